@@ -1,0 +1,139 @@
+"""Figures that follow from a fit's sums of squares. Each is rounded once, at the end."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import inf, nan
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats
+from .sample import Sample
+
+
+def rounded(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return inf if value > 0 else -inf
+
+
+def square_root(value: Fraction) -> float:
+    """The nearest double, even where the square is beyond a double's range."""
+    if value < 0:
+        return nan
+    shift = max(0, 80 - (value.numerator.bit_length() - value.denominator.bit_length()) // 2)
+    root = math.isqrt((value.numerator << 2 * shift) // value.denominator)
+    return rounded(Fraction(root, 1 << shift))
+
+
+@dataclass(frozen=True)
+class Scatter:
+    size: int
+    free_parameters: int
+    sse: Fraction
+    about_mean: Fraction
+    about_zero: Fraction
+    confidence: float
+    known_variance: Fraction | None = None
+    """That of a row of weight 1, when absolute error bars give it."""
+
+    @classmethod
+    def of_residuals(
+        cls, sample: Sample, residuals: Floats, free_parameters: int, confidence: float
+    ) -> "Scatter":
+        """For fits in floating point. The residuals must be finite."""
+        shifted = sample.response - sample.response[0]
+        deviations = shifted - np.average(shifted, weights=sample.weights)
+        sse, about_mean, about_zero = (
+            _sum_of_squares(values, sample.weights)
+            for values in (residuals, deviations, sample.response)
+        )
+        known = known_variance(sample)
+        return cls(sample.size, free_parameters, sse, about_mean, about_zero, confidence, known)
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        return self.size - self.free_parameters
+
+    @cached_property
+    def mean_square(self) -> Fraction | None:
+        return self.sse / self.degrees_of_freedom if self.degrees_of_freedom > 0 else None
+
+    @cached_property
+    def standard_error(self) -> float:
+        return nan if self.mean_square is None else square_root(self.mean_square)
+
+    @property
+    def exact_variance(self) -> Fraction | None:
+        return self.mean_square if self.known_variance is None else self.known_variance
+
+    @cached_property
+    def variance(self) -> float:
+        """That of one observation of weight 1, from which all errors and intervals scale."""
+        return nan if self.exact_variance is None else rounded(self.exact_variance)
+
+    @cached_property
+    def r_squared(self) -> float:
+        return _share_explained(self.sse, self.about_mean)
+
+    @property
+    def r_squared_about_zero(self) -> float:
+        return _share_explained(self.sse, self.about_zero)
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        if self.mean_square is None or self.size < 2:
+            return nan
+        return _share_explained(self.mean_square, self.about_mean / (self.size - 1))
+
+    @property
+    def multiple_r(self) -> float:
+        return square_root(1 - self.sse / self.about_mean) if self.about_mean else nan
+
+    @property
+    def aicc(self) -> float:
+        k = self.free_parameters + 1
+        if self.size - k - 1 <= 0:
+            return nan
+        if self.sse == 0:
+            return -inf
+        log_sse = math.log(self.sse.numerator) - math.log(self.sse.denominator)
+        penalty = 2 * k + 2 * k * (k + 1) / (self.size - k - 1)
+        return self.size * (log_sse - math.log(self.size)) + penalty
+
+    @cached_property
+    def critical_value(self) -> float:
+        """The multiple of a standard error that spans a two-sided interval."""
+        return self.quantile((1 + self.confidence) / 2)
+
+    def quantile(self, probability: float) -> float:
+        """Of Student's t, or of z when the variance is known."""
+        if self.known_variance is not None:
+            return float(special.ndtri(probability))
+        return float(special.stdtrit(self.degrees_of_freedom, probability))
+
+    def p_value(self, t: float) -> float:
+        if self.known_variance is not None:
+            return 2 * float(special.ndtr(-abs(t)))
+        return 2 * float(special.stdtr(self.degrees_of_freedom, -abs(t)))
+
+
+def known_variance(sample: Sample) -> Fraction | None:
+    if sample.weighting is None or not sample.weighting.absolute:
+        return None
+    return 1 / Fraction(sample.weighting.mean)
+
+
+def _share_explained(left: Fraction, whole: Fraction) -> float:
+    return rounded(1 - left / whole) if whole else nan
+
+
+def _sum_of_squares(values: Floats, weights: Floats | None) -> Fraction:
+    # A power of two keeps the squares in range and changes no digit.
+    exponent = math.frexp(max(values.max(), -values.min()))[1]
+    scaled = np.ldexp(values, -exponent)
+    total = scaled @ (scaled if weights is None else scaled * weights)
+    return Fraction(float(total)) * Fraction(4) ** exponent

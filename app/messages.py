@@ -1,0 +1,35 @@
+"""What any layer can tell the user: a note on a result, or a refusal to give one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Note:
+    code: str
+    message: str
+    level: Literal["info", "warning"] = "info"
+    rows: tuple[int, ...] = ()
+    """Data rows that the user may want to exclude."""
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message is shown beside the form field named."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(field, message)
+        self.field = field
+        self.message = message
+
+
+def listing(items: Sequence[object], most: int = 6) -> str:
+    """Join items as prose: "1, 2 and 3", or "1, 2 and 40 more"."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
