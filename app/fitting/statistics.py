@@ -58,6 +58,10 @@ class Scatter:
     def degrees_of_freedom(self) -> int:
         return self.size - self.free_parameters
 
+    @property
+    def sum_of_squares(self) -> float:
+        return rounded(self.sse)
+
     @cached_property
     def mean_square(self) -> Fraction | None:
         return self.sse / self.degrees_of_freedom if self.degrees_of_freedom > 0 else None

@@ -7,6 +7,8 @@ import numpy as np
 from ..arrays import Floats, Integers, Points
 from ..messages import InputError, listing
 
+RULES = ("1/x", "1/x2", "1/y", "1/y2")
+
 
 @dataclass(frozen=True)
 class Weighting:

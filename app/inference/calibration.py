@@ -1,0 +1,97 @@
+"""A line judged as a calibration: how well it reads its own standards, and its limits."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import nan, sqrt
+
+import numpy as np
+
+from ..arrays import Floats
+from ..fitting.fit import Fit
+from ..fitting.linear.models import fit_line
+from ..fitting.options import Options
+from ..fitting.weighting import RULES, weight_by_rule
+from ..messages import InputError
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Of a line whose slope is not zero."""
+
+    fit: Fit
+
+    @property
+    def standards(self) -> Floats:
+        return self.fit.sample.predictors[0]
+
+    @property
+    def slope(self) -> float:
+        return self.fit.parameters[1].value
+
+    @property
+    def read_back(self) -> Floats:
+        return self.standards + self.fit.residuals / self.slope
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def percent_errors(self) -> Floats:
+        """NaN for a blank."""
+        errors = self.fit.residuals * (100 / self.slope) / self.standards
+        errors[self.standards == 0] = nan
+        return errors
+
+    @property
+    def lowest(self) -> int:
+        """The index of the smallest standard that is not a blank."""
+        return int(np.argmin(np.where(self.standards == 0, np.inf, np.abs(self.standards))))
+
+    @property
+    @np.errstate(all="ignore")
+    def relative_standard_error(self) -> float:
+        """In percent, over the standards that are not blanks."""
+        errors = self.percent_errors[self.standards != 0]
+        spare = len(errors) - self.fit.scatter.free_parameters
+        return sqrt(errors @ errors / spare) if spare > 0 else nan
+
+    @property
+    def lod(self) -> float:
+        return 3.3 * self._noise
+
+    @property
+    def loq(self) -> float:
+        return 10 * self._noise
+
+    @property
+    def decision_limit(self) -> float:
+        """By DIN 32645, which assumes equal scatter."""
+        if self.fit.sample.weighting:
+            return nan
+        scatter = self.fit.scatter
+        at_blank = self.fit.variance_factors([np.zeros(1)])[0]
+        return scatter.quantile(scatter.confidence) * self._noise * sqrt(1 + at_blank)
+
+    @property
+    def _noise(self) -> float:
+        source = self.fit.parameters[0] if self.fit.sample.weighting else self.fit.scatter
+        return source.standard_error / abs(self.slope)
+
+
+def calibration_of(fit: Fit) -> Calibration | None:
+    return Calibration(fit) if fit.parameters[1].value else None
+
+
+def by_each_weighting(fit: Fit, options: Options) -> dict[str, Calibration | None]:
+    """None where a row cannot take the weight, or the line is flat."""
+    sample = fit.sample
+    calibrations = {"none": calibration_of(fit_line(replace(sample, weighting=None), options))}
+    for rule in RULES:
+        of_response = "y" in rule
+        base = sample.response if of_response else sample.predictors[0]
+        try:
+            weighting = weight_by_rule(rule, base, sample.rows, of_response=of_response)
+            calibrations[rule] = calibration_of(
+                fit_line(replace(sample, weighting=weighting), options)
+            )
+        except InputError:
+            calibrations[rule] = None
+    return calibrations

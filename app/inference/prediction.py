@@ -1,0 +1,94 @@
+"""y from x, with intervals for the mean and for a new observation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Mask, Points
+from ..fitting.fit import Fit, Link
+
+_SAME_SCALE = Link(lambda values: values, lambda values: values, lambda values: values)
+
+
+@dataclass(frozen=True)
+class Band:
+    """At each point; NaN where undefined and infinite where open."""
+
+    values: Floats
+    mean_low: Floats
+    mean_high: Floats
+    low: Floats
+    high: Floats
+
+
+@dataclass(frozen=True)
+class Predictions:
+    points: Points
+    band: Band
+    extrapolated: Mask
+
+
+@dataclass(frozen=True)
+class ErrorScale:
+    """A fit seen on the scale where its errors are taken to be normal."""
+
+    fit: Fit
+    link: Link
+
+    @classmethod
+    def of(cls, fit: Fit) -> "ErrorScale":
+        if fit.linearization and fit.linearization.link:
+            return cls(fit.linearization.line, fit.linearization.link)
+        return cls(fit, _SAME_SCALE)
+
+    @np.errstate(all="ignore")
+    def points(self, points: Points) -> Points:
+        return [self.link.predictor(column) for column in points]
+
+    def values(self, points: Points) -> Floats:
+        return self.fit.surface.values(self.points(points))
+
+    @np.errstate(all="ignore")
+    def mean_variances(self, points: Points) -> Floats:
+        return self.fit.scatter.variance * self.fit.variance_factors(self.points(points))
+
+    @np.errstate(all="ignore")
+    def reading_variances(self, points: Points, readings: Floats) -> Floats:
+        sample, variance = self.fit.sample, self.fit.scatter.variance
+        if sample.weighting is None:
+            return np.full(len(readings), variance)
+        weights = sample.weighting.of_new_observation(
+            sample.predictors, self.points(points), readings
+        )
+        return variance / weights
+
+
+@np.errstate(all="ignore")
+def band(fit: Fit, points: Points) -> Band:
+    scale = ErrorScale.of(fit)
+    middles = scale.values(points)
+    values = scale.link.response_back(middles)
+
+    def interval(variances: Floats) -> tuple[Floats, Floats]:
+        margins = scale.fit.scatter.critical_value * np.sqrt(variances)
+        ends = scale.link.response_back(np.array([middles - margins, middles + margins]))
+        # A reciprocal swaps the ends, and opens one where the interval passes through zero.
+        low = np.where(ends > values, -np.inf, ends).max(axis=0)
+        return low, np.where(ends < values, np.inf, ends).min(axis=0)
+
+    of_mean = scale.mean_variances(points)
+    of_reading = of_mean + scale.reading_variances(points, middles)
+    return Band(values, *interval(of_mean), *interval(of_reading))
+
+
+def predict(fit: Fit, points: Points) -> Predictions:
+    return Predictions(points, band(fit, points), is_extrapolation(fit, points))
+
+
+def is_extrapolation(fit: Fit, points: Points) -> Mask:
+    data = fit.sample.predictors
+    if len(data) == 1:
+        return (points[0] < data[0].min()) | (points[0] > data[0].max())
+    scale = ErrorScale.of(fit)
+    largest = scale.fit.variance_factors(scale.points(data)).max()
+    return np.asarray(scale.fit.variance_factors(scale.points(points)) > largest * (1 + 1e-9))

@@ -1,0 +1,84 @@
+"""Figures about a fit as a whole: the spread of its data, χ² and the analysis of variance."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import nan
+
+from scipy import special
+
+from ..fitting.fit import Fit
+from ..fitting.linear.sums import squares_about_mean
+from ..fitting.statistics import rounded, square_root
+from .prediction import ErrorScale
+
+
+@dataclass(frozen=True)
+class Spread:
+    sample: float
+    population: float
+
+
+@dataclass(frozen=True)
+class Source:
+    degrees_of_freedom: int
+    sum_of_squares: float
+    mean_square: float
+
+
+@dataclass(frozen=True)
+class Anova:
+    regression: Source
+    residual: Source
+    total: Source
+    f: float
+    p: float
+
+
+def spreads(fit: Fit) -> dict[str, Spread]:
+    """Unweighted standard deviations, by field: the predictors, then the response."""
+    sample, equations = fit.sample, fit.normal_equations
+    columns = [*sample.predictors, sample.response]
+    if equations and not sample.weighting:
+        sums = equations.sums
+        indexes = [*(equations.terms.index((i,)) for i in range(len(sample.predictors))), -1]
+        squares = [sums[i][i] - sums[0][i] ** 2 / sample.size for i in indexes]
+    else:
+        squares = [squares_about_mean(column) for column in columns]
+    fields = [*sample.predictor_fields, sample.response_field]
+    return {
+        field: Spread(
+            square_root(total / (sample.size - 1)) if sample.size > 1 else nan,
+            square_root(total / sample.size),
+        )
+        for field, total in zip(fields, squares, strict=True)
+    }
+
+
+def chi_squared(fit: Fit) -> float:
+    weighting = fit.sample.weighting
+    if fit.chi_squared is not None:
+        return fit.chi_squared
+    if weighting is None or weighting.errors is None:
+        return nan
+    return rounded(fit.scatter.sse * Fraction(weighting.mean))
+
+
+def anova(fit: Fit) -> Anova | None:
+    """Only a linear least-squares fit with no fixed parameter splits the total exactly."""
+    is_linear = ErrorScale.of(fit).fit.normal_equations is not None
+    if not (is_linear and fit.minimises_sse) or any(p.fixed for p in fit.parameters):
+        return None
+    scatter = fit.scatter
+    terms, explained = scatter.free_parameters - 1, scatter.about_mean - scatter.sse
+    f = rounded(explained / terms / scatter.mean_square) if scatter.mean_square else nan
+
+    def source(count: int, squares: Fraction) -> Source:
+        return Source(count, rounded(squares), rounded(squares / count) if count else nan)
+
+    return Anova(
+        source(terms, explained),
+        source(scatter.degrees_of_freedom, scatter.sse),
+        source(scatter.size - 1, scatter.about_mean),
+        f,
+        float(special.fdtrc(terms, scatter.degrees_of_freedom, f)),
+    )
