@@ -1,0 +1,60 @@
+"""Run each of a curve's methods on the same data, and lead with the chosen one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ...arrays import Mask
+from ...messages import InputError, Note, listing
+from ..fit import Fit
+from ..sample import Sample
+
+
+def lead_with(chosen: str, methods: Mapping[str, Callable[[], Fit]]) -> Fit:
+    """A refusal from the chosen method stands. One from any other becomes a note."""
+    if chosen not in methods:
+        raise InputError("method", f"Choose one of the methods {listing(list(methods))}.")
+    fit = methods[chosen]()
+    alternatives: dict[str, Fit] = {}
+    missing: dict[str, list[str]] = {}
+    for name in [name for name in methods if name != chosen]:
+        try:
+            alternatives[name] = methods[name]()
+        except InputError as refusal:
+            missing.setdefault(refusal.message, []).append(name)
+    notes = [
+        Note("method_unavailable", f"Not shown: {listing(names)}. {reason}")
+        for reason, names in missing.items()
+    ]
+    return replace(fit, alternatives=alternatives, notes=(*fit.notes, *notes))
+
+
+def refuse_weights(sample: Sample, direct: str) -> None:
+    if sample.weighting:
+        raise InputError(
+            "weights" if sample.weighting.rule else "method",
+            f"Weights and error bars apply to y on its own scale, so only the {direct} method "
+            "can use them.",
+        )
+
+
+def refuse_rows(sample: Sample, unusable: Mask, field: str, need: str) -> None:
+    if unusable.any():
+        raise InputError(field, f"{need}, which rules out {named_rows(sample, unusable)}.")
+
+
+def require_spread(sample: Sample, needed: int) -> None:
+    """Each predictor must take enough different values for the free parameters."""
+    for field, column in zip(sample.predictor_fields, sample.predictors, strict=True):
+        if len(np.unique(column[:100])) < needed and (found := len(np.unique(column))) < needed:
+            raise InputError(
+                field,
+                f"This curve needs at least {needed} different values of {field}, "
+                f"and the data have {found}.",
+            )
+
+
+def named_rows(sample: Sample, chosen: Mask) -> str:
+    rows = np.unique(sample.rows[chosen]).tolist()
+    return f"row{'s' * (len(rows) > 1)} {listing(rows)}"

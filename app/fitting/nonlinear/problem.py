@@ -1,0 +1,118 @@
+"""A model and its data, evaluated for a batch of parameter values at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import BLOCK_ROWS, Floats, Mask, blocks
+from ..formula.evaluation import Program
+from .model import Model
+from .triangles import solve, squared_lengths, triangulate
+
+Constraint = Callable[[Mapping[str, Floats]], Mask]
+
+_ROUNDING = 1e-15
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Values are shaped (batch, parameters). An SSE is infinite where the model is undefined."""
+
+    model: Model
+    points: tuple[Floats, ...]
+    response: Floats
+    scales: Floats
+    """What each residual is multiplied by: the root of its weight, over the size of y."""
+    allows: Constraint | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.response)
+
+    @cached_property
+    def resolution(self) -> float:
+        """The length of the residuals that rounding alone leaves."""
+        return _ROUNDING * float(np.linalg.norm(self.response * self.scales))
+
+    def noise(self, sse: Floats) -> Floats:
+        """A change in SSE too small to be told from rounding."""
+        return self.resolution * (self.resolution + np.sqrt(sse / self.size))
+
+    def ties(self, sse: Floats, best: float) -> Mask:
+        return sse <= best * (1 + 1e-8) + 1e-24 * (self.resolution / _ROUNDING) ** 2
+
+    def named(self, values: Floats) -> dict[str, Floats]:
+        """Each parameter as a column, ready to broadcast against rows."""
+        return dict(zip(self.model.names, values.T[:, :, None], strict=True))
+
+    def project(self, values: Floats, held: Mask | None = None) -> tuple[Floats, Floats]:
+        """The values with their linear parameters made best for the others, and their SSE."""
+        linear = self.model.linear
+        triangles = self._triangles(self.model.linear_parts, linear, values)
+        columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
+        values = values.copy()
+        is_held = False if held is None else held[:, :linear]
+        kept = np.where(is_held, values[:, :linear], 0)
+        if held is not None:
+            residuals -= np.matvec(columns, kept)
+        steps = solve(triangles, is_held)[0] if linear else kept
+        values[:, :linear] = kept + steps
+        return values, self._sse(values, residuals - np.matvec(columns, steps))
+
+    def linearize(self, values: Floats) -> tuple[Floats, Floats]:
+        """The triangle of [Jacobian, residuals] at each of the values, and their SSE."""
+        triangles = self._triangles(self.model.gradient, values.shape[1], values)
+        return triangles, self._sse(values, triangles[:, :, -1])
+
+    def thinned(self, size: int) -> "Problem":
+        """About `size` rows, weighted to stand for all. Peaks get more than their share."""
+        if self.size <= size:
+            return self
+        deviations = np.square((self.response - self.response.mean()) * self.scales)
+        chances = 1 + deviations / (deviations.mean() or 1)
+        ladder = chances.cumsum()
+        # Jitter keeps evenly spaced rows from hiding an oscillation.
+        rungs = (np.arange(size) + np.random.default_rng(0).random(size)) * (ladder[-1] / size)
+        rows, repeats = np.unique(ladder[:-1].searchsorted(rungs), return_counts=True)
+        return replace(
+            self,
+            points=tuple(column[rows] for column in self.points),
+            response=self.response[rows],
+            scales=self.scales[rows] * np.sqrt(repeats / chances[rows]),
+        )
+
+    def _sse(self, values: Floats, residuals: Floats) -> Floats:
+        sse = squared_lengths(residuals)
+        if self.allows is not None:
+            sse[~self.allows(self.named(values))[:, 0]] = np.inf
+        return sse
+
+    def _triangles(self, program: Program, width: int, values: Floats) -> Floats:
+        if len(values) * self.size <= BLOCK_ROWS:
+            return self._block(program, width, values, slice(None))
+        triangles = np.empty((len(values), width + 1, width + 1))
+        for batch in blocks(len(values), max(1, BLOCK_ROWS // self.size)):
+            parts = [self._block(program, width, values[batch], rows) for rows in blocks(self.size)]
+            triangles[batch] = triangulate(np.hstack(parts).mT) if parts[1:] else parts[0]
+        return triangles
+
+    def _block(self, program: Program, width: int, values: Floats, rows: slice) -> Floats:
+        response, scales = self.response[rows], self.scales[rows]
+        *slopes, fitted = program(values.T[:, :, None], [column[rows] for column in self.points])
+        columns = np.empty((len(values), width + 1, len(response)))
+        for index, column in enumerate([*slopes, response - fitted]):
+            np.multiply(column, scales, out=columns[:, index])
+        if program is self.model.gradient:
+            flatten_undefined(columns[:, :-1])
+        if len(response) <= width:
+            columns = np.pad(columns, ((0, 0), (0, 0), (0, width + 1)))
+        return triangulate(columns)
+
+
+def flatten_undefined(slopes: Floats) -> None:
+    """Where a model has a value, a slope such as 0·ln 0 or ∞/∞ marks a plateau: make it 0."""
+    finite = np.isfinite(slopes)
+    if not finite.all():
+        slopes[~finite] = 0

@@ -1,0 +1,142 @@
+"""Find the least SSE with no starting values.
+
+Candidates are drawn, screened and descended from. Then one term at a time is drawn afresh with
+the others kept, which moves a wasted peak or frequency to where the residuals are, until that
+stops helping. Every stage is bounded by a count, and the random numbers are seeded.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ..formula.structure import symbols, terms
+from .candidates import draw
+from .clues import Clues
+from .descent import Trials, descend
+from .polish import polish
+from .problem import Problem
+from .ties import distinct, tidiest
+
+SEARCH_ROWS = 500
+REVIEW_ROWS = 16_000
+MAX_ROUNDS = 25
+FINAL_STEPS = 300
+_FINALISTS = 4
+
+
+@dataclass(frozen=True)
+class Effort:
+    draws: int
+    """Candidates screened for each nonlinear parameter."""
+    starts: int
+    """How many of those are descended from."""
+    patience: int
+    """Rounds of redrawing that may pass without gain."""
+
+
+QUICK = Effort(draws=80, starts=3, patience=0)
+THOROUGH = Effort(draws=400, starts=32, patience=3)
+
+
+def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Trials | None:
+    """The best values found, or None if the model was undefined for every candidate."""
+    review = problem.thinned(REVIEW_ROWS)
+    search = _Search(review.thinned(SEARCH_ROWS), review, effort)
+    found, is_exhausted = search.run()
+    if search.problem is not review:
+        found = _finish(review, found.values)
+    if found.sse.size and effort.patience:
+        found = tidiest(review, found[:1]) + found[1:]
+    if start:
+        # The user's start goes first, and so wins a tie.
+        found = _finish(review, search.from_start(start)) + found
+    if found.sse.size:
+        found = found[review.ties(found.sse, found.sse.min())][:1]
+    if review is not problem:
+        found = _finish(problem, found.values, steps=FINAL_STEPS // 10)
+    if not found.sse.size:
+        return None
+    return polish(problem, replace(found, settled=found.settled & (not is_exhausted)))
+
+
+def _finish(problem: Problem, starts: Floats, steps: int = FINAL_STEPS) -> Trials:
+    return distinct(problem, descend(problem, starts, steps), _FINALISTS)
+
+
+class _Search:
+    def __init__(self, problem: Problem, review: Problem, effort: Effort) -> None:
+        self.problem = problem
+        self.review = review
+        self.effort = effort
+        self.random = np.random.default_rng(0)
+        self.names = problem.model.nonlinear_names
+
+    def run(self) -> tuple[Trials, bool]:
+        """The best few minima, and whether the search was still gaining at its bound."""
+        problem, effort = self.problem, self.effort
+        if not self.names:
+            return _finish(problem, np.zeros((1, problem.model.linear))), False
+        clues = Clues(self.review, None, self.random)
+        starts = self.screened(clues, {}, effort.draws * len(self.names), effort.starts)
+        if not effort.patience:
+            return _finish(problem, starts, FINAL_STEPS // 3), False
+        pool, idle = self.raced(starts), 0
+        for _ in range(MAX_ROUNDS):
+            best = pool.sse.min(initial=np.inf)
+            if idle == effort.patience or problem.ties(pool.sse, 0).any():
+                break
+            pool = distinct(problem, pool + self.raced(self.redrawn(pool, idle)), _FINALISTS)
+            idle = 0 if pool.sse.min(initial=np.inf) < best * (1 - 1e-4) else idle + 1
+        return _finish(
+            problem, pool.values
+        ), pool.sse.size > 0 and idle == 0 and best > 0 and _ == MAX_ROUNDS - 1
+
+    def from_start(self, start: Mapping[str, float]) -> Floats:
+        """The user's values, with the best of some draws for any that were left out."""
+        known = {name: np.full((1, 1), value) for name, value in start.items()}
+        clues = Clues(self.review, None, self.random)
+        missing = sum(name not in known for name in self.names)
+        starts = self.screened(clues, known, 1 + self.effort.draws * missing, self.effort.starts)
+        return self.raced(starts).values
+
+    def redrawn(self, pool: Trials, idle: int) -> Floats:
+        """New starts: from nothing, and from a good minimum with each group of values redrawn."""
+        draws, starts = self.effort.draws, self.effort.starts
+        fresh = Clues(self.review, None, self.random)
+        found = [self.screened(fresh, {}, draws, starts // 2)]
+        if pool.sse.size:
+            parent = pool.values[[idle // 2 % len(pool.sse)]]
+            clues = Clues(self.review, parent, self.random)
+            values = self.problem.named(parent)
+            groups = self.groups()
+            for group in groups:
+                known = {name: values[name] for name in self.names if name not in group}
+                keep = max(4, starts // len(groups))
+                found.append(self.screened(clues, known, draws // 2, keep))
+        return np.vstack(found)
+
+    def groups(self) -> list[set[str]]:
+        """Each term's nonlinear parameters; or if there is one such term, each parameter."""
+        by_term = {
+            tuple(name for name in self.names if name in symbols(term)): None
+            for term, _ in terms(self.problem.model.expression)
+        }
+        groups = [set(names) for names in by_term if 0 < len(names) < len(self.names)]
+        return groups or [{name} for name in self.names]
+
+    def screened(self, clues: Clues, known: Mapping[str, Floats], draws: int, keep: int) -> Floats:
+        """The best half of `keep`, and for variety the rest from further down the order."""
+        values, sse = self.problem.project(draw(clues, known, draws))
+        order = np.argsort(sse, kind="stable")[: np.count_nonzero(sse < np.inf)]
+        if not self.effort.patience or len(order) <= keep:
+            return values[order[:keep]]
+        ranks = np.arange(keep) + (len(order) - keep) // 2 * np.linspace(0, 1, keep) ** 4
+        return values[order[ranks.astype(int)]]
+
+    def raced(self, starts: Floats) -> Trials:
+        """A few steps from every start, and more from those that lead."""
+        early = descend(self.problem, starts, 12, tolerance=1e-7, damping=1e-2)
+        leaders = distinct(self.problem, early, 2 * _FINALISTS)
+        return distinct(self.problem, descend(self.problem, leaders.values, 40), _FINALISTS)

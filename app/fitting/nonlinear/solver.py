@@ -1,0 +1,182 @@
+"""Fit any curve directly in y."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Mask
+from ...messages import InputError, Note, counted, listing
+from ..estimates import estimate
+from ..expression import Equation, Expression, Number
+from ..fit import Fit, Parameter
+from ..formula.algebra import substitute
+from ..options import Options
+from ..sample import Sample
+from ..statistics import Scatter, square_root
+from .descent import Trials
+from .model import prepare
+from .polish import is_exact, simplest_exact
+from .problem import Constraint, Problem
+from .profile import profile_intervals
+from .search import QUICK, Effort, minimise
+from .surface import CurveSurface
+from .triangles import DEPENDENT, column_sizes
+
+_PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
+_NOT_CONVERGED = Note(
+    "not_converged",
+    "The search reached its limit while the fit was still improving, so these may not be the best "
+    "values. Try a model with fewer parameters, or the formula calculator with starting values.",
+    "warning",
+)
+
+
+@dataclass(frozen=True)
+class Curve:
+    expression: Expression
+    names: tuple[str, ...]
+    """The parameters, in the order to report them."""
+    advice: str = "Measure over a wider range of x, or fix a parameter that you know."
+    """What to do when the data do not bound a parameter."""
+    allows: Constraint | None = None
+    effort: Effort = QUICK
+
+
+class NoFitError(InputError):
+    """No values were found for which the curve is allowed, and defined at every row."""
+
+
+def free_names(curve: Curve, sample: Sample, fixed: Mapping[str, float]) -> tuple[str, ...]:
+    """The parameters to be fitted, if there are some, and points enough for them."""
+    for name in fixed.keys() - curve.names:
+        raise InputError(f"fix_{name}", f"This model has no parameter {name} to fix.")
+    free = tuple(name for name in curve.names if name not in fixed)
+    if not free:
+        raise InputError(
+            f"fix_{curve.names[-1]}", "Every parameter is fixed. Leave at least one to be fitted."
+        )
+    if sample.size < len(free):
+        raise InputError(
+            sample.predictor_fields[0],
+            f"Fitting {counted(len(free), 'parameter')} needs at least as many points. "
+            f"The data have {counted(sample.size, 'point')}.",
+        )
+    return free
+
+
+@np.errstate(all="ignore")
+def fit_curve(
+    curve: Curve,
+    sample: Sample,
+    options: Options,
+    start: Mapping[str, float] | None = None,
+    *,
+    intervals: bool = True,
+) -> Fit:
+    unit = math.ldexp(1, max(math.frexp(np.abs(sample.response).max(initial=0))[1], -900))
+    problem = _problem(curve, sample, options.fixed, unit)
+    best = minimise(problem, start or {}, curve.effort)
+    if best is None:
+        raise NoFitError(
+            f"fix_{next(iter(options.fixed))}" if options.fixed else sample.predictor_fields[0],
+            "No values of the parameters were found that give this curve a value at every row.",
+        )
+    best = simplest_exact(problem, best)
+    model = problem.model
+    values = dict(zip(model.names, best.values[0].tolist(), strict=True))
+    spread, tangled = _spread(best.triangles[0, :-1, :-1] * unit)
+    equation = Equation(curve.expression, {**options.fixed, **values})
+    surface = CurveSurface(equation, model, spread)
+    scatter = scatter_about(surface, sample, len(values), options.confidence)
+
+    deviation = math.nan if scatter.exact_variance is None else square_root(scatter.exact_variance)
+    errors = np.where(tangled, np.nan, deviation * np.hypot.reduce(spread, axis=0, initial=0))
+    found = {
+        name: estimate(name, values[name], error, scatter)
+        for name, error in zip(model.names, errors.tolist(), strict=True)
+    }
+    if intervals:
+        rise = np.square(scatter.critical_value * deviation / unit)
+        found = _with_intervals(found, problem, best, float(rise), tangled)
+    parameters = tuple(
+        found.get(name) or Parameter(name, options.fixed[name], fixed=True) for name in curve.names
+    )
+    confused = [name for name in curve.names if name in np.array(model.names)[tangled]]
+    notes = [*_undetermined(parameters, confused, curve.advice)]
+    notes += [] if best.settled[0] else [_NOT_CONVERGED]
+    return Fit(
+        "direct", sample, parameters, surface, (equation,), scatter, _PROFILE, notes=tuple(notes)
+    )
+
+
+@np.errstate(all="ignore")
+def scatter_about(surface: CurveSurface, sample: Sample, free: int, confidence: float) -> Scatter:
+    """Residuals that are only the rounding of doubles count as 0, as they do for a line."""
+    residuals = surface.residuals(sample.predictors, sample.response)
+    if (undefined := ~np.isfinite(residuals)).any():
+        raise InputError(
+            "method",
+            f"The fitted curve has no value at row {listing(sample.rows[undefined][:99].tolist())}.",
+        )
+    if is_exact(residuals, sample.response):
+        residuals = np.zeros(sample.size)
+    return Scatter.of_residuals(sample, residuals, free, confidence)
+
+
+def _problem(curve: Curve, sample: Sample, fixed: Mapping[str, float], unit: float) -> Problem:
+    expression = substitute(curve.expression, {name: Number(v) for name, v in fixed.items()})
+    model = prepare(expression, free_names(curve, sample, fixed))
+    roots = 1.0 if sample.weights is None else np.sqrt(sample.weights)
+    scales = np.broadcast_to(roots / unit, sample.size)
+    problem = Problem(model, sample.predictors, sample.response, scales)
+    if (allows := curve.allows) is None:
+        return problem
+    constants = {name: np.full((1, 1), value) for name, value in fixed.items()}
+    return replace(problem, allows=lambda values: allows({**constants, **values}))
+
+
+def _spread(triangle: Floats) -> tuple[Floats, Mask]:
+    """The Jacobian's whitening, and which parameters can change with no effect on the curve."""
+    triangle = np.nan_to_num(triangle, posinf=0, neginf=0)
+    sizes = column_sizes(triangle)
+    _, strengths, directions = np.linalg.svd(triangle / sizes)
+    seen = strengths > DEPENDENT
+    tangled = np.abs(directions[~seen]).max(axis=0, initial=0) > 1e-6
+    return np.where(seen[:, None], directions / strengths[:, None] / sizes, 0), tangled
+
+
+def _with_intervals(
+    found: Mapping[str, Parameter], problem: Problem, best: Trials, rise: float, tangled: Mask
+) -> dict[str, Parameter]:
+    ends = np.array([(parameter.low, parameter.high) for parameter in found.values()])
+    # The usual interval is the profile interval if the model is linear, or as good as exact.
+    if problem.model.nonlinear_names and rise > 1e4 * problem.noise(best.sse)[0]:
+        ends = profile_intervals(problem, best, rise, ~tangled)
+    ends[tangled] = -np.inf, np.inf
+    return {
+        name: replace(parameter, low=low, high=high)
+        for (name, parameter), (low, high) in zip(found.items(), ends.tolist(), strict=True)
+    }
+
+
+def _undetermined(parameters: tuple[Parameter, ...], tangled: list[str], advice: str) -> list[Note]:
+    sentences = []
+    if len(tangled) == 1:
+        sentences.append(f"{tangled[0]} has no effect on the fit, so its value means nothing.")
+    elif tangled:
+        sentences.append(
+            f"{listing(tangled, most=20)} cannot be told apart: other values give the same curve. "
+            "Fix or remove one of them."
+        )
+    for limit, ends in (("upper", (False, True)), ("lower", (True, False)), ("", (True, True))):
+        names = [
+            p.name
+            for p in parameters
+            if (math.isinf(p.low), math.isinf(p.high)) == ends and p.name not in tangled
+        ]
+        if names:
+            sentences.append(f"The data set no {limit} limit on {listing(names, most=20)}.")
+    message = " ".join([*sentences, advice]).replace("  ", " ")
+    return [Note("undetermined", message, "warning")] if sentences else []
