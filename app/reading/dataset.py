@@ -7,6 +7,9 @@ from typing import Literal
 from ..arrays import Floats, Integers
 from ..messages import Note
 
+DecimalMark = Literal["auto", "point", "comma"]
+DateOrder = Literal["auto", "day-first", "month-first"]
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -28,8 +31,8 @@ class Choices:
     y_columns: tuple[str, ...] = ()
     x_error_column: str = ""
     y_error_column: str = ""
-    decimal: Literal["auto", "point", "comma"] = "auto"
-    date_order: Literal["auto", "day-first", "month-first"] = "auto"
+    decimal: DecimalMark = "auto"
+    date_order: DateOrder = "auto"
     exclude: str = ""
 
 
@@ -49,6 +52,9 @@ class Column:
     """Times with no date, for which only the origin's time means anything."""
     positions: tuple[int, ...] = ()
     """The table columns that it came from, from 1; several for replicates."""
+    decimal: DecimalMark = "auto"
+    date_order: DateOrder = "auto"
+    """How the data were written, where they showed it, so that later entries are read alike."""
 
 
 @dataclass(frozen=True)

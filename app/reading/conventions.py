@@ -1,0 +1,141 @@
+"""Settle the decimal mark and the order of day and month, for a whole column at a time."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..messages import InputError
+from .cells import DATED, STYLED, Cells
+from .dataset import Choices, DateOrder, DecimalMark
+from .dates import YEAR_LAST, Moments, moments
+from .numbers import WITH_COMMA, WITH_POINT, matches, styled_values
+from .text import quoted
+
+_EVIDENCE_ROWS = 2000
+Option = TypeVar("Option")
+
+
+class _Numbers:
+    """The numbers of one column under either decimal mark."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.rows = cells.kinds >= STYLED
+        self.text = cells.tidy(self.rows)
+        self.fits = {
+            "point": matches(self.text, WITH_POINT),
+            "comma": matches(self.text, WITH_COMMA),
+        }
+
+    def shown(self) -> DecimalMark | None:
+        """The mark under which more of the cells are numbers."""
+        lead = self.fits["point"].sum() - self.fits["comma"].sum()
+        return "point" if lead > 0 else "comma" if lead < 0 else None
+
+    def values(self, mark: DecimalMark) -> Floats:
+        values = np.full(len(self.rows), np.nan)
+        values[self.rows] = np.where(self.fits[mark], styled_values(self.text, mark), np.nan)
+        return values
+
+
+class _Dates:
+    """The dates of one column under either order of day and month."""
+
+    def __init__(self, cells: Cells) -> None:
+        rows = cells.kinds == DATED
+        self.text = cells.tidy(rows)
+        self.has_order = bool(matches(self.text, YEAR_LAST).any())
+        self.read: dict[DateOrder, Moments] = {}
+        for order in ("day-first", "month-first")[: 1 + self.has_order]:
+            self.read[order] = np.full(len(cells), "NaT", "datetime64[us]")
+            self.read[order][rows] = moments(self.text, order)
+
+    def shown(self) -> DateOrder | None:
+        """The order under which more of the cells are dates."""
+        if not self.has_order:
+            return None
+        lead = np.isnat(self.read["month-first"]).sum() - np.isnat(self.read["day-first"]).sum()
+        return "day-first" if lead > 0 else "month-first" if lead < 0 else None
+
+
+class Conventions:
+    """The user's choices, and the columns that serve as evidence where those say auto."""
+
+    def __init__(self, choices: Choices, columns: Sequence[Cells]) -> None:
+        self.choices = choices
+        self.columns = columns
+        self.has_styled_numbers = any(cells.count(STYLED) for cells in columns)
+
+    def numbers(self, cells: Cells, name: str) -> tuple[Floats, DecimalMark]:
+        """The values, NaN where there is none, and the mark: auto if nothing showed one."""
+        chosen = self.choices.decimal
+        if chosen != "comma" and not self.has_styled_numbers:
+            return cells.plain, "auto"
+        numbers = _Numbers(cells)
+        has_commas = numbers.text.str.contains(",", literal=True).any()
+        # Workbooks and programs write points whatever the user's own custom, so 2.5 stays 2.5.
+        mark = chosen if chosen != "auto" and has_commas else numbers.shown() or chosen
+        if mark == "auto":
+            mark = self._mark_elsewhere or "auto"
+        if mark != "auto":
+            return numbers.values(mark), mark if has_commas or mark == "comma" else "auto"
+        with_point = numbers.values("point")
+        if has_commas:
+            with_comma = numbers.values("comma")
+            row = _first(np.abs(with_point - with_comma) > 0)
+            if row is not None:
+                raise InputError(
+                    "decimal",
+                    f"In {name}, {quoted(cells.at(row))} is {with_comma[row]:.15g} if the decimal "
+                    f"mark is a comma, or {with_point[row]:.15g} if it is a point. Choose the "
+                    "decimal mark.",
+                )
+        return with_point, "auto"
+
+    def dates(self, cells: Cells, name: str) -> tuple[Moments, DateOrder]:
+        """The moments, NaT where there is none, and the order: auto if it made no difference."""
+        dates = _Dates(cells)
+        day_first = dates.read["day-first"]
+        if not dates.has_order:
+            return day_first, "auto"
+        chosen = self.choices.date_order
+        order = chosen if chosen != "auto" else dates.shown() or self._order_elsewhere
+        if order:
+            return dates.read[order], order
+        month_first = dates.read["month-first"]
+        row = _first((day_first < month_first) | (day_first > month_first))
+        if row is None:
+            return day_first, "auto"
+        if cells.at(row)[:3].count("."):  # No country writes the month first with dots.
+            return day_first, "day-first"
+        one, other = (
+            f"{(day := each[row].item()).day} {day:%B %Y}" for each in dates.read.values()
+        )
+        raise InputError(
+            "date_order",
+            f"In {name}, {quoted(cells.at(row))} is {one} if the day comes first, or {other} if "
+            "the month does. Choose the order of day and month.",
+        )
+
+    @cached_property
+    def _samples(self) -> list[Cells]:
+        return [column[:_EVIDENCE_ROWS] for column in self.columns]
+
+    @cached_property
+    def _mark_elsewhere(self) -> DecimalMark | None:
+        return _agreed({_Numbers(cells).shown() for cells in self._samples})
+
+    @cached_property
+    def _order_elsewhere(self) -> DateOrder | None:
+        return _agreed({_Dates(cells).shown() for cells in self._samples if cells.count(DATED)})
+
+
+def _agreed(shown: set[Option | None]) -> Option | None:
+    shown.discard(None)
+    return shown.pop() if len(shown) == 1 else None
+
+
+def _first(rows: Mask) -> int | None:
+    return int(rows.argmax()) if rows.any() else None

@@ -1,0 +1,35 @@
+"""Raw text: making it uniform on the way in, and quoting it in messages."""
+
+import re
+
+from ..messages import InputError
+from .dataset import Limits
+
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
+_INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"
+_LINE_ENDS = ("\r\n", "\r", "\x0b", "\x0c", "\u2028", "\u2029")
+_FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
+
+
+def uniform(text: str) -> str:
+    """The text with one kind of line end, and without what copying and terminals leave in it."""
+    if not text.isascii():
+        text = text.encode(errors="replace").decode()  # JSON can carry half a character.
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
+    for character in _INVISIBLE:
+        if character in text:
+            text = text.replace(character, "")
+    for line_end in _LINE_ENDS:
+        if line_end[0] in text:
+            text = text.replace(line_end, "\n")
+    return _FENCE.sub("", text) if "`" in text else text
+
+
+def quoted(text: str, most: int = 40) -> str:
+    words = " ".join(text.strip()[: most + 1].split())
+    return f"“{words[:most]}…”" if len(words) > most else f"“{words}”"
+
+
+def too_many_rows(field: str, limits: Limits) -> InputError:
+    return InputError(field, f"There are more than {limits.rows:,} rows, which is the limit.")
