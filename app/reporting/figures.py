@@ -1,0 +1,79 @@
+"""Single figures with their names: those that lead the page, and those that judge the fit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import isnan
+
+from ..fitting.fit import Fit, Parameter
+from ..typography import subscripted
+from .numbers import digits_to_resolve, figure, near_one
+from .report import Report
+
+_MOST_PARAMETERS = 6
+
+
+@dataclass(frozen=True)
+class Figure:
+    symbol: str
+    text: str
+    meaning: str = ""
+
+
+def parameter_digits(fit: Fit, parameter: Parameter) -> int:
+    """An iterated fit is good to about ten digits, and a solved one to all."""
+    most = 15 if fit.normal_equations else 10
+    return (
+        15
+        if parameter.fixed
+        else digits_to_resolve(parameter.value, parameter.standard_error, most)
+    )
+
+
+def headline(report: Report) -> list[Figure]:
+    fit, figures = report.fit, []
+    meanings = ("intercept", "slope") if fit.is_line else ()
+    for index, parameter in enumerate(fit.parameters[:_MOST_PARAMETERS]):
+        if index == 0 or len(fit.parameters) <= _MOST_PARAMETERS:
+            meaning = "fixed" if parameter.fixed else "".join(meanings[index : index + 1])
+            text = figure(parameter.value, parameter_digits(fit, parameter))
+            figures.append(Figure(report.symbol(parameter.name), text, meaning))
+
+    of_r = "correlation" if fit.is_line else "√R²"
+    if fit.is_line and any(parameter.fixed for parameter in fit.parameters):
+        of_r = "of the data, not the line"
+    figures.append(Figure("r", near_one(fit.r), of_r))
+    figures.append(Figure("Standard error", figure(fit.scatter.standard_error), "of the estimate"))
+    for field, spread in report.spreads.items():
+        if field == "y" or len(report.spreads) <= 4:
+            figures.append(Figure(f"σ{subscripted(field)}", figure(spread.sample), "sample, n − 1"))
+    return figures
+
+
+def goodness(report: Report) -> Iterator[Figure]:
+    fit, scatter = report.fit, report.fit.scatter
+    is_curve = fit.normal_equations is None and not fit.is_line
+    weighted = "weighted" if fit.sample.weighting else ""
+    meaning = "also called η²" if is_curve else "about the mean" * report.passes_through_origin
+    yield Figure("R²", near_one(scatter.r_squared), meaning or weighted)
+    if report.passes_through_origin:
+        yield Figure("R² about zero", near_one(scatter.r_squared_about_zero), "as in R and LINEST")
+    yield Figure("Adjusted R²", near_one(scatter.adjusted_r_squared))
+    if fit.linearization and not fit.minimises_sse:
+        line = fit.linearization.line
+        yield Figure("r", near_one(line.r), "of the transformed data")
+        yield Figure("R²", near_one(line.scatter.r_squared), "transformed, as in spreadsheets")
+    yield Figure("SSE", figure(scatter.sum_of_squares), weighted)
+    if not isnan(report.chi_squared):
+        yield Figure(
+            "χ²", figure(report.chi_squared), f"on {scatter.degrees_of_freedom} degrees of freedom"
+        )
+    if fit.minimises_sse:
+        yield Figure("AICc", figure(scatter.aicc))
+    if not isnan(fit.acf):
+        yield Figure("η*²", near_one(fit.eta_star_squared), "from normal distances")
+        yield Figure("Axes conversion factor", figure(fit.acf))
+    for field, spread in report.spreads.items():
+        symbol = f"σ{subscripted(field)}"
+        if len(report.spreads) > 4 and field != "y":
+            yield Figure(symbol, figure(spread.sample), "sample, n − 1")
+        yield Figure(symbol, figure(spread.population), "population, n")

@@ -1,0 +1,206 @@
+"""The calculation as a student would set it out, from the solver's own sums."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property, reduce
+from itertools import combinations_with_replacement, groupby
+from math import isnan, prod
+
+from ..fitting.expression import Call, Expression, Number, Operation, Symbol
+from ..fitting.fit import Fit, NormalEquations
+from ..fitting.statistics import square_root
+from ..typography import subscripted, superscript
+from .names import parameter_symbol
+from .notation import MATHML
+from .numbers import exact, figure
+from .row_table import ends
+
+MOST_PARAMETERS = 6
+_SHORT_FRACTION = 10**7
+
+Step = list[str]
+"""MathML for the sides of one chain of equalities."""
+
+
+@dataclass(frozen=True)
+class Working:
+    fit: Fit
+    equations: NormalEquations
+    letters: Sequence[str]
+    """Of each predictor, then of the response."""
+
+    @classmethod
+    def of(cls, fit: Fit) -> "Working | None":
+        line = fit.linearization.line if fit.linearization else fit
+        if line.normal_equations is None:
+            return None
+        fields = (*line.sample.predictor_fields, line.sample.response_field)
+        if fit.linearization:
+            count = len(line.sample.predictors)
+            fields = (*(f"X{i + 1 if count > 1 else ''}" for i in range(count)), "Y")
+        return cls(line, line.normal_equations, [*map(subscripted, fields)])
+
+    @property
+    def is_too_wide(self) -> bool:
+        return len(self.equations.terms) > MOST_PARAMETERS
+
+    @cached_property
+    def sums(self) -> dict[tuple[int, ...], Fraction]:
+        """By the columns multiplied, lowest powers first. () is the count."""
+        terms = [*self.equations.terms, (len(self.letters) - 1,)]
+        pairs = combinations_with_replacement(range(len(terms)), 2)
+        found = {tuple(sorted(terms[i] + terms[j])): self.equations.sums[i][j] for i, j in pairs}
+        if self.fit.sample.weighting is None:
+            del found[()]
+        return dict(sorted(found.items(), key=lambda item: (len(item[0]), item[0])))
+
+    @property
+    def headings(self) -> list[str]:
+        return [self._product_name(term) for term in self.sums]
+
+    @property
+    def totals(self) -> list[str]:
+        return [exact(total) for total in self.sums.values()]
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        sample = self.fit.sample
+        chosen = ends(sample.size, 10 if sample.size <= 20 else 5)
+        weights = [1.0] * len(chosen) if sample.weights is None else sample.weights[chosen].tolist()
+        columns = [column[chosen].tolist() for column in (*sample.predictors, sample.response)]
+        for number, *values in zip(sample.rows[chosen].tolist(), *columns, weights, strict=True):
+            *typed, weight = (Decimal(repr(value)) for value in values)
+            yield (
+                number,
+                [exact(prod((typed[i] for i in term), start=weight)) for term in self.sums],
+            )
+
+    def normal_equations(self) -> Iterator[tuple[Step, Step]]:
+        """Each in symbols, then with the numbers in."""
+        terms, sums, parameters = self.equations.terms, self.equations.sums, self.fit.parameters
+        rows = [i for i, parameter in enumerate(parameters) if not parameter.fixed]
+        symbols = [Symbol(parameter_symbol(parameter.name)) for parameter in parameters]
+        unknowns = [
+            Number(p.value) if p.fixed else s for p, s in zip(parameters, symbols, strict=True)
+        ]
+        for i in [0] if self.fit.method == "balanced" else rows:
+            names = [self._sum_name(terms[i] + term) for term in (*terms, (len(self.letters) - 1,))]
+            numbers = [_number(total) for total in sums[i]]
+            yield (
+                _step(_dot(symbols, names[:-1]), names[-1]),
+                _step(_dot(numbers[:-1], unknowns), numbers[-1]),
+            )
+
+    def solution(self) -> Iterator[Step]:
+        for parameter, value in zip(self.fit.parameters, self.equations.solution, strict=True):
+            if parameter.fixed:
+                continue
+            sides: list[Expression] = [Symbol(parameter_symbol(parameter.name)), _number(value)]
+            if 1 < value.denominator < _SHORT_FRACTION and abs(value.numerator) < _SHORT_FRACTION:
+                sides.insert(1, _over(Number(value.numerator), Number(value.denominator)))
+            yield _step(*sides)
+
+    def spreads(self) -> Iterator[Step]:
+        """Sums of squares and products about the means."""
+        last = len(self.letters) - 1
+        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * self.fit.is_line
+        count = self.equations.sums[0][0]
+        for i, j in pairs:
+            terms = (i, j), (i,), (j,)
+            yield _step(
+                self._spread_name(i, j),
+                _about_means(*map(self._sum_name, terms), self._sum_name(())),
+                _about_means(*(_number(self.sums[term]) for term in terms), _number(count)),
+                _number(self._spread(i, j)),
+            )
+
+    def figures(self) -> Iterator[Step]:
+        scatter, last = self.fit.scatter, len(self.letters) - 1
+        sse, total = _number(scatter.sse), _number(scatter.about_mean)
+        yield _step(Symbol("SSE"), *self._sse_sides(), sse)
+        if not isnan(self.fit.r):
+            if self.fit.is_line:
+                pairs = (0, 1), (0, 0), (1, 1)
+                names = _correlation(*(self._spread_name(*pair) for pair in pairs))
+                numbers = _correlation(*(_number(self._spread(*pair)) for pair in pairs))
+            else:
+                names = _root_of_share(Symbol("SSE"), self._spread_name(last, last))
+                numbers = _root_of_share(sse, total)
+            yield _step(Symbol("r"), names, numbers, _figure(self.fit.r))
+        if scatter.degrees_of_freedom:
+            yield _root_step("s", Symbol("SSE"), scatter.sse, scatter.size, scatter.free_parameters)
+        if self.fit.sample.weighting is None and scatter.size > 1:
+            for i, letter in enumerate(self.letters):
+                name, spread = self._spread_name(i, i), self._spread(i, i)
+                yield _root_step(f"σ_{letter}", name, spread, scatter.size, 1)
+
+    def _sse_sides(self) -> list[Expression]:
+        y = self.letters[-1]
+        if any(parameter.fixed for parameter in self.fit.parameters):
+            return [Symbol(f"Σ{'w' if self.fit.sample.weighting else ''}({y}−{y}\u0302)²")]
+        last = (len(self.letters) - 1,)
+        symbols = [Symbol(parameter_symbol(parameter.name)) for parameter in self.fit.parameters]
+        names = [self._sum_name(term + last) for term in self.equations.terms]
+        *totals, squares = map(_number, self.equations.sums[-1])
+        return [
+            Operation("-", self._sum_name(last + last), _dot(symbols, names)),
+            Operation("-", squares, _dot([*map(_number, self.equations.solution)], totals)),
+        ]
+
+    def _spread(self, i: int, j: int) -> Fraction:
+        return self.sums[i, j] - self.sums[i,] * self.sums[j,] / self.equations.sums[0][0]
+
+    def _spread_name(self, i: int, j: int) -> Symbol:
+        return Symbol(f"S_{self.letters[i]}{self.letters[j]}")
+
+    def _product_name(self, term: Sequence[int]) -> str:
+        powers = ((self.letters[i], len(list(run))) for i, run in groupby(sorted(term)))
+        name = "".join(letter + (superscript(k) if k > 1 else "") for letter, k in powers)
+        return f"w{name}" if self.fit.sample.weighting else name
+
+    def _sum_name(self, term: Sequence[int]) -> Symbol:
+        return Symbol(f"Σ{name}" if (name := self._product_name(term)) else "n")
+
+
+def _step(*sides: Expression) -> Step:
+    return [MATHML.write(side) for side in sides]
+
+
+def _number(value: Fraction) -> Expression:
+    return Number(float(exact(value)))
+
+
+def _figure(value: float) -> Expression:
+    return Number(float(figure(value)))
+
+
+def _over(top: Expression, bottom: Expression) -> Expression:
+    return Operation("/", top, bottom)
+
+
+def _dot(left: Sequence[Expression], right: Sequence[Expression]) -> Expression:
+    products: list[Expression] = [Operation("*", a, b) for a, b in zip(left, right, strict=True)]
+    return reduce(lambda a, b: Operation("+", a, b), products)
+
+
+def _about_means(*parts: Expression) -> Expression:
+    both, a, b, count = parts
+    return Operation("-", both, _over(Operation("*", a, b), count))
+
+
+def _correlation(xy: Expression, xx: Expression, yy: Expression) -> Expression:
+    return _over(xy, Call("sqrt", Operation("*", xx, yy)))
+
+
+def _root_of_share(part: Expression, whole: Expression) -> Expression:
+    return Call("sqrt", Operation("-", Number(1), _over(part, whole)))
+
+
+def _root_step(name: str, top: Symbol, value: Fraction, count: int, lost: int) -> Step:
+    return _step(
+        Symbol(name),
+        Call("sqrt", _over(top, Operation("-", Symbol("n"), Number(lost)))),
+        Call("sqrt", _over(_number(value), Number(count - lost))),
+        _figure(square_root(value / (count - lost))),
+    )
