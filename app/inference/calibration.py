@@ -46,6 +46,12 @@ class Calibration:
         return int(np.argmin(np.where(self.standards == 0, np.inf, np.abs(self.standards))))
 
     @property
+    def spans_decades(self) -> bool:
+        """As dilutions do: a third or more of the standards lie in the lowest tenth."""
+        standards = self.standards
+        return bool(standards.min() >= 0 and (standards <= standards.max() / 10).mean() > 0.33)
+
+    @property
     @np.errstate(all="ignore")
     def relative_standard_error(self) -> float:
         """In percent, over the standards that are not blanks."""

@@ -5,7 +5,7 @@ from math import inf, nan
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Integers, Mask
 from ..fitting.fit import Fit
 from .prediction import ErrorScale, is_extrapolation
 from .roots import Curve, boundaries, find_roots, search_grid
@@ -32,10 +32,10 @@ def invert(fit: Fit, readings: Floats, replicates: Floats) -> list[Inversion]:
     def curve(places: Floats) -> Floats:
         return scale.values([places])
 
-    def spreads(places: Floats, which: np.ndarray) -> Floats:
+    def spreads(places: Floats, which: Integers) -> Floats:
         # A rule such as 1/x gives no weight at or below zero, where its scatter has shrunk away.
         scatter = np.nan_to_num(scale.reading_variances([places], targets[which]))
-        return np.sqrt(scale.mean_variances([places]) + scatter / replicates[which])
+        return np.asarray(np.sqrt(scale.mean_variances([places]) + scatter / replicates[which]))
 
     grid, turns = search_grid(curve, fit.sample.predictors[0])
     all_roots = find_roots(curve, grid, turns, targets, fit.sample.predictors[0])
@@ -43,7 +43,7 @@ def invert(fit: Fit, readings: Floats, replicates: Floats) -> list[Inversion]:
     roots = np.array([all_roots[index][0] for index in solved])
     errors = spreads(roots, solved) / np.abs(_slopes(fit, curve, roots))
 
-    def holds(places: Floats, which: np.ndarray) -> Mask:
+    def holds(places: Floats, which: Integers) -> Mask:
         flat, each = places.ravel(), np.repeat(which, places.shape[1])
         margins = scale.fit.scatter.critical_value * spreads(flat, each)
         return np.asarray(np.abs(curve(flat) - targets[each]) <= margins).reshape(places.shape)

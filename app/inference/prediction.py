@@ -88,7 +88,7 @@ def predict(fit: Fit, points: Points) -> Predictions:
 def is_extrapolation(fit: Fit, points: Points) -> Mask:
     data = fit.sample.predictors
     if len(data) == 1:
-        return (points[0] < data[0].min()) | (points[0] > data[0].max())
+        return np.asarray((points[0] < data[0].min()) | (points[0] > data[0].max()))
     scale = ErrorScale.of(fit)
     largest = scale.fit.variance_factors(scale.points(data)).max()
     return np.asarray(scale.fit.variance_factors(scale.points(points)) > largest * (1 + 1e-9))

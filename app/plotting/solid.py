@@ -30,6 +30,8 @@ class Solid:
     surface: Callable[[Points], Floats]
     excluded: Points = ()
     marked: Points = ()
+    room: Points = ()
+    """Points that are not drawn, and only widen the axes."""
     marked_label: str = "Prediction"
     surface_label: str = "Fitted surface"
     azimuth: float = 35
@@ -50,9 +52,8 @@ class LaidOutSolid:
 
     def __init__(self, solid: Solid, width: float) -> None:
         self.azimuth, self.width = solid.azimuth, width
-        groups = [
-            group or [np.empty(0)] * 3 for group in (solid.points, solid.excluded, solid.marked)
-        ]
+        sets = solid.points, solid.excluded, solid.marked, solid.room
+        groups = [group or [np.empty(0)] * 3 for group in sets]
         columns = [list(each) for each in zip(*groups, strict=True)]
         self.scales = [Scale.spanning(solid.axes[i], columns[i], 0.03) for i in (0, 1)]
         ground = np.meshgrid(*map(_mesh_values, self.scales))
@@ -62,7 +63,7 @@ class LaidOutSolid:
         reach = heights.clip(low - (high - low), high + (high - low))
         self.scales.append(Scale.spanning(solid.axes[2], [*columns[2], reach], 0.03))
 
-        self.points, self.excluded, self.marked = map(self._in_cube, groups)
+        self.points, self.excluded, self.marked = map(self._in_cube, groups[:3])
         self.feet = self.scales[2].place(solid.fitted, -1, 1).clip(-1, 1)
         self.mesh = self._in_cube([*ground, heights.reshape(_MESH, _MESH)])
         self.mesh[2][~(np.abs(self.mesh[2]) <= 1)] = np.nan

@@ -1,0 +1,99 @@
+"""The pictures of the page on least squares, drawn from real fits."""
+
+import numpy as np
+
+from ..arrays import Floats, Points
+from ..fitting.curves.saturation import fit_michaelis_menten
+from ..fitting.fit import Fit
+from ..fitting.linear.models import fit_line
+from ..fitting.options import Options
+from ..fitting.sample import Sample
+from .canvas import Pen
+from .chart import Chart, Panel
+from .checks import small_picture, transformed_picture
+from .marks import PENS, VERMILION, Mark
+from .picture import Picture
+from .scales import Axis
+from .solid import Solid
+
+
+def sample_of(x: Floats, y: Floats) -> Sample:
+    return Sample((x,), y, np.arange(1, len(y) + 1))
+
+
+def _line(fit: Fit, pen: Pen = PENS[0], label: str = "") -> Mark:
+    x = fit.sample.predictors[0]
+    grid = np.linspace(min(0, x.min()), x.max(), 60)
+    return Mark("line", grid, fit.surface.values([grid]), pen, label)
+
+
+def squares_picture(fit: Fit) -> Picture:
+    x, y = fit.sample.predictors[0], fit.sample.response
+    axis, marks = Axis("x"), [_line(fit), Mark("points", x, y)]
+    plain = Chart(axis, [Panel(Axis("y"), marks, 290)]).laid_out(440)
+    across = (plain.x_scale.high - plain.x_scale.low) / (plain.right - plain.left)
+    up = (plain.y_scales[0].high - plain.y_scales[0].low) / 290
+    # Each square stands on the side of its residual that the line leaves free.
+    corners_x = x[:, None] - np.outer(fit.residuals * across / up, [0, 1, 1, 0, 0])
+    corners_y = fit.fitted[:, None] + np.outer(fit.residuals, [0, 0, 1, 1, 0])
+    squares = [
+        Mark("area", corners_x, corners_y, Pen(VERMILION + "40"), "Squared residual", False),
+        Mark("strokes", corners_x, corners_y, Pen(VERMILION), sets_limits=False),
+    ]
+    chart = Chart(axis, [Panel(Axis("y"), squares + marks, 290)])
+    description = "Eight points and their line, with a square drawn on each vertical residual."
+    return Picture([chart], description, width=440)
+
+
+def bowl_picture(fit: Fit) -> Picture:
+    x, y = fit.sample.predictors[0], fit.sample.response
+
+    def sse(lines: Points) -> Floats:
+        return np.asarray(((y - lines[0][:, None] - lines[1][:, None] * x) ** 2).sum(axis=1))
+
+    alpha, beta = (np.array([parameter.value]) for parameter in fit.parameters)
+    corners = [alpha + np.array([-2, 2]), beta + np.array([-0.25, 0.25])]
+    nothing = np.empty(0)
+    solid = Solid(
+        (Axis("Intercept α"), Axis("Slope β"), Axis("SSE")),
+        [nothing] * 3,
+        nothing,
+        sse,
+        marked=[alpha, beta, sse([alpha, beta])],
+        room=[*corners, sse(corners)],
+        marked_label="The least-squares line",
+        surface_label="SSE of every other line",
+        azimuth=125,
+    )
+    description = "The sum of squares over intercept and slope: a long bowl with one lowest point."
+    return Picture([solid], description, width=480)
+
+
+def correlation_pictures() -> list[Picture]:
+    x, noise = np.random.default_rng(3).normal(size=(2, 60))
+    noise = fit_line(sample_of(x, noise), Options()).residuals
+    x, noise = (x - x.mean()) / x.std(), noise / noise.std()
+    pictures = []
+    for r in (0.99, 0.9, 0.6, 0.2):
+        fit = fit_line(sample_of(x, r * x + (1 - r * r) ** 0.5 * noise), Options())
+        marks = [_line(fit), Mark("points", x, fit.sample.response)]
+        pictures.append(small_picture(f"r = {fit.r:.2f}", "x", "y", marks))
+    return pictures
+
+
+def linearization_pictures() -> list[Picture]:
+    """Vmax = 100 and Km = 2, with the same small scatter at every S."""
+    substrate = np.array([0.25, 0.5, 1, 2, 4, 8, 16])
+    rates = 100 * substrate / (2 + substrate) + np.array([-2.5, 2, 1.5, -2, 2, -1.5, 1])
+    fit = fit_michaelis_menten(sample_of(substrate, rates), Options())
+    reciprocal = fit.alternatives["lineweaver-burk"]
+    assert reciprocal.linearization
+    marks = [
+        _line(fit, PENS[0], "Direct"),
+        _line(reciprocal, PENS[1], "From the reciprocals"),
+        Mark("points", substrate, rates),
+    ]
+    return [
+        transformed_picture("The reciprocals look straight", reciprocal.linearization),
+        small_picture("On the original axes", "S", "v", marks),
+    ]

@@ -1,0 +1,57 @@
+"""Jinja, set up apart from Flask so that a worker process can render pages too."""
+
+import re
+import zlib
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ..calculators.catalogue import GROUPS
+from ..reporting import equations, figures, numbers, row_table, tables
+from ..typography import subscripted
+from .pictures import model_title
+from .result_view import data_address
+
+_PACKAGE = Path(__file__).parents[2]
+STATIC_FOLDER = _PACKAGE / "static"
+
+
+def _raised_powers(equation: str) -> Markup:
+    """The caret stays in the text, so that a copied equation still has it."""
+    raised = r'<span class="caret">^</span><sup>\1</sup>'
+    return Markup(re.sub(r"\^([\d.]+(?![\d.e])|\(-[\d.]+\))", raised, str(escape(equation))))
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(_PACKAGE / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=StrictUndefined,
+)
+_TEMPLATES.filters |= {
+    "data_address": data_address,
+    "figure": numbers.figure,
+    "model_title": model_title,
+    "near_one": numbers.near_one,
+    "probability": numbers.probability,
+    "raised_powers": _raised_powers,
+    "subscripted": subscripted,
+}
+_TEMPLATES.globals |= {
+    "groups": GROUPS,
+    "root": "./",
+    "figures": figures,
+    "printed_equation": equations.printed_equation,
+    "span": numbers.span,
+    "tables": tables,
+    "row_table": row_table,
+    # Browsers keep static files until this changes.
+    "static_version": zlib.crc32(b"".join(map(Path.read_bytes, sorted(STATIC_FOLDER.glob("*.*"))))),
+}
+
+
+def render(template: str, **context: object) -> bytes:
+    return _TEMPLATES.get_template(template).render(context).encode()

@@ -1,0 +1,155 @@
+"""What the page shows of a report. Folded sections with plots are made only when asked for."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urlencode
+
+from ..calculators.fields import Checkbox, Choice, Columns
+from ..fitting.curves.comparison import Ranked
+from ..fitting.fit import Fit
+from ..messages import listing
+from ..plotting.checks import diagnostic_pictures, transformed_picture
+from ..plotting.picture import NARROW, WIDE, WRITERS, Drawing, draw
+from ..reporting.equations import solved_for_predictor
+from ..reporting.names import method_label
+from ..reporting.notation import TEXT
+from ..reporting.report import Report
+from ..reporting.row_table import shown_columns
+from ..reporting.tables import Grid, calibration_tables
+from ..reporting.working import Working
+from .pictures import azimuth, column_labels, has_surface, main_picture
+from .visit import COLUMN_FIELDS, Visit
+
+LONGEST_LINK = 8000
+SECTIONS = ("diagnostics", "calibration", "transformed")
+
+
+@dataclass(frozen=True)
+class ResultView:
+    visit: Visit
+    report: Report
+    plot: Drawing
+    turning: str = ""
+    """A GIF, as a data address."""
+
+    @classmethod
+    def of(cls, visit: Visit, report: Report) -> "ResultView":
+        width = NARROW if visit.job.is_narrow else WIDE
+        picture = main_picture(visit.calculator, report, visit.form, width)
+        if "turning" in visit.fields.getlist("show") and has_surface(report, visit.form):
+            return cls(visit, report, draw(picture), data_address(WRITERS["gif"](picture), "gif"))
+        return cls(visit, report, draw(picture))
+
+    @cached_property
+    def shown(self) -> list[str]:
+        return [section for section in SECTIONS if section in self.visit.fields.getlist("show")]
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        return column_labels(self.report, self.visit.form)
+
+    @property
+    def predictor_names(self) -> str:
+        return listing([self.labels[column.field] for column in self.report.dataset.predictors])
+
+    @property
+    def column_headings(self) -> list[str]:
+        columns = shown_columns(self.report)
+        return [self.labels.get(each.field) or f"± {each.field[0]}" for each in columns]
+
+    @property
+    def solved_for_y(self) -> str:
+        return solved_for_predictor(self.report.fit)
+
+    @property
+    def formula_as_read(self) -> str:
+        fit = self.report.fit
+        return f"y = {TEXT.write(fit.equations[0].expression, fit.sample.predictor_fields)}"
+
+    def term_label(self, index: int) -> str:
+        """What a coefficient multiplies, where that is not plain from its name."""
+        equations, columns = self.report.fit.normal_equations, self.report.dataset.predictors
+        if equations is None or len(columns) == 1:
+            return ""
+        return " × ".join(self.labels[columns[i].field] for i in equations.terms[index])
+
+    @property
+    def azimuth(self) -> float | None:
+        form = self.visit.form
+        return azimuth(self.report, form) if has_surface(self.report, form) else None
+
+    @cached_property
+    def working(self) -> Working | None:
+        return Working.of(self.report.fit)
+
+    @property
+    def diagnostic_plots(self) -> list[Drawing]:
+        return [draw(picture) for picture in diagnostic_pictures(self.report.diagnostics)]
+
+    @property
+    def linearized(self) -> list[Fit]:
+        is_one = len(self.report.dataset.predictors) == 1
+        return [
+            fit
+            for fit in (self.report.fit, *self.report.fit.alternatives.values())
+            if fit.linearization and is_one
+        ]
+
+    @property
+    def transformed_plots(self) -> Iterator[Drawing]:
+        for fit in self.linearized:
+            assert fit.linearization
+            yield draw(transformed_picture(method_label(fit.method), fit.linearization))
+
+    @cached_property
+    def calibration_tables(self) -> list[Grid]:
+        """Unasked too, for small data that look like a calibration in use or in trouble."""
+        report = self.report
+        is_in_use = report.inversions or report.fit.sample.weighting or self.lowest_is_misread
+        is_wanted = "calibration" in self.shown or (is_in_use and report.fit.sample.size <= 200)
+        return (
+            calibration_tables(report, report.calibration)
+            if is_wanted and report.calibration
+            else []
+        )
+
+    @cached_property
+    def lowest_is_misread(self) -> bool:
+        """Although R² looks excellent."""
+        calibration = self.report.calibration
+        if calibration is None or not self.report.fit.scatter.r_squared > 0.99:
+            return False
+        return (
+            calibration.spans_decades and abs(calibration.percent_errors[calibration.lowest]) > 20
+        )
+
+    @cached_property
+    def share_link(self) -> str | None:
+        """None if it would be too long."""
+        visit, pairs = self.visit, []
+        unused = ["sheet", *(visit.lists if visit.table else ("table", *COLUMN_FIELDS))]
+        for field in visit.form:
+            if not field.data or field.name in unused:
+                continue
+            if isinstance(field, Columns):
+                pairs += [(field.name, value) for value in field.data]
+            elif isinstance(field, Checkbox):
+                pairs.append((field.name, "on"))
+            elif len(field.data) > LONGEST_LINK:
+                return None
+            elif not (isinstance(field, Choice) and field.data == field.default):
+                pairs.append((field.name, field.data.replace("\r\n", "\n")))
+        link = f"{visit.calculator.name}?{urlencode(pairs, safe=',/:()*')}"
+        return link if len(link) <= LONGEST_LINK and not visit.needs_file_again else None
+
+    @staticmethod
+    def opening(entry: Ranked) -> str:
+        """The address that takes the form's data to a ranked model's own calculator."""
+        options = {"action": "move", "degree": entry.degree, "method": entry.method}
+        return f"{entry.calculator}?{urlencode({k: v for k, v in options.items() if v})}"
+
+
+def data_address(content: bytes, kind: str = "svg+xml") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"

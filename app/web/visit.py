@@ -1,0 +1,214 @@
+"""One submission's way from its fields to a report, keeping all that the page must show again."""
+
+import base64
+import binascii
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from werkzeug.datastructures import MultiDict
+
+from ..calculators.analysis import analyse
+from ..calculators.calculator import Predictors
+from ..calculators.fields import Choice
+from ..calculators.filling import Fields, fill_form, known_fields, list_names, unusable_fields
+from ..messages import InputError, Note, listing
+from ..reading.pairing import _excluded_rows as excluded_rows
+from ..reading.tables import Table, open_file, open_text
+from ..reporting.report import Report
+from .job import Job
+from .settings import MEGABYTE
+
+COLUMN_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column")
+MOST_BYTES_KEPT = MEGABYTE
+_PAGE_FIELDS = {
+    *("action", "download", "example", "file", "preset", "rows", "show", "source"),
+    *("columns_shown", "sheet_shown", "sheets", "toggle_row", "turn_to", "workbook"),
+}
+_MODEL_FIELDS = ("method", "fix_", "start")
+
+
+class Visit:
+    def __init__(self, job: Job) -> None:
+        self.job, self.calculator, self.limits = job, job.calculator, job.settings.limits
+        self.fields, self.upload = job.submission.fields.copy(), job.submission.upload
+        self.action = self.fields.get("action", "")
+        self.errors: dict[str, list[str]] = {}
+        self.notes: list[Note] = []
+        self.changed: set[str] = set()
+        """Controls that the page's script must update."""
+        self.table: Table | None = None
+        self.report: Report | None = None
+        self.refusal: InputError | None = None
+        self.needs_file_again = False
+
+        if self.fields.get("example"):
+            for name, value in self.calculator.example.items():
+                self.fields.setdefault(name, value)
+        if self.action == "move":
+            self._drop_other_model()
+        for button, name in (("preset", "formula"), ("turn_to", "azimuth")):
+            if pressed := self.fields.get(button):
+                self.fields[name] = pressed
+                self.changed.add(name)
+        self.form = fill_form(self.calculator, self.fields, self.limits, self.action == "add_list")
+        if self.action == "move":
+            self._drop_unusable()
+
+    @cached_property
+    def lists(self) -> list[str]:
+        return [*list_names(self.form), "y"]
+
+    @property
+    def has_lists(self) -> bool:
+        return any(self.form.entry(name) for name in self.lists)
+
+    @property
+    def has_table(self) -> bool:
+        return self.upload is not None or bool(self.form.entry("table"))
+
+    @property
+    def uses_table(self) -> bool:
+        """The chosen tab decides only when both or neither hold anything."""
+        if self.has_lists != self.has_table:
+            return self.has_table
+        return self.fields.get("source", "table" if self.has_table else "lists") == "table"
+
+    @property
+    def asks_for_result(self) -> bool:
+        if self.action in ("refill", "add_list"):
+            return False
+        if self.action == "move" or "preset" in self.fields:
+            has_model = "formula" not in self.form or bool(self.form.entry("formula"))
+            return has_model and (self.has_lists or self.has_table)
+        return (
+            self.job.is_api or bool(self.job.body) or any(name in self.form for name in self.fields)
+        )
+
+    @cached_property
+    def workbook(self) -> bytes | None:
+        """An upload of several sheets, which the form carries so that another can be chosen."""
+        if self.upload is not None:
+            is_kept = (
+                self.table and len(self.table.sheets) > 1 and len(self.upload) < MOST_BYTES_KEPT
+            )
+            return self.upload if is_kept else None
+        try:
+            return base64.b64decode(self.fields.get("workbook", "")) or None
+        except (binascii.Error, ValueError):
+            return None
+
+    def calculate(self) -> None:
+        try:
+            if self.uses_table:
+                self._open_table()
+            if not self.asks_for_result:
+                return
+            self.form.validate()
+            self.errors = {field.name: list(field.errors) for field in self.form if field.errors}
+            for error in unusable_fields(self.calculator, self.form, self.fields):
+                self.refuse(error)
+            if row := self.fields.get("toggle_row"):
+                self._set("exclude", _toggled(self.form.entry("exclude"), row, self.limits.rows))
+            if not self.errors:
+                notes = [*self.notes, *self._unused_input()]
+                self.report = analyse(self.calculator, self.form, self.table, self.limits, notes)
+        except InputError as error:
+            self.refuse(error)
+
+    def refuse(self, error: InputError) -> None:
+        field = error.field
+        if self.table is not None and (field in ("x", "y") or field[1:].isdigit()):
+            field = f"{field[0]}_column"
+        self.errors.setdefault(field, []).append(error.message)
+        self.refusal = error
+        self.report = None
+
+    def _set(self, name: str, value: str) -> None:
+        self.form[name].data = value
+        self.changed.add(name)
+
+    def _open_table(self) -> None:
+        sheet = self.form.entry("sheet")
+        content = self.upload
+        if content is None and sheet != self.fields.get("sheet_shown", sheet):
+            content = self.workbook
+        if content is not None:
+            self.table = open_file(content, sheet, self.limits)
+            if not self.job.is_api:
+                text = self.table.as_text(MOST_BYTES_KEPT)
+                self.needs_file_again = text is None
+                self._set("table", text or "")
+        elif self.has_table:
+            self.table = open_text(self.form.entry("table"), self.limits)
+        elif self.asks_for_result:
+            again = "columns_shown" in self.fields
+            raise InputError(
+                "file", f"Choose {'the file again' if again else 'a file'}, or paste a table."
+            )
+
+        # The drop-downs were made for an earlier table if they name what this one lacks.
+        if self.table and "columns_shown" in self.fields:
+            chosen = [self.form[name] for name in COLUMN_FIELDS if name in self.form]
+            if not {value for field in chosen for value in field.data} <= set(
+                column_values(self.table)
+            ):
+                for field in chosen:
+                    field.data = []
+
+    def _unused_input(self) -> Iterator[Note]:
+        if self.has_lists and self.has_table:
+            used, unused = ("table", "lists") if self.uses_table else ("lists", "table")
+            yield Note("input_unused", f"The data come from the {used}, and not from the {unused}.")
+        strangers = [
+            name[:40]
+            for name in self.fields
+            if name not in self.form and name not in known_fields() and name not in _PAGE_FIELDS
+        ]
+        if strangers and self.job.is_api:
+            yield Note("unknown_field", f"No calculator has a field named {listing(strangers)}.")
+
+    def _drop_other_model(self) -> None:
+        for name in [name for name in self.fields if name.startswith(_MODEL_FIELDS)]:
+            if name not in self.job.overrides:
+                del self.fields[name]
+        for name in ("x_scale", "show"):
+            self.fields.poplist(name)
+        count = {Predictors.ONE: 1, Predictors.TWO: 2}.get(self.calculator.predictors)
+        if count and len(chosen := self.fields.getlist("x_column")) != count:
+            self.fields.setlist("x_column", chosen[:count] if len(chosen) > count else [])
+
+    def _drop_unusable(self) -> None:
+        """Moving keeps what this calculator can use, and says what it cannot."""
+        dropped = [
+            error.field for error in unusable_fields(self.calculator, self.form, self.fields)
+        ]
+        dropped += [f.name for f in self.form if isinstance(f, Choice) and f.data not in f.values]
+        self.fields = _without(self.fields, dropped)
+        self.form = fill_form(self.calculator, self.fields, self.limits)
+        if lost := [name for name in dropped if name not in ("degree", "formula", "errors")]:
+            message = f"This calculator has no use for {listing(lost)}, which stayed behind."
+            self.notes.append(Note("left_behind", message))
+
+
+def column_values(table: Table) -> list[str]:
+    """What the drop-downs send for each column: its heading if that is its own, else its place."""
+    folded = [heading.casefold() for heading in table.headings]
+    return [
+        heading if heading and folded.count(heading.casefold()) == 1 else str(place)
+        for place, heading in enumerate(table.headings, 1)
+    ]
+
+
+def _toggled(exclusions: str, row: str, most_rows: int) -> str:
+    rows = np.flatnonzero(excluded_rows(exclusions, most_rows) ^ excluded_rows(row, most_rows)) + 1
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return ", ".join(
+        f"{run[0]}-{run[-1]}" if run.size > 1 else f"{run[0]}" for run in runs if run.size
+    )
+
+
+def _without(fields: Fields, names: list[str]) -> Fields:
+    return MultiDict(
+        [(name, value) for name, value in fields.items(multi=True) if name not in names]
+    )
