@@ -44,7 +44,7 @@ class DataForm(Form):
     y_column = Columns("y column")
     exclude = text("Exclude rows", "Such as 3, 7-9. They are drawn hollow.", most=20_000)
     confidence = Number(
-        "Confidence level, %",
+        "Confidence, %",
         lambda percent: 1 < percent <= 99.9999,
         "a percentage above 1 and below 100, such as 95",
         unit="%",
@@ -68,7 +68,7 @@ class DataForm(Form):
 
 
 class OnePredictor(DataForm):
-    x = data_list("x", "Separate them with commas, or paste a column.")
+    x = data_list("x", "Type with commas, or paste a column.")
 
 
 class SeveralPredictors(DataForm):
@@ -77,7 +77,7 @@ class SeveralPredictors(DataForm):
 
 
 class TwoPredictors(SeveralPredictors):
-    x1 = data_list("x1", "Separate them with commas, or paste a column.")
+    x1 = data_list("x1", "Type with commas, or paste a column.")
     x2 = data_list("x2")
 
 

@@ -58,12 +58,9 @@ def curve_picture(fit: Fit, scene: Scene) -> Picture:
         else:
             ends = np.array([y.min(), y.max()])
             curves.append(Mark("line", other.surface.values([ends]), ends, pen, label, False))
-    seen = np.where(
-        (limits.values > reach.low) & (limits.values < reach.high), limits.values, np.nan
-    )
-    if scene.response_axis.is_log:
-        seen[seen < y.min(where=y > 0, initial=np.inf) / 3] = np.nan
-    curves.append(Mark("room", grid, seen))
+    spread = np.array([limits.mean_low, limits.values, limits.mean_high])
+    floor = y.min(where=y > 0, initial=np.inf) / 3 if scene.response_axis.is_log else reach.low
+    curves.append(Mark("room", grid, spread[(spread > floor) & (spread < reach.high)]))
     if (level := scene.asymptote) is not None and abs(level) < 3 * np.abs(y).max():
         curves.append(Mark("line", grid[[0, -1]], np.full(2, level), _GUIDE, "Asymptote"))
 

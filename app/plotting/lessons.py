@@ -63,7 +63,7 @@ def bowl_picture(fit: Fit) -> Picture:
         room=[*corners, sse(corners)],
         marked_label="The least-squares line",
         surface_label="SSE of every other line",
-        azimuth=125,
+        azimuth=28,
     )
     description = "The sum of squares over intercept and slope: a long bowl with one lowest point."
     return Picture([solid], description, width=480)

@@ -66,7 +66,7 @@ class Scale:
 
     def ticks(self, run: float, rise: float) -> Ticks:
         """As many as can be read along an axis of this width and height on the page."""
-        for count in range(int(np.clip(math.hypot(run / 55, rise / 30), 2, 9)), 0, -1):
+        for count in range(int(np.clip(math.hypot(run / 50, rise / 30) + 1, 2, 9)), 0, -1):
             values, labels = self._ticks(count)
             gap = np.diff(self.place(values, 0, 1)).min(initial=np.inf)
             widest = max((text_width(label, TICK_SIZE) for label in labels), default=0)

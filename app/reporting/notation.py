@@ -183,3 +183,5 @@ MATHML = Notation(
     power="<msup><mrow>{}</mrow><mrow>{}</mrow></msup>",
     is_stacked=True,
 )
+# Where no maths font is installed, a root sign does not stretch over a stacked fraction.
+FLAT_MATHML = replace(MATHML, over='{}<mo lspace="0" rspace="0">/</mo>{}', is_stacked=False)

@@ -13,7 +13,7 @@ from ..fitting.fit import Fit, NormalEquations
 from ..fitting.statistics import square_root
 from ..typography import subscripted, superscript
 from .names import parameter_symbol
-from .notation import MATHML
+from .notation import FLAT_MATHML, MATHML
 from .numbers import exact, figure
 from .row_table import ends
 
@@ -164,7 +164,7 @@ class Working:
 
 
 def _step(*sides: Expression) -> Step:
-    return [MATHML.write(side) for side in sides]
+    return [(FLAT_MATHML if isinstance(side, Call) else MATHML).write(side) for side in sides]
 
 
 def _number(value: Fraction) -> Expression:

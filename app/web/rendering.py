@@ -17,10 +17,11 @@ _PACKAGE = Path(__file__).parents[2]
 STATIC_FOLDER = _PACKAGE / "static"
 
 
-def _raised_powers(equation: str) -> Markup:
-    """The caret stays in the text, so that a copied equation still has it."""
+def _typeset(equation: str) -> Markup:
+    """Raises powers and lowers indexes. The caret stays, unseen, so that a copy still has it."""
+    lowered = re.sub(r"(?<![a-z])x(\d+)", r"x<sub>\1</sub>", str(escape(equation)))
     raised = r'<span class="caret">^</span><sup>\1</sup>'
-    return Markup(re.sub(r"\^([\d.]+(?![\d.e])|\(-[\d.]+\))", raised, str(escape(equation))))
+    return Markup(re.sub(r"\^([\w.]++(?![-<(])|\([^()]*\))", raised, lowered))
 
 
 _TEMPLATES = Environment(
@@ -37,7 +38,7 @@ _TEMPLATES.filters |= {
     "model_title": model_title,
     "near_one": numbers.near_one,
     "probability": numbers.probability,
-    "raised_powers": _raised_powers,
+    "typeset": _typeset,
     "subscripted": subscripted,
 }
 _TEMPLATES.globals |= {
