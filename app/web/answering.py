@@ -32,7 +32,6 @@ _OUT_OF_RANGE = (
     "These numbers are too large, too small or too far apart for this calculation. "
     "Enter them in units that bring them nearer to 1."
 )
-_FAULT = "Something went wrong in Leastwise itself. Your data are as you left them."
 
 
 @np.errstate(all="ignore")
@@ -46,10 +45,14 @@ def answer(job: Job) -> Reply:
     except (OverflowError, np.linalg.LinAlgError):
         return refusal(job, _OUT_OF_RANGE, 422)
     except Exception as error:
-        # An exception's text may quote the user's data, so only its type and place are logged.
-        places = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger("leastwise").error("%s in %s\n%s", type(error).__name__, job.name, places)
-        return refusal(job, _FAULT, 500)
+        return refusal(job, logged_fault(error), 500)
+
+
+def logged_fault(error: Exception) -> str:
+    """An exception's text may quote the user's data, so only its type and place are logged."""
+    places = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("leastwise").error("%s at\n%s", type(error).__name__, places)
+    return "Something went wrong in Leastwise itself. Your data are as you left them."
 
 
 def refusal(job: Job, message: str, status: int) -> Reply:

@@ -5,7 +5,7 @@ from werkzeug.exceptions import HTTPException
 
 from ..calculators.catalogue import CALCULATORS
 from ..messages import InputError
-from .answering import answer, plain_refusal
+from .answering import answer, logged_fault, plain_refusal
 from .job import Job, Reply
 from .method_page import method_page
 from .rendering import STATIC_FOLDER, render
@@ -64,6 +64,10 @@ def create_app(settings: Settings, workers: Workers | None = None) -> Flask:
         }
         status = error.code or 500
         return _refusal(messages.get(status, error.description or error.name), status)
+
+    @app.errorhandler(Exception)
+    def fault(error: Exception) -> Response:
+        return _refusal(logged_fault(error), 500)
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -55,4 +55,5 @@ _TEMPLATES.globals |= {
 
 
 def render(template: str, **context: object) -> bytes:
-    return _TEMPLATES.get_template(template).render(context).encode()
+    # Joined as text first, one Greek letter would double the size of megabytes of digits.
+    return b"".join(map(str.encode, _TEMPLATES.get_template(template).generate(context)))

@@ -38,6 +38,8 @@ def serve(settings: Settings) -> None:
         # Well above Flask's limit, so that a large upload gets the message and not a reset.
         max_request_body_size=(4 * settings.max_request_mb + 64) * MEGABYTE,
         recv_bytes=MEGABYTE // 4,
+        # A client that stops reading must not hold a thread until its page has drained.
+        outbuf_high_watermark=2**31,
         connection_limit=900,
         channel_timeout=30,
         cleanup_interval=5,

@@ -129,7 +129,7 @@ def _start_worker(settings: Settings) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         # A core dump would put a user's data on disk.
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        os.nice(10)
+        os.nice(5)
 
 
 def _identify() -> int:
