@@ -7,11 +7,10 @@ import re
 from dataclasses import dataclass
 from itertools import groupby
 
-import polars as pl
-
 from ..messages import InputError
 from .cells import is_value
-from .separators import SPACES, WORD, cells_in, commonest, count_values
+from .separators import SPACES, WORD, cells_in, commonest, count_values, sample_lines
+from .text import lines_of
 
 _PHRASE = r"[^ \t]+(?: [^ \t]+)*"
 """One cell, where two spaces or more separate them."""
@@ -29,12 +28,13 @@ class _Shape:
     has_labels: bool
 
 
-def with_tabs(text: str, sample: list[str], field: str) -> str:
-    model = _model_lines([line[:_MOST_LINE_CHARACTERS] for line in sample])
+def with_tabs(text: str, field: str) -> str:
+    sample = sample_lines(text)
+    model = _model_lines(sample)
     if not model:
         return text.replace("\t", " ")
     shape = _shape(model, sample)
-    lines = pl.Series([text]).str.split("\n")[0]
+    lines = lines_of(text)
     cells = lines.str.extract_all(shape.pattern)
     counts = cells.list.len()
     is_comment = lines.str.contains(r"^\s*#")

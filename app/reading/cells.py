@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -45,7 +46,11 @@ class Cells:
         return int(np.count_nonzero(self.kinds == kind))
 
     def tidy(self, rows: Mask) -> pl.Series:
-        return tidy(self.text.filter(rows))
+        return self._tidy.filter(rows)
+
+    @cached_property
+    def _tidy(self) -> pl.Series:
+        return tidy(self.text)
 
 
 def classify(text: pl.Series) -> Cells:

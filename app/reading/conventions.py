@@ -15,6 +15,7 @@ from .numbers import WITH_COMMA, WITH_POINT, matches, styled_values
 from .text import quoted
 
 _EVIDENCE_ROWS = 2000
+_ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 Option = TypeVar("Option")
 
 
@@ -48,9 +49,10 @@ class _Dates:
         self.text = cells.tidy(rows)
         self.has_order = bool(matches(self.text, YEAR_LAST).any())
         self.read: dict[DateOrder, Moments] = {}
-        for order in ("day-first", "month-first")[: 1 + self.has_order]:
+        orders = _ORDERS if self.has_order else _ORDERS[:1]
+        for order, found in zip(orders, moments(self.text, orders), strict=True):
             self.read[order] = np.full(len(cells), "NaT", "datetime64[us]")
-            self.read[order][rows] = moments(self.text, order)
+            self.read[order][rows] = found
 
     def shown(self) -> DateOrder | None:
         """The order under which more of the cells are dates."""

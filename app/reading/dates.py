@@ -1,6 +1,7 @@
 """How dates and times are written. They are read as microseconds since 1970, NaT if invalid."""
 
 import re
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 import numpy as np
@@ -50,21 +51,25 @@ _CLOCK = (
     r"(?: ?(?P<zone_hour>[-+][0-9]{2})(?::?(?P<zone_minute>[0-9]{2}))?)?"
 )
 TIME = "(?i:" + re.sub(r"\?P<\w+>", "?:", _CLOCK) + ")"
-DATE = rf"(?i:(?:{_WEEKDAY})?(?:{_CALENDAR})(?:(?:t|,? +| at ){TIME})?|{TIME})"
+_TIME_OF_DAY = TIME.replace("[0-9]{1,4}", "[01]?[0-9]|2[0-4]")
+"""Only without a date may the hours run past a day, as on a stopwatch."""
+DATE = rf"(?i:(?:{_WEEKDAY})?(?:{_CALENDAR})(?:(?:t|,? +| at ){_TIME_OF_DAY})?|{TIME})"
 YEAR_LAST = r"[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.].*"
 ZONED = r"(?i).*:[0-9]{2}.*(?:z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?)"
 _NO_DATE = "1970-01-01"
 
 
-def moments(text: pl.Series, order: DateOrder) -> Moments:
-    """Convert tidy cells that match DATE. A time with no date falls on the first day of 1970."""
+def moments(text: pl.Series, orders: Sequence[DateOrder]) -> Iterator[Moments]:
+    """Convert tidy cells that match DATE, once for each order. A time alone falls in 1970."""
     text = text.str.to_lowercase()
     day = text.str.replace("[0-9]+:.*", "")
-    # Long tables repeat their days, so each is worked out once.
-    days = day.unique()
-    dates = pl.Series([_calendar_date(each or _NO_DATE, order) for each in days], dtype=pl.Date)
-    midnight = day.replace_strict(days, dates).cast(pl.Datetime("us"))
-    return (midnight + _time_of_day(text.str.strip_prefix(day), has_date=day != "")).to_numpy()
+    clock = text.str.strip_prefix(day)
+    # Long tables repeat their days and their times, so each is worked out once.
+    days, clocks = day.unique(), clock.unique()
+    elapsed = clock.replace_strict(clocks, _time_of_day(clocks))
+    for order in orders:
+        dates = pl.Series([_calendar_date(each or _NO_DATE, order) for each in days], dtype=pl.Date)
+        yield (day.replace_strict(days, dates).cast(pl.Datetime("us")) + elapsed).to_numpy()
 
 
 def _calendar_date(text: str, order: DateOrder) -> date | None:
@@ -84,14 +89,12 @@ def _calendar_date(text: str, order: DateOrder) -> date | None:
         return None
 
 
-def _time_of_day(clock: pl.Series, has_date: pl.Series) -> pl.Series:
+def _time_of_day(clock: pl.Series) -> pl.Series:
     def number(name: str) -> pl.Expr:
         return pl.col(name).cast(pl.Int64).fill_null(0)
 
     hour, half = number("hour"), pl.col("half")
-    # Without a date, hours may run past 24, as on a stopwatch.
-    most_hours = pl.when(half.is_not_null()).then(12).when(has_date).then(24).otherwise(9999)
-    valid = (hour <= most_hours) & (number("minute") < 60) & (number("second") <= 60)
+    valid = (half.is_null() | (hour <= 12)) & (number("minute") < 60) & (number("second") <= 60)
     hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     west = pl.col("zone_hour").str.starts_with("-").fill_null(False)
     zone = number("zone_hour") * 60 + number("zone_minute") * (1 - 2 * west.cast(pl.Int64))

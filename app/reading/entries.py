@@ -38,6 +38,8 @@ def read_values(text: str, field: str, like: Column, choices: Choices) -> Floats
     is_grouped = like.decimal == "point" and re.search(r",\d{3}", text)
     if cells.kinds[0] != STYLED or not (choices.decimal == "comma" or is_grouped):
         split = Candidates(splits(text, field, choices.decimal, _LIMITS)).likeliest
+        if split.heading and not re.search("[=:\n]", text):
+            raise InputError(field, f"{quoted(split.heading)} is not a number.")
         if split.is_doubtful:
             raise InputError(field, "Some commas may be decimal marks. Put one value on each line.")
         cells = split.cells[split.cells.kinds != BLANK]

@@ -105,7 +105,7 @@ def _has_numbers_for_names(grid: Grid, rows: Rows, row: int, is_under_names: boo
     if is_under_names or not rows.values[row] or not len(below):
         return False
     kinds = grid.kinds[rows.numeric]
-    plain = grid.cells.plain.reshape(grid.kinds.shape)[rows.numeric]
+    plain = grid.plain[rows.numeric]
     is_number = kinds[:, row] >= STYLED
     numbers = plain[is_number, row].tolist()
     cells = [cell for cell, wanted in zip(grid.row(row), rows.numeric, strict=True) if wanted]

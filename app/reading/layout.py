@@ -1,6 +1,6 @@
 """Tell a grid's rows of data from its titles, headings, summaries and footnotes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from .grid import Grid
 from .headings import Header, are_years, find_header
 from .rows import Rows, count_rows
 from .text import quoted
-from .words import LOOSE_SUMMARY, PROSE, SUMMARY, is_name
+from .words import FOOTNOTE, LOOSE_SUMMARY, PROSE, SUMMARY, is_name
 
 _MOST_FOOTER_ROWS = 200
 _MOST_ROWS_TO_TURN = 102
@@ -39,7 +39,7 @@ def find_layout(grid: Grid, field: str) -> Layout:
             "or spaces between the cells, and no units in them.",
         )
     if _lies_in_rows(grid, rows):
-        turned = grid.rearranged(grid.places(np.flatnonzero(rows.values > 1)).T)
+        turned = grid.of_rows(np.flatnonzero(rows.values > 1), turned=True)
         note = Note("transposed", "The table lies on its side, so each row is read as a column.")
         return _layout(turned, count_rows(turned), field, (note,))
     return _layout(grid, rows, field, ())
@@ -57,9 +57,9 @@ def _layout(grid: Grid, rows: Rows, field: str, notes: tuple[Note, ...]) -> Layo
         part = _largest_table(rows, body)
         if part != slice(0, grid.height):
             notes += (Note("tables", "There are several tables; the longest is read."),)
-            inner = grid.rearranged(grid.places(np.arange(grid.height)[part]))
+            inner = grid.of_rows(np.arange(grid.height)[part])
             if len(notes) < 3 and (inner_rows := count_rows(inner)).numeric.any():
-                return _layout(replace(inner, row_width=None), inner_rows, field, notes)
+                return _layout(inner, inner_rows, field, notes)
         not_data = _summaries_and_footnotes(grid, rows, body)
         body &= ~not_data
         left_out |= not_data & (rows.values > 0)
@@ -79,7 +79,7 @@ def _lies_in_rows(grid: Grid, rows: Rows) -> bool:
         return False
     if not (grid.kinds[0, data] == TEXT).all():
         return len(data) == 2 and bool((grid.kinds[0, data] >= DATED).all())
-    first = grid.cells.plain.reshape(grid.kinds.shape)[rows.numeric, data[0]].tolist()
+    first = grid.plain[rows.numeric, data[0]].tolist()
     names_years = grid.row(data[0])[0].lower().startswith(("year", "jahr", "an", "añ", "x"))
     return len(data) == 2 or names_years or not are_years(first)
 
@@ -125,13 +125,13 @@ def _summaries_and_footnotes(grid: Grid, rows: Rows, body: Mask) -> Mask:
 def _footer(grid: Grid, rows: Rows, body: Mask, summaries: Mask) -> Mask:
     """The run of rows at the end that are summaries, footnotes or results set apart."""
     last = np.flatnonzero(body)[-_MOST_FOOTER_ROWS:]
-    end = grid.rearranged(grid.places(last))
+    end = grid.of_rows(last)
     lead = (end.kinds != BLANK).argmax(axis=0), np.arange(len(last))
     is_text = end.kinds[lead] == TEXT
     is_misplaced = is_text & rows.numeric[lead[0]]
-    is_alone = end.says(r"(?s).*\pL\pL.*")[lead] & (rows.filled[last] == 1)
+    is_alone = end.says(r"(?s).*\pL\pL.*")[lead] & (rows.filled[last] == 1) & is_misplaced
     is_prose = end.says(PROSE)[lead] & (is_misplaced | (rows.values[last] == 0))
-    certain = summaries[last] | is_alone | is_prose
+    certain = summaries[last] | is_alone | is_prose | end.says(FOOTNOTE)[lead]
     loose = end.says(LOOSE_SUMMARY)[lead]
     named = np.array(
         [is_name(end.cells.at(column * len(last) + row)) for column, row in zip(*lead, strict=True)]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import polars as pl
 
 from ..messages import InputError, counted, listing
-from .cells import Cells, classify
+from .cells import Cells, cells_of, classify, is_value
 from .dataset import Choices, Limits
 from .list_splitting import Split, splits
 from .pairing import ERROR_FIELDS, check_size
@@ -41,14 +41,15 @@ def list_sources(
     lists: Mapping[str, str], choices: Choices, limits: Limits, rows: int | None = None
 ) -> dict[str, Source]:
     """The lists, all of one length: `rows`, if they stand beside a table."""
+    singles = {
+        field: text.strip()
+        for field, text in lists.items()
+        if field in ERROR_FIELDS and _is_single(text.strip())
+    }
     options = {
         field: Candidates(splits(text, field, choices.decimal, limits))
         for field, text in lists.items()
-    }
-    singles = {
-        field: options.pop(field).likeliest
-        for field in ERROR_FIELDS
-        if field in options and len(options[field].likeliest.cells) == 1
+        if field not in singles
     }
     size = rows or choices.size
     agreed = _agreeing(options, size)
@@ -62,9 +63,14 @@ def list_sources(
     length = rows or len(sources["y"].cells)
     if rows is None:
         check_size(choices.size, length, "each list")
-    for field, split in singles.items():
-        sources[field] = Source(_extended(split.cells, split.cells.at(0), length), field)
+    for field, text in singles.items():  # One uncertainty stands for every row's.
+        sources[field] = Source(_extended(cells_of([]), text, length), field)
     return {field: sources[field] for field in lists}
+
+
+def _is_single(text: str) -> bool:
+    """0,5 is one value; 100,200,300 and 100 200 are lists."""
+    return is_value(text) and text.count(",") < 2 and not re.search(r"\d \d", text)
 
 
 def _lengths(options: Mapping[str, Candidates]) -> Iterator[int]:

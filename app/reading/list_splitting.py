@@ -7,21 +7,18 @@ from functools import cached_property
 
 import polars as pl
 
-from .cells import BLANK, PLAIN, STYLED, TEXT, Cells, cells_of, classify, is_value
+from .cells import BLANK, PLAIN, STYLED, TEXT, Cells, cells_of, classify
 from .dataset import DecimalMark, Limits
 from .dates import DATE
+from .list_wrappers import unwrapped
 from .numbers import WITH_POINT, matches
-from .text import too_many_rows, uniform
-from .words import heading_of, is_name, is_unit
+from .text import lines_of, replaced, too_many_rows, uniform
+from .words import heading_of, is_name
 
-_ONE_SEPARATOR = re.compile(r"[-+.0-9eE]{1,40}(, ?|; ?|\r?\n|\t| )")
-_ASSIGNMENT = re.compile(
-    r"\s{0,99}([^\W\d][^\n=:,;]{0,60}?)(?:\[\d*\])? ?(?:=|<-|:=|:(?!\d\d\b)) *"
-)
-_OPENING = re.compile(r"\s{0,99}(?:[\w.]{0,30}[(\[{]){1,3}\s*")
-_CLOSING = re.compile(r"(?:\]?, ?dtype=[\w.'\"]+)?[\])}]{1,3}'?[;.,]?\Z")
-_R_INDEX = re.compile(r"^ *\[\d+\] +", re.MULTILINE)
+_FIRST_SEPARATOR = re.compile(r"[-+.0-9eE]{1,40}(, ?|; ?|\r?\n|\t| )")
+_COMMA_SPACE = r",(?: *\n| +|\z)"
 _MOST_HEADING_CELLS = 6
+_LONG_LIST_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -39,98 +36,92 @@ class Split:
 
 
 def splits(text: str, field: str, decimal: DecimalMark, limits: Limits) -> Iterator[Split]:
-    # Most lists are plain numbers with the same separator throughout, and need no more thought.
-    if start := _ONE_SEPARATOR.match(text):
-        separator = start[1]
-        body = text.removesuffix("\n").removesuffix("\r").removesuffix(separator)
-        if not re.search(r"[,;\s]", body[:200].replace(separator, "")):
-            cells = classify(_cut(body, separator, field, limits))
-            if cells.count(PLAIN) == len(cells):
-                yield Split(cells, trailing=int(text.endswith(separator)))
-                return
-    heading, text = _unwrapped(uniform(text))
+    if text.isascii() and (plain := _plain_split(text, limits)):
+        yield plain
+        return
+    heading, text = unwrapped(uniform(text))
     for separator in _separators(text):
-        marked = pl.Series([text.strip(" ")]).str.replace_all(separator, "\n").item()
-        split = _trimmed(classify(_cut(marked, "\n", field, limits)), heading)
-        if not split.cells.count(STYLED):
+        if separator == DATE:
+            lines = replaced(text, rf"({DATE}|[^\s,;]+)[\s,;]*", "$1\n")
+        else:
+            lines = replaced(text.strip(" "), separator, "\n")
+        split = _trimmed(classify(_lines(lines, field, limits)), heading)
+        if separator != _COMMA_SPACE or not _has_decimal_commas(split.cells):
             yield split
-            continue
-        styled = split.cells.tidy(split.cells.kinds == STYLED)
-        has_decimal_commas = not matches(styled, WITH_POINT).all()
-        if not (has_decimal_commas and decimal == "point" and separator == _COMMA_SPACE):
-            mixed = has_decimal_commas and split.cells.count(PLAIN) > 0 and decimal == "auto"
-            yield replace(split, is_doubtful=mixed and separator == _COMMA_SPACE)
-    if re.search(DATE, text[:200]):  # Dates may hold spaces and commas of their own.
-        entries = pl.Series([text[: 40 * limits.rows]]).str.extract_all(rf"{DATE}|[^\s,;]+")
-        yield _trimmed(classify(entries[0][: limits.rows + 1]), heading)
+        elif decimal != "point":
+            yield replace(split, is_doubtful=decimal == "auto" and split.cells.count(PLAIN) > 0)
 
 
-_COMMA_SPACE = r",(?: *\n| +|\z)"
+def _plain_split(text: str, limits: Limits) -> Split | None:
+    """Most lists are plain numbers with one separator throughout, and can be read no other way."""
+    start = _FIRST_SEPARATOR.match(text)
+    if not start or re.search(r"[,;\s]", text[:200].strip()[:-1].replace(start[1], "")):
+        return None
+    separator = start[1]
+    if len(text) < _LONG_LIST_CHARACTERS:
+        cells = cells_of(text.removesuffix(separator).split(separator))
+    else:
+        cells = classify(_cut_as_csv(text, separator, limits))
+    is_plain = 0 < cells.count(PLAIN) == len(cells)
+    return Split(cells, trailing=int(text.endswith(separator))) if is_plain else None
+
+
+def _cut_as_csv(text: str, separator: str, limits: Limits) -> pl.Series:
+    """Cut a long list on all cores, as a CSV file of one value a line; empty if it is no such file.
+
+    A separator of two characters ends the value with its first, and the line with its second.
+    """
+    try:
+        lines = pl.read_csv(
+            text.encode(),
+            has_header=False,
+            separator=separator[:-1].strip() or "\0",
+            eol_char=separator[-1],
+            quote_char=None,
+            schema={"value": pl.String, "rest": pl.String},
+            missing_columns="insert",
+            n_rows=limits.rows + 1,
+        )
+    except pl.exceptions.PolarsError:
+        return pl.Series(dtype=pl.String)
+    return lines["value"].clear() if lines["rest"].count() else lines["value"]
 
 
 def _separators(text: str) -> Iterator[str]:
     """Patterns that may separate this text's values, besides the line end."""
     body = text.strip()
     lines = body[:2000].split("\n")
-    has_space = " " in body or "\t" in body
-    if len(lines) > 1 or not (has_space or "," in body or ";" in body):
-        yield "\n"
-        # Two entries on every line are two columns, or a value with its unit: not a longer list.
-        if len(lines) > 2 and all(len(line.split()) <= 2 for line in lines) and "," not in body:
-            has_space = False
-    if ";" in body:
-        yield r";(?: *\n)?"
-    if has_space and "\t" in body:
-        yield r"\t"
-    if "," in body and has_space:
-        yield _COMMA_SPACE
-    if has_space:
-        yield r"[ \t]*\n[ \t]*|[ \t]+"
-    if "," in body:
-        yield r",(?: *\n| and )?"
-    if has_space or not body.isascii() or ("," in body and ";" in body):
-        gap = r"[^\S\n]" if has_space or len(lines) == 1 else "[^\\S\n \t]"
-        yield rf"{gap}*(?:[,;，、；|](?:{gap}*\n| and )?|\n){gap}*| and |{gap}+"
+    has_commas, has_semicolons = "," in body, ";" in body
+    # Two entries on every line are two columns, or a value with its unit: not a longer list.
+    is_two_columns = len(lines) > 2 and all(len(line.split()) <= 2 for line in lines)
+    has_gaps = (" " in body or "\t" in body) and not is_two_columns
+    gap = r"[^\S\n]"
+    dates = re.findall(DATE, lines[0])
+    likely = {
+        "\n": len(lines) > 1 or not (has_gaps or has_commas or has_semicolons),
+        r";(?: *\n)?": has_semicolons,
+        r"\t": has_gaps and "\t" in body,
+        DATE: any(" " in date for date in dates),
+        _COMMA_SPACE: has_gaps and has_commas,
+        r"[ \t]*\n[ \t]*|[ \t]+": has_gaps,
+        r",(?: *\n| and )?": has_commas,
+        rf"{gap}*(?:[,;，、；|](?:{gap}*\n| and )?|\n){gap}*| and |{gap}+": (
+            has_gaps or (has_commas and has_semicolons) or (len(lines) == 1 and not body.isascii())
+        ),
+    }
+    return (separator for separator, is_present in likely.items() if is_present)
 
 
-def _cut(text: str, separator: str, field: str, limits: Limits) -> pl.Series:
-    # Headings and decimal commas get some room; the exact count is checked once they are known.
-    if len(text) > limits.rows and text.count(separator[0]) > 2 * limits.rows + 9:
+def _lines(text: str, field: str, limits: Limits) -> pl.Series:
+    # Decimal commas can double the count; the exact limit is checked once they are known.
+    if text.count("\n") > 2 * limits.rows + _MOST_HEADING_CELLS:
         raise too_many_rows(field, limits)
-    values: pl.Series = pl.Series([text]).str.split(separator)[0]
-    return values
+    return lines_of(text)
 
 
-def _unwrapped(text: str) -> tuple[str, str]:
-    """The heading and the values of `x = c(1, 2)`, or of a column pasted with its heading."""
-    heading = ""
-    if named := _ASSIGNMENT.match(text):
-        heading, text = heading_of(named[1]), text[named.end() :].removeprefix("\n")
-    if _R_INDEX.match(text):
-        text = _R_INDEX.sub("", text)
-    ending = text.rstrip()
-    opening, closing = _OPENING.match(text), _CLOSING.search(ending, max(len(ending) - 40, 0))
-    if opening and closing:
-        inner = ending[opening.end() : closing.start()].strip()
-        if ")" not in inner.partition("(")[0]:  # Otherwise the first value is in brackets itself.
-            return heading, inner.replace("[", "").replace("]", "")
-    if text.lstrip().startswith("#") or "\n#" in text:
-        text = re.sub(r"(?m)^#(?: .*)?\n", "", text)
-    for _ in range(3):  # A title, a heading and a unit.
-        line, line_end, rest = text.lstrip("\n").partition("\n")
-        if not (line_end and _is_heading(line.strip())):
-            break
-        line = line.strip()
-        heading = heading_of(heading, line) if heading and is_unit(line) else heading_of(line)
-        text = rest
-    return heading, text
-
-
-def _is_heading(line: str) -> bool:
-    if len(line) > 200 or not is_name(line):
-        return False
-    values = sum(map(is_value, re.split(r"[,;\s]+", line)))
-    return values < 2 and not line.endswith(",") and cells_of([line]).kinds[0] == TEXT
+def _has_decimal_commas(cells: Cells) -> bool:
+    styled = cells.kinds == STYLED
+    return bool(styled.any() and not matches(cells.tidy(styled), WITH_POINT).all())
 
 
 def _trimmed(cells: Cells, heading: str) -> Split:
@@ -139,9 +130,9 @@ def _trimmed(cells: Cells, heading: str) -> Split:
     end = len(cells) - int(filled[::-1].argmax()) if filled.any() else 0
     start = 0
     while not heading and start < min(end - 1, _MOST_HEADING_CELLS):
-        if cells.kinds[start] != TEXT or not is_name(word := cells.at(start)):
-            break
-        if re.search(r"\s[-+]?[\d.]+$", word) and start == 0:  # "x 1" holds the first value.
+        word = cells.at(start)[:200]
+        holds_first_value = re.search(r"\s[-+]?[\d.]+$", word)  # "x 1", from "x 1, 2, 3".
+        if cells.kinds[start] != TEXT or not is_name(word) or holds_first_value:
             break
         start += 1
     heading = heading or heading_of(" ".join(map(cells.at, range(start))))

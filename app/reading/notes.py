@@ -15,7 +15,7 @@ from .values import Values
 
 _STYLES = {
     "percent": (r".*%\)?", "percentages are read as fractions"),
-    "negatives": (r"[^^*]*\(.*", "numbers in brackets are read as negative"),
+    "negatives": (r"[^^*]*\(.*|- .*", "brackets and dashes are read as minus signs"),
     "digit_groups": (r".*[0-9][ {group}][0-9]{{3}}.*", "digits are read as grouped"),
 }
 

@@ -12,6 +12,8 @@ from .dataset import DecimalMark
 LARGEST = 1e150
 SMALLEST = 1e-150
 MOST_CHARACTERS = 400
+_WORTH_THREADS = 50_000
+_TINY = np.finfo(float).tiny
 
 _LOOK_ALIKES = {
     **dict.fromkeys("−–—‐‑‒﹣－⁻", "-"),
@@ -52,7 +54,10 @@ def matches(text: pl.Series, pattern: str) -> Mask:
 
 def plain_values(text: pl.Series) -> Floats:
     """Numbers as a program writes them, correctly rounded; NaN for anything else."""
-    return text.cast(pl.Float64, strict=False).to_numpy()
+    if len(text) < _WORTH_THREADS:
+        return text.cast(pl.Float64, strict=False).to_numpy()
+    query = text.to_frame().lazy().cast(pl.Float64, strict=False)
+    return query.collect(engine="streaming").to_series().to_numpy()
 
 
 def tidy(text: pl.Series) -> pl.Series:
@@ -79,9 +84,9 @@ def styled_values(text: pl.Series, mark: DecimalMark) -> Floats:
 
 def out_of_range(text: pl.Series, values: Floats) -> Mask:
     """Numbers too large, too small or too long to calculate with."""
-    size = np.abs(values)
-    refused: Mask = (size > LARGEST) | (text.str.len_bytes().to_numpy() > MOST_CHARACTERS)
-    tiny = size < np.finfo(float).tiny
+    refused: Mask = (values > LARGEST) | (values < -LARGEST)
+    refused[(text.str.len_bytes() > MOST_CHARACTERS).arg_true().to_numpy()] = True
+    tiny = (values < _TINY) & (values > -_TINY)
     if tiny.any():
         refused[tiny] |= text.filter(tiny).str.contains("^[^eEdDxX×*·⋅]*[1-9]").to_numpy()
     return refused

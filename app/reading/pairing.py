@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Integers, Mask
 from ..messages import InputError, Note, counted, listing
 from .conventions import Conventions
 from .dataset import Column, Dataset
@@ -58,12 +58,20 @@ def pair_rows(
         x_error=columns.pop("x_error", None),
         y_error=columns.pop("y_error", None),
         predictors=tuple(columns.values()),
-        rows=np.flatnonzero(used) // used.shape[1] + 1,
-        excluded_rows=np.flatnonzero(dropped) // used.shape[1] + 1,
+        rows=_row_numbers(used),
+        excluded_rows=_row_numbers(dropped),
         rows_given=size,
         summary=summary(rows_used, size, size - rows_used - rows_excluded, names, rows_excluded),
         notes=tuple(told),
     )
+
+
+def _row_numbers(marked: Mask) -> Integers:
+    rows = np.flatnonzero(marked)
+    if marked.shape[1] > 1:
+        rows //= marked.shape[1]
+    rows += 1
+    return rows
 
 
 def _side_by_side(columns: Sequence[Floats]) -> Floats:
@@ -81,7 +89,7 @@ def _column(role: str, group: Sequence[Values], used: Mask, dropped: Mask) -> Co
         origin = np.asarray(dated.moments)[used.any(axis=1)].min().item()
     side_by_side = _side_by_side([values.counted_from(origin) for values in group])
     numbers = np.broadcast_to(side_by_side, used.shape).ravel()
-    kept = numbers[used.ravel()]
+    kept = numbers.copy() if used.all() else numbers[used.ravel()]
     if 0 < max(kept.max(), -kept.min()) < SMALLEST:
         raise InputError(
             first.source.field,

@@ -9,15 +9,16 @@ from .dates import DATE
 
 SPACES = " "
 COMMA_SPACE = ", "
-QUOTED = r'"(?:[^"]|"")*"'
 WORD = rf'"[^"]*"|{DATE}(?:[ \t]|$)|[^ \t]+'
 """One cell of a line that spaces separate."""
 
 _WORD = re.compile(WORD)
 _SAMPLE_CHARACTERS = 60_000
+_MOST_SAMPLE_CHARACTERS = 2_000_000
 _SAMPLE_LINES = 150
 _SAMPLE_CELLS = 30
-_LINE = re.compile(r"^.*$", re.MULTILINE)
+_LINE = re.compile(r'(?:(?<![^,;\t\n])"[^"]{0,999}+"(?![^,;\t\n])|[^"\n]++|")++\n?|\n')
+"""A quoted cell may hold line ends."""
 _ROW_IN_BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
 _FIRST_BRACKET = re.compile(
     r"\s{0,99}(?:\w{1,30} ?(?:=|<-|:) ?)?[a-zA-Z.]{0,20}[(\[{][\s(\[{]*+[-−+.\d]"
@@ -25,13 +26,15 @@ _FIRST_BRACKET = re.compile(
 
 
 def sample_lines(text: str) -> list[str]:
-    """The first lines. Wide tables get a few at least, however long those are."""
-    lines = []
-    for line in _LINE.finditer(text, 0, 40 * _SAMPLE_CHARACTERS):
-        if len(lines) == _SAMPLE_LINES or (len(lines) > 5 and line.end() > _SAMPLE_CHARACTERS):
+    """The first lines, without comments, and with each run of empty ones as one."""
+    lines: list[str] = []
+    for found in _LINE.finditer(text, 0, _MOST_SAMPLE_CHARACTERS):
+        # Wide tables get a few lines at least, however long those are.
+        if len(lines) == _SAMPLE_LINES or (len(lines) > 5 and found.end() > _SAMPLE_CHARACTERS):
             break
-        if not line[0].startswith("#") and (line[0].strip() or (lines and lines[-1].strip())):
-            lines.append(line[0])
+        line = found[0].removesuffix("\n")
+        if not line.startswith("#") and (line.strip() or (lines and lines[-1].strip())):
+            lines.append(line)
     return lines
 
 

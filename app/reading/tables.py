@@ -8,7 +8,7 @@ import numpy as np
 from ..messages import InputError, Note
 from .cells import DATED, TEXT, Cells
 from .dataset import Limits
-from .grid import read_grid
+from .delimited import read_grid
 from .layout import find_layout
 from .text import too_many_rows, uniform
 from .workbooks import Workbook, is_workbook

@@ -2,6 +2,8 @@
 
 import re
 
+import polars as pl
+
 from ..messages import InputError
 from .dataset import Limits
 
@@ -26,8 +28,20 @@ def uniform(text: str) -> str:
     return _FENCE.sub("", text) if "`" in text else text
 
 
+def replaced(text: str, pattern: str, replacement: str) -> str:
+    """Like re.sub, but fast on text of many megabytes, and in linear time whatever it holds."""
+    if pattern == replacement:
+        return text
+    return str(pl.Series([text]).str.replace_all(pattern, replacement).item())
+
+
+def lines_of(text: str) -> pl.Series:
+    lines: pl.Series = pl.Series([text]).str.split("\n")[0]
+    return lines
+
+
 def quoted(text: str, most: int = 40) -> str:
-    words = " ".join(text.strip()[: most + 1].split())
+    words = " ".join(uniform(text.strip()[: 9 * most]).split())
     return f"“{words[:most]}…”" if len(words) > most else f"“{words}”"
 
 

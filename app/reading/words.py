@@ -19,6 +19,7 @@ _TRIMMING = r"[\s*_.:=]*(?:\(.*\)|values?|[0-9]{4}|[xy])?[\s*_.:=]*"
 SUMMARY = rf"(?i)[\s*_]*{_TOTAL}{_TRIMMING}"
 LOOSE_SUMMARY = rf"(?i)[\s*_]*(?:{_STATISTIC}{_TRIMMING}|(?:.* )?{_TOTAL}(?:\W.*)?)"
 """Words that could also be names, such as Max, SD or Total protein."""
+FOOTNOTE = r"(?is)(?:sources?|notes?|quelle|fuente|fonte|bron) ?:.*"
 PROSE = r"(?s:[*†‡].*|.*\pL: .*|.*\pL:|(?:.*\pL\S* +){2}.*\pL.*)"
 
 _UNIT = re.compile(

@@ -1,0 +1,41 @@
+"""Shorthand for reading an input and looking at what came of it."""
+
+from collections.abc import Callable
+
+import pytest
+
+from leastwise.app.messages import InputError
+from leastwise.app.reading.dataset import Choices, Dataset, Limits
+from leastwise.app.reading.lists import read_lists
+from leastwise.app.reading.selection import read_table
+from leastwise.app.reading.tables import open_text
+
+LIMITS = Limits()
+
+
+def from_lists(x: str, y: str, **choices) -> Dataset:
+    return read_lists({"x": x, "y": y}, Choices(**choices), LIMITS)
+
+
+def from_table(text: str, **choices) -> Dataset:
+    return read_table(open_text(text, LIMITS), Choices(**choices), LIMITS)
+
+
+def numbers(dataset: Dataset) -> list[list[float]]:
+    return [column.values.tolist() for column in (*dataset.predictors, dataset.response)]
+
+
+def headings(dataset: Dataset) -> list[str]:
+    return [column.heading for column in (*dataset.predictors, dataset.response)]
+
+
+def codes(dataset: Dataset) -> set[str]:
+    return {note.code for note in dataset.notes}
+
+
+def assert_refused(read: Callable[[], object], field: str, *words: str) -> None:
+    with pytest.raises(InputError) as refusal:
+        read()
+    assert refusal.value.field == field, refusal.value.message
+    for word in words:
+        assert word in refusal.value.message

@@ -1,0 +1,169 @@
+"""Uploaded text files and workbooks."""
+
+import io
+import zipfile
+from datetime import date, datetime, time
+
+import openpyxl
+import pytest
+import xlwt
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
+from odf.text import P
+
+from leastwise.app.reading.dataset import Choices, Limits
+from leastwise.app.reading.selection import read_table
+from leastwise.app.reading.tables import open_file
+from tests.reading.support import LIMITS, assert_refused, from_table, headings, numbers
+from tests.shared import SHARED_DATA, needs_shared_data
+
+ROWS = [["Trial 7"], [], ["t", "v"], [1, 1.234], [2, 2.345], [3, 3.456], ["Total", 7.035]]
+
+
+def saved(book):
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def xlsx(**sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return saved(book)
+
+
+def xls(**sheets):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for i, row in enumerate(rows):
+            for j, cell in enumerate(row):
+                sheet.write(i, j, cell)
+    return saved(book)
+
+
+def ods(repeat=1, **sheets):
+    book = OpenDocumentSpreadsheet()
+    for name, rows in sheets.items():
+        book.spreadsheet.addElement(sheet := Table(name=name))
+        for row in rows:
+            sheet.addElement(line := TableRow(numberrowsrepeated=repeat))
+            for value in row:
+                is_text = isinstance(value, str)
+                kind = (
+                    {"valuetype": "string"} if is_text else {"valuetype": "float", "value": value}
+                )
+                line.addElement(cell := TableCell(numbercolumnsrepeated=repeat, **kind))
+                cell.addElement(P(text=str(value)))
+    return saved(book)
+
+
+def from_file(content, sheet="", **choices):
+    return read_table(open_file(content, sheet, LIMITS), Choices(**choices), LIMITS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(encoding):
+    dataset = from_file("Größe;Zeit (µs)\r\n1;2,5\r\n2;3,5\r\n".encode(encoding))
+    assert headings(dataset) == ["Größe", "Zeit (µs)"]
+
+
+@pytest.mark.parametrize("write", [xlsx, xls, ods])
+@pytest.mark.parametrize("decimal", ["auto", "point", "comma"])
+def test_workbook_and_its_text_read_alike(write, decimal):
+    table = open_file(write(Empty=[], Notes=[["Made in", 2024]], Data=ROWS), "", LIMITS)
+    assert (table.sheets, table.sheet) == (("Empty", "Notes", "Data"), "Data")
+    dataset = read_table(table, Choices(decimal=decimal), LIMITS)
+    pasted = from_table(table.as_text(1000), decimal=decimal)
+    assert numbers(dataset) == numbers(pasted) == [[1, 2, 3], [1.234, 2.345, 3.456]]
+    assert dataset.notes == pasted.notes
+    assert table.as_text(10) is None
+
+
+def test_choice_of_sheet():
+    content = xlsx(First=ROWS, Second=[[5, 6], [7, 8]], Empty=[])
+    assert numbers(from_file(content, "second")) == numbers(from_file(content, "2"))
+    assert_refused(lambda: from_file(content, "Third"), "sheet", "Third", "Second")
+    assert_refused(lambda: from_file(content, "Empty"), "sheet", "Empty")
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ([date(2024, 1, 2), datetime(2024, 1, 3, 12)], [0, 1.5]),
+        ([time(6), time(12)], [0, 0.25]),
+        ([0.1 + 0.7, "#N/A", "2.5", 1e-20], [0.7999999999999999, 2.5, 1e-20]),
+    ],
+)
+def test_kinds_of_cell(cells, expected):
+    assert (
+        numbers(from_file(xlsx(Data=[["x", "y"], *([cell, 1] for cell in cells)])))[0] == expected
+    )
+
+
+def test_error_cell_is_quoted():
+    content = xlsx(Data=[[1, 2], [2, "#DIV/0!"], [3, 4]])
+    assert_refused(lambda: from_file(content), "file", "#DIV/0!", "row 2")
+
+
+def archive_of(name):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(name, "<p>1,2</p>")
+    return stream.getvalue()
+
+
+def corners():
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    return saved(book)
+
+
+@pytest.mark.parametrize(
+    ("make", "word"),
+    [
+        (lambda: b"", "empty"),
+        (lambda: b"%PDF-1.4\n1 0 obj\n2 0 obj\n", "CSV"),
+        (lambda: bytes(range(256)) * 9, "CSV"),
+        (lambda: archive_of("word/document.xml"), "CSV"),
+        (lambda: xlsx(Data=ROWS)[:-200], "damaged"),
+        (lambda: xls(Data=ROWS)[:900], "damaged"),
+        (corners, "cells"),
+        (lambda: ods(repeat=10_000, Data=[[1]]), "cells"),
+    ],
+)
+def test_files_that_are_refused(make, word):
+    assert_refused(lambda: from_file(make()), "file", word)
+
+
+def test_workbook_limits():
+    assert_refused(
+        lambda: open_file(xlsx(A=ROWS), "", Limits(workbook_bytes=99)), "file", "unpacks"
+    )
+    assert_refused(lambda: open_file(xls(A=ROWS), "", Limits(workbook_cells=9)), "file", "9 cells")
+
+
+@needs_shared_data
+@pytest.mark.parametrize(
+    ("name", "expected", "rows", "first"),
+    [
+        ("wild/co2_annmean_mlo.csv", ["year", "mean"], 64, [1959, 315.98]),
+        ("wild/Excel_output.csv", ["x", "y"], 13, [0.05, 0.35]),
+        ("wild/data1_avimeca3.txt", ["x (m)", "y (m)"], 35, [162, 290]),
+        ("wild/turbidity.txt", ["concentration (mg/L)", "turbidity (NTU)"], 9, [0, 0]),
+        ("wild/Chapel_Hill-Weather_2023.csv", ["Date", "High"], 346, [0, 69]),
+        ("wild/murders_raw.csv", ["population", "total"], 51, [4853875, 348]),
+        ("wild/Patrones_Bradford.xlsx", ["absorbancia", "BSA"], 19, [0.127, 0]),
+        ("real/cars.csv", ["speed", "dist"], 50, [4, 2]),
+        ("real/mtcars.csv", ["mpg", "cyl"], 32, [21, 6]),
+        ("nist/linear/Norris.dat", ["x", "y"], 36, [0.2, 0.1]),
+        ("nist/nonlinear/Misra1a.dat", ["x", "y"], 14, [77.6, 10.07]),
+    ],
+)
+def test_public_files(name, expected, rows, first):
+    dataset = from_file((SHARED_DATA / name).read_bytes())
+    assert (headings(dataset), len(dataset.rows)) == (expected, rows)
+    assert [column[0] for column in numbers(dataset)] == first

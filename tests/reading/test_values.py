@@ -1,0 +1,171 @@
+"""Numbers and dates, in the ways that they are written."""
+
+from datetime import datetime
+
+import pytest
+
+from tests.reading.support import assert_refused, codes, from_lists, from_table, numbers
+
+
+def column(*cells, **choices):
+    counter = "\n".join(map(str, range(len(cells))))
+    return from_lists("\n".join(cells), counter, **choices).predictors[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("+1.5", 1.5),
+        (".5", 0.5),
+        ("5.", 5),
+        (",5", 0.5),
+        ("−2,5", -2.5),
+        ("– 2", -2),
+        ("0,125", 0.125),
+        ("1234,567", 1234.567),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1.234.567", 1234567),
+        ("1,234,567", 1234567),
+        ("12,34,567.5", 1234567.5),
+        ("1'000", 1000),
+        ("1’234.5", 1234.5),
+        ("1 000,5", 1000.5),
+        ("1\u202f000", 1000),
+        ("0.123 456", 0.123456),
+        ("1,62E+2", 162),
+        ("1.0D+03", 1000),
+        ("1.2×10^3", 1200),
+        ("1,2 · 10⁻³", 0.0012),
+        ("3*10**(-2)", 0.03),
+        ("10^3", 1000),
+        ("-10⁻¹²", -1e-12),
+        ("(12)", -12),
+        ("($1,200.50)", -1200.5),
+        ("$(3)", -3),
+        ("-$3", -3),
+        ("€ -3,5", -3.5),
+        ("3,5 €", 3.5),
+        ("12 EUR", 12),
+        ("Rs. 500", 500),
+        ("R$ 1.200,50", 1200.5),
+        ("45%", 0.45),
+        ("7.1 %", 0.071),
+        ("(7,1%)", -0.071),
+        ("１２．５", 12.5),
+        ("١٢٫٥", 12.5),
+        ("'12.5'", 12.5),
+        ("0e-999", 0),
+        ("1e150", 1e150),
+        ("0.1000000000000000055511151231257827", 0.1),
+    ],
+)
+def test_number(text, value):
+    assert column("1", text, "2").values.tolist() == [1, value, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        *[(text, "not a number") for text in ("1o.5", "1_0", "0x10", "½", "2³", "5 kg", "1e")],
+        *[(text, "not a number") for text in ("1 ± 2", "#DIV/0!", "--1", "(-1)", "TRUE", "3-4")],
+        ("<0.05", "limit"),
+        ("inf", "finite"),
+        ("1e151", "too large"),
+        ("1e999999999999999999999", "too large"),
+        ("1e-400", "too small"),
+        ("1,5e-400", "too small"),
+        ("0." + "3" * 500, "too long"),
+        ("2024-01-01", "date"),
+    ],
+)
+def test_not_a_number(text, reason):
+    assert_refused(lambda: column("1", text, "2"), "x", text[:20], "row 2", reason)
+
+
+@pytest.mark.parametrize(
+    "mark", ["", "-", "—", "?", ".", "NA", "N/A", "n/a", "NaN", "#N/A", "null", "n.d.", "None"]
+)
+def test_missing_value_marks(mark):
+    assert column("1", mark, "2").values.tolist() == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "decimal", "expected"),
+    [
+        ("950\n1,200", "2\n2.6", "auto", [950, 1200]),
+        ("950\n1,200", "2\n2,6", "auto", [950, 1.2]),
+        ("950\n1.200", "2\n2,6", "auto", [950, 1200]),
+        ("950\n1.200", "2\n3", "auto", [950, 1.2]),
+        ("0.5\n1.200", "2\n2,6", "auto", [0.5, 1.2]),
+        ("0,5\n1,200", "2\n2.6", "auto", [0.5, 1.2]),
+        ("950\n1,200", "2\n3", "point", [950, 1200]),
+        ("950\n1,200", "2\n2.6", "comma", [950, 1.2]),
+        ("950\n1.200", "2\n3", "comma", [950, 1200]),
+        ("0.5\n1.200", "2\n3", "comma", [0.5, 1.2]),
+    ],
+)
+def test_decimal_mark_is_decided_by_column(x, y, decimal, expected):
+    assert numbers(from_lists(x, y, decimal=decimal))[0] == expected
+
+
+def test_unused_columns_are_evidence():
+    assert numbers(from_table("x;y;z\n1,200;1;0,5\n2,500;2;1"))[0] == [1.2, 2.5]
+
+
+def test_marks_that_cannot_be_settled():
+    assert_refused(lambda: column("1,200", "2,500"), "decimal", "1.2 ", "1200", "comma")
+    assert_refused(lambda: column("1.5", "2,5", "3.5"), "x", "2,5", "row 2")
+    assert_refused(lambda: from_table("x;y\n1,5;1\n2;2", decimal="point"), "table", "1,5")
+
+
+def test_column_too_small_to_calculate_with():
+    assert_refused(lambda: column("1e-200", "0", "2e-200"), "x", "smaller")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "days"),
+    [
+        ("2024-01-31", "2024-03-01", 30),
+        ("2024/1/31", "2024.03.01", 30),
+        ("31/01/2024", "01/03/2024", 30),
+        ("1/31/24", "3/1/24", 30),
+        ("01.02.2024", "01.03.2024", 29),
+        ("31 Jan 2024", "1 March 2024", 30),
+        ("31-JAN-24", "01-MAR-24", 30),
+        ("Jan 31, 2024", "Friday, March 1st, 2024", 30),
+        ("31. Januar 2024", "1. März 2024", 30),
+        ("31 de enero de 2024", "1er mars 2024", 30),
+        ("2024年1月31日", "2024年3月1日", 30),
+        ("2024-01", "2024-03", 60),
+        ("Jan 2024", "03/2024", 60),
+        ("2024-01-31T06:00", "2024-01-31 18:00:00", 0.5),
+        ("1/31/2024 12:00 AM", "1/31/2024 12:00 pm", 0.5),
+        ("2024-01-31T06:00:00+05:30", "2024-01-31T03:00:00-03:30", 0.25),
+        ("2024-01-31T00:00:00Z", "2024-01-31T00:00:00.5Z", 0.5 / 86400),
+        ("6:00", "6:00 PM", 0.5),
+        ("0:00:00", "36:00:00", 1.5),
+    ],
+)
+def test_dates_count_days(first, second, days):
+    assert column(second, first).values.tolist() == [days, 0]
+
+
+def test_origin_is_the_earliest_date_used():
+    dataset = from_lists("2023-01-01, 2024-01-02, 2024-01-01, 2024-01-05", "1,2,,4", exclude="1")
+    (x,) = dataset.predictors
+    assert x.date_origin == datetime(2024, 1, 2)
+    assert (x.values.tolist(), x.excluded_values.tolist()) == ([0, 3], [-366])
+    assert "dates" in codes(dataset)
+
+
+def test_day_and_month_could_be_swapped():
+    cells = ("01/02/2024", "03/04/2024")
+    assert_refused(lambda: column(*cells), "date_order", "1 February", "2 January")
+    assert column("01/02/2024", "02/02/2024", date_order="day-first").values[1] == 1
+    assert column("01/02/2024", "02/02/2024", date_order="month-first").values[1] == 31
+
+
+@pytest.mark.parametrize("text", ["2023-02-29", "2024-01-01 25:00", "12:30", "45000", "soon"])
+def test_not_a_date(text):
+    assert_refused(lambda: column("2024-01-01", text, "2024-01-03"), "x", text, "not a date")
