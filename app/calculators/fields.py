@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from wtforms import BooleanField, Form, SelectField, SelectMultipleField, StringField, TextAreaField
+from wtforms.fields import SelectChoice
 from wtforms.validators import Length, ValidationError
 
 from ..messages import InputError, listing
@@ -41,10 +42,9 @@ class Choice(SelectField):
     """The first choice is the default."""
 
     def __init__(self, label: str, choices: Mapping[str, str], **options: Any) -> None:
-        super().__init__(
-            label, choices=list(choices.items()), default=next(iter(choices)), **options
-        )
-        self.values = list(choices)
+        offered = [SelectChoice(value, text) for value, text in choices.items()]
+        super().__init__(label, choices=offered, default=next(iter(choices)), **options)
+        self.labels = choices
 
     def process_formdata(self, valuelist: list[str]) -> None:
         if valuelist and valuelist[0].strip():
@@ -52,9 +52,9 @@ class Choice(SelectField):
             self.data = spelling.strip().lower().replace("^", "")
 
     def pre_validate(self, form: Form) -> None:  # type: ignore[override]
-        if self.data not in self.values:
+        if self.data not in self.labels:
             raise ValidationError(
-                f"“{self.data}” is not a choice here. The choices are {listing(self.values, 9)}."
+                f"“{self.data}” is not a choice here. The choices are {listing([*self.labels], 9)}."
             )
 
 

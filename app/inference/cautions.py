@@ -37,6 +37,11 @@ def cautions(diagnostics: Diagnostics) -> list[Note]:
     return [note for note in reversed(notes) if note]
 
 
+def _is_flat(fit: Fit) -> bool:
+    """A line or a plane. A curve's end points always weigh heavily, and it may bend."""
+    return fit.normal_equations is not None and (0, 0) not in fit.normal_equations.terms
+
+
 def _significant_share(fit: Fit, level: float) -> float:
     """The part of SSE that one more parameter must remove to pass a two-sided t test."""
     others = fit.scatter.degrees_of_freedom - 1
@@ -70,7 +75,7 @@ def _influence(diagnostics: Diagnostics) -> Note | None:
     if not leverage > max(0.8, 2 * scatter.free_parameters / scatter.size):
         return None
     if leverage < 1:
-        if fit.normal_equations is None or fit.sample.weighting:
+        if not _is_flat(fit) or fit.sample.weighting:
             return None
         # Alone, it decides when the other rows contradict, or cannot confirm, a clear effect there.
         effect = abs(fit.fitted[index] - fit.sample.response.mean())
@@ -90,7 +95,7 @@ def _influence(diagnostics: Diagnostics) -> Note | None:
 def _curvature(diagnostics: Diagnostics) -> _Finding | None:
     """Test the square of each predictor as one more term of a line or a plane."""
     fit, sample = diagnostics.fit, diagnostics.fit.sample
-    if fit.normal_equations is None or (0, 0) in fit.normal_equations.terms:
+    if not _is_flat(fit):
         return None
     if any(parameter.fixed for parameter in fit.parameters[1:]):
         return None

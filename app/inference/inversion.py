@@ -28,6 +28,7 @@ def invert(fit: Fit, readings: Floats, replicates: Floats) -> list[Inversion]:
     """`replicates` is the number of measurements averaged in each reading."""
     scale = ErrorScale.of(fit)
     targets = scale.link.response(readings)
+    targets = np.where(np.isfinite(targets), targets, nan)
 
     def curve(places: Floats) -> Floats:
         return scale.values([places])

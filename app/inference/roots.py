@@ -67,7 +67,8 @@ def find_roots(
     # A jump, as at a pole, crosses a height without ever having it.
     allowed = 1e-2 * np.minimum(np.abs(before), np.abs(after)) + 1e6 * rounding[owners]
     is_root = np.abs(curve(roots) - targets[owners]) <= allowed
-    return [roots[is_root & (owners == index)] for index in range(len(targets))]
+    order = np.lexsort([roots, np.maximum(low - roots, roots - high).clip(0)])
+    return [roots[order][(is_root & (owners == index))[order]] for index in range(len(targets))]
 
 
 def _brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:

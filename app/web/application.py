@@ -51,6 +51,12 @@ def create_app(settings: Settings, workers: Workers | None = None) -> Flask:
             return _response(workers.run(job, has_left))
         return _response(answer(job))
 
+    _explain_errors(app, settings)
+    app.after_request(_with_headers)
+    return app
+
+
+def _explain_errors(app: Flask, settings: Settings) -> None:
     @app.errorhandler(InputError)
     def unreadable_request(error: InputError) -> Response:
         return _refusal(error.message, 422)
@@ -69,12 +75,10 @@ def create_app(settings: Settings, workers: Workers | None = None) -> Flask:
     def fault(error: Exception) -> Response:
         return _refusal(logged_fault(error), 500)
 
-    @app.after_request
-    def add_headers(response: Response) -> Response:
-        response.headers.extend(_HEADERS)
-        return response
 
-    return app
+def _with_headers(response: Response) -> Response:
+    response.headers.extend(_HEADERS)
+    return response
 
 
 def _job(name: str, settings: Settings) -> Job:

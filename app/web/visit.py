@@ -175,15 +175,15 @@ class Visit:
         for name in ("x_scale", "show"):
             self.fields.poplist(name)
         count = {Predictors.ONE: 1, Predictors.TWO: 2}.get(self.calculator.predictors)
-        if count and len(chosen := self.fields.getlist("x_column")) != count:
-            self.fields.setlist("x_column", chosen[:count] if len(chosen) > count else [])
+        if count and len(chosen := self.fields.poplist("x_column")) >= count:
+            self.fields.setlist("x_column", chosen[:count])
 
     def _drop_unusable(self) -> None:
         """Moving keeps what this calculator can use, and says what it cannot."""
         dropped = [
             error.field for error in unusable_fields(self.calculator, self.form, self.fields)
         ]
-        dropped += [f.name for f in self.form if isinstance(f, Choice) and f.data not in f.values]
+        dropped += [f.name for f in self.form if isinstance(f, Choice) and f.data not in f.labels]
         self.fields = _without(self.fields, dropped)
         self.form = fill_form(self.calculator, self.fields, self.limits)
         if lost := [name for name in dropped if name not in ("degree", "formula", "errors")]:

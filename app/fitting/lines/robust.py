@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -86,24 +86,27 @@ def _absolute(points: CentredPoints) -> tuple[Line, tuple[Note, ...]]:
     return points.line_through(*best.through), () if best.is_unique else (_NOT_UNIQUE,)
 
 
-def _reweighted(
-    points: CentredPoints, reweighting: Reweighting, length: Callable[[Floats, Floats], float]
+def _iterated(
+    points: CentredPoints, start: Line, step: Callable[[Floats], tuple[Floats, Floats]]
 ) -> tuple[Line, Floats, bool]:
-    """Step from the least-squares line until it stops moving: the line, residuals and success."""
+    """Step until the line stops moving. Gives the line, its residuals, and whether it stopped."""
     x, y = points.x.values, points.y.values
-    height, slope = points.centred(points.least_squares_line)
+    height, slope = points.centred(start)
     for _ in range(max(100, min(2000, 20_000_000 // len(x)))):
         residuals = y - height - slope * x
-        rise, turn = map(float, _weighted_step(x, residuals, reweighting(residuals)))
-        share = length(residuals, rise + turn * x)
-        height, slope = height + share * rise, slope + share * turn
-        if share * (abs(rise) + abs(turn)) <= 1e-14 * (abs(height) + abs(slope)) + 1e-17:
+        rise, turn = map(float, step(residuals))
+        height, slope = height + rise, slope + turn
+        if abs(rise) + abs(turn) <= 1e-14 * (abs(height) + abs(slope)) + 1e-16:
             return points.line(height, slope), residuals, True
     return points.line(height, slope), residuals, False
 
 
 def _huber(points: CentredPoints) -> tuple[Line, tuple[Note, ...]]:
-    line, residuals, has_settled = _reweighted(points, _huber_weights, lambda *_: 1.0)
+    line, residuals, has_settled = _iterated(
+        points,
+        points.least_squares_line,
+        lambda residuals: _weighted_step(points.x.values, residuals, _huber_weights(residuals)),
+    )
     x, sizes = points.x.values, np.abs(residuals)
     scale = np.median(sizes)
     if not has_settled or scale < 1e-9:
@@ -116,17 +119,27 @@ def _huber(points: CentredPoints) -> tuple[Line, tuple[Note, ...]]:
 
 
 def _power(points: CentredPoints, exponent: float) -> tuple[Line, tuple[Note, ...]]:
-    def best_length(residuals: Floats, shifts: Floats) -> float:
+    x = points.x.values
+
+    def newton_step(rounding: float, residuals: Floats) -> tuple[Floats, Floats]:
         largest = np.abs(residuals).max() + _TINY
 
-        @cache
-        def derivative(share: float) -> float:
-            moved = (residuals - share * shifts) / largest
-            return float(-np.copysign(np.abs(moved) ** (exponent - 1), moved) @ shifts)
+        def pulls(scaled: Floats) -> Floats:
+            return np.asarray(scaled * (scaled**2 + rounding**2) ** (exponent / 2 - 1))
 
-        return descend(derivative, 0.0, 1.5 / max(0.5, exponent - 1))
+        scaled = residuals / largest
+        squares = scaled**2 + rounding**2
+        stiffness = squares ** (exponent / 2 - 2) * (squares + (exponent - 2) * scaled**2)
+        rise, turn = _weighted_step(x, pulls(scaled) / stiffness, stiffness)
+        shifts = rise + turn * x
+        derivative = cache(lambda share: -pulls(scaled - share * shifts) @ shifts)
+        length = largest * descend(derivative, 0, 1.5, tolerance=1e-3)
+        return length * rise, length * turn
 
-    line, _, has_settled = _reweighted(points, _power_weights(exponent), best_length)
+    # Below 2 the loss has a corner at each point, so it is rounded off, less and less.
+    line = points.least_squares_line
+    for rounding in (1e-3, 1e-6, 1e-10, 1e-15) if exponent < 2 else (1e-15,):
+        line, _, has_settled = _iterated(points, line, partial(newton_step, rounding))
     return line, () if has_settled else (_NOT_CONVERGED,)
 
 

@@ -1,0 +1,60 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.servers import running_server
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture(scope="package")
+def address(browser):
+    # Under a prefix, so that any address that ignores it fails.
+    with running_server("--workers", "2", "--url-prefix", "/fit") as (_, address):
+        yield address
+
+
+@pytest.fixture
+def open_page(browser, address, request):
+    """Set SCREENSHOTS to a folder to see how each test ended."""
+    pages, problems = [], []
+
+    def opened(**options):
+        context = browser.new_context(base_url=f"{address}/", **options)
+        context.set_default_timeout(15_000)
+        pages.append(page := context.new_page())
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on(
+            "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
+        )
+        page.on(
+            "request", lambda sent: sent.url.startswith((address, "data:")) or problems.append(sent)
+        )
+        return page
+
+    yield opened
+    for page in pages:
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{request.node.name}.png", full_page=True)
+        page.context.close()
+    assert not problems
+
+
+@pytest.fixture(params=["script", "no-script"])
+def page(open_page, request):
+    return open_page(java_script_enabled=request.param == "script")

@@ -1,0 +1,21 @@
+import pytest
+
+from leastwise.app.web.application import create_app
+from leastwise.app.web.settings import Settings
+
+
+@pytest.fixture(scope="session")
+def client():
+    return create_app(Settings()).test_client()
+
+
+@pytest.fixture(scope="session")
+def api(client):
+    """The answer to a request that must have the given status."""
+
+    def ask(calculator, status=200, **fields):
+        response = client.post(f"/api/{calculator}", json=fields)
+        assert response.status_code == status, response.text
+        return response.json
+
+    return ask

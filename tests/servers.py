@@ -1,0 +1,20 @@
+"""Start the real command on loopback."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def running_server(*flags):
+    """Gives the process and its address, without a final slash."""
+    command = [Path(sys.executable).with_name("leastwise"), "--port", "0", *flags]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, **pipes) as process:
+        try:
+            printed = (re.search(r"http://\S+(?=/$)", line) for line in process.stdout)
+            yield process, next(filter(None, printed))[0]
+        finally:
+            process.terminate()
