@@ -65,7 +65,7 @@ LINES = (
         effort=Effort.SOLVED,
         is_sideways=True,
         about_methods="x on y minimises horizontal distances, and y on x vertical ones. "
-        "The two lines cross at the means.",
+        "The lines cross at the means. Weights and fixed values apply to x on y alone.",
     ),
     Calculator(
         "orthogonal",

@@ -52,7 +52,8 @@ class LaidOutChart:
         self.left = round(_EDGE + self.label_width + max(ticks, default=0) + 12)
         self.right, self.width = width - 2 * _EDGE, width
         self.x_label = wrapped(self.x_scale.label, LABEL_SIZE, self.right - self.left)
-        self.legend = Legend.of(marks, self.right - self.left)
+        self.legend_left = min(self.left, width // 12)
+        self.legend = Legend.of(marks, self.right - self.legend_left)
         self.height = (
             self.legend.height
             + sum(panel.height + _PANEL_GAP for panel in self.panels)
@@ -60,7 +61,7 @@ class LaidOutChart:
         )
 
     def paint(self, canvas: Canvas, top: float) -> None:
-        self.legend.paint(canvas, self.left, top)
+        self.legend.paint(canvas, self.legend_left, top)
         top -= self.legend.height
         x_values, x_labels = self.x_scale.ticks(self.right - self.left, 0)
         x_places = self.x_scale.place(x_values, self.left, self.right)

@@ -30,7 +30,8 @@ def wrapped(text: str, size: float, width: float, most_lines: int = 3) -> list[s
         while end > 1 and text_width(rest[:end], size) > width:
             end = max(1, min(end - 1, int(end * width / text_width(rest[:end], size))))
         if end < len(rest) and len(lines) == most_lines - 1:
-            return [*lines, rest[: end - 1] + "…"]
+            # The end of a label holds its unit.
+            return [*lines, "…" + rest[len(rest) - max(1, end - 3) :]]
         if end < len(rest) and (space := rest.rfind(" ", 0, end + 1)) > 0:
             end = space
         lines.append(rest[:end])

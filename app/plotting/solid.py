@@ -88,7 +88,9 @@ class LaidOutSolid:
         self.radius = min(140, (width - left - right) / (2 * math.sqrt(2)))
         self.centre_x = (width + left - right) / 2
         self.reach = self.radius * (_TALLNESS + math.sqrt(2) * _TILT)
-        self.height = self.legend.height + 2 * self.reach + 30 + 0.25 * self.tick_room
+        longest = max(text_width(scale.label, LABEL_SIZE) for scale in self.scales[:2])
+        below = 30 + 0.25 * self.tick_room + (34 if longest > 110 else 0)
+        self.height = self.legend.height + 2 * self.reach + below
         self.centre_y = 0.0
 
     def paint(self, canvas: Canvas, top: float) -> None:
@@ -140,7 +142,7 @@ class LaidOutSolid:
         levels = self.scales[2].place(self.z_ticks[0], -1, 1)
         canvas.strokes(*self._project(wall_x, wall_y, levels[:, None]), Pen(GRID, 0.9))
         for index in (0, 1):
-            self._paint_floor_axis(canvas, index, near[1 - index])
+            self._paint_floor_axis(canvas, index, near[index], near[1 - index])
         canvas.strokes(*self._project(wall_x, wall_y, np.array([[-1], [1]])), Pen(FRAME, 0.8))
         corners = self._project(wall_x[:, None], wall_y[:, None], np.array([-1, 1]))
         canvas.strokes(*corners, Pen(FRAME, 0.8))
@@ -154,7 +156,7 @@ class LaidOutSolid:
         middle = corners[0][left, 0] - offset, corners[1][left].mean()
         canvas.text(*middle, self.z_label, LABEL_SIZE, angle=90)
 
-    def _paint_floor_axis(self, canvas: Canvas, index: int, side: float) -> None:
+    def _paint_floor_axis(self, canvas: Canvas, index: int, corner: float, side: float) -> None:
         def project(along: Floats, across: Floats | float, z: Floats | float) -> Floats:
             return np.array(self._project(*((across, along) if index else (along, across)), z))
 
@@ -173,8 +175,8 @@ class LaidOutSolid:
         if abs(outward[0]) < 0.15:
             align = "center"
         for place, (x, y), text in zip(places, project(places, side, -1).T, labels, strict=True):
-            # Near a corner a label would run into the next axis's.
-            if abs(place) < 0.97 or align != "center":
+            # Where the two axes meet, the longer one leaves room for the other's label.
+            if place * corner < 0.88 or abs(run) < 1.42 * self.radius:
                 canvas.strokes([x, x + 4 * outward[0]], [y, y + 4 * outward[1]], Pen(MUTED, 0.9))
                 canvas.text(
                     x + 8 * outward[0], y + 12 * outward[1], [text], TICK_SIZE, align, MUTED

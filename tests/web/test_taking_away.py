@@ -123,7 +123,8 @@ def test_exported_csv_reads_back_to_the_same_fit(client, api, name, data, option
 def test_links_and_files_from_the_first_release_still_open(client):
     link = "/linear?y=1,2,4,4,5,7,8,90&exclude=8&x=1,3,4,6,8,9,11,14&weights=1/x&fix_alpha=0"
     assert element(client.get(link).text, "equation") == "y = 0.738095x"
-    stored = "\ufeffrow,'=dose,signal,y_error,fitted,residual\r\n1,1.0,3.0,0.1,3.0,0.0\r\n3,2.0,5.0,0.2,5.0,0.0\r\n"
+    stored = "\ufeffrow,'=dose,signal,y_error,fitted,residual\r\n"
+    stored += "1,1.0,3.0,0.1,3.0,0.0\r\n3,2.0,5.0,0.2,5.0,0.0\r\n"
     answer = client.post("/api/linear", data={"file": (io.BytesIO(stored.encode()), "a.csv")}).json
     assert (answer["equation"], answer["chi_squared"]) == ("y = 1 + 2x", 0)
     assert answer["reading"]["headings"] == {"x": "=dose", "y": "signal"}

@@ -78,10 +78,10 @@ def _balanced(design: Design, options: Options) -> Fit:
 def fit_x_on_y(sample: Sample, options: Options) -> Fit:
     """The sample's response is x, and its predictor y."""
     fit = replace(fit_linear_terms(sample, LINE_TERMS, options), method="x-on-y")
-    if sample.weighting or options.fixed or fit.scatter.about_mean == 0:
+    if fit.scatter.about_mean == 0:
         return fit
     usual = Sample((sample.response,), sample.predictors[0], sample.rows)
-    y_on_x = replace(fit_linear_terms(usual, LINE_TERMS, options), method="y-on-x")
+    y_on_x = replace(fit_linear_terms(usual, LINE_TERMS, Options()), method="y-on-x")
     return replace(fit, alternatives={y_on_x.method: y_on_x})
 
 

@@ -1,0 +1,23 @@
+ARG BASE=python:3.11-slim
+
+FROM ${BASE} AS build
+COPY pyproject.toml constraints.txt README.md /source/
+COPY app /source/app
+COPY templates /source/templates
+COPY static /source/static
+RUN python3 -m venv /opt/leastwise \
+    && /opt/leastwise/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+
+FROM ${BASE}
+COPY --from=build /opt/leastwise /opt/leastwise
+# Only /tmp needs to be writable: for matplotlib's font list, and for requests in transit.
+ENV PATH=/opt/leastwise/bin:$PATH \
+    MPLCONFIGDIR=/tmp/matplotlib \
+    XDG_CACHE_HOME=/tmp/cache \
+    LEASTWISE_HOST=0.0.0.0 \
+    LEASTWISE_PORT=8000
+USER 10001:10001
+EXPOSE 8000
+HEALTHCHECK --interval=30s --timeout=5s --start-period=30s \
+    CMD ["python3", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['LEASTWISE_PORT'])); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
+ENTRYPOINT ["leastwise"]
