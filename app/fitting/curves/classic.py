@@ -17,7 +17,7 @@ from ..nonlinear.solver import Curve, fit_curve, free_names
 from ..nonlinear.surface import CurveSurface
 from ..options import Options
 from ..sample import Sample
-from .linearized import ExpOfIntercept, Ratio, Straightening, fit_straightened
+from .linearized import ExpOfIntercept, Ratio, Rule, Straightening, fit_straightened
 from .methods import lead_with, refuse_rows, refuse_weights, require_spread
 
 _LARGEST_LOG = 500
@@ -28,9 +28,8 @@ def _same(values: Floats) -> Floats:
     return values
 
 
-_log = np.errstate(all="ignore")(lambda values: np.log(values))
-_exp = np.errstate(all="ignore")(lambda values: np.exp(values))
-_reciprocal = np.errstate(all="ignore")(lambda values: np.reciprocal(values))
+_quietly = np.errstate(all="ignore")
+_log, _exp, _reciprocal = _quietly(np.log), _quietly(np.exp), _quietly(np.reciprocal)
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Classic:
     default: str = "auto"
 
 
-_THROUGH_LOGS = {"a": ExpOfIntercept(), "b": Ratio("beta")}
+_THROUGH_LOGS: dict[str, Rule] = {"a": ExpOfIntercept(), "b": Ratio("beta")}
 POWER = Classic(
     Curve(parse("a*x^b"), ("a", "b")),
     Straightening("linearized", ("ln x",), "ln y", Link(_log, _log, _exp), _THROUGH_LOGS),

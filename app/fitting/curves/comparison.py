@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from ...messages import InputError
 from ..fit import Fit
@@ -56,7 +57,7 @@ _ENTRANTS = (
     _Entrant("logarithmic", fit_logarithmic),
     _Entrant("hyperbolic", fit_hyperbolic, "direct"),
     _Entrant("michaelis-menten", fit_michaelis_menten, "v-nlls"),
-    _Entrant("dose-response", fit_dose_response, parameters=4),
+    _Entrant("dose-response", partial(fit_dose_response, intervals=False), parameters=4),
 )
 
 

@@ -16,6 +16,7 @@ from ..linear.models import fit_linear_terms
 from ..nonlinear.model import prepare
 from ..nonlinear.solver import Curve, free_names, scatter_about
 from ..nonlinear.surface import CurveSurface
+from ..nonlinear.wording import undetermined
 from ..options import Options
 from ..sample import Sample
 from ..statistics import square_root
@@ -121,6 +122,9 @@ def fit_straightened(
 ) -> Fit:
     """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
     free = free_names(curve, sample, options.fixed)
+    for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
+        if not column.size or (len(free) > 1 and column.min() == column.max()):
+            raise InputError("method", f"The line needs at least two different values of {label}.")
     linearization, root = _fit_line(way, transformed, options)
     line = linearization.line
     coefficients, line_spread = _unshifted(line, root)
@@ -151,16 +155,18 @@ def fit_straightened(
         parameters[name] = estimate(name, value, error, line.scatter)
         if len(slopes[name]) == 1 and not root:
             parameters[name] = _transformed_back(parameters[name], way.rules[name], line)
+    ordered = tuple(parameters[name] for name in curve.names)
     return Fit(
         way.method,
         sample,
-        tuple(parameters[name] for name in curve.names),
+        ordered,
         surface,
         (equation,),
         scatter,
         _ERRORS,
         minimises_sse=False,
         linearization=linearization,
+        notes=tuple(undetermined(ordered, curve.advice)),
     )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Mask
 from ...messages import InputError, Note, listing
 from ..fit import Fit
+from ..nonlinear.wording import named_rows
 from ..sample import Sample
 
 
@@ -53,8 +54,3 @@ def require_spread(sample: Sample, needed: int) -> None:
                 f"This curve needs at least {needed} different values of {field}, "
                 f"and the data have {found}.",
             )
-
-
-def named_rows(sample: Sample, chosen: Mask) -> str:
-    rows = np.unique(sample.rows[chosen]).tolist()
-    return f"row{'s' * (len(rows) > 1)} {listing(rows)}"

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, blocks
+from ...arrays import BLOCK_ROWS, Floats, blocks
 from ..nonlinear.polish import accelerated
 
+MAX_GROUPS = 50
 _MAX_STEPS = 100
-_MAX_GROUPS = 50
 
 
 @dataclass(frozen=True)
@@ -42,53 +42,50 @@ class Plane:
         total = self.acf * self.y.std()
         return np.asarray(1 - np.mean((self.distances(values)[0] / total) ** 2, axis=1))
 
-    def minimise(self, values: Floats, free: list[int], counts: Floats, steps: int) -> Floats:
-        """Least ΣQ², subject to ΣQ = 0 if both are free. NaN for a row that does not settle.
-
-        `counts` is 1 for each point used and 0 for each left out. One step is taken on trust.
-        """
-        signs, logs, earlier = np.sign(values), np.log(np.abs(values)), None
-        for _ in range(steps):
-            moves = np.zeros_like(logs)
-            moves[:, free] = self._step(signs * np.exp(logs), free, counts)
-            lengths = np.abs(moves).max(axis=1, keepdims=True)
-            if steps == 1 or not (lengths > 1e-9).any():
-                return np.asarray(signs * np.exp(logs + moves))
-            ahead = accelerated(logs, moves, earlier, np.eye(2)) - logs
-            # The secant is trusted only when it goes the way that Gauss-Newton points.
-            ahead = np.where(np.vecdot(ahead, moves)[:, None] > 0, ahead, moves)
-            longest = np.abs(ahead).max(axis=1, keepdims=True)
-            logs, earlier = logs + ahead / np.maximum(1, 2 * longest), (logs, moves)
-        return np.where(lengths < 1e-6, signs * np.exp(logs), np.nan)
-
     def fit(self, start: Floats, free: list[int]) -> Floats:
-        return np.asarray(self.minimise(start[None], free, np.ones((1, 1)), _MAX_STEPS)[0])
+        """Least ΣQ², subject to ΣQ = 0 if both values are free. NaN if there is none."""
+        return np.asarray(self._settle(start, free, np.ones((1, 1)))[0])
 
     def jackknife(self, values: Floats, free: list[int], *, one_step: bool) -> Floats:
-        """The fit without each point in turn; for many points, without each of 50 groups."""
-        groups = min(len(self.x), _MAX_GROUPS)
+        """The fit without each point in turn; for many points, without each of some groups."""
+        groups = min(len(self.x), MAX_GROUPS)
         group_of = np.random.default_rng(0).permutation(len(self.x)) % groups
-        counts = (group_of != np.arange(groups)[:, None]).astype(float)
-        steps = 1 if one_step else _MAX_STEPS
-        batches = blocks(groups, groups if one_step else 1 + 8192 // len(self.x))
-        return np.vstack(
-            [
-                self.minimise(values[None].repeat(len(counts[b]), 0), free, counts[b], steps)
-                for b in batches
-            ]
-        )
+        used = (group_of != np.arange(groups)[:, None]).astype(float)
+        if one_step:
+            return values * (1 + self._step(values[None], free, used))
+        batches = blocks(groups, 1 + BLOCK_ROWS // len(self.x))
+        return np.vstack([self._settle(values, free, used[batch]) for batch in batches])
 
-    def _step(self, values: Floats, free: list[int], counts: Floats) -> Floats:
+    def _settle(self, start: Floats, free: list[int], used: Floats) -> Floats:
+        """One fit for each row of `used`, which is 0 for a point left out."""
+        logs, earlier = np.zeros((len(used), 2)), None
+        reach = np.full(len(used), 0.5)
+        for _ in range(_MAX_STEPS):
+            moves = self._step(start * np.exp(logs), free, used)
+            is_moving = np.minimum(np.abs(moves).max(axis=1), reach) > 1e-9
+            if not is_moving.any():
+                break
+            if earlier is not None:
+                # Q has a crease where a point is equally near two parts of the curve.
+                reach = np.where(np.vecdot(moves, earlier[1]) < 0, reach / 2, reach)
+            ahead = accelerated(logs, moves, earlier, np.eye(2)) - logs
+            ahead = np.where(np.vecdot(ahead, moves)[:, None] > 0, ahead, moves)
+            excess = np.maximum(1, np.abs(ahead).max(axis=1) / reach)
+            logs, earlier = logs + ahead / excess[:, None], (logs, moves)
+        return np.where(is_moving[:, None], np.nan, start * np.exp(logs))
+
+    def _step(self, values: Floats, free: list[int], used: Floats) -> Floats:
+        """The Gauss-Newton step in ln Vmax and ln Km."""
         distances, slopes = self.distances(values)
-        scale = self.x.std()
-        distances, slopes = distances * counts / scale, slopes[:, free] * counts[:, None] / scale
+        shares = used / self.x.std()
+        distances, slopes = distances * shares, slopes * shares[:, None]
         if len(free) == 2:
             # ΣQ = 0 leaves one direction to move in, from the nearest values that meet it.
             totals = slopes.sum(axis=2)
             onto = totals * (-distances.sum(axis=1) / np.vecdot(totals, totals))[:, None]
             along = totals[:, ::-1] * [1, -1]
         else:
-            onto, along = np.zeros((len(values), 1)), np.ones((len(values), 1))
+            onto, along = np.zeros(2), np.eye(2)[free]
         left, effect = distances + np.vecmat(onto, slopes), np.vecmat(along, slopes)
         length = np.vecdot(effect, left) / np.vecdot(effect, effect)
         return np.asarray(onto - along * length[:, None])
@@ -99,7 +96,7 @@ def _foot(far: Floats, near: Floats) -> Floats:
 
     The quartic is convex beyond that root, so Newton's method from above cannot miss it.
     """
-    t = np.maximum(far, 1)
+    t: Floats = np.maximum(far, 1)
     t = t + np.maximum(1 / t - near, 0) / (t * t)
     for _ in range(60):
         square = t * t

@@ -11,15 +11,17 @@ from ...arrays import Floats, Points
 from ...messages import InputError, Note, listing
 from ..estimates import estimate
 from ..expression import Equation
-from ..fit import Fit
+from ..fit import Fit, Parameter
 from ..formula.parser import parse
 from ..nonlinear.model import prepare
 from ..nonlinear.solver import Curve, fit_curve, free_names, scatter_about
 from ..nonlinear.surface import CurveSurface
+from ..nonlinear.triangles import triangulate
+from ..nonlinear.wording import named_rows, undetermined
 from ..options import Options
 from ..sample import Sample
 from .linearized import Ratio, Straightening, fit_straightened
-from .methods import lead_with, named_rows, refuse_weights, require_spread
+from .methods import lead_with, refuse_weights, require_spread
 from .normal_distance import Plane
 
 MAX_NORMAL_ROWS = 10_000
@@ -185,20 +187,27 @@ def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bo
 
     refits = notation.converted(plane.jackknife(found, free, one_step=one_step))
     deviations = (refits - refits.mean(axis=0)) * math.sqrt(1 - 1 / len(refits))
-    if scatter.degrees_of_freedom < 1:
-        deviations[:] = np.nan
+    deviations[:, [parameter.fixed for parameter in vertical.parameters]] = 0
     parameters = list(vertical.parameters)
     for index in free:
-        name = curve.names[index]
-        parameters[index] = estimate(name, values[name], math.hypot(*deviations[:, index]), scatter)
-    spread = np.linalg.qr(deviations * np.isin([0, 1], free), mode="r")
+        name, error = curve.names[index], math.hypot(*deviations[:, index])
+        if scatter.degrees_of_freedom < 1:
+            parameters[index] = Parameter(name, values[name])
+        elif math.isfinite(error):
+            parameters[index] = estimate(name, values[name], error, scatter)
+        else:  # without some point, there is no fit
+            parameters[index] = Parameter(name, values[name], low=-math.inf, high=math.inf)
+    spread = triangulate(deviations.T[None])[0] / (scatter.standard_error or 1)
+    left_out = "point" if len(refits) == sample.size else f"of {len(refits)} groups of points"
     return Fit(
         "n-nlls",
         sample,
         tuple(parameters),
-        replace(surface, spread=spread / (scatter.standard_error or 1)),
+        replace(surface, spread=spread),
         (equation,),
         scatter,
-        f"Errors and intervals come from the {'one-step ' * one_step}jackknife.",
+        f"Errors and intervals come from the {'one-step ' * one_step}jackknife, which leaves out "
+        f"each {left_out} in turn.",
         minimises_sse=False,
+        notes=tuple(undetermined(parameters, curve.advice)),
     )

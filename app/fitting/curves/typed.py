@@ -14,10 +14,10 @@ from ..formula.parser import parse
 from ..formula.structure import nodes, symbols, variables
 from ..formula.tokens import FormulaError, tokenize
 from ..nonlinear.search import THOROUGH
-from ..nonlinear.solver import Curve, NoFitError, fit_curve
+from ..nonlinear.solver import Curve, NoFitError, fit_curve, free_names
+from ..nonlinear.wording import named_rows
 from ..options import Options
 from ..sample import Sample
-from .methods import named_rows
 
 MAX_PARAMETERS = 20
 
@@ -38,15 +38,16 @@ def fit_formula(sample: Sample, options: Options) -> Fit:
             f"A formula needs from 1 to {MAX_PARAMETERS} parameters to fit, such as a and b in "
             f"a*x + b. This one has {len(names)}."
         )
-    start = _read_start(options.start, [name for name in names if name not in options.fixed])
+    curve = Curve(expression, names, _ADVICE, effort=THOROUGH)
+    start = _read_start(options.start, free_names(curve, sample, options.fixed))
     try:
-        fit = fit_curve(Curve(expression, names, _ADVICE, effort=THOROUGH), sample, options, start)
+        fit = fit_curve(curve, sample, options, start)
     except NoFitError as refusal:
         raise FormulaError(f"{refusal.message} {_likely_cause(expression, sample)}") from None
     return replace(fit, notes=(*fit.notes, *_reading_notes(options.formula, expression, sample)))
 
 
-def _read_start(text: str, free: list[str]) -> dict[str, float]:
+def _read_start(text: str, free: tuple[str, ...]) -> dict[str, float]:
     start = {}
     joined = re.sub(r" ?([=:]) ?", r"\1", " ".join(text.replace("−", "-").split()))
     for entry in filter(None, re.split("[,; ]", joined)):
@@ -85,6 +86,10 @@ def _reading_notes(formula: str, expression: Expression, sample: Sample) -> list
     if any(token.text.lower() == "log" for token in tokenize(formula)):
         message = "log was read as the natural logarithm, ln. For base 10, write log10."
         notes.append(Note("natural_log", message))
+    for name in symbols(expression):
+        if name[-1] in "xX" and not name.lower().endswith("max"):
+            message = f"{name} was read as one parameter. For a product, write {name[:-1]}*x."
+            notes.append(Note("one_name", message))
     used = variables(expression)
     if unused := [field for i, field in enumerate(sample.predictor_fields) if i not in used]:
         notes.append(Note("unused_predictor", f"The formula does not use {listing(unused)}."))

@@ -38,6 +38,11 @@ def _function_spellings() -> dict[str, Builder]:
 
 
 _SPELLINGS = _function_spellings()
+_ANY_FUNCTION = "|".join(sorted(_SPELLINGS, key=len, reverse=True))
+# A function with no brackets, as in "sin x", "blnx", "cos2x" or "ln2".
+_BARE_FUNCTION = re.compile(
+    rf"({_ANY_FUNCTION})|(?:\w\d*)??({_ANY_FUNCTION})\d*\w?x\d*|(ln|log|sqrt)\d+"
+)
 
 
 def parse(formula: str, predictors: int = 1) -> Expression:
@@ -181,7 +186,8 @@ class _Parser:
         name, is_called = token.text, self.next.text in _BRACKETS
         if name.lower() in _SPELLINGS and is_called:
             return _SPELLINGS[name.lower()](self.atom())
-        if (function := name.lower().removesuffix("x")) in _SPELLINGS:
+        if bare := _BARE_FUNCTION.fullmatch(name.lower()):
+            function = next(filter(None, bare.groups()))
             message = f"{function} needs brackets straight after it, as in {function}(x)."
             raise FormulaError(message, token.position)
         if name in ("pi", "Pi", "PI"):

@@ -21,10 +21,10 @@ _TOKEN = re.compile(
     |(?P<other>\S)""",
     re.VERBOSE,
 )
-_PLAIN = str.maketrans(f"−–×·⋅∗÷⁻{_SUPERSCRIPTS}", "--****/-0123456789")
+_PLAIN = str.maketrans(f"−–×·⋅∗÷⁻{_SUPERSCRIPTS}₀₁₂₃₄₅₆₇₈₉", "--****/-" + "0123456789" * 2)
 _NAMED_SIGNS = {"π": "pi", "√": "sqrt"}
-# "mx", "b1x", "ax2" and "pix" are products; "Vmax" is not.
-_TIMES_VARIABLE = re.compile(r"(pi|[^\W\d_](?:_?[0-9]+)?)([xX](?:[1-9][0-9]*)?)")
+# "mx", "b1x", "cx1x2" and "pix" are products; "Vmax" is not.
+_TIMES_VARIABLE = re.compile(r"(pi|[^\W\d_](?:_?[0-9]+)?)([xX]|(?:[xX][1-9][0-9]*)+)")
 _ADVICE = {
     ",": " Write decimals with a point, and give each function one argument.",
     "|": " Write abs(…) for an absolute value.",
@@ -69,6 +69,8 @@ def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
     elif text in _NAMED_SIGNS:
         yield Token("name", _NAMED_SIGNS[text], position)
     elif product := _TIMES_VARIABLE.fullmatch(text):
-        yield from (Token("name", product[i], position + product.start(i)) for i in (1, 2))
+        yield Token("name", product[1], position)
+        for variable in re.finditer("[xX][0-9]*", product[2]):
+            yield Token("name", variable[0], position + product.start(2) + variable.start())
     else:
         yield Token(cast(Kind, kind), "^" if text == "**" else text, position)

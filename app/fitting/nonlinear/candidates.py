@@ -7,7 +7,7 @@ kind, and passes it down until it reaches a parameter. No name or unit plays any
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -76,7 +76,8 @@ class _Drawing:
             if not self.is_open(term):
                 continue
             if goal and goal.spread is not None and variables(term):
-                self.aim(term, goal.times(self.signs() if index else sign))
+                spread = self.turns(term) if goal.is_angle else self.spreads()
+                self.aim(term, replace(goal, spread=spread * self.signs()) if index else goal)
             elif index:
                 self.aim(term, self.beside(added[:index], term, goal).times(sign))
             else:
@@ -113,8 +114,9 @@ class _Drawing:
             if not self.is_open(factor):
                 continue
             others = multiplied[:index] + multiplied[index + 1 :]
-            if goal and not any(self.is_open(other) for other, _ in others):
-                self.aim(factor, self.remainder(goal, others, factor, power))
+            is_last = not any(self.is_open(other) for other, _ in others)
+            if is_last and (goal or isinstance(factor, Symbol)):
+                self.aim(factor, self.remainder(goal or self.any_goal(), others, factor, power))
             elif power > 0 and power % 1 == 0 and len(terms(factor)) > 1 and variables(factor):
                 self.aim(factor, _Goal(self.clues.rows(self.count), np.zeros((self.count, 1))))
             else:
@@ -149,8 +151,7 @@ class _Drawing:
         elif node.function in ("ln", "log2", "log10"):
             self.aim(argument, _Goal(rows, np.exp(goal.level)) if goal and not varying else None)
         elif node.function in PERIODIC and varying:
-            spread = 2 * np.pi * self.clues.cycles(min(varying), self.count)
-            spread /= 2 if node.function == "tan" else 1
+            spread = self.turns(argument) / (2 if node.function == "tan" else 1)
             self.aim(argument, _Goal(rows, 2 * np.pi * (self.uniform() - 0.5), spread, True))
         else:
             level = 4 * (self.uniform() - 0.5)
@@ -179,9 +180,11 @@ class _Drawing:
 
     def value(self, node: Expression, rows: Integers | None = None) -> Floats:
         """At a row for each candidate, or else across the data."""
-        points = self.clues.problem.points
+        problem = self.clues.problem
         return value_of(
-            node, self.values, self.clues.outline if rows is None else [x[rows] for x in points]
+            node,
+            self.values,
+            problem.outline if rows is None else [x[rows] for x in problem.points],
         )
 
     def product(
@@ -200,6 +203,10 @@ class _Drawing:
         sharpest = max(100, min(self.clues.problem.size, 2000))
         spreads = np.where(self.chance(0.6), self.between(0.5, 30), self.between(0.05, sharpest))
         return spreads * self.signs()
+
+    def turns(self, angle: Expression) -> Floats:
+        """The spread of an angle, in radians."""
+        return 2 * np.pi * self.clues.cycles(min(variables(angle)), self.count)
 
     def uniform(self) -> Floats:
         return self.clues.random.random((self.count, 1))

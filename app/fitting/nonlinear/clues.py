@@ -20,14 +20,6 @@ class Clues:
         self._best = best
         self._spectra: dict[int, tuple[Floats, Floats]] = {}
 
-    @cached_property
-    def outline(self) -> list[Floats]:
-        """A few rows that span the data, with both ends of each predictor."""
-        points = self.problem.points
-        ends = [end for column in points for end in (column.argmin(), column.argmax())]
-        rows = [*ends, *range(0, self.problem.size, self.problem.size // 8 + 1)]
-        return [column[None, rows] for column in points]
-
     def rows(self, count: int) -> Integers:
         """As a column. Half are drawn evenly, and half where the residuals are large."""
         return _drawn(self._row_ladder, self.random.random((count, 1)))
@@ -37,9 +29,13 @@ class Clues:
         if predictor not in self._spectra:
             self._spectra[predictor] = self._spectrum(self.problem.points[predictor])
         cycles, ladder = self._spectra[predictor]
-        picks, jitter, kind, share = self.random.random((4, count, 1))
-        at_peaks = cycles[_drawn(ladder, picks)] + (jitter - 0.5) * cycles[0]
-        return np.where(kind < 0.7, at_peaks, 0.2 * (cycles[-1] / 0.2) ** share)
+        peak, other = cycles[_drawn(ladder, self.random.random((2, count, 1)))]
+        jitter, kind, share = self.random.random((3, count, 1))
+        # A product of two waves shows the sum and the difference of their frequencies.
+        mixed = np.abs(peak + np.floor(3 * share - 1) * other) / 2
+        at_peaks = np.where(kind < 0.5, peak, mixed) + (jitter - 0.5) * cycles[0]
+        anywhere: Floats = 0.2 * (cycles[-1] / 0.2) ** share
+        return np.where(kind < 0.75, at_peaks, anywhere)
 
     @cached_property
     def _residuals(self) -> Floats:
@@ -60,7 +56,8 @@ class Clues:
         places = np.unique(x)
         span = places[-1] - places[0] or 1.0
         gaps = span / np.quantile(np.diff(places), 0.25) if len(places) > 1 else 1.0
-        highest = max(1.0, min(gaps / 2, 8 * len(places), _MAX_BINS / 4))
+        per_axis = self.problem.size ** (1 / len(self.problem.points))
+        highest = max(1.0, min(gaps / 2, 2 * per_axis, _MAX_BINS / 4))
         bins = 1 << int(4 * highest).bit_length()
         binned = np.bincount(np.rint((x - places[0]) / span * bins).astype(int), self._residuals)
         # Padding to four spans gives four frequencies across each peak.
@@ -74,4 +71,4 @@ def _ladder(strengths: Floats, evenly: float) -> Floats:
 
 
 def _drawn(ladder: Floats, uniform: Floats) -> Integers:
-    return ladder[:-1].searchsorted(uniform * ladder[-1])
+    return np.asarray(ladder[:-1].searchsorted(uniform * ladder[-1]))

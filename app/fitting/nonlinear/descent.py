@@ -8,6 +8,11 @@ from ...arrays import Floats, Integers, Mask
 from .problem import Problem
 from .triangles import column_sizes, solve, squared_lengths
 
+SETTLED = 1e-10
+"""A descent is over when its next step promises less than this share of the SSE."""
+_STUCK = 1e16
+"""Damping at which even the shortest steps have failed."""
+
 
 @dataclass(frozen=True)
 class Trials:
@@ -17,6 +22,13 @@ class Trials:
     triangles: Floats
     sse: Floats
     settled: Mask
+
+    @classmethod
+    def at(cls, problem: Problem, values: Floats) -> "Trials":
+        return cls(values, *problem.linearize(values), np.zeros(len(values), dtype=np.bool_))
+
+    def __len__(self) -> int:
+        return len(self.sse)
 
     def __getitem__(self, chosen: Integers | Mask | slice) -> "Trials":
         return Trials(*(array[chosen] for array in vars(self).values()))
@@ -31,7 +43,7 @@ def descend(
     starts: Floats,
     steps: int,
     *,
-    tolerance: float = 1e-10,
+    tolerance: float = SETTLED,
     damping: float = 0.0,
     held: Mask | None = None,
 ) -> Trials:
@@ -53,8 +65,8 @@ def descend(
         sizes[:, linear:] = np.maximum(sizes[:, linear:], column_sizes(here[:, linear:, linear:-1]))
         metric[active] = sizes
         resistance = sizes * np.sqrt(stiffness)[:, None]
-        moves, promised = solve(here, False if is_held is None else is_held, resistance)
-        going = (promised > tolerance * before + problem.noise(before)) & (promised < np.inf)
+        moves, promised = solve(here, is_held, resistance)
+        going = (promised > tolerance * before + problem.noise(before)) & (stiffness < _STUCK)
         if not going.all():
             active, before, stiffness = active[going], before[going], stiffness[going]
             moves, promised, sizes = moves[going], promised[going], sizes[going]
@@ -68,7 +80,7 @@ def descend(
         curvature = promised / squared_lengths(moves * sizes)
         eased = np.where(delivered > 0.3, stiffness / 5, curvature)
         better = delivered > 0
-        dampings[active] = np.fmin(np.where(better, eased, 4 * curvature), 1e100)
+        dampings[active] = np.fmin(np.where(better, eased, 4 * curvature), _STUCK)
         moved = active[better]
         values[moved], triangles[moved], sse[moved] = tried[better], there[better], after[better]
     settled = np.ones(len(values), dtype=np.bool_)

@@ -7,7 +7,7 @@ from ..expression import Call, Expression
 from ..formula.algebra import ZERO, substitute
 from ..formula.derivatives import derivative
 from ..formula.evaluation import Program
-from ..formula.structure import nodes, symbols, variables
+from ..formula.structure import factors, nodes, symbols, terms, variables
 
 PERIODIC = ("sin", "cos", "tan")
 
@@ -25,6 +25,8 @@ class Model:
     """The derivative by each parameter, then the value."""
     angles: tuple[Expression, ...]
     """The arguments of periodic functions whose frequency or phase is free."""
+    divisors: tuple[Expression, ...]
+    """The sums whose zeros are poles that move with the parameters."""
 
     @property
     def nonlinear_names(self) -> tuple[str, ...]:
@@ -41,13 +43,20 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> Model:
         for node in nodes(expression)
         if isinstance(node, Call) and node.function in PERIODIC
     }
+    divisors = {
+        factor: None
+        for node in nodes(expression)
+        for factor, power in factors(node)
+        if power < 0 and len(terms(factor)) > 1
+    }
     return Model(
         expression,
         names,
         len(linear),
         Program([*(slopes[name] for name in linear), _without(expression, linear)], names),
         Program([*(slopes[name] for name in names), expression], names),
-        tuple(angle for angle in angles if symbols(angle) and variables(angle)),
+        tuple(filter(_is_adjustable, angles)),
+        tuple(filter(_is_adjustable, divisors)),
     )
 
 
@@ -64,6 +73,10 @@ def _linear_names(expression: Expression, slopes: dict[str, Expression]) -> list
         choices.append([name for name in singly if name in chosen])
     unique = {tuple(choice): choice for choice in choices}.values()
     return max(unique, key=lambda names: (_without(expression, names) == ZERO, len(names)))
+
+
+def _is_adjustable(node: Expression) -> bool:
+    return bool(symbols(node) and variables(node))
 
 
 def _without(expression: Expression, names: list[str]) -> Expression:

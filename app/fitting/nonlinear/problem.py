@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, Mask, blocks
-from ..formula.evaluation import Program
+from ..formula.evaluation import Program, value_of
 from .model import Model
 from .triangles import solve, squared_lengths, triangulate
 
@@ -36,6 +36,17 @@ class Problem:
         """The length of the residuals that rounding alone leaves."""
         return _ROUNDING * float(np.linalg.norm(self.response * self.scales))
 
+    @cached_property
+    def end_rows(self) -> list[int]:
+        """Those with the least and the greatest value of each predictor."""
+        return [int(end) for column in self.points for end in (column.argmin(), column.argmax())]
+
+    @cached_property
+    def outline(self) -> list[Floats]:
+        """A few points that span the data, with both ends of each predictor. Each is one row."""
+        rows = [*self.end_rows, *range(0, self.size, self.size // 8 + 1)]
+        return [column[None, rows] for column in self.points]
+
     def noise(self, sse: Floats) -> Floats:
         """A change in SSE too small to be told from rounding."""
         return self.resolution * (self.resolution + np.sqrt(sse / self.size))
@@ -53,11 +64,12 @@ class Problem:
         triangles = self._triangles(self.model.linear_parts, linear, values)
         columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
         values = values.copy()
-        is_held = False if held is None else held[:, :linear]
-        kept = np.where(is_held, values[:, :linear], 0)
+        kept = np.zeros((len(values), linear))
         if held is not None:
+            held = held[:, :linear]
+            kept[held] = values[:, :linear][held]
             residuals -= np.matvec(columns, kept)
-        steps = solve(triangles, is_held)[0] if linear else kept
+        steps = solve(triangles, held)[0] if linear else kept
         values[:, :linear] = kept + steps
         return values, self._sse(values, residuals - np.matvec(columns, steps))
 
@@ -65,6 +77,17 @@ class Problem:
         """The triangle of [Jacobian, residuals] at each of the values, and their SSE."""
         triangles = self._triangles(self.model.gradient, values.shape[1], values)
         return triangles, self._sse(values, triangles[:, :, -1])
+
+    def sse(self, values: Floats) -> Floats:
+        """The SSE alone, which costs a fraction of a triangle."""
+        total = np.zeros(len(values))
+        for rows in blocks(self.size):
+            points = [column[rows] for column in self.points]
+            for index, each in enumerate(values):
+                named = dict(zip(self.model.names, each, strict=True))
+                fitted = value_of(self.model.expression, named, points)
+                total[index] += squared_lengths((self.response[rows] - fitted) * self.scales[rows])
+        return total
 
     def thinned(self, size: int) -> "Problem":
         """About `size` rows, weighted to stand for all. Peaks get more than their share."""
@@ -75,7 +98,8 @@ class Problem:
         ladder = chances.cumsum()
         # Jitter keeps evenly spaced rows from hiding an oscillation.
         rungs = (np.arange(size) + np.random.default_rng(0).random(size)) * (ladder[-1] / size)
-        rows, repeats = np.unique(ladder[:-1].searchsorted(rungs), return_counts=True)
+        drawn = np.append(ladder[:-1].searchsorted(rungs), self.end_rows)
+        rows, repeats = np.unique(drawn, return_counts=True)
         return replace(
             self,
             points=tuple(column[rows] for column in self.points),
@@ -85,6 +109,7 @@ class Problem:
 
     def _sse(self, values: Floats, residuals: Floats) -> Floats:
         sse = squared_lengths(residuals)
+        sse[~np.isfinite(values).all(axis=1)] = np.inf
         if self.allows is not None:
             sse[~self.allows(self.named(values))[:, 0]] = np.inf
         return sse

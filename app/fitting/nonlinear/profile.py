@@ -4,65 +4,47 @@ Each end is a walk outwards from the estimate. The walks take their steps togeth
 batch of descents serves them all.
 """
 
-import math
-from collections.abc import Generator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from math import inf
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import BLOCK_ROWS, Floats, Mask
+from ..formula.evaluation import value_of
 from .descent import Trials, descend
 from .problem import Problem
-from .triangles import restrained, squared_lengths
+from .triangles import dependent, restrained
+from .walk import Point, walk
 
-MAX_STRIDES = 60
-_DESCENT_STEPS = 20
-_FAR = 1e7
-"""An end is open if it lies beyond this multiple of the estimate and its margin."""
-_LOG_STRIDE = 30
-
-
-@dataclass(frozen=True)
-class _Point:
-    """A point of a profile, with the parabola that Gauss-Newton sees from there."""
-
-    values: Floats
-    value: float
-    tangent: Floats
-    """How all the values move with the profiled one."""
-    height: float
-    """The rise in SSE, as a share of the rise allowed."""
-    centre: float
-    margin: float
-    """The parabola reaches the threshold at centre ± margin. NaN if it stays above."""
-
-
-_Walk = Generator[tuple[_Point, float], _Point, float]
-"""Yields a point and the value to move to from it; is sent the result; returns the end."""
+MAX_WORK = 200_000_000
+"""Strides × rows × parameters, for all the ends together."""
 
 
 def profile_intervals(problem: Problem, best: Trials, rise: float, wanted: Mask) -> Floats:
-    """The low and high end for each wanted parameter. An open end is infinite."""
-    ends = np.tile([-inf, inf], (len(wanted), 1))
-    indexes = np.flatnonzero(wanted)
-    origins = _points(best[0 * indexes], indexes.tolist(), best.sse[0], rise)
-    walks = {
-        (index, side): _walk(origin, 2 * side - 1)
-        for index, origin in zip(indexes.tolist(), origins, strict=True)
-        for side in (0, 1)
-        if 0 < origin.margin < inf
-    }
-    moves = {key: next(walk) for key, walk in walks.items()}
-    while moves:
+    """The low and high end for each parameter: infinite if open, NaN if a bound on work was hit."""
+    problem = _on_one_branch(problem, best.values)
+    redundant = dependent(best.triangles)
+    look = partial(_points, redundant=redundant, least=best.sse[0], rise=rise)
+    each = np.arange(len(wanted))
+    origins = look(best[0 * each], each.tolist())
+    ends = np.full((len(wanted), 2), np.nan)
+    if problem.size > BLOCK_ROWS:
+        ends = _along_parabolas(problem, origins, best.sse[0], rise)
+    ends[~wanted] = -inf, inf
+    walks = {(i, end): walk(origins[i], 2 * end - 1) for i, end in np.argwhere(np.isnan(ends))}
+    moves = {key: next(steps) for key, steps in walks.items()}
+    tolerance = 1e-3 * rise / (best.sse[0] + rise)
+    steps, work = min(20, 3 + 2_000_000 // problem.size), 0
+    while moves and work < MAX_WORK:
         profiled = [index for index, _ in moves]
-        held = np.eye(len(wanted), dtype=np.bool_)[profiled]
+        held = each == np.array(profiled)[:, None]
+        work += held.size * problem.size
         starts = _starts(problem, list(moves.values()), held)
-        tolerance = 1e-3 * rise / (best.sse[0] + rise)
-        trials = descend(problem, starts, _DESCENT_STEPS, tolerance=tolerance, held=held)
-        for key, point in zip(
-            list(moves), _points(trials, profiled, best.sse[0], rise), strict=True
-        ):
+        trials = descend(problem, starts, steps, tolerance=tolerance, held=held | redundant)
+        trials.values[held] = starts[held]  # even where the model is undefined
+        for key, point in zip(list(moves), look(trials, profiled), strict=True):
             try:
                 moves[key] = walks[key].send(point)
             except StopIteration as finished:
@@ -71,100 +53,68 @@ def profile_intervals(problem: Problem, best: Trials, rise: float, wanted: Mask)
     return ends
 
 
-def _walk(origin: _Point, side: int) -> _Walk:
-    """Newton's method for one end, never far from the last point known to be inside."""
-    inside = source = origin
-    target = origin.value + side * origin.margin
-    limit, may_cross = side * inf, False
-    for stride in range(MAX_STRIDES):
-        crosses = target * inside.value < 0 and not may_cross
-        if crosses and stride:
-            # Zero may be a wall, or the start of another branch: approach it as a logarithm would.
-            shrink = max(target / inside.value - 1, -_LOG_STRIDE)
-            source, target, crosses = inside, inside.value * math.exp(shrink), False
-            is_probe = shrink == -_LOG_STRIDE
-        else:
-            is_probe = False
-        point = yield source, target
-        newton = point.centre + side * point.margin
-        if crosses and not 0.5 < point.height < 2:
-            continue
-        if _has_arrived(origin, point, newton):
-            return newton
-        if point.height < 1:
-            if abs(target - origin.value) > _FAR * (abs(origin.value) + origin.margin):
-                break
-            may_cross |= is_probe
-            if side * (limit - target) <= 0:
-                limit = side * inf
-            reach = target + (target - inside.value) * (4 if stride < 3 else 30)
-            if may_cross and is_probe:
-                reach = target + side * origin.margin
-            inside = source = point
-            goals = [goal for goal in (newton, reach, limit) if side * (goal - target) > 0]
-            target = side * min((side * goal for goal in goals), default=inf)
-        else:
-            # A long stride can fail only for want of a good start, so the limit is tried again.
-            limit = target
-            if abs(limit - inside.value) <= 1e-7 * abs(limit - origin.value) and (
-                may_cross or abs(limit - inside.value) <= 1e-3 * abs(limit)
-            ):
-                return limit if point.height < inf else side * inf
-            if point.height < 30 and side * inside.value < side * newton < side * limit:
-                source, target = point, newton
-            else:
-                source, target = inside, _midway(inside.value, limit)
-    return side * inf
+def _along_parabolas(problem: Problem, origins: list[Point], least: float, rise: float) -> Floats:
+    """With many rows a profile is nearly its parabola, and one SSE for each end corrects that.
+
+    An end is NaN where it is not so.
+    """
+    reaches = np.outer([origin.margin for origin in origins], [-1, 1])
+    tangents = np.array([origin.tangent for origin in origins])
+    values = origins[0].values + reaches[:, :, None] * tangents[:, None]
+    heights = (problem.sse(np.concatenate(values)).reshape(-1, 2) - least) / rise
+    ends = np.array([[origin.value] for origin in origins]) + reaches / np.sqrt(heights)
+    return np.where(np.abs(heights - 1) < 0.01, ends, np.nan)
 
 
-def _has_arrived(origin: _Point, point: _Point, newton: float) -> bool:
-    """Newton's error is about the square of its last step, on the scale of the interval."""
-    step = abs(newton - point.value)
-    scale = min(abs(point.value - origin.value), point.margin)
-    return abs(point.height - 1) < 0.02 and step * step <= 1e-7 * scale * abs(newton)
+def _on_one_branch(problem: Problem, estimate: Floats) -> Problem:
+    """Forbid a pole to pass an end of the data: a stride could land on a good fit beyond it."""
+    ends = [column[None, problem.end_rows] for column in problem.points]
+    divisors, named = problem.model.divisors, problem.named(estimate)
+    signs = [value_of(divisor, named, ends) > 0 for divisor in divisors]
+
+    def allows(values: Mapping[str, Floats]) -> Mask:
+        allowed = np.array(True) if problem.allows is None else problem.allows(values)
+        for divisor, sign in zip(divisors, signs, strict=True):
+            allowed = allowed & ((value_of(divisor, values, ends) > 0) == sign).all(
+                1, keepdims=True
+            )
+        return allowed
+
+    return replace(problem, allows=allows) if divisors else problem
 
 
-def _midway(first: float, second: float) -> float:
-    if first * second > 0:
-        return math.copysign(math.sqrt(abs(first)) * math.sqrt(abs(second)), first)
-    return (first + second) / 2
-
-
-def _starts(problem: Problem, moves: list[tuple[_Point, float]], held: Mask) -> Floats:
-    """Follow the tangent; over a long stride, the best of that, its logarithm and staying put."""
+def _starts(problem: Problem, moves: list[tuple[Point, float]], held: Mask) -> Floats:
+    """Follow the tangent. Over a long stride, also try it in logarithms, and staying put."""
     values = np.array([point.values for point, _ in moves])
     tangents = np.array([point.tangent for point, _ in moves])
     here, there = np.array([(point.value, target) for point, target in moves]).T[:, :, None]
-    starts = np.where(held, there, values + tangents * (there - here))
-    if (np.abs(there - here) < 0.3 * np.abs(here)).all():
+    starts: Floats = np.where(held, there, values + tangents * (there - here))
+    if (np.abs(starts - values) < 0.3 * np.abs(values))[:, problem.model.linear :].all():
         return starts
     stretch = tangents * here * np.log(there / here)
-    guesses = np.where(
-        held, there, [starts, values + stretch, values * np.exp(stretch / values), values]
-    )
-    sse = problem.project(np.vstack(guesses), np.tile(held, (len(guesses), 1)))[1]
-    return np.asarray(guesses[sse.reshape(len(guesses), -1).argmin(axis=0), np.arange(len(moves))])
+    ways = [starts, values + stretch, values * np.exp(stretch / values), values]
+    guesses = np.where(held, there, ways)
+    sse = problem.project(np.concatenate(guesses), np.tile(held, (len(ways), 1)))[1]
+    return np.asarray(guesses[sse.reshape(len(ways), -1).argmin(axis=0), np.arange(len(moves))])
 
 
-def _points(trials: Trials, profiled: list[int], least: float, rise: float) -> list[_Point]:
-    if not profiled:
-        return []
+def _points(
+    trials: Trials, profiled: list[int], redundant: Mask, least: float, rise: float
+) -> list[Point]:
     each = np.arange(len(profiled))
-    solvable, sizes = restrained(trials.triangles, False)
+    solvable, sizes = restrained(trials.triangles, redundant.repeat(len(profiled), axis=0))
     inverses = np.linalg.inv(solvable[:, :-1, :-1])
     rows, own_sizes = inverses[each, profiled], sizes[each, profiled]
-    variances = squared_lengths(rows)
+    variances = np.vecdot(rows, rows)
     tangents = np.matvec(inverses, rows) / variances[:, None] * (own_sizes[:, None] / sizes)
     steps = np.matvec(inverses, solvable[:, :-1, -1]) / sizes
     own_steps, own_values = steps[each, profiled], trials.values[each, profiled]
     room = least + rise - solvable[:, -1, -1] ** 2
     margins = np.sqrt(room * variances) / own_sizes
-    # What the descent left undone is small, and Gauss-Newton finishes it.
-    remainder = (steps - tangents * own_steps[:, None]) * trials.settled[:, None]
     columns = (own_values, (trials.sse - least) / rise, own_values + own_steps, margins)
     return [
-        _Point(values, value, tangent, height, centre, margin)
+        Point(values, value, tangent, height, centre, margin)
         for values, tangent, (value, height, centre, margin) in zip(
-            trials.values + 0 * remainder, tangents, np.transpose(columns).tolist(), strict=True
+            trials.values, tangents, np.transpose(columns).tolist(), strict=True
         )
     ]

@@ -7,16 +7,19 @@ stops helping. Every stage is bounded by a count, and the random numbers are see
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
-from ..formula.structure import symbols, terms
+from ..expression import Expression, Symbol
+from ..formula.structure import factors, symbols, terms
 from .candidates import draw
 from .clues import Clues
 from .descent import Trials, descend
 from .polish import polish
 from .problem import Problem
+from .ratios import multiplied_out
 from .ties import distinct, tidiest
 
 SEARCH_ROWS = 500
@@ -37,7 +40,7 @@ class Effort:
 
 
 QUICK = Effort(draws=80, starts=3, patience=0)
-THOROUGH = Effort(draws=400, starts=32, patience=3)
+THOROUGH = Effort(draws=400, starts=48, patience=4)
 
 
 def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Trials | None:
@@ -47,18 +50,22 @@ def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Tr
     found, is_exhausted = search.run()
     if search.problem is not review:
         found = _finish(review, found.values)
-    if found.sse.size and effort.patience:
-        found = tidiest(review, found[:1]) + found[1:]
     if start:
         # The user's start goes first, and so wins a tie.
         found = _finish(review, search.from_start(start)) + found
-    if found.sse.size:
-        found = found[review.ties(found.sse, found.sse.min())][:1]
-    if review is not problem:
-        found = _finish(problem, found.values, steps=FINAL_STEPS // 10)
-    if not found.sse.size:
+    if not found:
         return None
-    return polish(problem, replace(found, settled=found.settled & (not is_exhausted)))
+    best = found[review.ties(found.sse, found.sse.min())][:1]
+    if effort.patience:
+        best = tidiest(review, best, start)
+    # On all the rows, Gauss-Newton alone is usually enough, and makes half as many passes.
+    best = polish(problem, best if review is problem else Trials.at(problem, best.values))
+    if review is not problem and not best.settled[0]:
+        further = descend(problem, best.values, FINAL_STEPS // 10)
+        best = polish(problem, further) if further.sse[0] < np.inf else best
+    if best.sse[0] == np.inf:
+        return None
+    return replace(best, settled=best.settled & (not is_exhausted))
 
 
 def _finish(problem: Problem, starts: Floats, steps: int = FINAL_STEPS) -> Trials:
@@ -82,16 +89,14 @@ class _Search:
         starts = self.screened(clues, {}, effort.draws * len(self.names), effort.starts)
         if not effort.patience:
             return _finish(problem, starts, FINAL_STEPS // 3), False
-        pool, idle = self.raced(starts), 0
+        pool, idle = self.raced(np.vstack([starts, multiplied_out(problem)])), 0
         for _ in range(MAX_ROUNDS):
-            best = pool.sse.min(initial=np.inf)
             if idle == effort.patience or problem.ties(pool.sse, 0).any():
-                break
+                return _finish(problem, pool.values), False
+            before = pool.sse.min(initial=np.inf)
             pool = distinct(problem, pool + self.raced(self.redrawn(pool, idle)), _FINALISTS)
-            idle = 0 if pool.sse.min(initial=np.inf) < best * (1 - 1e-4) else idle + 1
-        return _finish(
-            problem, pool.values
-        ), pool.sse.size > 0 and idle == 0 and best > 0 and _ == MAX_ROUNDS - 1
+            idle = 0 if pool.sse.min(initial=np.inf) < before * (1 - 1e-4) else idle + 1
+        return _finish(problem, pool.values), idle == 0
 
     def from_start(self, start: Mapping[str, float]) -> Floats:
         """The user's values, with the best of some draws for any that were left out."""
@@ -106,34 +111,37 @@ class _Search:
         draws, starts = self.effort.draws, self.effort.starts
         fresh = Clues(self.review, None, self.random)
         found = [self.screened(fresh, {}, draws, starts // 2)]
-        if pool.sse.size:
-            parent = pool.values[[idle // 2 % len(pool.sse)]]
+        if pool:
+            parent = pool.values[[idle // 2 % len(pool)]]
             clues = Clues(self.review, parent, self.random)
             values = self.problem.named(parent)
-            groups = self.groups()
-            for group in groups:
+            for group in self.groups:
                 known = {name: values[name] for name in self.names if name not in group}
-                keep = max(4, starts // len(groups))
+                keep = max(4, starts // len(self.groups))
                 found.append(self.screened(clues, known, draws // 2, keep))
         return np.vstack(found)
 
+    @cached_property
     def groups(self) -> list[set[str]]:
-        """Each term's nonlinear parameters; or if there is one such term, each parameter."""
-        by_term = {
-            tuple(name for name in self.names if name in symbols(term)): None
-            for term, _ in terms(self.problem.model.expression)
-        }
-        groups = [set(names) for names in by_term if 0 < len(names) < len(self.names)]
-        return groups or [{name} for name in self.names]
+        """The nonlinear parameters of each term; for a lone term, of each factor, and singly."""
+        parts = [term for term, _ in terms(self.problem.model.expression)]
+        if not self.subsets(parts):
+            parts = [factor for term in parts for factor, _ in factors(term)]
+            parts += map(Symbol, self.names)
+        return self.subsets(parts)
+
+    def subsets(self, parts: list[Expression]) -> list[set[str]]:
+        found = {tuple(name for name in self.names if name in symbols(p)): None for p in parts}
+        return [set(names) for names in found if 0 < len(names) < len(self.names)]
 
     def screened(self, clues: Clues, known: Mapping[str, Floats], draws: int, keep: int) -> Floats:
-        """The best half of `keep`, and for variety the rest from further down the order."""
+        """Mostly the best, with some from further down the order for variety."""
         values, sse = self.problem.project(draw(clues, known, draws))
         order = np.argsort(sse, kind="stable")[: np.count_nonzero(sse < np.inf)]
         if not self.effort.patience or len(order) <= keep:
             return values[order[:keep]]
         ranks = np.arange(keep) + (len(order) - keep) // 2 * np.linspace(0, 1, keep) ** 4
-        return values[order[ranks.astype(int)]]
+        return values.take(order[ranks.astype(int)], axis=0)
 
     def raced(self, starts: Floats) -> Trials:
         """A few steps from every start, and more from those that lead."""

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...messages import InputError, Note, counted, listing
+from ...messages import InputError, counted
 from ..estimates import estimate
 from ..expression import Equation, Expression, Number
 from ..fit import Fit, Parameter
@@ -16,21 +17,16 @@ from ..options import Options
 from ..sample import Sample
 from ..statistics import Scatter, square_root
 from .descent import Trials
+from .exactness import is_exact, simplest_exact
 from .model import prepare
-from .polish import is_exact, simplest_exact
 from .problem import Constraint, Problem
 from .profile import profile_intervals
 from .search import QUICK, Effort, minimise
 from .surface import CurveSurface
 from .triangles import DEPENDENT, column_sizes
+from .wording import NOT_CONVERGED, named_rows, out_of_range, undetermined
 
 _PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
-_NOT_CONVERGED = Note(
-    "not_converged",
-    "The search reached its limit while the fit was still improving, so these may not be the best "
-    "values. Try a model with fewer parameters, or the formula calculator with starting values.",
-    "warning",
-)
 
 
 @dataclass(frozen=True)
@@ -103,9 +99,8 @@ def fit_curve(
     parameters = tuple(
         found.get(name) or Parameter(name, options.fixed[name], fixed=True) for name in curve.names
     )
-    confused = [name for name in curve.names if name in np.array(model.names)[tangled]]
-    notes = [*_undetermined(parameters, confused, curve.advice)]
-    notes += [] if best.settled[0] else [_NOT_CONVERGED]
+    notes = undetermined(parameters, curve.advice, set(compress(model.names, tangled)))
+    notes = out_of_range(values) or notes + ([] if best.settled[0] else [NOT_CONVERGED])
     return Fit(
         "direct", sample, parameters, surface, (equation,), scatter, _PROFILE, notes=tuple(notes)
     )
@@ -116,10 +111,7 @@ def scatter_about(surface: CurveSurface, sample: Sample, free: int, confidence: 
     """Residuals that are only the rounding of doubles count as 0, as they do for a line."""
     residuals = surface.residuals(sample.predictors, sample.response)
     if (undefined := ~np.isfinite(residuals)).any():
-        raise InputError(
-            "method",
-            f"The fitted curve has no value at row {listing(sample.rows[undefined][:99].tolist())}.",
-        )
+        raise InputError("method", f"The curve has no value at {named_rows(sample, undefined)}.")
     if is_exact(residuals, sample.response):
         residuals = np.zeros(sample.size)
     return Scatter.of_residuals(sample, residuals, free, confidence)
@@ -159,24 +151,3 @@ def _with_intervals(
         name: replace(parameter, low=low, high=high)
         for (name, parameter), (low, high) in zip(found.items(), ends.tolist(), strict=True)
     }
-
-
-def _undetermined(parameters: tuple[Parameter, ...], tangled: list[str], advice: str) -> list[Note]:
-    sentences = []
-    if len(tangled) == 1:
-        sentences.append(f"{tangled[0]} has no effect on the fit, so its value means nothing.")
-    elif tangled:
-        sentences.append(
-            f"{listing(tangled, most=20)} cannot be told apart: other values give the same curve. "
-            "Fix or remove one of them."
-        )
-    for limit, ends in (("upper", (False, True)), ("lower", (True, False)), ("", (True, True))):
-        names = [
-            p.name
-            for p in parameters
-            if (math.isinf(p.low), math.isinf(p.high)) == ends and p.name not in tangled
-        ]
-        if names:
-            sentences.append(f"The data set no {limit} limit on {listing(names, most=20)}.")
-    message = " ".join([*sentences, advice]).replace("  ", " ")
-    return [Note("undetermined", message, "warning")] if sentences else []

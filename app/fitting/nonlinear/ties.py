@@ -1,5 +1,6 @@
 """Choose among parameter values that give the same curve."""
 
+from collections.abc import Collection
 from itertools import combinations
 
 import numpy as np
@@ -25,13 +26,18 @@ def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
     return trials[np.array(chosen, dtype=np.int64)]
 
 
-def tidiest(problem: Problem, trial: Trials) -> Trials:
-    """The same curve with positive widths, frequencies and amplitudes, and phases near 0."""
+def tidiest(problem: Problem, trial: Trials, given: Collection[str] = ()) -> Trials:
+    """The same curve with positive widths, frequencies and amplitudes, and phases near 0.
+
+    The parameters that the user gave starts for stay as they are.
+    """
+    kept = [index for index, name in enumerate(problem.model.names) if name in given]
     values = trial.values
-    for _ in problem.model.names * 2:
-        variants, sse = problem.project(np.vstack([values, *_variants(problem, values)]))
+    for _ in range(2 * values.size):
+        variants = np.vstack([values, *_variants(problem, values)])
+        variants, sse = problem.project(variants[(variants == values)[:, kept].all(axis=1)])
         variants = variants[problem.ties(sse, max(sse[0], trial.sse[0]))]
-        choice = np.argmin(_untidiness(problem, variants)) if len(variants) else 0
+        choice = int(np.argmin(_untidiness(problem, variants))) if len(variants) else 0
         if choice == 0:
             break
         values = variants[[choice]]

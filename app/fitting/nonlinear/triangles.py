@@ -19,7 +19,8 @@ def triangulate(columns: Floats) -> Floats:
     """From (problems, columns, rows), with no fewer rows than columns."""
     width = columns.shape[1]
     packed = np.linalg.qr(columns.mT, mode="raw")[0]
-    return packed[:, :, :width].mT * _upper(width)
+    triangles: Floats = packed[:, :, :width].mT * _upper(width)
+    return triangles
 
 
 def squared_lengths(vectors: Floats) -> Floats:
@@ -33,34 +34,43 @@ def column_sizes(matrices: Floats) -> Floats:
     return sizes
 
 
+def dependent(triangles: Floats) -> Mask:
+    """The columns that those before them already span."""
+    columns = triangles[:, :, :-1]
+    return np.abs(columns.diagonal(0, 1, 2)) < DEPENDENT * column_sizes(columns)
+
+
 def restrained(
-    triangles: Floats, held: Mask | bool, damping: Floats | float = 0.0
+    triangles: Floats, held: Mask, damping: Floats | float = 0.0
 ) -> tuple[Floats, Floats]:
     """Triangles that can be solved, and the size that each column was divided by.
 
-    Held and dependent columns are taken out, and `damping` resists a step along the rest.
+    Held columns are taken out, and `damping` resists a step along the rest.
     """
     count, width, _ = triangles.shape
     sizes = column_sizes(triangles)
     sizes[:, -1] = 1
     stacked = np.zeros((count, width, 2 * width))
-    scaled = np.divide(triangles.mT, sizes[:, :, None], out=stacked[:, :, :width])
-    out = held | (np.abs(scaled.diagonal(0, 1, 2)[:, :-1]) < DEPENDENT)
-    scaled[:, :-1][out] = 0
-    second_diagonal = stacked.reshape(count, -1)[:, width :: 2 * width + 1]
-    second_diagonal[:, :-1] = damping / sizes[:, :-1] + out + DEPENDENT**2
+    np.divide(triangles.mT, sizes[:, :, None], out=stacked[:, :, :width])
+    stacked[:, :-1][held] = 0
+    second_diagonal = stacked.reshape(count, 2 * width * width)[:, width :: 2 * width + 1]
+    second_diagonal[:, :-1] = damping / sizes[:, :-1] + held + DEPENDENT**2
     return triangulate(stacked), sizes[:, :-1]
 
 
 def solve(
-    triangles: Floats, held: Mask | bool, damping: Floats | float = 0.0
+    triangles: Floats, held: Mask | None = None, damping: Floats | float = 0.0
 ) -> tuple[Floats, Floats]:
-    """The least-squares step for each problem, and the fall in SSE that it promises."""
+    """The least-squares step for each problem, and the fall in SSE that it promises.
+
+    Unless told which columns to hold, it holds the dependent ones.
+    """
     if triangles.shape[1] == 2:  # one column, as in most built-in curves: spare LAPACK's overhead
         slope, residual = triangles[:, 0, :1], triangles[:, 0, 1:]
-        share = np.where(held | (slope == 0), 0, 1 / (1 + (damping / slope) ** 2))
-        return np.where(share, share * residual / slope, 0), (share * residual**2)[:, 0]
-    solvable, sizes = restrained(triangles, held, damping)
+        is_out = (slope == 0) if held is None else held | (slope == 0)
+        share = np.where(is_out, 0, 1 / (1 + (damping / slope) ** 2))
+        return np.where(is_out, 0, share * residual / slope), (share * residual**2)[:, 0]
+    solvable, sizes = restrained(triangles, dependent(triangles) if held is None else held, damping)
     explained = solvable[:, :-1, -1:]
     steps = np.linalg.solve(solvable[:, :-1, :-1], explained)[:, :, 0] / sizes
     return steps, squared_lengths(explained[:, :, 0])

@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from leastwise.app.fitting.curves.classic import (
+    fit_exponential,
+    fit_hyperbolic,
+    fit_logarithmic,
+    fit_power,
+    fit_power_plane,
+)
+from leastwise.app.fitting.formula.evaluation import evaluate
+from leastwise.app.fitting.options import Options
+from leastwise.app.fitting.weighting import weight_by_rule
+from leastwise.app.messages import InputError
+from tests.samples import EIGHT_X, EIGHT_Y, sample_of
+
+POWER = sample_of(
+    [25, 46, 78, 22, 99, 89, 83, 52, 73], [124, 254, 378, 101, 678, 540, 490, 267, 350]
+)
+PLANE = sample_of(
+    [3245, 2567, 2783, 1234, 5345, 5329, 3002, 2976, 1034, 2984, 3892, 534],
+    np.array([8, 11, 9, 15, 6, 7, 8, 10, 18, 10, 7, 20]) / 1000,
+    [89, 75, 57, 34, 101, 121, 68, 79, 25, 59, 96, 12],
+)
+HYPERBOLA = sample_of([5, 10, 15, 30, 60, 120, 180], [8, 5, 4, 2.5, 1.5, 1, 0.8])
+GROWTH = sample_of([0, 1, 2, 3, 4, 5], [1.2, 2.1, 5.5, 9, 26, 48])
+THROUGH_ZERO = sample_of([0, 1, 2, 3, 4], [0, 2.1, 4.3, 7.9, 16.2])
+EIGHT = sample_of(EIGHT_X, EIGHT_Y)
+WEIGHTED = sample_of(
+    EIGHT_X,
+    EIGHT_Y,
+    weighting=weight_by_rule("1/x", EIGHT.predictors[0], EIGHT.rows, of_response=False),
+)
+
+
+@pytest.mark.parametrize(
+    ("model", "sample", "asked", "used", "values"),
+    [
+        (fit_power, POWER, "", "linearized", [2.882285830073, 1.154281987559]),
+        (fit_power, POWER, "direct", "direct", [1.160136640368, 1.366802751095]),
+        (fit_power_plane, PLANE, "auto", "linearized", [0.03867193234, 1.176878634, 0.4063807606]),
+        (fit_hyperbolic, HYPERBOLA, "", "direct", [85.281378293305, 5.895733775997]),
+        (fit_hyperbolic, HYPERBOLA, "linearized", "linearized", [155.7027225901, 26.56329934476]),
+        (fit_exponential, GROWTH, "", "linearized", [1.106030386539, 0.756724323873]),
+        (fit_exponential, GROWTH, "direct", "direct", [1.277246376992, 0.727939926874]),
+        (fit_exponential, THROUGH_ZERO, "", "direct", [0.942471787671, 0.711493536702]),
+        (fit_logarithmic, EIGHT, "", "least-squares", [-0.200811453526, 3.061487828746]),
+    ],
+)
+def test_worked_examples(model, sample, asked, used, values):
+    fit = model(sample, Options(asked))
+    assert fit.method == used
+    assert [*fit.values.values()] == pytest.approx(values, rel=1e-8)
+
+
+def test_the_other_method_stands_beside_or_a_note_says_why_not():
+    assert [*fit_power(POWER, Options()).alternatives] == ["direct"]
+    for sample, reason in ((THROUGH_ZERO, "rules out row 1"), (WEIGHTED, "Weights")):
+        fit = fit_exponential(sample, Options())
+        assert (fit.method, fit.alternatives) == ("direct", {})
+        assert reason in fit.notes[0].message
+
+
+def test_one_coefficient_gives_an_interval_transformed_back():
+    line = stats.linregress(np.log(POWER.predictors[0]), np.log(POWER.response))
+    ends = stats.t.interval(0.95, 7, line.intercept, line.intercept_stderr)
+    fit = fit_power(POWER, Options())
+    a, b = fit.parameters
+    assert (a.low, a.high, b.standard_error) == pytest.approx((*np.exp(ends), line.stderr))
+    assert fit.scatter.standard_error == pytest.approx(51.038531045475885)
+    assert fit.linearization.back_substitution == ("a = exp(α)", "b = β")
+
+
+def test_a_ratio_of_coefficients_and_the_band_follow_the_delta_method():
+    (slope, intercept), covariance = np.polyfit(
+        HYPERBOLA.predictors[0], 1 / HYPERBOLA.response, 1, cov=True
+    )
+    fit = fit_hyperbolic(HYPERBOLA, Options("linearized"))
+    of_b = np.array([-intercept / slope**2, 1 / slope])
+    assert fit.parameters[1].standard_error ** 2 == pytest.approx(of_b @ covariance @ of_b)
+    of_y = np.array([50, 1]) / (intercept + 50 * slope) ** 2
+    variance = fit.variance_factors([np.array([50.0])])[0] * fit.scatter.variance
+    assert variance == pytest.approx(of_y @ covariance @ of_y)
+
+
+def test_logarithmic_takes_weights():
+    x = WEIGHTED.predictors[0]
+    (b, a), covariance = np.polyfit(np.log(x), EIGHT_Y, 1, w=x**-0.5, cov=True)
+    fit = fit_logarithmic(WEIGHTED, Options())
+    assert fit.values == pytest.approx({"a": a, "b": b})
+    variance = fit.variance_factors([np.array([np.e])])[0] * fit.scatter.variance
+    assert variance == pytest.approx(covariance.sum())
+
+
+@pytest.mark.parametrize("name", "ab")
+@pytest.mark.parametrize("method", ["linearized", "direct"])
+@pytest.mark.parametrize("model", [fit_power, fit_exponential, fit_hyperbolic])
+def test_fixing_a_parameter_at_its_estimate_leaves_the_other(model, method, name):
+    free = model(HYPERBOLA, Options(method)).values
+    held = model(HYPERBOLA, Options(method, fixed={name: free[name]}))
+    assert held.values == pytest.approx(free, rel=1e-9)
+    assert [p.name for p in held.parameters if p.fixed] == [name]
+    assert held.scatter.free_parameters == 1
+
+
+@pytest.mark.parametrize("method", ["linearized", "direct"])
+def test_timestamps_move_the_origin(method):
+    x = 1.7e9 + 86400 * GROWTH.predictors[0]
+    fit = fit_exponential(sample_of(x, GROWTH.response), Options(method))
+    assert [note.code for note in fit.notes] == ["origin_moved"]
+    in_days = fit_exponential(GROWTH, Options(method))
+    assert evaluate(fit.equations[0], [x]) == pytest.approx(in_days.fitted)
+
+
+@pytest.mark.parametrize(
+    ("model", "sample", "options", "field", "message"),
+    [
+        (fit_power, THROUGH_ZERO, Options("linearized"), "method", "row 1"),
+        (fit_power, sample_of([1, -2, 3], [1, 2, 3]), Options(), "x", "row 2"),
+        (fit_logarithmic, GROWTH, Options(), "x", "row 1"),
+        (fit_power, WEIGHTED, Options("linearized"), "weights", "only the direct method"),
+        (fit_power, POWER, Options("linearized", fixed={"a": -1}), "fix_a", "cannot be -1"),
+        (fit_power, POWER, Options("huber"), "method", "linearized and direct"),
+        (fit_exponential, sample_of([2, 2, 2], [1, 2, 3]), Options(), "x", "2 different values"),
+    ],
+)
+def test_refusals(model, sample, options, field, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        model(sample, options)
+    assert refusal.value.field == field

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from leastwise.app.fitting.curves.dose_response import fit_dose_response
+from leastwise.app.fitting.options import Options
+from leastwise.app.messages import InputError
+from tests.samples import sample_of
+
+# The first run of R's DNase data.
+DOSES = np.repeat([0.04882812, 0.1953125, 0.390625, 0.78125, 1.5625, 3.125, 6.25, 12.5], 2)
+DENSITIES = (
+    np.array([17, 18, 121, 124, 206, 215, 377, 374, 614, 609, 1019, 1001, 1334, 1364, 1730, 1710])
+    / 1000
+)
+
+
+@pytest.mark.parametrize(
+    ("response", "values"),
+    [
+        (DENSITIES, [-0.007897174366, 2.377238866531, 4.514989786867, 0.941106820284]),
+        (3 - DENSITIES, [0.622761133469, 3.007897174366, 4.514989786867, -0.941106820284]),
+    ],
+)
+def test_top_stays_above_bottom(response, values):
+    fit = fit_dose_response(sample_of(DOSES, response), Options())
+    assert [*fit.values.values()] == pytest.approx(values, rel=1e-7)
+    assert fit.notes == ()
+
+
+@pytest.mark.parametrize("hill", [1.5, -1.5])
+def test_a_zero_dose_lies_on_a_plateau(hill):
+    y = [10 if hill > 0 else 90, *(10 + 80 / (1 + (2 / DOSES) ** hill))]
+    fit = fit_dose_response(sample_of([0, *DOSES], y), Options())
+    assert fit.values == {"bottom": 10, "top": 90, "ec50": 2, "hill": hill}
+    assert np.isfinite(fit.surface.basis([np.zeros(1)])).all()
+
+
+@pytest.mark.parametrize(
+    ("doses", "fixed", "field", "message"),
+    [
+        (np.log(DOSES), {}, "x", "not its log"),
+        (np.tile([1, 2], 8), {}, "x", "4 different values"),
+        (DOSES, {"ec50": 0}, "fix_ec50", "above 0"),
+        (DOSES, {"hill": -1}, "fix_hill", "top would be below bottom"),
+    ],
+)
+def test_refusals(doses, fixed, field, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        fit_dose_response(sample_of(doses, DENSITIES), Options(fixed=fixed))
+    assert refusal.value.field == field
