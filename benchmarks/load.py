@@ -1,4 +1,4 @@
-"""Memory, many users at once, small fits beside heavy ones, and replicas behind nginx. Linux only."""
+"""Memory, many users, small fits beside heavy ones, and replicas behind nginx. Linux only."""
 
 import base64
 import re
@@ -124,9 +124,8 @@ def behind_nginx(ports):
                     list(
                         users.map(lambda body: timed_post(port, "/leastwise/linear", body), bodies)
                     )
-                print(
-                    f"{len(ports)} behind nginx: {2000 / (time.perf_counter() - start):.0f} pages a second"
-                )
+                rate = len(bodies) / (time.perf_counter() - start)
+                print(f"{len(ports)} behind nginx: {rate:.0f} pages a second")
             finally:
                 nginx.terminate()
 

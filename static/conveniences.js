@@ -29,6 +29,7 @@
   function useChosenFile() {
     byId("source-table").checked = true;
     byId("columns").replaceChildren();
+    byId("n").value = "";
     calculate();
   }
 

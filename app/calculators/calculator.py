@@ -46,5 +46,7 @@ class Calculator:
     calibrates: bool = False
     asymptote: str = ""
     """The parameter to draw as one."""
+    axis_labels: Mapping[str, str] = field(default_factory=dict)
+    """By field, for data with no headings."""
     presets: Mapping[str, str] = field(default_factory=dict)
     """Formulas, by name."""

@@ -136,15 +136,14 @@ CURVES = (
         "Enzyme kinetics, by six methods side by side.",
         MichaelisMentenForm,
         fit_michaelis_menten,
+        # Treloar's puromycin data (1974).
         {
             "x": "0.02, 0.02, 0.06, 0.06, 0.11, 0.11, 0.22, 0.22, 0.56, 0.56, 1.1, 1.1",
             "y": "76, 47, 97, 107, 123, 139, 159, 152, 191, 201, 207, 200",
-            "x_label": "Substrate S (ppm)",
-            "y_label": "Rate v (counts/min²)",
-            "title": "Puromycin (Treloar, 1974)",
         },
         about_methods=_ABOUT_SATURATION,
         asymptote="v_max",
+        axis_labels={"x": "Substrate S", "y": "Rate v"},
     ),
     Calculator(
         "langmuir",
@@ -153,9 +152,10 @@ CURVES = (
         "Adsorption that levels off, by six methods side by side.",
         LangmuirForm,
         fit_langmuir,
-        {**ISOTHERM, "x_label": "Concentration c", "y_label": "Amount adsorbed Γ"},
+        ISOTHERM,
         about_methods=_ABOUT_SATURATION,
         asymptote="gamma_max",
+        axis_labels={"x": "Concentration c", "y": "Amount adsorbed Γ"},
     ),
     Calculator(
         "dose-response",
@@ -167,8 +167,7 @@ CURVES = (
         {
             "x": "0, 0, 0.1, 0.3, 1, 3, 10, 30, 100, 300",
             "y": "3.1, 4.6, 5.9, 10.4, 24.8, 52.1, 78.6, 93.5, 97.2, 100.4",
-            "x_label": "Dose",
-            "y_label": "Response",
         },
+        axis_labels={"x": "Dose", "y": "Response"},
     ),
 )

@@ -29,8 +29,6 @@ OPEN_ENDED = (
             "formula": "y = c(x - h0)^m",
             "x": "0.5, 0.7, 1, 1.4, 2, 2.8",
             "y": "0.56, 1.45, 3.55, 7.0, 14.6, 27.5",
-            "x_label": "Stage (m)",
-            "y_label": "Discharge (m³/s)",
         },
         Predictors.AS_IN_FORMULA,
         Effort.SEARCHED,

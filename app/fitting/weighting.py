@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Points
+from ..arrays import Floats, Integers
 from ..messages import InputError, listing
 
 RULES = ("1/x", "1/x2", "1/y", "1/y2")
@@ -23,16 +23,9 @@ class Weighting:
     errors: Floats | None = None
     absolute: bool = False
 
-    def of_new_observation(self, data: Points, points: Points, response: Floats) -> Floats:
-        """The weight of a reading at each point; NaN where the rule gives none."""
-        if self.errors is not None:
-            return _interpolated(self.errors, data, points) ** -2 / self.mean
-        base = response if self.of_response else points[0]
-        return _by_rule(self.rule, base) / self.mean
-
 
 def weight_by_rule(rule: str, base: Floats, rows: Integers, *, of_response: bool) -> Weighting:
-    raw = _by_rule(rule, base)
+    raw = rule_weights(rule, base)
     unusable = rows[np.isnan(raw)]
     if unusable.size:
         need = "other than 0" if rule.endswith("2") else "above 0"
@@ -46,7 +39,7 @@ def weight_by_rule(rule: str, base: Floats, rows: Integers, *, of_response: bool
 
 
 def weight_by_errors(errors: Floats, rows: Integers, field: str, *, absolute: bool) -> Weighting:
-    raw = np.where(errors > 0, _by_rule("1/y2", errors), np.nan)
+    raw = np.where(errors > 0, rule_weights("1/y2", errors), np.nan)
     unusable = rows[np.isnan(raw)]
     if unusable.size:
         raise InputError(
@@ -58,24 +51,11 @@ def weight_by_errors(errors: Floats, rows: Integers, field: str, *, absolute: bo
     return Weighting(raw / mean, mean, errors=errors, absolute=absolute)
 
 
-def _by_rule(rule: str, base: Floats) -> Floats:
+def rule_weights(rule: str, base: Floats) -> Floats:
+    """Unscaled; NaN where the rule gives none."""
     with np.errstate(all="ignore"):
         raw = 1 / (base * base if rule.endswith("2") else base)
     return np.where((raw > 0) & (raw < 1e300), raw, np.nan)
-
-
-def _interpolated(errors: Floats, data: Points, points: Points) -> Floats:
-    """Error bars between the rows; with several predictors, that of the nearest row."""
-    if len(data) == 1:
-        places, place_of_row = np.unique(data[0], return_inverse=True)
-        means = np.bincount(place_of_row, errors) / np.bincount(place_of_row)
-        return np.asarray(np.interp(points[0], places, means))
-    spans = [np.ptp(column) or 1.0 for column in data]
-    nearest = [
-        np.argmin(sum(((c - v) / s) ** 2 for c, v, s in zip(data, point, spans, strict=True)))
-        for point in zip(*points, strict=True)
-    ]
-    return errors[np.array(nearest, dtype=np.int64)]
 
 
 def _rows(rows: Integers) -> str:

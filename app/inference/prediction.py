@@ -1,11 +1,13 @@
 """y from x, with intervals for the mean and for a new observation."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Mask, Points
 from ..fitting.fit import Fit, Link
+from ..fitting.weighting import rule_weights
 
 _SAME_SCALE = Link(lambda values: values, lambda values: values, lambda values: values)
 
@@ -54,13 +56,34 @@ class ErrorScale:
 
     @np.errstate(all="ignore")
     def reading_variances(self, points: Points, readings: Floats) -> Floats:
-        sample, variance = self.fit.sample, self.fit.scatter.variance
-        if sample.weighting is None:
+        weighting, variance = self.fit.sample.weighting, self.fit.scatter.variance
+        if weighting is None:
             return np.full(len(readings), variance)
-        weights = sample.weighting.of_new_observation(
-            sample.predictors, self.points(points), readings
-        )
-        return variance / weights
+        if (errors := weighting.errors) is not None:
+            return variance * weighting.mean * self._error_bars(errors, points) ** 2
+        base = readings if weighting.of_response else points[0]
+        return variance * weighting.mean / rule_weights(weighting.rule, base)
+
+    def _error_bars(self, errors: Floats, points: Points) -> Floats:
+        """Interpolated between the rows; with several predictors, that of the nearest row."""
+        data = self.fit.sample.predictors
+        if len(data) == 1:
+            return np.asarray(np.interp(self.points(points)[0], *self._mean_error_bars))
+        spans = [np.ptp(column) or 1.0 for column in data]
+        nearest = [
+            np.argmin(sum(((c - v) / s) ** 2 for c, v, s in zip(data, point, spans, strict=True)))
+            for point in zip(*points, strict=True)
+        ]
+        return errors[np.array(nearest, dtype=np.int64)]
+
+    @cached_property
+    def _mean_error_bars(self) -> tuple[Floats, Floats]:
+        """Each different x, and the mean of the error bars there."""
+        sample = self.fit.sample
+        assert sample.weighting
+        places, place_of_row = np.unique(sample.predictors[0], return_inverse=True)
+        totals = np.bincount(place_of_row, sample.weighting.errors)
+        return places, totals / np.bincount(place_of_row)
 
 
 @np.errstate(all="ignore")

@@ -30,13 +30,14 @@ def azimuth(report: Report, form: DataForm) -> float:
     return chosen % 360
 
 
-def column_labels(report: Report, form: DataForm) -> dict[str, str]:
+def column_labels(calculator: Calculator, report: Report, form: DataForm) -> dict[str, str]:
     """By field."""
     count = len(report.dataset.predictors)
     x_labels = form.entry("x_label").split(";", count - 1)
     typed = [*x_labels, *[""] * (count - len(x_labels)), form.entry("y_label")]
+    usual = {c.field: subscripted(c.field) for c in report.columns} | dict(calculator.axis_labels)
     return {
-        column.field: (label.strip() or column.heading or subscripted(column.field))[:200]
+        column.field: (label.strip() or column.heading or usual[column.field])[:200]
         for column, label in zip(report.columns, typed, strict=True)
     }
 
@@ -48,7 +49,7 @@ def model_title(model: Ranked | Omitted) -> str:
 
 
 def main_picture(calculator: Calculator, report: Report, form: DataForm, width: int) -> Picture:
-    fit, labels = report.fit, column_labels(report, form)
+    fit, labels = report.fit, column_labels(calculator, report, form)
     *predictor_axes, response_axis = (
         _axis(column, labels[column.field], form) for column in report.model_columns
     )

@@ -48,7 +48,7 @@ class ResultView:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return column_labels(self.report, self.visit.form)
+        return column_labels(self.visit.calculator, self.report, self.visit.form)
 
     @property
     def predictor_names(self) -> str:

@@ -1,5 +1,6 @@
 """Run heavy jobs in other processes, bounded in time, memory and number."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -51,11 +52,13 @@ def is_heavy(job: Job) -> bool:
 
 def warm_up(settings: Settings) -> None:
     """Load fonts, compile templates and start thread pools before the first user needs them."""
-    for name, calculator in CALCULATORS.items():
-        if calculator.effort is not Effort.SEARCHED:
-            answer(Job(name, settings, b"example=1"))
+    for name in CALCULATORS:
+        answer(Job(name, settings, b"example=1"))
     rows = "".join(f"{i},{i * i % 997}\n" for i in range(5000))
     answer(Job("linear", settings, body=f"table={rows}".encode()))
+    # The collector then never walks the libraries' objects, which would stall a request.
+    gc.collect()
+    gc.freeze()
 
 
 class Workers:
@@ -82,6 +85,10 @@ class Workers:
         while len(ready) < self._settings.workers and time.monotonic() < deadline:
             calls = [self._pool.schedule(_identify) for _ in range(self._settings.workers)]
             ready |= {call.result() for call in calls}
+
+    @property
+    def are_alive(self) -> bool:
+        return self._pool.active
 
     def run(self, job: Job, has_left: Callable[[], bool]) -> Reply:
         gates = [

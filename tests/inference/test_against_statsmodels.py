@@ -80,3 +80,10 @@ def test_a_linearized_fit_predicts_on_the_log_scale(api):
     ends = sm.OLS(np.log(y), sm.add_constant(x)).fit().get_prediction([[1, 2.5]]).conf_int(obs=True)
     (prediction,) = api("exponential", **lists(x, y), predict_x=2.5)["predictions"]
     assert [prediction["low"], prediction["high"]] == pytest.approx(np.exp(ends[0]))
+
+
+def test_a_new_observation_takes_the_error_bar_between_its_neighbours(api):
+    answer = api("linear", x="1,2,4,5", y="2,4,7,11", y_error="0.1,0.2,0.4,0.4", predict_x=3)
+    (at,) = answer["predictions"]
+    added = (at["high"] - at["y"]) ** 2 - (at["mean_high"] - at["y"]) ** 2
+    assert added**0.5 == pytest.approx(1.959964 * 0.3)
