@@ -4,6 +4,7 @@ A blank cell leaves no trace there but its position, and a heading or a label ma
 """
 
 import re
+from bisect import bisect
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,8 +15,8 @@ from .text import lines_of
 
 _PHRASE = r"[^ \t]+(?: [^ \t]+)*"
 """One cell, where two spaces or more separate them."""
-_MOST_UNEVEN_LINES = 100_000
-_MOST_LINE_CHARACTERS = 20_000
+_MOST_UNEVEN_CELLS = 250_000
+"""Lines that do not fit are looked at one by one, which is slow."""
 Span = tuple[int, int]
 
 
@@ -39,7 +40,7 @@ def with_tabs(text: str, field: str) -> str:
     counts = cells.list.len()
     is_comment = lines.str.contains(r"^\s*#")
     uneven = (((counts != shape.width) & (counts > 0)) | is_comment).arg_true()
-    if len(uneven) > _MOST_UNEVEN_LINES:
+    if counts.gather(uneven).clip(shape.width).sum() > _MOST_UNEVEN_CELLS:
         raise InputError(
             field,
             "The lines have different numbers of cells. Separate the cells with tabs or commas.",
@@ -64,14 +65,9 @@ def _shape(model: list[str], sample: list[str]) -> _Shape:
     rows = [list(re.finditer(pattern, line)) for line in model]
     has_labels = not any(is_value(row[0][0]) for row in rows)
     counts = [len(row) for row in rows]
-    spans: list[Span] = []
-    for start, end in sorted(
-        (m.start(), m.start() + len(m[0].rstrip())) for row in rows for m in row
-    ):
-        if spans and start <= spans[-1][1]:
-            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
-        else:
-            spans.append((start, end))
+    spans = _merged(
+        sorted((m.start(), m.start() + len(m[0].rstrip())) for row in rows for m in row)
+    )
     width = min(counts) if has_labels else commonest(counts)
     is_padded = any("  " in line for line in model) and not any("\t" in line for line in model)
     shape = _Shape(pattern, len(spans), spans, has_labels)
@@ -80,6 +76,16 @@ def _shape(model: list[str], sample: list[str]) -> _Shape:
     if is_lined_up and all(_by_position(line, shape) for line in model):
         return shape
     return _Shape(pattern, width, [], has_labels)
+
+
+def _merged(extents: list[Span]) -> list[Span]:
+    spans: list[Span] = []
+    for start, end in extents:
+        if spans and start <= spans[-1][1]:
+            spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+        else:
+            spans.append((start, end))
+    return spans
 
 
 def _has_wide_gaps(model: list[str], sample: list[str]) -> bool:
@@ -102,8 +108,6 @@ def _has_wide_gaps(model: list[str], sample: list[str]) -> bool:
 def _refit(line: str, shape: _Shape) -> list[str]:
     """The cells of a line with too many words or too few; the whole line if that is unclear."""
     whole = [line.strip().replace("\t", " ")]
-    if len(line) > _MOST_LINE_CHARACTERS:
-        return whole
     words = [word.strip() for word in cells_in(line, SPACES)]
     if not count_values(words) or not any(is_value(word) for word in words[-2:] + words[:1]):
         return _headings(line, shape) or whole
@@ -118,13 +122,9 @@ def _refit(line: str, shape: _Shape) -> list[str]:
         return [" ".join(words[: extra + 1]), *words[extra + 1 :]]
     if extra > 0 and is_value(words[0]) and not is_value(words[shape.width]):  # A remark follows.
         return words[: shape.width]
-    if extra == -1 and count_values(words) == len(words) and _are_years(words):
+    if extra == -1 and all(re.fullmatch(r"(19|20)\d\d", word) for word in words):
         return ["", *words]
     return (not is_value(words[0]) and _headings(line, shape)) or whole
-
-
-def _are_years(words: list[str]) -> bool:
-    return all(re.fullmatch(r"(19|20)\d\d", word) for word in words)
 
 
 def _headings(line: str, shape: _Shape) -> list[str]:
@@ -154,10 +154,12 @@ def _by_position(line: str, shape: _Shape) -> list[str]:
     columns: list[list[str]] = [[] for _ in shape.spans]
     for word in re.finditer(shape.pattern, line):
         start, end = word.span()
-        overlaps = [min(end, high) - max(start, low) for low, high in shape.spans]
-        if is_value(word[0]) and sum(overlap > 0 for overlap in overlaps) != 1:
+        first = max(bisect(shape.spans, (start, end)) - 1, 0)
+        near = enumerate(shape.spans[first : first + 3], first)
+        overlaps = {index: min(end, high) - max(start, low) for index, (low, high) in near}
+        if sum(overlap > 0 for overlap in overlaps.values()) != 1 and is_value(word[0]):
             return []
-        columns[overlaps.index(max(overlaps))].append(word[0].strip())
+        columns[max(overlaps, key=overlaps.__getitem__)].append(word[0].strip())
     if any(len(words) > 1 and is_value(words[0]) for words in columns):
         return []
     return [" ".join(words) for words in columns]

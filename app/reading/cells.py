@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Self, SupportsInt
 
 import numpy as np
 import polars as pl
@@ -39,7 +39,7 @@ class Cells:
         text = self.text[rows] if isinstance(rows, slice) else self.text.filter(rows)
         return type(self)(text, self.plain[rows], self.kinds[rows])
 
-    def at(self, row: int) -> str:
+    def at(self, row: SupportsInt) -> str:
         return str(self.text[int(row)] or "").strip()
 
     def count(self, kind: int) -> int:

@@ -33,6 +33,8 @@ class _Numbers:
     def shown(self) -> DecimalMark | None:
         """The mark under which more of the cells are numbers."""
         lead = self.fits["point"].sum() - self.fits["comma"].sum()
+        if not lead and matches(self.text, r"[^0-9]*[$£¥₹].*,[0-9]{3}\)?").any():
+            return "point"  # Nobody writes $1,200 for a dollar and twenty cents.
         return "point" if lead > 0 else "comma" if lead < 0 else None
 
     def values(self, mark: DecimalMark) -> Floats:
@@ -53,6 +55,13 @@ class _Dates:
         for order, found in zip(orders, moments(self.text, orders), strict=True):
             self.read[order] = np.full(len(cells), "NaT", "datetime64[us]")
             self.read[order][rows] = found
+
+    def may_start_with_year(self) -> bool:
+        """In 24/01/05, 24/01/06, … the part that changes is more likely the day than the year."""
+        sample = self.text[:_EVIDENCE_ROWS]
+        if not matches(sample, r"(?:1[3-9]|2[0-9])[-/][01][0-9][-/][0-3][0-9](?: .*)?").all():
+            return False
+        return sample.str.head(2).n_unique() < sample.str.slice(6, 2).n_unique()
 
     def shown(self) -> DateOrder | None:
         """The order under which more of the cells are dates."""
@@ -103,6 +112,12 @@ class Conventions:
         if not dates.has_order:
             return day_first, "auto"
         chosen = self.choices.date_order
+        if chosen == "auto" and dates.may_start_with_year():
+            raise InputError(
+                "date_order",
+                f"In {name}, {quoted(dates.text[0])} could start with the day or with the year. "
+                "Choose day first, or write the years with four digits.",
+            )
         order = chosen if chosen != "auto" else dates.shown() or self._order_elsewhere
         if order:
             return dates.read[order], order

@@ -11,7 +11,6 @@ from .dataset import Limits
 from .grid import Grid
 from .numbers import matches
 from .separators import (
-    COMMA_SPACE,
     SPACES,
     cells_in,
     commonest,
@@ -33,6 +32,8 @@ _NAMED_ROW = re.compile(
     r"(?=[-−+.\d])([^\n)\]}]*+)[)\]};]*+$"
 )
 _MOST_NAMED_ROW_CHARACTERS = 200_000
+_MOST_LINE_CHARACTERS = 500_000
+_MOST_QUOTES_TO_REPAIR = 4_000_000
 
 
 def read_grid(text: str, field: str, limits: Limits) -> Grid:
@@ -70,16 +71,21 @@ def _lacks_row_name_heading(headings: list[str], first: list[str]) -> bool:
 
 def _delimited(text: str, field: str) -> tuple[str, str]:
     """The text with one character between its cells, and that character."""
+    text = _with_named_rows(text) or unbracketed(text)
+    for start in range(0, len(text) - _MOST_LINE_CHARACTERS, _MOST_LINE_CHARACTERS):
+        if text.find("\n", start, start + _MOST_LINE_CHARACTERS) < 0:
+            raise InputError(
+                field, f"A line is longer than the limit, {_MOST_LINE_CHARACTERS:,} characters."
+            )
     if declared := _SEPARATOR_LINE.match(text):
         return text[declared.end() :], declared[1]
-    text = _with_named_rows(text) or unbracketed(text)
     if any(bar in text for bar in "│┃║┆"):
         text = replaced(text, "[│┃║┆]", "|")
     separator = find_separator(sample_lines(text))
     if separator == SPACES:
         return with_tabs(replaced(text, _RULE, ""), field), "\t"
-    if separator == COMMA_SPACE:
-        return text.replace(COMMA_SPACE, "\t"), "\t"
+    if len(separator.encode()) > 1:
+        return text.replace(separator, "\t"), "\t"
     if separator == "&":
         text = replaced(text, _LATEX_MARKUP, "")
     if separator == "|":
@@ -105,7 +111,7 @@ def _split(
     text: str, separator: str, likely_width: int, line_count: int, field: str
 ) -> pl.DataFrame:
     if '"' in text:
-        text = _well_quoted(text, separator)
+        text = _well_quoted(text, separator, field)
 
     def read(width: int) -> pl.DataFrame:
         # Short lines are filled out, so one long line can make a small text a vast table.
@@ -131,11 +137,15 @@ def _split(
         return read(int(counts.to_numpy().max()) + 1)
 
 
-def _well_quoted(text: str, separator: str) -> str:
+def _well_quoted(text: str, separator: str, field: str) -> str:
     """Strict CSV from text with spaces around its quotes, or stray ones as in 5" pipe."""
     ends = rf"\x{ord(separator):02x}\n"
     through_last_quote = pl.Series([text[: text.rfind('"') + 2]])
     if matches(through_last_quote, rf'(?:(?:{_QUOTED}|[^"{ends}]*)(?:[{ends}]|\z))*')[0]:
         return text
+    if text.count('"') > _MOST_QUOTES_TO_REPAIR:
+        raise InputError(
+            field, "Some quotation marks are out of place. Save the table again as CSV."
+        )
     cell = rf'(?<![^{ends}])(?: *+("(?:[^"]++|"")*+") *+(?![^{ends}])|[^"{ends}]*+"[^{ends}]*+)'
     return re.sub(cell, lambda found: found[1] or '"' + found[0].replace('"', '""') + '"', text)

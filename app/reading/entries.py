@@ -91,7 +91,8 @@ def _as_in_data(like: Column, choices: Choices) -> Choices:
 def _read(cells: Cells, field: str, choices: Choices) -> Values:
     source = Source(cells, field, heading=field.replace("_", " "))
     values = read_column(source, Conventions(choices, [cells]))
-    for row in np.flatnonzero(np.isnan(values.numbers)):
+    if (unread := np.isnan(values.numbers)).any():
+        row = int(unread.argmax())
         raise InputError(field, f"{quoted(cells.at(row))} {fault(values, row)}.")
     return values
 

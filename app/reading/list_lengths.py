@@ -7,11 +7,12 @@ from dataclasses import replace
 import polars as pl
 
 from ..messages import InputError, counted, listing
-from .cells import Cells, cells_of, classify, is_value
+from .cells import TEXT, Cells, cells_of, classify, is_value
 from .dataset import Choices, Limits
 from .list_splitting import Split, splits
+from .number_headings import are_years
 from .pairing import ERROR_FIELDS, check_size
-from .text import too_many_rows
+from .text import quoted, too_many_rows
 from .values import Source
 
 
@@ -59,7 +60,7 @@ def list_sources(
     for field, split in chosen.items():
         if len(split.cells) > limits.rows:
             raise too_many_rows(field, limits)
-    sources = _equal_sources(chosen, rows)
+    sources = _equal_sources(_with_year_headings(chosen, size), rows)
     length = rows or len(sources["y"].cells)
     if rows is None:
         check_size(choices.size, length, "each list")
@@ -102,7 +103,6 @@ def _refuse_doubt(chosen: Mapping[str, Split], options: Mapping[str, Candidates]
 def _equal_sources(chosen: Mapping[str, Split], rows: int | None) -> dict[str, Source]:
     if not chosen:
         return {}
-    chosen = {field: _with_year_heading(split, chosen) for field, split in chosen.items()}
     longest = max(chosen, key=lambda field: len(chosen[field].cells))
     length = rows or len(chosen[longest].cells)
     sources = {}
@@ -112,29 +112,39 @@ def _equal_sources(chosen: Mapping[str, Split], rows: int | None) -> dict[str, S
         if not len(split.cells):
             raise InputError(field, f"Enter the values of {field}.")
         if not 0 <= length - len(split.cells) <= blanks:
-            raise InputError(
-                field, _unequal(field, split, "the table" if rows else longest, length)
-            )
+            _refuse_text(chosen)
+            raise _unequal(field, split, "the table" if rows else longest, length)
         sources[field] = Source(_extended(split.cells, "", length), field, split.heading)
     return sources
 
 
-def _with_year_heading(split: Split, chosen: Mapping[str, Split]) -> Split:
-    """A year is a heading if the lists that have one are a value shorter, and no year follows."""
-    cells = split.cells
-    if split.heading or not any(
-        o.heading and len(o.cells) == len(cells) - 1 for o in chosen.values()
-    ):
-        return split
-    years = [bool(re.fullmatch(r"(19|20)\d\d", str(text).strip())) for text in cells.text[:2]]
-    return replace(split, cells=cells[1:], heading=cells.at(0)) if years == [True, False] else split
+def _with_year_headings(chosen: Mapping[str, Split], size: int | None) -> dict[str, Split]:
+    """A lone year that makes its list one value too long is the heading."""
+    lengths = {size, *(len(split.cells) for split in chosen.values() if split.heading)}
+    headed = dict(chosen)
+    for field, split in chosen.items():
+        cells = split.cells
+        years = [are_years([number]) for number in cells.plain[:2].tolist()]
+        if not split.heading and len(cells) - 1 in lengths and years == [True, False]:
+            headed[field] = replace(split, cells=cells[1:], heading=cells.at(0))
+    return headed
 
 
-def _unequal(field: str, split: Split, other: str, length: int) -> str:
-    after = f" after its heading “{split.heading}”" if split.heading else ""
-    return (
+def _refuse_text(chosen: Mapping[str, Split]) -> None:
+    """Text among the values is the likelier cause of unequal lengths, and the easier to find."""
+    for field, split in chosen.items():
+        if split.faults:
+            row = int((split.cells.kinds == TEXT).argmax())
+            cell = quoted(split.cells.at(row))
+            raise InputError(field, f"{cell} in row {row + 1} of {field} is not a number.")
+
+
+def _unequal(field: str, split: Split, other: str, length: int) -> InputError:
+    after = f" after its heading {quoted(split.heading)}" if split.heading else ""
+    return InputError(
+        field,
         f"{field} has {counted(len(split.cells), 'value')}{after}, but {other} has {length:,}. "
-        "They must be equally long; write NA where a value is missing."
+        "They must be equally long; write NA where a value is missing.",
     )
 
 

@@ -39,6 +39,8 @@ def splits(text: str, field: str, decimal: DecimalMark, limits: Limits) -> Itera
     if text.isascii() and (plain := _plain_split(text, limits)):
         yield plain
         return
+    if text.count(",") + text.count(";") > 4 * limits.rows:  # However they are read.
+        raise too_many_rows(field, limits)
     heading, text = unwrapped(uniform(text))
     for separator in _separators(text):
         if separator == DATE:
@@ -96,11 +98,12 @@ def _separators(text: str) -> Iterator[str]:
     is_two_columns = len(lines) > 2 and all(len(line.split()) <= 2 for line in lines)
     has_gaps = (" " in body or "\t" in body) and not is_two_columns
     gap = r"[^\S\n]"
-    dates = re.findall(DATE, lines[0])
+    dates = re.findall(DATE, lines[0][:200])
     likely = {
         "\n": len(lines) > 1 or not (has_gaps or has_commas or has_semicolons),
         r";(?: *\n)?": has_semicolons,
         r"\t": has_gaps and "\t" in body,
+        """["'], ?["']""": has_commas and ('",' in body or "'," in body),
         DATE: any(" " in date for date in dates),
         _COMMA_SPACE: has_gaps and has_commas,
         r"[ \t]*\n[ \t]*|[ \t]+": has_gaps,

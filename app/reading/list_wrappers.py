@@ -21,6 +21,10 @@ def unwrapped(text: str) -> tuple[str, str]:
     heading = ""
     if "#" in text:
         text = replaced(text, r"(?m)^#(?: .*)?\n", "")
+    if "\n" not in text.strip() and re.search(r"\d[,; \t]+[-\d]", text[:99]):
+        # A list on one line has no blank rows above it, and may end a sentence.
+        text = text.lstrip("\n")
+        text = text[:-40] + re.sub(r"(?<=[.,]\d)(\d*)\.\s*$", r"\1", text[-40:])
     if named := _ASSIGNMENT.match(text):
         heading, text = heading_of(named[1]), text[named.end() :]
     if re.match(_R_INDEX, text):

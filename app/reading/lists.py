@@ -8,14 +8,14 @@ from ..messages import InputError, Note
 from .cells import TEXT
 from .conventions import Conventions
 from .dataset import Choices, Dataset, Limits
-from .layout import left_out_note
 from .list_lengths import list_sources
 from .numbers import matches
 from .pairing import ERROR_FIELDS, pair_rows
 from .selection import read_table
+from .separators import MOST_POINT_CHARACTERS
+from .summaries import SUMMARY, left_out_note
 from .tables import open_text
 from .values import Source
-from .words import SUMMARY
 
 _BARE_PAIRS = re.compile(r"(?:[^\s,;]++, ?[^\s,;]++(?:; ?| |\Z)){2,}+")
 
@@ -47,7 +47,11 @@ def _read_points(given: Mapping[str, str], choices: Choices, limits: Limits) -> 
     """Whole points in the first list, such as (1, 2), (3, 4); None if it holds something else."""
     field = choices.predictor_fields[0] if choices.predictor_fields else "x1"
     text = given[field].strip()
-    if choices.decimal != "comma" and _BARE_PAIRS.fullmatch(text):
+    if (
+        choices.decimal != "comma"
+        and len(text) < MOST_POINT_CHARACTERS
+        and _BARE_PAIRS.fullmatch(text)
+    ):
         text = re.sub(r"; ?|(?<!,) ", "\n", text)
     try:
         table = open_text(text, limits, field)
@@ -64,7 +68,7 @@ def _read_points(given: Mapping[str, str], choices: Choices, limits: Limits) -> 
 
 def _without_summary(sources: dict[str, Source]) -> tuple[dict[str, Source], list[Note]]:
     """Columns copied from a sheet may bring the total beneath them."""
-    labels = []
+    labels: list[str] = []
     while len(sources["y"].cells) > 1 and len(labels) < 9:
         lasts = [each.cells[-1:] for each in sources.values() if each.cells.kinds[-1] == TEXT]
         label = next((last.at(0) for last in lasts if matches(last.text, SUMMARY)[0]), None)
@@ -72,4 +76,4 @@ def _without_summary(sources: dict[str, Source]) -> tuple[dict[str, Source], lis
             break
         labels.insert(0, label)
         sources = {field: replace(each, cells=each.cells[:-1]) for field, each in sources.items()}
-    return sources, [left_out_note(labels)] if labels else []
+    return sources, [left_out_note(labels, len(labels))] if labels else []

@@ -21,7 +21,7 @@ _STYLES = {
 
 
 def skipped_note(rows: Integers, lacking: str) -> Note:
-    places = listing([*rows[:6].tolist(), *[0] * (len(rows) - 6)])
+    places = listing(rows.tolist())
     return Note(
         "rows_skipped",
         f"Skipped, with no {lacking}: {'rows' if len(rows) > 1 else 'row'} {places}.",
@@ -66,8 +66,8 @@ def _styles(values: Values) -> Iterator[tuple[str, str]]:
     cells = values.source.cells
     if values.moments is not None or (values.decimal != "comma" and not cells.count(STYLED)):
         return
-    rows = np.flatnonzero(readable := ~np.isnan(values.numbers))
-    text = cells.tidy(readable)
+    readable = ~np.isnan(values.numbers)
+    rows, text = np.flatnonzero(readable), cells.tidy(readable)
     styles = dict(_STYLES)
     if values.decimal == "comma":
         styles["decimal_comma"] = (".*,.*", "the comma is read as the decimal mark")

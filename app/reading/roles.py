@@ -8,7 +8,7 @@ from itertools import takewhile
 import numpy as np
 
 from ..messages import InputError, counted, listing
-from .cells import TEXT
+from .cells import DATED, TEXT
 from .dataset import Choices, Limits
 from .pairing import ERROR_FIELDS
 from .tables import Table
@@ -116,8 +116,7 @@ def _spare_columns(table: Table, taken: set[int], needed: int) -> list[int]:
     """The columns that defaults are drawn from, at least as many as needed."""
     spare = [index for index in table.numeric if index not in taken]
     for index in list(spare):
-        is_unwanted = table.headings[index] in ERROR_FIELDS or _is_counter(table, index)
-        if is_unwanted and len(spare) > needed:
+        if len(spare) > needed and _is_poor_default(table, index):
             spare.remove(index)
     if len(spare) < needed:  # Reading a column of text will show what is wrong with it.
         others = set(range(len(table.columns))) - taken - set(spare)
@@ -130,6 +129,13 @@ def _spare_columns(table: Table, taken: set[int], needed: int) -> list[int]:
             f"calculator needs {len(taken) + needed}.",
         )
     return spare
+
+
+def _is_poor_default(table: Table, index: int) -> bool:
+    """Row counters, uncertainties, and the column of times beside a column of dates."""
+    pair = table.columns[max(index - 1, 0) : index + 1]
+    is_second_date = index > 0 and all(cells[:99].count(DATED) for cells in pair)
+    return is_second_date or table.headings[index] in ERROR_FIELDS or _is_counter(table, index)
 
 
 def _is_counter(table: Table, index: int) -> bool:
@@ -155,7 +161,7 @@ def _find(table: Table, wanted: str, field: str) -> int:
                 f"Columns {listing([index + 1 for index in found])} are all headed "
                 f"{quoted(wanted)}. Choose one by its number.",
             )
-    names = [quoted(name) if name else str(i) for i, name in enumerate(table.headings, 1)]
+    names = [quoted(name) if name else f"column {i}" for i, name in enumerate(table.headings, 1)]
     raise InputError(
         field, f"There is no column {quoted(wanted)}. The table has {listing(names, 20)}."
     )

@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from ..arrays import Mask
 from .cells import BLANK, DATED, MISSING, TEXT
 from .grid import Grid
-from .words import COMMENT, SHEET_ERROR
+from .numbers import matches
 
 Counts = NDArray[np.int16]
 _SAMPLE_ROWS = 5000
+_COMMENT = r"(?s)(?:#|//|%).*"
+_SHEET_ERROR = r"#[A-Z¡¿/0]+[!?]"
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Rows:
     comments: Mask
 
     def first_typical(self) -> int:
-        """The first row that is as full of values as most are, and so is not a title or a detail."""
+        """The first row that is as full of values as most are, and so is no title or detail."""
         values = np.where(self.comments[:_SAMPLE_ROWS], 0, self.values[:_SAMPLE_ROWS])
         if not values.any():
             return int(((self.values > 0) & ~self.comments).argmax())
@@ -38,7 +40,7 @@ class Rows:
 def count_rows(grid: Grid) -> Rows:
     kinds = grid.kinds
     is_value, is_text = kinds >= DATED, kinds == TEXT
-    has_values = is_value.any(axis=0)
+    has_values = _per_row(is_value) > 0
     comments = _comments(grid, has_values)
     data = has_values & ~comments
     values = np.array([np.count_nonzero(column & data) for column in is_value])
@@ -59,13 +61,13 @@ def _per_row(cells: Mask) -> Counts:
 
 
 def _comments(grid: Grid, has_values: Mask) -> Mask:
-    comments: Mask = grid.says(COMMENT)[0]
+    comments: Mask = grid.says(_COMMENT)[0]
     if comments.any():
-        comments &= ~grid.says(SHEET_ERROR)[0]
+        comments &= ~grid.says(_SHEET_ERROR)[0]
         if 2 * np.count_nonzero(comments & has_values) > np.count_nonzero(has_values):
             comments &= ~has_values  # Labels such as #1, #2.
     bare = (grid.kinds[0] == MISSING) & ~has_values
     if bare.any():
-        comments[bare] = grid.column(0).tidy(bare).str.contains("^(?:#[^A-Za-z]*|//+)$").to_numpy()
+        comments[bare] = matches(grid.column(0).text.filter(bare), " *(?:#[^A-Za-z]*|//+)")
         comments[bare] &= ~(grid.kinds[1:, bare] == TEXT).any(axis=0)  # A column headed #.
     return comments

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from .cells import is_value
 from .dates import DATE
@@ -12,10 +13,12 @@ COMMA_SPACE = ", "
 WORD = rf'"[^"]*"|{DATE}(?:[ \t]|$)|[^ \t]+'
 """One cell of a line that spaces separate."""
 
+_MARKS = ("\t", ";", "|", "&", "，")
+_TORN = re.compile(r"\d[\s,;|]|[\s,;|]\d")
 _WORD = re.compile(WORD)
-_SAMPLE_CHARACTERS = 60_000
-_MOST_SAMPLE_CHARACTERS = 2_000_000
-_SAMPLE_LINES = 150
+_SAMPLE_CHARACTERS = 30_000
+MOST_POINT_CHARACTERS = 16_000_000
+_SAMPLE_LINES = 100
 _SAMPLE_CELLS = 30
 _LINE = re.compile(r'(?:(?<![^,;\t\n])"[^"]{0,999}+"(?![^,;\t\n])|[^"\n]++|")++\n?|\n')
 """A quoted cell may hold line ends."""
@@ -26,16 +29,18 @@ _FIRST_BRACKET = re.compile(
 
 
 def sample_lines(text: str) -> list[str]:
-    """The first lines, without comments, and with each run of empty ones as one."""
+    """The first lines and the last, without comments, and with each run of empty ones as one."""
     lines: list[str] = []
-    for found in _LINE.finditer(text, 0, _MOST_SAMPLE_CHARACTERS):
+    end = 0
+    for found in islice(_LINE.finditer(text), 20 * _SAMPLE_LINES):
         # Wide tables get a few lines at least, however long those are.
-        if len(lines) == _SAMPLE_LINES or (len(lines) > 5 and found.end() > _SAMPLE_CHARACTERS):
+        if len(lines) == _SAMPLE_LINES or (len(lines) > 5 and end > _SAMPLE_CHARACTERS):
             break
-        line = found[0].removesuffix("\n")
+        line, end = found[0].removesuffix("\n"), found.end()
         if not line.startswith("#") and (line.strip() or (lines and lines[-1].strip())):
             lines.append(line)
-    return lines
+    tail = text[max(end, len(text) - _SAMPLE_CHARACTERS) :].split("\n")[1:][-_SAMPLE_LINES:]
+    return lines + [line for line in tail if not line.startswith("#")]
 
 
 def cells_in(line: str, separator: str) -> list[str]:
@@ -60,19 +65,24 @@ def find_separator(sample: list[str]) -> str:
     lines = [line[:1000] for line in sample if line.strip()]
     lines = lines[:2] + lines[2:][::-1][:: len(lines) // 20 + 1]
     # Ties go to the first: a comma is the likeliest to be part of a number.
-    present = [s for s in ("\t", ";", "|", "&", SPACES, COMMA_SPACE, ",") if s in "".join(lines)]
+    present = [each for each in (*_MARKS, SPACES, COMMA_SPACE, ",") if each in "\n".join(lines)]
+    if "\t" in present and _has_padding_tabs(lines):
+        return SPACES
     if len(present) < 2:
-        best = present[0] if present else ","
-    else:
-        best = max(present, key=lambda separator: _score(lines, separator))
+        return present[0] if present else ","
+    scores = {separator: _score(lines, separator) for separator in present}
+    if any(2 * sum(mark in line for line in lines) > len(lines) for mark in (*_MARKS, " , ")):
+        scores[SPACES] = scores.get(SPACES, 0) / 2  # They are most likely padding.
+    best = max(present, key=scores.__getitem__)
     if best == COMMA_SPACE and not any(re.search(r",\S", line) for line in lines):
         return ","
-    if best == "\t" and any("\t\t" in line for line in lines):
-        # Tabs that only line the columns up vary in number while the cells do not.
-        tabs = {line.rstrip().count("\t") for line in lines}
-        if len(tabs) > 1 and len({len(re.split("\t+", line.strip())) for line in lines}) == 1:
-            return SPACES
     return best
+
+
+def _has_padding_tabs(lines: list[str]) -> bool:
+    """Tabs that only line the columns up vary in number while the cells do not."""
+    tabs = {line.rstrip().count("\t") for line in lines}
+    return len(tabs) > 1 and len({len(re.split("\t+", line.strip())) for line in lines}) == 1
 
 
 def _score(lines: list[str], separator: str) -> float:
@@ -82,22 +92,25 @@ def _score(lines: list[str], separator: str) -> float:
     width = commonest(len(row) for row, count in zip(rows, values, strict=True) if count)
     score = 0.0
     for row, count in zip(rows, values, strict=True):
-        torn = sum(
-            bool(re.search(r"\d[\s,;|]|[\s,;|]\d", cell.strip())) and not is_value(cell)
-            for cell in row
-        )
+        torn = sum(map(_is_torn, row))
         if width > 1 and len(row) == width:
-            score += 1 / (1 + torn) if count > 1 else 0.2 if torn else 0.6
+            score += 1 / (1 + torn) if count > 1 else 0.3 if count or torn else 0.6
         elif count > 1:
             # Only with spaces does a row's width say little, as a blank cell leaves no trace.
             score += (0.4 if separator in (",", COMMA_SPACE, SPACES) else 0.9) / (1 + torn)
     return score
 
 
+def _is_torn(cell: str) -> bool:
+    """Whether a cell looks like several run together, or like the tail of 1 000."""
+    cell = cell.strip()
+    return cell.startswith("000") or (bool(_TORN.search(cell)) and not is_value(cell))
+
+
 def unbracketed(text: str) -> str:
     """Points copied from code or a book, such as [(1, 2), (3, 4)], as one a line."""
     start = _FIRST_BRACKET.match(text)
-    if not start:
+    if not start or len(text) > MOST_POINT_CHARACTERS:
         return text
     rows = _ROW_IN_BRACKETS.findall(text)
     between = _ROW_IN_BRACKETS.sub("", text[len(start[0].rstrip("-−+.0123456789([{ \n\t")) :])

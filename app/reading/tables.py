@@ -1,5 +1,6 @@
 """Open a pasted table or an uploaded file, so that its columns can be listed and chosen."""
 
+import re
 from dataclasses import dataclass, replace
 
 import charset_normalizer
@@ -10,11 +11,11 @@ from .cells import DATED, TEXT, Cells
 from .dataset import Limits
 from .delimited import read_grid
 from .layout import find_layout
-from .text import too_many_rows, uniform
+from .text import quoted, too_many_rows, uniform
 from .workbooks import Workbook, is_workbook
 
 _HOW_TO_SAVE = "Save the data as CSV in UTF-8, or as an xlsx, xls or ods workbook."
-_DOCUMENTS = (b"%PDF", b"%!PS", b"{\\rtf", b"<?xml", b"<!DOCTYPE", b"<!doctype", b"<html", b"<svg")
+_MARKUP = re.compile(r'(?i)%PDF|%!PS|\{\\rtf|<(?:\?xml|!doctype|html|svg|table)|(?:\[\s*)?\{\s*"')
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ def open_text(text: str, limits: Limits, field: str = "table") -> Table:
     text = uniform(text).lstrip("\n")
     if not text or text.isspace():
         raise InputError(field, f"The {'file' if field == 'file' else 'table'} is empty.")
+    if _MARKUP.match(text):
+        raise InputError(field, f"This is a document or JSON, not a table. {_HOW_TO_SAVE}")
     layout = find_layout(read_grid(text, field, limits), field)
     grid, body = layout.grid, layout.body
     count, first = int(np.count_nonzero(body)), int(body.argmax())
@@ -80,28 +83,28 @@ def open_file(content: bytes, sheet: str, limits: Limits) -> Table:
     decoded = charset_normalizer.from_bytes(
         content, cp_isolation=["utf_8", "utf_16", "cp1252"]
     ).best()
-    if decoded is None or content.startswith(_DOCUMENTS):
+    if decoded is None:
         raise InputError("file", f"This file cannot be read as a table. {_HOW_TO_SAVE}")
     return open_text(str(decoded), limits, "file")
 
 
 def _open_sheet(workbook: Workbook, wanted: str, limits: Limits) -> Table:
     """The sheet asked for, or else the first that holds two columns of data."""
-    outcomes: list[Table | InputError] = []
-    for name in [workbook.find(wanted)] if wanted.strip() else workbook.visible:
+    names, field = (
+        ([workbook.find(wanted)], "sheet") if wanted.strip() else (workbook.visible, "file")
+    )
+    outcomes: dict[int, Table | str] = {0: "The workbook has no sheet of data."}
+    for name in names:
         text = workbook.text_of(name)
         try:
             table = replace(open_text(text, limits, "file"), sheets=workbook.sheets, sheet=name)
         except InputError as error:
-            outcomes.append(
-                InputError(
-                    "sheet" if wanted.strip() else "file", f"Sheet “{name}”: {error.message}"
-                )
-            )
+            outcomes[len(text)] = f"Sheet {quoted(name)}: {error.message}"
             continue
         if len(table.numeric) > 1 and table.rows > 1:
             return table
-        outcomes.insert(0, table)
-    if outcomes and isinstance(outcomes[0], Table):
-        return outcomes[0]
-    raise outcomes[0] if outcomes else InputError("file", "The workbook has no sheet of data.")
+        outcomes[len(text)] = table
+    fullest = outcomes[max(outcomes)]  # No sheet will do, so this is the one to speak of.
+    if isinstance(fullest, str):
+        raise InputError(field, fullest)
+    return fullest

@@ -1,19 +1,23 @@
 """One column of cells as numbers or dates, or the message about the cell that is neither."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
 
 from ..arrays import Floats, Mask
 from ..messages import InputError, counted
-from .cells import DATED, PLAIN, STYLED, TEXT, Cells
+from .cells import DATED, PLAIN, STYLED, TEXT, Cells, classify
 from .conventions import Conventions
 from .dataset import DateOrder, DecimalMark
 from .dates import TIME, Moments
 from .numbers import LARGEST, MOST_CHARACTERS, matches, out_of_range
 from .text import quoted
+
+_DATE_HEADING = re.compile(r"date|datum|fecha|day|yyyymmdd", re.IGNORECASE)
+_PACKED_DATE = r" *((?:18|19|20)[0-9]{2})(0[1-9]|1[0-2])([0-3][0-9]) *"
+"""20240131 is a date only under a heading that says so."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,9 @@ class Values:
 
 
 def read_column(source: Source, conventions: Conventions) -> Values:
+    if _DATE_HEADING.search(source.heading) and _are_packed(source.cells):
+        dashed = source.cells.text.str.replace(f"^{_PACKED_DATE}$", "$1-$2-$3")
+        source = replace(source, cells=classify(dashed))
     cells = source.cells
     dates = cells.count(DATED)
     if dates and dates >= cells.count(STYLED) + cells.count(PLAIN):
@@ -60,6 +67,10 @@ def read_column(source: Source, conventions: Conventions) -> Values:
     numbers, mark = conventions.numbers(cells, source.name)
     refused = out_of_range(cells.text, numbers)
     return Values(source, np.where(refused, np.nan, numbers) if refused.any() else numbers, mark)
+
+
+def _are_packed(cells: Cells) -> bool:
+    return bool(matches(cells.text[:99].drop_nulls(), _PACKED_DATE).all())
 
 
 def _read_dates(source: Source, conventions: Conventions) -> Values:
@@ -76,15 +87,17 @@ def refuse_faults(values: Values, excluded: Mask) -> None:
     faults = values.faults() & ~excluded
     if not faults.any():
         return
-    source, row, others = values.source, int(faults.argmax()), int(faults.sum()) - 1
-    place = (
-        f"column {quoted(source.heading)}" if source.position and source.heading else source.name
-    )
+    source, row, count = values.source, int(faults.argmax()), int(faults.sum())
+    is_headed_column = source.position and source.heading
+    place = f"column {quoted(source.heading)}" if is_headed_column else source.name
+    advice = "Correct it, or exclude the row."
+    if source.position and np.isnan(values.numbers).all():
+        advice = "No cell there can be read: correct them, or choose another column."
+    elif count > 1:
+        advice += f" {counted(count - 1, 'more cell')} there cannot be read either."
+    cell = quoted(source.cells.at(row))
     raise InputError(
-        source.field,
-        f"{quoted(source.cells.at(row))} in row {row + 1} of {place} {fault(values, row)}. "
-        "Correct it, or exclude the row."
-        + (f" {counted(others, 'more cell')} there cannot be read either." if others else ""),
+        source.field, f"{cell} in row {row + 1} of {place} {fault(values, row)}. {advice}"
     )
 
 

@@ -1,30 +1,13 @@
-"""The words around data: names, units, and the labels of rows that are not data."""
+"""The words that name data: headings and units."""
 
 import re
 
-# Patterns in capitals are matched against whole cells by polars.
-COMMENT = r"(?s:(?:#|//|%).*)"
-SHEET_ERROR = r"#[A-ZÜ¡¿/0]+[!?]"
-_TOTAL = (
-    r"(?:(?:sub|grand|overall|column)[- ]?)?"
-    r"(?:totals?|totale|totaal|totaux|sum|summe|somme|suma|soma|gesamt|insgesamt|итого|всего"
-    r"|合计|合計|总计|σ|∑|means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|média"
-    r"|gemiddelde|среднее|平均|median|std\.? ?dev\.?|st\.? ?dev|standard (?:deviation|error))"
-)
-_STATISTIC = (
-    r"(?:min|max|minimum|maximum|s\.?d|std|se|sem|rsd|%? ?cv|var|variance|n|count|range|media|all"
-    r"|slope|intercept|r|r2|r²|r\^2|[0-9]+%)"
-)
-_TRIMMING = r"[\s*_.:=]*(?:\(.*\)|values?|[0-9]{4}|[xy])?[\s*_.:=]*"
-SUMMARY = rf"(?i)[\s*_]*{_TOTAL}{_TRIMMING}"
-LOOSE_SUMMARY = rf"(?i)[\s*_]*(?:{_STATISTIC}{_TRIMMING}|(?:.* )?{_TOTAL}(?:\W.*)?)"
-"""Words that could also be names, such as Max, SD or Total protein."""
-FOOTNOTE = r"(?is)(?:sources?|notes?|quelle|fuente|fonte|bron) ?:.*"
-PROSE = r"(?s:[*†‡].*|.*\pL: .*|.*\pL:|(?:.*\pL\S* +){2}.*\pL.*)"
-
+_TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
+"""What R and polars print where a unit would be."""
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|(?:in )?(?:[-–1%‰]|°.?|deg ?[CF]?|a\.?u\.?|AU|ppm|ppb|rpm|mph|psi|atm|NTU|USD|EUR"
-    r"|[$€£]|in|inch(?:es)?|ft|lbs?|min|hr?s?|sec|d|(?:day|year|second|minute|hour|count|unit)s?"
+    rf"{_TYPE}|[(\[].*[)\]]|(?:in )?(?:[-–1%‰$€£]|°.?|deg ?[CF]?|a\.?u\.?|AU|pp[mb]|rpm|mph|psi|atm"
+    r"|NTU|USD|EUR|in|inch(?:es)?|ft|feet|lbs?|min|hr?s?|sec|d"
+    r"|(?:day|year|second|minute|hour|count|unit|degree|volt|gram|met(?:er|re))s?"
     r"|[pnµμumcdhkMG]?(?:[mgslLMVAWJNKCFTΩ]|mol|Pa|Hz|eV|bar|rad|Wh|cal|[oO]hm))"
     r"(?:\^?-?[0-9²³]|⁻[¹²³])?(?:[/·*]\S{1,12})?"
 )
@@ -34,7 +17,7 @@ _MOST_CHARACTERS = 200
 
 
 def is_unit(text: str) -> bool:
-    return _UNIT.fullmatch(text) is not None
+    return len(text) < _MOST_CHARACTERS and _UNIT.fullmatch(text) is not None
 
 
 def is_name(text: str) -> bool:
@@ -46,7 +29,7 @@ def heading_of(text: str, unit: str = "") -> str:
     name = " ".join(text[:_MOST_CHARACTERS].split())
     name = re.sub(r"^'(?=[=+\-@])|^(?:#+|//) ?(?!of )(?=[^#])", "", name)
     name = re.sub(r'^(\*\*|"|`)(.+)\1$', r"\2", name)
-    if unit in ("", "-", "–", "1"):
+    if re.fullmatch(f"[-–1]?|{_TYPE}", unit):
         return name
     return f"{name} {unit if unit[0] in '([' else f'({unit})'}".strip()
 

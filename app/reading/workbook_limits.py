@@ -15,7 +15,8 @@ from ..messages import InputError
 from .dataset import Limits
 
 _PIECE_BYTES = 4 * 2**20
-_FILLED_CELL = r"""[<:]c\s(?:[^<>]*\s)?r\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
+_FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
+"""The rest of a tag from its r="B7", unless the tag closes itself, as an empty cell's does."""
 _ODS_TAG = re.compile(r"<table:(table|table-row|table-cell|covered-table-cell)([\s/][^<>]*+)?>")
 _ODS_REPEAT = re.compile(r"""number-(?:rows|columns)-repeated\s*=\s*["']\+?(\d+)""")
 
@@ -35,8 +36,8 @@ def check_archive(content: bytes, limits: Limits) -> None:
         if sum(member.file_size for member in members) > limits.workbook_bytes:
             raise InputError(
                 "file",
-                f"The workbook unpacks to more than {limits.workbook_bytes / 2**20:,g} MB, which is "
-                "the limit. Save the sheet that you need as CSV.",
+                f"The workbook unpacks to more than {limits.workbook_bytes / 2**20:,g} MB, "
+                "which is the limit. Save the sheet that you need as CSV.",
             )
         if "xl/workbook.bin" in archive.namelist():
             raise InputError("file", "An xlsb workbook cannot be read. Save it as xlsx or CSV.")
@@ -58,17 +59,18 @@ def _pieces(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[str]:
 
 
 def _xlsx_spans(pieces: Iterator[str]) -> Iterator[int]:
-    height = width = 0
+    count = height = width = 0
     for piece in pieces:
         tags = pl.Series([piece]).str.extract_all(_FILLED_CELL)[0]
         if not len(tags):
             continue
-        places = tags.str.extract(r"""\sr\s*=\s*["']([A-Za-z]+[0-9]+)""").str.to_uppercase()
+        places = tags.str.replace("^[^\"']*.", "").str.replace("(?s)[\"'].*", "")
         letters = places.str.strip_chars_end("0123456789")
         rows = places.str.strip_prefix(letters).cast(pl.Int64)
-        height = max(height, rows.to_numpy().max())
-        width = max(width, *map(_column_number, letters.unique()))
-        yield int(height) * width
+        count += len(tags)
+        height = max(height, int(rows.to_numpy().max()))
+        width = max(width, *map(_column_number, letters.unique().str.to_uppercase()))
+        yield max(count, height * width)
 
 
 def _column_number(letters: str) -> int:

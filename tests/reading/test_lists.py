@@ -28,7 +28,9 @@ Y_TEXT = "2.1, 3.9, 6.25, 8.2"
         ("1 2.5\n3 4.75", ""),
         ("1, 2.5; 3 4.75", ""),
         ("1, 2.5, 3, and 4.75", ""),
-        ("1, 2.5, 3 and 4.75", ""),
+        ("1, 2.5, 3 and 4.75.", ""),
+        ("\n1, 2.5, 3, 4.75", ""),
+        ('"1","2,5","3","4,75"', ""),
         ("1，2.5，3、4.75", ""),
         ("1\u00a02.5\u00a03\u00a04.75", ""),
         ("1 | 2.5 | 3 | 4.75", ""),
@@ -88,6 +90,7 @@ def test_ways_to_write_a_list(text, heading):
         ("2024-01-01 00:00, 2024-01-01 12:00", "1, 2", None, [0, 0.5]),
         ("6:00, 12:00", "1, 2", None, [0, 0.25]),
         ("Dose\n1\n2", "2020\n5\n6", None, [1, 2]),
+        ("2019\n1\n2", "2020\n5\n6", 2, [1, 2]),
         ("1\n2\nTotal", "5\n6\n11", None, [1, 2]),
     ],
 )
@@ -176,6 +179,16 @@ def test_several_predictors_and_uncertainties():
     assert dataset.y_error.values.tolist() == [0.5, 0.5]
     assert dataset.x_error is None
     assert_refused(lambda: read_lists(lists | {"x4": "1 2"}, Choices(None), LIMITS), "x3")
+
+
+@pytest.mark.parametrize("separator", [",", ", ", "; ", " ", "\t", "\n", "\r\n"])
+@pytest.mark.parametrize("middle", ["7", "NA", "7e0"])
+@pytest.mark.parametrize("ending", ["", "\r\n"])
+def test_long_lists_read_as_short_ones_do(separator, middle, ending):
+    cells = [f"{index}.25" for index in range(3000)]
+    text = separator.join([*cells, middle, *cells]) + ending
+    values = [*map(float, cells)]
+    assert numbers(from_lists(text, text))[0] == values + [7] * (middle != "NA") + values
 
 
 @pytest.mark.parametrize("count", [4, 400])

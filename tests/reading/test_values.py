@@ -99,6 +99,7 @@ def test_missing_value_marks(mark):
         ("950\n1.200", "2\n3", "auto", [950, 1.2]),
         ("0.5\n1.200", "2\n2,6", "auto", [0.5, 1.2]),
         ("0,5\n1,200", "2\n2.6", "auto", [0.5, 1.2]),
+        ("$950\n$1,200", "2\n3", "auto", [950, 1200]),
         ("950\n1,200", "2\n3", "point", [950, 1200]),
         ("950\n1,200", "2\n2.6", "comma", [950, 1.2]),
         ("950\n1.200", "2\n3", "comma", [950, 1200]),
@@ -137,6 +138,7 @@ def test_column_too_small_to_calculate_with():
         ("31. Januar 2024", "1. März 2024", 30),
         ("31 de enero de 2024", "1er mars 2024", 30),
         ("2024年1月31日", "2024年3月1日", 30),
+        ("Jan-24", "Mar-24", 60),
         ("2024-01", "2024-03", 60),
         ("Jan 2024", "03/2024", 60),
         ("2024-01-31T06:00", "2024-01-31 18:00:00", 0.5),
@@ -157,6 +159,10 @@ def test_origin_is_the_earliest_date_used():
     assert x.date_origin == datetime(2024, 1, 2)
     assert (x.values.tolist(), x.excluded_values.tolist()) == ([0, 3], [-366])
     assert "dates" in codes(dataset)
+
+
+def test_short_year_could_come_first():
+    assert_refused(lambda: column("24/01/05", "24/01/06"), "date_order", "year")
 
 
 def test_day_and_month_could_be_swapped():
