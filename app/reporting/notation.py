@@ -1,9 +1,11 @@
 """Write an expression as plain text, a spreadsheet formula, Python, LaTeX or MathML."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import lru_cache
 from html import escape
 
 from ..fitting.expression import Call, Expression, Negation, Number, Operation, Pi, Symbol, Variable
@@ -127,17 +129,22 @@ def _latex_call(function: str, argument: str) -> str:
     return special.get(function, rf"\operatorname{{{name}}}\left(%s\right)") % argument
 
 
+@lru_cache(maxsize=512)
 def _mathml_name(name: str) -> str:
-    """One symbol a letter, as in Σx₁y, with anything after _ as a subscript."""
+    """One symbol a letter, as in Σx₁²y, with anything after _ as a subscript."""
     base, _, subscript = name.partition("_")
-    if name.isupper() and name.isascii() and len(name) > 1 and not subscript:
-        return f"<mtext>{escape(name)}</mtext>"
-    letters = "".join(
-        f"<mi>{escape(letter)}</mi>" if letter[0] not in "Σ(−)" else f"<mtext>{letter}</mtext>"
-        for letter in re.findall(".[₀-₉⁰-⁹¹²³ˌ\u0302]*", base)
-    )
-    row = f"<mrow>{letters}</mrow>"
-    return f"<msub>{row}<mi>{escape(subscript)}</mi></msub>" if subscript else row
+    if subscript:
+        return f"<msub>{_mathml_name(base)}{_mathml_name(subscript)}</msub>"
+    symbols = []
+    for letter, index, power in re.findall("([A-Z]{3}|.)([₀-₉ˌ]*)([⁰¹²³⁴-⁹]*)", name):
+        tag = "mi" if len(letter) == 1 and letter.isalpha() and letter != "Σ" else "mtext"
+        symbol = f"<{tag}>{escape(letter)}</{tag}>"
+        for script, digits in (("msub", index), ("msup", power)):
+            if digits:
+                plain = unicodedata.normalize("NFKC", digits).replace("ˌ", ",")
+                symbol = f"<{script}>{symbol}<mn>{plain}</mn></{script}>"
+        symbols.append(symbol)
+    return f"<mrow>{''.join(symbols)}</mrow>" if symbols[1:] else symbols[0]
 
 
 def _mathml_number(text: str) -> str:

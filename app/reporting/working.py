@@ -136,9 +136,8 @@ class Working:
                 yield _root_step(f"σ_{letter}", name, spread, scatter.size, 1)
 
     def _sse_sides(self) -> list[Expression]:
-        y = self.letters[-1]
         if any(parameter.fixed for parameter in self.fit.parameters):
-            return [Symbol(f"Σ{'w' if self.fit.sample.weighting else ''}({y}−{y}\u0302)²")]
+            return [Symbol(f"Σ{'w' if self.fit.sample.weighting else ''}e²")]
         last = (len(self.letters) - 1,)
         symbols = [Symbol(parameter_symbol(parameter.name)) for parameter in self.fit.parameters]
         names = [self._sum_name(term + last) for term in self.equations.terms]

@@ -8,7 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ..calculators.catalogue import GROUPS
-from ..reporting import equations, figures, numbers, row_table, tables
+from ..reporting import equations, figures, names, numbers, row_table, tables
 from ..typography import subscripted
 from .pictures import model_title
 from .result_view import data_address
@@ -35,6 +35,7 @@ _TEMPLATES = Environment(
 _TEMPLATES.filters |= {
     "data_address": data_address,
     "figure": numbers.figure,
+    "method_label": names.method_label,
     "model_title": model_title,
     "near_one": numbers.near_one,
     "probability": numbers.probability,
@@ -48,6 +49,7 @@ _TEMPLATES.globals |= {
     "printed_equation": equations.printed_equation,
     "span": numbers.span,
     "tables": tables,
+    "weight_names": names.WEIGHTS,
     "row_table": row_table,
     # Browsers keep static files until this changes.
     "static_version": zlib.crc32(b"".join(map(Path.read_bytes, sorted(STATIC_FOLDER.glob("*.*"))))),

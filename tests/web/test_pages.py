@@ -39,7 +39,7 @@ def test_the_working_has_the_users_own_numbers(client):
         ("linear", {"fix_alpha": "1"}, "56·1+524β=364"),
         ("linear", {"fix_alpha": "0", "method": "balanced"}, "β=57"),
         ("x-on-y", {}, "40α+256β=364"),
-        ("polynomial", {}, "56α+524β₁+5624β₂=364"),
+        ("polynomial", {}, "56α+524β1+5624β2=364"),
         ("power", {}, "X = ln x"),
     ],
 )
