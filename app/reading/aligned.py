@@ -15,7 +15,7 @@ from .text import lines_of
 
 _PHRASE = r"[^ \t]+(?: [^ \t]+)*"
 """One cell, where two spaces or more separate them."""
-_MOST_UNEVEN_CELLS = 250_000
+_MOST_UNEVEN_BYTES = 1_500_000
 """Lines that do not fit are looked at one by one, which is slow."""
 Span = tuple[int, int]
 
@@ -40,7 +40,7 @@ def with_tabs(text: str, field: str) -> str:
     counts = cells.list.len()
     is_comment = lines.str.contains(r"^\s*#")
     uneven = (((counts != shape.width) & (counts > 0)) | is_comment).arg_true()
-    if counts.gather(uneven).clip(shape.width).sum() > _MOST_UNEVEN_CELLS:
+    if lines.gather(uneven).str.len_bytes().clip(shape.width).sum() > _MOST_UNEVEN_BYTES:
         raise InputError(
             field,
             "The lines have different numbers of cells. Separate the cells with tabs or commas.",

@@ -36,7 +36,7 @@ def has_numbers_for_names(grid: Grid, rows: Rows, row: int) -> bool:
     words = list(compress(cells, rows.numeric & (kinds == TEXT)))
     columns = rows.numeric & (kinds >= STYLED)
     numbers = grid.plain[columns, row].tolist()
-    if not all(map(is_name, words)):
+    if 2 * sum(map(is_name, words)) < len(words):
         return False
     if not numbers:
         under_dates = grid.kinds[rows.numeric & (kinds == DATED), below]

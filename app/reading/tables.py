@@ -80,9 +80,9 @@ def _numeric(columns: tuple[Cells, ...], headings: tuple[str, ...]) -> tuple[int
 def open_file(content: bytes, sheet: str, limits: Limits) -> Table:
     if is_workbook(content):
         return _open_sheet(Workbook(content, limits), sheet, limits)
-    decoded = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
+    # The usual threshold takes a column of £ or € signs for a wrong encoding.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=1).best()
     if decoded is None:
         raise InputError("file", f"This file cannot be read as a table. {_HOW_TO_SAVE}")
     return open_text(str(decoded), limits, "file")

@@ -67,7 +67,7 @@ def from_file(content, sheet="", **choices):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings(encoding):
-    dataset = from_file("Größe;Zeit (µs)\r\n1;2,5\r\n2;3,5\r\n".encode(encoding))
+    dataset = from_file("Größe;Zeit (µs)\r\n£1;2,5 €\r\n£2;3,5 €\r\n".encode(encoding))
     assert headings(dataset) == ["Größe", "Zeit (µs)"]
 
 
