@@ -1,16 +1,16 @@
-"""Time the curve engine: `python -m benchmarks.curves`. Intervals are included throughout."""
+"""Time the curve engine: `python -m benchmarks.curves`. Intervals and alternatives are included."""
 
 import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the server; numpy reads it on import
 
-import statistics
-import time
 from functools import partial
+from statistics import median
 
 import numpy as np
 from scipy.optimize import curve_fit
 
+from benchmarks.harness import median_seconds, milliseconds, print_table
 from leastwise.app.fitting.curves import classic, dose_response, saturation, typed
 from leastwise.app.fitting.options import Options
 from tests.curves.nist import nonlinear_problems
@@ -47,15 +47,6 @@ CURVES = {
 }
 
 
-def milliseconds(work, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return 1000 * statistics.median(times)
-
-
 def noisy(model, truth, rows):
     random = np.random.default_rng(rows)
     x = random.uniform(0.2, 10, rows).round(6)
@@ -63,27 +54,25 @@ def noisy(model, truth, rows):
 
 
 def built_in_curves():
-    print("| curve | 20 rows, ms | 1,000,000 rows, ms | curve_fit from near, ms | ratio |")
-    print("| --- | --- | --- | --- | --- |")
     for name, (fit, options, model, truth) in CURVES.items():
-        small = milliseconds(partial(fit, sample_of(*noisy(model, truth, 20)), options), 31)
+        small = median_seconds(partial(fit, sample_of(*noisy(model, truth, 20)), options), 31)
         x, y = noisy(model, truth, 1_000_000)
-        large = milliseconds(partial(fit, sample_of(x, y), options), 3)
-        peer = milliseconds(partial(curve_fit, model, x, y, 1.1 * np.array(truth)), 3)
-        print(f"| {name} | {small:.1f} | {large:.0f} | {peer:.0f} | {large / peer:.1f} |")
+        large = median_seconds(partial(fit, sample_of(x, y), options), 3)
+        peer = median_seconds(partial(curve_fit, model, x, y, 1.1 * np.array(truth)), 3)
+        yield name, *map(milliseconds, (small, large, peer)), f"{large / peer:.1f}"
 
 
 def nist_without_starts():
-    print("| NIST problem, no start | ms |\n| --- | --- |")
     times = []
     for problem in nonlinear_problems():
         work = partial(typed.fit_formula, problem.sample, Options(formula=problem.formula))
-        times.append(milliseconds(work, 3))
-        print(f"| {problem.name} | {times[-1]:.0f} |")
-    print(f"| median | {statistics.median(times):.0f} |\n| slowest | {max(times):.0f} |")
+        times.append(median_seconds(work, 3))
+        yield problem.name, milliseconds(times[-1])
+    yield "median", milliseconds(median(times))
+    yield "slowest", milliseconds(max(times))
 
 
 if __name__ == "__main__":
-    built_in_curves()
-    print()
-    nist_without_starts()
+    headings = ["curve", "20 rows", "1,000,000 rows", "curve_fit, starting 10% off", "ratio"]
+    print_table(headings, built_in_curves())
+    print_table(["NIST problem", "with no start"], nist_without_starts())

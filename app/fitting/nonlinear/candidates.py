@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats, Integers, Mask
 from ..expression import Call, Expression, Operation, Symbol
 from ..formula.evaluation import value_of
 from ..formula.structure import factors, symbols, terms, variables
@@ -71,6 +71,7 @@ class _Drawing:
             self.aim_power(node.left, node.right, goal)
 
     def aim_sum(self, added: list[tuple[Expression, float]], goal: _Goal | None) -> None:
+        """Known terms come first, and constants last, so that they can place the rest."""
         added.sort(key=lambda term: (self.is_open(term[0]), not variables(term[0])))
         for index, (term, sign) in enumerate(added):
             if not self.is_open(term):
@@ -80,16 +81,17 @@ class _Drawing:
                 self.aim(term, replace(goal, spread=spread * self.signs()) if index else goal)
             elif index:
                 self.aim(term, self.beside(added[:index], term, goal).times(sign))
+            elif goal and goal.level.any():
+                self.aim(term, goal.times(sign * self.between(0.1, 2)))
             else:
-                has_size = goal and goal.level.any()
-                self.aim(
-                    term, goal.times(sign * self.between(0.1, 2)) if goal and has_size else None
-                )
+                self.aim(term, None)
 
     def beside(
         self, others: list[tuple[Expression, float]], term: Expression, goal: _Goal | None
     ) -> _Goal:
-        """A goal for a term that is added to others already known."""
+        """A goal for a term that is added to others already known. At random, it is of like
+        size, cancels them just beyond the data or at some row, or brings the sum to its goal.
+        """
         rows = goal.rows if goal else self.clues.rows(self.count)
         here = sum(sign * self.value(other, rows) for other, sign in others)
         ratio = np.where(self.chance(0.5), self.between(0.2, 5), self.between(1e-4, 1e4))
@@ -132,6 +134,7 @@ class _Drawing:
             spread = np.abs(goal.spread / here) ** (1 / abs(power)) * self.signs()
             level = wanted if power == 1 else self.uniform() - 0.5
             return _Goal(goal.rows, level, spread, goal.is_angle)
+        # A squared factor, as in a peak, takes a squared spread.
         degrees = [abs(power) for other, power in others if variables(other)]
         if goal.spread is not None and degrees:
             across = np.ptp(self.product(others), axis=1, keepdims=True)
@@ -211,7 +214,7 @@ class _Drawing:
     def uniform(self) -> Floats:
         return self.clues.random.random((self.count, 1))
 
-    def chance(self, probability: float) -> np.typing.NDArray[np.bool_]:
+    def chance(self, probability: float) -> Mask:
         return self.uniform() < probability
 
     def signs(self, positive: float = 0.5) -> Floats:

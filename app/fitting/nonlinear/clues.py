@@ -31,11 +31,13 @@ class Clues:
         cycles, ladder = self._spectra[predictor]
         peak, other = cycles[_drawn(ladder, self.random.random((2, count, 1)))]
         jitter, kind, share = self.random.random((3, count, 1))
-        # A product of two waves shows the sum and the difference of their frequencies.
-        mixed = np.abs(peak + np.floor(3 * share - 1) * other) / 2
-        at_peaks = np.where(kind < 0.5, peak, mixed) + (jitter - 0.5) * cycles[0]
+        # A product of two waves shows the sum and the difference of their frequencies, and
+        # the square of one shows twice its frequency.
+        mixed = np.abs(peak + np.rint(2.6 * share - 1.3) * other) / 2
+        as_seen = 0.55 if len(self.problem.model.angles) == 1 else 0.35
+        at_peaks = np.where(kind < as_seen, peak, mixed) + (jitter - 0.5) * cycles[0]
         anywhere: Floats = 0.2 * (cycles[-1] / 0.2) ** share
-        return np.where(kind < 0.75, at_peaks, anywhere)
+        return np.where(kind < 0.8, at_peaks, anywhere)
 
     @cached_property
     def _residuals(self) -> Floats:

@@ -89,7 +89,8 @@ def _starts(problem: Problem, moves: list[tuple[Point, float]], held: Mask) -> F
     tangents = np.array([point.tangent for point, _ in moves])
     here, there = np.array([(point.value, target) for point, target in moves]).T[:, :, None]
     starts: Floats = np.where(held, there, values + tangents * (there - here))
-    if (np.abs(starts - values) < 0.3 * np.abs(values))[:, problem.model.linear :].all():
+    is_short = np.abs(starts - values) < 0.3 * np.abs(values)
+    if is_short[held].all() and is_short[:, problem.model.linear :].all():
         return starts
     stretch = tangents * here * np.log(there / here)
     ways = [starts, values + stretch, values * np.exp(stretch / values), values]

@@ -13,6 +13,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ..expression import Expression, Symbol
+from ..formula.evaluation import value_of
 from ..formula.structure import factors, symbols, terms
 from .candidates import draw
 from .clues import Clues
@@ -56,8 +57,8 @@ def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Tr
     if not found:
         return None
     best = found[review.ties(found.sse, found.sse.min())][:1]
-    if effort.patience:
-        best = tidiest(review, best, start)
+    if effort.patience and (tidy := tidiest(search.problem, best.values, start)) is not best.values:
+        best = descend(review, tidy, FINAL_STEPS)
     # On all the rows, Gauss-Newton alone is usually enough, and makes half as many passes.
     best = polish(problem, best if review is problem else Trials.at(problem, best.values))
     if review is not problem and not best.settled[0]:
@@ -78,6 +79,7 @@ class _Search:
         self.review = review
         self.effort = effort
         self.random = np.random.default_rng(0)
+        self.first_clues = Clues(review, None, self.random)
         self.names = problem.model.nonlinear_names
 
     def run(self) -> tuple[Trials, bool]:
@@ -85,8 +87,7 @@ class _Search:
         problem, effort = self.problem, self.effort
         if not self.names:
             return _finish(problem, np.zeros((1, problem.model.linear))), False
-        clues = Clues(self.review, None, self.random)
-        starts = self.screened(clues, {}, effort.draws * len(self.names), effort.starts)
+        starts = self.screened(self.first_clues, {}, effort.draws * len(self.names), effort.starts)
         if not effort.patience:
             return _finish(problem, starts, FINAL_STEPS // 3), False
         pool, idle = self.raced(np.vstack([starts, multiplied_out(problem)])), 0
@@ -101,28 +102,27 @@ class _Search:
     def from_start(self, start: Mapping[str, float]) -> Floats:
         """The user's values, with the best of some draws for any that were left out."""
         known = {name: np.full((1, 1), value) for name, value in start.items()}
-        clues = Clues(self.review, None, self.random)
         missing = sum(name not in known for name in self.names)
-        starts = self.screened(clues, known, 1 + self.effort.draws * missing, self.effort.starts)
-        return self.raced(starts).values
+        draws = 1 + self.effort.draws * missing
+        return self.raced(self.screened(self.first_clues, known, draws, self.effort.starts)).values
 
     def redrawn(self, pool: Trials, idle: int) -> Floats:
-        """New starts: from nothing, and from a good minimum with each group of values redrawn."""
+        """New starts: from nothing, and from a good minimum with some of its values redrawn."""
         draws, starts = self.effort.draws, self.effort.starts
-        fresh = Clues(self.review, None, self.random)
-        found = [self.screened(fresh, {}, draws, starts // 2)]
+        found = [self.screened(self.first_clues, {}, draws * min(4, len(self.names)), starts // 2)]
         if pool:
             parent = pool.values[[idle // 2 % len(pool)]]
-            clues = Clues(self.review, parent, self.random)
-            values = self.problem.named(parent)
-            for group in self.groups:
+            clues, values = Clues(self.review, parent, self.random), self.problem.named(parent)
+            keep = max(4, starts // max(1, len(self.groups)))
+            redraws = [(clues, group) for group in self.groups]
+            redraws += [(self.first_clues, pair) for pair in self.pairs(values)]
+            for source, group in redraws:
                 known = {name: values[name] for name in self.names if name not in group}
-                keep = max(4, starts // len(self.groups))
-                found.append(self.screened(clues, known, draws // 2, keep))
+                found.append(self.screened(source, known, draws // 2, keep))
         return np.vstack(found)
 
     @cached_property
-    def groups(self) -> list[set[str]]:
+    def groups(self) -> dict[frozenset[str], Expression]:
         """The nonlinear parameters of each term; for a lone term, of each factor, and singly."""
         parts = [term for term, _ in terms(self.problem.model.expression)]
         if not self.subsets(parts):
@@ -130,9 +130,21 @@ class _Search:
             parts += map(Symbol, self.names)
         return self.subsets(parts)
 
-    def subsets(self, parts: list[Expression]) -> list[set[str]]:
-        found = {tuple(name for name in self.names if name in symbols(p)): None for p in parts}
-        return [set(names) for names in found if 0 < len(names) < len(self.names)]
+    def subsets(self, parts: list[Expression]) -> dict[frozenset[str], Expression]:
+        found = {frozenset(symbols(part)).intersection(self.names): part for part in parts}
+        return {names: part for names, part in found.items() if 0 < len(names) < len(self.names)}
+
+    def pairs(self, values: Mapping[str, Floats]) -> list[frozenset[str]]:
+        """Two terms that nearly cancel can only be moved together. They are the largest two."""
+        if len(self.groups) < 3:
+            return []
+        sizes = {
+            group: np.abs(value_of(part, values, self.problem.points)).max()
+            for group, part in self.groups.items()
+        }
+        order = sorted(sizes, key=sizes.__getitem__)
+        first, second = self.random.permutation(len(order))[:2].tolist()
+        return [order[-1] | order[-2], order[first] | order[second]]
 
     def screened(self, clues: Clues, known: Mapping[str, Floats], draws: int, keep: int) -> Floats:
         """Mostly the best, with some from further down the order for variety."""
@@ -141,7 +153,7 @@ class _Search:
         if not self.effort.patience or len(order) <= keep:
             return values[order[:keep]]
         ranks = np.arange(keep) + (len(order) - keep) // 2 * np.linspace(0, 1, keep) ** 4
-        return values.take(order[ranks.astype(int)], axis=0)
+        return np.asarray(values[order[ranks.astype(int)]])
 
     def raced(self, starts: Floats) -> Trials:
         """A few steps from every start, and more from those that lead."""

@@ -71,6 +71,7 @@ def fit_curve(
     *,
     intervals: bool = True,
 ) -> Fit:
+    # Residuals are measured in a power of two near y, so that their squares stay in range.
     unit = math.ldexp(1, max(math.frexp(np.abs(sample.response).max(initial=0))[1], -900))
     problem = _problem(curve, sample, options.fixed, unit)
     best = minimise(problem, start or {}, curve.effort)

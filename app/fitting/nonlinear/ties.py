@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ..formula.derivatives import derivative
 from ..formula.evaluation import value_of
 from ..formula.structure import symbols, terms, variables
-from .descent import Trials, descend
+from .descent import Trials
 from .problem import Problem
 
 
@@ -26,22 +26,21 @@ def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
     return trials[np.array(chosen, dtype=np.int64)]
 
 
-def tidiest(problem: Problem, trial: Trials, given: Collection[str] = ()) -> Trials:
+def tidiest(problem: Problem, values: Floats, given: Collection[str]) -> Floats:
     """The same curve with positive widths, frequencies and amplitudes, and phases near 0.
 
     The parameters that the user gave starts for stay as they are.
     """
     kept = [index for index, name in enumerate(problem.model.names) if name in given]
-    values = trial.values
     for _ in range(2 * values.size):
         variants = np.vstack([values, *_variants(problem, values)])
         variants, sse = problem.project(variants[(variants == values)[:, kept].all(axis=1)])
-        variants = variants[problem.ties(sse, max(sse[0], trial.sse[0]))]
-        choice = int(np.argmin(_untidiness(problem, variants))) if len(variants) else 0
+        is_same = problem.ties(sse[0] + np.abs(sse - sse[0]), sse[0])
+        choice = np.argmin(np.where(is_same, _untidiness(problem, variants), np.inf))
         if choice == 0:
             break
-        values = variants[[choice]]
-    return trial if values is trial.values else descend(problem, values, 10)
+        values = variants[choice][None]
+    return values
 
 
 def _variants(problem: Problem, values: Floats) -> list[Floats]:

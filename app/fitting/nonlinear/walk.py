@@ -9,6 +9,8 @@ from ...arrays import Floats
 
 MAX_STRIDES = 80
 _NEGLIGIBLE = 1e-6
+_LONGEST = 20
+"""The logarithm of the greatest ratio that one stride may span."""
 
 
 @dataclass(frozen=True)
@@ -34,10 +36,11 @@ def walk(origin: Point, side: int) -> Walk:
     """Newton's method for one end, never far from the last point known to be inside."""
     inside, limit = origin, side * inf
     point = yield origin, origin.value + side * origin.margin
+    # The usual end may lie across zero. Trust that only if the profile there is as foreseen.
     is_as_foreseen = abs(point.centre + side * point.margin - point.value) < origin.margin / 5
     if _differ_in_sign(point.value, origin.value) and not is_as_foreseen:
         point = yield origin, _short_of_zero(origin, origin, point.value)
-    for stride in range(MAX_STRIDES):
+    for _ in range(MAX_STRIDES):
         newton = point.centre + side * point.margin
         if _has_arrived(origin, point, newton):
             return newton
@@ -46,10 +49,8 @@ def walk(origin: Point, side: int) -> Walk:
                 return side * inf
             # A long stride can fail for want of a good start, so a limit is tried again from near.
             limit = limit if side * limit > side * point.value else side * inf
-            last = max(abs(point.value - inside.value), _NEGLIGIBLE * abs(point.value))
-            reach = point.value + side * last * (4 if stride < 3 else 30)
-            ahead = [side * goal for goal in (newton, limit) if side * goal > side * point.value]
-            inside, target = point, side * min([side * reach, *ahead])
+            onwards = _onwards(inside.value, point.value, newton, side)
+            inside, target = point, side * min(side * onwards, side * limit)
             point = yield inside, _short_of_zero(origin, inside, target)
             continue
         limit = point.value
@@ -61,21 +62,28 @@ def walk(origin: Point, side: int) -> Walk:
     return nan
 
 
+def _onwards(before: float, here: float, newton: float, side: int) -> float:
+    """Towards Newton's guess, by strides that grow: in length at first, and then in ratio."""
+    distance = side * (newton - here) if side * newton > side * here else inf
+    if before and here / before > 3:
+        return here * math.exp(min(distance / abs(here), 2 * math.log(here / before), _LONGEST))
+    return here + side * min(distance, 4 * max(abs(here - before), _NEGLIGIBLE * abs(here)))
+
+
 def _short_of_zero(origin: Point, inside: Point, target: float) -> float:
     """Zero may be a wall or lead to another branch, so near it as a logarithm would, then cross."""
     is_there = abs(inside.value) <= _NEGLIGIBLE * min(abs(origin.value), abs(target))
     if is_there or not _differ_in_sign(inside.value, target):
         return target
-    return inside.value * math.exp(max(target / inside.value - 1, -20))
+    return inside.value * math.exp(max(target / inside.value - 1, -_LONGEST))
 
 
 def _has_arrived(origin: Point, point: Point, newton: float) -> bool:
     """Newton's error is about the square of its last step, on the scale of the interval."""
     step = abs(newton - point.value)
     scale = min(abs(point.value - origin.value), point.margin)
-    return abs(point.height - 1) < 0.02 and step <= 3e-4 * math.sqrt(scale) * math.sqrt(
-        abs(point.value)
-    )
+    allowed = 3e-4 * math.sqrt(scale) * math.sqrt(abs(point.value))
+    return abs(point.height - 1) < 0.02 and step <= allowed
 
 
 def _is_open(origin: Point, point: Point, newton: float) -> bool:
@@ -90,6 +98,7 @@ def _are_together(origin: Point, inside: float, limit: float) -> bool:
 
 
 def _midway(inside: float, limit: float) -> float:
+    """Halve the bracket: in ratio where it can be, and straight across zero when next to it."""
     if _differ_in_sign(inside, limit) and abs(limit) > 1e3 * abs(inside):
         return -inside
     if _differ_in_sign(inside, limit) or 0 in (inside, limit):
