@@ -107,11 +107,9 @@ def _equal_sources(chosen: Mapping[str, Split], rows: int | None) -> dict[str, S
     length = rows or len(chosen[longest].cells)
     sources = {}
     for field, split in chosen.items():
-        # One separator at the end only closes a list, unless the longest list does without.
-        blanks = max(split.trailing - min(chosen[longest].trailing, 1), 0)
         if not len(split.cells):
             raise InputError(field, f"Enter the values of {field}.")
-        if not 0 <= length - len(split.cells) <= blanks:
+        if not 0 <= length - len(split.cells) <= split.blanks:
             _refuse_text(chosen)
             raise _unequal(field, split, "the table" if rows else longest, length)
         sources[field] = Source(_extended(split.cells, "", length), field, split.heading)

@@ -25,8 +25,8 @@ _LONG_LIST_CHARACTERS = 20_000
 class Split:
     cells: Cells
     heading: str = ""
-    trailing: int = 0
-    """Separators after the last value, which may stand for blank cells."""
+    blanks: int = 0
+    """Empty cells after the last value, which count only if another list is that much longer."""
     is_doubtful: bool = False
     """Its decimal commas may be separators that lack their space, as in 1, 2,3, 4."""
 
@@ -60,12 +60,13 @@ def _plain_split(text: str, limits: Limits) -> Split | None:
     if not start or re.search(r"[,;\s]", text[:200].strip()[:-1].replace(start[1], "")):
         return None
     separator = start[1]
+    text = text if text.endswith(separator) else text.rstrip()
     if len(text) < _LONG_LIST_CHARACTERS:
         cells = cells_of(text.removesuffix(separator).split(separator))
     else:
         cells = classify(_cut_as_csv(text, separator, limits))
     is_plain = 0 < cells.count(PLAIN) == len(cells)
-    return Split(cells, trailing=int(text.endswith(separator))) if is_plain else None
+    return Split(cells) if is_plain else None
 
 
 def _cut_as_csv(text: str, separator: str, limits: Limits) -> pl.Series:
@@ -139,4 +140,5 @@ def _trimmed(cells: Cells, heading: str) -> Split:
             break
         start += 1
     heading = heading or heading_of(" ".join(map(cells.at, range(start))))
-    return Split(cells[start:end], heading, len(cells) - end)
+    # One separator at the end only closes the list.
+    return Split(cells[start:end], heading, blanks=max(len(cells) - end - 1, 0))
