@@ -24,7 +24,7 @@ def pair_rows(
 ) -> Dataset:
     """`roles` gives the source of each field, predictors first; y may have several replicates."""
     size = len(roles["y"][0].cells)
-    excluded = _excluded_rows(conventions.choices.exclude, size)
+    excluded = row_mask(conventions.choices.exclude, size)
     read = {
         role: [read_column(source, conventions) for source in sources]
         for role, sources in roles.items()
@@ -109,7 +109,8 @@ def _column(role: str, group: Sequence[Values], used: Mask, dropped: Mask) -> Co
     )
 
 
-def _excluded_rows(text: str, size: int) -> Mask:
+def row_mask(text: str, size: int) -> Mask:
+    """The rows that text such as "3, 7-9" names."""
     excluded = np.zeros(size, bool)
     if len(text) > _MOST_EXCLUSION_CHARACTERS:
         raise InputError("exclude", "The list of rows is too long. Use ranges, such as 7-9.")

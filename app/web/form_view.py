@@ -82,7 +82,11 @@ class FormView:
             return {v: v for name in COLUMN_FIELDS if name in form for v in form[name].data or ()}
         values = column_values(table)[:_MOST_COLUMNS_OFFERED]
         return {
-            value: value if value == heading else f"{heading} (column {value})".strip()
+            value: value
+            if value == heading
+            else f"{heading} ({value})"
+            if heading
+            else f"Column {value[1:]}"
             for value, heading in zip(values, table.headings, strict=False)
         }
 

@@ -13,7 +13,7 @@ from ..calculators.calculator import Predictors
 from ..calculators.fields import Choice
 from ..calculators.filling import Fields, fill_form, known_fields, list_names, unusable_fields
 from ..messages import InputError, Note, listing
-from ..reading.pairing import _excluded_rows as excluded_rows
+from ..reading.pairing import row_mask
 from ..reading.tables import Table, open_file, open_text
 from ..reporting.report import Report
 from .job import Job
@@ -195,13 +195,13 @@ def column_values(table: Table) -> list[str]:
     """What the drop-downs send for each column: its heading if that is its own, else its place."""
     folded = [heading.casefold() for heading in table.headings]
     return [
-        heading if heading and folded.count(heading.casefold()) == 1 else str(place)
+        heading if heading and folded.count(heading.casefold()) == 1 else f"#{place}"
         for place, heading in enumerate(table.headings, 1)
     ]
 
 
 def _toggled(exclusions: str, row: str, most_rows: int) -> str:
-    rows = np.flatnonzero(excluded_rows(exclusions, most_rows) ^ excluded_rows(row, most_rows)) + 1
+    rows = np.flatnonzero(row_mask(exclusions, most_rows) ^ row_mask(row, most_rows)) + 1
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
     return ", ".join(
         f"{run[0]}-{run[-1]}" if run.size > 1 else f"{run[0]}" for run in runs if run.size
