@@ -7,6 +7,7 @@ from scipy import special
 
 from ..arrays import blocks
 from ..fitting.fit import Fit
+from ..fitting.linear.decimals import as_integers
 from ..messages import Note, listing
 from .diagnostics import Diagnostics
 
@@ -55,6 +56,10 @@ def _outliers(diagnostics: Diagnostics) -> _Finding | None:
     found = np.flatnonzero(shares > least)
     # A miss in the fourth digit of the data's range is rounding, however even the other rows are.
     if not found.size or shares[found].max() * (1 - fit.scatter.r_squared) < 1e-8:
+        return None
+    # So is a miss of a unit or two in the last digit typed.
+    misses = np.abs(fit.residuals[found]) / (1 - diagnostics.leverages[found])
+    if misses.max() < 2.5 * as_integers(fit.sample.response, most_digits=36).unit:
         return None
     rows = tuple(dict.fromkeys(fit.sample.rows[found[np.argsort(-shares[found])]].tolist()))
     subject, it = (

@@ -80,7 +80,21 @@ def _read_dates(source: Source, conventions: Conventions) -> Values:
     is_time_of_day = bool(2 * times.sum() > len(times))
     valid = (moments >= np.datetime64("0001-01-02")) & (moments < np.datetime64("9999-12-31"))
     valid[dated] &= times == is_time_of_day
+    if is_time_of_day:
+        _refuse_midnight(source, moments, valid)
     return Values(source, np.where(valid, 0.0, np.nan), "auto", moments, order, is_time_of_day)
+
+
+def _refuse_midnight(source: Source, times: Moments, valid: Mask) -> None:
+    """Times that only rise, but for leaps back of most of a day, may have run into the next."""
+    steps = np.diff(times[valid]) / np.timedelta64(1, "h")
+    if (steps < 0).any() and (steps[steps < 0] < -12).all():
+        row = int(np.flatnonzero(valid)[1 + np.argmax(steps < 0)])
+        raise InputError(
+            source.field,
+            f"{quoted(source.cells.at(row))} in row {row + 1} of {source.name} may be on the next "
+            "day. If so, write the dates too; if not, sort the rows by time.",
+        )
 
 
 def refuse_faults(values: Values, excluded: Mask) -> None:

@@ -175,3 +175,8 @@ def test_day_and_month_could_be_swapped():
 @pytest.mark.parametrize("text", ["2023-02-29", "2024-01-01 25:00", "12:30", "45000", "soon"])
 def test_not_a_date(text):
     assert_refused(lambda: column("2024-01-01", text, "2024-01-03"), "x", text, "not a date")
+
+
+def test_times_that_may_pass_midnight():
+    assert_refused(lambda: column("23:00", "23:30", "00:00"), "x", "row 3", "next day")
+    assert column("12:00", "06:00", "18:00").values.tolist() == [0.25, 0, 0.5]
