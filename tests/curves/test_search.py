@@ -154,3 +154,11 @@ def test_refusals(formula, options, field, message):
     with pytest.raises(InputError, match=message) as refusal:
         fitted(formula, EIGHT_X, EIGHT_Y, **options)
     assert refusal.value.field == field
+
+
+def test_many_rows_are_averaged_to_show_peaks_below_the_noise():
+    x = np.linspace(0, 60, 40_000)
+    y = sum(np.exp(-((x - c) ** 2) / 2) for c in (9, 30, 35))
+    y += np.random.default_rng(0).normal(0, 2, x.size)
+    values = fitted(" + ".join(map(PEAK.format, range(3))), x, y).values
+    assert sorted(values[f"c{i}"] for i in range(3)) == pytest.approx([9, 30, 35], abs=0.3)

@@ -1,7 +1,7 @@
 """A model and its data, evaluated for a batch of parameter values at once."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -88,24 +88,6 @@ class Problem:
                 fitted = value_of(self.model.expression, named, points)
                 total[index] += squared_lengths((self.response[rows] - fitted) * self.scales[rows])
         return total
-
-    def thinned(self, size: int) -> "Problem":
-        """About `size` rows, weighted to stand for all. Peaks get more than their share."""
-        if self.size <= size:
-            return self
-        deviations = np.square((self.response - self.response.mean()) * self.scales)
-        chances = 1 + deviations / (deviations.mean() or 1)
-        ladder = chances.cumsum()
-        # Jitter keeps evenly spaced rows from hiding an oscillation.
-        rungs = (np.arange(size) + np.random.default_rng(0).random(size)) * (ladder[-1] / size)
-        drawn = np.append(ladder[:-1].searchsorted(rungs), self.end_rows)
-        rows, repeats = np.unique(drawn, return_counts=True)
-        return replace(
-            self,
-            points=tuple(column[rows] for column in self.points),
-            response=self.response[rows],
-            scales=self.scales[rows] * np.sqrt(repeats / chances[rows]),
-        )
 
     def _sse(self, values: Floats, residuals: Floats) -> Floats:
         sse = squared_lengths(residuals)

@@ -21,6 +21,7 @@ from .descent import Trials, descend
 from .polish import polish
 from .problem import Problem
 from .ratios import multiplied_out
+from .thinning import condensed, sampled
 from .ties import distinct, tidiest
 
 SEARCH_ROWS = 500
@@ -46,8 +47,8 @@ THOROUGH = Effort(draws=400, starts=48, patience=4)
 
 def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Trials | None:
     """The best values found, or None if the model was undefined for every candidate."""
-    review = problem.thinned(REVIEW_ROWS)
-    search = _Search(review.thinned(SEARCH_ROWS), review, effort)
+    review = sampled(problem, REVIEW_ROWS)
+    search = _Search(condensed(review, SEARCH_ROWS), review, effort)
     found, is_exhausted = search.run()
     if search.problem is not review:
         found = _finish(review, found.values)
