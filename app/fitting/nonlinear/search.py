@@ -47,11 +47,13 @@ THOROUGH = Effort(draws=400, starts=48, patience=4)
 
 def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Trials | None:
     """The best values found, or None if the model was undefined for every candidate."""
-    review = sampled(problem, REVIEW_ROWS)
+    # Means lose less than a sample does, but need a sort, which a built-in curve does not repay.
+    review = (condensed if effort.patience else sampled)(problem, REVIEW_ROWS)
     search = _Search(condensed(review, SEARCH_ROWS), review, effort)
     found, is_exhausted = search.run()
     if search.problem is not review:
-        found = _finish(review, found.values)
+        # Minima at the edge of overflow may not carry over to more rows. Plain draws do.
+        found = _finish(review, found.values) or _finish(review, search.first_starts()[:_FINALISTS])
     if start:
         # The user's start goes first, and so wins a tie.
         found = _finish(review, search.from_start(start)) + found
@@ -60,14 +62,21 @@ def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Tr
     best = found[review.ties(found.sse, found.sse.min())][:1]
     if effort.patience and (tidy := tidiest(search.problem, best.values, start)) is not best.values:
         best = descend(review, tidy, FINAL_STEPS)
-    # On all the rows, Gauss-Newton alone is usually enough, and makes half as many passes.
-    best = polish(problem, best if review is problem else Trials.at(problem, best.values))
-    if review is not problem and not best.settled[0]:
-        further = descend(problem, best.values, FINAL_STEPS // 10)
-        best = polish(problem, further) if further.sse[0] < np.inf else best
-    if best.sse[0] == np.inf:
-        return None
-    return replace(best, settled=best.settled & (not is_exhausted))
+    # The runners-up are for when the best has no value at some row that the search did not see.
+    for trial in (best, *(found[index : index + 1] for index in range(len(found)))):
+        final = polish(problem, trial) if review is problem else _on_all_rows(problem, trial.values)
+        if final.sse[0] < np.inf:
+            return replace(final, settled=final.settled & (not is_exhausted))
+    return None
+
+
+def _on_all_rows(problem: Problem, values: Floats) -> Trials:
+    """Gauss-Newton alone is usually enough, and makes half as many passes as a descent."""
+    polished = polish(problem, Trials.at(problem, values))
+    if polished.settled[0] and polished.sse[0] < np.inf:
+        return polished
+    further = descend(problem, polished.values, FINAL_STEPS // 10)
+    return polish(problem, further) if further.sse[0] < np.inf else polished
 
 
 def _finish(problem: Problem, starts: Floats, steps: int = FINAL_STEPS) -> Trials:
@@ -88,7 +97,7 @@ class _Search:
         problem, effort = self.problem, self.effort
         if not self.names:
             return _finish(problem, np.zeros((1, problem.model.linear))), False
-        starts = self.screened(self.first_clues, {}, effort.draws * len(self.names), effort.starts)
+        starts = self.first_starts()
         if not effort.patience:
             return _finish(problem, starts, FINAL_STEPS // 3), False
         pool, idle = self.raced(np.vstack([starts, multiplied_out(problem)])), 0
@@ -99,6 +108,10 @@ class _Search:
             pool = distinct(problem, pool + self.raced(self.redrawn(pool, idle)), _FINALISTS)
             idle = 0 if pool.sse.min(initial=np.inf) < before * (1 - 1e-4) else idle + 1
         return _finish(problem, pool.values), idle == 0
+
+    def first_starts(self) -> Floats:
+        draws = self.effort.draws * max(1, len(self.names))
+        return self.screened(self.first_clues, {}, draws, self.effort.starts)
 
     def from_start(self, start: Mapping[str, float]) -> Floats:
         """The user's values, with the best of some draws for any that were left out."""
@@ -116,7 +129,7 @@ class _Search:
             clues, values = Clues(self.review, parent, self.random), self.problem.named(parent)
             keep = max(4, starts // max(1, len(self.groups)))
             redraws = [(clues, group) for group in self.groups]
-            redraws += [(self.first_clues, pair) for pair in self.pairs(values)]
+            redraws += [(self.first_clues, union) for union in self.unions(values)]
             for source, group in redraws:
                 known = {name: values[name] for name in self.names if name not in group}
                 found.append(self.screened(source, known, draws // 2, keep))
@@ -135,8 +148,8 @@ class _Search:
         found = {frozenset(symbols(part)).intersection(self.names): part for part in parts}
         return {names: part for names, part in found.items() if 0 < len(names) < len(self.names)}
 
-    def pairs(self, values: Mapping[str, Floats]) -> list[frozenset[str]]:
-        """Two terms that nearly cancel can only be moved together. They are the largest two."""
+    def unions(self, values: Mapping[str, Floats]) -> list[frozenset[str]]:
+        """Terms that nearly cancel can only be moved together: try the largest, and any two."""
         if len(self.groups) < 3:
             return []
         sizes = {
@@ -145,7 +158,11 @@ class _Search:
         }
         order = sorted(sizes, key=sizes.__getitem__)
         first, second = self.random.permutation(len(order))[:2].tolist()
-        return [order[-1] | order[-2], order[first] | order[second]]
+        return [
+            order[-1] | order[-2],
+            order[-1] | order[-2] | order[-3],
+            order[first] | order[second],
+        ]
 
     def screened(self, clues: Clues, known: Mapping[str, Floats], draws: int, keep: int) -> Floats:
         """Mostly the best, with some from further down the order for variety."""

@@ -32,9 +32,9 @@ def condensed(problem: Problem, size: int) -> Problem:
 
     Oscillations would average away, and with several predictors no rows are close: sample those.
     """
-    if problem.size <= 2 * size or problem.model.angles or len(problem.points) > 1:
+    if problem.size <= size or problem.model.angles or len(problem.points) > 1:
         return sampled(problem, size)
-    order = np.argsort(problem.points[0], kind="stable")
+    order = np.argsort(problem.points[0])
     firsts = np.append(0, np.linspace(1, problem.size - 1, size - 1).astype(int))
     largest = problem.scales.max()
     weights = np.square(problem.scales[order] / largest)
