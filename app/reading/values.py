@@ -86,9 +86,9 @@ def _read_dates(source: Source, conventions: Conventions) -> Values:
 
 
 def _refuse_midnight(source: Source, times: Moments, valid: Mask) -> None:
-    """Times that only rise, but for leaps back of most of a day, may have run into the next."""
+    """Times that only rise, but for leaps back of 12 to 24 hours, may have run into the next."""
     steps = np.diff(times[valid]) / np.timedelta64(1, "h")
-    if (steps < 0).any() and (steps[steps < 0] < -12).all():
+    if (steps < 0).any() and (np.abs(steps[steps < 0] + 18) < 6).all():
         row = int(np.flatnonzero(valid)[1 + np.argmax(steps < 0)])
         raise InputError(
             source.field,
