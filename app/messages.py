@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
+from .arrays import Integers
+
 
 @dataclass(frozen=True)
 class Note:
@@ -29,6 +33,12 @@ def listing(items: Sequence[object], most: int = 6) -> str:
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def named_rows(rows: Integers) -> str:
+    """Such as "row 3" or "rows 3 and 7". Replicates repeat their row."""
+    distinct = np.unique(rows).tolist()
+    return f"row{'s' * (len(distinct) > 1)} {listing(distinct)}"
 
 
 def counted(count: int, noun: str) -> str:

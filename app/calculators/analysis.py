@@ -49,8 +49,6 @@ def analyse(
     if isinstance(result, Comparison):
         best = result.ranking[0].fit
         return Report(calculator.name, dataset, options, best, comparison=result, input_notes=notes)
-    for name in options.fixed.keys() - result.values.keys():
-        raise InputError(f"fix_{name}", f"This model has no parameter {name} to fix.")
     calibration = calibration_of(result) if calculator.calibrates else None
     report = Report(calculator.name, dataset, options, result, calibration=calibration)
     return _with_predictions(replace(report, input_notes=notes), form, choices)

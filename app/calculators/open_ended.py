@@ -2,6 +2,7 @@
 
 from ..fitting.curves.comparison import compare_models
 from ..fitting.curves.typed import fit_formula
+from ..fitting.formula.tokens import MAX_LENGTH
 from .calculator import Calculator, Effort, Predictors
 from .curves import ISOTHERM
 from .fields import text
@@ -9,7 +10,7 @@ from .forms import DataForm, OnePredictor, Predicting, Surface, Weighted
 
 
 class FormulaForm(DataForm, Weighted, Predicting, Surface):
-    formula = text("Formula", "In x, or in x1, x2, … Other names are parameters.", most=2000)
+    formula = text("Formula", "In x, or in x1, x2, … Other names are parameters.", most=MAX_LENGTH)
     start = text("Starting values", "Not needed. Such as a=2, b=0.1", most=2000)
 
 

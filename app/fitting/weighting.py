@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..messages import InputError, listing
+from ..messages import InputError, named_rows
 
 RULES = ("1/x", "1/x2", "1/y", "1/y2")
 
@@ -31,7 +31,7 @@ def weight_by_rule(rule: str, base: Floats, rows: Integers, *, of_response: bool
         need = "other than 0" if rule.endswith("2") else "above 0"
         raise InputError(
             "weights",
-            f"The weight {rule} needs {rule[2]} {need}, which rules out {_rows(unusable)}. "
+            f"The weight {rule} needs {rule[2]} {need}, which rules out {named_rows(unusable)}. "
             "Exclude that, or choose other weights.",
         )
     mean = float(raw.mean())
@@ -44,7 +44,7 @@ def weight_by_errors(errors: Floats, rows: Integers, field: str, *, absolute: bo
     if unusable.size:
         raise InputError(
             field,
-            f"An uncertainty must be above 0, which rules out {_rows(unusable)}. "
+            f"An uncertainty must be above 0, which rules out {named_rows(unusable)}. "
             "Correct or exclude that.",
         )
     mean = float(raw.mean())
@@ -56,7 +56,3 @@ def rule_weights(rule: str, base: Floats) -> Floats:
     with np.errstate(all="ignore"):
         raw = 1 / (base * base if rule.endswith("2") else base)
     return np.where((raw > 0) & (raw < 1e300), raw, np.nan)
-
-
-def _rows(rows: Integers) -> str:
-    return f"row{'s' if rows.size > 1 else ''} {listing(rows.tolist())}"

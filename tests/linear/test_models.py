@@ -29,6 +29,7 @@ def test_the_eight_point_example_by_hand(api):
         ("linear", {**EIGHT, "fix_beta": "0,5"}, [1.5, 0.5]),
         ("linear", {"x": "2,2,2", "y": "1,2,3", "fix_alpha": 0}, [0, 1]),
         ("linear", {"x": "2e-9,4e-9,6e-9,8e-9,1e-8", "y": "1.1,2,3.1,3.9,5.1"}, [0.07, 495e6]),
+        ("linear", {"x": "1,2,5", "y": "0,0,0", "y_error": "4.8,0.93,0.74"}, [0, 0]),
         ("polynomial", {"x": "1,2,3,4", "y": "3,9,19,33", "fix_beta1": 0}, [1, 0, 2]),
         (
             "plane",
@@ -74,7 +75,7 @@ def test_an_undefined_figure_is_null_and_explained(api, x, y, undefined, code):
         ("linear", {"x": "1,2,3,4", "y": "5,7,9"}, "y", ["4", "3"]),
         ("linear", {"x": "1,2,3,4", "y": "5,7,1o.5,11"}, "y", ["1o.5"]),
         ("linear", {"x": "2,2,2", "y": "1,2,3"}, "x", ["Every x is 2"]),
-        ("linear", {"x": "1", "y": "2"}, "x", ["2 points", "1 point"]),
+        ("linear", {"x": "1", "y": "2"}, "x", ["2 parameters", "1 point"]),
         ("linear", {**EIGHT, "fix_alpha": "nan"}, "fix_alpha", ["nan"]),
         ("linear", {**EIGHT, "fix_alpha": 1, "fix_beta": 1}, "fix_beta", ["Every parameter"]),
         ("linear", {**EIGHT, "method": "balanced"}, "method", ["fixed intercept"]),

@@ -13,12 +13,13 @@ from ..formula.algebra import substitute
 from ..formula.parser import parse
 from ..linear.models import fit_linear_terms
 from ..nonlinear.model import prepare
-from ..nonlinear.solver import Curve, fit_curve, free_names
+from ..nonlinear.solver import Curve, fit_curve
 from ..nonlinear.surface import CurveSurface
 from ..options import Options
+from ..requirements import free_names, require_spread
 from ..sample import Sample
 from .linearized import ExpOfIntercept, Ratio, Rule, Straightening, fit_straightened
-from .methods import lead_with, refuse_rows, refuse_weights, require_spread
+from .methods import lead_with, refuse_rows, refuse_weights
 
 _LARGEST_LOG = 500
 """Beyond e to this power, a or its interval would not fit in a double."""
@@ -104,7 +105,7 @@ def fit_logarithmic(sample: Sample, options: Options) -> Fit:
     """Only x is transformed, so the line is the least-squares fit in y as well."""
     x = sample.predictors[0]
     refuse_rows(sample, x <= 0, sample.predictor_fields[0], "A logarithm needs x above 0")
-    require_spread(sample, len(free_names(LOGARITHMIC, sample, options.fixed)))
+    require_spread(sample, len(free_names(LOGARITHMIC.names, sample, options.fixed)))
     coefficients = {"a": "alpha", "b": "beta"}
     line = fit_linear_terms(
         replace(sample, predictors=(np.log(x),)),
@@ -133,7 +134,7 @@ def _refuse_negative_bases(sample: Sample) -> None:
 
 
 def _fit_both_ways(model: Classic, sample: Sample, options: Options) -> Fit:
-    require_spread(sample, min(2, len(free_names(model.curve, sample, options.fixed))))
+    require_spread(sample, min(2, len(free_names(model.curve.names, sample, options.fixed))))
     transformed, unusable = model.line.apply(sample)
     chosen = options.method or model.default
     if chosen == "auto":

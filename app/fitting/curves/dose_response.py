@@ -1,12 +1,16 @@
 """The four-parameter logistic curve."""
 
+from dataclasses import replace
+
 from ...messages import InputError
+from ..expression import Equation
 from ..fit import Fit
 from ..formula.parser import parse
-from ..nonlinear.solver import Curve, NoFitError, fit_curve, free_names
+from ..nonlinear.solver import Curve, NoFitError, fit_curve
 from ..options import Options
+from ..requirements import free_names, require_spread
 from ..sample import Sample
-from .methods import refuse_rows, require_spread
+from .methods import refuse_rows
 
 DOSE_RESPONSE = Curve(
     parse("bottom + (top - bottom)/(1 + (ec50/x)^hill)"),
@@ -15,6 +19,9 @@ DOSE_RESPONSE = Curve(
     "or fix top or bottom at a control's value.",
     allows=lambda values: (values["top"] >= values["bottom"]) & (values["ec50"] > 0),
 )
+# At a dose of 0 a spreadsheet would divide by it, so the equation is then written in x/EC50.
+_RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
+_FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
 
 
 def fit_dose_response(sample: Sample, options: Options, *, intervals: bool = True) -> Fit:
@@ -24,9 +31,9 @@ def fit_dose_response(sample: Sample, options: Options, *, intervals: bool = Tru
     )
     if fixed.get("ec50", 1) <= 0:
         raise InputError("fix_ec50", "EC50 is a dose, so it must be above 0.")
-    require_spread(sample, len(free_names(DOSE_RESPONSE, sample, fixed)))
+    require_spread(sample, len(free_names(DOSE_RESPONSE.names, sample, fixed)))
     try:
-        return fit_curve(DOSE_RESPONSE, sample, options, intervals=intervals)
+        fit = fit_curve(DOSE_RESPONSE, sample, options, intervals=intervals)
     except NoFitError as refusal:
         if not fixed:
             raise
@@ -35,3 +42,7 @@ def fit_dose_response(sample: Sample, options: Options, *, intervals: bool = Tru
             "With these fixed values, top would be below bottom. Top is the higher plateau, and "
             "a falling curve has a negative hill.",
         ) from None
+    if doses.all():
+        return fit
+    form = _RISING if fit.values["hill"] > 0 else _FALLING
+    return replace(fit, equations=(Equation(form, fit.values),))

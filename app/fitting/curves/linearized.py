@@ -14,10 +14,11 @@ from ..expression import Equation
 from ..fit import Fit, Linearization, Link, Parameter
 from ..linear.models import fit_linear_terms
 from ..nonlinear.model import prepare
-from ..nonlinear.solver import Curve, free_names, scatter_about
+from ..nonlinear.solver import Curve, scatter_about
 from ..nonlinear.surface import CurveSurface
 from ..nonlinear.wording import undetermined
 from ..options import Options
+from ..requirements import free_names
 from ..sample import Sample
 from ..statistics import square_root
 
@@ -121,7 +122,7 @@ def fit_straightened(
     curve: Curve, way: Straightening, sample: Sample, transformed: Sample, options: Options
 ) -> Fit:
     """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
-    free = free_names(curve, sample, options.fixed)
+    free = free_names(curve.names, sample, options.fixed)
     for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
         if not column.size or (len(free) > 1 and column.min() == column.max()):
             raise InputError("method", f"The line needs at least two different values of {label}.")

@@ -3,12 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-import numpy as np
-
 from ...arrays import Mask
-from ...messages import InputError, Note, listing
+from ...messages import InputError, Note, listing, named_rows
 from ..fit import Fit
-from ..nonlinear.wording import named_rows
 from ..sample import Sample
 
 
@@ -42,15 +39,4 @@ def refuse_weights(sample: Sample, direct: str) -> None:
 
 def refuse_rows(sample: Sample, unusable: Mask, field: str, need: str) -> None:
     if unusable.any():
-        raise InputError(field, f"{need}, which rules out {named_rows(sample, unusable)}.")
-
-
-def require_spread(sample: Sample, needed: int) -> None:
-    """Each predictor must take enough different values for the free parameters."""
-    for field, column in zip(sample.predictor_fields, sample.predictors, strict=True):
-        if len(np.unique(column[:100])) < needed and (found := len(np.unique(column))) < needed:
-            raise InputError(
-                field,
-                f"This curve needs at least {needed} different values of {field}, "
-                f"and the data have {found}.",
-            )
+        raise InputError(field, f"{need}, which rules out {named_rows(sample.rows[unusable])}.")

@@ -8,20 +8,21 @@ from functools import cache, partial
 import numpy as np
 
 from ...arrays import Floats, Points
-from ...messages import InputError, Note, listing
+from ...messages import InputError, Note, listing, named_rows
 from ..estimates import estimate
 from ..expression import Equation
 from ..fit import Fit, Parameter
 from ..formula.parser import parse
 from ..nonlinear.model import prepare
-from ..nonlinear.solver import Curve, fit_curve, free_names, scatter_about
+from ..nonlinear.solver import Curve, fit_curve, scatter_about
 from ..nonlinear.surface import CurveSurface
 from ..nonlinear.triangles import triangulate
-from ..nonlinear.wording import named_rows, undetermined
+from ..nonlinear.wording import undetermined
 from ..options import Options
+from ..requirements import free_names, require_spread
 from ..sample import Sample
 from .linearized import Ratio, Straightening, fit_straightened
-from .methods import lead_with, refuse_weights, require_spread
+from .methods import lead_with, refuse_weights
 from .normal_distance import Plane
 
 MAX_NORMAL_ROWS = 10_000
@@ -104,7 +105,7 @@ def fit_langmuir(sample: Sample, options: Options) -> Fit:
 @np.errstate(all="ignore")
 def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
     curve, chosen = notation.curve, options.method or "v-nlls"
-    require_spread(sample, len(free_names(curve, sample, options.fixed)))
+    require_spread(sample, len(free_names(curve.names, sample, options.fixed)))
     for name in [name for name, value in options.fixed.items() if value == 0]:
         raise InputError(f"fix_{name}", f"With {name} at 0 the curve is flat. Fix another value.")
     plane = cache(partial(_plane, sample, options.acf))
@@ -126,7 +127,7 @@ def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
         way = notation.straightening(method)
         transformed, unusable = way.apply(sample)
         if unusable.any():
-            left_out.setdefault(named_rows(sample, unusable), []).append(method)
+            left_out.setdefault(named_rows(sample.rows[unusable]), []).append(method)
         return fit_straightened(curve, way, sample, transformed, options)
 
     lines = {method: partial(straightened, method) for method in _LINES}

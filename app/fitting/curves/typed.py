@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...messages import InputError, Note, listing
+from ...messages import InputError, Note, listing, named_rows
 from ..expression import Expression, Operation
 from ..fit import Fit
 from ..formula.evaluation import value_of
@@ -14,9 +14,9 @@ from ..formula.parser import parse
 from ..formula.structure import nodes, symbols, variables
 from ..formula.tokens import FormulaError, tokenize
 from ..nonlinear.search import THOROUGH
-from ..nonlinear.solver import Curve, NoFitError, fit_curve, free_names
-from ..nonlinear.wording import named_rows
+from ..nonlinear.solver import Curve, NoFitError, fit_curve
 from ..options import Options
+from ..requirements import free_names
 from ..sample import Sample
 
 MAX_PARAMETERS = 20
@@ -39,7 +39,7 @@ def fit_formula(sample: Sample, options: Options) -> Fit:
             f"a*x + b. This one has {len(names)}."
         )
     curve = Curve(expression, names, _ADVICE, effort=THOROUGH)
-    start = _read_start(options.start, free_names(curve, sample, options.fixed))
+    start = _read_start(options.start, free_names(curve.names, sample, options.fixed))
     try:
         fit = fit_curve(curve, sample, options, start)
     except NoFitError as refusal:
@@ -74,7 +74,7 @@ def _likely_cause(expression: Expression, sample: Sample) -> str:
         elif isinstance(node, Operation) and node.operator == "/" and not symbols(node.right):
             failing |= value_of(node.right, {}, sample.predictors) == 0
     if failing.any():
-        return f"Part of it is undefined at {named_rows(sample, failing)}."
+        return f"Part of it is undefined at {named_rows(sample.rows[failing])}."
     return (
         "Look for a logarithm, root or power of a negative number, or a division by 0; "
         "or give starting values."

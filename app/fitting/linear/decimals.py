@@ -32,7 +32,7 @@ def as_integers(values: Floats, most_digits: int) -> IntegerColumn:
     probe = values[:: max(1, len(values) // _PROBE_ROWS)]
     if (places := _shared_places(values, probe, largest)) is not None:
         scale = _EXACT_POWERS[places]
-        bound = math.ceil(largest * scale)
+        bound = max(1, math.ceil(largest * scale))
         return IntegerColumn(
             Fraction(1, 10**places), lambda block: Limbs.of_doubles(values[block] * scale, bound)
         )

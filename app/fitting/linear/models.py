@@ -6,9 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from ...messages import InputError, Note, counted
+from ...messages import InputError, Note
 from ..fit import Fit, NormalEquations
 from ..options import Options
+from ..requirements import require_spread
 from ..sample import Sample
 from ..statistics import square_root
 from .design import Design
@@ -31,8 +32,6 @@ def fit_linear_terms(sample: Sample, terms: Mapping[str, Term], options: Options
             f"That makes {len(terms):,} parameters, and a model may have {MOST_PARAMETERS}. "
             "Use fewer predictors, or no interactions.",
         )
-    for name in options.fixed.keys() - terms.keys():
-        raise InputError(f"fix_{name}", f"This model has no parameter {name} to fix.")
     return solve(design_of(sample, terms), options)
 
 
@@ -87,14 +86,7 @@ def fit_x_on_y(sample: Sample, options: Options) -> Fit:
 
 def fit_polynomial(sample: Sample, options: Options) -> Fit:
     terms = {"alpha": (), **{f"beta{k}": (0,) * k for k in range(1, options.degree + 1)}}
-    needed = len(terms) - len(options.fixed)
-    x = sample.predictors[0]
-    if len(np.unique(x[:1000])) < needed and (distinct := len(np.unique(x))) < needed:
-        raise InputError(
-            "degree" if distinct > 1 else "x",
-            f"Degree {options.degree} needs at least {needed} different values of x, and the data "
-            f"have {counted(distinct, 'different value')}. Lower the degree, or add points.",
-        )
+    require_spread(sample, len(terms) - len(options.fixed), "degree")
     return fit_linear_terms(sample, terms, options)
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from ...arrays import Floats
-from ...messages import InputError, counted, listing
+from ...messages import InputError, listing
 from ..fit import Fit, NormalEquations
 from ..options import Options
+from ..requirements import free_names
 from ..statistics import rounded, square_root
 from .design import Design, fraction, rationals
 from .whitening import Whitening, whiten
@@ -21,9 +22,8 @@ def typed_decimal(value: float) -> Fraction:
 
 
 def solve(design: Design, options: Options) -> Fit:
+    free = [*map(design.names.index, free_names(design.names, design.sample, options.fixed))]
     fixed = {design.names.index(name): typed_decimal(v) for name, v in options.fixed.items()}
-    free = [index for index in range(len(design.terms)) if index not in fixed]
-    _require_enough(design, free)
     sums, integers = design.sums, design.product_sums
     normal_matrix = rationals([[sums[i][j] for j in free] for i in free])
     targets = [[sums[i][-1] - sum(sums[i][j] * held for j, held in fixed.items())] for i in free]
@@ -63,20 +63,6 @@ def _whitener(design: Design, free: Sequence[int], whitening: Whitening) -> Floa
     top, bottom = (1 / (weight_root * (int(denominator) << whitening.bits))).as_integer_ratio()
     rows = (whitening.factor * exact).tolist()
     return np.array([[int(entry) * top / bottom for entry in row] for row in rows])
-
-
-def _require_enough(design: Design, free: Sequence[int]) -> None:
-    sample = design.sample
-    if not free:
-        raise InputError(
-            f"fix_{design.names[-1]}", "Every parameter is fixed. Leave at least one to be fitted."
-        )
-    if sample.size < len(free):
-        raise InputError(
-            sample.predictor_fields[0],
-            f"This model has {len(free)} parameters, so it needs at least {len(free)} points. "
-            f"The data have {counted(sample.size, 'point')}.",
-        )
 
 
 def _dependence(design: Design, free: Sequence[int], normal_matrix: fmpq_mat) -> InputError:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Floats
-from ...messages import InputError, Note, listing
+from ...messages import InputError, Note, named_rows
 from ..fit import Fit
 from ..options import Options
 from ..sample import Sample
@@ -32,8 +32,9 @@ def fit_orthogonal(sample: Sample, options: Options) -> Fit:
         missing = "x_error" if sample.x_errors is None else "y_error"
         raise InputError(missing, "York's line needs the uncertainties of both x and y.")
     if (negative := sample.rows[sample.x_errors < 0]).size:
-        rows = listing(negative.tolist())
-        raise InputError("x_error", f"An uncertainty cannot be negative. See row {rows}.")
+        raise InputError(
+            "x_error", f"An uncertainty cannot be negative. See {named_rows(negative)}."
+        )
     return _york(CentredPoints(sample, options), sample.x_errors, sample.weighting.errors)
 
 

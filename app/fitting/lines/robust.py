@@ -132,7 +132,11 @@ def _power(points: CentredPoints, exponent: float) -> tuple[Line, tuple[Note, ..
         stiffness = squares ** (exponent / 2 - 2) * (squares + (exponent - 2) * scaled**2)
         rise, turn = _weighted_step(x, pulls(scaled) / stiffness, stiffness)
         shifts = rise + turn * x
-        derivative = cache(lambda share: -pulls(scaled - share * shifts) @ shifts)
+
+        @cache
+        def derivative(share: float) -> float:
+            return float(-pulls(scaled - share * shifts) @ shifts)
+
         length = largest * descend(derivative, 0, 1.5, tolerance=1e-3)
         return length * rise, length * turn
 

@@ -8,12 +8,13 @@ from itertools import compress
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...messages import InputError, counted
+from ...messages import InputError, named_rows
 from ..estimates import estimate
 from ..expression import Equation, Expression, Number
 from ..fit import Fit, Parameter
 from ..formula.algebra import substitute
 from ..options import Options
+from ..requirements import free_names
 from ..sample import Sample
 from ..statistics import Scatter, square_root
 from .descent import Trials
@@ -24,7 +25,7 @@ from .profile import profile_intervals
 from .search import QUICK, Effort, minimise
 from .surface import CurveSurface
 from .triangles import DEPENDENT, column_sizes
-from .wording import NOT_CONVERGED, named_rows, out_of_range, undetermined
+from .wording import NOT_CONVERGED, out_of_range, undetermined
 
 _PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
 
@@ -42,24 +43,6 @@ class Curve:
 
 class NoFitError(InputError):
     """No values were found for which the curve is allowed, and defined at every row."""
-
-
-def free_names(curve: Curve, sample: Sample, fixed: Mapping[str, float]) -> tuple[str, ...]:
-    """The parameters to be fitted, if there are some, and points enough for them."""
-    for name in fixed.keys() - curve.names:
-        raise InputError(f"fix_{name}", f"This model has no parameter {name} to fix.")
-    free = tuple(name for name in curve.names if name not in fixed)
-    if not free:
-        raise InputError(
-            f"fix_{curve.names[-1]}", "Every parameter is fixed. Leave at least one to be fitted."
-        )
-    if sample.size < len(free):
-        raise InputError(
-            sample.predictor_fields[0],
-            f"Fitting {counted(len(free), 'parameter')} needs at least as many points. "
-            f"The data have {counted(sample.size, 'point')}.",
-        )
-    return free
 
 
 @np.errstate(all="ignore")
@@ -112,7 +95,9 @@ def scatter_about(surface: CurveSurface, sample: Sample, free: int, confidence: 
     """Residuals that are only the rounding of doubles count as 0, as they do for a line."""
     residuals = surface.residuals(sample.predictors, sample.response)
     if (undefined := ~np.isfinite(residuals)).any():
-        raise InputError("method", f"The curve has no value at {named_rows(sample, undefined)}.")
+        raise InputError(
+            "method", f"The curve has no value at {named_rows(sample.rows[undefined])}."
+        )
     if is_exact(residuals, sample.response):
         residuals = np.zeros(sample.size)
     return Scatter.of_residuals(sample, residuals, free, confidence)
@@ -120,7 +105,7 @@ def scatter_about(surface: CurveSurface, sample: Sample, free: int, confidence: 
 
 def _problem(curve: Curve, sample: Sample, fixed: Mapping[str, float], unit: float) -> Problem:
     expression = substitute(curve.expression, {name: Number(v) for name, v in fixed.items()})
-    model = prepare(expression, free_names(curve, sample, fixed))
+    model = prepare(expression, free_names(curve.names, sample, fixed))
     roots = 1.0 if sample.weights is None else np.sqrt(sample.weights)
     scales = np.broadcast_to(roots / unit, sample.size)
     problem = Problem(model, sample.predictors, sample.response, scales)

@@ -3,12 +3,8 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-import numpy as np
-
-from ...arrays import Mask
 from ...messages import Note, listing
 from ..fit import Parameter
-from ..sample import Sample
 
 NOT_CONVERGED = Note(
     "not_converged",
@@ -55,8 +51,3 @@ def out_of_range(values: Mapping[str, float]) -> list[Note]:
         "the first, or change its units."
     )
     return [Note("not_converged", message, "warning")] if names else []
-
-
-def named_rows(sample: Sample, chosen: Mask) -> str:
-    rows = np.unique(sample.rows[chosen]).tolist()
-    return f"row{'s' * (len(rows) > 1)} {listing(rows)}"
