@@ -24,7 +24,6 @@ _HEADERS = {
 def create_app(settings: Settings, workers: Workers | None = None) -> Flask:
     """Without workers, heavy requests run in the server's own threads."""
     app = Flask(__name__, static_folder=STATIC_FOLDER)
-    app.config["MAX_CONTENT_LENGTH"] = settings.max_request_mb * MEGABYTE
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 86_400
     app.debug = False
 
@@ -84,11 +83,15 @@ def _with_headers(response: Response) -> Response:
 
 
 def _job(name: str, settings: Settings) -> Job:
+    length = request.content_length or 0
+    if length > settings.max_request_mb * MEGABYTE:
+        abort(413)
     return Job(
         name,
         settings,
         request.query_string,
-        request.get_data(cache=False),
+        # Flask's own stream would copy a large body twice more.
+        request.input_stream.read(length),
         request.content_type or "",
         is_api=request.path.startswith("/api/"),
         is_in_place="X-Leastwise-In-Place" in request.headers,

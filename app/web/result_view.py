@@ -23,7 +23,7 @@ from .pictures import azimuth, column_labels, has_surface, main_picture
 from .visit import COLUMN_FIELDS, Visit
 
 LONGEST_LINK = 8000
-SECTIONS = ("diagnostics", "calibration", "transformed")
+SECTIONS = ("working", "diagnostics", "calibration", "transformed")
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,10 @@ class ResultView:
     @cached_property
     def shown(self) -> list[str]:
         return [section for section in SECTIONS if section in self.visit.fields.getlist("show")]
+
+    @property
+    def is_small(self) -> bool:
+        return self.report.fit.sample.size <= 1000
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -108,7 +112,7 @@ class ResultView:
         """Unasked too, for small data that look like a calibration in use or in trouble."""
         report = self.report
         is_in_use = report.inversions or report.fit.sample.weighting or self.lowest_is_misread
-        is_wanted = "calibration" in self.shown or (is_in_use and report.fit.sample.size <= 200)
+        is_wanted = "calibration" in self.shown or (is_in_use and self.is_small)
         return (
             calibration_tables(report, report.calibration)
             if is_wanted and report.calibration

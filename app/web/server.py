@@ -35,7 +35,7 @@ def serve(settings: Settings) -> None:
         port=settings.port,
         url_prefix=settings.url_prefix,
         threads=settings.workers + settings.queue + _THREADS_FOR_LIGHT_REQUESTS,
-        # Well above Flask's limit, so that a large upload gets the message and not a reset.
+        # Well above the application's limit, so that a large upload gets the message and not a reset.
         max_request_body_size=(4 * settings.max_request_mb + 64) * MEGABYTE,
         recv_bytes=MEGABYTE // 4,
         # A client that stops reading must not hold a thread until its page has drained.

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import ExitStack
 from dataclasses import replace
+from typing import Generic, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -18,6 +19,8 @@ from ..calculators.catalogue import CALCULATORS
 from .answering import OUT_OF_MEMORY, answer, refusal
 from .job import Job, Reply
 from .settings import MEGABYTE, Settings
+
+Content = TypeVar("Content")
 
 _LIGHT_BYTES = {Effort.SOLVED: 400_000, Effort.ITERATED: 16_000, Effort.SEARCHED: 0}
 _LONGEST_WAIT = 20
@@ -59,6 +62,16 @@ def warm_up(settings: Settings) -> None:
     # The collector then never walks the libraries' objects, which would stall a request.
     gc.collect()
     gc.freeze()
+
+
+class _Parcel(Generic[Content]):
+    """Lets go of its content once opened or sent, since the pool holds on to its last call."""
+
+    def __init__(self, content: Content) -> None:
+        self.open = [content].pop
+
+    def __reduce__(self) -> tuple[object, tuple[Content]]:
+        return _Parcel, (self.open(),)
 
 
 class Workers:
@@ -112,12 +125,13 @@ class Workers:
 
     def _run(self, job: Job, has_left: Callable[[], bool]) -> Reply:
         seconds = self._settings.time_limit
-        call = self._pool.schedule(answer, [job], timeout=seconds)
+        call = self._pool.schedule(_work, [_Parcel(job)], timeout=seconds)
         while not wait([call], timeout=0.5).done:
             if has_left() and call.cancel():
                 return Reply(b"", 499)
         try:
-            return call.result()
+            reply: Reply = call.result().open()
+            return reply
         except TimeoutError:
             message = (
                 f"This was stopped at the limit of {seconds} s. Try fewer rows or a simpler model."
@@ -125,6 +139,13 @@ class Workers:
             return refusal(job, message, 422)
         except (ProcessExpired, MemoryError):
             return refusal(job, OUT_OF_MEMORY, 422)
+
+
+def _work(parcel: _Parcel[Job]) -> _Parcel[Reply]:
+    reply = answer(parcel.open())
+    # A form and its fields refer to each other, so only the collector frees their data.
+    gc.collect()
+    return _Parcel(reply)
 
 
 def _start_worker(settings: Settings) -> None:

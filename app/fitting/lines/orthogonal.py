@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 
 import numpy as np
 
@@ -94,7 +93,6 @@ def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
         weights, _, residuals, _ = at(slope, stride)
         return float(weights @ residuals**2)
 
-    @cache
     def derivative(angle: float) -> float:
         weights, _, residuals, adjusted = at(np.tan(angle))
         return float(np.nan_to_num(-(weights * residuals) @ adjusted) * (1 + np.tan(angle) ** 2))

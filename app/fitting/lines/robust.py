@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
@@ -133,7 +133,6 @@ def _power(points: CentredPoints, exponent: float) -> tuple[Line, tuple[Note, ..
         rise, turn = _weighted_step(x, pulls(scaled) / stiffness, stiffness)
         shifts = rise + turn * x
 
-        @cache
         def derivative(share: float) -> float:
             return float(-pulls(scaled - share * shifts) @ shifts)
 
