@@ -50,8 +50,8 @@ def memory(server, port):
     print("Idle, MB:", megabytes(server))
     timed_post(port, "/linear", multipart(lists(columns_for("linear", 10**6))))
     print("Peak for a million-row line, MB:", megabytes(server, "VmHWM"))
-    time.sleep(3)
-    print("Idle afterwards, MB:", megabytes(server))
+    time.sleep(12)
+    print("Idle 12 s later, MB:", megabytes(server))
 
 
 def mixed_request(port, number):

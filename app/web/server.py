@@ -27,30 +27,9 @@ def serve(settings: Settings) -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
     workers = Workers(settings) if settings.workers else None
-    sockets: dict[int, Any] = {}
-    create_server(
-        create_app(settings, workers),
-        sockets,
-        host=settings.host,
-        port=settings.port,
-        url_prefix=settings.url_prefix,
-        threads=settings.workers + settings.queue + _THREADS_FOR_LIGHT_REQUESTS,
-        # Well above the application's limit, so that a large upload gets the message and not a reset.
-        max_request_body_size=(4 * settings.max_request_mb + 64) * MEGABYTE,
-        recv_bytes=MEGABYTE // 4,
-        # A client that stops reading must not hold a thread until its page has drained.
-        outbuf_high_watermark=2**31,
-        connection_limit=900,
-        channel_timeout=30,
-        cleanup_interval=5,
-        # Lets a view notice that its client has cancelled.
-        channel_request_lookahead=1,
-        ident="leastwise",
-    )
-    listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
     try:
-        if workers:
-            workers.start()
+        sockets = _listen(settings, workers)
+        listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
         warm_up(settings)
         method_page()
         if workers:
@@ -66,6 +45,30 @@ def serve(settings: Settings) -> None:
     finally:
         if workers:
             workers.stop()
+
+
+def _listen(settings: Settings, workers: Workers | None) -> dict[int, Any]:
+    sockets: dict[int, Any] = {}
+    create_server(
+        create_app(settings, workers),
+        sockets,
+        host=settings.host,
+        port=settings.port,
+        url_prefix=settings.url_prefix,
+        threads=settings.workers + settings.queue + _THREADS_FOR_LIGHT_REQUESTS,
+        # Well above the application's limit, so that a large upload gets its message, not a reset.
+        max_request_body_size=(4 * settings.max_request_mb + 64) * MEGABYTE,
+        recv_bytes=MEGABYTE // 4,
+        # A client that stops reading must not hold a thread until its page has drained.
+        outbuf_high_watermark=2**31,
+        connection_limit=900,
+        channel_timeout=30,
+        cleanup_interval=5,
+        # Lets a view notice that its client has cancelled.
+        channel_request_lookahead=1,
+        ident="leastwise",
+    )
+    return sockets
 
 
 def _turn(sockets: dict[int, Any]) -> None:

@@ -3,9 +3,9 @@
 import gc
 import multiprocessing
 import os
+import queue
 import sys
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import ExitStack
@@ -14,43 +14,18 @@ from typing import Generic, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
-from ..calculators.calculator import Effort
 from ..calculators.catalogue import CALCULATORS
 from .answering import OUT_OF_MEMORY, answer, refusal
+from .effort import is_large
 from .job import Job, Reply
+from .memory import ALLOCATOR
 from .settings import MEGABYTE, Settings
 
 Content = TypeVar("Content")
 
-_LIGHT_BYTES = {Effort.SOLVED: 400_000, Effort.ITERATED: 16_000, Effort.SEARCHED: 0}
 _LONGEST_WAIT = 20
 _RETRY_SECONDS = 5
 _BUSY = "The server is busy with other large calculations. Please try again in a few seconds."
-
-
-def is_large(job: Job) -> bool:
-    return len(job.body) + len(job.query) > _LIGHT_BYTES[Effort.SOLVED]
-
-
-def is_heavy(job: Job) -> bool:
-    """Whether it may take more than a few hundredths of a second."""
-    if is_large(job):
-        return True
-    fields, upload = job.submission.fields, job.submission.upload
-    if not fields and upload is None:
-        return False
-    return (
-        len(job.body) + len(job.query) > _LIGHT_BYTES[job.calculator.effort]
-        # A small workbook can unpack to a great deal.
-        or (upload is not None and b"\0" in upload)
-        or bool(fields.get("workbook"))
-        or fields.get("download", "") not in ("", "csv", "svg")
-        or "turning" in fields.getlist("show")
-        or fields.get("degree", "").strip() not in ("", *"123456")
-        or ("interactions" in fields and job.name == "multiple")
-        or fields.get("method") == "n-nlls"
-        or len(fields.get("predict_x", "") + fields.get("predict_y", "")) > 300
-    )
 
 
 def warm_up(settings: Settings) -> None:
@@ -75,57 +50,61 @@ class _Parcel(Generic[Content]):
 
 
 class Workers:
+    """Each is a pool of one, so that the one used last, whose memory is warm, can go first."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._places = threading.Semaphore(settings.workers + settings.queue)
-        self._running = threading.Semaphore(settings.workers)
         # Large jobs leave one worker free, so that a small search never waits behind them.
-        self._running_large = threading.Semaphore(max(1, settings.workers - 1))
-        self._pool = ProcessPool(
-            settings.workers,
-            initializer=_start_worker,
-            initargs=[settings],
-            context=multiprocessing.get_context("spawn"),
-        )
-
-    def start(self) -> None:
-        """The pool makes its processes on first use."""
-        self._pool.schedule(_identify)
+        self._large_places = threading.Semaphore(max(1, settings.workers - 1))
+        context = multiprocessing.get_context("spawn")
+        self._pools = [
+            ProcessPool(1, initializer=_start_worker, initargs=[settings], context=context)
+            for _ in range(settings.workers)
+        ]
+        self._idle: queue.LifoQueue[ProcessPool] = queue.LifoQueue()
+        self._first_calls = [pool.schedule(os.getpid) for pool in self._pools]
 
     def wait_until_ready(self) -> None:
-        ready: set[int] = set()
-        deadline = time.monotonic() + 60
-        while len(ready) < self._settings.workers and time.monotonic() < deadline:
-            calls = [self._pool.schedule(_identify) for _ in range(self._settings.workers)]
-            ready |= {call.result() for call in calls}
+        for pool, call in zip(self._pools, self._first_calls, strict=True):
+            call.result()
+            self._idle.put(pool)
 
     @property
     def are_alive(self) -> bool:
-        return self._pool.active
+        return all(pool.active for pool in self._pools)
 
     def run(self, job: Job, has_left: Callable[[], bool]) -> Reply:
-        gates = [
-            (self._places, 0),
-            (self._running_large, _LONGEST_WAIT),
-            (self._running, _LONGEST_WAIT),
-        ]
         with ExitStack() as held:
-            for gate, patience in gates:
-                if gate is self._running_large and not is_large(job):
-                    continue
-                if not gate.acquire(timeout=patience):
-                    reply = refusal(job, _BUSY, 503)
-                    return replace(reply, headers={"Retry-After": str(_RETRY_SECONDS)})
-                held.callback(gate.release)
-            return self._run(job, has_left)
+            if is_large(job):
+                held.callback(ALLOCATOR.release_when_idle)
+            if pool := self._take_pool(job, held):
+                return self._run(pool, job, has_left)
+            return replace(refusal(job, _BUSY, 503), headers={"Retry-After": str(_RETRY_SECONDS)})
 
     def stop(self) -> None:
-        self._pool.stop()
-        self._pool.join()
+        for pool in self._pools:
+            pool.stop()
+        for pool in self._pools:
+            pool.join()
 
-    def _run(self, job: Job, has_left: Callable[[], bool]) -> Reply:
+    def _take_pool(self, job: Job, held: ExitStack) -> ProcessPool | None:
+        """None if too many are waiting, or the wait is too long."""
+        gates = [(self._places, 0)] + [(self._large_places, _LONGEST_WAIT)] * is_large(job)
+        for gate, patience in gates:
+            if not gate.acquire(timeout=patience):
+                return None
+            held.callback(gate.release)
+        try:
+            pool = self._idle.get(timeout=_LONGEST_WAIT)
+        except queue.Empty:
+            return None
+        held.callback(self._idle.put, pool)
+        return pool
+
+    def _run(self, pool: ProcessPool, job: Job, has_left: Callable[[], bool]) -> Reply:
         seconds = self._settings.time_limit
-        call = self._pool.schedule(_work, [_Parcel(job)], timeout=seconds)
+        call = pool.schedule(_work, [_Parcel(job)], timeout=seconds)
         while not wait([call], timeout=0.5).done:
             if has_left() and call.cancel():
                 return Reply(b"", 499)
@@ -145,10 +124,12 @@ def _work(parcel: _Parcel[Job]) -> _Parcel[Reply]:
     reply = answer(parcel.open())
     # A form and its fields refer to each other, so only the collector frees their data.
     gc.collect()
+    ALLOCATOR.release_when_idle()
     return _Parcel(reply)
 
 
 def _start_worker(settings: Settings) -> None:
+    ALLOCATOR.keep_freed_memory()
     warm_up(settings)
     if sys.platform == "linux":
         import resource
@@ -158,9 +139,3 @@ def _start_worker(settings: Settings) -> None:
         # A core dump would put a user's data on disk.
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.nice(5)
-
-
-def _identify() -> int:
-    # Long enough that one worker cannot take every call.
-    time.sleep(0.05)
-    return os.getpid()
