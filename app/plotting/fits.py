@@ -11,7 +11,7 @@ from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions, band
 from .canvas import FRAME, MUTED, Pen
 from .chart import Chart, Panel
-from .marks import BLUE, DATA, GREEN, PENS, Mark
+from .marks import BLUE, DATA, FEW_POINTS, GREEN, PENS, Mark
 from .picture import WIDE, Picture
 from .scales import Axis, Scale
 from .solid import Solid
@@ -65,7 +65,7 @@ def curve_picture(fit: Fit, scene: Scene) -> Picture:
         curves.append(Mark("line", grid[[0, -1]], np.full(2, level), _GUIDE, "Asymptote"))
 
     # Many points would bury the lines, and few points matter more than the lines do.
-    marks = [*data, *curves, shade] if len(x) > 200 else [*curves, shade, *data]
+    marks = [*data, *curves, shade] if len(x) > FEW_POINTS else [*curves, shade, *data]
     marks += found
     axes = scene.predictor_axes[0], scene.response_axis
     if scene.is_sideways:
@@ -105,7 +105,9 @@ def agreement_picture(fit: Fit, scene: Scene) -> Picture:
     fitted, axis = fit.fitted, scene.response_axis
     ends = np.array([fitted.min(), fitted.max()])
     marks = [*_error_bars(fit, fitted), Mark("points", fitted, fit.sample.response)]
-    marks.insert(len(marks) * (len(fitted) > 200), Mark("line", ends, ends, PENS[0], "Perfect fit"))
+    marks.insert(
+        len(marks) * (len(fitted) > FEW_POINTS), Mark("line", ends, ends, PENS[0], "Perfect fit")
+    )
     if scene.excluded:
         marks += _excluded([fit.surface.values(scene.excluded[:-1]), scene.excluded[-1]])
     if predicted := scene.predictions:
@@ -128,7 +130,7 @@ def residual_panel(fit: Fit, places: Floats) -> Panel:
         Mark("room", ends, np.array([-largest, largest])),
         Mark("points", places, fit.residuals),
     ]
-    marks.insert(2 * (len(places) > 200), Mark("line", ends, np.zeros(2), Pen(BLUE)))
+    marks.insert(2 * (len(places) > FEW_POINTS), Mark("line", ends, np.zeros(2), Pen(BLUE)))
     return Panel(Axis("Residual"), marks, 76)
 
 

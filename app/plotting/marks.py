@@ -24,9 +24,10 @@ DATA = Pen(INK)
 
 _CIRCLE = Path.unit_circle()
 _DIAMOND = Path([(0, 1.4), (1.2, 0), (0, -1.4), (-1.2, 0), (0, 1.4)], closed=True)
-_MOST_MARKERS = 200
+FEW_POINTS = 200
+_MOST_MARKERS = 40
 _MOST_DOTS_ON_PAGE, _MOST_DOTS_IN_FILE = 1000, 20_000
-_CELL = 2.0
+_CELL = 2.5
 _MOST_LONE_POINTS = 300
 
 Kind = Literal["points", "hollow", "diamonds", "line", "strokes", "area", "room"]
@@ -66,20 +67,19 @@ def draw_placed(canvas: Canvas, mark: Mark, x: Floats, y: Floats) -> None:
         case "area":
             canvas.fill(x, y, mark.pen.colour)
         case "hollow":
-            stride = 1 + len(x) // (2 * _MOST_MARKERS)
+            stride = 1 + len(x) // (2 * FEW_POINTS)
             canvas.markers(x[::stride], y[::stride], 3.2, PAPER, mark.pen, _CIRCLE)
         case "diamonds":
             canvas.markers(x, y, 3.6, mark.pen.colour, Pen(PAPER, 0.7), _DIAMOND)
         case "points" if len(x) > _MOST_MARKERS:
-            _dots(canvas, x, y, mark.pen.colour)
+            _dots(canvas, x, y, mark.pen.colour, 5 if len(x) <= FEW_POINTS else 3.2)
         case "points":
-            radius = 3.6 if len(x) <= 60 else 2.8
-            canvas.markers(x, y, radius, mark.pen.colour, Pen(PAPER, 0.7), _CIRCLE)
+            canvas.markers(x, y, 3.6, mark.pen.colour, Pen(PAPER, 0.7), _CIRCLE)
 
 
-def _dots(canvas: Canvas, x: Floats, y: Floats, colour: str) -> None:
+def _dots(canvas: Canvas, x: Floats, y: Floats, colour: str, width: float = 3.2) -> None:
     """Very short strokes with round ends make one path, where markers make an element each."""
-    canvas.strokes(x[:, None] + [0, 0.05], y[:, None], Pen(colour, 3.2), is_round=True)
+    canvas.strokes(x[:, None] + [0, 0.05], y[:, None], Pen(colour, width), is_round=True)
 
 
 def _density(canvas: Canvas, mark: Mark, box: Box, place: Placing) -> None:

@@ -5,6 +5,7 @@ import threading
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import matplotlib
 from matplotlib.artist import Artist
@@ -83,13 +84,13 @@ def draw(picture: Picture, *, for_page: bool = True) -> Drawing:
     return Drawing(text.getvalue().encode(), sheet.width, sheet.height, picture.description)
 
 
-def _printed(picture: Picture, file_format: str) -> bytes:
+def _printed(picture: Picture, file_format: str, **options: Any) -> bytes:
     content = io.BytesIO()
     with _DRAWING:
         sheet = _Sheet(picture, for_page=False)
         figure = Figure((sheet.width / 72, sheet.height / 72))
         figure.add_artist(sheet)
-        figure.savefig(content, format=file_format, dpi=_PRINT_DPI)
+        figure.savefig(content, format=file_format, dpi=_PRINT_DPI, **options)
     return content.getvalue()
 
 
@@ -118,7 +119,7 @@ def _turning(picture: Picture) -> bytes:
 
 WRITERS: dict[str, Callable[[Picture], bytes]] = {
     "svg": lambda picture: draw(picture, for_page=False).svg,
-    "png": lambda picture: _printed(picture, "png"),
+    "png": lambda picture: _printed(picture, "png", pil_kwargs={"compress_level": 2}),
     "pdf": lambda picture: _printed(picture, "pdf"),
     "gif": _turning,
 }

@@ -18,7 +18,7 @@ from .words import heading_of, is_name
 _FIRST_SEPARATOR = re.compile(r"[-+.0-9eE]{1,40}(, ?|; ?|\r?\n|\t| )")
 _COMMA_SPACE = r",(?: *\n| +|\z)"
 _MOST_HEADING_CELLS = 6
-_LONG_LIST_CHARACTERS = 20_000
+_LONG_LIST_CHARACTERS = 300_000
 
 
 @dataclass(frozen=True)
