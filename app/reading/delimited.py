@@ -122,7 +122,9 @@ def _split(
                 f"{MOST_CELLS:,} cells. Keep only the columns that you need.",
             )
         return pl.read_csv(
-            text.encode(),
+            # polars would take a table that starts with x^ for compressed data.
+            b"\n" + text.encode(),
+            skip_lines=1,
             has_header=False,
             separator=separator,
             schema={str(index): pl.String for index in range(width)},

@@ -36,8 +36,8 @@ def replaced(text: str, pattern: str, replacement: str) -> str:
 
 
 def lines_of(text: str) -> pl.Series:
-    lines: pl.Series = pl.Series([text]).str.split("\n")[0]
-    return lines
+    # polars' own split reserves 16 bytes for every character.
+    return pl.Series(text.split("\n"))
 
 
 def quoted(text: str, most: int = 40) -> str:

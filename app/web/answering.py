@@ -27,7 +27,6 @@ _DOWNLOADS = {
     "gif": "image/gif",
     "csv": "text/csv; charset=utf-8",
 }
-OUT_OF_MEMORY = "These data need more memory than this server allows. Try fewer rows or columns."
 _OUT_OF_RANGE = (
     "These numbers are too large, too small or too far apart for this calculation. "
     "Enter them in units that bring them nearer to 1."
@@ -41,7 +40,7 @@ def answer(job: Job) -> Reply:
     except InputError as error:
         return plain_refusal(error.message, 422, is_api=job.is_api)
     except MemoryError:
-        return refusal(job, OUT_OF_MEMORY, 422)
+        raise  # A worker that has run out must be replaced.
     except (OverflowError, np.linalg.LinAlgError):
         return refusal(job, _OUT_OF_RANGE, 422)
     except Exception as error:

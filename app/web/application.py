@@ -38,8 +38,6 @@ def create_app(settings: Settings, workers: Workers | None = None) -> Flask:
 
     @app.get("/healthz")
     def health() -> Response:
-        if workers and not workers.are_alive:
-            abort(503)
         return Response("ok\n", mimetype="text/plain")
 
     @app.route("/<name>", methods=["GET", "POST"])

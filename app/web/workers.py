@@ -7,15 +7,15 @@ import queue
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import wait
-from contextlib import ExitStack
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Generic, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessPool
 
 from ..calculators.catalogue import CALCULATORS
-from .answering import OUT_OF_MEMORY, answer, refusal
+from .answering import answer, refusal
 from .effort import is_large
 from .job import Job, Reply
 from .memory import ALLOCATOR
@@ -25,6 +25,8 @@ Content = TypeVar("Content")
 
 _LONGEST_WAIT = 20
 _RETRY_SECONDS = 5
+_TOO_LARGE = "These data need more memory than this server allows. Try fewer rows or columns."
+_TOO_SLOW = "This was stopped at the limit of {} s. Try fewer rows or a simpler model."
 _BUSY = "The server is busy with other large calculations. Please try again in a few seconds."
 
 
@@ -57,22 +59,13 @@ class Workers:
         self._places = threading.Semaphore(settings.workers + settings.queue)
         # Large jobs leave one worker free, so that a small search never waits behind them.
         self._large_places = threading.Semaphore(max(1, settings.workers - 1))
-        context = multiprocessing.get_context("spawn")
-        self._pools = [
-            ProcessPool(1, initializer=_start_worker, initargs=[settings], context=context)
-            for _ in range(settings.workers)
-        ]
+        self._pools: set[ProcessPool] = set()
         self._idle: queue.LifoQueue[ProcessPool] = queue.LifoQueue()
-        self._first_calls = [pool.schedule(os.getpid) for pool in self._pools]
+        self._starts = [self._add_worker() for _ in range(settings.workers)]
 
     def wait_until_ready(self) -> None:
-        for pool, call in zip(self._pools, self._first_calls, strict=True):
-            call.result()
-            self._idle.put(pool)
-
-    @property
-    def are_alive(self) -> bool:
-        return all(pool.active for pool in self._pools)
+        for start in self._starts:
+            start.result()
 
     def run(self, job: Job, has_left: Callable[[], bool]) -> Reply:
         with ExitStack() as held:
@@ -83,10 +76,21 @@ class Workers:
             return replace(refusal(job, _BUSY, 503), headers={"Retry-After": str(_RETRY_SECONDS)})
 
     def stop(self) -> None:
-        for pool in self._pools:
-            pool.stop()
-        for pool in self._pools:
-            pool.join()
+        for pool in list(self._pools):
+            self._retire(pool)
+
+    def _add_worker(self) -> Future[int]:
+        context = multiprocessing.get_context("spawn")
+        pool = ProcessPool(1, initializer=_start_worker, initargs=[self._settings], context=context)
+        self._pools.add(pool)
+        start: Future[int] = pool.schedule(os.getpid)
+        start.add_done_callback(lambda _: self._idle.put(pool))
+        return start
+
+    def _retire(self, pool: ProcessPool) -> None:
+        self._pools.discard(pool)
+        pool.stop()
+        pool.join()
 
     def _take_pool(self, job: Job, held: ExitStack) -> ProcessPool | None:
         """None if too many are waiting, or the wait is too long."""
@@ -96,28 +100,27 @@ class Workers:
                 return None
             held.callback(gate.release)
         try:
-            pool = self._idle.get(timeout=_LONGEST_WAIT)
+            return self._idle.get(timeout=_LONGEST_WAIT)
         except queue.Empty:
             return None
-        held.callback(self._idle.put, pool)
-        return pool
 
     def _run(self, pool: ProcessPool, job: Job, has_left: Callable[[], bool]) -> Reply:
         seconds = self._settings.time_limit
-        call = pool.schedule(_work, [_Parcel(job)], timeout=seconds)
-        while not wait([call], timeout=0.5).done:
-            if has_left() and call.cancel():
-                return Reply(b"", 499)
         try:
+            call = pool.schedule(_work, [_Parcel(job)], timeout=seconds)
+            while not wait([call], timeout=0.5).done:
+                if has_left():
+                    call.cancel()
+                    raise ConnectionAbortedError
             reply: Reply = call.result().open()
-            return reply
-        except TimeoutError:
-            message = (
-                f"This was stopped at the limit of {seconds} s. Try fewer rows or a simpler model."
-            )
-            return refusal(job, message, 422)
-        except (ProcessExpired, MemoryError):
-            return refusal(job, OUT_OF_MEMORY, 422)
+        except Exception as error:
+            # `answer` catches its own faults, so this process is dead, stopped or out of memory.
+            self._add_worker()
+            self._retire(pool)
+            is_late = isinstance(error, TimeoutError)
+            return refusal(job, _TOO_SLOW.format(seconds) if is_late else _TOO_LARGE, 422)
+        self._idle.put(pool)
+        return reply
 
 
 def _work(parcel: _Parcel[Job]) -> _Parcel[Reply]:
@@ -135,7 +138,9 @@ def _start_worker(settings: Settings) -> None:
         import resource
 
         memory = settings.worker_memory_mb * MEGABYTE
-        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        # A tighter limit that is already in force cannot be raised, and serves as well.
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         # A core dump would put a user's data on disk.
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.nice(5)

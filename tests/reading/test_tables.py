@@ -203,3 +203,7 @@ def test_refusals(text, words):
 )
 def test_limits(text):
     assert_refused(lambda: open_text(text, Limits(rows=3)), "table", "limit")
+
+
+def test_a_heading_that_looks_like_compressed_data():
+    assert numbers(from_table("x^2,y\n1,2\n4,3")) == [[1, 4], [2, 3]]

@@ -3,6 +3,7 @@
 import http.client
 import json
 import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode, urlsplit
 
@@ -65,6 +66,14 @@ def test_heavy_work_is_bounded_in_number_and_time(address):
     assert (turned_away[0], turned_away[2]["Retry-After"]) == (503, "5")
     assert fields["x"] in turned_away[1]
     assert post(address, "/api/formula", SMALL | {"formula": "a*x+b"})[0] == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped only on Linux")
+def test_a_worker_that_runs_out_of_memory_is_replaced():
+    with running_server("--workers", "1", "--worker-memory-mb", "400") as (_, address):
+        status, body, _ = post(address, "/api/linear", {"table": "1,2,3,4,5,6\n" * 1_900_000})
+        assert (status, "more memory" in body) == (422, True)
+        assert post(address, "/api/compare", {"example": 1})[0] == 200
 
 
 def test_stalled_clients_block_nobody(address):
