@@ -12,6 +12,7 @@ from scipy.optimize import curve_fit
 
 from benchmarks.harness import median_seconds, milliseconds, print_table
 from leastwise.app.fitting.curves import classic, dose_response, saturation, typed
+from leastwise.app.fitting.nonlinear.solver import fit_curve
 from leastwise.app.fitting.options import Options
 from tests.curves.nist import nonlinear_problems
 from tests.samples import sample_of
@@ -19,6 +20,10 @@ from tests.samples import sample_of
 
 def peak(x, a, c, w, p):
     return a * np.exp(-(((x - c) / w) ** 2)) + p
+
+
+def saturating(x, v_max, k_m):
+    return v_max * x / (k_m + x)
 
 
 def four_parameter(x, bottom, top, ec50, hill):
@@ -31,10 +36,11 @@ CURVES = {
     "power": (classic.fit_power, DIRECT, lambda x, a, b: a * x**b, (3, 0.7)),
     "exponential": (classic.fit_exponential, DIRECT, lambda x, a, b: a * np.exp(b * x), (9, -0.2)),
     "hyperbolic": (classic.fit_hyperbolic, DIRECT, lambda x, a, b: a / (x + b), (20, 2)),
-    "michaelis-menten": (
-        saturation.fit_michaelis_menten,
+    "michaelis-menten": (saturation.fit_michaelis_menten, Options(), saturating, (9, 2)),
+    "its v-NLLS fit alone": (
+        partial(fit_curve, saturation.MICHAELIS_MENTEN.curve),
         Options(),
-        lambda x, v, k: v * x / (k + x),
+        saturating,
         (9, 2),
     ),
     "dose-response": (dose_response.fit_dose_response, Options(), four_parameter, (1, 9, 3, 2)),

@@ -152,7 +152,7 @@ def _collinearity(fit: Fit) -> Note | None:
     if not names:
         return None
     message = (
-        f"{listing(names)} can nearly be worked out from the other predictors, so the separate "
-        "coefficients are unreliable. Remove a predictor, or add rows in which they vary apart."
+        f"The predictors are nearly dependent, so the separate effects of {listing(names)} are "
+        "unreliable. Remove one of them, or add rows in which they vary apart."
     )
     return Note("collinear", message, "warning")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isnan
 
-from ..fitting.fit import Fit, Parameter
+from ..fitting.fit import Parameter
 from ..typography import subscripted
 from .numbers import digits_to_resolve, figure, near_one
 from .report import Report
@@ -19,14 +19,11 @@ class Figure:
     meaning: str = ""
 
 
-def parameter_digits(fit: Fit, parameter: Parameter) -> int:
-    """An iterated fit is good to about ten digits, and a solved one to all."""
-    most = 15 if fit.normal_equations else 10
-    return (
-        15
-        if parameter.fixed
-        else digits_to_resolve(parameter.value, parameter.standard_error, most)
-    )
+def parameter_digits(report: Report, parameter: Parameter) -> int:
+    """No fewer than the equation needs. An iterated fit is good to about ten."""
+    most = 15 if report.fit.normal_equations else 10
+    resolved = digits_to_resolve(parameter.value, parameter.standard_error, most)
+    return 15 if parameter.fixed else max(resolved, min(most, report.equation.digits))
 
 
 def headline(report: Report) -> list[Figure]:
@@ -35,7 +32,7 @@ def headline(report: Report) -> list[Figure]:
     for index, parameter in enumerate(fit.parameters[:_MOST_PARAMETERS]):
         if index == 0 or len(fit.parameters) <= _MOST_PARAMETERS:
             meaning = "fixed" if parameter.fixed else "".join(meanings[index : index + 1])
-            text = figure(parameter.value, parameter_digits(fit, parameter))
+            text = figure(parameter.value, parameter_digits(report, parameter))
             figures.append(Figure(report.symbol(parameter.name), text, meaning))
 
     of_r = "correlation" if fit.is_line else "√R²"

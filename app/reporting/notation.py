@@ -110,7 +110,8 @@ def _is_coefficient(node: Operation) -> bool:
     return (
         isinstance(node.left, Number)
         and "e" not in in_full(node.left.value)
-        and isinstance(base, Variable | Symbol)
+        # 2e1 would read as 20.
+        and (isinstance(base, Variable) or (isinstance(base, Symbol) and base.name[0] not in "eE"))
     )
 
 

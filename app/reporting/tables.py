@@ -91,7 +91,7 @@ def method_table(report: Report) -> Grid:
     if report.is_sideways:
         columns["Equation"] = [printed_equation(fit).text for fit in fits]
     for index, parameter in enumerate(lead.parameters):
-        digits = parameter_digits(lead, parameter)
+        digits = parameter_digits(report, parameter)
         values = [figure(fit.parameters[index].value, digits) for fit in fits]
         columns[report.symbol(parameter.name)] = values
     if any(fit.linearization for fit in fits):

@@ -18,10 +18,11 @@ STATIC_FOLDER = _PACKAGE / "static"
 
 
 def _typeset(equation: str) -> Markup:
-    """Raises powers and lowers indexes. The caret stays, unseen, so that a copy still has it."""
+    """Sets powers, indexes and products. ^ and * stay, unseen, so that a copy still has them."""
     lowered = re.sub(r"(?<![a-z])x(\d+)", r"x<sub>\1</sub>", str(escape(equation)))
-    raised = r'<span class="caret">^</span><sup>\1</sup>'
-    return Markup(re.sub(r"\^([\w.]++(?![-<(])|\([^()]*\))", raised, lowered))
+    power = r"\^([\w.]++(?![-<(])|\([^()]*\))"
+    raised = re.sub(power, r'<span class="caret">^</span><sup>\1</sup>', lowered)
+    return Markup(raised.replace("*", '<span class="times">*</span>'))
 
 
 _TEMPLATES = Environment(

@@ -72,7 +72,7 @@ def test_near_dependence_names_the_predictors(interactions):
     x1, noise, x3, y = 50 + np.random.default_rng(2).normal(size=(4, 30))
     options = Options(interactions=interactions)
     (note,) = cautions(Diagnostics.of(fit_multiple(sample_of(x1, x1 + noise / 50, x3, y), options)))
-    assert (note.code, note.message[:13]) == ("collinear", "x1 and x2 can")
+    assert (note.code, "of x1 and x2 are" in note.message) == ("collinear", True)
     assert warnings_of(fit_multiple(sample_of(x1, noise, x3, y), options)) == []
 
 
