@@ -10,7 +10,7 @@ from benchmarks import harness
 from benchmarks.harness import milliseconds, multipart, running, timed_post
 
 PEERS = Path(__file__).with_name("peers")
-REPEATS = {20: 100, 10_000: 30, 1_000_000: 5}
+REPEATS = {20: 100, 10_000: 50, 1_000_000: 9}
 
 
 def time_r(process, path, lists):

@@ -113,6 +113,9 @@ def _split(
     if '"' in text:
         text = _well_quoted(text, separator, field)
 
+    # polars would take these for the start of zlib data, so they go after an empty line.
+    skipped = int(text.startswith(("x^", "x\x01")))
+
     def read(width: int) -> pl.DataFrame:
         # Short lines are filled out, so one long line can make a small text a vast table.
         if width > MOST_COLUMNS or width * line_count > MOST_CELLS:
@@ -122,9 +125,8 @@ def _split(
                 f"{MOST_CELLS:,} cells. Keep only the columns that you need.",
             )
         return pl.read_csv(
-            # polars would take a table that starts with x^ for compressed data.
-            b"\n" + text.encode(),
-            skip_lines=1,
+            ("\n" * skipped + text).encode(),
+            skip_lines=skipped,
             has_header=False,
             separator=separator,
             schema={str(index): pl.String for index in range(width)},

@@ -81,8 +81,9 @@ def test_an_option_that_cannot_be_honoured_is_refused(api, name, field, value):
 
 def test_users_text_stays_text(client):
     fields = EIGHT | dict.fromkeys(("title", "x_label", "y_label"), HOSTILE)
-    page = client.post("/linear", data=fields).text
+    page = client.post("/linear", data=fields | {"table": HOSTILE + "&lt;", "source": "lists"}).text
     assert "<b>" not in page
+    assert element(page, "table") == HOSTILE + "&lt;"
     assert labels_in(plot_of(page)).count(HOSTILE.replace("\x07", "")) == 3
     download = client.post("/linear", data=fields | {"download": "pdf"})
     assert download.headers["Content-Disposition"] == 'attachment; filename="a-textarea-b.pdf"'
