@@ -79,6 +79,7 @@
       const chosen = new DataTransfer();
       if (fields.get("file")?.name) chosen.items.add(fields.get("file"));
       byId("file").files = chosen.files;
+      byId("file-again")?.remove();
       document.title = page.title;
       then?.();
     });

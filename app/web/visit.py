@@ -1,22 +1,19 @@
 """One submission's way from its fields to a report, keeping all that the page must show again."""
 
 import base64
-import binascii
 from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
-from werkzeug.datastructures import MultiDict
 
 from ..calculators.analysis import analyse
-from ..calculators.calculator import Predictors
-from ..calculators.fields import Choice
-from ..calculators.filling import Fields, fill_form, known_fields, list_names, unusable_fields
+from ..calculators.filling import fill_form, known_fields, list_names, unusable_fields
 from ..messages import InputError, Note, listing
 from ..reading.pairing import row_mask
 from ..reading.tables import Table, open_file, open_text
 from ..reporting.report import Report
 from .job import Job
+from .moving import move
 from .settings import MEGABYTE
 
 COLUMN_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column")
@@ -25,7 +22,6 @@ _PAGE_FIELDS = {
     *("action", "download", "example", "file", "preset", "rows", "show", "source"),
     *("columns_shown", "sheet_shown", "sheets", "toggle_row", "turn_to", "workbook"),
 }
-_MODEL_FIELDS = ("method", "fix_", "start")
 
 
 class Visit:
@@ -34,7 +30,7 @@ class Visit:
         self.fields, self.upload = job.submission.fields.copy(), job.submission.upload
         self.action = self.fields.get("action", "")
         self.errors: dict[str, list[str]] = {}
-        self.notes: list[Note] = []
+        self.notes = move(job, self.fields) if self.action == "move" else []
         self.changed: set[str] = set()
         """Controls that the page's script must update."""
         self.table: Table | None = None
@@ -45,15 +41,11 @@ class Visit:
         if self.fields.get("example"):
             for name, value in self.calculator.example.items():
                 self.fields.setdefault(name, value)
-        if self.action == "move":
-            self._drop_other_model()
         for button, name in (("preset", "formula"), ("turn_to", "azimuth")):
             if pressed := self.fields.get(button):
                 self.fields[name] = pressed
                 self.changed.add(name)
         self.form = fill_form(self.calculator, self.fields, self.limits, self.action == "add_list")
-        if self.action == "move":
-            self._drop_unusable()
 
     @cached_property
     def lists(self) -> list[str]:
@@ -69,10 +61,9 @@ class Visit:
 
     @property
     def uses_table(self) -> bool:
-        """The chosen tab decides only when both or neither hold anything."""
-        if self.has_lists != self.has_table:
-            return self.has_table
-        return self.fields.get("source", "table" if self.has_table else "lists") == "table"
+        """With its tab chosen, a missing table is asked for, and never made up for by the lists."""
+        source = self.fields.get("source")
+        return source == "table" or (self.has_table and not (source and self.has_lists))
 
     @property
     def asks_for_result(self) -> bool:
@@ -95,7 +86,7 @@ class Visit:
             return self.upload if is_kept else None
         try:
             return base64.b64decode(self.fields.get("workbook", "")) or None
-        except (binascii.Error, ValueError):
+        except ValueError:
             return None
 
     def calculate(self) -> None:
@@ -150,9 +141,8 @@ class Visit:
         # The drop-downs were made for an earlier table if they name what this one lacks.
         if self.table and "columns_shown" in self.fields:
             chosen = [self.form[name] for name in COLUMN_FIELDS if name in self.form]
-            if not {value for field in chosen for value in field.data} <= set(
-                column_values(self.table)
-            ):
+            offered = column_values(self.table)
+            if any(value not in offered for field in chosen for value in field.data):
                 for field in chosen:
                     field.data = []
 
@@ -167,28 +157,6 @@ class Visit:
         ]
         if strangers and self.job.is_api:
             yield Note("unknown_field", f"No calculator has a field named {listing(strangers)}.")
-
-    def _drop_other_model(self) -> None:
-        for name in [name for name in self.fields if name.startswith(_MODEL_FIELDS)]:
-            if name not in self.job.overrides:
-                del self.fields[name]
-        for name in ("x_scale", "show"):
-            self.fields.poplist(name)
-        count = {Predictors.ONE: 1, Predictors.TWO: 2}.get(self.calculator.predictors)
-        if count and len(chosen := self.fields.poplist("x_column")) >= count:
-            self.fields.setlist("x_column", chosen[:count])
-
-    def _drop_unusable(self) -> None:
-        """Moving keeps what this calculator can use, and says what it cannot."""
-        dropped = [
-            error.field for error in unusable_fields(self.calculator, self.form, self.fields)
-        ]
-        dropped += [f.name for f in self.form if isinstance(f, Choice) and f.data not in f.labels]
-        self.fields = _without(self.fields, dropped)
-        self.form = fill_form(self.calculator, self.fields, self.limits)
-        if lost := [name for name in dropped if name not in ("degree", "formula", "errors")]:
-            message = f"This calculator has no use for {listing(lost)}, which stayed behind."
-            self.notes.append(Note("left_behind", message))
 
 
 def column_values(table: Table) -> list[str]:
@@ -205,10 +173,4 @@ def _toggled(exclusions: str, row: str, most_rows: int) -> str:
     runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
     return ", ".join(
         f"{run[0]}-{run[-1]}" if run.size > 1 else f"{run[0]}" for run in runs if run.size
-    )
-
-
-def _without(fields: Fields, names: list[str]) -> Fields:
-    return MultiDict(
-        [(name, value) for name, value in fields.items(multi=True) if name not in names]
     )

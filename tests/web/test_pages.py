@@ -105,7 +105,7 @@ def test_large_data_offer_the_csv_in_place_of_a_link_and_ask_for_the_file_again(
     page = client.post("/linear", data={"file": (io.BytesIO(content), "big.csv")}).text
     assert len(page) < 150_000
     assert "too long for a share link" in page
-    again = client.post("/linear", data={"source": "table", "columns_shown": "on"})
+    again = client.post("/linear", data=EIGHT | {"source": "table", "columns_shown": "on"})
     assert "Choose the file again" in element(again.text, "file-error")
 
 
@@ -122,7 +122,7 @@ def test_moving_keeps_the_data_and_says_what_stays_behind(client):
     fields = EIGHT | {"weights": "1/x", "method": "balanced", "fix_alpha": "0"}
     page = client.post("/robust?action=move", data=fields).text
     assert "8 of 8 rows used" in page
-    assert "no use for weights" in page
+    assert "last calculator: fix_alpha and weights." in page
     assert element(client.post("/multiple?action=move", data=fields).text, "x1") == EIGHT["x"]
 
 
