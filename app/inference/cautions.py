@@ -15,6 +15,7 @@ from .diagnostics import Diagnostics
 _OUTLIER_LEVEL, _CURVATURE_LEVEL = 0.02, 0.01
 # On large data anything is significant, so an effect must also hold this part of SSE.
 _OUTLIER_SHARE, _CURVATURE_SHARE = 0.02, 0.05
+_UNMISTAKABLE_SHARE = 0.97
 _HIGH_VIF = 10
 
 
@@ -25,17 +26,33 @@ class _Finding:
     """The part of SSE that it explains."""
 
 
-def cautions(diagnostics: Diagnostics) -> list[Note]:
-    fit = diagnostics.fit
-    notes = [_collinearity(fit)]
-    if fit.minimises_sse and fit.scatter.degrees_of_freedom >= 2:
-        notes.append(_influence(diagnostics))
-        if 1 - fit.scatter.r_squared > 1e-12:
-            # A slip at one end looks like a bend, and a bend like a slip: name the better account.
-            findings = filter(None, [_outliers(diagnostics), _curvature(diagnostics)])
-            best = max(findings, key=lambda finding: finding.share, default=None)
-            notes.append(best.note if best else None)
-    return [note for note in reversed(notes) if note]
+def cautions(fit: Fit, diagnostics: Diagnostics) -> list[Note]:
+    direct = next((other for other in fit.alternatives.values() if other.minimises_sse), None)
+    if direct and not diagnostics.fit.minimises_sse:
+        # A method with no diagnostics is judged by least squares on the same data.
+        fit, diagnostics = direct, Diagnostics.of(direct)
+    misfit = _misfit(diagnostics)
+    if misfit and direct and diagnostics.fit is not fit and misfit.share < _UNMISTAKABLE_SHARE:
+        # Logarithms magnify the scatter of small values, so the direct fit must see it too.
+        misfit = _misfit(Diagnostics.of(direct))
+    notes = [
+        misfit.note if misfit else None,
+        _influence(diagnostics),
+        _collinearity(diagnostics.fit),
+    ]
+    return [note for note in notes if note]
+
+
+def _can_be_tested(fit: Fit) -> bool:
+    return fit.minimises_sse and fit.scatter.degrees_of_freedom >= 2
+
+
+def _misfit(diagnostics: Diagnostics) -> _Finding | None:
+    """A slip at one end looks like a bend, and a bend like a slip: this is the better account."""
+    if not (_can_be_tested(diagnostics.fit) and 1 - diagnostics.fit.scatter.r_squared > 1e-12):
+        return None
+    findings = filter(None, [_outliers(diagnostics), _curvature(diagnostics)])
+    return max(findings, key=lambda finding: finding.share, default=None)
 
 
 def _is_flat(fit: Fit) -> bool:
@@ -75,6 +92,8 @@ def _outliers(diagnostics: Diagnostics) -> _Finding | None:
 @np.errstate(all="ignore")
 def _influence(diagnostics: Diagnostics) -> Note | None:
     fit, scatter = diagnostics.fit, diagnostics.fit.scatter
+    if not _can_be_tested(fit):
+        return None
     index = int(np.argmax(diagnostics.leverages))
     leverage = diagnostics.leverages[index]
     if not leverage > max(0.8, 2 * scatter.free_parameters / scatter.size):

@@ -83,20 +83,13 @@ class Report:
         """Warnings first."""
         notes = [*self.input_notes, *self.dataset.notes]
         if self.comparison is None:
+            warnings = [] if self.calculator == "robust" else cautions(self.fit, self.diagnostics)
             notes += [
                 *self.fit.notes,
-                *cautions(self._checked),
+                *warnings,
                 *remarks(self.fit, self.inversions),
             ]
         return sorted(notes, key=lambda note: note.level != "warning")
 
     def symbol(self, name: str) -> str:
         return name if self.options.formula else parameter_symbol(name)
-
-    @property
-    def _checked(self) -> Diagnostics:
-        """A method with no diagnostics is judged by least squares on the same data."""
-        if self.diagnostics.fit.minimises_sse or self.calculator == "robust":
-            return self.diagnostics
-        usual = (other for other in self.fit.alternatives.values() if other.minimises_sse)
-        return Diagnostics.of(next(usual, self.fit))

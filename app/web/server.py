@@ -6,12 +6,12 @@ import threading
 import time
 from typing import Any
 
+from flask import Flask
 from waitress import wasyncore
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
 from .application import create_app
-from .method_page import method_page
 from .settings import MEGABYTE, Settings
 from .workers import Workers, warm_up
 
@@ -28,10 +28,11 @@ def serve(settings: Settings) -> None:
 
     workers = Workers(settings) if settings.workers else None
     try:
-        sockets = _listen(settings, workers)
+        app = create_app(settings, workers)
+        sockets = _listen(app, settings)
         listeners = [each for each in sockets.values() if isinstance(each, BaseWSGIServer)]
+        app.test_client().get("/method")
         warm_up(settings)
-        method_page()
         if workers:
             workers.wait_until_ready()
         print(f"Leastwise is at {_address(listeners[0], settings)}", flush=True)
@@ -47,10 +48,10 @@ def serve(settings: Settings) -> None:
             workers.stop()
 
 
-def _listen(settings: Settings, workers: Workers | None) -> dict[int, Any]:
+def _listen(app: Flask, settings: Settings) -> dict[int, Any]:
     sockets: dict[int, Any] = {}
     create_server(
-        create_app(settings, workers),
+        app,
         sockets,
         host=settings.host,
         port=settings.port,

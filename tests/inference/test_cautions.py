@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from leastwise.app.fitting.curves.classic import fit_power
 from leastwise.app.fitting.linear.models import fit_line, fit_multiple, fit_polynomial
 from leastwise.app.fitting.options import Options
 from leastwise.app.inference.cautions import cautions
@@ -16,7 +17,7 @@ WIDE_STANDARDS = {
 
 
 def warnings_of(fit):
-    return [(note.code, note.rows) for note in cautions(Diagnostics.of(fit))]
+    return [(note.code, note.rows) for note in cautions(fit, Diagnostics.of(fit))]
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,20 @@ def test_few_sound_samples_get_any_warning(model, predictors, size):
     assert np.mean(flagged) < 0.1
 
 
+@pytest.mark.parametrize("is_proportional", [False, True])
+def test_a_linearized_fit_is_quiet_on_either_kind_of_scatter_and_sees_a_slip(is_proportional):
+    x = np.linspace(0.5, 12, 20)
+    truth = 3 * x**0.7
+    samples = np.random.default_rng(3).normal(
+        truth, 0.03 * truth if is_proportional else 0.2, (200, 20)
+    )
+    assert (
+        np.mean([bool(warnings_of(fit_power(sample_of(x, y), Options()))) for y in samples]) < 0.1
+    )
+    samples[0, 4] *= 10
+    assert warnings_of(fit_power(sample_of(x, samples[0]), Options())) == [("outlier", (5,))]
+
+
 def test_large_data_are_warned_only_of_effects_that_matter():
     random = np.random.default_rng(1)
     x = random.uniform(-1, 1, 100_000)
@@ -71,7 +86,8 @@ def test_large_data_are_warned_only_of_effects_that_matter():
 def test_near_dependence_names_the_predictors(interactions):
     x1, noise, x3, y = 50 + np.random.default_rng(2).normal(size=(4, 30))
     options = Options(interactions=interactions)
-    (note,) = cautions(Diagnostics.of(fit_multiple(sample_of(x1, x1 + noise / 50, x3, y), options)))
+    fit = fit_multiple(sample_of(x1, x1 + noise / 50, x3, y), options)
+    (note,) = cautions(fit, Diagnostics.of(fit))
     assert (note.code, "of x1 and x2 are" in note.message) == ("collinear", True)
     assert warnings_of(fit_multiple(sample_of(x1, noise, x3, y), options)) == []
 
