@@ -39,8 +39,8 @@ def analyse(
         dataset = read_lists(lists | errors, choices, limits)
     else:
         dataset = read_table(table, choices, limits, errors)
-    for column in (dataset.x_error, dataset.y_error):
-        if column and column.field not in form:
+    for column in dataset.error_columns:
+        if column.field not in form:
             dataset = replace(dataset, **{column.field: None})  # type: ignore[arg-type]
             message = f"This calculator does not use the column {column.field}."
             notes = [*notes, Note("column_unused", message)]

@@ -17,6 +17,11 @@ class Predictors(Enum):
     ANY = auto()
     AS_IN_FORMULA = auto()
 
+    @property
+    def count(self) -> int | None:
+        """None where the user decides."""
+        return {Predictors.ONE: 1, Predictors.TWO: 2}.get(self)
+
 
 class Effort(Enum):
     """Decides how large a request may be before it goes to a worker process."""
@@ -44,6 +49,8 @@ class Calculator:
     is_sideways: bool = False
     """With x as the response."""
     calibrates: bool = False
+    has_numbered_terms: bool = False
+    """Any of beta1, beta2, beta1_2, … may be fixed, though the form does not list them all."""
     asymptote: str = ""
     """The parameter to draw as one."""
     axis_labels: Mapping[str, str] = field(default_factory=dict)

@@ -85,6 +85,7 @@ CURVES = (
         fit_polynomial,
         {"x": "2000, 2005, 2010, 2015, 2020, 2025", "y": "10.2, 12.9, 17.1, 22.4, 29.3, 37.0"},
         leading_fields=("degree",),
+        has_numbered_terms=True,
     ),
     Calculator(
         "power",

@@ -44,8 +44,8 @@ def fill_form(
     """Renames x to x1 in `fields`, or back, where the form calls the first list the other."""
     added: dict[str, object] = {}
     fixable = [name[4:] for name in fields if name.startswith("fix_")][:_MOST_FIXED]
-    count = {Predictors.ONE: 1, Predictors.TWO: 2}.get(calculator.predictors, 0)
-    if not count:
+    count = calculator.predictors.count
+    if count is None:
         given = (int(match[1]) for name in fields if (match := _LIST_NAME.fullmatch(name)))
         count = max(given, default=1)
 
@@ -54,7 +54,7 @@ def fill_form(
         count = max(count, needed)
         typed = [name for name in fixable if fields[f"fix_{name}"].strip()]
         added = {f"fix_{name}": fixed(name) for name in parameters + typed}
-    elif calculator.name in ("plane", "multiple", "polynomial"):
+    elif calculator.has_numbered_terms:
         terms = filter(_TERM_NAME.fullmatch, fixable)
         added = {f"fix_{name}": fixed(parameter_symbol(name)) for name in terms}
 

@@ -22,7 +22,6 @@ def methods(*names: str, description: str = "") -> Choice:
 
 
 class DataForm(Form):
-    # Numbers in the other fields are read with this one's setting, so it comes first.
     decimal = Choice(
         "Decimal mark", {"auto": "Automatic", "point": "Point (1.5)", "comma": "Comma (1,5)"}
     )

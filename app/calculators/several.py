@@ -41,6 +41,7 @@ SEVERAL_PREDICTORS = (
         TWELVE_POINTS,
         Predictors.TWO,
         Effort.SOLVED,
+        has_numbered_terms=True,
     ),
     Calculator(
         "multiple",
@@ -57,6 +58,7 @@ SEVERAL_PREDICTORS = (
             "y": "42,37,37,28,18,18,19,20,15,14,14,13,11,12,8,7,8,8,9,15,15",
         },
         Predictors.ANY,
+        has_numbered_terms=True,
     ),
     Calculator(
         "power-plane",

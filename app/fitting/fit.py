@@ -92,6 +92,8 @@ class Fit:
     """A sentence on where the errors and intervals come from, if not the usual formulas."""
     minimises_sse: bool = True
     is_line: bool = False
+    is_robust: bool = False
+    """Chosen to withstand wild points, so there is no call to warn of them."""
     pearson_r: float = nan
     """Of x and y, for a line."""
     chi_squared: float | None = None
@@ -107,6 +109,11 @@ class Fit:
     @property
     def r(self) -> float:
         return self.pearson_r if self.is_line else self.scatter.multiple_r
+
+    @property
+    def by_every_method(self) -> list["Fit"]:
+        """This fit first, then its alternatives."""
+        return [self, *self.alternatives.values()]
 
     @property
     def values(self) -> dict[str, float]:

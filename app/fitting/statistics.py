@@ -79,6 +79,11 @@ class Scatter:
         """That of one observation of weight 1, from which all errors and intervals scale."""
         return nan if self.exact_variance is None else rounded(self.exact_variance)
 
+    @property
+    def deviation(self) -> float:
+        """The root of `variance`, even where that is beyond a double's range."""
+        return nan if self.exact_variance is None else square_root(self.exact_variance)
+
     @cached_property
     def r_squared(self) -> float:
         return _share_explained(self.sse, self.about_mean)

@@ -27,6 +27,8 @@ class _Finding:
 
 
 def cautions(fit: Fit, diagnostics: Diagnostics) -> list[Note]:
+    if fit.is_robust:
+        return []
     direct = next((other for other in fit.alternatives.values() if other.minimises_sse), None)
     if direct and not diagnostics.fit.minimises_sse:
         # A method with no diagnostics is judged by least squares on the same data.

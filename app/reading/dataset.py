@@ -70,3 +70,7 @@ class Dataset:
     summary: str
     """Such as "116 of 153 rows used; 37 have no Ozone." """
     notes: tuple[Note, ...] = ()
+
+    @property
+    def error_columns(self) -> list[Column]:
+        return [column for column in (self.x_error, self.y_error) if column]

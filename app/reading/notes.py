@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..arrays import Integers
-from ..messages import Note, counted, listing
+from ..messages import Note, counted, named_rows
 from .cells import DATED, STYLED
 from .dataset import Column
 from .dates import ZONED
@@ -21,11 +21,7 @@ _STYLES = {
 
 
 def skipped_note(rows: Integers, lacking: str) -> Note:
-    places = listing(rows.tolist())
-    return Note(
-        "rows_skipped",
-        f"Skipped, with no {lacking}: {'rows' if len(rows) > 1 else 'row'} {places}.",
-    )
+    return Note("rows_skipped", f"Skipped, with no {lacking}: {named_rows(rows)}.")
 
 
 def summary(used: int, given: int, missing: int, lacking: str, excluded: int) -> str:

@@ -82,12 +82,13 @@ def printed_equation(fit: Fit) -> PrintedEquation:
     return PrintedEquation(fit, fit.equations[-1], 17)
 
 
-def solved_for_predictor(line: Fit) -> str:
+def solved_for_predictor(printed: PrintedEquation) -> str:
     """Of a line that is not flat."""
+    line = printed.fit
     alpha, beta = line.values.values()
     x, y = line.sample.predictor_fields[0], line.sample.response_field
     turned = replace(line.equations[0], values={"alpha": -alpha / beta, "beta": 1 / beta})
-    digits = max(printed_equation(line).digits, digits_to_resolve(alpha, np.ptp(line.fitted) / 1e4))
+    digits = max(printed.digits, digits_to_resolve(alpha, np.ptp(line.fitted) / 1e4))
     return f"{x} = {TEXT.write(_substituted(_rounded(turned, digits)), [y])}"
 
 

@@ -31,7 +31,7 @@ WEIGHTS = {"none": "None", "1/x": "1/x", "1/x2": "1/x²", "1/y": "1/y", "1/y2": 
 
 
 def method_label(method: str) -> str:
-    return METHODS.get(method, "Least squares")
+    return METHODS[method]
 
 
 def parameter_symbol(name: str) -> str:

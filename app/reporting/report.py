@@ -83,12 +83,8 @@ class Report:
         """Warnings first."""
         notes = [*self.input_notes, *self.dataset.notes]
         if self.comparison is None:
-            warnings = [] if self.calculator == "robust" else cautions(self.fit, self.diagnostics)
-            notes += [
-                *self.fit.notes,
-                *warnings,
-                *remarks(self.fit, self.inversions),
-            ]
+            notes += [*self.fit.notes, *cautions(self.fit, self.diagnostics)]
+            notes += remarks(self.fit, self.inversions)
         return sorted(notes, key=lambda note: note.level != "warning")
 
     def symbol(self, name: str) -> str:

@@ -40,7 +40,7 @@ def row_frame(report: Report) -> pl.DataFrame:
 def csv_export(report: Report) -> bytes:
     """The rows used, laid out so that the reader gives each column its role again."""
     dataset, fit = report.dataset, report.fit
-    errors = [column for column in (dataset.x_error, dataset.y_error) if column]
+    errors = dataset.error_columns
     headings = [
         "row",
         *(_as_text(column.heading or column.field) for column in report.columns),
@@ -65,13 +65,13 @@ def csv_export(report: Report) -> bytes:
 
 
 def shown_columns(report: Report) -> list[Column]:
-    errors = [column for column in (report.dataset.x_error, report.dataset.y_error) if column]
+    errors = report.dataset.error_columns
     return [*report.dataset.predictors[:_MOST_COLUMNS_SHOWN], report.dataset.response, *errors]
 
 
-def rows_as_read(report: Report, each_end: int = 10) -> list[ShownRow]:
+def rows_as_read(report: Report) -> list[ShownRow]:
     """The first and last rows used, and the excluded ones."""
-    return _shown(report, ends(report.fit.sample.size, each_end), [])
+    return _shown(report, ends(report.fit.sample.size, each_end=10), [])
 
 
 def diagnostic_rows(report: Report) -> list[ShownRow]:

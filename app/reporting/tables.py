@@ -86,7 +86,7 @@ def _inversion(inversion: Inversion, predictor: Column, response: Column) -> lis
 
 def method_table(report: Report) -> Grid:
     lead = report.fit
-    fits = [lead, *lead.alternatives.values()]
+    fits = lead.by_every_method
     columns = {"Method": [method_label(fit.method) for fit in fits]}
     if report.is_sideways:
         columns["Equation"] = [printed_equation(fit).text for fit in fits]

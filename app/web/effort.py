@@ -25,7 +25,7 @@ def is_heavy(job: Job) -> bool:
         or fields.get("download", "") not in ("", "csv", "svg")
         or "turning" in fields.getlist("show")
         or fields.get("degree", "").strip() not in ("", *"123456")
-        or ("interactions" in fields and job.name == "multiple")
+        or ("interactions" in fields and job.calculator.predictors.count is None)
         or fields.get("method") == "n-nlls"
         or len(fields.get("predict_x", "") + fields.get("predict_y", "")) > 300
     )

@@ -13,16 +13,8 @@ from .visit import COLUMN_FIELDS, Visit, column_values
 _FOLDS = {
     "Options": (
         *("method", "exponent", "variance_ratio", "interactions", "fix_", "acf", "start"),
-        *(
-            "weights",
-            "x_error",
-            "y_error",
-            "errors",
-            "confidence",
-            "exclude",
-            "decimal",
-            "date_order",
-        ),
+        *("weights", "x_error", "y_error", "errors"),
+        *("confidence", "exclude", "decimal", "date_order"),
     ),
     "Predict": ("predict_x", "predict_y", "replicates"),
     "Plot": ("title", "x_label", "y_label", "x_scale", "y_scale", "azimuth"),
@@ -81,14 +73,8 @@ class FormView:
         if table is None:
             return {v: v for name in COLUMN_FIELDS if name in form for v in form[name].data or ()}
         values = column_values(table)[:_MOST_COLUMNS_OFFERED]
-        return {
-            value: value
-            if value == heading
-            else f"{heading} ({value})"
-            if heading
-            else f"Column {value[1:]}"
-            for value, heading in zip(values, table.headings, strict=False)
-        }
+        pairs = zip(values, table.headings, strict=False)
+        return {value: _option_label(value, heading) for value, heading in pairs}
 
     def chosen(self, name: str) -> list[str]:
         """The columns really used, if the data were read."""
@@ -138,11 +124,13 @@ class FormView:
     def formula_fault(self) -> tuple[str, str, str] | None:
         """The formula before, at and after the character at fault."""
         error = self.visit.refusal
-        if (
-            not isinstance(error, FormulaError)
-            or error.field != "formula"
-            or error.position is None
-        ):
+        if not isinstance(error, FormulaError) or error.position is None:
             return None
         text, place = self.visit.form["formula"].data, error.position
         return text[:place], text[place : place + 1] or " ", text[place + 1 :]
+
+
+def _option_label(value: str, heading: str) -> str:
+    if not heading:
+        return f"Column {value.removeprefix('#')}"
+    return heading if value == heading else f"{heading} ({value})"

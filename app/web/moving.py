@@ -1,6 +1,5 @@
 """Carry a form's data to another calculator, without the options that do not suit it."""
 
-from ..calculators.calculator import Predictors
 from ..calculators.fields import Choice
 from ..calculators.filling import Fields, fill_form, unusable_fields
 from ..messages import Note, listing
@@ -15,7 +14,7 @@ def move(job: Job, fields: Fields) -> list[Note]:
     calculator = job.calculator
     left = [name for name in fields if name.startswith(_OF_ONE_MODEL) and name not in job.overrides]
     missed = [name for name in left if fields.pop(name).strip()]
-    count = {Predictors.ONE: 1, Predictors.TWO: 2}.get(calculator.predictors)
+    count = calculator.predictors.count
     if count and len(chosen := fields.poplist("x_column")) >= count:
         fields.setlist("x_column", chosen[:count])
 

@@ -65,7 +65,7 @@ class ResultView:
 
     @property
     def solved_for_y(self) -> str:
-        return solved_for_predictor(self.report.fit)
+        return solved_for_predictor(self.report.equation)
 
     @property
     def formula_as_read(self) -> str:
@@ -95,11 +95,7 @@ class ResultView:
     @property
     def linearized(self) -> list[Fit]:
         is_one = len(self.report.dataset.predictors) == 1
-        return [
-            fit
-            for fit in (self.report.fit, *self.report.fit.alternatives.values())
-            if fit.linearization and is_one
-        ]
+        return [fit for fit in self.report.fit.by_every_method if fit.linearization and is_one]
 
     @property
     def transformed_plots(self) -> Iterator[Drawing]:

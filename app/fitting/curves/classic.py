@@ -162,7 +162,7 @@ def _fit_within_range(
         near, far = model.line.link.predictor(np.array([origin, x.max()])).tolist()
         if abs(near) > 5 * (far - near) > 0:
             moved = _fit_both_ways(measured_from(origin), sample, options)
-            rates = [fit.values["b"] for fit in (moved, *moved.alternatives.values())]
+            rates = [fit.values["b"] for fit in moved.by_every_method]
             if abs(near) * max(map(abs, rates)) > _LARGEST_LOG:
                 message = (
                     "The usual a would be too large or too small to write down, so x is taken "

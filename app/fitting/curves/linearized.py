@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Mask, Points
 from ...messages import InputError
+from ...typography import subscripted
 from ..estimates import estimate
 from ..expression import Equation
 from ..fit import Fit, Linearization, Link, Parameter
@@ -27,7 +28,6 @@ _ERRORS = (
     "gives the parameter, and otherwise by the delta method."
 )
 _LARGEST = 1e150
-_SYMBOLS = str.maketrans({"1": "₁", "2": "₂"})
 
 
 class Rule(Protocol):
@@ -58,9 +58,7 @@ class Ratio:
     @property
     def text(self) -> str:
         text = f"{'−' * (self.sign < 0)}{self.top}/{self.bottom}".removesuffix("/one")
-        return (
-            text.translate(_SYMBOLS).replace("one", "1").replace("alpha", "α").replace("beta", "β")
-        )
+        return subscripted(text).replace("one", "1").replace("alpha", "α").replace("beta", "β")
 
     def value(self, line: Mapping[str, float]) -> float:
         return float(np.divide(self.sign * line.get(self.top, 1), line.get(self.bottom, 1)))
@@ -146,7 +144,7 @@ def fit_straightened(
     surface = CurveSurface(equation, model, spread)
     scatter = scatter_about(surface, sample, len(free), options.confidence)
     variance = line.scatter.exact_variance
-    deviation = math.nan if variance is None else square_root(variance)
+    deviation = line.scatter.deviation
     if variance is not None and scatter.exact_variance:
         surface = replace(surface, spread=spread * square_root(variance / scatter.exact_variance))
 

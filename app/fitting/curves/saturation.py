@@ -165,7 +165,7 @@ def _plane(sample: Sample, acf: float | None) -> Plane:
 
 
 def _with_eta_star(fit: Fit, notation: Notation, plane: Plane) -> Fit:
-    fits = [fit, *fit.alternatives.values()]
+    fits = fit.by_every_method
     values = notation.converted(np.array([[*each.values.values()] for each in fits]))
     first, *others = (
         replace(each, acf=plane.acf, eta_star_squared=share if math.isfinite(share) else math.nan)

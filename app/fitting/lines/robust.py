@@ -53,7 +53,7 @@ def fit_robust(sample: Sample, options: Options) -> Fit:
     error_method = (
         f"Standard errors are by a seeded bootstrap of the residuals ({_RESAMPLES} draws)."
     )
-    return replace(points.fit(method, line, covariance, error_method), notes=notes)
+    return replace(points.fit(method, line, covariance, error_method), is_robust=True, notes=notes)
 
 
 def _huber_weights(residuals: Floats) -> Floats:

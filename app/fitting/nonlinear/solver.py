@@ -16,7 +16,7 @@ from ..formula.algebra import substitute
 from ..options import Options
 from ..requirements import free_names
 from ..sample import Sample
-from ..statistics import Scatter, square_root
+from ..statistics import Scatter
 from .descent import Trials
 from .exactness import is_exact, simplest_exact
 from .model import prepare
@@ -71,7 +71,7 @@ def fit_curve(
     surface = CurveSurface(equation, model, spread)
     scatter = scatter_about(surface, sample, len(values), options.confidence)
 
-    deviation = math.nan if scatter.exact_variance is None else square_root(scatter.exact_variance)
+    deviation = scatter.deviation
     errors = np.where(tangled, np.nan, deviation * np.hypot.reduce(spread, axis=0, initial=0))
     found = {
         name: estimate(name, values[name], error, scatter)
