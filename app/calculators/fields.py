@@ -69,7 +69,8 @@ class Columns(SelectMultipleField):
 
 
 class Checkbox(BooleanField):
-    false_values = (False, "", "false", "False", "off", "no", "0")
+    def process_formdata(self, valuelist: list[str]) -> None:
+        self.data = "".join(valuelist[:1]).strip().lower() not in ("", "false", "off", "no", "0")
 
 
 def text(label: str, description: str = "", most: int = 200) -> StringField:

@@ -75,8 +75,9 @@ class Report:
 
     @property
     def passes_through_origin(self) -> bool:
+        """A linear model's first parameter is its intercept; a formula's may be anything."""
         first = self.fit.parameters[0]
-        return first.name == "alpha" and first.fixed and first.value == 0
+        return self.fit.normal_equations is not None and first.fixed and first.value == 0
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -88,3 +88,13 @@ def test_an_undefined_figure_is_null_and_explained(api, x, y, undefined, code):
 def test_refusals_name_their_cause(api, calculator, fields, field, words):
     (message,) = api(calculator, 422, **fields)["errors"][field]
     assert all(word in message for word in words), message
+
+
+@pytest.mark.parametrize("spelling", ["off", "OFF", "No", "FALSE", " ", False])
+def test_a_checkbox_is_off_in_any_letter_case(api, spelling):
+    assert "beta1_2" not in api("plane", **SIX_ROWS, interactions=spelling)["parameters"]
+
+
+def test_a_formulas_alpha_is_no_intercept(api):
+    answer = api("formula", **EIGHT, formula="alpha*x^2 + b*x + c", fix_alpha=0)
+    assert answer["r_squared_about_zero"] is None
