@@ -22,7 +22,7 @@ def _typeset(equation: str) -> Markup:
     lowered = re.sub(r"(?<![a-z])x(\d+)", r"x<sub>\1</sub>", str(escape(equation)))
     power = r"\^([\w.]++(?![-<(])|\([^()]*\))"
     raised = re.sub(power, r'<span class="caret">^</span><sup>\1</sup>', lowered)
-    return Markup(raised.replace("*", '<span class="times">*</span>'))
+    return Markup(raised.replace("*", '<span class="times">*</span><wbr>'))
 
 
 _TEMPLATES = Environment(
