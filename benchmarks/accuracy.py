@@ -14,12 +14,12 @@ import statsmodels.api as sm
 from scipy.optimize import curve_fit
 
 from benchmarks.harness import print_table
-from leastwise.app.fitting.curves.typed import fit_formula
-from leastwise.app.fitting.expression import Equation
-from leastwise.app.fitting.formula.evaluation import evaluate
-from leastwise.app.fitting.formula.parser import parse
-from leastwise.app.fitting.linear.models import fit_linear_terms
-from leastwise.app.fitting.options import Options
+from leastwise.fitting.options import Options
+from leastwise.formula.evaluation import evaluate
+from leastwise.formula.expression import Equation
+from leastwise.formula.parser import parse
+from leastwise.models.methods.typed import fit_formula
+from leastwise.solvers.exact.models import fit_linear_terms
 from tests.curves.nist import as_start, digits, linear_problems, nonlinear_problems
 
 

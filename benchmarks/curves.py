@@ -11,9 +11,9 @@ import numpy as np
 from scipy.optimize import curve_fit
 
 from benchmarks.harness import median_seconds, milliseconds, print_table
-from leastwise.app.fitting.curves import classic, dose_response, saturation, typed
-from leastwise.app.fitting.nonlinear.solver import fit_curve
-from leastwise.app.fitting.options import Options
+from leastwise.fitting.options import Options
+from leastwise.models.methods import classic, dose_response, saturation, typed
+from leastwise.solvers.nonlinear.solver import fit_curve
 from tests.curves.nist import nonlinear_problems
 from tests.samples import sample_of
 

@@ -19,10 +19,10 @@ import polars as pl
 import psutil
 from python_calamine import CalamineWorkbook
 
-from leastwise.app.reading.dataset import Choices, Limits
-from leastwise.app.reading.lists import read_lists
-from leastwise.app.reading.selection import read_table
-from leastwise.app.reading.tables import open_file
+from leastwise.reading.dataset import Choices, Limits
+from leastwise.reading.lists import read_lists
+from leastwise.reading.selection import read_table
+from leastwise.reading.tables import open_file
 
 MILLION = 1_000_000
 Data = bytes | dict[str, str]

@@ -5,9 +5,9 @@ import tracemalloc
 import numpy as np
 
 from benchmarks.harness import line_data, median_seconds, milliseconds, print_table
-from leastwise.app.fitting.linear.models import fit_line
-from leastwise.app.fitting.options import Options
-from leastwise.app.fitting.sample import Sample
+from leastwise.fitting.options import Options
+from leastwise.fitting.sample import Sample
+from leastwise.solvers.exact.models import fit_line
 
 
 def measure(rows, places):

@@ -1,7 +1,7 @@
 import pytest
 
-from leastwise.app.web.application import create_app
-from leastwise.app.web.settings import Settings
+from leastwise.web.application import create_app
+from leastwise.web.serving.settings import Settings
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from leastwise.app.fitting.sample import Sample
+from leastwise.fitting.sample import Sample
 
 EIGHT_X = [1, 3, 4, 6, 8, 9, 11, 14]
 EIGHT_Y = [1, 2, 4, 4, 5, 7, 8, 9]

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..fitting.curves.comparison import Comparison
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
@@ -14,6 +13,7 @@ from ..inference.calibration import calibration_of
 from ..inference.inversion import invert
 from ..inference.prediction import predict
 from ..messages import InputError, Note, counted
+from ..models.methods.comparison import Comparison
 from ..reading.dataset import Choices, Column, Dataset, Limits
 from ..reading.entries import read_points, read_values
 from ..reading.lists import read_lists

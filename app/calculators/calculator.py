@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ..fitting.curves.comparison import Comparison
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.sample import Sample
+from ..models.methods.comparison import Comparison
 from .forms import DataForm
 
 

@@ -1,9 +1,9 @@
 """Calculators for curves in one predictor."""
 
-from ..fitting.curves.classic import fit_exponential, fit_hyperbolic, fit_logarithmic, fit_power
-from ..fitting.curves.dose_response import fit_dose_response
-from ..fitting.curves.saturation import fit_langmuir, fit_michaelis_menten
-from ..fitting.linear.models import fit_polynomial
+from ..models.methods.classic import fit_exponential, fit_hyperbolic, fit_logarithmic, fit_power
+from ..models.methods.dose_response import fit_dose_response
+from ..models.methods.saturation import fit_langmuir, fit_michaelis_menten
+from ..solvers.exact.models import fit_polynomial
 from .calculator import Calculator
 from .fields import Choice, positive, whole
 from .forms import SCALES, CurveForm, data_list, fixed, methods

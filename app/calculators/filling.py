@@ -8,8 +8,8 @@ from functools import cache
 from werkzeug.datastructures import MultiDict
 from wtforms.fields.core import UnboundField
 
-from ..fitting.formula.parser import parse
-from ..fitting.formula.structure import symbols, variables
+from ..formula.parser import parse
+from ..formula.structure import symbols, variables
 from ..messages import InputError
 from ..reading.dataset import Limits
 from ..reporting.names import parameter_symbol

@@ -1,9 +1,9 @@
 """Calculators for straight lines."""
 
-from ..fitting.linear.models import fit_line, fit_x_on_y
-from ..fitting.lines.orthogonal import fit_orthogonal
-from ..fitting.lines.robust import DEFAULT_EXPONENT, fit_robust
 from ..reporting.names import WEIGHTS
+from ..solvers.exact.models import fit_line, fit_x_on_y
+from ..solvers.lines.orthogonal import fit_orthogonal
+from ..solvers.lines.robust import DEFAULT_EXPONENT, fit_robust
 from .calculator import Calculator, Effort
 from .fields import Choice, Number, positive
 from .forms import CurveForm, OnePredictor, Predicting, XErrors, YErrors, fixed, methods

@@ -1,8 +1,8 @@
 """Calculators for when no built-in model is the obvious one."""
 
-from ..fitting.curves.comparison import compare_models
-from ..fitting.curves.typed import fit_formula
-from ..fitting.formula.tokens import MAX_LENGTH
+from ..formula.tokens import MAX_LENGTH
+from ..models.methods.comparison import compare_models
+from ..models.methods.typed import fit_formula
 from .calculator import Calculator, Effort, Predictors
 from .curves import ISOTHERM
 from .fields import text

@@ -1,7 +1,7 @@
 """Calculators for several predictors."""
 
-from ..fitting.curves.classic import fit_power_plane
-from ..fitting.linear.models import fit_multiple
+from ..models.methods.classic import fit_power_plane
+from ..solvers.exact.models import fit_multiple
 from .calculator import Calculator, Effort, Predictors
 from .curves import ABOUT_LOGS, log_methods
 from .forms import Interactions, Surface, TwoPredictors, WeightedByResponse, fixed

@@ -3,12 +3,14 @@
 from math import nan
 
 from .fit import Parameter
-from .statistics import Scatter
+from .statistics import FitStatistics
 
 
-def estimate(name: str, value: float, standard_error: float, scatter: Scatter) -> Parameter:
-    margin = scatter.critical_value * standard_error
+def estimate(
+    name: str, value: float, standard_error: float, statistics: FitStatistics
+) -> Parameter:
+    margin = statistics.critical_value * standard_error
     t = value / standard_error if standard_error else nan
     return Parameter(
-        name, value, standard_error, value - margin, value + margin, t, scatter.p_value(t)
+        name, value, standard_error, value - margin, value + margin, t, statistics.p_value(t)
     )

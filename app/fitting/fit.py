@@ -10,10 +10,10 @@ from typing import Protocol
 import numpy as np
 
 from ..arrays import Floats, Points, blocks
+from ..formula.expression import Equation
 from ..messages import Note
-from .expression import Equation
 from .sample import Sample
-from .statistics import Scatter
+from .statistics import FitStatistics
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Surface(Protocol):
     def basis(self, points: Points) -> Floats:
         """The gradient at each point, shaped (free parameters, points), and whitened.
 
-        A column's squared length times `Scatter.variance` is the variance of the fitted value.
+        A column’s squared length times the variance is that of the fitted value.
         For least squares the rows are thus orthonormal over the sample, given its weights.
         """
         ...
@@ -86,7 +86,7 @@ class Fit:
     surface: Surface
     equations: tuple[Equation, ...]
     """The model in its own parameters; then any equal forms that round better."""
-    scatter: Scatter
+    statistics: FitStatistics
     """Vertical residuals on the response's own scale, whatever the method minimised."""
     error_method: str = ""
     """A sentence on where the errors and intervals come from, if not the usual formulas."""
@@ -108,7 +108,7 @@ class Fit:
 
     @property
     def r(self) -> float:
-        return self.pearson_r if self.is_line else self.scatter.multiple_r
+        return self.pearson_r if self.is_line else self.statistics.multiple_r
 
     @property
     def by_every_method(self) -> list["Fit"]:
@@ -121,18 +121,18 @@ class Fit:
 
     @cached_property
     def residuals(self) -> Floats:
-        if self.scatter.sse == 0:
+        if self.statistics.sse == 0:
             return np.zeros(self.sample.size)
         return self.surface.residuals(self.sample.predictors, self.sample.response)
 
     @cached_property
     def fitted(self) -> Floats:
-        if self.scatter.sse == 0:
+        if self.statistics.sse == 0:
             return self.sample.response
         return self.surface.values(self.sample.predictors)
 
     def variance_factors(self, points: Points) -> Floats:
-        """The variance of the fitted value at each point, over `Scatter.variance`."""
+        """The variance of the fitted value at each point, over `FitStatistics.variance`."""
         factors = np.empty(len(points[0]))
         for block in blocks(len(factors)):
             basis = self.surface.basis([column[block] for column in points])

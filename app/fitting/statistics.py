@@ -30,7 +30,7 @@ def square_root(value: Fraction) -> float:
 
 
 @dataclass(frozen=True)
-class Scatter:
+class FitStatistics:
     size: int
     free_parameters: int
     sse: Fraction
@@ -43,7 +43,7 @@ class Scatter:
     @classmethod
     def of_residuals(
         cls, sample: Sample, residuals: Floats, free_parameters: int, confidence: float
-    ) -> "Scatter":
+    ) -> "FitStatistics":
         """For fits in floating point. The residuals must be finite."""
         shifted = sample.response - sample.response[0]
         deviations = shifted - np.average(shifted, weights=sample.weights)

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..fitting.fit import Fit
-from ..fitting.linear.models import fit_line
 from ..fitting.options import Options
 from ..fitting.weighting import RULES, weight_by_rule
 from ..messages import InputError
+from ..solvers.exact.models import fit_line
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Calibration:
     def relative_standard_error(self) -> float:
         """In percent, over the standards that are not blanks."""
         errors = self.percent_errors[self.standards != 0]
-        spare = len(errors) - self.fit.scatter.free_parameters
+        spare = len(errors) - self.fit.statistics.free_parameters
         return sqrt(errors @ errors / spare) if spare > 0 else nan
 
     @property
@@ -72,13 +72,13 @@ class Calibration:
         """By DIN 32645, which assumes equal scatter."""
         if self.fit.sample.weighting:
             return nan
-        scatter = self.fit.scatter
+        statistics = self.fit.statistics
         at_blank = self.fit.variance_factors([np.zeros(1)])[0]
-        return scatter.quantile(scatter.confidence) * self._noise * sqrt(1 + at_blank)
+        return statistics.quantile(statistics.confidence) * self._noise * sqrt(1 + at_blank)
 
     @property
     def _noise(self) -> float:
-        source = self.fit.parameters[0] if self.fit.sample.weighting else self.fit.scatter
+        source = self.fit.parameters[0] if self.fit.sample.weighting else self.fit.statistics
         return source.standard_error / abs(self.slope)
 
 

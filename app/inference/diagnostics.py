@@ -26,8 +26,8 @@ class Diagnostics:
     @np.errstate(all="ignore")
     def scaled_residuals(self) -> Floats:
         """Weighted, and over √SSE, so that their squares sum to 1."""
-        scatter, weights = self.fit.scatter, self.fit.sample.weights
-        length = scatter.standard_error * np.sqrt(scatter.degrees_of_freedom)
+        statistics, weights = self.fit.statistics, self.fit.sample.weights
+        length = statistics.standard_error * np.sqrt(statistics.degrees_of_freedom)
         residuals = self.fit.residuals / length
         return np.asarray(residuals if weights is None else residuals * np.sqrt(weights))
 
@@ -55,16 +55,16 @@ class Diagnostics:
     @np.errstate(all="ignore")
     def studentized(self) -> Floats:
         """Externally: against the scatter of the other rows."""
-        others = self.fit.scatter.degrees_of_freedom - 1
+        others = self.fit.statistics.degrees_of_freedom - 1
         sizes = np.sqrt((others if others > 0 else nan) * self.shares / (1 - self.shares))
         return np.asarray(np.copysign(sizes, self.scaled_residuals))
 
     @property
     @np.errstate(all="ignore")
     def cooks_distances(self) -> Floats:
-        scatter = self.fit.scatter
+        statistics = self.fit.statistics
         odds = self.leverages / (1 - self.leverages)
-        return self.shares * odds * scatter.degrees_of_freedom / scatter.free_parameters
+        return self.shares * odds * statistics.degrees_of_freedom / statistics.free_parameters
 
     @property
     def durbin_watson(self) -> float:

@@ -46,11 +46,11 @@ def invert(fit: Fit, readings: Floats, replicates: Floats) -> list[Inversion]:
 
     def holds(places: Floats, which: Integers) -> Mask:
         flat, each = places.ravel(), np.repeat(which, places.shape[1])
-        margins = scale.fit.scatter.critical_value * spreads(flat, each)
+        margins = scale.fit.statistics.critical_value * spreads(flat, each)
         return np.asarray(np.abs(curve(flat) - targets[each]) <= margins).reshape(places.shape)
 
     ends = np.full((2, len(roots)), nan)
-    if scale.fit.scatter.variance == 0:
+    if scale.fit.statistics.variance == 0:
         ends[:] = roots
     elif _is_flat_line(scale.fit):
         ends[0], ends[1] = -inf, inf

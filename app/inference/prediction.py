@@ -52,11 +52,11 @@ class ErrorScale:
 
     @np.errstate(all="ignore")
     def mean_variances(self, points: Points) -> Floats:
-        return self.fit.scatter.variance * self.fit.variance_factors(self.points(points))
+        return self.fit.statistics.variance * self.fit.variance_factors(self.points(points))
 
     @np.errstate(all="ignore")
     def reading_variances(self, points: Points, readings: Floats) -> Floats:
-        weighting, variance = self.fit.sample.weighting, self.fit.scatter.variance
+        weighting, variance = self.fit.sample.weighting, self.fit.statistics.variance
         if weighting is None:
             return np.full(len(readings), variance)
         if (errors := weighting.errors) is not None:
@@ -93,7 +93,7 @@ def band(fit: Fit, points: Points) -> Band:
     values = scale.link.response_back(middles)
 
     def interval(variances: Floats) -> tuple[Floats, Floats]:
-        margins = scale.fit.scatter.critical_value * np.sqrt(variances)
+        margins = scale.fit.statistics.critical_value * np.sqrt(variances)
         ends = scale.link.response_back(np.array([middles - margins, middles + margins]))
         # A reciprocal swaps the ends, and opens one where the interval passes through zero.
         low = np.where(ends > values, -np.inf, ends).max(axis=0)

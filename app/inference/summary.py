@@ -7,8 +7,8 @@ from math import nan
 from scipy import special
 
 from ..fitting.fit import Fit
-from ..fitting.linear.sums import squares_about_mean
 from ..fitting.statistics import rounded, square_root
+from ..solvers.exact.sums import squares_about_mean
 from .prediction import ErrorScale
 
 
@@ -60,7 +60,7 @@ def chi_squared(fit: Fit) -> float:
         return fit.chi_squared
     if weighting is None or weighting.errors is None:
         return nan
-    return rounded(fit.scatter.sse * Fraction(weighting.mean))
+    return rounded(fit.statistics.sse * Fraction(weighting.mean))
 
 
 def anova(fit: Fit) -> Anova | None:
@@ -68,17 +68,17 @@ def anova(fit: Fit) -> Anova | None:
     is_linear = ErrorScale.of(fit).fit.normal_equations is not None
     if not (is_linear and fit.minimises_sse) or any(p.fixed for p in fit.parameters):
         return None
-    scatter = fit.scatter
-    terms, explained = scatter.free_parameters - 1, scatter.about_mean - scatter.sse
-    f = rounded(explained / terms / scatter.mean_square) if scatter.mean_square else nan
+    statistics = fit.statistics
+    terms, explained = statistics.free_parameters - 1, statistics.about_mean - statistics.sse
+    f = rounded(explained / terms / statistics.mean_square) if statistics.mean_square else nan
 
     def source(count: int, squares: Fraction) -> Source:
         return Source(count, rounded(squares), rounded(squares / count) if count else nan)
 
     return Anova(
         source(terms, explained),
-        source(scatter.degrees_of_freedom, scatter.sse),
-        source(scatter.size - 1, scatter.about_mean),
+        source(statistics.degrees_of_freedom, statistics.sse),
+        source(statistics.size - 1, statistics.about_mean),
         f,
-        float(special.fdtrc(terms, scatter.degrees_of_freedom, f)),
+        float(special.fdtrc(terms, statistics.degrees_of_freedom, f)),
     )

@@ -14,7 +14,7 @@ from .chart import Chart, Panel
 from .marks import BLUE, DATA, FEW_POINTS, GREEN, PENS, Mark
 from .picture import WIDE, Picture
 from .scales import Axis, Scale
-from .solid import Solid
+from .solid import SurfaceChart
 
 _BAND, _GUIDE, _FOUND = Pen(BLUE + "26"), Pen(MUTED, 1, (3, 3)), Pen(GREEN, 1.4)
 _MOST_ERROR_BARS = 500
@@ -50,7 +50,7 @@ def curve_picture(fit: Fit, scene: Scene) -> Picture:
     reach = Scale.spanning(Axis(""), [m.y for m in (*data, *found)], 0.3)
 
     limits = band(fit, [grid])
-    shade = _band(grid, limits.mean_low, limits.mean_high, fit.scatter.confidence)
+    shade = _band(grid, limits.mean_low, limits.mean_high, fit.statistics.confidence)
     curves = [_curve(grid, limits.values, reach, PENS[0], scene.label)]
     for pen, (label, other) in zip(PENS[1:], scene.others.items(), strict=False):
         if other.sample.response_field == fit.sample.response_field:
@@ -82,7 +82,7 @@ def curve_picture(fit: Fit, scene: Scene) -> Picture:
 def surface_picture(fit: Fit, scene: Scene) -> Picture:
     first, second = scene.predictor_axes
     predicted = scene.predictions
-    solid = Solid(
+    solid = SurfaceChart(
         (first, second, scene.response_axis),
         [*fit.sample.predictors, fit.sample.response],
         fit.fitted,

@@ -3,18 +3,18 @@
 import numpy as np
 
 from ..arrays import Floats, Points
-from ..fitting.curves.saturation import fit_michaelis_menten
 from ..fitting.fit import Fit
-from ..fitting.linear.models import fit_line
 from ..fitting.options import Options
 from ..fitting.sample import Sample
+from ..models.methods.saturation import fit_michaelis_menten
+from ..solvers.exact.models import fit_line
 from .canvas import Pen
 from .chart import Chart, Panel
-from .checks import small_picture, transformed_picture
+from .diagnostics import small_picture, transformed_picture
 from .marks import PENS, VERMILION, Mark
 from .picture import Picture
 from .scales import Axis
-from .solid import Solid
+from .solid import SurfaceChart
 
 
 def sample_of(x: Floats, y: Floats) -> Sample:
@@ -54,7 +54,7 @@ def bowl_picture(fit: Fit) -> Picture:
     alpha, beta = (np.array([parameter.value]) for parameter in fit.parameters)
     corners = [alpha + np.array([-2, 2]), beta + np.array([-0.25, 0.25])]
     nothing = np.empty(0)
-    solid = Solid(
+    solid = SurfaceChart(
         (Axis("Intercept α"), Axis("Slope β"), Axis("SSE")),
         [nothing] * 3,
         nothing,

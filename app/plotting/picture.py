@@ -18,7 +18,7 @@ from PIL import Image
 from .canvas import PAPER, Canvas
 from .chart import Chart
 from .lettering import LINE_SPACING, TITLE_SIZE, wrapped
-from .solid import LaidOutSolid, Solid
+from .solid import LaidOutSurfaceChart, SurfaceChart
 
 WIDE, NARROW = 560, 340
 """In points."""
@@ -41,7 +41,7 @@ warnings.filterwarnings("ignore", "Glyph .* missing|AutoDateLocator was unable")
 
 @dataclass(frozen=True)
 class Picture:
-    parts: Sequence[Chart | Solid]
+    parts: Sequence[Chart | SurfaceChart]
     description: str
     title: str = ""
     width: int = WIDE
@@ -99,7 +99,7 @@ def _turning(picture: Picture) -> bytes:
     with _DRAWING:
         sheet = _Sheet(replace(picture, parts=picture.parts[:1]), for_page=True)
         solid = sheet.parts[0]
-        assert isinstance(solid, LaidOutSolid)
+        assert isinstance(solid, LaidOutSurfaceChart)
         size = [round(length * _FILM_DPI / 72) - 1 for length in (sheet.width, sheet.height)]
         for _ in range(_FRAMES):
             renderer = RendererAgg(size[0], size[1], _FILM_DPI)

@@ -22,7 +22,7 @@ _ABOVE, _BELOW, _SHEET = DATA, Pen(VERMILION), Pen(BLUE + "38")
 
 
 @dataclass(frozen=True)
-class Solid:
+class SurfaceChart:
     axes: tuple[Axis, Axis, Axis]
     points: Points
     """Two predictors and the response."""
@@ -36,8 +36,8 @@ class Solid:
     surface_label: str = "Fitted surface"
     azimuth: float = 35
 
-    def laid_out(self, width: float) -> "LaidOutSolid":
-        return LaidOutSolid(self, width)
+    def laid_out(self, width: float) -> "LaidOutSurfaceChart":
+        return LaidOutSurfaceChart(self, width)
 
 
 def best_azimuth(points: Points, surface: Callable[[Points], Floats]) -> float:
@@ -47,10 +47,10 @@ def best_azimuth(points: Points, surface: Callable[[Points], Floats]) -> float:
     return 35 + 90 * int(np.argmin(np.nan_to_num(heights, nan=np.inf)))
 
 
-class LaidOutSolid:
+class LaidOutSurfaceChart:
     """Works in a cube from −1 to 1, seen in parallel projection."""
 
-    def __init__(self, solid: Solid, width: float) -> None:
+    def __init__(self, solid: SurfaceChart, width: float) -> None:
         self.azimuth, self.width = solid.azimuth, width
         sets = solid.points, solid.excluded, solid.marked, solid.room
         groups = [group or [np.empty(0)] * 3 for group in sets]

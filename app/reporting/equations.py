@@ -5,10 +5,10 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from ..fitting.expression import Equation, Expression, Number
 from ..fitting.fit import Fit
-from ..fitting.formula.algebra import substitute
-from ..fitting.formula.evaluation import evaluate
+from ..formula.algebra import substitute
+from ..formula.evaluation import evaluate
+from ..formula.expression import Equation, Expression, Number
 from .notation import LATEX, PYTHON, SPREADSHEET, TEXT
 from .numbers import DIGITS, digits_to_resolve
 
@@ -70,8 +70,8 @@ def printed_equation(fit: Fit) -> PrintedEquation:
     points = [column[rows] for column in data]
     wanted = fit.surface.values(points)
     tolerance = 1e-5 * (np.ptp(wanted) or abs(wanted[0]))
-    if fit.scatter.standard_error > 0:
-        tolerance = min(tolerance, max(1e-2 * fit.scatter.standard_error, 1e-5 * tolerance))
+    if fit.statistics.standard_error > 0:
+        tolerance = min(tolerance, max(1e-2 * fit.statistics.standard_error, 1e-5 * tolerance))
     tolerance += 1e-15 * np.abs(wanted).max()
 
     for equation in fit.equations:

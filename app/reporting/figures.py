@@ -39,7 +39,9 @@ def headline(report: Report) -> list[Figure]:
     if fit.is_line and any(parameter.fixed for parameter in fit.parameters):
         of_r = "of the data, not the line"
     figures.append(Figure("r", near_one(fit.r), of_r))
-    figures.append(Figure("Standard error", figure(fit.scatter.standard_error), "of the estimate"))
+    figures.append(
+        Figure("Standard error", figure(fit.statistics.standard_error), "of the estimate")
+    )
     for field, spread in report.spreads.items():
         if field == "y" or len(report.spreads) <= 4:
             figures.append(Figure(f"σ{subscripted(field)}", figure(spread.sample), "sample, n − 1"))
@@ -47,25 +49,29 @@ def headline(report: Report) -> list[Figure]:
 
 
 def goodness(report: Report) -> Iterator[Figure]:
-    fit, scatter = report.fit, report.fit.scatter
+    fit, statistics = report.fit, report.fit.statistics
     is_curve = fit.normal_equations is None and not fit.is_line
     weighted = "weighted" if fit.sample.weighting else ""
     meaning = "also called η²" if is_curve else "about the mean" * report.passes_through_origin
-    yield Figure("R²", near_one(scatter.r_squared), meaning or weighted)
+    yield Figure("R²", near_one(statistics.r_squared), meaning or weighted)
     if report.passes_through_origin:
-        yield Figure("R² about zero", near_one(scatter.r_squared_about_zero), "as in R and LINEST")
-    yield Figure("Adjusted R²", near_one(scatter.adjusted_r_squared))
+        yield Figure(
+            "R² about zero", near_one(statistics.r_squared_about_zero), "as in R and LINEST"
+        )
+    yield Figure("Adjusted R²", near_one(statistics.adjusted_r_squared))
     if fit.linearization and not fit.minimises_sse:
         line = fit.linearization.line
         yield Figure("r", near_one(line.r), "of the transformed data")
-        yield Figure("R²", near_one(line.scatter.r_squared), "transformed, as in spreadsheets")
-    yield Figure("SSE", figure(scatter.sum_of_squares), weighted)
+        yield Figure("R²", near_one(line.statistics.r_squared), "transformed, as in spreadsheets")
+    yield Figure("SSE", figure(statistics.sum_of_squares), weighted)
     if not isnan(report.chi_squared):
         yield Figure(
-            "χ²", figure(report.chi_squared), f"on {scatter.degrees_of_freedom} degrees of freedom"
+            "χ²",
+            figure(report.chi_squared),
+            f"on {statistics.degrees_of_freedom} degrees of freedom",
         )
     if fit.minimises_sse:
-        yield Figure("AICc", figure(scatter.aicc))
+        yield Figure("AICc", figure(statistics.aicc))
     if not isnan(fit.acf):
         yield Figure("η*²", near_one(fit.eta_star_squared), "from normal distances")
         yield Figure("Axes conversion factor", figure(fit.acf))

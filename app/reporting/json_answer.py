@@ -6,10 +6,10 @@ from typing import Any
 
 import orjson
 
-from ..fitting.curves.comparison import Comparison
 from ..fitting.fit import Fit
 from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions
+from ..models.methods.comparison import Comparison
 from ..reading.dataset import Column
 from .equations import printed_equation
 from .numbers import cell
@@ -43,7 +43,7 @@ def json_answer(report: Report, *, with_rows: bool) -> bytes:
 
 
 def _figures(report: Report) -> Json:
-    fit, scatter, equation = report.fit, report.fit.scatter, report.equation
+    fit, statistics, equation = report.fit, report.fit.statistics, report.equation
     hidden = {"name"} if len(fit.sample.predictors) > 1 else {"name", "vif"}
     figures: Json = {
         **_shared_figures(fit),
@@ -57,13 +57,13 @@ def _figures(report: Report) -> Json:
             "latex": equation.latex,
         },
         "r": fit.r,
-        "adjusted_r_squared": scatter.adjusted_r_squared,
-        "r_squared_about_zero": scatter.r_squared_about_zero
+        "adjusted_r_squared": statistics.adjusted_r_squared,
+        "r_squared_about_zero": statistics.r_squared_about_zero
         if report.passes_through_origin
         else nan,
         "f": report.anova.f if report.anova else nan,
         "anova": report.anova,
-        "aicc": scatter.aicc if fit.minimises_sse else nan,
+        "aicc": statistics.aicc if fit.minimises_sse else nan,
         "chi_squared": report.chi_squared,
         "durbin_watson": report.diagnostics.durbin_watson,
         "alternatives": {name: _alternative(other) for name, other in fit.alternatives.items()},
@@ -77,17 +77,17 @@ def _figures(report: Report) -> Json:
 
 def _shared_figures(fit: Fit) -> Json:
     figures: Json = {
-        "r_squared": fit.scatter.r_squared,
-        "sse": fit.scatter.sum_of_squares,
-        "standard_error": fit.scatter.standard_error,
+        "r_squared": fit.statistics.r_squared,
+        "sse": fit.statistics.sum_of_squares,
+        "standard_error": fit.statistics.standard_error,
     }
     if fit.linearization:
         line = fit.linearization.line
         figures["transformed"] = {
             "n": line.sample.size,
             "r": line.r,
-            "r_squared": line.scatter.r_squared,
-            "standard_error": line.scatter.standard_error,
+            "r_squared": line.statistics.r_squared,
+            "standard_error": line.statistics.standard_error,
         }
     if not isnan(fit.acf):
         figures |= {"eta_star_squared": fit.eta_star_squared, "acf": fit.acf}
@@ -147,9 +147,9 @@ def _comparison(comparison: Comparison) -> Json:
             "degree": entry.degree,
             "method": entry.method or None,
             "equation": printed_equation(entry.fit).text,
-            "aicc": entry.fit.scatter.aicc,
+            "aicc": entry.fit.statistics.aicc,
             "weight": entry.weight,
-            "r_squared": entry.fit.scatter.r_squared,
+            "r_squared": entry.fit.statistics.r_squared,
         }
         for entry in comparison.ranking
     ]

@@ -8,7 +8,7 @@ from enum import IntEnum
 from functools import lru_cache
 from html import escape
 
-from ..fitting.expression import Call, Expression, Negation, Number, Operation, Pi, Symbol, Variable
+from ..formula.expression import Call, Expression, Negation, Number, Operation, Pi, Symbol, Variable
 from .numbers import in_full
 
 

@@ -10,17 +10,17 @@ from .numbers import in_full
 
 
 def remarks(fit: Fit, inversions: Sequence[Inversion]) -> Iterator[Note]:
-    scatter, sample = fit.scatter, fit.sample
+    statistics, sample = fit.statistics, fit.sample
     x, y = sample.predictor_fields[0], sample.response_field
-    if scatter.degrees_of_freedom == 0:
+    if statistics.degrees_of_freedom == 0:
         yield Note(
             "no_spare_points",
             "With only as many points as parameters, the fit leaves no scatter to measure, so the "
             "standard error is undefined. Add a point to get it.",
         )
-    if scatter.about_mean == 0:
+    if statistics.about_mean == 0:
         yield Note("constant_response", f"Every {y} is the same, so r and R² are undefined.")
-    elif scatter.r_squared < 0:
+    elif statistics.r_squared < 0:
         yield Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")
     if missed := [in_full(each.reading) for each in inversions if math.isnan(each.root)]:
         yield Note("no_root", f"No single {x} gives {y} = {listing(missed)} on this fit.")

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..fitting.curves.comparison import Comparison
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..inference.calibration import Calibration
-from ..inference.cautions import cautions
+from ..inference.checks import warnings_for
 from ..inference.diagnostics import Diagnostics
 from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions
 from ..inference.summary import Anova, Spread, anova, chi_squared, spreads
 from ..messages import Note
+from ..models.methods.comparison import Comparison
 from ..reading.dataset import Column, Dataset
 from .equations import PrintedEquation, printed_equation
 from .names import parameter_symbol
@@ -84,7 +84,7 @@ class Report:
         """Warnings first."""
         notes = [*self.input_notes, *self.dataset.notes]
         if self.comparison is None:
-            notes += [*self.fit.notes, *cautions(self.fit, self.diagnostics)]
+            notes += [*self.fit.notes, *warnings_for(self.fit, self.diagnostics)]
             notes += remarks(self.fit, self.inversions)
         return sorted(notes, key=lambda note: note.level != "warning")
 

@@ -81,9 +81,11 @@ def diagnostic_rows(report: Report) -> list[ShownRow]:
     if fit.sample.size > MOST_ROWS_SHOWN:
         sizes = np.abs(diagnostics.scaled_residuals)
         chosen = np.sort(np.argpartition(-sizes, MOST_ROWS_SHOWN)[:MOST_ROWS_SHOWN])
-    scatter = fit.scatter.standard_error
-    fitted = [figure(value, digits_to_resolve(value, scatter)) for value in fit.fitted[chosen]]
-    residuals = np.where(np.abs(fit.residuals[chosen]) < 1e-10 * scatter, 0, fit.residuals[chosen])
+    statistics = fit.statistics.standard_error
+    fitted = [figure(value, digits_to_resolve(value, statistics)) for value in fit.fitted[chosen]]
+    residuals = np.where(
+        np.abs(fit.residuals[chosen]) < 1e-10 * statistics, 0, fit.residuals[chosen]
+    )
     measures = diagnostics.leverages, diagnostics.studentized, diagnostics.cooks_distances
     figures = [residuals, *(values[chosen].round(9) for values in measures)]
     return _shown(report, chosen, [fitted, *([figure(v, 4) for v in each] for each in figures)])

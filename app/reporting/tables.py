@@ -96,12 +96,13 @@ def method_table(report: Report) -> Grid:
         columns[report.symbol(parameter.name)] = values
     if any(fit.linearization for fit in fits):
         own = [
-            fit.linearization.line.scatter.r_squared if fit.linearization else nan for fit in fits
+            fit.linearization.line.statistics.r_squared if fit.linearization else nan
+            for fit in fits
         ]
         columns["r² of its line"] = [*map(near_one, own)]
-    columns["R²" if lead.is_line else "η²"] = [near_one(fit.scatter.r_squared) for fit in fits]
+    columns["R²" if lead.is_line else "η²"] = [near_one(fit.statistics.r_squared) for fit in fits]
     if isnan(lead.acf):
-        columns["SSE"] = [figure(fit.scatter.sum_of_squares) for fit in fits]
+        columns["SSE"] = [figure(fit.statistics.sum_of_squares) for fit in fits]
     else:
         columns["η*²"] = [near_one(fit.eta_star_squared) for fit in fits]
         used = [(fit.linearization.line if fit.linearization else fit).sample.size for fit in fits]
@@ -144,7 +145,7 @@ def calibration_tables(report: Report, calibration: Calibration) -> list[Grid]:
 def _weighting_figures(calibration: Calibration) -> list[str]:
     return [
         *(figure(parameter.value) for parameter in calibration.fit.parameters),
-        near_one(calibration.fit.scatter.r_squared),
+        near_one(calibration.fit.statistics.r_squared),
         figure(calibration.relative_standard_error, 3),
         _percent(calibration.percent_errors[calibration.lowest]),
     ]

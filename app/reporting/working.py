@@ -8,9 +8,9 @@ from functools import cached_property, reduce
 from itertools import combinations_with_replacement, groupby
 from math import isnan, prod
 
-from ..fitting.expression import Call, Expression, Number, Operation, Symbol
 from ..fitting.fit import Fit, NormalEquations
 from ..fitting.statistics import square_root
+from ..formula.expression import Call, Expression, Number, Operation, Symbol
 from ..typography import subscripted, superscript
 from .names import parameter_symbol
 from .notation import FLAT_MATHML, MATHML
@@ -116,8 +116,8 @@ class Working:
             )
 
     def figures(self) -> Iterator[Step]:
-        scatter, last = self.fit.scatter, len(self.letters) - 1
-        sse, total = _number(scatter.sse), _number(scatter.about_mean)
+        statistics, last = self.fit.statistics, len(self.letters) - 1
+        sse, total = _number(statistics.sse), _number(statistics.about_mean)
         yield _step(Symbol("SSE"), *self._sse_sides(), sse)
         if not isnan(self.fit.r):
             if self.fit.is_line:
@@ -128,12 +128,14 @@ class Working:
                 names = _root_of_share(Symbol("SSE"), self._spread_name(last, last))
                 numbers = _root_of_share(sse, total)
             yield _step(Symbol("r"), names, numbers, _figure(self.fit.r))
-        if scatter.degrees_of_freedom:
-            yield _root_step("s", Symbol("SSE"), scatter.sse, scatter.size, scatter.free_parameters)
-        if self.fit.sample.weighting is None and scatter.size > 1:
+        if statistics.degrees_of_freedom:
+            yield _root_step(
+                "s", Symbol("SSE"), statistics.sse, statistics.size, statistics.free_parameters
+            )
+        if self.fit.sample.weighting is None and statistics.size > 1:
             for i, letter in enumerate(self.letters):
                 name, spread = self._spread_name(i, i), self._spread(i, i)
-                yield _root_step(f"σ_{letter}", name, spread, scatter.size, 1)
+                yield _root_step(f"σ_{letter}", name, spread, statistics.size, 1)
 
     def _sse_sides(self) -> list[Expression]:
         if any(parameter.fixed for parameter in self.fit.parameters):

@@ -14,10 +14,10 @@ from ..reporting.json_answer import json_answer
 from ..reporting.report import Report
 from ..reporting.row_table import csv_export
 from .form_view import FormView
-from .job import Job, Reply
 from .pictures import has_surface, main_picture
 from .rendering import render
 from .result_view import ResultView
+from .serving.job import Job, Reply
 from .visit import Visit
 
 _DOWNLOADS = {

@@ -6,12 +6,12 @@ from werkzeug.exceptions import HTTPException
 from ..calculators.catalogue import CALCULATORS
 from ..messages import InputError
 from .answering import answer, logged_fault, plain_refusal
-from .effort import is_heavy
-from .job import Job, Reply
 from .method_page import method_page
 from .rendering import STATIC_FOLDER, render
-from .settings import MEGABYTE, Settings
-from .workers import Workers
+from .serving.effort import is_heavy
+from .serving.job import Job, Reply
+from .serving.settings import MEGABYTE, Settings
+from .serving.workers import Workers
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'self'; "

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..calculators.calculator import Predictors
 from ..calculators.fields import Choice
-from ..fitting.formula.tokens import FormulaError
+from ..formula.tokens import FormulaError
 from ..typography import subscripted
 from .visit import COLUMN_FIELDS, Visit, column_values
 

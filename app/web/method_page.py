@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from ..calculators.lines import EIGHT_POINTS
-from ..fitting.linear.models import fit_line
 from ..fitting.options import Options
 from ..plotting import lessons
 from ..plotting.picture import draw
+from ..solvers.exact.models import fit_line
 from .rendering import render
 
 

@@ -3,7 +3,7 @@
 from ..calculators.fields import Choice
 from ..calculators.filling import Fields, fill_form, unusable_fields
 from ..messages import Note, listing
-from .job import Job
+from .serving.job import Job
 
 _OF_ONE_MODEL = ("method", "fix_", "start", "x_scale", "show")
 _NEVER_MISSED = ("method", "x_scale", "show", "degree", "formula", "errors")

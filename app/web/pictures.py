@@ -5,8 +5,8 @@ from dataclasses import replace
 from ..calculators.calculator import Calculator
 from ..calculators.catalogue import CALCULATORS
 from ..calculators.forms import DataForm
-from ..fitting.curves.comparison import Omitted, Ranked
 from ..messages import InputError
+from ..models.methods.comparison import Omitted, Ranked
 from ..plotting.fits import Scene, agreement_picture, curve_picture, surface_picture
 from ..plotting.picture import Picture
 from ..plotting.scales import Axis

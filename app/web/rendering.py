@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,8 +14,7 @@ from ..typography import subscripted
 from .pictures import model_title
 from .result_view import data_address
 
-_PACKAGE = Path(__file__).parents[2]
-STATIC_FOLDER = _PACKAGE / "static"
+STATIC_FOLDER = Path(str(files("leastwise.static")))
 
 
 def _typeset(equation: str) -> Markup:
@@ -26,7 +26,7 @@ def _typeset(equation: str) -> Markup:
 
 
 _TEMPLATES = Environment(
-    loader=FileSystemLoader(_PACKAGE / "templates"),
+    loader=FileSystemLoader(str(files("leastwise.templates"))),
     autoescape=True,
     auto_reload=False,
     trim_blocks=True,

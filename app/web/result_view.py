@@ -7,10 +7,10 @@ from functools import cached_property
 from urllib.parse import urlencode
 
 from ..calculators.fields import Checkbox, Choice, Columns
-from ..fitting.curves.comparison import Ranked
 from ..fitting.fit import Fit
 from ..messages import listing
-from ..plotting.checks import diagnostic_pictures, transformed_picture
+from ..models.methods.comparison import Ranked
+from ..plotting.diagnostics import diagnostic_pictures, transformed_picture
 from ..plotting.picture import NARROW, WIDE, WRITERS, Drawing, draw
 from ..reporting.equations import solved_for_predictor
 from ..reporting.names import method_label
@@ -119,7 +119,7 @@ class ResultView:
     def lowest_is_misread(self) -> bool:
         """Although R² looks excellent."""
         calibration = self.report.calibration
-        if calibration is None or not self.report.fit.scatter.r_squared > 0.99:
+        if calibration is None or not self.report.fit.statistics.r_squared > 0.99:
             return False
         return (
             calibration.spans_decades and abs(calibration.percent_errors[calibration.lowest]) > 20

@@ -12,9 +12,9 @@ from ..messages import InputError, Note, listing
 from ..reading.pairing import row_mask
 from ..reading.tables import Table, open_file, open_text
 from ..reporting.report import Report
-from .job import Job
 from .moving import move
-from .settings import MEGABYTE
+from .serving.job import Job
+from .serving.settings import MEGABYTE
 
 COLUMN_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column")
 MOST_BYTES_KEPT = MEGABYTE

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leastwise.app.fitting.sample import Sample
+from leastwise.fitting.sample import Sample
 from tests.samples import sample_of
 from tests.shared import SHARED_DATA
 

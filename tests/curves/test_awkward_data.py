@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from leastwise.app.fitting.curves import classic, dose_response, saturation, typed
-from leastwise.app.fitting.options import Options
-from leastwise.app.messages import InputError
+from leastwise.fitting.options import Options
+from leastwise.messages import InputError
+from leastwise.models.methods import classic, dose_response, saturation, typed
 from tests.samples import sample_of
 
 RISING = np.array([1.0, 2, 3.5, 5, 8, 13])

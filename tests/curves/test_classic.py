@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from leastwise.app.fitting.curves.classic import (
+from leastwise.fitting.options import Options
+from leastwise.fitting.weighting import weight_by_rule
+from leastwise.formula.evaluation import evaluate
+from leastwise.messages import InputError
+from leastwise.models.methods.classic import (
     fit_exponential,
     fit_hyperbolic,
     fit_logarithmic,
     fit_power,
     fit_power_plane,
 )
-from leastwise.app.fitting.formula.evaluation import evaluate
-from leastwise.app.fitting.options import Options
-from leastwise.app.fitting.weighting import weight_by_rule
-from leastwise.app.messages import InputError
 from tests.samples import EIGHT_X, EIGHT_Y, sample_of
 
 POWER = sample_of(
@@ -68,7 +68,7 @@ def test_one_coefficient_gives_an_interval_transformed_back():
     fit = fit_power(POWER, Options())
     a, b = fit.parameters
     assert (a.low, a.high, b.standard_error) == pytest.approx((*np.exp(ends), line.stderr))
-    assert fit.scatter.standard_error == pytest.approx(51.038531045475885)
+    assert fit.statistics.standard_error == pytest.approx(51.038531045475885)
     assert fit.linearization.back_substitution == ("a = exp(α)", "b = β")
 
 
@@ -80,7 +80,7 @@ def test_a_ratio_of_coefficients_and_the_band_follow_the_delta_method():
     of_b = np.array([-intercept / slope**2, 1 / slope])
     assert fit.parameters[1].standard_error ** 2 == pytest.approx(of_b @ covariance @ of_b)
     of_y = np.array([50, 1]) / (intercept + 50 * slope) ** 2
-    variance = fit.variance_factors([np.array([50.0])])[0] * fit.scatter.variance
+    variance = fit.variance_factors([np.array([50.0])])[0] * fit.statistics.variance
     assert variance == pytest.approx(of_y @ covariance @ of_y)
 
 
@@ -89,7 +89,7 @@ def test_logarithmic_takes_weights():
     (b, a), covariance = np.polyfit(np.log(x), EIGHT_Y, 1, w=x**-0.5, cov=True)
     fit = fit_logarithmic(WEIGHTED, Options())
     assert fit.values == pytest.approx({"a": a, "b": b})
-    variance = fit.variance_factors([np.array([np.e])])[0] * fit.scatter.variance
+    variance = fit.variance_factors([np.array([np.e])])[0] * fit.statistics.variance
     assert variance == pytest.approx(covariance.sum())
 
 
@@ -101,7 +101,7 @@ def test_fixing_a_parameter_at_its_estimate_leaves_the_other(model, method, name
     held = model(HYPERBOLA, Options(method, fixed={name: free[name]}))
     assert held.values == pytest.approx(free, rel=1e-9)
     assert [p.name for p in held.parameters if p.fixed] == [name]
-    assert held.scatter.free_parameters == 1
+    assert held.statistics.free_parameters == 1
 
 
 @pytest.mark.parametrize("method", ["linearized", "direct"])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from leastwise.app.fitting.curves.comparison import compare_models
-from leastwise.app.fitting.options import Options
-from leastwise.app.messages import InputError
+from leastwise.fitting.options import Options
+from leastwise.messages import InputError
+from leastwise.models.methods.comparison import compare_models
 from tests.samples import sample_of
 
 X = np.arange(1.0, 10)
@@ -15,7 +15,7 @@ def test_an_isotherm_ranks_saturation_first():
     first, second, *_ = comparison.ranking
     assert first.calculator == "michaelis-menten"
     assert sum(entry.weight for entry in comparison.ranking) == pytest.approx(1)
-    gap = second.fit.scatter.aicc - first.fit.scatter.aicc
+    gap = second.fit.statistics.aicc - first.fit.statistics.aicc
     assert first.weight / second.weight == pytest.approx(np.exp(gap / 2))
     omitted = [(entry.calculator, entry.degree) for entry in comparison.omitted]
     assert omitted == [("polynomial", 3), ("dose-response", None)]

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from leastwise.app.fitting.curves.dose_response import fit_dose_response
-from leastwise.app.fitting.options import Options
-from leastwise.app.messages import InputError
+from leastwise.fitting.options import Options
+from leastwise.messages import InputError
+from leastwise.models.methods.dose_response import fit_dose_response
 from tests.samples import sample_of
 
 # The first run of R's DNase data.

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from leastwise.app.fitting.expression import Call, Equation, Operation, Symbol, Variable
-from leastwise.app.fitting.formula.derivatives import derivative
-from leastwise.app.fitting.formula.evaluation import FUNCTIONS, evaluate
-from leastwise.app.fitting.formula.parser import parse
-from leastwise.app.fitting.formula.structure import symbols
-from leastwise.app.fitting.formula.tokens import FormulaError
+from leastwise.formula.derivatives import derivative
+from leastwise.formula.evaluation import FUNCTIONS, evaluate
+from leastwise.formula.expression import Call, Equation, Operation, Symbol, Variable
+from leastwise.formula.parser import parse
+from leastwise.formula.structure import symbols
+from leastwise.formula.tokens import FormulaError
 
 
 def test_a_formula_becomes_a_tree():

@@ -5,12 +5,12 @@ import pytest
 from scipy import stats
 from scipy.optimize import curve_fit, least_squares
 
-from leastwise.app.fitting.curves.dose_response import fit_dose_response
-from leastwise.app.fitting.curves.saturation import fit_michaelis_menten
-from leastwise.app.fitting.curves.typed import fit_formula
-from leastwise.app.fitting.nonlinear import profile
-from leastwise.app.fitting.options import Options
-from leastwise.app.fitting.weighting import weight_by_errors
+from leastwise.fitting.options import Options
+from leastwise.fitting.weighting import weight_by_errors
+from leastwise.models.methods.dose_response import fit_dose_response
+from leastwise.models.methods.saturation import fit_michaelis_menten
+from leastwise.models.methods.typed import fit_formula
+from leastwise.solvers.nonlinear import profile
 from tests.samples import sample_of
 
 DECAY = Options(formula="a*exp(-b*x) + c", confidence=0.9)
@@ -41,7 +41,7 @@ def test_values_errors_and_bands_agree_with_scipy(errors):
     found = [parameter.standard_error for parameter in fit.parameters]
     assert found == pytest.approx(np.sqrt(np.diag(covariance)), rel=1e-5)
     gradient = np.array([1, 0, 1])  # at x = 0
-    variance = fit.variance_factors([np.zeros(1)])[0] * fit.scatter.variance
+    variance = fit.variance_factors([np.zeros(1)])[0] * fit.statistics.variance
     assert variance == pytest.approx(gradient @ covariance @ gradient, rel=1e-5)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from leastwise.app.fitting.curves.typed import fit_formula
-from leastwise.app.fitting.options import Options
+from leastwise.fitting.options import Options
+from leastwise.models.methods.typed import fit_formula
 from tests.curves.nist import as_start, digits, nonlinear_problems
 from tests.shared import needs_shared_data
 
@@ -12,7 +12,7 @@ each_problem = pytest.mark.parametrize("problem", list(nonlinear_problems()), id
 @each_problem
 def test_the_certified_minimum_is_found_with_no_start(problem):
     fit = fit_formula(problem.sample, Options(formula=problem.formula))
-    assert problem.is_minimum(fit.scatter.sse)
+    assert problem.is_minimum(fit.statistics.sse)
     assert not [note for note in fit.notes if note.level == "warning"]
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 
-from leastwise.app.fitting.curves.saturation import fit_langmuir, fit_michaelis_menten
-from leastwise.app.fitting.options import Options
-from leastwise.app.fitting.weighting import weight_by_rule
-from leastwise.app.messages import InputError
+from leastwise.fitting.options import Options
+from leastwise.fitting.weighting import weight_by_rule
+from leastwise.messages import InputError
+from leastwise.models.methods.saturation import fit_langmuir, fit_michaelis_menten
 from tests.samples import sample_of
 
 # Treloar's puromycin data, treated cells.
@@ -74,7 +74,7 @@ def test_n_nlls_has_jackknife_errors():
     refits = [fit_michaelis_menten(s, Options("n-nlls", acf=0.005)) for s in samples]
     errors = np.sqrt(11) * np.std([[*refit.values.values()] for refit in refits], axis=0)
     assert [p.standard_error for p in fit.parameters] == pytest.approx(errors)
-    band = fit.variance_factors([np.array([0.3])])[0] * fit.scatter.variance
+    band = fit.variance_factors([np.array([0.3])])[0] * fit.statistics.variance
     at_point = [refit.surface.values([np.array([0.3])]) for refit in refits]
     assert band == pytest.approx(11 * np.var(at_point), rel=0.1)
 
@@ -93,7 +93,7 @@ def test_fixing_a_parameter_at_its_estimate_leaves_the_other(model, method, inde
 def test_a_row_at_the_origin_is_left_out_of_the_lines_alone():
     fit = fit_michaelis_menten(sample_of([0, *S], [0, *V]), Options("hanes-woolf"))
     assert [*fit.values.values()] == pytest.approx(ANSWERS["hanes-woolf"])
-    assert (fit.scatter.size, fit.linearization.line.sample.size) == (13, 12)
+    assert (fit.statistics.size, fit.linearization.line.sample.size) == (13, 12)
     assert "left out row 1." in fit.notes[0].message
 
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from scipy.optimize import least_squares
 
-from leastwise.app.fitting.curves.typed import fit_formula
-from leastwise.app.fitting.expression import Equation
-from leastwise.app.fitting.formula.evaluation import evaluate
-from leastwise.app.fitting.formula.parser import parse
-from leastwise.app.fitting.formula.structure import symbols
-from leastwise.app.fitting.nonlinear import search
-from leastwise.app.fitting.options import Options
-from leastwise.app.messages import InputError
+from leastwise.fitting.options import Options
+from leastwise.formula.evaluation import evaluate
+from leastwise.formula.expression import Equation
+from leastwise.formula.parser import parse
+from leastwise.formula.structure import symbols
+from leastwise.messages import InputError
+from leastwise.models.methods.typed import fit_formula
+from leastwise.solvers.nonlinear import search
 from tests.samples import EIGHT_X, EIGHT_Y, sample_of
 
 PEAK = "a{0}*exp(-(x - c{0})^2/(2*w{0}^2))"
@@ -61,7 +61,7 @@ def test_the_minimum_is_found_in_random_units(formula, seed):
     x_unit, y_unit = 10 ** random.uniform(-9, 9, 2)
     shift = may_shift * random.uniform(-200, 200)
     fit = fitted(formula, *(points + shift) * x_unit, y * y_unit)
-    assert fit.scatter.sse / y_unit**2 <= least * (1 + 1e-6)
+    assert fit.statistics.sse / y_unit**2 <= least * (1 + 1e-6)
 
 
 def test_twenty_parameters():
@@ -104,7 +104,7 @@ def test_a_hopeless_start_does_no_harm_and_answers_repeat():
 def test_points_on_the_curve_give_round_values_and_no_error():
     x = np.arange(1.0, 9)
     fit = fitted("a*x^b + c", x, 2 * x**1.5)
-    assert (fit.values, fit.scatter.sse, fit.notes) == ({"a": 2, "b": 1.5, "c": 0}, 0, ())
+    assert (fit.values, fit.statistics.sse, fit.notes) == ({"a": 2, "b": 1.5, "c": 0}, 0, ())
 
 
 def test_reaching_a_bound_is_reported(monkeypatch):

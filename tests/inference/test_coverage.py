@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from leastwise.app.fitting.curves.dose_response import fit_dose_response
-from leastwise.app.fitting.linear.models import fit_line
-from leastwise.app.fitting.options import Options
-from leastwise.app.inference.inversion import invert
-from leastwise.app.inference.prediction import band
+from leastwise.fitting.options import Options
+from leastwise.inference.inversion import invert
+from leastwise.inference.prediction import band
+from leastwise.models.methods.dose_response import fit_dose_response
+from leastwise.solvers.exact.models import fit_line
 from tests.samples import sample_of
 
 X, NEW_X = np.geomspace(0.5, 20, 14), np.array([4.0])

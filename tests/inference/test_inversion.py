@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from leastwise.app.calculators.catalogue import CALCULATORS
+from leastwise.calculators.catalogue import CALCULATORS
 from tests.samples import EIGHT, lists
 
 PARABOLA = {"x": "-2,-1,0,1,2,3", "y": "4,1,0,1,4,9"}

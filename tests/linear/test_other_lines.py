@@ -3,9 +3,9 @@ import pytest
 import statsmodels.api as sm
 from scipy import optimize
 
-from leastwise.app.fitting.lines.orthogonal import fit_orthogonal
-from leastwise.app.fitting.lines.robust import fit_robust
-from leastwise.app.fitting.options import Options
+from leastwise.fitting.options import Options
+from leastwise.solvers.lines.orthogonal import fit_orthogonal
+from leastwise.solvers.lines.robust import fit_robust
 from tests.samples import EIGHT, lists, sample_of
 
 

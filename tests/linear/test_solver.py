@@ -4,9 +4,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from leastwise.app.fitting.linear.models import fit_line, fit_multiple, fit_polynomial
-from leastwise.app.fitting.linear.sums import product_sums
-from leastwise.app.fitting.options import Options
+from leastwise.fitting.options import Options
+from leastwise.solvers.exact.models import fit_line, fit_multiple, fit_polynomial
+from leastwise.solvers.exact.sums import product_sums
 from tests.samples import sample_of
 from tests.shared import SHARED_DATA, needs_shared_data
 
@@ -51,12 +51,12 @@ def test_polynomials_are_exact_for_the_decimals_as_typed(style, degree):
     sse = sum(residual**2 for residual in residuals)
 
     assert [p.value for p in fit.parameters] == [*map(float, beta)]
-    assert fit.scatter.sse == sse
+    assert fit.statistics.sse == sse
     for parameter, entry in zip(fit.parameters, inverse, strict=True):
         ratio = Fraction(parameter.standard_error) ** 2 / (entry * sse / (11 - degree))
         assert float(ratio) == pytest.approx(1, abs=5e-16)
     if style != "many magnitudes":
-        tolerance = 1e-10 * fit.scatter.standard_error
+        tolerance = 1e-10 * fit.statistics.standard_error
         assert fit.residuals == pytest.approx([*map(float, residuals)], abs=tolerance, rel=0)
 
 
@@ -77,7 +77,7 @@ def test_a_long_column_of_doubles_is_summed_exactly():
 def test_points_on_a_line_leave_no_rounding_dust():
     x = np.arange(1, 30_001)
     fit = fit_line(sample_of(x / 10, 3 * x / 10), Options())
-    assert (fit.values, fit.scatter.standard_error) == ({"alpha": 0, "beta": 3}, 0)
+    assert (fit.values, fit.statistics.standard_error) == ({"alpha": 0, "beta": 3}, 0)
 
 
 @pytest.mark.parametrize("offset", [0, 1.7e9])
@@ -100,5 +100,5 @@ def test_nist_certified_values_to_14_digits(path):
 
     found = np.array([(p.value, p.standard_error) for p in fit.parameters if not p.fixed])
     assert found == pytest.approx(certified[:, 1:], rel=1e-14, abs=0)
-    r_squared = fit.scatter.r_squared_about_zero if fixed else fit.scatter.r_squared
+    r_squared = fit.statistics.r_squared_about_zero if fixed else fit.statistics.r_squared
     assert r_squared == pytest.approx(float(re.search(r"R-Squared\s+(\S+)", text)[1]), rel=1e-14)

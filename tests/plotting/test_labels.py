@@ -10,8 +10,8 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from leastwise.app.calculators.catalogue import CALCULATORS
-from leastwise.app.plotting.lettering import font
+from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.plotting.lettering import font
 from tests.pages import labels_in, plot_of
 from tests.samples import lists
 

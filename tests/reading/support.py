@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import pytest
 
-from leastwise.app.messages import InputError
-from leastwise.app.reading.dataset import Choices, Dataset, Limits
-from leastwise.app.reading.lists import read_lists
-from leastwise.app.reading.selection import read_table
-from leastwise.app.reading.tables import open_text
+from leastwise.messages import InputError
+from leastwise.reading.dataset import Choices, Dataset, Limits
+from leastwise.reading.lists import read_lists
+from leastwise.reading.selection import read_table
+from leastwise.reading.tables import open_text
 
 LIMITS = Limits()
 

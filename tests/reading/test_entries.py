@@ -2,8 +2,8 @@
 
 import pytest
 
-from leastwise.app.reading.dataset import Choices
-from leastwise.app.reading.entries import read_number, read_points, read_values
+from leastwise.reading.dataset import Choices
+from leastwise.reading.entries import read_number, read_points, read_values
 from tests.reading.support import assert_refused, from_lists
 
 

@@ -11,9 +11,9 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from leastwise.app.reading.dataset import Choices, Limits
-from leastwise.app.reading.selection import read_table
-from leastwise.app.reading.tables import open_file
+from leastwise.reading.dataset import Choices, Limits
+from leastwise.reading.selection import read_table
+from leastwise.reading.tables import open_file
 from tests.reading.support import LIMITS, assert_refused, from_table, headings, numbers
 from tests.shared import SHARED_DATA, needs_shared_data
 

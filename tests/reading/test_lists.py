@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from leastwise.app.reading.dataset import Choices, Limits
-from leastwise.app.reading.lists import read_lists
+from leastwise.reading.dataset import Choices, Limits
+from leastwise.reading.lists import read_lists
 from tests.reading.support import LIMITS, assert_refused, codes, from_lists, headings, numbers
 
 X = [1, 2.5, 3, 4.75]

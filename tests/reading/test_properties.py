@@ -6,9 +6,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from leastwise.app.messages import InputError
-from leastwise.app.reading.dataset import Choices
-from leastwise.app.reading.entries import read_number, read_points, read_values
+from leastwise.messages import InputError
+from leastwise.reading.dataset import Choices
+from leastwise.reading.entries import read_number, read_points, read_values
 from tests.reading.support import from_lists, from_table, numbers
 
 NUMBER_STYLES = [

@@ -2,9 +2,9 @@
 
 import pytest
 
-from leastwise.app.reading.dataset import Choices, Limits
-from leastwise.app.reading.selection import read_table
-from leastwise.app.reading.tables import open_text
+from leastwise.reading.dataset import Choices, Limits
+from leastwise.reading.selection import read_table
+from leastwise.reading.tables import open_text
 from tests.reading.support import LIMITS, assert_refused, from_table, numbers
 
 PLANE = {"predictor_fields": ("x1", "x2")}

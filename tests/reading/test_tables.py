@@ -2,8 +2,8 @@
 
 import pytest
 
-from leastwise.app.reading.dataset import Limits
-from leastwise.app.reading.tables import open_text
+from leastwise.reading.dataset import Limits
+from leastwise.reading.tables import open_text
 from tests.reading.support import assert_refused, codes, from_table, headings, numbers
 
 DATA = [[1, 2.5, 3], [2.1, 3.9, 6.25]]

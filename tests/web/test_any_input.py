@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from leastwise.app.calculators.catalogue import CALCULATORS
-from leastwise.app.calculators.fields import Choice
+from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.calculators.fields import Choice
 from tests.pages import element, labels_in, plot_of
 
 ODD_NUMBERS = ["0", "1", "-1", "2", "0.5", "1e-140", "1e140", "-1e100", "1e-300", "1700000000.1"]

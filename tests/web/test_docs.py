@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from leastwise.app.calculators.catalogue import CALCULATORS
-from leastwise.app.calculators.filling import known_fields
-from leastwise.app.web.settings import Settings
+from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.calculators.filling import known_fields
+from leastwise.web.serving.settings import Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
 API = (DOCS / "api.md").read_text("utf-8")

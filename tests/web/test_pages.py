@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from leastwise.app.calculators.catalogue import CALCULATORS
-from leastwise.app.web.application import create_app
-from leastwise.app.web.settings import Settings, parse_settings
+from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.web.application import create_app
+from leastwise.web.serving.settings import Settings, parse_settings
 from tests.pages import element, labels_in, plot_of, share_link, text_of
 
 EIGHT = {"x": "1,3,4,6,8,9,11,14", "y": "1,2,4,4,5,7,8,9"}

@@ -1,0 +1,57 @@
+"""Build expressions, leaving out the zeros and ones that would only cost time."""
+
+from collections.abc import Mapping
+
+from .expression import Call, Expression, Negation, Number, Operation, Symbol
+
+ZERO, ONE = Number(0), Number(1)
+
+
+def negate(operand: Expression) -> Expression:
+    if isinstance(operand, Number):
+        return Number(-operand.value)
+    return operand.operand if isinstance(operand, Negation) else Negation(operand)
+
+
+def add(left: Expression, right: Expression) -> Expression:
+    if ZERO in (left, right):
+        return right if left == ZERO else left
+    return Operation("+", left, right)
+
+
+def subtract(left: Expression, right: Expression) -> Expression:
+    if ZERO in (left, right):
+        return negate(right) if left == ZERO else left
+    return Operation("-", left, right)
+
+
+def multiply(left: Expression, right: Expression) -> Expression:
+    if ZERO in (left, right):
+        return ZERO
+    if ONE in (left, right):
+        return right if left == ONE else left
+    return Operation("*", left, right)
+
+
+def divide(left: Expression, right: Expression) -> Expression:
+    return left if left == ZERO or right == ONE else Operation("/", left, right)
+
+
+def power(base: Expression, exponent: Expression) -> Expression:
+    return base if exponent == ONE else Operation("^", base, exponent)
+
+
+_BUILDERS = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power}
+
+
+def substitute(node: Expression, values: Mapping[str, Expression]) -> Expression:
+    match node:
+        case Symbol(name) if name in values:
+            return values[name]
+        case Negation(operand):
+            return negate(substitute(operand, values))
+        case Operation(operator, left, right):
+            return _BUILDERS[operator](substitute(left, values), substitute(right, values))
+        case Call(function, argument):
+            return Call(function, substitute(argument, values))
+    return node

@@ -1,0 +1,59 @@
+"""Exact derivatives of an expression with respect to a parameter."""
+
+from .algebra import ONE, ZERO, add, divide, multiply, negate, power, substitute, subtract
+from .expression import Call, Expression, Negation, Number, Operation, Symbol
+from .parser import parse
+
+# The slope of each function at u, where f is its value there.
+_SLOPES = {
+    function: parse(slope)
+    for function, slope in {
+        "exp": "f",
+        "ln": "1/u",
+        "log2": "1/(ln(2) u)",
+        "log10": "1/(ln(10) u)",
+        "sqrt": "0.5/f",
+        "abs": "u/f",
+        "erf": "2/sqrt(pi) * exp(-u^2)",
+        "sin": "cos(u)",
+        "cos": "-sin(u)",
+        "tan": "1 + f^2",
+        "asin": "1/sqrt(1 - u^2)",
+        "acos": "-1/sqrt(1 - u^2)",
+        "atan": "1/(1 + u^2)",
+        "sinh": "cosh(u)",
+        "cosh": "sinh(u)",
+        "tanh": "1/cosh(u)^2",
+        "asinh": "1/sqrt(u^2 + 1)",
+        "acosh": "1/sqrt(u^2 - 1)",
+        "atanh": "1/(1 - u^2)",
+    }.items()
+}
+
+
+def derivative(node: Expression, name: str) -> Expression:
+    match node:
+        case Negation(operand):
+            return negate(derivative(operand, name))
+        case Operation(_, left, right):
+            return _of_operation(node, derivative(left, name), derivative(right, name))
+        case Call(function, argument):
+            slope = substitute(_SLOPES[function], {"u": argument, "f": node})
+            return multiply(slope, derivative(argument, name))
+    return ONE if node == Symbol(name) else ZERO
+
+
+def _of_operation(node: Operation, d_left: Expression, d_right: Expression) -> Expression:
+    left, right = node.left, node.right
+    match node.operator:
+        case "+":
+            return add(d_left, d_right)
+        case "-":
+            return subtract(d_left, d_right)
+        case "*":
+            return add(multiply(d_left, right), multiply(left, d_right))
+        case "/":
+            return divide(subtract(d_left, multiply(node, d_right)), right)
+    lowered = Number(right.value - 1) if isinstance(right, Number) else subtract(right, ONE)
+    through_base = multiply(multiply(right, d_left), power(left, lowered))
+    return add(through_base, multiply(node, multiply(Call("ln", left), d_right)))

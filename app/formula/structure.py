@@ -1,0 +1,57 @@
+"""Ways to take an expression apart."""
+
+from collections.abc import Iterator
+
+from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable
+
+
+def children(node: Expression) -> tuple[Expression, ...]:
+    if isinstance(node, Operation):
+        return node.left, node.right
+    if isinstance(node, Negation):
+        return (node.operand,)
+    return (node.argument,) if isinstance(node, Call) else ()
+
+
+def nodes(expression: Expression) -> Iterator[Expression]:
+    """In reading order. A subtree that is shared, as in a derivative, is visited once."""
+    waiting, seen = [expression], set()
+    while waiting:
+        node = waiting.pop()
+        if id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            waiting += children(node)[::-1]
+
+
+def symbols(expression: Expression) -> tuple[str, ...]:
+    """The parameters, in order of first appearance."""
+    return tuple({node.name: None for node in nodes(expression) if isinstance(node, Symbol)})
+
+
+def variables(expression: Expression) -> set[int]:
+    return {node.index for node in nodes(expression) if isinstance(node, Variable)}
+
+
+def terms(node: Expression, sign: float = 1) -> list[tuple[Expression, float]]:
+    """What is added together, each with its sign."""
+    match node:
+        case Operation("+" | "-" as operator, left, right):
+            return terms(left, sign) + terms(right, sign if operator == "+" else -sign)
+        case Negation(operand):
+            return terms(operand, -sign)
+    return [(node, sign)]
+
+
+def factors(node: Expression, power: float = 1) -> list[tuple[Expression, float]]:
+    """What is multiplied together, each with the constant power that it is raised to."""
+    match node:
+        case Operation("*" | "/" as operator, left, right):
+            return factors(left, power) + factors(right, power if operator == "*" else -power)
+        case Negation(operand) if power % 1 == 0:
+            return [(Number(-1), power), *factors(operand, power)]
+        case Operation("^", base, Number(exponent)) if exponent:
+            return factors(base, power * exponent)
+        case Call("sqrt", argument):
+            return factors(argument, power / 2)
+    return [(node, power)]

@@ -1,0 +1,48 @@
+"""The four-parameter logistic curve."""
+
+from dataclasses import replace
+
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.requirements import free_names, require_spread
+from ...fitting.sample import Sample
+from ...formula.expression import Equation
+from ...formula.parser import parse
+from ...messages import InputError
+from ...solvers.nonlinear.solver import Curve, NoFitError, fit_curve
+from .methods import refuse_rows
+
+DOSE_RESPONSE = Curve(
+    parse("bottom + (top - bottom)/(1 + (ec50/x)^hill)"),
+    ("bottom", "top", "ec50", "hill"),
+    "Add doses until the response is flat at both ends, and some on the slope between; "
+    "or fix top or bottom at a control's value.",
+    allows=lambda values: (values["top"] >= values["bottom"]) & (values["ec50"] > 0),
+)
+# At a dose of 0 a spreadsheet would divide by it, so the equation is then written in x/EC50.
+_RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
+_FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
+
+
+def fit_dose_response(sample: Sample, options: Options, *, intervals: bool = True) -> Fit:
+    doses, fixed = sample.predictors[0], options.fixed
+    refuse_rows(
+        sample, doses < 0, sample.predictor_fields[0], "A dose must be 0 or more (not its log)"
+    )
+    if fixed.get("ec50", 1) <= 0:
+        raise InputError("fix_ec50", "EC50 is a dose, so it must be above 0.")
+    require_spread(sample, len(free_names(DOSE_RESPONSE.names, sample, fixed)))
+    try:
+        fit = fit_curve(DOSE_RESPONSE, sample, options, intervals=intervals)
+    except NoFitError as refusal:
+        if not fixed:
+            raise
+        raise InputError(
+            refusal.field,
+            "With these fixed values, top would be below bottom. Top is the higher plateau, and "
+            "a falling curve has a negative hill.",
+        ) from None
+    if doses.all():
+        return fit
+    form = _RISING if fit.values["hill"] > 0 else _FALLING
+    return replace(fit, equations=(Equation(form, fit.values),))

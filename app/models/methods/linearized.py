@@ -1,0 +1,222 @@
+"""Fit a curve by way of a straight line through transformed data."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from ...arrays import Floats, Mask, Points
+from ...fitting.estimates import estimate
+from ...fitting.fit import Fit, Linearization, Link, Parameter
+from ...fitting.options import Options
+from ...fitting.requirements import free_names
+from ...fitting.sample import Sample
+from ...fitting.statistics import square_root
+from ...formula.expression import Equation
+from ...messages import InputError
+from ...solvers.exact.models import fit_linear_terms
+from ...solvers.nonlinear.model import prepare
+from ...solvers.nonlinear.notes import undetermined
+from ...solvers.nonlinear.solver import Curve, statistics_of
+from ...solvers.nonlinear.surface import CurveSurface
+from ...typography import subscripted
+
+_ERRORS = (
+    "Errors and intervals come from the straight line: transformed back where one coefficient "
+    "gives the parameter, and otherwise by the delta method."
+)
+_LARGEST = 1e150
+
+
+class Rule(Protocol):
+    """How one of a curve's parameters follows from the line's coefficients."""
+
+    @property
+    def text(self) -> str: ...
+
+    def value(self, line: Mapping[str, float]) -> float: ...
+
+    def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
+        """The derivative by each coefficient involved."""
+        ...
+
+    def constraint(self, value: float) -> tuple[str, float]:
+        """What fixing the parameter fixes: a coefficient, or the line's "root"."""
+        ...
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A coefficient, its reciprocal, or the ratio of two. "one" stands for 1."""
+
+    top: str
+    bottom: str = "one"
+    sign: int = 1
+
+    @property
+    def text(self) -> str:
+        text = f"{'−' * (self.sign < 0)}{self.top}/{self.bottom}".removesuffix("/one")
+        return subscripted(text).replace("one", "1").replace("alpha", "α").replace("beta", "β")
+
+    def value(self, line: Mapping[str, float]) -> float:
+        return float(np.divide(self.sign * line.get(self.top, 1), line.get(self.bottom, 1)))
+
+    def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
+        bottom = line.get(self.bottom, 1)
+        slopes = {self.top: self.sign / bottom, self.bottom: -self.value(line) / bottom}
+        return {name: slope for name, slope in slopes.items() if name in line}
+
+    def constraint(self, value: float) -> tuple[str, float]:
+        ratio, inverse = self.sign * value, float(np.divide(self.sign, value))
+        if "one" in (self.top, self.bottom):
+            return (self.top, ratio) if self.bottom == "one" else (self.bottom, inverse)
+        return "root", -ratio if self.top == "alpha" else -inverse
+
+
+class ExpOfIntercept:
+    text = "exp(α)"
+
+    def value(self, line: Mapping[str, float]) -> float:
+        return float(np.exp(line["alpha"]))
+
+    def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
+        return {"alpha": self.value(line)}
+
+    def constraint(self, value: float) -> tuple[str, float]:
+        return "alpha", float(np.log(value))
+
+
+@dataclass(frozen=True)
+class Straightening:
+    method: str
+    predictor_labels: tuple[str, ...]
+    response_label: str
+    transform: Callable[[Points, Floats], tuple[Points, Floats]] | Link
+    rules: Mapping[str, Rule]
+
+    @property
+    def link(self) -> Link | None:
+        return self.transform if isinstance(self.transform, Link) else None
+
+    @np.errstate(all="ignore")
+    def apply(self, sample: Sample) -> tuple[Sample, Mask]:
+        """The transformed rows, and which of the sample's rows could not be transformed."""
+        if isinstance(self.transform, Link):
+            predictors: Points = [self.transform.predictor(x) for x in sample.predictors]
+            response = self.transform.response(sample.response)
+        else:
+            predictors, response = self.transform(sample.predictors, sample.response)
+        usable = np.all([np.abs(column) <= _LARGEST for column in (*predictors, response)], axis=0)
+        kept = slice(None) if usable.all() else usable
+        columns = tuple(column[kept] for column in predictors)
+        rows = replace(sample, predictors=columns, response=response[kept], rows=sample.rows[kept])
+        return rows, ~usable
+
+
+@np.errstate(all="ignore")
+def fit_straightened(
+    curve: Curve, way: Straightening, sample: Sample, transformed: Sample, options: Options
+) -> Fit:
+    """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
+    free = free_names(curve.names, sample, options.fixed)
+    for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
+        if not column.size or (len(free) > 1 and column.min() == column.max()):
+            raise InputError("method", f"The line needs at least two different values of {label}.")
+    linearization, root = _fit_line(way, transformed, options)
+    line = linearization.line
+    coefficients, line_spread = _unshifted(line, root)
+    values = {name: way.rules[name].value(coefficients) for name in free}
+    for name, value in values.items():
+        if not math.isfinite(value) or (value == 0 and isinstance(way.rules[name], ExpOfIntercept)):
+            raise InputError(
+                "method",
+                f"The line gives no usable {name}: {way.rules[name].text} is undefined, or beyond "
+                "the range of numbers.",
+            )
+    model = prepare(curve.expression, curve.names)
+    slopes = {name: way.rules[name].slopes(coefficients) for name in free}
+    chain = [[slopes.get(name, {}).get(c, 0) for name in model.names] for c in coefficients]
+    spread = line_spread @ chain
+
+    equation = Equation(curve.expression, {**options.fixed, **values})
+    surface = CurveSurface(equation, model, spread)
+    statistics = statistics_of(surface, sample, len(free), options.confidence)
+    variance = line.statistics.exact_variance
+    deviation = line.statistics.deviation
+    if variance is not None and statistics.exact_variance:
+        surface = replace(
+            surface, spread=spread * square_root(variance / statistics.exact_variance)
+        )
+
+    parameters = {name: Parameter(name, v, fixed=True) for name, v in options.fixed.items()}
+    for name, value in values.items():
+        error = deviation * math.hypot(*spread[:, model.names.index(name)])
+        parameters[name] = estimate(name, value, error, line.statistics)
+        if len(slopes[name]) == 1 and not root:
+            parameters[name] = _transformed_back(parameters[name], way.rules[name], line)
+    ordered = tuple(parameters[name] for name in curve.names)
+    return Fit(
+        way.method,
+        sample,
+        ordered,
+        surface,
+        (equation,),
+        statistics,
+        _ERRORS,
+        minimises_sse=False,
+        linearization=linearization,
+        notes=tuple(undetermined(ordered, curve.advice)),
+    )
+
+
+def _fit_line(way: Straightening, rows: Sample, options: Options) -> tuple[Linearization, float]:
+    """To hold the line's root, its predictor is measured from there. That root is returned."""
+    fixed = {}
+    for name, value in options.fixed.items():
+        coefficient, held = way.rules[name].constraint(value)
+        if not abs(held) <= _LARGEST:
+            message = f"{name} = {way.rules[name].text} cannot be {value:g} in this method."
+            raise InputError(f"fix_{name}", message)
+        fixed[coefficient] = held
+    labels, link = way.predictor_labels, way.link
+    steps = {name: f"{name} = {rule.text}" for name, rule in way.rules.items()}
+    if "root" in fixed:
+        fixed["alpha"] = 0
+    if root := fixed.pop("root", 0.0):
+        rows = replace(rows, predictors=(rows.predictors[0] - root,))
+        labels = (f"{labels[0]} {'−' if root > 0 else '+'} {abs(root):.15g}",)
+        if (plain := link) is not None:
+            link = replace(plain, predictor=lambda x: plain.predictor(x) - root)
+        steps = {n: step.replace("α", f"({-root:.15g}·β)") for n, step in steps.items()}
+    slopes = ["beta"] if len(labels) == 1 else [f"beta{i + 1}" for i in range(len(labels))]
+    terms = {"alpha": (), **{name: (index,) for index, name in enumerate(slopes)}}
+    line = fit_linear_terms(rows, terms, Options(confidence=options.confidence, fixed=fixed))
+    shown = tuple(step for name, step in steps.items() if name not in options.fixed)
+    return Linearization(line, labels, way.response_label, shown, link), root
+
+
+def _unshifted(line: Fit, root: float) -> tuple[dict[str, float], Floats]:
+    """The coefficients for the predictor as declared, and their whitened gradients as columns."""
+    coefficients = line.values
+    coefficients["alpha"] -= root * coefficients.get("beta", 0)
+    reach = np.array([np.abs(column).max() for column in line.sample.predictors])
+    corners = np.hstack([np.zeros((len(reach), 1)), np.diag(reach)]) - root
+    spread = line.surface.basis(list(corners))
+    spread[:, 1:] = (spread[:, 1:] - spread[:, :1]) / reach
+    return coefficients, spread
+
+
+def _transformed_back(parameter: Parameter, rule: Rule, line: Fit) -> Parameter:
+    [(name, slope)] = rule.slopes(line.values).items()
+    [source] = [p for p in line.parameters if p.name == name]
+    low, high = (rule.value({name: end}) for end in (source.low, source.high))
+    if math.copysign(1, slope) < 0:
+        low, high = high, low
+    # A reciprocal passes through infinity where its coefficient's interval holds 0.
+    return replace(
+        parameter,
+        low=-math.inf if low > parameter.value else low,
+        high=math.inf if high < parameter.value else high,
+    )

@@ -1,0 +1,214 @@
+"""Michaelis-Menten and Langmuir: one curve in two notations, fitted by six methods."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from ...arrays import Floats, Points
+from ...fitting.estimates import estimate
+from ...fitting.fit import Fit, Parameter
+from ...fitting.options import Options
+from ...fitting.requirements import free_names, require_spread
+from ...fitting.sample import Sample
+from ...formula.expression import Equation
+from ...formula.parser import parse
+from ...messages import InputError, Note, listing, named_rows
+from ...solvers.nonlinear.model import prepare
+from ...solvers.nonlinear.notes import undetermined
+from ...solvers.nonlinear.solver import Curve, fit_curve, statistics_of
+from ...solvers.nonlinear.surface import CurveSurface
+from ...solvers.nonlinear.triangles import triangulate
+from .linearized import Ratio, Straightening, fit_straightened
+from .methods import lead_with, refuse_weights
+from .normal_distance import Plane
+
+MAX_NORMAL_ROWS = 10_000
+
+_ADVICE = (
+    "Measure at higher concentrations, until the curve clearly levels off, and at some where it "
+    "is still rising."
+)
+_Transform = Callable[[Points, Floats], tuple[Points, Floats]]
+# The line's x and y, how to get them, and the rules for Vmax and Km.
+_LINES: Mapping[str, tuple[str, str, _Transform, Ratio, Ratio]] = {
+    "lineweaver-burk": (
+        "1/{x}",
+        "1/{y}",
+        lambda x, y: ([1 / x[0]], 1 / y),
+        Ratio("one", "alpha"),
+        Ratio("beta", "alpha"),
+    ),
+    "eadie-hofstee": (
+        "{y}/{x}",
+        "{y}",
+        lambda x, y: ([y / x[0]], y),
+        Ratio("alpha"),
+        Ratio("beta", sign=-1),
+    ),
+    "scatchard": (
+        "{y}",
+        "{y}/{x}",
+        lambda x, y: ([y], y / x[0]),
+        Ratio("alpha", "beta", sign=-1),
+        Ratio("one", "beta", sign=-1),
+    ),
+    "hanes-woolf": (
+        "{x}",
+        "{x}/{y}",
+        lambda x, y: (x, x[0] / y),
+        Ratio("one", "beta"),
+        Ratio("alpha", "beta"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Notation:
+    curve: Curve
+    x: str
+    y: str
+    power: int
+    """The second parameter is Km to this power."""
+
+    def straightening(self, method: str) -> Straightening:
+        across, up, transform, plateau, half = _LINES[method]
+        if self.power < 0:
+            half = Ratio(half.bottom, half.top, half.sign)
+        across, up = (label.format(x=self.x, y=self.y) for label in (across, up))
+        rules = dict(zip(self.curve.names, (plateau, half), strict=True))
+        return Straightening(method, (across,), up, transform, rules)
+
+    def converted(self, values: Floats) -> Floats:
+        """From these parameters to (Vmax, Km), or back."""
+        return np.asarray(values ** np.array([1.0, self.power]))
+
+
+MICHAELIS_MENTEN = Notation(
+    Curve(parse("v_max*x/(k_m + x)"), ("v_max", "k_m"), _ADVICE), "S", "v", 1
+)
+LANGMUIR = Notation(
+    Curve(parse("gamma_max*k*x/(1 + k*x)"), ("gamma_max", "k"), _ADVICE), "c", "Γ", -1
+)
+
+
+def fit_michaelis_menten(sample: Sample, options: Options) -> Fit:
+    return _fit_every_way(MICHAELIS_MENTEN, sample, options)
+
+
+def fit_langmuir(sample: Sample, options: Options) -> Fit:
+    return _fit_every_way(LANGMUIR, sample, options)
+
+
+@np.errstate(all="ignore")
+def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
+    curve, chosen = notation.curve, options.method or "v-nlls"
+    require_spread(sample, len(free_names(curve.names, sample, options.fixed)))
+    for name in [name for name, value in options.fixed.items() if value == 0]:
+        raise InputError(f"fix_{name}", f"With {name} at 0 the curve is flat. Fix another value.")
+    plane = cache(partial(_plane, sample, options.acf))
+    if options.acf is not None:
+        plane()
+    left_out: dict[str, list[str]] = {}
+
+    @cache
+    def vertical() -> Fit:
+        fit = fit_curve(curve, sample, options, intervals=chosen == "v-nlls")
+        return replace(fit, method="v-nlls")
+
+    def normal() -> Fit:
+        refuse_weights(sample, "v-nlls")
+        return _fit_normal(notation, plane(), vertical(), one_step=chosen != "n-nlls")
+
+    def straightened(method: str) -> Fit:
+        refuse_weights(sample, "v-nlls")
+        way = notation.straightening(method)
+        transformed, unusable = way.apply(sample)
+        if unusable.any():
+            left_out.setdefault(named_rows(sample.rows[unusable]), []).append(method)
+        return fit_straightened(curve, way, sample, transformed, options)
+
+    lines = {method: partial(straightened, method) for method in _LINES}
+    fit = lead_with(chosen, {"v-nlls": vertical, "n-nlls": normal, **lines})
+    notes = [
+        Note("rows_left_out", f"To avoid dividing by 0, {listing(methods)} left out {rows}.")
+        for rows, methods in left_out.items()
+    ]
+    fit = replace(fit, notes=(*_shape_warning(fit), *fit.notes, *notes))
+    try:
+        return _with_eta_star(fit, notation, plane())
+    except InputError:  # n-NLLS needs the same plane, so its note gives the reason
+        return fit
+
+
+def _shape_warning(fit: Fit) -> list[Note]:
+    name, value = fit.parameters[1].name, fit.parameters[1].value
+    if value >= 0 or any(note.code == "undetermined" for note in fit.notes):
+        return []
+    message = f"{name} is negative, so this is not a curve that rises to a plateau. {_ADVICE}"
+    return [Note("undetermined", message, "warning")]
+
+
+def _plane(sample: Sample, acf: float | None) -> Plane:
+    x, y = sample.predictors[0], sample.response
+    field = "method" if acf is None else "acf"
+    if sample.size > MAX_NORMAL_ROWS:
+        raise InputError(field, f"n-NLLS and η*² take at most {MAX_NORMAL_ROWS:,} rows.")
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        raise InputError(field, "n-NLLS and η*² need both x and y to vary.")
+    acf = float(x.std() / y.std()) if acf is None else acf
+    if not 0 < acf < math.inf:
+        raise InputError("acf", "The axes conversion factor must be a number above 0.")
+    return Plane(x, y, acf)
+
+
+def _with_eta_star(fit: Fit, notation: Notation, plane: Plane) -> Fit:
+    fits = fit.by_every_method
+    values = notation.converted(np.array([[*each.values.values()] for each in fits]))
+    first, *others = (
+        replace(each, acf=plane.acf, eta_star_squared=share if math.isfinite(share) else math.nan)
+        for each, share in zip(fits, plane.share_explained(values).tolist(), strict=True)
+    )
+    return replace(first, alternatives={other.method: other for other in others})
+
+
+def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bool) -> Fit:
+    """n-NLLS, starting from the v-NLLS fit."""
+    curve, sample = notation.curve, vertical.sample
+    free = [index for index, parameter in enumerate(vertical.parameters) if not parameter.fixed]
+    found = plane.fit(notation.converted(np.array([*vertical.values.values()])), free)
+    if not np.isfinite(found).all():
+        raise InputError("method", f"n-NLLS did not converge on these data. {_ADVICE}")
+    values = vertical.values | {curve.names[i]: float(notation.converted(found)[i]) for i in free}
+    equation = Equation(curve.expression, values)
+    surface = CurveSurface(equation, prepare(curve.expression, curve.names), np.zeros((0, 2)))
+    statistics = statistics_of(surface, sample, len(free), vertical.statistics.confidence)
+
+    refits = notation.converted(plane.jackknife(found, free, one_step=one_step))
+    deviations = (refits - refits.mean(axis=0)) * math.sqrt(1 - 1 / len(refits))
+    deviations[:, [parameter.fixed for parameter in vertical.parameters]] = 0
+    parameters = list(vertical.parameters)
+    for index in free:
+        name, error = curve.names[index], math.hypot(*deviations[:, index])
+        if statistics.degrees_of_freedom < 1:
+            parameters[index] = Parameter(name, values[name])
+        elif math.isfinite(error):
+            parameters[index] = estimate(name, values[name], error, statistics)
+        else:  # without some point, there is no fit
+            parameters[index] = Parameter(name, values[name], low=-math.inf, high=math.inf)
+    spread = triangulate(deviations.T[None])[0] / (statistics.standard_error or 1)
+    left_out = "point" if len(refits) == sample.size else f"of {len(refits)} groups of points"
+    return Fit(
+        "n-nlls",
+        sample,
+        tuple(parameters),
+        replace(surface, spread=spread),
+        (equation,),
+        statistics,
+        f"Errors and intervals come from the {'one-step ' * one_step}jackknife, which leaves out "
+        f"each {left_out} in turn.",
+        minimises_sse=False,
+        notes=tuple(undetermined(parameters, curve.advice)),
+    )

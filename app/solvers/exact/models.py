@@ -1,0 +1,98 @@
+"""Lines, planes and polynomials: each is a set of terms for the one solver."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from ...fitting.fit import Fit, NormalEquations
+from ...fitting.options import Options
+from ...fitting.requirements import require_spread
+from ...fitting.sample import Sample
+from ...fitting.statistics import square_root
+from ...messages import InputError, Note
+from .design import Design
+from .solver import solve, typed_decimal
+from .sums import Term
+
+MOST_PARAMETERS = 200
+LINE_TERMS: Mapping[str, Term] = {"alpha": (), "beta": (0,)}
+
+
+def design_of(sample: Sample, terms: Mapping[str, Term] = LINE_TERMS) -> Design:
+    return Design(sample, tuple(terms), tuple(terms.values()))
+
+
+def fit_linear_terms(sample: Sample, terms: Mapping[str, Term], options: Options) -> Fit:
+    """The constant term comes first; a model without one fixes it at 0."""
+    if len(terms) > MOST_PARAMETERS:
+        raise InputError(
+            "interactions",
+            f"That makes {len(terms):,} parameters, and a model may have {MOST_PARAMETERS}. "
+            "Use fewer predictors, or no interactions.",
+        )
+    return solve(design_of(sample, terms), options)
+
+
+def fit_line(sample: Sample, options: Options) -> Fit:
+    if options.fixed.keys() != {"alpha"}:
+        if options.method == "balanced":
+            raise InputError(
+                "method", "The balanced line needs a fixed intercept and a free slope."
+            )
+        return fit_linear_terms(sample, LINE_TERMS, options)
+
+    design = design_of(sample)
+    least_squares = solve(design, options)
+    if design.sums[0][1] == 0:
+        reason = "There is no balanced line, because the x values sum to 0."
+        if options.method == "balanced":
+            raise InputError("method", reason)
+        return replace(least_squares, notes=(Note("method_unavailable", reason),))
+    lead, other = least_squares, _balanced(design, options)
+    if options.method == "balanced":
+        lead, other = other, lead
+    return replace(lead, alternatives={other.method: other})
+
+
+def _balanced(design: Design, options: Options) -> Fit:
+    """The line through the fixed intercept whose residuals sum to zero."""
+    alpha = typed_decimal(options.fixed["alpha"])
+    count, sum_x, sum_y = design.sums[0]
+    coefficients = (alpha, (sum_y - count * alpha) / sum_x)
+    factor = count / sum_x**2
+    centre = design.centres[0]
+    whitener = square_root(factor) * np.array([[float(centre.origin), centre.scale]])
+    statistics = design.statistics(coefficients, 1, options.confidence)
+    fit = design.fit("balanced", coefficients, statistics, {1: factor}, whitener)
+    return replace(
+        fit,
+        minimises_sse=False,
+        error_method="The slope's standard error is s·√n/|Σx|.",
+        normal_equations=NormalEquations(design.terms, design.sums, coefficients),
+    )
+
+
+def fit_x_on_y(sample: Sample, options: Options) -> Fit:
+    """The sample's response is x, and its predictor y."""
+    fit = replace(fit_linear_terms(sample, LINE_TERMS, options), method="x-on-y")
+    if fit.statistics.about_mean == 0:
+        return fit
+    usual = Sample((sample.response,), sample.predictors[0], sample.rows)
+    y_on_x = replace(fit_linear_terms(usual, LINE_TERMS, Options()), method="y-on-x")
+    return replace(fit, alternatives={y_on_x.method: y_on_x})
+
+
+def fit_polynomial(sample: Sample, options: Options) -> Fit:
+    terms = {"alpha": (), **{f"beta{k}": (0,) * k for k in range(1, options.degree + 1)}}
+    require_spread(sample, len(terms) - len(options.fixed), "degree")
+    return fit_linear_terms(sample, terms, options)
+
+
+def fit_multiple(sample: Sample, options: Options) -> Fit:
+    indexes = range(len(sample.predictors))
+    terms: dict[str, Term] = {"alpha": (), **{f"beta{i + 1}": (i,) for i in indexes}}
+    if options.interactions:
+        terms |= {f"beta{i + 1}_{j + 1}": (i, j) for i, j in combinations(indexes, 2)}
+    return fit_linear_terms(sample, terms, options)

@@ -1,0 +1,89 @@
+"""What lines found in floating point share: coordinates near zero, and the way back to a Fit."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from ...arrays import Floats
+from ...fitting.fit import Fit, Parameter
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ..exact.models import design_of
+from ..exact.solver import solve, typed_decimal
+from ..exact.surface import Centre
+
+Line = tuple[Fraction, Fraction]
+"""The intercept and the slope."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    centre: Centre
+    values: Floats
+    """Less the centre's origin, and over its scale."""
+
+    @classmethod
+    def about_median(cls, values: Floats) -> "Axis":
+        """An outlier would drag the mean away, and the other rows' digits with it."""
+        middle = np.partition(values, len(values) // 2)[len(values) // 2]
+        spread = np.abs(values - middle).mean() or 1.0
+        centre = Centre(typed_decimal(middle), 2.0 ** round(np.log2(spread)))
+        return cls(centre, centre.offsets(values) / centre.scale)
+
+
+class CentredPoints:
+    def __init__(self, sample: Sample, options: Options) -> None:
+        self.design = design_of(sample)
+        self.least_squares = solve(self.design, options)
+        self.x = Axis.about_median(sample.predictors[0])
+        self.y = Axis.about_median(sample.response)
+
+    def line(self, height: float, slope: float) -> Line:
+        """From these coordinates to the data's."""
+        x, y = self.x.centre, self.y.centre
+        beta = Fraction(slope) * Fraction(y.scale) / Fraction(x.scale)
+        return y.origin + Fraction(height) * Fraction(y.scale) - beta * x.origin, beta
+
+    def centred(self, line: Line) -> tuple[float, float]:
+        x, y = self.x.centre, self.y.centre
+        alpha, beta = line
+        return float(alpha + beta * x.origin - y.origin) / y.scale, float(beta) * x.scale / y.scale
+
+    def line_through(self, first: int, second: int) -> Line:
+        sample = self.design.sample
+        x1, x2 = map(typed_decimal, sample.predictors[0][[first, second]])
+        y1, y2 = map(typed_decimal, sample.response[[first, second]])
+        beta = (y2 - y1) / (x2 - x1)
+        return y1 - beta * x1, beta
+
+    @property
+    def least_squares_line(self) -> Line:
+        assert self.least_squares.normal_equations
+        alpha, beta = self.least_squares.normal_equations.solution
+        return alpha, beta
+
+    def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> Fit:
+        """The covariance is of the height and the slope in these coordinates, and may be NaN."""
+        statistics = self.design.statistics(line, 2, self.least_squares.statistics.confidence)
+        is_known = np.isfinite(covariance).all()
+        variances, directions = np.linalg.eigh(covariance if is_known else np.eye(2))
+        root = np.sqrt(variances.clip(0))[:, None] * directions.T
+        if statistics.variance > 0:
+            root *= self.y.centre.scale / np.sqrt(statistics.variance)
+
+        mine, theirs = self.x.centre, self.design.centres[0]
+        at_zero = root @ [1, -float(mine.origin) / mine.scale]
+        factors = [at_zero @ at_zero, root[:, 1] @ root[:, 1]]
+        exact = {0: Fraction(factors[0]), 1: Fraction(factors[1]) / Fraction(mine.scale) ** 2}
+        rebase = np.array([[mine.scale, 0], [float(theirs.origin - mine.origin), theirs.scale]])
+        whitener = root @ rebase / mine.scale if is_known else np.full((2, 2), np.nan)
+        fit = self.design.fit(method, line, statistics, exact, whitener)
+        parameters = [p if is_known else Parameter(p.name, p.value) for p in fit.parameters]
+        return replace(
+            fit,
+            parameters=tuple(parameters),
+            minimises_sse=False,
+            error_method=error_method,
+            alternatives={self.least_squares.method: self.least_squares},
+        )

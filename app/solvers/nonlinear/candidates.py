@@ -1,0 +1,224 @@
+"""Starting values from the formula's structure and the data's scales.
+
+A parameter's units follow from where it stands. The argument of exp or tanh must vary by a few
+units across the data, and that of sin by some whole cycles. Terms that are added must be of like
+size, or cancel at some row, as x − c does at a peak. So each node is given a random goal of that
+kind, and passes it down until it reaches a parameter. No name or unit plays any part.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Integers, Mask
+from ...formula.evaluation import value_of
+from ...formula.expression import Call, Expression, Operation, Symbol
+from ...formula.structure import factors, symbols, terms, variables
+from .clues import Clues
+from .model import PERIODIC
+
+
+@dataclass(frozen=True)
+class _Goal:
+    """Every array is a column, with an entry for each candidate."""
+
+    rows: Integers
+    level: Floats
+    """The value wanted at those rows."""
+    spread: Floats | None = None
+    """For a function's argument: by how much it should vary across the data."""
+    is_angle: bool = False
+
+    def times(self, factor: Floats | float) -> "_Goal":
+        spread = None if self.spread is None else self.spread * factor
+        return _Goal(self.rows, self.level * factor, spread, self.is_angle)
+
+
+def draw(clues: Clues, known: Mapping[str, Floats], count: int) -> Floats:
+    """Candidates that keep the known values. Linear parameters are left to be solved for."""
+    problem = clues.problem
+    drawing = _Drawing(clues, dict(known), count)
+    for term, sign in terms(problem.model.expression):
+        if any(name not in drawing.values for name in problem.model.nonlinear_names):
+            rows = clues.rows(count)
+            drawing.aim(term, _Goal(rows, sign * problem.response[rows]))
+    candidates = np.ones((count, len(problem.model.names)))
+    for index, name in enumerate(problem.model.names):
+        candidates[:, index : index + 1] = drawing.values.get(name, 1.0)
+    return candidates
+
+
+class _Drawing:
+    def __init__(self, clues: Clues, values: dict[str, Floats], count: int) -> None:
+        self.clues = clues
+        self.values = values
+        self.count = count
+
+    def aim(self, node: Expression, goal: _Goal | None) -> None:
+        """Give a value to each parameter in the node that has none."""
+        if not self.is_open(node):
+            return
+        if isinstance(node, Symbol):
+            self.values[node.name] = (goal or self.any_goal()).level
+        elif len(added := terms(node)) > 1:
+            self.aim_sum(added, goal)
+        elif (multiplied := factors(node)) != [(node, 1)]:
+            self.aim_product(multiplied, goal)
+        elif isinstance(node, Call):
+            self.aim_call(node, goal)
+        elif isinstance(node, Operation):
+            self.aim_power(node.left, node.right, goal)
+
+    def aim_sum(self, added: list[tuple[Expression, float]], goal: _Goal | None) -> None:
+        """Known terms come first, and constants last, so that they can place the rest."""
+        added.sort(key=lambda term: (self.is_open(term[0]), not variables(term[0])))
+        for index, (term, sign) in enumerate(added):
+            if not self.is_open(term):
+                continue
+            if goal and goal.spread is not None and variables(term):
+                spread = self.turns(term) if goal.is_angle else self.spreads()
+                self.aim(term, replace(goal, spread=spread * self.signs()) if index else goal)
+            elif index:
+                self.aim(term, self.beside(added[:index], term, goal).times(sign))
+            elif goal and goal.level.any():
+                self.aim(term, goal.times(sign * self.between(0.1, 2)))
+            else:
+                self.aim(term, None)
+
+    def beside(
+        self, others: list[tuple[Expression, float]], term: Expression, goal: _Goal | None
+    ) -> _Goal:
+        """A goal for a term that is added to others already known. At random, it is of like
+        size, cancels them just beyond the data or at some row, or brings the sum to its goal.
+        """
+        rows = goal.rows if goal else self.clues.rows(self.count)
+        here = sum(sign * self.value(other, rows) for other, sign in others)
+        ratio = np.where(self.chance(0.5), self.between(0.2, 5), self.between(1e-4, 1e4))
+        level = here * ratio * self.signs(0.75)
+        is_constant = not variables(term)
+        if any(variables(other) for other, _ in others):
+            across = np.asarray(sum(sign * self.value(other) for other, sign in others))
+            low, high = across.min(axis=1, keepdims=True), across.max(axis=1, keepdims=True)
+            gap = (high - low) * self.between(1e-3, 30)
+            past_an_end = np.where(self.chance(0.65), gap - low, -high - gap)
+            level = np.where(self.chance(0.4 if is_constant else 0.1), past_an_end, level)
+            here = here + (high - low) * (self.uniform() - 0.5) / self.clues.problem.size
+            level = np.where(self.chance(0.15), -here, level)
+        if goal:
+            level = np.where(self.chance(0.8 if is_constant else 0.3), goal.level - here, level)
+        return _Goal(rows, level)
+
+    def aim_product(self, multiplied: list[tuple[Expression, float]], goal: _Goal | None) -> None:
+        """Factors with a shape of their own come first; the last one left meets the goal."""
+        multiplied.sort(key=lambda f: (isinstance(f[0], Symbol), not variables(f[0])))
+        for index, (factor, power) in enumerate(multiplied):
+            if not self.is_open(factor):
+                continue
+            others = multiplied[:index] + multiplied[index + 1 :]
+            is_last = not any(self.is_open(other) for other, _ in others)
+            if is_last and (goal or isinstance(factor, Symbol)):
+                self.aim(factor, self.remainder(goal or self.any_goal(), others, factor, power))
+            elif power > 0 and power % 1 == 0 and len(terms(factor)) > 1 and variables(factor):
+                self.aim(factor, _Goal(self.clues.rows(self.count), np.zeros((self.count, 1))))
+            else:
+                self.aim(factor, None)
+
+    def remainder(
+        self, goal: _Goal, others: list[tuple[Expression, float]], factor: Expression, power: float
+    ) -> _Goal:
+        """The goal for one factor of a product, given the others."""
+        here = self.product(others, goal.rows)
+        wanted = goal.level / here
+        if goal.spread is not None and variables(factor):
+            spread = np.abs(goal.spread / here) ** (1 / abs(power)) * self.signs()
+            level = wanted if power == 1 else self.uniform() - 0.5
+            return _Goal(goal.rows, level, spread, goal.is_angle)
+        # A squared factor, as in a peak, takes a squared spread.
+        degrees = [abs(power) for other, power in others if variables(other)]
+        if goal.spread is not None and degrees:
+            across = np.ptp(self.product(others), axis=1, keepdims=True)
+            if goal.is_angle:
+                wanted = goal.spread / across
+            else:
+                spread = goal.spread * np.abs(goal.spread) ** (min(max(degrees), 4) - 1)
+                wanted = spread / np.where(self.chance(0.8) & (across < np.inf), across, here)
+        sign = np.sign(wanted) if power % 2 == 1 else 1
+        return _Goal(goal.rows, sign * np.abs(wanted) ** (1 / power))
+
+    def aim_call(self, node: Call, goal: _Goal | None) -> None:
+        rows = goal.rows if goal else self.clues.rows(self.count)
+        argument, varying = node.argument, variables(node.argument)
+        if node.function == "abs":
+            self.aim_product([(argument, 1)], goal)
+        elif node.function in ("ln", "log2", "log10"):
+            self.aim(argument, _Goal(rows, np.exp(goal.level)) if goal and not varying else None)
+        elif node.function in PERIODIC and varying:
+            spread = self.turns(argument) / (2 if node.function == "tan" else 1)
+            self.aim(argument, _Goal(rows, 2 * np.pi * (self.uniform() - 0.5), spread, True))
+        else:
+            level = 4 * (self.uniform() - 0.5)
+            if goal and node.function == "exp":
+                level = np.log(np.abs(goal.level) + 1e-300)
+            self.aim(argument, _Goal(rows, level, self.spreads() if varying else None))
+
+    def aim_power(self, base: Expression, exponent: Expression, goal: _Goal | None) -> None:
+        if variables(exponent):
+            self.aim(Call("exp", Operation("*", exponent, Call("ln", base))), goal)
+            return
+        rows = goal.rows if goal else self.clues.rows(self.count)
+        level = self.between(0.2, 6) * self.signs()
+        if not self.is_open(base) and variables(base):
+            across = np.ptp(np.log(self.value(base)), axis=1, keepdims=True)
+            level = np.where(self.chance(0.5) & (across < np.inf), self.spreads() / across, level)
+        self.aim(exponent, _Goal(rows, level))
+        if goal is None:
+            self.aim(base, None)
+        else:
+            size = goal.level if goal.spread is None else self.between(0.2, 5)
+            self.aim(base, _Goal(rows, np.abs(size) ** (1 / self.value(exponent, rows))))
+
+    def is_open(self, node: Expression) -> bool:
+        return any(name not in self.values for name in symbols(node))
+
+    def value(self, node: Expression, rows: Integers | None = None) -> Floats:
+        """At a row for each candidate, or else across the data."""
+        problem = self.clues.problem
+        return value_of(
+            node,
+            self.values,
+            problem.outline if rows is None else [x[rows] for x in problem.points],
+        )
+
+    def product(
+        self, multiplied: list[tuple[Expression, float]], rows: Integers | None = None
+    ) -> Floats:
+        total = np.ones((self.count, 1))
+        for factor, power in multiplied:
+            total = total * self.value(factor, rows) ** power
+        return total
+
+    def any_goal(self) -> _Goal:
+        return _Goal(self.clues.rows(self.count), self.between(0.1, 10) * self.signs(0.8))
+
+    def spreads(self) -> Floats:
+        """From nearly straight to a feature a few rows wide."""
+        sharpest = max(100, min(self.clues.problem.size, 2000))
+        spreads = np.where(self.chance(0.6), self.between(0.5, 30), self.between(0.05, sharpest))
+        return spreads * self.signs()
+
+    def turns(self, angle: Expression) -> Floats:
+        """The spread of an angle, in radians."""
+        return 2 * np.pi * self.clues.cycles(min(variables(angle)), self.count)
+
+    def uniform(self) -> Floats:
+        return self.clues.random.random((self.count, 1))
+
+    def chance(self, probability: float) -> Mask:
+        return self.uniform() < probability
+
+    def signs(self, positive: float = 0.5) -> Floats:
+        return np.where(self.chance(positive), 1.0, -1.0)
+
+    def between(self, low: float, high: float) -> Floats:
+        return low * (high / low) ** self.uniform()

@@ -1,0 +1,83 @@
+"""An expression made ready for fitting: its linear parameters found, its derivatives taken."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...formula.algebra import ZERO, substitute
+from ...formula.derivatives import derivative
+from ...formula.evaluation import Program
+from ...formula.expression import Call, Expression
+from ...formula.structure import factors, nodes, symbols, terms, variables
+
+PERIODIC = ("sin", "cos", "tan")
+
+
+@dataclass(frozen=True)
+class Model:
+    expression: Expression
+    names: tuple[str, ...]
+    """The free parameters, linear ones first. Arrays of values are in this order."""
+    linear: int
+    """How many can be solved for in closed form, given the others."""
+    linear_parts: Program
+    """What each linear parameter multiplies, then the part that none does."""
+    gradient: Program
+    """The derivative by each parameter, then the value."""
+    angles: tuple[Expression, ...]
+    """The arguments of periodic functions whose frequency or phase is free."""
+    divisors: tuple[Expression, ...]
+    """The sums whose zeros are poles that move with the parameters."""
+
+    @property
+    def nonlinear_names(self) -> tuple[str, ...]:
+        return self.names[self.linear :]
+
+
+@lru_cache(maxsize=32)
+def prepare(expression: Expression, free: tuple[str, ...]) -> Model:
+    slopes = {name: derivative(expression, name) for name in free}
+    linear = _linear_names(expression, slopes)
+    names = (*linear, *(name for name in free if name not in linear))
+    angles = {
+        node.argument: None
+        for node in nodes(expression)
+        if isinstance(node, Call) and node.function in PERIODIC
+    }
+    divisors = {
+        factor: None
+        for node in nodes(expression)
+        for factor, power in factors(node)
+        if power < 0 and len(terms(factor)) > 1
+    }
+    return Model(
+        expression,
+        names,
+        len(linear),
+        Program([*(slopes[name] for name in linear), _without(expression, linear)], names),
+        Program([*(slopes[name] for name in names), expression], names),
+        tuple(filter(_is_adjustable, angles)),
+        tuple(filter(_is_adjustable, divisors)),
+    )
+
+
+def _linear_names(expression: Expression, slopes: dict[str, Expression]) -> list[str]:
+    """In a(x + b) either is linear but not both. Prefer a set that carries the scale of y."""
+    involved = {name: set(symbols(slope)) for name, slope in slopes.items()}
+    singly = [name for name in slopes if name not in involved[name]]
+    choices: list[list[str]] = [[]]
+    for first in singly:
+        chosen = {first}
+        for name in singly:
+            if not involved[name] & chosen:
+                chosen.add(name)
+        choices.append([name for name in singly if name in chosen])
+    unique = {tuple(choice): choice for choice in choices}.values()
+    return max(unique, key=lambda names: (_without(expression, names) == ZERO, len(names)))
+
+
+def _is_adjustable(node: Expression) -> bool:
+    return bool(symbols(node) and variables(node))
+
+
+def _without(expression: Expression, names: list[str]) -> Expression:
+    return substitute(expression, dict.fromkeys(names, ZERO))
