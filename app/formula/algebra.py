@@ -1,6 +1,7 @@
 """Build expressions, leaving out the zeros and ones that would only cost time."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from .expression import Call, Expression, Negation, Number, Operation, Symbol
 
@@ -51,7 +52,8 @@ def substitute(node: Expression, values: Mapping[str, Expression]) -> Expression
         case Negation(operand):
             return negate(substitute(operand, values))
         case Operation(operator, left, right):
-            return _BUILDERS[operator](substitute(left, values), substitute(right, values))
+            build = _BUILDERS.get(operator) or partial(Operation, operator)
+            return build(substitute(left, values), substitute(right, values))
         case Call(function, argument):
             return Call(function, substitute(argument, values))
     return node

@@ -1,7 +1,7 @@
-"""Exact derivatives of an expression with respect to a parameter."""
+"""Exact derivatives of an expression with respect to a parameter or a variable."""
 
 from .algebra import ONE, ZERO, add, divide, multiply, negate, power, substitute, subtract
-from .expression import Call, Expression, Negation, Number, Operation, Symbol
+from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable
 from .parser import parse
 
 # The slope of each function at u, where f is its value there.
@@ -13,8 +13,11 @@ _SLOPES = {
         "log2": "1/(ln(2) u)",
         "log10": "1/(ln(10) u)",
         "sqrt": "0.5/f",
-        "abs": "u/f",
+        "abs": "sign(u)",
+        "sign": "0",
+        "step": "0",
         "erf": "2/sqrt(pi) * exp(-u^2)",
+        "erfc": "-2/sqrt(pi) * exp(-u^2)",
         "sin": "cos(u)",
         "cos": "-sin(u)",
         "tan": "1 + f^2",
@@ -31,16 +34,17 @@ _SLOPES = {
 }
 
 
-def derivative(node: Expression, name: str) -> Expression:
+def derivative(node: Expression, by: str | Variable) -> Expression:
+    """`by` is a parameter's name, or a variable."""
     match node:
         case Negation(operand):
-            return negate(derivative(operand, name))
+            return negate(derivative(operand, by))
         case Operation(_, left, right):
-            return _of_operation(node, derivative(left, name), derivative(right, name))
+            return _of_operation(node, derivative(left, by), derivative(right, by))
         case Call(function, argument):
             slope = substitute(_SLOPES[function], {"u": argument, "f": node})
-            return multiply(slope, derivative(argument, name))
-    return ONE if node == Symbol(name) else ZERO
+            return multiply(slope, derivative(argument, by))
+    return ONE if node == (Symbol(by) if isinstance(by, str) else by) else ZERO
 
 
 def _of_operation(node: Operation, d_left: Expression, d_right: Expression) -> Expression:
@@ -54,6 +58,10 @@ def _of_operation(node: Operation, d_left: Expression, d_right: Expression) -> E
             return add(multiply(d_left, right), multiply(left, d_right))
         case "/":
             return divide(subtract(d_left, multiply(node, d_right)), right)
+        case "min" | "max":
+            lead = subtract(left, right) if node.operator == "max" else subtract(right, left)
+            is_left = Call("step", lead)
+            return add(multiply(is_left, d_left), multiply(subtract(ONE, is_left), d_right))
     lowered = Number(right.value - 1) if isinstance(right, Number) else subtract(right, ONE)
     through_base = multiply(multiply(right, d_left), power(left, lowered))
     return add(through_base, multiply(node, multiply(Call("ln", left), d_right)))

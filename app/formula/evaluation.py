@@ -16,7 +16,10 @@ FUNCTIONS: dict[str, Callable[..., Floats]] = {
     "log10": np.log10,
     "sqrt": np.sqrt,
     "abs": np.abs,
+    "sign": np.sign,
+    "step": lambda u: np.heaviside(u, 1.0),
     "erf": special.erf,
+    "erfc": special.erfc,
     "sin": np.sin,
     "cos": np.cos,
     "tan": np.tan,
@@ -36,6 +39,8 @@ _OPERATORS: dict[str, Callable[..., Floats]] = {
     "*": np.multiply,
     "/": np.divide,
     "^": np.power,
+    "min": np.minimum,
+    "max": np.maximum,
 }
 
 

@@ -35,7 +35,7 @@ class Negation:
 
 @dataclass(frozen=True)
 class Operation:
-    operator: Literal["+", "-", "*", "/", "^"]
+    operator: Literal["+", "-", "*", "/", "^", "min", "max"]
     left: "Expression"
     right: "Expression"
 
@@ -43,7 +43,7 @@ class Operation:
 @dataclass(frozen=True)
 class Call:
     function: str
-    """exp, ln, log2, log10, sqrt, abs, erf, or one such as sin, asin, sinh or asinh."""
+    """A key of `evaluation.FUNCTIONS`, such as exp, ln, abs, step or asinh."""
     argument: "Expression"
 
 

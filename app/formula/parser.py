@@ -1,11 +1,14 @@
 """Read a formula as it is written on paper. Where it could mean two things, ask."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from typing import Literal
 
+from ..messages import InputError, listing
 from .evaluation import FUNCTIONS
 from .expression import Call, Expression, Negation, Number, Operation, Pi, Symbol, Variable
+from .names import closest
 from .structure import children, variables
 from .tokens import FormulaError, Token, tokenize
 
@@ -16,6 +19,8 @@ _VARIABLE = re.compile(r"[xX]([1-9][0-9]*)?")
 _ONE_LETTER = re.compile(r"[^\W\d_](?:_?\d+)?")
 _TIMES_E = re.compile(rf"(?:{_ONE_LETTER.pattern})?[xX]?e")
 _TOO_DEEP = f"The formula is more than {MAX_DEPTH} operations deep. Simplify it."
+
+_EULER = Call("exp", Number(1))
 
 Builder = Callable[[Expression], Expression]
 
@@ -38,7 +43,10 @@ def _function_spellings() -> dict[str, Builder]:
 
 
 _SPELLINGS = _function_spellings()
-_ANY_FUNCTION = "|".join(sorted(_SPELLINGS, key=len, reverse=True))
+_EXTREMES: dict[str, Literal["min", "max"]] = {"min": "min", "max": "max"}
+# Without a bracket these are ordinary names, as in "base + step".
+_ALSO_NAMES = {"sign", "step", "erfc"}
+_ANY_FUNCTION = "|".join(sorted(_SPELLINGS.keys() - _ALSO_NAMES, key=len, reverse=True))
 # A function with no brackets, as in "sin x", "blnx", "cos2x" or "ln2".
 _BARE_FUNCTION = re.compile(
     rf"({_ANY_FUNCTION})|(?:\w\d*)??({_ANY_FUNCTION})\d*\w?x\d*|(ln|log|sqrt)\d+"
@@ -46,7 +54,18 @@ _BARE_FUNCTION = re.compile(
 
 
 def parse(formula: str, predictors: int = 1) -> Expression:
-    expression = _Parser(_right_side(tokenize(formula)), predictors).whole()
+    return _shallow(_Parser(_right_side(tokenize(formula)), predictors).whole())
+
+
+def parse_over(text: str, names: Mapping[str, Expression], field: str) -> Expression:
+    """Read an expression that may use only `names`, each of which stands for its value."""
+    try:
+        return _shallow(_Parser(tokenize(text, names), 0, names).whole())
+    except FormulaError as error:
+        raise InputError(field, f"In “{text.strip()[:60]}”: {error.args[0]}") from None
+
+
+def _shallow(expression: Expression) -> Expression:
     level = [expression]
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in children(node)]
@@ -72,7 +91,10 @@ def _is_of_x(texts: list[str]) -> bool:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token], predictors: int) -> None:
+    def __init__(
+        self, tokens: list[Token], predictors: int, names: Mapping[str, Expression] | None = None
+    ) -> None:
+        self.names = names
         self.tokens = tokens
         self.predictors = predictors
         self.index = 0
@@ -106,6 +128,9 @@ class _Parser:
             return FormulaError("the formula stops where a value should follow.", token.position)
         if token.kind == "number":
             return FormulaError(f"put a sign such as * or ^ before {token.text}.", token.position)
+        if token.text == ",":
+            message = "write decimals with a point. Only min and max take several arguments."
+            return FormulaError(message, token.position)
         return FormulaError(f"“{token.text}” is not expected here.", token.position)
 
     def sum(self) -> Expression:
@@ -147,7 +172,7 @@ class _Parser:
         if not self.skip("^"):
             return base
         exponent = self.exponent(base)
-        if base == Symbol("e"):
+        if base in (Symbol("e"), _EULER) and "e" not in (self.names or ()):
             return Call("exp", exponent)
         if base == Symbol(first.text) and _TIMES_E.fullmatch(first.text) and variables(exponent):
             factor = parse(first.text[:-1], self.predictors)  # ae^(bx)
@@ -174,8 +199,13 @@ class _Parser:
             return self.named(self.take())
         if self.next.text not in _BRACKETS:
             raise self.unexpected()
+        return self.bracketed(several=False)[0]
+
+    def bracketed(self, several: bool) -> list[Expression]:
         opening = self.take()
-        inside = self.sum()
+        inside = [self.sum()]
+        while several and self.skip(","):
+            inside.append(self.sum())
         if self.skip(_BRACKETS[opening.text]):
             return inside
         if self.next.kind == "end":
@@ -186,12 +216,25 @@ class _Parser:
         name, is_called = token.text, self.next.text in _BRACKETS
         if name.lower() in _SPELLINGS and is_called:
             return _SPELLINGS[name.lower()](self.atom())
+        if is_called and (extreme := _EXTREMES.get(name.lower())):
+            return self.extreme(extreme, token)
+        if self.names and (known := closest(name, self.names)):
+            return self.names[known]
         if bare := _BARE_FUNCTION.fullmatch(name.lower()):
             function = next(filter(None, bare.groups()))
             message = f"{function} needs brackets straight after it, as in {function}(x)."
             raise FormulaError(message, token.position)
         if name in ("pi", "Pi", "PI"):
             return Pi()
+        return self.unlisted(token, is_called)
+
+    def unlisted(self, token: Token, is_called: bool) -> Expression:
+        name = token.text
+        if self.names is not None:
+            if name == "e":
+                return _EULER
+            advice = f" Use {listing(list(self.names), 12)}." if self.names else ""
+            raise FormulaError(f"“{name}” is not known here.{advice}", token.position)
         if match := _VARIABLE.fullmatch(name):
             return self.variable(match[1], token)
         if name == "y":
@@ -200,6 +243,13 @@ class _Parser:
             message = f"“{name}” is not a known function. To multiply, write * between the factors."
             raise FormulaError(message, token.position)
         return Symbol(name)
+
+    def extreme(self, name: Literal["min", "max"], token: Token) -> Expression:
+        arguments = self.bracketed(several=True)
+        if len(arguments) < 2:
+            message = f"{name} needs two values, as in {name}(x, 0). To multiply, write {name}*."
+            raise FormulaError(message, token.position)
+        return reduce(partial(Operation, name), arguments)
 
     def variable(self, number: str | None, token: Token) -> Variable:
         index = int(number or 1) - 1

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -16,7 +16,7 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     |(?P<raised>⁻?[{_SUPERSCRIPTS}]+)
-    |(?P<sign>\*\*|[-+*/^=()\[\]{{}}−–×·⋅∗÷π√])
+    |(?P<sign>\*\*|[-+*/^=,()\[\]{{}}−–×·⋅∗÷π√])
     |(?P<name>[^\W\d_π{_SUPERSCRIPTS}][^\Wπ{_SUPERSCRIPTS}]*)
     |(?P<other>\S)""",
     re.VERBOSE,
@@ -25,10 +25,7 @@ _PLAIN = str.maketrans(f"−–×·⋅∗÷⁻{_SUPERSCRIPTS}₀₁₂₃₄₅�
 _NAMED_SIGNS = {"π": "pi", "√": "sqrt"}
 # "mx", "b1x", "cx1x2" and "pix" are products; "Vmax" is not.
 _TIMES_VARIABLE = re.compile(r"(pi|[^\W\d_](?:_?[0-9]+)?)([xX]|(?:[xX][1-9][0-9]*)+)")
-_ADVICE = {
-    ",": " Write decimals with a point, and give each function one argument.",
-    "|": " Write abs(…) for an absolute value.",
-}
+_ADVICE = {"|": " Write abs(…) for an absolute value."}
 
 
 class FormulaError(InputError):
@@ -48,10 +45,16 @@ class Token:
     position: int
 
 
-def tokenize(formula: str) -> list[Token]:
+def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
+    """A known name stays whole, even if it holds spaces or signs or ends in x."""
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"A formula can have at most {MAX_LENGTH:,} characters.")
-    tokens = [token for match in _TOKEN.finditer(formula) for token in _tokens_of(match)]
+    present = sorted((name for name in known if name in formula), key=len, reverse=True)
+    pattern = _TOKEN
+    if present:
+        whole = rf"(?P<known>{'|'.join(map(re.escape, present))})(?![^\W{_SUPERSCRIPTS}])"
+        pattern = re.compile(f"{whole}|{_TOKEN.pattern}", re.VERBOSE)
+    tokens = [token for match in pattern.finditer(formula) for token in _tokens_of(match)]
     return [*tokens, Token("end", "", len(formula.rstrip()))]
 
 
@@ -62,7 +65,9 @@ def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
         raise FormulaError(message, position)
     if kind == "number" and math.isinf(float(text)):
         raise FormulaError(f"{text} is too large a number.", position)
-    if kind == "raised":
+    if kind == "known":
+        yield Token("name", match[0], position)
+    elif kind == "raised":
         yield from (Token("sign", sign, position) for sign in "^(" + "-" * text.count("-"))
         yield Token("number", text.lstrip("-")[:20], position)
         yield Token("sign", ")", position)

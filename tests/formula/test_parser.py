@@ -114,6 +114,7 @@ def test_evaluation_is_nan_outside_the_domain_and_does_not_warn():
     "formula",
     [
         *(f"{name}(a*x{' + 1' * (name == 'acosh')})" for name in FUNCTIONS),
+        "max(a*x, 0.3, a^4) + min(a, x)^2",
         "(a + x)^(a*x)/(x - a^3) - (-a)*x",
     ],
 )
