@@ -77,7 +77,7 @@ def statsmodels_linear(problem):
 
 
 def leastwise_nonlinear(problem, start):
-    options = Options(formula=problem.formula, start=as_start(start or {}))
+    options = Options(formula=problem.formula, start=start or {})
     return estimates_of(fit_formula(problem.sample, options), problem)
 
 

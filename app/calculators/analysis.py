@@ -14,6 +14,7 @@ from ..inference.inversion import invert
 from ..inference.prediction import predict
 from ..messages import InputError, Note, counted
 from ..models.methods.comparison import Comparison
+from ..models.methods.typed import read_start
 from ..reading.dataset import Choices, Column, Dataset, Limits
 from ..reading.entries import read_points, read_values
 from ..reading.lists import read_lists
@@ -88,7 +89,7 @@ def _options(form: DataForm) -> Options:
         variance_ratio=form.number("variance_ratio"),
         acf=form.number("acf"),
         formula=form.entry("formula"),
-        start=form.entry("start"),
+        start=read_start(form.entry("start")),
     )
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+)
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..models.methods.comparison import Comparison

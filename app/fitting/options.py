@@ -1,7 +1,7 @@
 """The user's choices for a fit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -16,4 +16,12 @@ class Options:
     variance_ratio: float | None = None
     acf: float | None = None
     formula: str = ""
-    start: str = ""
+    start: Mapping[str, float] = field(default_factory=dict)
+    bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    squares: bool = False
+    intervals: bool = True
+    """False where Wald's will do, as for a model that is only ranked."""
+
+    def for_method(self, method: str, chosen: str) -> "Options":
+        """Only the chosen method needs intervals."""
+        return self if method == chosen else replace(self, intervals=False)

@@ -7,17 +7,21 @@ from functools import cached_property
 from math import inf, nan
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Floats
+from .covariance import Distribution
 from .sample import Sample
 
 
 def rounded(value: Fraction) -> float:
+    return quotient(value.numerator, value.denominator)
+
+
+def quotient(numerator: int, denominator: int) -> float:
     try:
-        return float(value)
+        return numerator / denominator
     except OverflowError:
-        return inf if value > 0 else -inf
+        return inf if (numerator > 0) == (denominator > 0) else -inf
 
 
 def square_root(value: Fraction) -> float:
@@ -114,20 +118,12 @@ class FitStatistics:
         return self.size * (log_sse - math.log(self.size)) + penalty
 
     @cached_property
-    def critical_value(self) -> float:
-        """The multiple of a standard error that spans a two-sided interval."""
-        return self.quantile((1 + self.confidence) / 2)
+    def distribution(self) -> Distribution:
+        is_known = self.known_variance is not None
+        return Distribution(inf if is_known else self.degrees_of_freedom, self.confidence)
 
-    def quantile(self, probability: float) -> float:
-        """Of Student's t, or of z when the variance is known."""
-        if self.known_variance is not None:
-            return float(special.ndtri(probability))
-        return float(special.stdtrit(self.degrees_of_freedom, probability))
-
-    def p_value(self, t: float) -> float:
-        if self.known_variance is not None:
-            return 2 * float(special.ndtr(-abs(t)))
-        return 2 * float(special.stdtr(self.degrees_of_freedom, -abs(t)))
+    def weighted_by(self, weight: float) -> float:
+        return rounded(self.sse * Fraction(weight))
 
 
 def known_variance(sample: Sample) -> Fraction | None:

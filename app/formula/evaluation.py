@@ -52,7 +52,7 @@ def evaluate(equation: Equation, points: Points) -> Floats:
 
 
 def value_of(node: Expression, values: Mapping[str, Floats | float], points: Points) -> Floats:
-    """Parameter values and points may be arrays of any shapes that broadcast together."""
+    """Estimate values and points may be arrays of any shapes that broadcast together."""
     if isinstance(node, Operation | Negation | Call):
         return _function(node)(*[value_of(child, values, points) for child in children(node)])
     if isinstance(node, Variable):

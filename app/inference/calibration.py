@@ -7,7 +7,10 @@ from math import nan, sqrt
 import numpy as np
 
 from ..arrays import Floats
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+    LineFit,
+)
 from ..fitting.options import Options
 from ..fitting.weighting import RULES, weight_by_rule
 from ..messages import InputError
@@ -18,7 +21,7 @@ from ..solvers.exact.models import fit_line
 class Calibration:
     """Of a line whose slope is not zero."""
 
-    fit: Fit
+    fit: LineFit
 
     @property
     def standards(self) -> Floats:
@@ -26,7 +29,7 @@ class Calibration:
 
     @property
     def slope(self) -> float:
-        return self.fit.parameters[1].value
+        return self.fit.slope.value
 
     @property
     def read_back(self) -> Floats:
@@ -73,17 +76,17 @@ class Calibration:
         if self.fit.sample.weighting:
             return nan
         statistics = self.fit.statistics
-        at_blank = self.fit.variance_factors([np.zeros(1)])[0]
-        return statistics.quantile(statistics.confidence) * self._noise * sqrt(1 + at_blank)
+        at_blank = sqrt(statistics.variance + self.fit.mean_variances([np.zeros(1)])[0])
+        return statistics.distribution.quantile(statistics.confidence) * at_blank / abs(self.slope)
 
     @property
     def _noise(self) -> float:
-        source = self.fit.parameters[0] if self.fit.sample.weighting else self.fit.statistics
+        source = self.fit.intercept if self.fit.sample.weighting else self.fit.statistics
         return source.standard_error / abs(self.slope)
 
 
 def calibration_of(fit: Fit) -> Calibration | None:
-    return Calibration(fit) if fit.parameters[1].value else None
+    return Calibration(fit) if isinstance(fit, LineFit) and fit.slope.value else None
 
 
 def by_each_weighting(fit: Fit, options: Options) -> dict[str, Calibration | None]:

@@ -6,7 +6,13 @@ import numpy as np
 from scipy import special
 
 from ..arrays import blocks
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+    LeastSquaresFit,
+    LinearFit,
+    LineFit,
+    RobustLine,
+)
 from ..messages import Note, listing
 from ..solvers.exact.decimals import as_integers
 from .diagnostics import Diagnostics
@@ -27,10 +33,12 @@ class _Finding:
 
 
 def warnings_for(fit: Fit, diagnostics: Diagnostics) -> list[Note]:
-    if fit.is_robust:
+    if isinstance(fit, RobustLine):
         return []
-    direct = next((other for other in fit.alternatives.values() if other.minimises_sse), None)
-    if direct and not diagnostics.fit.minimises_sse:
+    direct = next(
+        (other for other in fit.alternatives.values() if isinstance(other, LeastSquaresFit)), None
+    )
+    if direct and not isinstance(diagnostics.fit, LeastSquaresFit):
         # A method with no diagnostics is judged by least squares on the same data.
         fit, diagnostics = direct, Diagnostics.of(direct)
     misfit = _misfit(diagnostics)
@@ -46,7 +54,7 @@ def warnings_for(fit: Fit, diagnostics: Diagnostics) -> list[Note]:
 
 
 def _can_be_tested(fit: Fit) -> bool:
-    return fit.minimises_sse and fit.statistics.degrees_of_freedom >= 2
+    return isinstance(fit, LeastSquaresFit) and fit.statistics.degrees_of_freedom >= 2
 
 
 def _misfit(diagnostics: Diagnostics) -> _Finding | None:
@@ -59,7 +67,7 @@ def _misfit(diagnostics: Diagnostics) -> _Finding | None:
 
 def _is_flat(fit: Fit) -> bool:
     """A line or a plane. A curve's end points always weigh heavily, and it may bend."""
-    return fit.normal_equations is not None and (0, 0) not in fit.normal_equations.terms
+    return isinstance(fit, LinearFit) and (0, 0) not in fit.normal_equations.terms
 
 
 def _significant_share(fit: Fit, level: float) -> float:
@@ -110,8 +118,9 @@ def _influence(diagnostics: Diagnostics) -> Note | None:
         if not (doubt > effect / 2 and effect > 2 * statistics.standard_error):
             return None
     row = int(fit.sample.rows[index])
+    what = "the slope" if isinstance(fit, LineFit) else "part of this fit"
     message = (
-        f"Row {row} alone decides {'the slope' if fit.is_line else 'part of this fit'}: the other "
+        f"Row {row} alone decides {what}: the other "
         "rows do not bear it out. Check it, and add measurements between it and the rest."
     )
     return Note("influential", message, "warning", (row,))
@@ -121,7 +130,7 @@ def _influence(diagnostics: Diagnostics) -> Note | None:
 def _curvature(diagnostics: Diagnostics) -> _Finding | None:
     """Test the square of each predictor as one more term of a line or a plane."""
     fit, sample = diagnostics.fit, diagnostics.fit.sample
-    if not _is_flat(fit):
+    if not (isinstance(fit, LinearFit) and _is_flat(fit)):
         return None
     if any(parameter.fixed for parameter in fit.parameters[1:]):
         return None
@@ -133,7 +142,7 @@ def _curvature(diagnostics: Diagnostics) -> _Finding | None:
     lengths, overlaps = np.zeros((2, len(origins)))
     for block in blocks(sample.size):
         points = [column[block] for column in sample.predictors]
-        squares, basis = ((points - origins) / spans) ** 2, fit.surface.basis(points)
+        squares, basis = ((points - origins) / spans) ** 2, fit.basis(points)
         if sample.weights is not None:
             roots = np.sqrt(sample.weights[block])
             squares, basis = squares * roots, basis * roots
@@ -147,7 +156,7 @@ def _curvature(diagnostics: Diagnostics) -> _Finding | None:
     least = max(_significant_share(fit, _CURVATURE_LEVEL / len(shares)), _CURVATURE_SHARE)
     if not shares[worst] > least:
         return None
-    if fit.is_line:
+    if isinstance(fit, LineFit):
         message = (
             "The points bend away from the fit: see the residuals. Try a polynomial or another "
             "curve, or let “Compare models” choose."
@@ -161,7 +170,7 @@ def _curvature(diagnostics: Diagnostics) -> _Finding | None:
 @np.errstate(all="ignore")
 def _collinearity(fit: Fit) -> Note | None:
     sample = fit.sample
-    if len(sample.predictors) < 2 or fit.normal_equations is None:
+    if len(sample.predictors) < 2 or not isinstance(fit, LinearFit):
         return None
     vifs = np.array([parameter.vif for parameter in fit.parameters[1:]])
     if len(vifs) > len(sample.predictors) or np.isnan(vifs).any():

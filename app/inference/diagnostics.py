@@ -7,7 +7,10 @@ from math import nan
 import numpy as np
 
 from ..arrays import Floats
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+    LeastSquaresFit,
+)
 from .prediction import ErrorScale
 
 
@@ -34,9 +37,9 @@ class Diagnostics:
     @cached_property
     def leverages(self) -> Floats:
         sample = self.fit.sample
-        if not self.fit.minimises_sse:
+        if not isinstance(self.fit, LeastSquaresFit):
             return np.full(sample.size, nan)
-        leverages = self.fit.variance_factors(sample.predictors)
+        leverages = self.fit.leverages(sample.predictors)
         if sample.weights is not None:
             leverages *= sample.weights
         leverages[leverages > 1 - 1e-11] = 1

@@ -6,7 +6,10 @@ from math import inf, nan
 import numpy as np
 
 from ..arrays import Floats, Integers, Mask
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+    LineFit,
+)
 from .prediction import ErrorScale, is_extrapolation
 from .roots import Curve, boundaries, find_roots, search_grid
 
@@ -46,7 +49,7 @@ def invert(fit: Fit, readings: Floats, replicates: Floats) -> list[Inversion]:
 
     def holds(places: Floats, which: Integers) -> Mask:
         flat, each = places.ravel(), np.repeat(which, places.shape[1])
-        margins = scale.fit.statistics.critical_value * spreads(flat, each)
+        margins = scale.fit.covariance.distribution.critical_value * spreads(flat, each)
         return np.asarray(np.abs(curve(flat) - targets[each]) <= margins).reshape(places.shape)
 
     ends = np.full((2, len(roots)), nan)
@@ -77,12 +80,12 @@ def invert(fit: Fit, readings: Floats, replicates: Floats) -> list[Inversion]:
 
 def _is_flat_line(fit: Fit) -> bool:
     """With a slope that may be zero, Fieller's set is unbounded on both sides."""
-    return fit.is_line and fit.parameters[1].low < 0 < fit.parameters[1].high
+    return isinstance(fit, LineFit) and fit.slope.low < 0 < fit.slope.high
 
 
 def _slopes(fit: Fit, curve: Curve, places: Floats) -> Floats:
-    if fit.is_line:
-        return np.full(len(places), fit.parameters[1].value)
+    if isinstance(fit, LineFit):
+        return np.full(len(places), fit.slope.value)
     data = fit.sample.predictors[0]
     finest = np.abs(data).min(where=data != 0, initial=inf)
     steps = 1e-3 * np.minimum(

@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Mask, Points
-from ..fitting.fit import Fit, Link
+from ..fitting.fit import (
+    Fit,
+    LeastSquaresFit,
+    Link,
+)
 from ..fitting.weighting import rule_weights
-
-_SAME_SCALE = Link(lambda values: values, lambda values: values, lambda values: values)
 
 
 @dataclass(frozen=True)
@@ -39,24 +41,21 @@ class ErrorScale:
 
     @classmethod
     def of(cls, fit: Fit) -> "ErrorScale":
-        if fit.linearization and fit.linearization.link:
-            return cls(fit.linearization.line, fit.linearization.link)
-        return cls(fit, _SAME_SCALE)
+        return cls(*fit.error_scale)
 
-    @np.errstate(all="ignore")
     def points(self, points: Points) -> Points:
-        return [self.link.predictor(column) for column in points]
+        with np.errstate(all="ignore"):
+            return [self.link.predictor(column) for column in points]
 
     def values(self, points: Points) -> Floats:
         return self.fit.surface.values(self.points(points))
 
-    @np.errstate(all="ignore")
     def mean_variances(self, points: Points) -> Floats:
-        return self.fit.statistics.variance * self.fit.variance_factors(self.points(points))
+        return self.fit.mean_variances(self.points(points))
 
     @np.errstate(all="ignore")
     def reading_variances(self, points: Points, readings: Floats) -> Floats:
-        weighting, variance = self.fit.sample.weighting, self.fit.statistics.variance
+        weighting, variance = self.fit.sample.weighting, np.square(self.fit.reading_deviation)
         if weighting is None:
             return np.full(len(readings), variance)
         if (errors := weighting.errors) is not None:
@@ -93,7 +92,7 @@ def band(fit: Fit, points: Points) -> Band:
     values = scale.link.response_back(middles)
 
     def interval(variances: Floats) -> tuple[Floats, Floats]:
-        margins = scale.fit.statistics.critical_value * np.sqrt(variances)
+        margins = scale.fit.covariance.distribution.critical_value * np.sqrt(variances)
         ends = scale.link.response_back(np.array([middles - margins, middles + margins]))
         # A reciprocal swaps the ends, and opens one where the interval passes through zero.
         low = np.where(ends > values, -np.inf, ends).max(axis=0)
@@ -113,5 +112,6 @@ def is_extrapolation(fit: Fit, points: Points) -> Mask:
     if len(data) == 1:
         return np.asarray((points[0] < data[0].min()) | (points[0] > data[0].max()))
     scale = ErrorScale.of(fit)
-    largest = scale.fit.variance_factors(scale.points(data)).max()
-    return np.asarray(scale.fit.variance_factors(scale.points(points)) > largest * (1 + 1e-9))
+    assert isinstance(scale.fit, LeastSquaresFit)
+    largest = scale.fit.leverages(scale.points(data)).max()
+    return np.asarray(scale.fit.leverages(scale.points(points)) > largest * (1 + 1e-9))

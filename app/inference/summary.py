@@ -6,7 +6,12 @@ from math import nan
 
 from scipy import special
 
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    ExactFit,
+    Fit,
+    LeastSquaresFit,
+    LinearFit,
+)
 from ..fitting.statistics import rounded, square_root
 from ..solvers.exact.sums import squares_about_mean
 from .prediction import ErrorScale
@@ -36,9 +41,10 @@ class Anova:
 
 def spreads(fit: Fit) -> dict[str, Spread]:
     """Unweighted standard deviations, by field: the predictors, then the response."""
-    sample, equations = fit.sample, fit.normal_equations
+    sample = fit.sample
     columns = [*sample.predictors, sample.response]
-    if equations and not sample.weighting:
+    if isinstance(fit, ExactFit) and not sample.weighting:
+        equations = fit.normal_equations
         sums = equations.sums
         indexes = [*(equations.terms.index((i,)) for i in range(len(sample.predictors))), -1]
         squares = [sums[i][i] - sums[0][i] ** 2 / sample.size for i in indexes]
@@ -54,19 +60,10 @@ def spreads(fit: Fit) -> dict[str, Spread]:
     }
 
 
-def chi_squared(fit: Fit) -> float:
-    weighting = fit.sample.weighting
-    if fit.chi_squared is not None:
-        return fit.chi_squared
-    if weighting is None or weighting.errors is None:
-        return nan
-    return rounded(fit.statistics.sse * Fraction(weighting.mean))
-
-
 def anova(fit: Fit) -> Anova | None:
     """Only a linear least-squares fit with no fixed parameter splits the total exactly."""
-    is_linear = ErrorScale.of(fit).fit.normal_equations is not None
-    if not (is_linear and fit.minimises_sse) or any(p.fixed for p in fit.parameters):
+    is_linear = isinstance(ErrorScale.of(fit).fit, LinearFit)
+    if not (is_linear and isinstance(fit, LeastSquaresFit)) or any(p.fixed for p in fit.parameters):
         return None
     statistics = fit.statistics
     terms, explained = statistics.free_parameters - 1, statistics.about_mean - statistics.sse

@@ -3,7 +3,10 @@
 import numpy as np
 from scipy import special
 
-from ..fitting.fit import Linearization
+from ..fitting.fit import (
+    LeastSquaresFit,
+    LinearizedFit,
+)
 from ..inference.diagnostics import Diagnostics
 from .canvas import MUTED, Pen
 from .chart import Chart, Panel
@@ -26,7 +29,7 @@ def diagnostic_pictures(diagnostics: Diagnostics) -> list[Picture]:
     ends = expected[[0, -1]]
     marks = [Mark("points", expected, np.sort(standardised)), Mark("line", ends, ends, PENS[0])]
     pictures = [small_picture("Normal Q-Q plot", "Normal quantile", "Residual / s", marks)]
-    if diagnostics.fit.minimises_sse:
+    if isinstance(diagnostics.fit, LeastSquaresFit):
         leverages = diagnostics.leverages
         level = Mark("line", np.array([0, leverages.max()]), np.zeros(2), Pen(MUTED, 1, (3, 3)))
         marks = [level, Mark("points", leverages, diagnostics.studentized)]
@@ -34,14 +37,12 @@ def diagnostic_pictures(diagnostics: Diagnostics) -> list[Picture]:
     return pictures
 
 
-def transformed_picture(title: str, linearization: Linearization) -> Picture:
-    line = linearization.line
+def transformed_picture(title: str, fit: LinearizedFit) -> Picture:
+    line = fit.line
     x = line.sample.predictors[0]
     ends = np.array([x.min(), x.max()])
     marks = [
         Mark("line", ends, line.surface.values([ends]), PENS[0]),
         Mark("points", x, line.sample.response),
     ]
-    return small_picture(
-        title, linearization.predictor_labels[0], linearization.response_label, marks
-    )
+    return small_picture(title, fit.predictor_labels[0], fit.response_label, marks)

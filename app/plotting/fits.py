@@ -6,7 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Floats, Points
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    ExactFit,
+    Fit,
+    LineFit,
+)
 from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions, band
 from .canvas import FRAME, MUTED, Pen
@@ -140,11 +144,19 @@ def _fitted_axis(scene: Scene) -> Axis:
 
 def _grid(fit: Fit, axis: Axis, columns: list[Floats]) -> Floats:
     scale = Scale.spanning(axis, columns, 0)
-    count = 40 if fit.is_line else 120 if fit.normal_equations or fit.alternatives else 400
+    count = (
+        40
+        if isinstance(fit, LineFit)
+        else 120
+        if isinstance(fit, ExactFit) or fit.alternatives
+        else 400
+    )
     places = np.linspace(scale.low, scale.high, count)
     if not axis.is_log:
         # Curves turn fastest near their start.
-        return np.union1d(places, np.linspace(places[0], places[3], 3 if fit.is_line else 16))
+        return np.union1d(
+            places, np.linspace(places[0], places[3], 3 if isinstance(fit, LineFit) else 16)
+        )
     if np.isnan(scale.zero):
         return np.asarray(10**places)
     return np.append([0, np.nan], 10 ** places[count // 13 :])

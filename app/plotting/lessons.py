@@ -3,7 +3,10 @@
 import numpy as np
 
 from ..arrays import Floats, Points
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+    LinearizedFit,
+)
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..models.methods.saturation import fit_michaelis_menten
@@ -87,13 +90,13 @@ def linearization_pictures() -> list[Picture]:
     rates = 100 * substrate / (2 + substrate) + np.array([-2.5, 2, 1.5, -2, 2, -1.5, 1])
     fit = fit_michaelis_menten(sample_of(substrate, rates), Options())
     reciprocal = fit.alternatives["lineweaver-burk"]
-    assert reciprocal.linearization
+    assert isinstance(reciprocal, LinearizedFit)
     marks = [
         _line(fit, PENS[0], "Direct"),
         _line(reciprocal, PENS[1], "From the reciprocals"),
         Mark("points", substrate, rates),
     ]
     return [
-        transformed_picture("The reciprocals look straight", reciprocal.linearization),
+        transformed_picture("The reciprocals look straight", reciprocal),
         small_picture("On the original axes", "S", "v", marks),
     ]

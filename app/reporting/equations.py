@@ -5,7 +5,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+)
 from ..formula.algebra import substitute
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Number

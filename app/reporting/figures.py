@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isnan
 
-from ..fitting.fit import Parameter
+from ..fitting.fit import (
+    Estimate,
+    ExactFit,
+    LeastSquaresFit,
+    LinearizedFit,
+    LineFit,
+)
+from ..models.methods.saturation import NormalDistances
 from ..typography import subscripted
 from .numbers import digits_to_resolve, figure, near_one
 from .report import Report
@@ -19,24 +26,24 @@ class Figure:
     meaning: str = ""
 
 
-def parameter_digits(report: Report, parameter: Parameter) -> int:
+def parameter_digits(report: Report, parameter: Estimate) -> int:
     """No fewer than the equation needs. An iterated fit is good to about ten."""
-    most = 15 if report.fit.normal_equations else 10
+    most = 15 if isinstance(report.fit, ExactFit) else 10
     resolved = digits_to_resolve(parameter.value, parameter.standard_error, most)
     return 15 if parameter.fixed else max(resolved, min(most, report.equation.digits))
 
 
 def headline(report: Report) -> list[Figure]:
     fit, figures = report.fit, []
-    meanings = ("intercept", "slope") if fit.is_line else ()
+    meanings = ("intercept", "slope") if isinstance(fit, LineFit) else ()
     for index, parameter in enumerate(fit.parameters[:_MOST_PARAMETERS]):
         if index == 0 or len(fit.parameters) <= _MOST_PARAMETERS:
             meaning = "fixed" if parameter.fixed else "".join(meanings[index : index + 1])
             text = figure(parameter.value, parameter_digits(report, parameter))
             figures.append(Figure(report.symbol(parameter.name), text, meaning))
 
-    of_r = "correlation" if fit.is_line else "√R²"
-    if fit.is_line and any(parameter.fixed for parameter in fit.parameters):
+    of_r = "correlation" if isinstance(fit, LineFit) else "√R²"
+    if isinstance(fit, LineFit) and any(parameter.fixed for parameter in fit.parameters):
         of_r = "of the data, not the line"
     figures.append(Figure("r", near_one(fit.r), of_r))
     figures.append(
@@ -50,7 +57,7 @@ def headline(report: Report) -> list[Figure]:
 
 def goodness(report: Report) -> Iterator[Figure]:
     fit, statistics = report.fit, report.fit.statistics
-    is_curve = fit.normal_equations is None and not fit.is_line
+    is_curve = not isinstance(fit, ExactFit | LineFit)
     weighted = "weighted" if fit.sample.weighting else ""
     meaning = "also called η²" if is_curve else "about the mean" * report.passes_through_origin
     yield Figure("R²", near_one(statistics.r_squared), meaning or weighted)
@@ -59,8 +66,8 @@ def goodness(report: Report) -> Iterator[Figure]:
             "R² about zero", near_one(statistics.r_squared_about_zero), "as in R and LINEST"
         )
     yield Figure("Adjusted R²", near_one(statistics.adjusted_r_squared))
-    if fit.linearization and not fit.minimises_sse:
-        line = fit.linearization.line
+    if isinstance(fit, LinearizedFit) and not isinstance(fit, LeastSquaresFit):
+        line = fit.line
         yield Figure("r", near_one(line.r), "of the transformed data")
         yield Figure("R²", near_one(line.statistics.r_squared), "transformed, as in spreadsheets")
     yield Figure("SSE", figure(statistics.sum_of_squares), weighted)
@@ -70,11 +77,11 @@ def goodness(report: Report) -> Iterator[Figure]:
             figure(report.chi_squared),
             f"on {statistics.degrees_of_freedom} degrees of freedom",
         )
-    if fit.minimises_sse:
+    if isinstance(fit, LeastSquaresFit):
         yield Figure("AICc", figure(statistics.aicc))
-    if not isnan(fit.acf):
-        yield Figure("η*²", near_one(fit.eta_star_squared), "from normal distances")
-        yield Figure("Axes conversion factor", figure(fit.acf))
+    if distances := fit.finding(NormalDistances):
+        yield Figure("η*²", near_one(distances.eta_star_squared), "from normal distances")
+        yield Figure("Axes conversion factor", figure(distances.acf))
     for field, spread in report.spreads.items():
         symbol = f"σ{subscripted(field)}"
         if len(report.spreads) > 4 and field != "y":

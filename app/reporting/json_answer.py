@@ -1,15 +1,20 @@
 """The API's answer."""
 
 from dataclasses import asdict
-from math import isnan, nan
+from math import nan
 from typing import Any
 
 import orjson
 
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+    LeastSquaresFit,
+    LinearizedFit,
+)
 from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions
 from ..models.methods.comparison import Comparison
+from ..models.methods.saturation import NormalDistances
 from ..reading.dataset import Column
 from .equations import printed_equation
 from .numbers import cell
@@ -63,7 +68,7 @@ def _figures(report: Report) -> Json:
         else nan,
         "f": report.anova.f if report.anova else nan,
         "anova": report.anova,
-        "aicc": statistics.aicc if fit.minimises_sse else nan,
+        "aicc": statistics.aicc if isinstance(fit, LeastSquaresFit) else nan,
         "chi_squared": report.chi_squared,
         "durbin_watson": report.diagnostics.durbin_watson,
         "alternatives": {name: _alternative(other) for name, other in fit.alternatives.items()},
@@ -81,16 +86,16 @@ def _shared_figures(fit: Fit) -> Json:
         "sse": fit.statistics.sum_of_squares,
         "standard_error": fit.statistics.standard_error,
     }
-    if fit.linearization:
-        line = fit.linearization.line
+    if isinstance(fit, LinearizedFit):
+        line = fit.line
         figures["transformed"] = {
             "n": line.sample.size,
             "r": line.r,
             "r_squared": line.statistics.r_squared,
             "standard_error": line.statistics.standard_error,
         }
-    if not isnan(fit.acf):
-        figures |= {"eta_star_squared": fit.eta_star_squared, "acf": fit.acf}
+    if distances := fit.finding(NormalDistances):
+        figures |= {"eta_star_squared": distances.eta_star_squared, "acf": distances.acf}
     return figures
 
 

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    Fit,
+)
 from ..inference.inversion import Inversion
 from ..messages import Note, listing
 from .numbers import in_full

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    ExactFit,
+    Fit,
+)
 from ..fitting.options import Options
 from ..inference.calibration import Calibration
 from ..inference.checks import warnings_for
 from ..inference.diagnostics import Diagnostics
 from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions
-from ..inference.summary import Anova, Spread, anova, chi_squared, spreads
+from ..inference.summary import Anova, Spread, anova, spreads
 from ..messages import Note
 from ..models.methods.comparison import Comparison
 from ..reading.dataset import Column, Dataset
@@ -71,13 +74,13 @@ class Report:
 
     @property
     def chi_squared(self) -> float:
-        return chi_squared(self.fit)
+        return self.fit.chi_squared
 
     @property
     def passes_through_origin(self) -> bool:
         """A linear model's first parameter is its intercept; a formula's may be anything."""
         first = self.fit.parameters[0]
-        return self.fit.normal_equations is not None and first.fixed and first.value == 0
+        return isinstance(self.fit, ExactFit) and first.fixed and first.value == 0
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -6,9 +6,11 @@ from math import isnan, nan
 
 import numpy as np
 
+from ..fitting.fit import LinearizedFit, LineFit
 from ..inference.calibration import Calibration, by_each_weighting
 from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions
+from ..models.methods.saturation import NormalDistances
 from ..reading.dataset import Column
 from .equations import printed_equation
 from .figures import parameter_digits
@@ -94,18 +96,23 @@ def method_table(report: Report) -> Grid:
         digits = parameter_digits(report, parameter)
         values = [figure(fit.parameters[index].value, digits) for fit in fits]
         columns[report.symbol(parameter.name)] = values
-    if any(fit.linearization for fit in fits):
+    if any(isinstance(fit, LinearizedFit) for fit in fits):
         own = [
-            fit.linearization.line.statistics.r_squared if fit.linearization else nan
-            for fit in fits
+            fit.line.statistics.r_squared if isinstance(fit, LinearizedFit) else nan for fit in fits
         ]
         columns["r² of its line"] = [*map(near_one, own)]
-    columns["R²" if lead.is_line else "η²"] = [near_one(fit.statistics.r_squared) for fit in fits]
-    if isnan(lead.acf):
+    columns["R²" if isinstance(lead, LineFit) else "η²"] = [
+        near_one(fit.statistics.r_squared) for fit in fits
+    ]
+    if not lead.finding(NormalDistances):
         columns["SSE"] = [figure(fit.statistics.sum_of_squares) for fit in fits]
     else:
-        columns["η*²"] = [near_one(fit.eta_star_squared) for fit in fits]
-        used = [(fit.linearization.line if fit.linearization else fit).sample.size for fit in fits]
+        columns["η*²"] = [
+            near_one(found.eta_star_squared)
+            for fit in fits
+            if (found := fit.finding(NormalDistances))
+        ]
+        used = [(fit.line if isinstance(fit, LinearizedFit) else fit).sample.size for fit in fits]
         columns["Rows used"] = [f"{count} of {lead.sample.size}" for count in used]
     return _of_columns("Methods side by side", columns)
 

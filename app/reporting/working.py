@@ -8,7 +8,13 @@ from functools import cached_property, reduce
 from itertools import combinations_with_replacement, groupby
 from math import isnan, prod
 
-from ..fitting.fit import Fit, NormalEquations
+from ..fitting.fit import (
+    ExactFit,
+    Fit,
+    LinearizedFit,
+    LineFit,
+    NormalEquations,
+)
 from ..fitting.statistics import square_root
 from ..formula.expression import Call, Expression, Number, Operation, Symbol
 from ..typography import subscripted, superscript
@@ -33,11 +39,11 @@ class Working:
 
     @classmethod
     def of(cls, fit: Fit) -> "Working | None":
-        line = fit.linearization.line if fit.linearization else fit
-        if line.normal_equations is None:
+        line = fit.line if isinstance(fit, LinearizedFit) else fit
+        if not isinstance(line, ExactFit):
             return None
         fields = (*line.sample.predictor_fields, line.sample.response_field)
-        if fit.linearization:
+        if isinstance(fit, LinearizedFit):
             count = len(line.sample.predictors)
             fields = (*(f"X{i + 1 if count > 1 else ''}" for i in range(count)), "Y")
         return cls(line, line.normal_equations, [*map(subscripted, fields)])
@@ -104,7 +110,7 @@ class Working:
     def spreads(self) -> Iterator[Step]:
         """Sums of squares and products about the means."""
         last = len(self.letters) - 1
-        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * self.fit.is_line
+        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * isinstance(self.fit, LineFit)
         count = self.equations.sums[0][0]
         for i, j in pairs:
             terms = (i, j), (i,), (j,)
@@ -120,7 +126,7 @@ class Working:
         sse, total = _number(statistics.sse), _number(statistics.about_mean)
         yield _step(Symbol("SSE"), *self._sse_sides(), sse)
         if not isnan(self.fit.r):
-            if self.fit.is_line:
+            if isinstance(self.fit, LineFit):
                 pairs = (0, 1), (0, 0), (1, 1)
                 names = _correlation(*(self._spread_name(*pair) for pair in pairs))
                 numbers = _correlation(*(_number(self._spread(*pair)) for pair in pairs))

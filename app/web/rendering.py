@@ -9,6 +9,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ..calculators.catalogue import GROUPS
+from ..fitting.fit import (
+    LeastSquaresFit,
+    LinearFit,
+    LinearizedFit,
+)
 from ..reporting import equations, figures, names, numbers, row_table, tables
 from ..typography import subscripted
 from .pictures import model_title
@@ -42,6 +47,11 @@ _TEMPLATES.filters |= {
     "probability": numbers.probability,
     "typeset": _typeset,
     "subscripted": subscripted,
+}
+_TEMPLATES.tests |= {
+    "least_squares": lambda fit: isinstance(fit, LeastSquaresFit),
+    "linear": lambda fit: isinstance(fit, LinearFit),
+    "linearized": lambda fit: isinstance(fit, LinearizedFit),
 }
 _TEMPLATES.globals |= {
     "groups": GROUPS,

@@ -7,7 +7,10 @@ from functools import cached_property
 from urllib.parse import urlencode
 
 from ..calculators.fields import Checkbox, Choice, Columns
-from ..fitting.fit import Fit
+from ..fitting.fit import (
+    ExactFit,
+    LinearizedFit,
+)
 from ..messages import listing
 from ..models.methods.comparison import Ranked
 from ..plotting.diagnostics import diagnostic_pictures, transformed_picture
@@ -74,10 +77,10 @@ class ResultView:
 
     def term_label(self, index: int) -> str:
         """What a coefficient multiplies, where that is not plain from its name."""
-        equations, columns = self.report.fit.normal_equations, self.report.dataset.predictors
-        if equations is None or len(columns) == 1:
+        fit, columns = self.report.fit, self.report.dataset.predictors
+        if not isinstance(fit, ExactFit) or len(columns) == 1:
             return ""
-        return " × ".join(self.labels[columns[i].field] for i in equations.terms[index])
+        return " × ".join(self.labels[columns[i].field] for i in fit.normal_equations.terms[index])
 
     @property
     def azimuth(self) -> float | None:
@@ -93,15 +96,18 @@ class ResultView:
         return [draw(picture) for picture in diagnostic_pictures(self.report.diagnostics)]
 
     @property
-    def linearized(self) -> list[Fit]:
+    def linearized(self) -> list[LinearizedFit]:
         is_one = len(self.report.dataset.predictors) == 1
-        return [fit for fit in self.report.fit.by_every_method if fit.linearization and is_one]
+        return [
+            fit
+            for fit in self.report.fit.by_every_method
+            if isinstance(fit, LinearizedFit) and is_one
+        ]
 
     @property
     def transformed_plots(self) -> Iterator[Drawing]:
         for fit in self.linearized:
-            assert fit.linearization
-            yield draw(transformed_picture(method_label(fit.method), fit.linearization))
+            yield draw(transformed_picture(method_label(fit.method), fit))
 
     @cached_property
     def calibration_tables(self) -> list[Grid]:

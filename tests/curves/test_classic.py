@@ -69,7 +69,7 @@ def test_one_coefficient_gives_an_interval_transformed_back():
     a, b = fit.parameters
     assert (a.low, a.high, b.standard_error) == pytest.approx((*np.exp(ends), line.stderr))
     assert fit.statistics.standard_error == pytest.approx(51.038531045475885)
-    assert fit.linearization.back_substitution == ("a = exp(α)", "b = β")
+    assert fit.back_substitution == ("a = exp(α)", "b = β")
 
 
 def test_a_ratio_of_coefficients_and_the_band_follow_the_delta_method():
@@ -80,7 +80,7 @@ def test_a_ratio_of_coefficients_and_the_band_follow_the_delta_method():
     of_b = np.array([-intercept / slope**2, 1 / slope])
     assert fit.parameters[1].standard_error ** 2 == pytest.approx(of_b @ covariance @ of_b)
     of_y = np.array([50, 1]) / (intercept + 50 * slope) ** 2
-    variance = fit.variance_factors([np.array([50.0])])[0] * fit.statistics.variance
+    variance = fit.mean_variances([np.array([50.0])])[0]
     assert variance == pytest.approx(of_y @ covariance @ of_y)
 
 
@@ -89,7 +89,7 @@ def test_logarithmic_takes_weights():
     (b, a), covariance = np.polyfit(np.log(x), EIGHT_Y, 1, w=x**-0.5, cov=True)
     fit = fit_logarithmic(WEIGHTED, Options())
     assert fit.values == pytest.approx({"a": a, "b": b})
-    variance = fit.variance_factors([np.array([np.e])])[0] * fit.statistics.variance
+    variance = fit.mean_variances([np.array([np.e])])[0]
     assert variance == pytest.approx(covariance.sum())
 
 

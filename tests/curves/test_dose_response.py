@@ -32,7 +32,7 @@ def test_a_zero_dose_lies_on_a_plateau(hill):
     y = [10 if hill > 0 else 90, *(10 + 80 / (1 + (2 / DOSES) ** hill))]
     fit = fit_dose_response(sample_of([0, *DOSES], y), Options())
     assert fit.values == {"bottom": 10, "top": 90, "ec50": 2, "hill": hill}
-    assert np.isfinite(fit.surface.basis([np.zeros(1)])).all()
+    assert np.isfinite(fit.basis([np.zeros(1)])).all()
 
 
 @pytest.mark.parametrize(

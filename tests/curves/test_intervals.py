@@ -41,7 +41,7 @@ def test_values_errors_and_bands_agree_with_scipy(errors):
     found = [parameter.standard_error for parameter in fit.parameters]
     assert found == pytest.approx(np.sqrt(np.diag(covariance)), rel=1e-5)
     gradient = np.array([1, 0, 1])  # at x = 0
-    variance = fit.variance_factors([np.zeros(1)])[0] * fit.statistics.variance
+    variance = fit.mean_variances([np.zeros(1)])[0]
     assert variance == pytest.approx(gradient @ covariance @ gradient, rel=1e-5)
 
 

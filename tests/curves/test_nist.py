@@ -2,7 +2,7 @@ import pytest
 
 from leastwise.fitting.options import Options
 from leastwise.models.methods.typed import fit_formula
-from tests.curves.nist import as_start, digits, nonlinear_problems
+from tests.curves.nist import digits, nonlinear_problems
 from tests.shared import needs_shared_data
 
 pytestmark = needs_shared_data
@@ -18,7 +18,7 @@ def test_the_certified_minimum_is_found_with_no_start(problem):
 
 @each_problem
 def test_certified_digits_in_the_order_of_the_start(problem):
-    options = Options(formula=problem.formula, start=as_start(problem.starts[1]))
+    options = Options(formula=problem.formula, start=problem.starts[1])
     found = {p.name: p for p in fit_formula(problem.sample, options).parameters}
     ordered = [found[name] for name in problem.values]
     assert digits([p.value for p in ordered], problem.values.values()) >= 10

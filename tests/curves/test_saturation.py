@@ -45,9 +45,12 @@ def test_each_method_in_both_notations(method):
     assert isotherm.values == pytest.approx({"gamma_max": v_max, "k": 1 / k_m}, rel=1e-6)
     assert isotherm.parameters[1].t == pytest.approx(fit.parameters[1].t, rel=0.1)
 
-    assert fit.acf == pytest.approx(S.std() / V.std())
-    unexplained = np.mean(normal_distances(v_max, k_m, fit.acf) ** 2) / S.var()
-    assert [fit.eta_star_squared, isotherm.eta_star_squared] == pytest.approx([1 - unexplained] * 2)
+    assert fit.findings[0].acf == pytest.approx(S.std() / V.std())
+    unexplained = np.mean(normal_distances(v_max, k_m, fit.findings[0].acf) ** 2) / S.var()
+    assert [
+        fit.findings[0].eta_star_squared,
+        isotherm.findings[0].eta_star_squared,
+    ] == pytest.approx([1 - unexplained] * 2)
 
 
 def test_the_profile_interval_of_km():
@@ -64,7 +67,9 @@ def test_normal_distances_sum_to_zero_with_a_given_factor():
 
 def test_with_one_value_fixed_the_other_minimises_normal_distances():
     fit = fit_michaelis_menten(PUROMYCIN, Options("n-nlls", fixed={"k_m": 0.1}))
-    best = minimize_scalar(lambda v: sum(normal_distances(v, 0.1, fit.acf) ** 2), (200, 250))
+    best = minimize_scalar(
+        lambda v: sum(normal_distances(v, 0.1, fit.findings[0].acf) ** 2), (200, 250)
+    )
     assert fit.values == pytest.approx({"v_max": best.x, "k_m": 0.1})
 
 
@@ -74,7 +79,7 @@ def test_n_nlls_has_jackknife_errors():
     refits = [fit_michaelis_menten(s, Options("n-nlls", acf=0.005)) for s in samples]
     errors = np.sqrt(11) * np.std([[*refit.values.values()] for refit in refits], axis=0)
     assert [p.standard_error for p in fit.parameters] == pytest.approx(errors)
-    band = fit.variance_factors([np.array([0.3])])[0] * fit.statistics.variance
+    band = fit.mean_variances([np.array([0.3])])[0]
     at_point = [refit.surface.values([np.array([0.3])]) for refit in refits]
     assert band == pytest.approx(11 * np.var(at_point), rel=0.1)
 
@@ -93,7 +98,7 @@ def test_fixing_a_parameter_at_its_estimate_leaves_the_other(model, method, inde
 def test_a_row_at_the_origin_is_left_out_of_the_lines_alone():
     fit = fit_michaelis_menten(sample_of([0, *S], [0, *V]), Options("hanes-woolf"))
     assert [*fit.values.values()] == pytest.approx(ANSWERS["hanes-woolf"])
-    assert (fit.statistics.size, fit.linearization.line.sample.size) == (13, 12)
+    assert (fit.statistics.size, fit.line.sample.size) == (13, 12)
     assert "left out row 1." in fit.notes[0].message
 
 

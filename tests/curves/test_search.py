@@ -6,6 +6,7 @@ from leastwise.fitting.options import Options
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
 from leastwise.formula.parser import parse
+from leastwise.formula.statements import parse_start
 from leastwise.formula.structure import symbols
 from leastwise.messages import InputError
 from leastwise.models.methods.typed import fit_formula
@@ -37,7 +38,8 @@ PROBLEMS = {
 }
 
 
-def fitted(formula, *columns, **options):
+def fitted(formula, *columns, start="", **options):
+    options["start"] = parse_start(start, None)
     return fit_formula(sample_of(*columns), Options(formula=formula, **options))
 
 
@@ -78,7 +80,7 @@ def test_many_rows_are_searched_on_a_sample_that_keeps_a_narrow_peak():
     y = 9 * np.exp(-(((x - 4) / 0.005) ** 2)) + random.normal(0, 0.5, x.size)
     fit = fitted("a*exp(-((x - c)/w)^2)", x, y)
     assert fit.values == pytest.approx({"a": 9, "c": 4, "w": 0.005}, rel=0.05)
-    assert fit.surface.basis([x]) @ fit.residuals == pytest.approx([0, 0, 0], abs=1e-7)
+    assert fit.basis([x]) @ fit.residuals == pytest.approx([0, 0, 0], abs=1e-7)
 
 
 def test_ties_go_to_positive_values_and_the_lowest_frequency():

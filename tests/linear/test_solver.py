@@ -84,7 +84,7 @@ def test_points_on_a_line_leave_no_rounding_dust():
 def test_the_basis_is_orthonormal_at_the_highest_degree(offset):
     x = offset + np.arange(60)
     fit = fit_polynomial(sample_of(x, np.sin(x / 9)), Options(degree=20))
-    basis = fit.surface.basis([x])
+    basis = fit.basis([x])
     assert basis @ basis.T == pytest.approx(np.eye(21), abs=1e-7)
 
 

@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Fit, Linearization, Link
+from ...fitting.fit import (
+    Fit,
+    LeastSquaresFit,
+    LinearizedFit,
+    Link,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
@@ -18,7 +23,7 @@ from ...solvers.exact.models import fit_linear_terms
 from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.solver import Curve, fit_curve
 from ...solvers.nonlinear.surface import CurveSurface
-from .linearized import ExpOfIntercept, Ratio, Rule, Straightening, fit_straightened
+from .linearized import ExpOfIntercept, Linearization, Ratio, Rule, fit_linearized
 from .methods import lead_with, refuse_rows, refuse_weights
 
 _LARGEST_LOG = 500
@@ -33,10 +38,15 @@ _quietly = np.errstate(all="ignore")
 _log, _exp, _reciprocal = _quietly(np.log), _quietly(np.exp), _quietly(np.reciprocal)
 
 
+@dataclass(frozen=True, kw_only=True)
+class LogarithmicFit(LinearizedFit, LeastSquaresFit):
+    pass
+
+
 @dataclass(frozen=True)
 class Classic:
     curve: Curve
-    line: Straightening
+    line: Linearization
     needs: str
     """What every row needs, to be transformed."""
     default: str = "auto"
@@ -45,7 +55,7 @@ class Classic:
 _THROUGH_LOGS: dict[str, Rule] = {"a": ExpOfIntercept(), "b": Ratio("beta")}
 POWER = Classic(
     Curve(parse("a*x^b"), ("a", "b")),
-    Straightening("linearized", ("ln x",), "ln y", Link(_log, _log, _exp), _THROUGH_LOGS),
+    Linearization("linearized", ("ln x",), "ln y", Link(_log, _log, _exp), _THROUGH_LOGS),
     "x and y above 0",
 )
 POWER_PLANE = Classic(
@@ -54,7 +64,7 @@ POWER_PLANE = Classic(
         ("a", "b1", "b2"),
         "Vary x1 and x2 separately, and over wider ranges.",
     ),
-    Straightening(
+    Linearization(
         "linearized",
         ("ln x₁", "ln x₂"),
         "ln y",
@@ -65,12 +75,12 @@ POWER_PLANE = Classic(
 )
 EXPONENTIAL = Classic(
     Curve(parse("a*exp(b*x)"), ("a", "b")),
-    Straightening("linearized", ("x",), "ln y", Link(_same, _log, _exp), _THROUGH_LOGS),
+    Linearization("linearized", ("x",), "ln y", Link(_same, _log, _exp), _THROUGH_LOGS),
     "y above 0",
 )
 HYPERBOLIC = Classic(
     Curve(parse("a/(x + b)"), ("a", "b")),
-    Straightening(
+    Linearization(
         "linearized",
         ("x",),
         "1/y",
@@ -114,17 +124,24 @@ def fit_logarithmic(sample: Sample, options: Options) -> Fit:
     )
     parameters = tuple(replace(p, name=n) for n, p in zip("ab", line.parameters, strict=True))
     equation = Equation(LOGARITHMIC.expression, {p.name: p.value for p in parameters})
-    spread = line.surface.basis([np.array([0.0, 1.0])]) @ [[1, -1], [0, 1]]
-    return Fit(
-        "least-squares",
-        sample,
-        parameters,
-        CurveSurface(equation, prepare(LOGARITHMIC.expression, LOGARITHMIC.names), spread),
-        (equation,),
-        line.statistics,
-        linearization=Linearization(
-            line, ("ln x",), "y", ("a = α", "b = β"), Link(_log, _same, _same)
-        ),
+    spread = line.basis([np.array([0.0, 1.0])]) @ [[1, -1], [0, 1]]
+    surface = CurveSurface(equation, prepare(LOGARITHMIC.expression, LOGARITHMIC.names))
+    free = [parameter.name for parameter in parameters if not parameter.fixed]
+    statistics = line.statistics
+    return LogarithmicFit(
+        method="least-squares",
+        sample=sample,
+        parameters=parameters,
+        surface=surface,
+        covariance=surface.covariance(free, spread, statistics.deviation, statistics.distribution),
+        equations=(equation,),
+        statistics=statistics,
+        whitener=spread,
+        line=line,
+        predictor_labels=("ln x",),
+        response_label="y",
+        back_substitution=("a = α", "b = β"),
+        link=Link(_log),
     )
 
 
@@ -144,10 +161,10 @@ def _fit_both_ways(model: Classic, sample: Sample, options: Options) -> Fit:
     def linearized() -> Fit:
         refuse_weights(sample, "direct")
         refuse_rows(sample, unusable, "method", f"The linearized method needs {model.needs}")
-        return fit_straightened(model.curve, model.line, sample, transformed, options)
+        return fit_linearized(model.curve, model.line, sample, transformed, options)
 
     def direct() -> Fit:
-        return fit_curve(model.curve, sample, options, intervals=chosen == "direct")
+        return fit_curve(model.curve, sample, options.for_method("direct", chosen))
 
     return lead_with(chosen, {"linearized": linearized, "direct": direct})
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-from ...fitting.fit import Fit
+from ...fitting.fit import (
+    Fit,
+)
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...messages import InputError
@@ -57,7 +58,7 @@ _ENTRANTS = (
     _Entrant("logarithmic", fit_logarithmic),
     _Entrant("hyperbolic", fit_hyperbolic, "direct"),
     _Entrant("michaelis-menten", fit_michaelis_menten, "v-nlls"),
-    _Entrant("dose-response", partial(fit_dose_response, intervals=False), parameters=4),
+    _Entrant("dose-response", fit_dose_response, parameters=4),
 )
 
 
@@ -88,7 +89,9 @@ def _fit(entrant: _Entrant, sample: Sample, confidence: float) -> Fit:
             f"Ranking a model of {entrant.parameters} parameters by AICc needs at least {needed} "
             f"points, and the data have {sample.size}.",
         )
-    return entrant.fit(sample, Options(entrant.method, confidence, degree=entrant.degree or 1))
+    return entrant.fit(
+        sample, Options(entrant.method, confidence, degree=entrant.degree or 1, intervals=False)
+    )
 
 
 def _evidence(fit: Fit, best: Fit) -> float:

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
-from ...fitting.fit import Fit
+from ...fitting.fit import (
+    Fit,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
@@ -24,7 +26,7 @@ _RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
 _FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
 
 
-def fit_dose_response(sample: Sample, options: Options, *, intervals: bool = True) -> Fit:
+def fit_dose_response(sample: Sample, options: Options) -> Fit:
     doses, fixed = sample.predictors[0], options.fixed
     refuse_rows(
         sample, doses < 0, sample.predictor_fields[0], "A dose must be 0 or more (not its log)"
@@ -33,7 +35,7 @@ def fit_dose_response(sample: Sample, options: Options, *, intervals: bool = Tru
         raise InputError("fix_ec50", "EC50 is a dose, so it must be above 0.")
     require_spread(sample, len(free_names(DOSE_RESPONSE.names, sample, fixed)))
     try:
-        fit = fit_curve(DOSE_RESPONSE, sample, options, intervals=intervals)
+        fit = fit_curve(DOSE_RESPONSE, sample, options)
     except NoFitError as refusal:
         if not fixed:
             raise

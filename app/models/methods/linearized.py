@@ -8,12 +8,17 @@ from typing import Protocol
 import numpy as np
 
 from ...arrays import Floats, Mask, Points
-from ...fitting.estimates import estimate
-from ...fitting.fit import Fit, Linearization, Link, Parameter
+from ...fitting.fit import (
+    Estimate,
+    Fit,
+    LinearFit,
+    LinearizedFit,
+    Link,
+    wald_estimate,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
-from ...fitting.statistics import square_root
 from ...formula.expression import Equation
 from ...messages import InputError
 from ...solvers.exact.models import fit_linear_terms
@@ -89,7 +94,7 @@ class ExpOfIntercept:
 
 
 @dataclass(frozen=True)
-class Straightening:
+class Linearization:
     method: str
     predictor_labels: tuple[str, ...]
     response_label: str
@@ -116,16 +121,15 @@ class Straightening:
 
 
 @np.errstate(all="ignore")
-def fit_straightened(
-    curve: Curve, way: Straightening, sample: Sample, transformed: Sample, options: Options
+def fit_linearized(
+    curve: Curve, way: Linearization, sample: Sample, transformed: Sample, options: Options
 ) -> Fit:
     """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
     free = free_names(curve.names, sample, options.fixed)
     for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
         if not column.size or (len(free) > 1 and column.min() == column.max()):
             raise InputError("method", f"The line needs at least two different values of {label}.")
-    linearization, root = _fit_line(way, transformed, options)
-    line = linearization.line
+    line, root = _fit_line(way, transformed, options)
     coefficients, line_spread = _unshifted(line, root)
     values = {name: way.rules[name].value(coefficients) for name in free}
     for name, value in values.items():
@@ -141,37 +145,43 @@ def fit_straightened(
     spread = line_spread @ chain
 
     equation = Equation(curve.expression, {**options.fixed, **values})
-    surface = CurveSurface(equation, model, spread)
+    surface = CurveSurface(equation, model)
     statistics = statistics_of(surface, sample, len(free), options.confidence)
-    variance = line.statistics.exact_variance
-    deviation = line.statistics.deviation
-    if variance is not None and statistics.exact_variance:
-        surface = replace(
-            surface, spread=spread * square_root(variance / statistics.exact_variance)
-        )
+    deviation, distribution = line.statistics.deviation, line.statistics.distribution
 
-    parameters = {name: Parameter(name, v, fixed=True) for name, v in options.fixed.items()}
+    parameters = {name: Estimate(name, v, fixed=True) for name, v in options.fixed.items()}
     for name, value in values.items():
         error = deviation * math.hypot(*spread[:, model.names.index(name)])
-        parameters[name] = estimate(name, value, error, line.statistics)
+        parameters[name] = wald_estimate(name, value, error, distribution)
         if len(slopes[name]) == 1 and not root:
             parameters[name] = _transformed_back(parameters[name], way.rules[name], line)
     ordered = tuple(parameters[name] for name in curve.names)
-    return Fit(
-        way.method,
-        sample,
-        ordered,
-        surface,
-        (equation,),
-        statistics,
-        _ERRORS,
-        minimises_sse=False,
-        linearization=linearization,
+    steps = [f"{name} = {rule.text}" for name, rule in way.rules.items() if name in free]
+    labels, link = way.predictor_labels, way.link
+    if root:
+        labels = (f"{labels[0]} {'−' if root > 0 else '+'} {abs(root):.15g}",)
+        if (plain := link) is not None:
+            link = replace(plain, predictor=lambda x: plain.predictor(x) - root)
+        steps = [step.replace("α", f"({-root:.15g}·β)") for step in steps]
+    return LinearizedFit(
+        method=way.method,
+        sample=sample,
+        parameters=ordered,
+        surface=surface,
+        covariance=surface.covariance(free, spread, deviation, distribution),
+        equations=(equation,),
+        statistics=statistics,
+        error_method=_ERRORS,
         notes=tuple(undetermined(ordered, curve.advice)),
+        line=line,
+        predictor_labels=labels,
+        response_label=way.response_label,
+        back_substitution=tuple(steps),
+        link=link,
     )
 
 
-def _fit_line(way: Straightening, rows: Sample, options: Options) -> tuple[Linearization, float]:
+def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[LinearFit, float]:
     """To hold the line's root, its predictor is measured from there. That root is returned."""
     fixed = {}
     for name, value in options.fixed.items():
@@ -180,35 +190,29 @@ def _fit_line(way: Straightening, rows: Sample, options: Options) -> tuple[Linea
             message = f"{name} = {way.rules[name].text} cannot be {value:g} in this method."
             raise InputError(f"fix_{name}", message)
         fixed[coefficient] = held
-    labels, link = way.predictor_labels, way.link
-    steps = {name: f"{name} = {rule.text}" for name, rule in way.rules.items()}
     if "root" in fixed:
         fixed["alpha"] = 0
     if root := fixed.pop("root", 0.0):
         rows = replace(rows, predictors=(rows.predictors[0] - root,))
-        labels = (f"{labels[0]} {'−' if root > 0 else '+'} {abs(root):.15g}",)
-        if (plain := link) is not None:
-            link = replace(plain, predictor=lambda x: plain.predictor(x) - root)
-        steps = {n: step.replace("α", f"({-root:.15g}·β)") for n, step in steps.items()}
-    slopes = ["beta"] if len(labels) == 1 else [f"beta{i + 1}" for i in range(len(labels))]
+    count = len(rows.predictors)
+    slopes = ["beta"] if count == 1 else [f"beta{i + 1}" for i in range(count)]
     terms = {"alpha": (), **{name: (index,) for index, name in enumerate(slopes)}}
     line = fit_linear_terms(rows, terms, Options(confidence=options.confidence, fixed=fixed))
-    shown = tuple(step for name, step in steps.items() if name not in options.fixed)
-    return Linearization(line, labels, way.response_label, shown, link), root
+    return line, root
 
 
-def _unshifted(line: Fit, root: float) -> tuple[dict[str, float], Floats]:
+def _unshifted(line: LinearFit, root: float) -> tuple[dict[str, float], Floats]:
     """The coefficients for the predictor as declared, and their whitened gradients as columns."""
     coefficients = line.values
     coefficients["alpha"] -= root * coefficients.get("beta", 0)
     reach = np.array([np.abs(column).max() for column in line.sample.predictors])
     corners = np.hstack([np.zeros((len(reach), 1)), np.diag(reach)]) - root
-    spread = line.surface.basis(list(corners))
+    spread = line.basis(list(corners))
     spread[:, 1:] = (spread[:, 1:] - spread[:, :1]) / reach
     return coefficients, spread
 
 
-def _transformed_back(parameter: Parameter, rule: Rule, line: Fit) -> Parameter:
+def _transformed_back(parameter: Estimate, rule: Rule, line: Fit) -> Estimate:
     [(name, slope)] = rule.slopes(line.values).items()
     [source] = [p for p in line.parameters if p.name == name]
     low, high = (rule.value({name: end}) for end in (source.low, source.high))

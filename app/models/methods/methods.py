@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from ...arrays import Mask
-from ...fitting.fit import Fit
+from ...fitting.fit import (
+    Fit,
+)
 from ...fitting.sample import Sample
 from ...messages import InputError, Note, listing, named_rows
 

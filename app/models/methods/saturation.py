@@ -8,8 +8,11 @@ from functools import cache, partial
 import numpy as np
 
 from ...arrays import Floats, Points
-from ...fitting.estimates import estimate
-from ...fitting.fit import Fit, Parameter
+from ...fitting.fit import (
+    Estimate,
+    Fit,
+    wald_estimate,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
@@ -21,7 +24,7 @@ from ...solvers.nonlinear.notes import undetermined
 from ...solvers.nonlinear.solver import Curve, fit_curve, statistics_of
 from ...solvers.nonlinear.surface import CurveSurface
 from ...solvers.nonlinear.triangles import triangulate
-from .linearized import Ratio, Straightening, fit_straightened
+from .linearized import Linearization, Ratio, fit_linearized
 from .methods import lead_with, refuse_weights
 from .normal_distance import Plane
 
@@ -66,6 +69,12 @@ _LINES: Mapping[str, tuple[str, str, _Transform, Ratio, Ratio]] = {
 
 
 @dataclass(frozen=True)
+class NormalDistances:
+    acf: float
+    eta_star_squared: float
+
+
+@dataclass(frozen=True)
 class Notation:
     curve: Curve
     x: str
@@ -73,13 +82,13 @@ class Notation:
     power: int
     """The second parameter is Km to this power."""
 
-    def straightening(self, method: str) -> Straightening:
+    def linearization(self, method: str) -> Linearization:
         across, up, transform, plateau, half = _LINES[method]
         if self.power < 0:
             half = Ratio(half.bottom, half.top, half.sign)
         across, up = (label.format(x=self.x, y=self.y) for label in (across, up))
         rules = dict(zip(self.curve.names, (plateau, half), strict=True))
-        return Straightening(method, (across,), up, transform, rules)
+        return Linearization(method, (across,), up, transform, rules)
 
     def converted(self, values: Floats) -> Floats:
         """From these parameters to (Vmax, Km), or back."""
@@ -115,7 +124,7 @@ def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
 
     @cache
     def vertical() -> Fit:
-        fit = fit_curve(curve, sample, options, intervals=chosen == "v-nlls")
+        fit = fit_curve(curve, sample, options.for_method("v-nlls", chosen))
         return replace(fit, method="v-nlls")
 
     def normal() -> Fit:
@@ -124,11 +133,11 @@ def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
 
     def straightened(method: str) -> Fit:
         refuse_weights(sample, "v-nlls")
-        way = notation.straightening(method)
+        way = notation.linearization(method)
         transformed, unusable = way.apply(sample)
         if unusable.any():
             left_out.setdefault(named_rows(sample.rows[unusable]), []).append(method)
-        return fit_straightened(curve, way, sample, transformed, options)
+        return fit_linearized(curve, way, sample, transformed, options)
 
     lines = {method: partial(straightened, method) for method in _LINES}
     fit = lead_with(chosen, {"v-nlls": vertical, "n-nlls": normal, **lines})
@@ -168,7 +177,10 @@ def _with_eta_star(fit: Fit, notation: Notation, plane: Plane) -> Fit:
     fits = fit.by_every_method
     values = notation.converted(np.array([[*each.values.values()] for each in fits]))
     first, *others = (
-        replace(each, acf=plane.acf, eta_star_squared=share if math.isfinite(share) else math.nan)
+        replace(
+            each,
+            findings=(NormalDistances(plane.acf, share if math.isfinite(share) else math.nan),),
+        )
         for each, share in zip(fits, plane.share_explained(values).tolist(), strict=True)
     )
     return replace(first, alternatives={other.method: other for other in others})
@@ -183,7 +195,7 @@ def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bo
         raise InputError("method", f"n-NLLS did not converge on these data. {_ADVICE}")
     values = vertical.values | {curve.names[i]: float(notation.converted(found)[i]) for i in free}
     equation = Equation(curve.expression, values)
-    surface = CurveSurface(equation, prepare(curve.expression, curve.names), np.zeros((0, 2)))
+    surface = CurveSurface(equation, prepare(curve.expression, curve.names))
     statistics = statistics_of(surface, sample, len(free), vertical.statistics.confidence)
 
     refits = notation.converted(plane.jackknife(found, free, one_step=one_step))
@@ -193,22 +205,25 @@ def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bo
     for index in free:
         name, error = curve.names[index], math.hypot(*deviations[:, index])
         if statistics.degrees_of_freedom < 1:
-            parameters[index] = Parameter(name, values[name])
+            parameters[index] = Estimate(name, values[name])
         elif math.isfinite(error):
-            parameters[index] = estimate(name, values[name], error, statistics)
+            parameters[index] = wald_estimate(name, values[name], error, statistics.distribution)
         else:  # without some point, there is no fit
-            parameters[index] = Parameter(name, values[name], low=-math.inf, high=math.inf)
-    spread = triangulate(deviations.T[None])[0] / (statistics.standard_error or 1)
+            parameters[index] = Estimate(name, values[name], low=-math.inf, high=math.inf)
+    spread = triangulate(deviations.T[None])[0]
+    names = [curve.names[index] for index in free]
+    scale = 1.0 if statistics.degrees_of_freedom else math.nan
+    kind = "one-step jackknife" if one_step else "jackknife"
     left_out = "point" if len(refits) == sample.size else f"of {len(refits)} groups of points"
     return Fit(
-        "n-nlls",
-        sample,
-        tuple(parameters),
-        replace(surface, spread=spread),
-        (equation,),
-        statistics,
-        f"Errors and intervals come from the {'one-step ' * one_step}jackknife, which leaves out "
+        method="n-nlls",
+        sample=sample,
+        parameters=tuple(parameters),
+        surface=surface,
+        covariance=surface.covariance(names, spread, scale, statistics.distribution),
+        equations=(equation,),
+        statistics=statistics,
+        error_method=f"Errors and intervals come from the {kind}, which leaves out "
         f"each {left_out} in turn.",
-        minimises_sse=False,
         notes=tuple(undetermined(parameters, curve.advice)),
     )

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...fitting.fit import Fit
+from ...fitting.fit import (
+    Fit,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
@@ -39,24 +41,24 @@ def fit_formula(sample: Sample, options: Options) -> Fit:
             f"a*x + b. This one has {len(names)}."
         )
     curve = Curve(expression, names, _ADVICE, effort=THOROUGH)
-    start = _read_start(options.start, free_names(curve.names, sample, options.fixed))
+    free = free_names(curve.names, sample, options.fixed)
+    for name in [name for name in options.start if name not in free]:
+        message = f"{name[:40]} is not one of the parameters to fit: {listing(free, 20)}."
+        raise InputError("start", message)
     try:
-        fit = fit_curve(curve, sample, options, start)
+        fit = fit_curve(curve, sample, options)
     except NoFitError as refusal:
         raise FormulaError(f"{refusal.message} {_likely_cause(expression, sample)}") from None
     return replace(fit, notes=(*fit.notes, *_reading_notes(options.formula, expression, sample)))
 
 
-def _read_start(text: str, free: tuple[str, ...]) -> dict[str, float]:
-    start = {}
+def read_start(text: str) -> dict[str, float]:
+    start: dict[str, float] = {}
     joined = re.sub(r" ?([=:]) ?", r"\1", " ".join(text.replace("−", "-").split()))
     for entry in filter(None, re.split("[,; ]", joined)):
         match = _ASSIGNMENT.fullmatch(entry)
         if not match or math.isinf(float(match[2])):
             message = f"“{entry[:40]}” is not a starting value. Write them as a=2, b=0.1."
-            raise InputError("start", message)
-        if match[1] not in free:
-            message = f"{match[1][:40]} is not one of the parameters to fit: {listing(free, 20)}."
             raise InputError("start", message)
         if match[1] in start:
             raise InputError("start", f"{match[1]} has two starting values.")

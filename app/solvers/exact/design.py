@@ -10,9 +10,13 @@ from functools import cached_property
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from ...arrays import Floats
-from ...fitting.estimates import estimate
-from ...fitting.fit import Fit, Parameter
+from ...fitting.covariance import Covariance
+from ...fitting.fit import (
+    Estimate,
+    Fit,
+    LineFit,
+    wald_estimate,
+)
 from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics, known_variance, rounded, square_root
 from ...formula.expression import Equation
@@ -97,19 +101,19 @@ class Design:
         coefficients: Sequence[Fraction],
         statistics: FitStatistics,
         variance_factors: Mapping[int, Fraction],
-        whitener: Floats,
+        covariance: Covariance,
     ) -> Fit:
         """`variance_factors` has the free terms: a coefficient's variance over the scatter's."""
         parameters = []
         for index, (name, coefficient) in enumerate(zip(self.names, coefficients, strict=True)):
             value = self._double(coefficient)
             if index not in variance_factors:
-                parameters.append(Parameter(name, value, fixed=True))
+                parameters.append(Estimate(name, value, fixed=True))
             elif (variance := statistics.exact_variance) is None:
-                parameters.append(Parameter(name, value))
+                parameters.append(Estimate(name, value))
             else:
                 error = square_root(variance * variance_factors[index])
-                parameters.append(estimate(name, value, error, statistics))
+                parameters.append(wald_estimate(name, value, error, statistics.distribution))
 
         *centres, response_centre = self.centres
         centred = [
@@ -129,18 +133,17 @@ class Design:
             tuple(centres),
             response_centre,
             np.array([*map(rounded, centred)]),
-            whitener,
         )
-        return Fit(
-            method,
-            self.sample,
-            tuple(parameters),
-            surface,
-            equations,
-            statistics,
-            is_line=self.is_line,
-            pearson_r=self.pearson_r if self.is_line else math.nan,
+        fit = Fit(
+            method=method,
+            sample=self.sample,
+            parameters=tuple(parameters),
+            surface=surface,
+            covariance=covariance,
+            equations=equations,
+            statistics=statistics,
         )
+        return fit.as_kind(LineFit, pearson_r=self.pearson_r) if self.is_line else fit
 
     def _equation(self, coefficients: Sequence[Fraction], origins: Sequence[float]) -> Equation:
         values = dict(zip(self.names, map(rounded, coefficients), strict=True))

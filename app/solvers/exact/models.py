@@ -1,12 +1,19 @@
 """Lines, planes and polynomials: each is a set of terms for the one solver."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
 
-from ...fitting.fit import Fit, NormalEquations
+from ...fitting.covariance import Covariance
+from ...fitting.fit import (
+    ExactFit,
+    Fit,
+    LinearFit,
+    LineFit,
+    NormalEquations,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
@@ -20,11 +27,16 @@ MOST_PARAMETERS = 200
 LINE_TERMS: Mapping[str, Term] = {"alpha": (), "beta": (0,)}
 
 
+@dataclass(frozen=True, kw_only=True)
+class BalancedLine(LineFit, ExactFit):
+    pass
+
+
 def design_of(sample: Sample, terms: Mapping[str, Term] = LINE_TERMS) -> Design:
     return Design(sample, tuple(terms), tuple(terms.values()))
 
 
-def fit_linear_terms(sample: Sample, terms: Mapping[str, Term], options: Options) -> Fit:
+def fit_linear_terms(sample: Sample, terms: Mapping[str, Term], options: Options) -> LinearFit:
     """The constant term comes first; a model without one fixes it at 0."""
     if len(terms) > MOST_PARAMETERS:
         raise InputError(
@@ -50,7 +62,8 @@ def fit_line(sample: Sample, options: Options) -> Fit:
         if options.method == "balanced":
             raise InputError("method", reason)
         return replace(least_squares, notes=(Note("method_unavailable", reason),))
-    lead, other = least_squares, _balanced(design, options)
+    lead: Fit = least_squares
+    other: Fit = _balanced(design, options)
     if options.method == "balanced":
         lead, other = other, lead
     return replace(lead, alternatives={other.method: other})
@@ -65,10 +78,12 @@ def _balanced(design: Design, options: Options) -> Fit:
     centre = design.centres[0]
     whitener = square_root(factor) * np.array([[float(centre.origin), centre.scale]])
     statistics = design.statistics(coefficients, 1, options.confidence)
-    fit = design.fit("balanced", coefficients, statistics, {1: factor}, whitener)
-    return replace(
-        fit,
-        minimises_sse=False,
+    of_slope = np.array([[square_root(factor)]])
+    covariance = Covariance(
+        ("beta",), of_slope, whitener, statistics.deviation, statistics.distribution
+    )
+    return design.fit("balanced", coefficients, statistics, {1: factor}, covariance).as_kind(
+        BalancedLine,
         error_method="The slope's standard error is s·√n/|Σx|.",
         normal_equations=NormalEquations(design.terms, design.sums, coefficients),
     )

@@ -8,10 +8,15 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from ...arrays import Floats
-from ...fitting.fit import Fit, NormalEquations
+from ...fitting.covariance import Covariance
+from ...fitting.fit import (
+    LeastSquaresLine,
+    LinearFit,
+    NormalEquations,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
-from ...fitting.statistics import rounded, square_root
+from ...fitting.statistics import quotient, rounded, square_root
 from ...messages import InputError, listing
 from .design import Design, fraction, rationals
 from .whitening import Whitening, whiten
@@ -21,7 +26,7 @@ def typed_decimal(value: float) -> Fraction:
     return Fraction(repr(float(value)))
 
 
-def solve(design: Design, options: Options) -> Fit:
+def solve(design: Design, options: Options) -> LinearFit:
     free = [*map(design.names.index, free_names(design.names, design.sample, options.fixed))]
     fixed = {design.names.index(name): typed_decimal(v) for name, v in options.fixed.items()}
     sums, integers = design.sums, design.product_sums
@@ -40,16 +45,41 @@ def solve(design: Design, options: Options) -> Fit:
         for index, entry in zip(free, whitening.inverse_diagonal(), strict=True)
     }
     statistics = design.statistics(coefficients, len(free), options.confidence)
-    fit = design.fit(
-        "least-squares", coefficients, statistics, factors, _whitener(design, free, whitening)
+    whitener = _whitener(design, free, whitening)
+    covariance = Covariance(
+        tuple(design.names[index] for index in free),
+        _parameter_factor(design, free, whitening),
+        whitener,
+        statistics.deviation,
+        statistics.distribution,
     )
+    fit = design.fit("least-squares", coefficients, statistics, factors, covariance)
     parameters = list(fit.parameters)
     if len(design.sample.predictors) > 1 and 0 in free:
         for index in free[1:]:
             vif = rounded(factors[index] * design.about_means(index, index))
             parameters[index] = replace(parameters[index], vif=vif)
-    normal_equations = NormalEquations(design.terms, sums, coefficients)
-    return replace(fit, parameters=tuple(parameters), normal_equations=normal_equations)
+    return fit.as_kind(
+        LeastSquaresLine if design.is_line else LinearFit,
+        parameters=tuple(parameters),
+        normal_equations=NormalEquations(design.terms, sums, coefficients),
+        whitener=whitener,
+    )
+
+
+def _parameter_factor(design: Design, free: Sequence[int], whitening: Whitening) -> Floats:
+    """The whitening of the free terms' integers, restated for the terms themselves."""
+    root = Fraction(square_root(design.product_sums.weight_unit)) * (1 << whitening.bits)
+    units = [(design.product_sums.units[index] * root).as_integer_ratio() for index in free]
+    return np.array(
+        [
+            [
+                quotient(int(entry) * under, over)
+                for entry, (over, under) in zip(row, units, strict=True)
+            ]
+            for row in whitening.factor.tolist()
+        ]
+    )
 
 
 def _whitener(design: Design, free: Sequence[int], whitening: Whitening) -> Floats:

@@ -44,8 +44,6 @@ class CentredSurface:
     response_centre: Centre
     coefficients: Floats
     """Of the centred and scaled terms, giving the response less its origin."""
-    whitener: Floats
-    """From those terms to `basis`."""
 
     @np.errstate(all="ignore")
     def values(self, points: Points) -> Floats:
@@ -62,8 +60,8 @@ class CentredSurface:
         return residuals
 
     @np.errstate(all="ignore")
-    def basis(self, points: Points) -> Floats:
-        return self.whitener @ self._design(points, slice(None))
+    def gradient(self, points: Points) -> Floats:
+        return self._design(points, slice(None))
 
     def _design(self, points: Points, block: slice) -> Floats:
         scaled = [c.offsets(p[block]) / c.scale for c, p in zip(self.centres, points, strict=True)]

@@ -6,7 +6,11 @@ from fractions import Fraction
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Fit, Parameter
+from ...fitting.covariance import Covariance
+from ...fitting.fit import (
+    Estimate,
+    Fit,
+)
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ..exact.models import design_of
@@ -59,7 +63,6 @@ class CentredPoints:
 
     @property
     def least_squares_line(self) -> Line:
-        assert self.least_squares.normal_equations
         alpha, beta = self.least_squares.normal_equations.solution
         return alpha, beta
 
@@ -69,8 +72,8 @@ class CentredPoints:
         is_known = np.isfinite(covariance).all()
         variances, directions = np.linalg.eigh(covariance if is_known else np.eye(2))
         root = np.sqrt(variances.clip(0))[:, None] * directions.T
-        if statistics.variance > 0:
-            root *= self.y.centre.scale / np.sqrt(statistics.variance)
+        deviation = statistics.deviation if statistics.variance > 0 else 1.0
+        root *= self.y.centre.scale / deviation
 
         mine, theirs = self.x.centre, self.design.centres[0]
         at_zero = root @ [1, -float(mine.origin) / mine.scale]
@@ -78,12 +81,14 @@ class CentredPoints:
         exact = {0: Fraction(factors[0]), 1: Fraction(factors[1]) / Fraction(mine.scale) ** 2}
         rebase = np.array([[mine.scale, 0], [float(theirs.origin - mine.origin), theirs.scale]])
         whitener = root @ rebase / mine.scale if is_known else np.full((2, 2), np.nan)
-        fit = self.design.fit(method, line, statistics, exact, whitener)
-        parameters = [p if is_known else Parameter(p.name, p.value) for p in fit.parameters]
+        factor = np.column_stack([at_zero, root[:, 1] / mine.scale])
+        scale = deviation if is_known else np.nan
+        factored = Covariance(self.design.names, factor, whitener, scale, statistics.distribution)
+        fit = self.design.fit(method, line, statistics, exact, factored)
+        parameters = [p if is_known else Estimate(p.name, p.value) for p in fit.parameters]
         return replace(
             fit,
             parameters=tuple(parameters),
-            minimises_sse=False,
             error_method=error_method,
             alternatives={self.least_squares.method: self.least_squares},
         )

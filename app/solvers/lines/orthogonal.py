@@ -1,12 +1,15 @@
 """Lines for data with errors in both x and y: perpendicular, Deming's and York's."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Fit
+from ...fitting.fit import (
+    Fit,
+    LineFit,
+)
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...fitting.statistics import square_root
@@ -20,6 +23,15 @@ _DEPENDS_ON_UNITS = Note(
     "Give a variance ratio or error bars unless the two are measured alike.",
 )
 _VERTICAL = "The best line through these points is vertical or has no one direction."
+
+
+@dataclass(frozen=True, kw_only=True)
+class YorkLine(LineFit):
+    misfit: float
+
+    @property
+    def chi_squared(self) -> float:
+        return self.misfit
 
 
 def fit_orthogonal(sample: Sample, options: Options) -> Fit:
@@ -115,4 +127,4 @@ def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
         covariance *= np.divide(misfit, len(x) - 2)
     line = points.least_squares_line if is_exact else points.line(height, slope)
     method = "Standard errors are those of York and others (2004), from the adjusted points."
-    return replace(points.fit("york", line, covariance, method), chi_squared=misfit)
+    return points.fit("york", line, covariance, method).as_kind(YorkLine, misfit=misfit)

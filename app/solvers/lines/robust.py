@@ -1,13 +1,15 @@
 """Lines that minimise something other than the sum of squares."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Fit
+from ...fitting.fit import (
+    Fit,
+    RobustLine,
+)
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...messages import InputError, Note
@@ -53,7 +55,7 @@ def fit_robust(sample: Sample, options: Options) -> Fit:
     error_method = (
         f"Standard errors are by a seeded bootstrap of the residuals ({_RESAMPLES} draws)."
     )
-    return replace(points.fit(method, line, covariance, error_method), is_robust=True, notes=notes)
+    return points.fit(method, line, covariance, error_method).as_kind(RobustLine, notes=notes)
 
 
 def _huber_weights(residuals: Floats) -> Floats:

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
-from ...fitting.fit import Parameter
+from ...fitting.fit import (
+    Estimate,
+)
 from ...messages import Note, listing
 
 NOT_CONVERGED = Note(
@@ -16,7 +18,7 @@ _OPEN_ENDS = {(False, True): "upper limit", (True, False): "lower limit", (True,
 
 
 def undetermined(
-    parameters: Sequence[Parameter], advice: str, unidentifiable: Collection[str] = ()
+    parameters: Sequence[Estimate], advice: str, unidentifiable: Collection[str] = ()
 ) -> list[Note]:
     """`unidentifiable` are the parameters that can change with no effect on the curve."""
     sentences = []

@@ -8,8 +8,11 @@ from itertools import compress
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...fitting.estimates import estimate
-from ...fitting.fit import Fit, Parameter
+from ...fitting.fit import (
+    Estimate,
+    LeastSquaresFit,
+    wald_estimate,
+)
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
@@ -46,18 +49,11 @@ class NoFitError(InputError):
 
 
 @np.errstate(all="ignore")
-def fit_curve(
-    curve: Curve,
-    sample: Sample,
-    options: Options,
-    start: Mapping[str, float] | None = None,
-    *,
-    intervals: bool = True,
-) -> Fit:
+def fit_curve(curve: Curve, sample: Sample, options: Options) -> LeastSquaresFit:
     # Residuals are measured in a power of two near y, so that their squares stay in range.
     unit = math.ldexp(1, max(math.frexp(np.abs(sample.response).max(initial=0))[1], -900))
     problem = _problem(curve, sample, options.fixed, unit)
-    best = minimise(problem, start or {}, curve.effort)
+    best = minimise(problem, options.start, curve.effort)
     if best is None:
         raise NoFitError(
             f"fix_{next(iter(options.fixed))}" if options.fixed else sample.predictor_fields[0],
@@ -68,7 +64,7 @@ def fit_curve(
     values = dict(zip(model.names, best.values[0].tolist(), strict=True))
     spread, unidentifiable = _spread(best.triangles[0, :-1, :-1] * unit)
     equation = Equation(curve.expression, {**options.fixed, **values})
-    surface = CurveSurface(equation, model, spread)
+    surface = CurveSurface(equation, model)
     statistics = statistics_of(surface, sample, len(values), options.confidence)
 
     deviation = statistics.deviation
@@ -76,19 +72,29 @@ def fit_curve(
         unidentifiable, np.nan, deviation * np.hypot.reduce(spread, axis=0, initial=0)
     )
     found = {
-        name: estimate(name, values[name], error, statistics)
+        name: wald_estimate(name, values[name], error, statistics.distribution)
         for name, error in zip(model.names, errors.tolist(), strict=True)
     }
-    if intervals:
-        rise = np.square(statistics.critical_value * deviation / unit)
+    if options.intervals:
+        rise = np.square(statistics.distribution.critical_value * deviation / unit)
         found = _with_intervals(found, problem, best, float(rise), unidentifiable)
     parameters = tuple(
-        found.get(name) or Parameter(name, options.fixed[name], fixed=True) for name in curve.names
+        found.get(name) or Estimate(name, options.fixed[name], fixed=True) for name in curve.names
     )
     notes = undetermined(parameters, curve.advice, set(compress(model.names, unidentifiable)))
     notes = out_of_range(values) or notes + ([] if best.settled[0] else [NOT_CONVERGED])
-    return Fit(
-        "direct", sample, parameters, surface, (equation,), statistics, _PROFILE, notes=tuple(notes)
+    free = [name for name in curve.names if name in values]
+    return LeastSquaresFit(
+        method="direct",
+        sample=sample,
+        parameters=parameters,
+        surface=surface,
+        covariance=surface.covariance(free, spread, deviation, statistics.distribution),
+        equations=(equation,),
+        statistics=statistics,
+        error_method=_PROFILE,
+        notes=tuple(notes),
+        whitener=spread,
     )
 
 
@@ -130,12 +136,12 @@ def _spread(triangle: Floats) -> tuple[Floats, Mask]:
 
 
 def _with_intervals(
-    found: Mapping[str, Parameter],
+    found: Mapping[str, Estimate],
     problem: Problem,
     best: Trials,
     rise: float,
     unidentifiable: Mask,
-) -> dict[str, Parameter]:
+) -> dict[str, Estimate]:
     ends = np.array([(parameter.low, parameter.high) for parameter in found.values()])
     # The usual interval is the profile interval if the model is linear, or as good as exact.
     if problem.model.nonlinear_names and rise > 1e4 * problem.noise(best.sse)[0]:

@@ -1,10 +1,12 @@
 """A fitted expression as a `Surface`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Points, blocks
+from ...fitting.covariance import Covariance, Distribution
 from ...formula.evaluation import evaluate
 from ...formula.expression import Equation
 from .model import Model
@@ -15,9 +17,13 @@ from .problem import flatten_undefined
 class CurveSurface:
     equation: Equation
     model: Model
-    spread: Floats
-    """Shaped (free parameters, `model.names`). Its Gram matrix times the variance is the
-    parameters' covariance."""
+
+    def covariance(
+        self, free: Sequence[str], factor: Floats, scale: float, distribution: Distribution
+    ) -> Covariance:
+        """From a factor with a column for each of `model.names`."""
+        columns = [self.model.names.index(name) for name in free]
+        return Covariance(tuple(free), factor[:, columns], factor, scale, distribution)
 
     def values(self, points: Points) -> Floats:
         values = np.empty(len(points[0]))
@@ -31,8 +37,9 @@ class CurveSurface:
         return response - self.values(points)
 
     @np.errstate(all="ignore")
-    def basis(self, points: Points) -> Floats:
+    def gradient(self, points: Points) -> Floats:
+        """By each of `model.names`."""
         values = np.array([self.equation.values[name] for name in self.model.names])
         columns = np.array(np.broadcast_arrays(points[0], *self.model.gradient(values, points))[1:])
         flatten_undefined(columns[:-1])
-        return np.where(np.isfinite(columns[-1]), self.spread @ columns[:-1], np.nan)
+        return np.where(np.isfinite(columns[-1]), columns[:-1], np.nan)
