@@ -39,7 +39,7 @@ PROBLEMS = {
 
 
 def fitted(formula, *columns, start="", **options):
-    options["start"] = parse_start(start, None)
+    options["start"] = parse_start(start, symbols(parse(formula, len(columns) - 1)))
     return fit_formula(sample_of(*columns), Options(formula=formula, **options))
 
 
