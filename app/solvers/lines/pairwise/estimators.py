@@ -1,0 +1,89 @@
+"""Theil-Sen, Passing-Bablok and the Mann-Kendall test, from the ranks of the pairwise slopes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import inf, nan, sqrt
+
+from scipy import special
+
+from ....arrays import Integers
+from ..findings import MannKendall
+from .slopes import PairwiseSlopes, pairs_among
+
+Slope = Fraction | float
+"""A float only where it is infinite."""
+
+
+@dataclass(frozen=True)
+class RankedSlope:
+    value: Slope
+    low: Slope
+    high: Slope
+
+
+def theil_sen(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:
+    """With Sen's (1968) interval, its variance less the ties in x and in y."""
+    variance = _untied_variance(slopes.size) - sum(
+        _over_ties(ties, _untied_variance) for ties in (slopes.x_ties, slopes.y_ties)
+    )
+    if variance <= 0:
+        variance = _kendall_variance(slopes)
+    return _median_and_limits(slopes, slopes.count, variance, confidence, skipped=0)
+
+
+def passing_bablok(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:
+    """As in the paper of 1983.
+
+    Whether a vertical pair counts as −∞ or +∞ changes nothing, since the shift makes up for it.
+    """
+    below, at = slopes.below_and_at(Fraction(-1))
+    count = pairs_among(slopes.size) - slopes.identical_pairs - at
+    return _median_and_limits(slopes, count, _untied_variance(slopes.size), confidence, below + at)
+
+
+def mann_kendall(slopes: PairwiseSlopes) -> MannKendall:
+    falling, level = slopes.below_and_at(Fraction(0))
+    s = slopes.count - level - 2 * falling
+    differing_in_y = pairs_among(slopes.size) - pairs_among(slopes.y_ties)
+    if not differing_in_y:
+        return MannKendall(s, nan, nan)
+    z = max(abs(s) - 1, 0) / sqrt(_kendall_variance(slopes))
+    return MannKendall(s, s / sqrt(slopes.count * differing_in_y), 2 * float(special.ndtr(-z)))
+
+
+def _median_and_limits(
+    slopes: PairwiseSlopes, count: int, variance: float, confidence: float, skipped: int
+) -> RankedSlope:
+    """Of `count` slopes in order, which begin after the lowest `skipped`."""
+    reach = float(special.ndtri((1 + confidence) / 2)) * sqrt(variance)
+    outside = round((count - reach) / 2) - 1
+    places = (count - 1) // 2, count // 2, outside, count - 1 - outside
+    finite = range(min(count, slopes.count - skipped))
+    found = slopes.at_ranks(skipped + place for place in places if place in finite)
+    lower, upper, low, high = (
+        found[skipped + place] if place in finite else -inf if place < 0 else inf
+        for place in places
+    )
+    return RankedSlope((lower + upper) / 2, low, high)
+
+
+def _untied_variance(size: int) -> float:
+    return size * (size - 1) * (2 * size + 5) / 18
+
+
+def _kendall_variance(slopes: PairwiseSlopes) -> float:
+    """Of Kendall's S where there is no trend, with ties in both x and y."""
+    n, both = slopes.size, (slopes.x_ties, slopes.y_ties)
+
+    def triples(size: int) -> int:
+        return size * (size - 1) * (size - 2)
+
+    # The usual sum of five terms, factored so that nothing cancels.
+    x_pairs, y_pairs = (pairs_among(n) - pairs_among(ties) for ties in both)
+    x_triples, y_triples = (triples(n) - _over_ties(ties, triples) for ties in both)
+    return x_pairs * y_pairs / pairs_among(n) + x_triples * y_triples / (9 * triples(n) or 1)
+
+
+def _over_ties(ties: Integers, term: Callable[[int], float]) -> float:
+    return sum(map(term, ties[ties > 1].tolist()))
