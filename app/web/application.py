@@ -1,17 +1,17 @@
-"""The Flask application: addresses, headers and errors."""
+"""The Flask application: a thin front that turns requests into jobs, and calculates nothing."""
 
-from flask import Flask, Response, abort, request
-from werkzeug.exceptions import HTTPException
+import logging
+import mimetypes
+import traceback
+from collections.abc import Callable
+from importlib.resources import files
 
-from ..calculators.catalogue import CALCULATORS
-from ..messages import InputError
-from .answering import answer, logged_fault, plain_refusal
-from .method_page import method_page
-from .rendering import STATIC_FOLDER, render
-from .serving.effort import is_heavy
+from flask import Flask, Response, jsonify, render_template, request
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
+
+from .serving.dispatch import Dispatcher, own_headers, unavailable
 from .serving.job import Job, Reply
 from .serving.settings import MEGABYTE, Settings
-from .serving.workers import Workers
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'self'; "
@@ -20,92 +20,104 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
 }
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(settings: Settings, workers: Workers | None = None) -> Flask:
-    """Without workers, heavy requests run in the server's own threads."""
-    app = Flask(__name__, static_folder=STATIC_FOLDER)
+def create_app(settings: Settings, dispatcher: Dispatcher | None = None) -> Flask:
+    """Without a dispatcher, jobs run in the server's own threads, unbounded."""
+    # Windows would take these from its registry, and browsers refuse a script of the wrong type.
+    for extension, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, extension)
+    app = Flask(
+        __name__,
+        static_folder=str(files("leastwise.static")),
+        template_folder=str(files("leastwise.templates")),
+    )
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 86_400
     app.debug = False
-
-    @app.get("/")
-    def index() -> bytes:
-        return render("index.html")
-
-    @app.get("/method")
-    def method() -> bytes:
-        return method_page()
+    answer = dispatcher.answer if dispatcher else _answerer_in_process()
 
     @app.get("/healthz")
     def health() -> Response:
         return Response("ok\n", mimetype="text/plain")
 
+    @app.route("/", methods=["GET", "POST"])
     @app.route("/<name>", methods=["GET", "POST"])
+    @app.route("/api", methods=["GET", "POST"])
+    @app.route("/api/", methods=["GET", "POST"])
     @app.route("/api/<name>", methods=["GET", "POST"])
-    def calculate(name: str) -> Response:
-        if name not in CALCULATORS:
-            abort(404)
-        job = _job(name, settings)
-        if workers and is_heavy(job):
-            has_left = request.environ.get("waitress.client_disconnected", lambda: False)
-            return _response(workers.run(job, has_left))
-        return _response(answer(job))
+    def pass_on(name: str = "") -> Response:
+        has_left = request.environ.get("waitress.client_disconnected", lambda: False)
+        reply = answer(_job(name, settings), has_left)
+        return Response(reply.body, reply.status, reply.headers, content_type=reply.content_type)
 
-    _explain_errors(app, settings)
+    app.register_error_handler(HTTPException, _refusal)
+    app.register_error_handler(Exception, _fault)
     app.after_request(_with_headers)
     return app
 
 
-def _explain_errors(app: Flask, settings: Settings) -> None:
-    @app.errorhandler(InputError)
-    def unreadable_request(error: InputError) -> Response:
-        return _refusal(error.message, 422)
+def _answerer_in_process() -> Callable[[Job, Callable[[], bool]], Reply]:
+    from .serving.working import routed
 
-    @app.errorhandler(HTTPException)
-    def refused_request(error: HTTPException) -> Response:
-        messages = {
-            404: "There is nothing at this address.",
-            413: f"This request is over the limit of {settings.max_request_mb} MB. "
-            "Send fewer rows, or leave out the columns that you do not need.",
-        }
-        status = error.code or 500
-        return _refusal(messages.get(status, error.description or error.name), status)
-
-    @app.errorhandler(Exception)
-    def fault(error: Exception) -> Response:
-        return _refusal(logged_fault(error), 500)
-
-
-def _with_headers(response: Response) -> Response:
-    response.headers.extend(_HEADERS)
-    return response
+    return lambda job, _has_left: routed(job)
 
 
 def _job(name: str, settings: Settings) -> Job:
     length = request.content_length or 0
     if length > settings.max_request_mb * MEGABYTE:
-        abort(413)
+        raise RequestEntityTooLarge(
+            f"This request is over the limit of {settings.max_request_mb} MB. "
+            "Send fewer rows, or leave out the columns that you do not need."
+        )
+    # Flask's own stream would copy a large body twice more.
+    body = request.input_stream.read(length)
+    if len(body) < length:
+        raise unavailable("The server has no room for this request now. Please try again soon.")
     return Job(
         name,
         settings,
         request.query_string,
-        # Flask's own stream would copy a large body twice more.
-        request.input_stream.read(length),
+        body,
         request.content_type or "",
-        is_api=request.path.startswith("/api/"),
+        is_api=_is_api(),
         is_in_place="X-Leastwise-In-Place" in request.headers,
         is_narrow="X-Leastwise-Narrow" in request.headers or "Mobi" in request.user_agent.string,
     )
 
 
-def _refusal(message: str, status: int) -> Response:
-    # Addresses in pages are relative, so that they hold under any path prefix.
-    root = "../" * (request.path.count("/") - 1) or "./"
-    is_api = request.path.startswith("/api/")
-    return _response(plain_refusal(message, status, is_api=is_api, root=root))
+def _is_api() -> bool:
+    return f"{request.path}/".startswith("/api/")
 
 
-def _response(reply: Reply) -> Response:
+def _refusal(error: HTTPException) -> Response:
+    is_missing = isinstance(error, NotFound)
+    message = "There is nothing at this address." if is_missing else error.description
+    response = _plain_message(message or error.name, error.code or 500)
+    response.headers.update(own_headers(error))
+    return response
+
+
+def _fault(error: Exception) -> Response:
+    # An exception's text may quote the user's data.
+    places = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("leastwise").error("%s at\n%s", type(error).__name__, places)
+    return _plain_message("Something went wrong in Leastwise itself.", 500)
+
+
+def _plain_message(message: str, status: int) -> Response:
+    if _is_api():
+        response = jsonify(errors={"request": [message]})
+    else:
+        # Addresses in pages are relative, so that they hold under any path prefix.
+        root = "../" * (request.path.count("/") - 1) or "./"
+        response = Response(render_template("refusal.html", message=message, root=root))
+    response.status_code = status
+    return response
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.extend(_HEADERS)
     # Shared caches must not keep a user's data, but Back may still show the page.
-    headers = {"Cache-Control": "private, max-age=0", **reply.headers}
-    return Response(reply.body, reply.status, headers, content_type=reply.content_type)
+    response.headers.setdefault("Cache-Control", "private, max-age=0")
+    return response

@@ -3,23 +3,32 @@
 import os
 import sys
 
-from .memory import ALLOCATOR, IDLE_SECONDS
+from .server import serve
+from .settings import parse_settings
+from .worker import WorkerDiedError
+
+# Libraries read these as they load, which they do only in the processes that calculate.
+_ENVIRONMENT = {
+    # Requests already run side by side, and idle BLAS threads would spin against them.
+    "OPENBLAS_NUM_THREADS": "1",
+    "POLARS_MAX_THREADS": str(min(4, os.cpu_count() or 1)),
+    # Fresh pages take half of a million-row request's time, so a worker keeps what it frees.
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_ARENA_MAX": "1",
+    "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000,muzzy_decay_ms:0",
+    # Workers must not import from the folder in which the command was given.
+    "PYTHONSAFEPATH": "1",
+}
 
 
 def main() -> None:
-    # These are read as numpy and polars load, so the imports wait until they are set.
-    # Requests already run side by side, and idle BLAS threads would spin against them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("POLARS_MAX_THREADS", str(min(4, os.cpu_count() or 1)))
-    decay = f"background_thread:true,dirty_decay_ms:{1000 * IDLE_SECONDS},muzzy_decay_ms:0"
-    if sys.platform == "linux":
-        os.environ.setdefault("_RJEM_MALLOC_CONF", decay)
-    ALLOCATOR.keep_freed_memory()
-    from .server import serve
-    from .settings import parse_settings
-
     settings = parse_settings(sys.argv[1:])
+    for name, value in _ENVIRONMENT.items():
+        os.environ.setdefault(name, value)
     try:
         serve(settings)
     except OSError as error:
         sys.exit(f"leastwise: cannot serve on {settings.host}:{settings.port}: {error.strerror}")
+    except WorkerDiedError:
+        sys.exit("leastwise: the workers could not start")

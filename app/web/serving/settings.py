@@ -2,27 +2,32 @@
 
 import argparse
 import os
+import re
+import socket
 from dataclasses import dataclass, field, fields
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 from ...reading.dataset import Limits
 
 MEGABYTE = 2**20
 
 
-def _setting(default: object, meaning: str) -> Any:
-    return field(default=default, metadata={"help": meaning})
+def _setting(default: object, meaning: str, least: int = 1, most: int = 10**9) -> Any:
+    return field(default=default, metadata={"help": meaning, "least": least, "most": most})
 
 
 @dataclass(frozen=True)
 class Settings:
     host: str = _setting("127.0.0.1", "address to listen on")
-    port: int = _setting(8000, "port to listen on; 0 picks a free one")
+    port: int = _setting(8000, "port to listen on; 0 picks a free one", 0, 65_535)
     url_prefix: str = _setting("", "path under which a reverse proxy passes requests on")
-    workers: int = _setting(3, "processes for heavy requests; 0 runs them in the server, unbounded")
-    queue: int = _setting(16, "heavy requests that may wait for a worker")
-    time_limit: int = _setting(60, "seconds that a worker may spend on a request")
-    worker_memory_mb: int = _setting(3072, "memory that a worker may use")
+    workers: int = _setting(
+        3, "heavy requests that run at once; 0 runs everything in the server, unbounded", 0, 256
+    )
+    queue: int = _setting(16, "further long requests that may be under way or waiting", 0, 1024)
+    time_limit: int = _setting(60, "seconds that a worker may spend on a request", 1, 86_400)
+    worker_memory_mb: int = _setting(3072, "memory that a worker may use", 256)
     max_request_mb: int = _setting(64, "largest request")
     max_rows: int = _setting(Limits.rows, "most data rows")
     max_predictors: int = _setting(Limits.predictors, "most predictors")
@@ -35,23 +40,47 @@ class Settings:
         return Limits(self.max_rows, self.max_predictors, unpacked, self.max_workbook_cells)
 
 
+class _FlagParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line, without the usage."""
+        self.exit(2, f"{self.prog}: {message}\n")
+
+
 def parse_settings(arguments: list[str]) -> Settings:
-    parser = argparse.ArgumentParser(
+    parser = _FlagParser(
         "leastwise",
         description="Serve the Leastwise regression calculator.",
         epilog="Each flag is also an environment variable: --max-rows is LEASTWISE_MAX_ROWS.",
     )
     for setting in fields(Settings):
+        number = partial(_whole_number, setting.metadata["least"], setting.metadata["most"])
         parser.add_argument(
             f"--{setting.name.replace('_', '-')}",
-            type=_natural if setting.type is int else str,
+            type={"host": _host, "url_prefix": _path}.get(setting.name, number),
             default=os.environ.get(f"LEASTWISE_{setting.name.upper()}") or setting.default,
             help=f"{setting.metadata['help']} (default: {setting.default or 'none'})",
         )
     return Settings(**vars(parser.parse_args(arguments)))
 
 
-def _natural(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+def _whole_number(least: int, most: int, text: str) -> int:
+    if not (text.isdecimal() and least <= int(text) <= most):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most:,}")
     return int(text)
+
+
+def _host(text: str) -> str:
+    name = text.strip("[]")
+    try:
+        socket.getaddrinfo(None if name == "*" else name, 0)
+    except (OSError, UnicodeError):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a host name or address; a port goes in --port"
+        ) from None
+    return text
+
+
+def _path(text: str) -> str:
+    if not re.fullmatch(r"[\w.~/-]*", text, re.ASCII):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a path such as /leastwise")
+    return text
