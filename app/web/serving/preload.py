@@ -15,9 +15,7 @@ signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 _package = importlib.import_module("leastwise")
 for _module in pkgutil.walk_packages(_package.__path__, "leastwise."):
-    if not _module.name.startswith(("leastwise.web.application", "leastwise.web.serving")):
-        importlib.import_module(_module.name)
-importlib.import_module("leastwise.web.serving.working")
+    importlib.import_module(_module.name)
 _rendering = importlib.import_module("leastwise.web.rendering")
 for _name in _rendering._TEMPLATES.list_templates(["html"]):
     _rendering._TEMPLATES.get_template(_name)
