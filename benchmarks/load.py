@@ -1,140 +1,190 @@
-"""Memory, many users, small fits beside heavy ones, and replicas behind nginx. Linux only."""
+"""Mixed, harmful and heavy requests, with workers killed among them. Linux only, on loopback."""
 
+import argparse
 import base64
+import os
+import random
 import re
-import socket
-import subprocess
-import tempfile
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import contextmanager, suppress
+from statistics import median
 
 import numpy as np
 import psutil
 
-from benchmarks.harness import LEASTWISE, milliseconds, multipart, post, running, timed_post
+from benchmarks.harness import (
+    LEASTWISE,
+    RANDOM,
+    milliseconds,
+    multipart,
+    post,
+    print_table,
+    running,
+    timed_post,
+)
 from benchmarks.wide import OPTIONS, columns_for, lists
 
 USERS = 16
-MIX = ["linear"] * 8 + [
-    "polynomial",
-    "plane",
-    "power",
-    "robust",
-    "michaelis-menten",
-    "formula",
-    "compare",
-]
+MIX = ["linear"] * 24 + ["polynomial", "plane", "power", "robust"] * 2
+MIX += ["michaelis-menten", "formula", "compare"]
+SMALL_LINE = multipart(lists(columns_for("linear", 20)))
+QUIET_SECONDS = 12
 
 
-def megabytes(server, kind="VmRSS"):
-    """Of the server, then of each worker."""
-    workers = [
-        each for each in psutil.Process(server.pid).children() if "spawn" in each.cmdline()[-2]
+def as_table(values):
+    return "\n".join(",".join(f"{value:.3g}" for value in row) for row in values)
+
+
+def harmful_requests():
+    """Small requests that could cost a great deal, or that lie off the usual path."""
+    rows = "".join(f"{i},{2 * i + i % 3}\n" for i in range(1500))
+    far_apart = RANDOM.uniform(1, 9, (53, 50)) * 10.0 ** RANDOM.integers(-99, 99, (53, 50))
+    level = "0.3,0.30000000000000004,0.3,0.3,0.29999999999999993"
+    requests = [
+        ("/linear", {"file": f"x,y{',' * 15_000}\n{rows}".encode()}),
+        ("/linear", {"file": f"x,y\n{rows}{'1,' * 14_000}\n{rows}".encode()}),
+        ("/linear", {"table": as_table(RANDOM.integers(1, 9, (5, 9500)))}),
+        ("/multiple", {"table": as_table(far_apart)}),
+        ("/langmuir", lists(columns_for("langmuir", 500)) | {"method": "N-NLLS"}),
+        ("/michaelis-menten", {"x": "1,2,3,4,5", "y": level, "show": "transformed"}),
+        ("/linear", {f"field{i}": 1 for i in range(1200)}),
+        ("/linear", {"file": b"x\xda,y\n" + rows.encode()}),
     ]
-    statuses = (Path(f"/proc/{each.pid}/status").read_text() for each in (server, *workers))
-    return [int(re.search(rf"{kind}:\s*(\d+)", status)[1]) // 1024 for status in statuses]
+    return [(path, multipart(fields)) for path, fields in requests]
 
 
-def small_line():
-    return multipart(lists(columns_for("linear", 20)))
+def megabytes(server):
+    """The proportional set size of the server and all its descendants."""
+    total, front = 0, psutil.Process(server.pid)
+    for process in [front, *front.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total // 2**20
 
 
-def memory(server, port):
-    post(port, "/healthz", b"")
-    first, *rest = (timed_post(port, "/linear", small_line()) for _ in range(50))
-    print(
-        f"First request {milliseconds(first)}; median of the next {milliseconds(np.median(rest))}"
-    )
-    print("Idle, MB:", megabytes(server))
-    timed_post(port, "/linear", multipart(lists(columns_for("linear", 10**6))))
-    print("Peak for a million-row line, MB:", megabytes(server, "VmHWM"))
-    time.sleep(12)
-    print("Idle 12 s later, MB:", megabytes(server))
+def kill_a_worker(server):
+    with suppress(psutil.Error, IndexError):
+        helpers = psutil.Process(server.pid).children()
+        random.choice([worker for each in helpers for worker in each.children()]).kill()
 
 
-def mixed_request(port, number):
-    """What went wrong, if anything. Each user has a title and a range of y of their own."""
-    name, unit = MIX[number % len(MIX)], 1000.0 ** (number % 3)
+@contextmanager
+def repeating(seconds, action):
+    """Gives the list to which the action's results are added."""
+    results, done = [], threading.Event()
+
+    def repeat():
+        while not done.wait(seconds):
+            results.append(action())
+
+    with ThreadPoolExecutor(1) as thread:
+        repeated = thread.submit(repeat)
+        try:
+            yield results
+        finally:
+            done.set()
+            repeated.result()
+
+
+def ordinary_request(port, number):
+    """Each user has a title of their own, which must come back in their plot."""
+    name = MIX[number % len(MIX)]
     columns = columns_for(name, 3000 if number % 97 == 0 else 20)
-    columns["y"] = np.abs(columns["y"]) * unit + unit
+    columns["y"] = np.abs(columns["y"]) + 1
     body = multipart(lists(columns) | OPTIONS.get(name, {}) | {"title": f"user {number}"})
-    if number % 7 == 0:
-        return {200: "ok"}.get(status := post(port, f"/api/{name}", body)[1], status)
-    _, status, page = post(port, f"/{name}", body)
+    is_api = number % 3 == 0
+    _, status, page = post(port, f"/api/{name}" if is_api else f"/{name}", body)
     if status != 200:
-        return status
-    plot = base64.b64decode(re.search(rb'id="plot".*?base64,(.*?)"', page)[1]).decode()
-    points = 40 if len(columns["y"]) == 20 else 0
-    is_own = re.findall(r">user (\d+)<", plot) == [str(number)] and plot.count("<use") - points in (
-        0,
-        1,
-        2,
-    )
-    return "ok" if is_own else "another user's plot"
+        return f"status {status}"
+    if is_api:
+        return "answered"
+    plot = base64.b64decode(re.search(rb'id="plot".*?base64,(.*?)"', page, re.S)[1]).decode()
+    return "answered" if re.findall(r">user (\d+)<", plot) == [str(number)] else "another's plot"
 
 
-def many_users(server, port):
-    outcomes = Counter()
-    with ThreadPoolExecutor(USERS) as users:
-        for start in range(0, 10_000, 2500):
-            outcomes.update(users.map(lambda n: mixed_request(port, n), range(start, start + 2500)))
-            print(f"{dict(outcomes)}; MB: {megabytes(server)}", flush=True)
+def mixed_load(server, port, count):
+    harmful = harmful_requests()
+
+    def request(number):
+        if number % 100:
+            return ordinary_request(port, number)
+        status = post(port, *harmful[number // 100 % len(harmful)])[1]
+        return "answered" if status in (200, 422) else f"status {status}"
+
+    with (
+        repeating(1, lambda: kill_a_worker(server)) as kills,
+        repeating(0.1, lambda: timed_post(port, "/linear", SMALL_LINE)) as probes,
+        repeating(0.5, lambda: megabytes(server)) as sizes,
+        ThreadPoolExecutor(USERS) as users,
+    ):
+        outcomes = Counter(users.map(request, range(count)))
+    yield f"{count:,} requests of {USERS} users, {len(kills)} workers killed", tally(outcomes)
+    yield "a small page meanwhile", spread(probes)
+    half = len(sizes) // 2
+    halves = " and ".join(f"{median(part):.0f}" for part in (sizes[:half], sizes[half:]))
+    yield "memory in the first and second half", f"{halves} MB"
 
 
-def small_beside_heavy(port):
+def heavy_load(port, seconds):
     search = {"formula": "a*sin(b*x+c) + d*sin(f*x+g) + h*exp(-(x-m)^2/s^2)"}
-    heavy = [
-        ("/linear", multipart(lists(columns_for("linear", 10**6)))),
-        ("/formula", multipart(lists(columns_for("formula", 500)) | search)),
-    ]
-    end = time.monotonic() + 20
+    heavy = [("/linear", multipart(lists(columns_for("linear", 10**6))))] * 4
+    heavy += [("/formula", multipart(lists(columns_for("formula", 500)) | search))] * 12
+    end = time.monotonic() + seconds
 
-    def repeat(path, body):
-        return [post(port, path, body)[:2] for _ in range(2000) if time.monotonic() < end]
+    def repeat(request):
+        statuses = []
+        while time.monotonic() < end:
+            statuses.append(f"status {post(port, *request)[1]}")
+        return statuses
 
-    with ThreadPoolExecutor(6) as users:
-        others = [users.submit(repeat, *request) for request in heavy * 3]
-        times = [seconds for seconds, status in repeat("/linear", small_line()) if status == 200]
-    statuses = Counter(status for other in others for _, status in other.result())
-    print(
-        f"Beside heavy requests {dict(statuses)}, {len(times)} small pages took a median of",
-        end=" ",
-    )
-    print(f"{milliseconds(np.median(times))} and at most {milliseconds(max(times))}")
+    with (
+        repeating(0.05, lambda: timed_post(port, "/linear", SMALL_LINE)) as probes,
+        ThreadPoolExecutor(len(heavy)) as users,
+    ):
+        outcomes = Counter(status for each in users.map(repeat, heavy) for status in each)
+    yield f"{len(heavy)} users send million-row fits and long searches", tally(outcomes)
+    yield "a small page meanwhile", spread(probes)
 
 
-def behind_nginx(ports):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        config = (
-            (Path(__file__).parents[1] / "deploy/nginx.conf").read_text().replace("/tmp", folder)
-        )
-        servers = "".join(f"server 127.0.0.1:{each};" for each in ports)
-        config = re.sub(r"server first.*?second:8000;", servers, config, flags=re.S)
-        (path := Path(folder, "nginx.conf")).write_text(config.replace("8080", f"127.0.0.1:{port}"))
-        with subprocess.Popen(["nginx", "-c", path, "-g", "daemon off;"]) as nginx:
-            try:
-                time.sleep(1)
-                bodies, start = [small_line() for _ in range(2000)], time.perf_counter()
-                with ThreadPoolExecutor(USERS) as users:
-                    list(
-                        users.map(lambda body: timed_post(port, "/leastwise/linear", body), bodies)
-                    )
-                rate = len(bodies) / (time.perf_counter() - start)
-                print(f"{len(ports)} behind nginx: {rate:.0f} pages a second")
-            finally:
-                nginx.terminate()
+def pages_a_second(cores, count):
+    with (
+        running(["taskset", "-c", ",".join(map(str, cores)), *LEASTWISE]) as (_, port),
+        ThreadPoolExecutor(8) as users,
+    ):
+        for pages in (50, count):
+            start = time.perf_counter()
+            list(users.map(lambda _: timed_post(port, "/linear", SMALL_LINE), range(pages)))
+        return count / (time.perf_counter() - start)
+
+
+def tally(outcomes):
+    return ", ".join(f"{name}: {count:,}" for name, count in outcomes.most_common())
+
+
+def spread(seconds):
+    return f"median {milliseconds(median(seconds))}, at most {milliseconds(max(seconds))}"
+
+
+def measure(count):
+    start = time.perf_counter()
+    with running(LEASTWISE) as (server, port):
+        timed_post(port, "/linear", SMALL_LINE)
+        yield "from the command to the first page", f"{time.perf_counter() - start:.1f} s"
+        time.sleep(1)
+        yield "idle memory", f"{megabytes(server)} MB"
+        yield from mixed_load(server, port, count)
+        yield from heavy_load(port, seconds=3)
+        time.sleep(QUIET_SECONDS)
+        yield f"memory {QUIET_SECONDS} s later", f"{megabytes(server)} MB"
+    cores = sorted(os.sched_getaffinity(0))
+    one, two = (pages_a_second(cores[:number], count // 20) for number in (1, 2))
+    yield "pages a second on one core and on two", f"{one:.0f} and {two:.0f}: {two / one:.2f}×"
 
 
 if __name__ == "__main__":
-    with running(LEASTWISE) as (server, port):
-        memory(server, port)
-        many_users(server, port)
-        small_beside_heavy(port)
-        with running(LEASTWISE) as (_, other_port):
-            behind_nginx([port])
-            behind_nginx([port, other_port])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--requests", type=int, default=10_000)
+    print_table(["measure", "result"], measure(parser.parse_args().requests))

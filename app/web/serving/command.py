@@ -3,29 +3,38 @@
 import os
 import sys
 
-from .server import serve
-from .settings import parse_settings
-from .worker import WorkerDiedError
+from .settings import MEGABYTE, parse_settings
 
-# Libraries read these as they load, which they do only in the processes that calculate.
-_ENVIRONMENT = {
+# Libraries read these as they load.
+_LIBRARY_SETTINGS = {
     # Requests already run side by side, and idle BLAS threads would spin against them.
     "OPENBLAS_NUM_THREADS": "1",
     "POLARS_MAX_THREADS": str(min(4, os.cpu_count() or 1)),
-    # Fresh pages take half of a million-row request's time, so a worker keeps what it frees.
-    "MALLOC_TRIM_THRESHOLD_": str(2**28),
-    "MALLOC_MMAP_THRESHOLD_": str(2**25),
-    "MALLOC_ARENA_MAX": "1",
     "_RJEM_MALLOC_CONF": "dirty_decay_ms:10000,muzzy_decay_ms:0",
     # Workers must not import from the folder in which the command was given.
     "PYTHONSAFEPATH": "1",
 }
+# Fresh pages take half of a million-row request's time, so freed memory is kept for the next: in
+# one heap, not one for each thread, and less of it in the server, which is never replaced.
+_HEAP = f"glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold={32 * MEGABYTE}"
+_SERVER_HEAP = f"{_HEAP}:glibc.malloc.trim_threshold={64 * MEGABYTE}"
+_WORKER_HEAP = f"{_HEAP}:glibc.malloc.trim_threshold={256 * MEGABYTE}"
 
 
 def main() -> None:
     settings = parse_settings(sys.argv[1:])
-    for name, value in _ENVIRONMENT.items():
+    for name, value in _LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)
+    if sys.platform == "linux" and "GLIBC_TUNABLES" not in os.environ:
+        # They are read only as a program starts.
+        os.environ["GLIBC_TUNABLES"] = _SERVER_HEAP
+        os.execv(sys.executable, sys.orig_argv)
+    if os.environ.get("GLIBC_TUNABLES") == _SERVER_HEAP:
+        os.environ["GLIBC_TUNABLES"] = _WORKER_HEAP
+
+    from .server import serve
+    from .worker import WorkerDiedError
+
     try:
         serve(settings)
     except OSError as error:
