@@ -1,6 +1,5 @@
 """Cut a typed formula into numbers, names and signs."""
 
-import math
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -8,24 +7,31 @@ from typing import Literal, cast
 
 from ..messages import InputError
 
-MAX_LENGTH = 1000
+MAX_LENGTH = 2000
+BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
-Kind = Literal["number", "name", "sign", "end"]
+Kind = Literal["number", "name", "sign", "break", "other", "end"]
 
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_TOKEN = re.compile(
-    rf"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
+_WORD = rf"[^\W\d_π{_SUPERSCRIPTS}][^\Wπ{_SUPERSCRIPTS}]*"
+# Prism starts a comment with a semicolon, where R and Python start another statement.
+_TOKEN = rf"""(?P<comment>\#.*|^[ \t]*;.*|;(?!\s*(?:[\w.()]+\s*(?:=|<-|~)|return\b)).*
+        |\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|\\\r?\n|^[ \t]*(?:import|from)[ ].*|^library\(.*)
+    |(?P<break>[\n;])
+    |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     |(?P<raised>⁻?[{_SUPERSCRIPTS}]+)
-    |(?P<sign>\*\*|[-+*/^=,()\[\]{{}}−–×·⋅∗÷π√])
-    |(?P<name>[^\W\d_π{_SUPERSCRIPTS}][^\Wπ{_SUPERSCRIPTS}]*)
-    |(?P<other>\S)""",
-    re.VERBOSE,
-)
-_PLAIN = str.maketrans(f"−–×·⋅∗÷⁻{_SUPERSCRIPTS}₀₁₂₃₄₅₆₇₈₉", "--****/-" + "0123456789" * 2)
+    |(?P<sign>\*\*|[<>]=|\.?[*/^]|[-+=~∼<>≤≥:,()\[\]{{}}−–×·⋅∗÷π√])
+    |(?:np|numpy|[mM]ath|(?:scipy\.|sp\.)?special)\.(?P<library>\w+)
+    |(?:\w+\$)?`(?P<backquoted>[^`\n]+)`
+    |(?:\w+(?P<index>\[))?["'“](?P<quoted>[^"'”\n]+)["'”](?(index)\])
+    |(?:\w+\$)?(?P<name>{_WORD}(?:\.{_WORD})*(?:\[[0-9]+\])?)
+    |(?P<other>\S)"""
+_PLAIN = str.maketrans(f"−–×·⋅∗÷∼⁻{_SUPERSCRIPTS}₀₁₂₃₄₅₆₇₈₉", "--****/~-" + "0123456789" * 2)
+_SIGNS = {"**": "^", ".*": "*", "./": "/", ".^": "^", "≤": "<=", "≥": ">="}
 _NAMED_SIGNS = {"π": "pi", "√": "sqrt"}
+_LIBRARY_NAMES = {"log": "ln", "e": "ℯ"}
 # "mx", "b1x", "cx1x2" and "pix" are products; "Vmax" is not.
 _TIMES_VARIABLE = re.compile(r"(pi|[^\W\d_](?:_?[0-9]+)?)([xX]|(?:[xX][1-9][0-9]*)+)")
-_ADVICE = {"|": " Write abs(…) for an absolute value."}
 
 
 class FormulaError(InputError):
@@ -47,35 +53,45 @@ class Token:
 
 def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
     """A known name stays whole, even if it holds spaces or signs or ends in x."""
+    require_length(formula)
+    present = sorted((name for name in known if name in formula), key=len, reverse=True)
+    names = "|".join(map(re.escape, present)) or "(?!)"
+    pattern = rf"(?P<known>{names})(?![^\W{_SUPERSCRIPTS}]|\.\w)|{_TOKEN}"
+    matches = re.finditer(pattern, formula, re.VERBOSE | re.MULTILINE)
+    return [token for match in matches for token in _tokens_of(match)]
+
+
+def require_length(formula: str) -> None:
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"A formula can have at most {MAX_LENGTH:,} characters.")
-    present = sorted((name for name in known if name in formula), key=len, reverse=True)
-    pattern = _TOKEN
-    if present:
-        whole = rf"(?P<known>{'|'.join(map(re.escape, present))})(?![^\W{_SUPERSCRIPTS}])"
-        pattern = re.compile(f"{whole}|{_TOKEN.pattern}", re.VERBOSE)
-    tokens = [token for match in pattern.finditer(formula) for token in _tokens_of(match)]
-    return [*tokens, Token("end", "", len(formula.rstrip()))]
 
 
 def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
-    kind, text, position = match.lastgroup, match[0].translate(_PLAIN), match.start()
-    if kind == "other" or (kind == "name" and not text.isidentifier()):
-        message = f"“{match[0]}” has no meaning in a formula.{_ADVICE.get(text, '')}"
-        raise FormulaError(message, position)
-    if kind == "number" and math.isinf(float(text)):
-        raise FormulaError(f"{text} is too large a number.", position)
-    if kind == "known":
-        yield Token("name", match[0], position)
+    kind, position = str(match.lastgroup), match.start()
+    text = match[kind].translate(_PLAIN)
+    if kind in ("known", "quoted", "backquoted"):
+        yield Token("name", match[kind], position)
+    elif kind == "library":
+        yield Token("name", _LIBRARY_NAMES.get(text, text), position)
+    elif kind == "name":
+        yield from _names(text, position)
     elif kind == "raised":
         yield from (Token("sign", sign, position) for sign in "^(" + "-" * text.count("-"))
         yield Token("number", text.lstrip("-")[:20], position)
         yield Token("sign", ")", position)
     elif text in _NAMED_SIGNS:
         yield Token("name", _NAMED_SIGNS[text], position)
-    elif product := _TIMES_VARIABLE.fullmatch(text):
+    elif kind != "comment":
+        yield Token(cast(Kind, kind), _SIGNS.get(text, text), position)
+
+
+def _names(text: str, position: int) -> Iterator[Token]:
+    name = re.sub(r"[\[\]]", "", text)  # p[0] is p0
+    if re.search(r"(^|\.)[xX][.\[]|\.[xX]$", text) or not name.replace(".", "").isidentifier():
+        yield Token("other", text, position)
+    elif product := _TIMES_VARIABLE.fullmatch(name):
         yield Token("name", product[1], position)
         for variable in re.finditer("[xX][0-9]*", product[2]):
             yield Token("name", variable[0], position + product.start(2) + variable.start())
     else:
-        yield Token(cast(Kind, kind), "^" if text == "**" else text, position)
+        yield Token("name", name, position)

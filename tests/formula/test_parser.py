@@ -17,9 +17,9 @@ def test_a_formula_becomes_a_tree():
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("y = mx + b", "(m*x) + b"),
-        ("f(x) = ax^2 + bx + c", "(a*(x^2)) + (b*x) + c"),
-        ("v = Vmax*x/(Km + x)", "(Vmax*x)/(Km + x)"),
+        ("mx + b", "(m*x) + b"),
+        ("ax^2 + bx + c", "(a*(x^2)) + (b*x) + c"),
+        ("Vmax*x/(Km + x)", "(Vmax*x)/(Km + x)"),
         ("b0 + b1x", "b0 + (b1*x)"),
         ("c(x - h0)^m", "c*((x - h0)^m)"),
         ("a*X**2", "a*(x^2)"),
@@ -84,13 +84,12 @@ def test_other_names_are_parameters_in_order_of_appearance(formula, names):
         ("a*x2", 2, r"write x\^2"),
         ("1,5*x", 1, "decimals with a point"),
         ("a*|x|", 2, "abs"),
-        ("ln(y) = a*x", 0, "Solve the formula for y"),
         ("a*x + y", 6, "y cannot stand on the right"),
         ("1e999*x", 0, "too large"),
         ("__import__('os')", 0, "no meaning"),
         ("(" * 70 + "x" + ")" * 70, None, "deep"),
         ("x" + "+x" * 400, None, "deep"),
-        ("x" + " " * 1000, None, "at most 1,000"),
+        ("x" + " " * 2000, None, "at most 2,000"),
     ],
 )
 def test_errors_point_at_the_character(formula, position, message):

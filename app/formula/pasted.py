@@ -1,0 +1,168 @@
+"""Read a formula as it was pasted, and record how each of its names was understood."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from ..messages import InputError, Note, listing
+from .expression import Expression, Variable
+from .grammar import tree
+from .latex import is_latex, tokenize_latex
+from .names import Headings
+from .parser import known_or_parameter
+from .script import Line, Script, Tokens, read_script
+from .structure import symbols, variables
+from .tokens import BRACKETS, FormulaError, Token, tokenize
+from .variables import Variables, find_variables, plain_names
+
+MAX_PARAMETERS = 20
+
+_HIDDEN_FUNCTION = re.compile(r"(ln|log10|log2|log|sqrt)_?(.+)", re.IGNORECASE)
+_R_START = re.compile(r"\bstart\s*=\s*(?:list|c)\(([^()]*)\)")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    name: str
+    role: Literal["response", "variable", "parameter", "definition", "unused"]
+    column: int | None = None
+    """The index of the heading that it matched."""
+
+
+@dataclass(frozen=True)
+class TypedFormula:
+    expression: Expression
+    variables: tuple[Meaning, ...]
+    """One for each predictor."""
+    response: Meaning
+    y_transform: Expression | None
+    """The left side in terms of Variable(0), where it is more than a name."""
+    definitions: tuple[Meaning, ...]
+    is_in_x: bool
+    start: str
+    """The starting values in a pasted R call."""
+    notes: tuple[Note, ...]
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return symbols(self.expression)
+
+    @property
+    def meanings(self) -> tuple[Meaning, ...]:
+        parameters = (Meaning(name, "parameter") for name in self.parameters)
+        return (self.response, *self.variables, *parameters, *self.definitions)
+
+
+def read_formula(
+    text: str, headings: Sequence[str] = (), variable: str = "", predictors: int | None = None
+) -> TypedFormula:
+    """`predictors` is how many the data give to x1, x2, …; by default, as many as it names."""
+    columns = Headings(headings, "formula")
+    known = columns.spellings | {name.strip() for name in variable.split(",") if name.strip()}
+    script = read_script(tokenize_latex(text) if is_latex(text) else tokenize(text, known))
+    response, y_transform = _left_side(script.model.left, columns)
+    script, found = find_variables(script, columns, variable, predictors, response.column)
+    if response.name in found.values:
+        message = f"{response.name} stands on both sides. Solve the formula for y."
+        raise FormulaError(message, script.model.left[0].position if script.model.left else None)
+    expression, definitions = _right_side(script, found.values)
+    if not variables(expression):
+        raise FormulaError(f"The model's own line does not use {listing(found.names)}.")
+    if not 1 <= len(symbols(expression)) <= MAX_PARAMETERS:
+        raise FormulaError(
+            f"A formula needs from 1 to {MAX_PARAMETERS} parameters to fit, such as a and b in "
+            f"a*x + b. This one has {len(symbols(expression))}."
+        )
+    return TypedFormula(
+        expression,
+        tuple(map(Meaning, found.names, ["variable"] * len(found.names), found.columns)),
+        response,
+        y_transform,
+        definitions,
+        found.is_x,
+        start[1] if (start := _R_START.search(text)) else "",
+        _notes(script, expression, found, definitions),
+    )
+
+
+def formula_shape(
+    text: str, headings: Sequence[str] = (), variable: str = ""
+) -> tuple[int, tuple[str, ...]]:
+    """How many predictors it needs, and its parameters. Fitting reports its faults."""
+    try:
+        formula = read_formula(text, headings, variable)
+    except InputError:
+        return 1, ()
+    return len(formula.variables), formula.parameters
+
+
+def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | None]:
+    if not left:
+        return Meaning("y", "response"), None
+    names = plain_names(left)
+    if len(names) != 1:
+        message = "the left side may hold only y, or its heading. Solve the formula for y."
+        raise FormulaError(message, left[0].position)
+    name = names[0]
+    response = Meaning(name, "response", columns.find(name))
+    hidden = _HIDDEN_FUNCTION.fullmatch(name)
+    if hidden and response.column is None:
+        function, inner = hidden[1].lower(), hidden[2]
+        if inner in ("y", "Y") or columns.find(inner) is not None:
+            wanted = (
+                f"ln({inner}) or log10({inner})" if function == "log" else f"{function}({inner})"
+            )
+            raise FormulaError(
+                f"Is {name} to be worked out from the data? Then write {wanted}, with brackets. "
+                f"If the data are already {name}, write y."
+            )
+    expression = tree(left, lambda token, called: Variable(0))
+    return response, None if expression == Variable(0) else expression
+
+
+def _right_side(
+    script: Script, given: Mapping[str, Expression]
+) -> tuple[Expression, tuple[Meaning, ...]]:
+    known, used = dict(given), set()
+    waiting = list(script.definitions)
+
+    def resolve(token: Token, called: bool) -> Expression:
+        used.add(token.text)
+        if token.text not in known:  # a name may also be defined below its use
+            define(next((line for line in waiting if line.left[0].text == token.text), None))
+        return known_or_parameter(known, token, called)
+
+    def define(line: Line | None) -> None:
+        if line:
+            waiting.remove(line)
+            known[line.left[0].text] = tree(line.right, resolve)
+
+    while waiting:
+        define(waiting[0])
+    expression = tree(script.model.right, resolve)
+    names = dict.fromkeys(line.left[0].text for line in script.definitions)
+    if circular := [name for name in symbols(expression) if name in names]:
+        raise FormulaError(f"{circular[0]} is defined in terms of itself.")
+    return expression, tuple(Meaning(n, "definition" if n in used else "unused") for n in names)
+
+
+def _notes(
+    script: Script, expression: Expression, found: Variables, definitions: Sequence[Meaning]
+) -> tuple[Note, ...]:
+    notes = list(found.notes)
+    tokens = [*script.model.left, *script.right_sides]
+    if any(a.text.lower() == "log" and b.text in BRACKETS for a, b in pairwise(tokens)):
+        message = "log was read as the natural logarithm, ln. For base 10, write log10."
+        notes.append(Note("natural_log", message))
+    for name in symbols(expression):
+        if found.is_x and name[-1] in "xX" and not name.lower().endswith("max"):
+            message = f"{name} was read as one parameter. For a product, write {name[:-1]}*x."
+            notes.append(Note("one_name", message))
+    if unused := [meaning.name for meaning in definitions if meaning.role == "unused"]:
+        notes.append(Note("unused_definition", f"The model does not use {listing(unused)}."))
+    used = variables(expression)
+    if unused := [name for index, name in enumerate(found.names) if index not in used]:
+        notes.append(Note("unused_predictor", f"The formula does not use {listing(unused)}."))
+    return tuple(notes)

@@ -1,0 +1,162 @@
+"""Find the model in what was pasted: a line, several lines, an R call or a function's code."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+
+from .functions import is_function
+from .tokens import BRACKETS, FormulaError, Token
+
+Tokens = Sequence[Token]
+
+_CONTINUING = ("+", "-", "*", "/", "^", "=", "~")
+_RESPONSE = re.compile(r"[yY](_\d)?")
+
+
+@dataclass(frozen=True)
+class Line:
+    left: Tokens
+    right: Tokens
+
+
+@dataclass(frozen=True)
+class Script:
+    definitions: tuple[Line, ...]
+    """Each gives one name a value, for the lines after it."""
+    model: Line
+    arguments: tuple[str, ...] = ()
+    """As in y(t) or def f(t, a, b)."""
+    is_code: bool = False
+    """Then the arguments include the parameters."""
+
+    @property
+    def right_sides(self) -> list[Token]:
+        return [token for line in (*self.definitions, self.model) for token in line.right]
+
+
+def read_script(tokens: Tokens) -> Script:
+    arguments, body = _function(_r_formula(tokens))
+    lines = [_line(statement) for statement in _statements(body)]
+    if not lines:
+        raise FormulaError("Type a formula, such as a*exp(-b*x).")
+    model = lines.pop(_model_index(lines))
+    for line in lines:
+        if len(line.left) != 1 or line.left[0].kind != "name":
+            message = "only one line can be the model. Each other line defines a name: u = x/k."
+            raise FormulaError(message, [*line.left, *line.right][0].position if line.right else 0)
+    if signature := _signature(model.left):
+        return Script(tuple(lines), replace(model, left=model.left[:1]), signature)
+    return Script(tuple(lines), model, arguments, is_code=bool(arguments))
+
+
+def _texts(tokens: Tokens) -> list[str]:
+    return [token.text for token in tokens]
+
+
+def _depths(tokens: Tokens) -> list[int]:
+    """How many brackets are open after each token."""
+    steps = ((text in BRACKETS) - (text in BRACKETS.values()) for text in _texts(tokens))
+    return list(accumulate(steps))
+
+
+def _r_formula(tokens: Tokens) -> Tokens:
+    """Take y ~ … out of a call such as nls(y ~ …, data), and drop R's I()."""
+    texts, depths = _texts(tokens), _depths(tokens)
+    if "~" not in texts:
+        return tokens
+    start, stop, tilde = 0, len(tokens), texts.index("~")
+    if depth := depths[tilde]:
+        ends = [
+            i for i, at in enumerate(depths) if at < depth or (at == depth and texts[i] in ",=")
+        ]
+        start = max((i + 1 + (depths[i] < depth) for i in ends if i < tilde), default=0)
+        stop = min((i for i in ends if i > tilde), default=stop)
+    calls = list(pairwise([*texts, ""]))
+    return [tokens[i] for i in range(start, stop) if calls[i] != ("I", "(")]
+
+
+def _function(tokens: Tokens) -> tuple[tuple[str, ...], Tokens]:
+    """The arguments and body of a def, lambda or function, if the tokens hold one."""
+    texts, depths = _texts(tokens), _depths(tokens)
+    for start, word in enumerate(texts[:-1]):
+        ahead = range(start + 1, len(tokens))
+        if word in ("def", "lambda") and tokens[start + 1].kind == "name":
+            stop = next((i for i in ahead if (texts[i], depths[i]) == (":", depths[start])), 0)
+        elif word == "function" and texts[start + 1] == "(":
+            stop = next((i for i in ahead if depths[i] == depths[start]), 0)
+        else:
+            continue
+        if stop:
+            depth = depths[start] + (word != "lambda")
+            arguments = tuple(
+                texts[i]
+                for i in range(start + 1, stop)
+                if texts[i - 1] in ("lambda", "(", ",", "\n")
+                and (tokens[i].kind, depths[i]) == ("name", depth)
+            )
+            before = max((i + 1 for i in range(start) if tokens[i].kind == "break"), default=0)
+            return arguments, [*tokens[:before], *_body(tokens[stop + 1 :])]
+    return (), tokens
+
+
+def _body(tokens: Tokens) -> Tokens:
+    """Within R's braces, or up to where a call around a lambda goes on."""
+    opening = next((i for i, token in enumerate(tokens) if token.kind != "break"), 0)
+    if _texts(tokens[opening : opening + 1]) == ["{"]:
+        tokens = tokens[opening + 1 :]
+    for index, depth in enumerate(_depths(tokens)):
+        if depth < 0 or (depth == 0 and tokens[index].text == ","):
+            return tokens[:index]
+    return tokens
+
+
+def _statements(tokens: Tokens) -> Iterator[Tokens]:
+    """A line goes on within brackets and across an operator. Nothing after a return is read."""
+    statement: list[Token] = []
+    is_broken = False
+    for token, depth in zip(tokens, [0, *_depths(tokens)], strict=False):
+        if token.kind == "break":
+            is_broken = depth == 0 and bool(statement) and statement[-1].text not in _CONTINUING
+            continue
+        if is_broken and token.text not in _CONTINUING:
+            if statement[0].text == "return":
+                break
+            yield statement
+            statement = []
+        is_broken = False
+        statement.append(token)
+    if statement:
+        yield statement
+
+
+def _line(statement: Tokens) -> Line:
+    if statement[0].text == "return":
+        return Line((), statement[1:])
+    if statement[0].text == "where" and _texts(statement[2:3]) == ["="]:
+        statement = statement[1:]
+    texts = _texts(statement)
+    for index, depth in enumerate(_depths(statement)):
+        for sign in (["="], ["~"], ["<", "-"], [":", "="]):
+            if depth == 0 and texts[index : index + len(sign)] == sign:
+                return Line(statement[:index], statement[index + len(sign) :])
+    return Line((), statement)
+
+
+def _model_index(lines: Sequence[Line]) -> int:
+    """The last line that defines no name, or else defines y, or else a name that no line uses."""
+    used = {token.text for line in lines for token in line.right}
+
+    def rank(index: int) -> tuple[bool, bool, bool, int]:
+        left = "".join(_texts(lines[index].left))
+        return len(lines[index].left) != 1, bool(_RESPONSE.fullmatch(left)), left not in used, index
+
+    return max(range(len(lines)), key=rank)
+
+
+def _signature(left: Tokens) -> tuple[str, ...]:
+    """The names in y(t) or f(S, I)."""
+    shape = "".join("n" if token.kind == "name" else token.text for token in left)
+    if re.fullmatch(r"n\(n(,n)*\)", shape) and not is_function(left[0].text):
+        return tuple(_texts(left[2::2]))
+    return ()

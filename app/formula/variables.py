@@ -1,0 +1,162 @@
+"""Decide which names in a formula are its variables. Where nothing says, ask."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from ..messages import InputError, Note, listing
+from .expression import Expression, Variable
+from .functions import is_function
+from .grammar import ONE_LETTER, is_constant, tree
+from .names import Headings
+from .parser import X_NAME, known_or_parameter, x_variables
+from .script import Line, Script, Tokens
+from .tokens import BRACKETS, FormulaError, Token
+
+MAX_VARIABLES = 100
+
+_DESMOS_X = re.compile(r"x_[1-9][0-9]?")
+
+
+@dataclass(frozen=True)
+class Variables:
+    names: tuple[str, ...]
+    columns: tuple[int | None, ...]
+    """The heading that each matched. The others take the data's predictors in order."""
+    values: Mapping[str, Expression]
+    """Every spelling of each."""
+    is_x: bool = False
+    notes: tuple[Note, ...] = ()
+
+
+class WhichVariableError(InputError):
+    """The formula names no variable. `choices` are the names that could be it."""
+
+    def __init__(self, message: str, choices: tuple[str, ...]) -> None:
+        super().__init__("formula", message)
+        self.args = (message, choices)  # as pickle passes them back to this constructor
+        self.choices = choices
+
+
+def plain_names(tokens: Tokens) -> list[str]:
+    """Those that are not functions or constants, once each."""
+    pairs = pairwise([*tokens, Token("end", "", 0)])
+    names = (
+        token.text
+        for token, after in pairs
+        if token.kind == "name" and not is_constant(token.text)
+        if not (is_function(token.text) and after.text in (*BRACKETS, "^"))
+    )
+    return list(dict.fromkeys(names))
+
+
+def find_variables(
+    script: Script, headings: Headings, variable: str, predictors: int | None, response: int | None
+) -> tuple[Script, Variables]:
+    """Also gives the script with products such as kt taken apart."""
+    chosen = [name.strip() for name in variable.split(",") if name.strip()]
+    present = plain_names(script.right_sides)
+    declared = _declared(script, present)
+    in_x = [name for name in present if X_NAME.fullmatch(name)]
+    if in_x and (not declared or any(map(X_NAME.fullmatch, declared))):
+        if not all(map(X_NAME.fullmatch, chosen)):
+            message = f"The formula holds {in_x[0]}, which is its variable. Leave this empty."
+            raise InputError("variable", message)
+        return script, _in_x(script.right_sides, in_x, predictors)
+
+    defined = {line.left[0].text for line in script.definitions}
+    free = [name for name in present if name not in defined]
+    names = chosen or declared or _matching(free, headings, response) or _subscripted(free)
+    if not names:
+        raise _question(script, free, headings)
+    kept = {*names, *defined, *script.arguments}
+    script, notes = _with_products(script, names, [name for name in free if name not in kept])
+    for name in {*chosen} - {*plain_names(script.right_sides)}:
+        raise InputError("variable", f"The formula has no “{name[:40]}”. It has {listing(free)}.")
+    columns = tuple(map(headings.find, names))
+    if response is not None and response in columns:
+        name = names[columns.index(response)]
+        raise FormulaError(f"{name} is the column being fitted, so it cannot stand on the right.")
+    values: dict[str, Expression] = {name: Variable(i) for i, name in enumerate(names)}
+    return script, Variables(tuple(names), columns, values, notes=notes)
+
+
+def _in_x(tokens: Tokens, spellings: Sequence[str], predictors: int | None) -> Variables:
+    count = predictors or min(MAX_VARIABLES, max(int(name[1:] or 1) for name in spellings))
+    if not predictors and any(len(name) == 1 for name in spellings):
+        count = 1
+    names = tuple(f"x{i + 1}" for i in range(count)) if count > 1 else ("x",)
+    return Variables(names, (None,) * count, x_variables(tokens, count), is_x=True)
+
+
+def _declared(script: Script, present: Sequence[str]) -> list[str]:
+    """Where the arguments list the parameters too, the variable is x or comes first."""
+    arguments = list(dict.fromkeys(script.arguments))
+    if script.is_code or set(present) <= set(arguments):
+        return [name for name in arguments if X_NAME.fullmatch(name)] or arguments[:1]
+    return arguments
+
+
+def _matching(free: Sequence[str], headings: Headings, response: int | None) -> list[str]:
+    """The names of columns; failing those, the columns that end products such as kt."""
+
+    def is_column(name: str) -> bool:
+        if name == "e":
+            return False
+        exact = headings.find(name, loosely=False)
+        return exact is not None or headings.find(name) not in (None, response)
+
+    endings = dict.fromkeys(name[-1] for name in free if _is_product(name))
+    return [*filter(is_column, free)] or [*filter(is_column, endings)]
+
+
+def _subscripted(free: Sequence[str]) -> list[str]:
+    """Desmos's x_1 and x_2, alone or ending a product."""
+    found = (match[0] for name in free if (match := _DESMOS_X.search(name)))
+    return sorted({*found}, key=lambda name: int(name[2:]))
+
+
+def _is_product(name: str) -> bool:
+    # KS and Kd are constants by convention.
+    return bool(ONE_LETTER.fullmatch(name[:-1])) and name[-1].isalpha() and name[0] != "K"
+
+
+def _with_products(
+    script: Script, variables: Sequence[str], others: Sequence[str]
+) -> tuple[Script, tuple[Note, ...]]:
+    products = {
+        name: (name.removesuffix(variable), variable)
+        for name in others
+        for variable in variables
+        if name.endswith(variable) and (len(variable) == 1 or _DESMOS_X.fullmatch(variable))
+        if _is_product(name.removesuffix(variable) + "x")
+    }
+
+    def apart(line: Line) -> Line:
+        right: list[Token] = []
+        for token in line.right:
+            factor, variable = products.get(token.text, (token.text, ""))
+            right.append(replace(token, text=factor))
+            if variable:
+                right.append(Token("name", variable, token.position + len(factor)))
+        return Line(line.left, right)
+
+    read = [f"{name} as {'·'.join(parts)}" for name, parts in products.items()]
+    notes = (Note("product", f"Read {listing(read)}."),) if read else ()
+    lines = tuple(map(apart, script.definitions))
+    return replace(script, definitions=lines, model=apart(script.model)), notes
+
+
+def _question(script: Script, free: Sequence[str], headings: Headings) -> InputError:
+    tree(script.model.right, lambda token, called: known_or_parameter({}, token, called))
+    choices = tuple(name for name in free if name != "e")
+    if not choices:
+        return FormulaError("The formula has no variable. Write it in terms of x.")
+    example = next((name for name in "tTSLC" if name in choices), choices[-1])
+    advice = f"Write x in its place, or start the formula with y({example}) ="
+    if named := [heading for heading in headings.all if heading]:
+        advice += f", or use a heading: {listing(named)}"
+    return WhichVariableError(
+        f"Which of {listing(choices, 20)} is the variable? {advice}.", choices
+    )
