@@ -2,20 +2,19 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
 from ...fitting.covariance import Covariance
-from ...fitting.fit import (
-    Estimate,
-    Fit,
-)
+from ...fitting.fit import Estimate, LineFit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ..exact.models import design_of
 from ..exact.solver import solve, typed_decimal
 from ..exact.surface import Centre
+from .lattice import rounding_step
 
 Line = tuple[Fraction, Fraction]
 """The intercept and the slope."""
@@ -54,6 +53,20 @@ class CentredPoints:
         alpha, beta = line
         return float(alpha + beta * x.origin - y.origin) / y.scale, float(beta) * x.scale / y.scale
 
+    def residuals(self, line: Line) -> Floats:
+        height, slope = self.centred(line)
+        return self.y.values - height - slope * self.x.values
+
+    @property
+    def are_collinear(self) -> bool:
+        return self.least_squares.statistics.sse == 0
+
+    @cached_property
+    def rounding_step(self) -> float:
+        """Of y, in these coordinates."""
+        sample = self.design.sample
+        return rounding_step(sample.predictors[0], sample.response) / self.y.centre.scale
+
     def line_through(self, first: int, second: int) -> Line:
         sample = self.design.sample
         x1, x2 = map(typed_decimal, sample.predictors[0][[first, second]])
@@ -66,7 +79,7 @@ class CentredPoints:
         alpha, beta = self.least_squares.normal_equations.solution
         return alpha, beta
 
-    def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> Fit:
+    def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> LineFit:
         """The covariance is of the height and the slope in these coordinates, and may be NaN."""
         statistics = self.design.statistics(line, 2, self.least_squares.statistics.confidence)
         is_known = np.isfinite(covariance).all()
@@ -85,6 +98,7 @@ class CentredPoints:
         scale = deviation if is_known else np.nan
         factored = Covariance(self.design.names, factor, whitener, scale, statistics.distribution)
         fit = self.design.fit(method, line, statistics, exact, factored)
+        assert isinstance(fit, LineFit)
         parameters = [p if is_known else Estimate(p.name, p.value) for p in fit.parameters]
         return replace(
             fit,
@@ -92,3 +106,9 @@ class CentredPoints:
             error_method=error_method,
             alternatives={self.least_squares.method: self.least_squares},
         )
+
+
+def line_covariance(centre: float, height_variance: float, slope_variance: float) -> Floats:
+    """Of the height at 0 and the slope, given that at `centre` the two are independent."""
+    lever = np.array([-centre, 1])
+    return np.asarray(slope_variance * np.outer(lever, lever) + np.diag([height_variance, 0]))

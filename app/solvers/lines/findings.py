@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["higher", "lower", "none", "unknown"]
-"""How y reads against x. "none": the interval allows no bias. "unknown": it has no finite end."""
+"""How y reads against x. "none": none is shown by the interval. "unknown": it is open."""
 
 
 @dataclass(frozen=True)

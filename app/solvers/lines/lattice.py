@@ -17,6 +17,7 @@ Wholes = NDArray[Any]
 # The product of two such integers still converts to a double.
 _MOST_DIGITS = 100
 _EXACT_IN_A_DOUBLE = 2**53
+_PROBE_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,16 @@ class Lattice:
         if span < _EXACT_IN_A_DOUBLE:
             steps = steps.astype(np.int64)
         return cls(least * column.unit, stride * column.unit, steps, span)
+
+
+def rounding_step(x: Floats, y: Floats) -> float:
+    """The step to which y seems to have been rounded."""
+    levels = np.unique(y)
+    if len(levels) < 3:
+        # One gap may be no more than the distance to a wild point.
+        return float(as_integers(levels, _MOST_DIGITS).unit)
+    stride = 1 + len(y) // _PROBE_ROWS
+    if 2 * len(levels) <= len(np.unique(x[::stride] + 1j * y[::stride])):
+        # Levels that recur at many x are the steps, even if a transform has made them uneven.
+        return float(np.diff(levels).min())
+    return float(Lattice.of(levels[:_PROBE_ROWS]).resolution)

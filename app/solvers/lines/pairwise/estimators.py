@@ -8,8 +8,13 @@ from math import inf, nan, sqrt
 from scipy import special
 
 from ....arrays import Integers
+from ....fitting.statistics import rounded
+from ....messages import InputError
+from ..centred import Line
 from ..findings import MannKendall
 from .slopes import PairwiseSlopes, pairs_among
+
+MOST_POINTS = 250_000
 
 Slope = Fraction | float
 """A float only where it is infinite."""
@@ -20,6 +25,24 @@ class RankedSlope:
     value: Slope
     low: Slope
     high: Slope
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        low, high = (rounded(s) if isinstance(s, Fraction) else s for s in (self.low, self.high))
+        return low, high
+
+    def line(self, slopes: PairwiseSlopes) -> Line:
+        slope = Fraction(self.value)
+        return slopes.median_intercept(slope), slope
+
+
+def require_few_enough(size: int, method: str) -> None:
+    if size > MOST_POINTS:
+        raise InputError(
+            "method",
+            f"{method} compares every pair of points, and takes at most {MOST_POINTS:,} points. "
+            f"These data have {size:,}. Choose another method.",
+        )
 
 
 def theil_sen(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:

@@ -99,7 +99,7 @@ class PairwiseSlopes:
         rise, run = slope.as_integer_ratio()
         is_small = run * (self.y.span + 1) + abs(rise) * (self.x.span + 1) < 2**63
         kind = np.int64 if is_small else object
-        return self.y.steps.astype(kind) * run - self.x.steps.astype(kind) * rise
+        return np.asarray(self.y.steps.astype(kind) * run - self.x.steps.astype(kind) * rise)
 
     def _cuts_around(self, slope: Fraction) -> tuple[_Cut, _Cut]:
         heights = self._heights(slope)

@@ -1,0 +1,125 @@
+"""Passing and Bablok's line, with the paper's intervals and a band for the bias at any level."""
+
+from fractions import Fraction
+from math import inf, isfinite, sqrt
+
+import numpy as np
+from scipy import special
+
+from ...arrays import Floats
+from ...fitting.fit import Estimate
+from ...fitting.statistics import rounded
+from ...messages import InputError, Note
+from .centred import CentredPoints, Line
+from .fits import PassingBablokLine
+from .pairwise.estimators import RankedSlope, passing_bablok
+from .pairwise.slopes import PairwiseSlopes
+from .robust_errors import TrimmedLine
+
+_RESAMPLES, _MOST_ROWS_RESAMPLED = 500, 500
+_ERROR_METHOD = (
+    "The intervals of α and β are Passing and Bablok's, by ranks. Those of the line and the bias "
+    f"are from a seeded bootstrap ({_RESAMPLES} draws)."
+)
+_TIED_SLOPES = Note(
+    "tied_slopes",
+    "So many pairs of points have exactly this slope that its interval by ranks has no width. "
+    "Enter the readings with more digits, or use Deming's line.",
+    "warning",
+)
+
+
+def fit_passing_bablok(points: CentredPoints, confidence: float) -> PassingBablokLine:
+    sample = points.design.sample
+    slopes = PairwiseSlopes(sample.predictors[0], sample.response)
+    ranked = passing_bablok(slopes, confidence)
+    if not isinstance(ranked.value, Fraction):
+        raise InputError(
+            "method",
+            "Passing-Bablok needs two methods that rise together, and here most pairs of points "
+            "fall steeply or share their x. Check the columns, or choose Deming's line.",
+        )
+    line = ranked.line(slopes)
+    if points.are_collinear:
+        covariance, is_proportional = np.zeros((2, 2)), False
+        scatter = points.least_squares.reading_deviation
+    else:
+        residuals = points.residuals(line)
+        trimmed = TrimmedLine.of(points.x.values, residuals, points.rounding_step)
+        slope_error = _slope_error(points, ranked, confidence) or trimmed.slope_error
+        covariance = _bootstrap(points, line, slope_error)
+        scatter, is_proportional = _scatter(points, residuals, trimmed.deviation)
+
+    fit = points.fit("passing-bablok", line, covariance, _ERROR_METHOD)
+    low, high = _intercept_limits(slopes, ranked, fit.intercept, sample.predictors[0])
+    slope_low, slope_high = ranked.limits
+    return fit.as_kind(
+        PassingBablokLine,
+        parameters=(
+            Estimate("alpha", fit.intercept.value, low=low, high=high),
+            Estimate("beta", fit.slope.value, low=slope_low, high=slope_high),
+        ),
+        scatter=scatter,
+        is_proportional=is_proportional,
+        notes=(_TIED_SLOPES,) if ranked.low == ranked.high and not points.are_collinear else (),
+    )
+
+
+def _intercept_limits(
+    slopes: PairwiseSlopes, ranked: RankedSlope, resampled: Estimate, x: Floats
+) -> tuple[float, float]:
+    if not (isinstance(ranked.low, Fraction) and isinstance(ranked.high, Fraction)):
+        return -inf, inf
+    ends = [rounded(slopes.median_intercept(slope)) for slope in (ranked.low, ranked.high)]
+    if x.min() < 0 < x.max():
+        # The paper's limits only turn the line about its middle, which moves nothing near there.
+        ends += [resampled.low, resampled.high]
+    return min(ends), max(ends)
+
+
+def _slope_error(points: CentredPoints, ranked: RankedSlope, confidence: float) -> float:
+    """The one that the interval implies, in centred coordinates."""
+    width = float(ranked.high - ranked.low) * points.x.centre.scale / points.y.centre.scale
+    return width / (2 * float(special.ndtri((1 + confidence) / 2)))
+
+
+def _bootstrap(points: CentredPoints, line: Line, slope_error: float) -> Floats:
+    """The covariance of the height and the slope, which assumes nothing about the scatter.
+
+    Each resample's slope is taken to first order, from its points' ranks, and its height is then
+    the median. Short resamples of long data show the same covariance, but for a known factor.
+    """
+    if not isfinite(slope_error):
+        return np.full((2, 2), np.nan)
+    x, residuals = points.x.values, points.residuals(line)
+    size, random = len(x), np.random.default_rng(0)
+    # Sorted, so that the order of the rows does not matter.
+    order = np.lexsort((residuals, x))
+    x = x[order]
+    # Spread over their rounding, or a median of tied values would never move.
+    residuals = residuals[order] + points.rounding_step * random.uniform(-0.5, 0.5, size)
+    levels = x + residuals / (2 * (points.centred(line)[1] or inf))
+    influence = _centred_ranks(levels) * _centred_ranks(residuals)
+    influence -= influence.mean()
+
+    rows = min(size, _MOST_ROWS_RESAMPLED)
+    draws = random.integers(size, size=(_RESAMPLES, rows))
+    turns = influence[draws].sum(axis=1)
+    turns *= slope_error * sqrt(size / rows) / (turns.std() or 1.0)
+    rises = np.median(residuals[draws] - turns[:, None] * x[draws], axis=1)
+    return np.asarray(np.cov(rises, turns) * rows / size)
+
+
+def _centred_ranks(values: Floats) -> Floats:
+    return np.asarray(np.argsort(np.argsort(values)) - (len(values) - 1) / 2)
+
+
+def _scatter(points: CentredPoints, residuals: Floats, constant: float) -> tuple[float, bool]:
+    """The robust scatter at the mean of x, and whether one in proportion to x is likelier."""
+    x, scale = points.design.sample.predictors[0], points.y.centre.scale
+    if x.min() > 0:
+        shares = x / x.mean()
+        growing = TrimmedLine.of(points.x.values, residuals / shares, points.rounding_step)
+        if growing.deviation * np.exp(np.log(shares).mean()) < constant:
+            return growing.deviation * scale, True
+    return constant * scale, False
