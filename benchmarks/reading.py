@@ -19,10 +19,7 @@ import polars as pl
 import psutil
 from python_calamine import CalamineWorkbook
 
-from leastwise.reading.dataset import Choices, Limits
-from leastwise.reading.lists import read_lists
-from leastwise.reading.selection import read_table
-from leastwise.reading.tables import open_file
+from leastwise.reading import Choices, Limits, open_table, read_lists, read_table
 
 MILLION = 1_000_000
 Data = bytes | dict[str, str]
@@ -90,7 +87,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Data], Peer]]:
 def read(data: Data) -> object:
     if isinstance(data, dict):
         return read_lists(data, Choices(), Limits())
-    return read_table(open_file(data, "", Limits()), Choices(None), Limits())
+    return read_table(open_table(data, Choices(), Limits()), Choices(None), Limits())
 
 
 def best_seconds(work: Callable[[], object]) -> float:

@@ -1,0 +1,49 @@
+"""Lists, tables and files, as people type and save them, to columns of numbers.
+
+`read_lists`, or `open_table` and then `read_table`, give a `Dataset`. The other `read_` functions
+read further entries by the same rules as those data.
+"""
+
+from ..limits import Limits
+from .choices import TIME_UNITS, Choices, DateOrder, DecimalMark, Layout, TimeUnit, YAs
+from .dataset import Column, Dataset, Labels
+from .entries import level_index, read_number, read_points, read_values
+from .lists.reader import read_lists
+from .tables.exported import CATEGORY_MARK, GROUP_MARK
+from .tables.opening import TableSource, open_table, sheet_names
+from .tables.reader import read_table
+from .tables.table import Block, Table
+from .unknowns import Unknowns, read_readings, read_unknowns
+from .values.arrays import Entry, is_given
+
+__all__ = [
+    "CATEGORY_MARK",
+    "GROUP_MARK",
+    "TIME_UNITS",
+    "Block",
+    "Choices",
+    "Column",
+    "Dataset",
+    "DateOrder",
+    "DecimalMark",
+    "Entry",
+    "Labels",
+    "Layout",
+    "Limits",
+    "Table",
+    "TableSource",
+    "TimeUnit",
+    "Unknowns",
+    "YAs",
+    "is_given",
+    "level_index",
+    "open_table",
+    "read_lists",
+    "read_number",
+    "read_points",
+    "read_readings",
+    "read_table",
+    "read_unknowns",
+    "read_values",
+    "sheet_names",
+]

@@ -1,53 +1,34 @@
-"""What the reader is asked for, and what it hands on."""
+"""What the reader hands on: columns of numbers, paired reading by reading."""
 
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
-from ..messages import Note
+from ..limits import Limits as Limits
+from ..messages import Note, counted
+from .choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
+from .choices import Choices as Choices
 
-DecimalMark = Literal["auto", "point", "comma"]
-DateOrder = Literal["auto", "day-first", "month-first"]
-
-
-@dataclass(frozen=True)
-class Limits:
-    rows: int = 2_000_000
-    predictors: int = 100
-    workbook_bytes: int = 256 * 2**20
-    """Unpacked."""
-    workbook_cells: int = 6_000_000
-
-
-@dataclass(frozen=True)
-class Choices:
-    """The user's say in how the data are read."""
-
-    predictor_fields: tuple[str, ...] | None = ("x",)
-    """None takes as many as are given, named x1, x2, …"""
-    size: int | None = None
-    x_columns: tuple[str, ...] = ()
-    y_columns: tuple[str, ...] = ()
-    x_error_column: str = ""
-    y_error_column: str = ""
-    decimal: DecimalMark = "auto"
-    date_order: DateOrder = "auto"
-    exclude: str = ""
+_NONE: Integers = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
 class Column:
     field: str
-    """Its role: x, x1, x2, …, y, x_error or y_error."""
+    """Its role: x, x1, x2, …, y, x_error, y_error or extra."""
     heading: str
     """Empty where the data gave none."""
     values: Floats
-    """In the rows used."""
+    """Of the readings used."""
     excluded_values: Floats
-    """In the excluded rows; NaN where the cell is no number."""
+    """Of the excluded readings; NaN where the cell is no number."""
     date_origin: datetime | None = None
-    """For dates and times, the moment from which the values count days."""
+    """For dates and times, the moment from which the values count `time_unit`s."""
     is_time_of_day: bool = False
     """Times with no date, for which only the origin's time means anything."""
     positions: tuple[int, ...] = ()
@@ -55,6 +36,56 @@ class Column:
     decimal: DecimalMark = "auto"
     date_order: DateOrder = "auto"
     """How the data were written, where they showed it, so that later entries are read alike."""
+    time_unit: TimeUnit = "days"
+    levels: tuple[str, ...] = ()
+    """For a category, whose values are indexes into these: numbers ascending, or text as met."""
+    unit: str = ""
+    """Typed after the values, or else in the heading's brackets."""
+    is_percent: bool = False
+    """The cells were percentages, so 45% became 0.45."""
+    is_in_minutes: bool = False
+    """Times such as 1:30 were minutes and seconds."""
+
+    @property
+    def time_step(self) -> timedelta:
+        """What a value of 1 stands for, in a column of dates or times."""
+        return TIME_UNITS[self.time_unit]
+
+    def moments(self, values: Floats) -> NDArray[np.datetime64]:
+        """The dates and times that values on this column's scale stand for."""
+        microseconds = np.rint(values * (self.time_step / timedelta(microseconds=1)))
+        return np.asarray(np.datetime64(self.date_origin, "us") + microseconds.astype("m8[us]"))
+
+    def take(self, indexes: Integers, excluded: Integers = _NONE) -> Self:
+        return replace(
+            self, values=self.values[indexes], excluded_values=self.excluded_values[excluded]
+        )
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A name for each reading, as an index into `names`."""
+
+    heading: str
+    names: tuple[str, ...]
+    """In order of first appearance."""
+    codes: Integers
+    excluded_codes: Integers
+    """-1 where the reading has no name that a used one has."""
+
+    def take(self, indexes: Integers, excluded: Integers = _NONE) -> Self:
+        return replace(
+            self, codes=self.codes[indexes], excluded_codes=self.excluded_codes[excluded]
+        )
+
+    def members(self) -> list[tuple[Integers, Integers]]:
+        """For each name, the indexes of its used readings and of its excluded ones."""
+
+        def sorted_out(codes: Integers) -> list[Integers]:
+            order = np.argsort(codes.astype(np.int16), kind="stable")  # A radix sort.
+            return np.split(order, np.searchsorted(codes[order], range(len(self.names))))[1:]
+
+        return list(zip(sorted_out(self.codes), sorted_out(self.excluded_codes), strict=True))
 
 
 @dataclass(frozen=True)
@@ -64,13 +95,55 @@ class Dataset:
     x_error: Column | None
     y_error: Column | None
     rows: Integers
-    """The data row of each value used, from 1. Replicates share theirs."""
+    """The data row of each reading used, from 1. Replicates share theirs."""
     excluded_rows: Integers
     rows_given: int
     summary: str
     """Such as "116 of 153 rows used; 37 have no Ozone." """
     notes: tuple[Note, ...] = ()
+    groups: Labels | None = None
+    replicates: Labels | None = None
+    """With several y columns, the one that each reading came from."""
+    extras: Mapping[str, Column] = field(default_factory=dict)
+    """By the names in `Choices.extra_columns`."""
+    group_candidates: tuple[str, ...] = ()
+    """Unused columns that look like labels, each as `group_column` would name it."""
 
     @property
     def error_columns(self) -> list[Column]:
         return [column for column in (self.x_error, self.y_error) if column]
+
+    def exclusion(self, index: int) -> str:
+        """What `exclude` takes to leave out this reading alone: "4", or "4:3"."""
+        if self.replicates is None:
+            return str(self.rows[index])
+        return f"{self.rows[index]}:{self.replicates.codes[index] + 1}"
+
+    def reading_name(self, index: int) -> str:
+        """Such as "row 4", or "row 4 of Rep 3"."""
+        if self.replicates is None:
+            return f"row {self.rows[index]}"
+        return f"row {self.rows[index]} of {self.replicates.names[self.replicates.codes[index]]}"
+
+    def take(self, indexes: Integers, excluded: Integers = _NONE) -> "Dataset":
+        """Some of the used and excluded readings, without the groups and notes of the whole."""
+        rows = self.rows[indexes]
+        return Dataset(
+            predictors=tuple(column.take(indexes, excluded) for column in self.predictors),
+            response=self.response.take(indexes, excluded),
+            x_error=self.x_error and self.x_error.take(indexes, excluded),
+            y_error=self.y_error and self.y_error.take(indexes, excluded),
+            rows=rows,
+            excluded_rows=self.excluded_rows[excluded],
+            rows_given=self.rows_given,
+            summary=f"{counted(len(rows), 'reading' if self.replicates else 'row')} used.",
+            replicates=self.replicates and self.replicates.take(indexes, excluded),
+            extras={name: column.take(indexes, excluded) for name, column in self.extras.items()},
+        )
+
+    def by_group(self) -> dict[str, "Dataset"]:
+        """Each group's data, in order of first appearance; empty if there are no groups."""
+        if self.groups is None:
+            return {}
+        named = zip(self.groups.names, self.groups.members(), strict=True)
+        return {name: self.take(*members) for name, members in named}

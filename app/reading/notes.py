@@ -1,72 +1,76 @@
-"""What the user is told about how the data were read."""
+"""What the user is told about how the values were read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ..arrays import Integers
-from ..messages import Note, counted, named_rows
-from .cells import DATED, STYLED
+from ..messages import Note
+from .choices import Choices
 from .dataset import Column
-from .dates import ZONED
-from .numbers import matches
 from .text import quoted
-from .values import Values
+from .values.cells import DATED, STYLED
+from .values.column import Values
+from .values.dates import ZONED
+from .values.patterns import matches
 
 _STYLES = {
     "percent": (r".*%\)?", "percentages are read as fractions"),
     "negatives": (r"[^^*]*\(.*|- .*", "brackets and dashes are read as minus signs"),
-    "digit_groups": (r".*[0-9][ {group}][0-9]{{3}}.*", "digits are read as grouped"),
+    "digit_groups": (r"[^/]*[0-9][ {group}][0-9]{{3}}[^/]*", "digits are read as grouped"),
+    "fractions": (r".*/.*", "a slash is read as a fraction"),
 }
 
 
-def skipped_note(rows: Integers, lacking: str) -> Note:
-    return Note("rows_skipped", f"Skipped, with no {lacking}: {named_rows(rows)}.")
+def reading_notes(
+    read: Mapping[str, Sequence[Values]], columns: Mapping[str, Column], choices: Choices
+) -> Iterator[Note]:
+    every = [values for group in read.values() for values in group]
+    yield from dict.fromkeys(note for values in every for note in values.notes)
+    # One note for each way of writing numbers that could have been meant otherwise.
+    styles: dict[str, str] = {}
+    for values in every:
+        for code, message in _styles(values):
+            styles.setdefault(code, message)
+    yield from (Note(code, message) for code, message in styles.items())
+    dated = [role for role, column in columns.items() if column.date_origin]
+    yield from (_date_note(columns[role], read[role][0]) for role in dated)
+    if choices.time_unit != "days" and not dated:
+        yield Note("option_unused", "The unit of time is not used: no column holds dates or times.")
+    if choices.y_as == "groups" and len(read["y"]) == 1:
+        yield Note("option_unused", "There is one y column, so the y columns make no groups.")
 
 
-def summary(used: int, given: int, missing: int, lacking: str, excluded: int) -> str:
-    parts = [f"{used:,} of {counted(given, 'row')} used"]
-    if missing:
-        parts.append(f"{missing:,} {'has' if missing == 1 else 'have'} no {lacking}")
-    if excluded:
-        parts.append(f"{excluded:,} excluded")
-    return "; ".join(parts) + "."
-
-
-def date_note(column: Column, values: Values) -> Iterator[Note]:
-    origin = column.date_origin
-    if origin is None:
-        return
+def _date_note(column: Column, values: Values) -> Note:
+    origin, cells = column.date_origin, values.source.cells
+    assert origin is not None
     clock = origin.time().isoformat("auto" if origin.second or origin.microsecond else "minutes")
-    cells = values.source.cells
-    zone = " UTC" if matches(cells.tidy(cells.kinds == DATED), ZONED).any() else ""
-    if column.is_time_of_day:
+    is_zoned = cells.is_typed and matches(cells.tidy(cells.kinds == DATED), ZONED).any()
+    zone = " UTC" if is_zoned else ""
+    if values.is_in_minutes:
+        since = f"{origin.hour * 60 + origin.minute}:{origin.second:02}"
+        since += ", reading each time as minutes and seconds"
+    elif column.is_time_of_day:
         since = f"{clock}{zone}, reading each time as hours and minutes of one day"
     else:
         since = f"{origin.date()}{'' if clock == '00:00' else ' ' + clock}{zone}"
     if column.date_order != "auto":
         since += f", reading dates with the {column.date_order.replace('-', ' ')}"
-    yield Note("dates", f"{values.source.name} is counted in days since {since}.")
-
-
-def style_notes(columns: Sequence[Values]) -> Iterator[Note]:
-    """One note for each way of writing numbers that could have been meant otherwise."""
-    found: dict[str, Note] = {}
-    for values in columns:
-        for code, message in _styles(values):
-            found.setdefault(code, Note(code, message))
-    yield from found.values()
+    return Note("dates", f"{values.source.name} is counted in {column.time_unit} since {since}.")
 
 
 def _styles(values: Values) -> Iterator[tuple[str, str]]:
     cells = values.source.cells
-    if values.moments is not None or (values.decimal != "comma" and not cells.count(STYLED)):
+    if values.moments is not None or values.source.is_label or not cells.is_typed:
+        return
+    if values.decimal != "comma" and not cells.has(STYLED):
         return
     readable = ~np.isnan(values.numbers)
     rows, text = np.flatnonzero(readable), cells.tidy(readable)
     styles = dict(_STYLES)
     if values.decimal == "comma":
         styles["decimal_comma"] = (".*,.*", "the comma is read as the decimal mark")
+    if not values.is_percent:
+        del styles["percent"]
     for code, (pattern, rule) in styles.items():
         shown = matches(text, pattern.format(group="." if values.decimal == "comma" else ","))
         if shown.any():

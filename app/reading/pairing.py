@@ -1,84 +1,96 @@
 """Columns of equal length to a Dataset: rows stay paired while some are skipped or excluded."""
 
-import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats, Integers, Mask
-from ..messages import InputError, Note, counted, listing
-from .conventions import Conventions
-from .dataset import Column, Dataset
-from .notes import date_note, skipped_note, style_notes, summary
-from .numbers import SMALLEST
-from .text import quoted
-from .values import Source, Values, read_column, refuse_faults
+from ..limits import Limits
+from ..messages import InputError, Note, counted
+from .choices import ERROR_FIELDS, Choices
+from .dataset import Column, Dataset, Labels
+from .error_bars import in_units_of
+from .exclusions import excluded_readings
+from .notes import reading_notes
+from .readings import Readings, choose_readings
+from .values.column import Values, read_column
+from .values.conventions import Conventions
+from .values.labels import in_level_order, in_order_met
+from .values.source import Source
 
-ERROR_FIELDS = ("x_error", "y_error")
-_RANGE = re.compile(r"([0-9]{1,12})(?:-([0-9]{1,12}))?")
-_MOST_EXCLUSION_CHARACTERS = 200_000
+GROUP = "group"
+EXTRA = "extra:"
+"""Starts the role of a column that computed terms need; its name follows."""
+_NOT_PREDICTORS = ("y", *ERROR_FIELDS, GROUP, EXTRA)
+
+
+def row_mask(text: str, size: int) -> Mask:
+    return excluded_readings(text, size)[:, 0]
 
 
 def pair_rows(
-    roles: Mapping[str, Sequence[Source]], conventions: Conventions, notes: Sequence[Note] = ()
+    roles: Mapping[str, Sequence[Source]],
+    conventions: Conventions,
+    limits: Limits,
+    notes: Sequence[Note] = (),
+    group_candidates: tuple[str, ...] = (),
 ) -> Dataset:
     """`roles` gives the source of each field, predictors first; y may have several replicates."""
-    size = len(roles["y"][0].cells)
-    excluded = row_mask(conventions.choices.exclude, size)
+    choices = conventions.choices
     read = {
         role: [read_column(source, conventions) for source in sources]
         for role, sources in roles.items()
     }
-    every = [values for group in read.values() for values in group]
-    for values in every:
-        refuse_faults(values, excluded)
-
-    # Masks have a row for each data row and a column for each replicate.
-    gaps = [np.isnan(values.numbers) & ~excluded for values in every]
-    dropped = np.repeat(excluded[:, None], len(roles["y"]), axis=1)
-    used = ~dropped
-    for group in read.values():
-        used &= ~np.isnan(_side_by_side([values.numbers for values in group]))
-    lacking = [values.source.name for values, gap in zip(every, gaps, strict=True) if gap.any()]
-    names = listing(lacking, 3).replace(" and ", " or ")
-    if not used.any():
-        if excluded.all():
-            raise InputError("exclude", "Every row is excluded. Keep some to fit.")
-        raise InputError(roles["y"][0].field, f"No row is left to fit: each has no {names}.")
-
-    columns = {role: _column(role, group, used, dropped) for role, group in read.items()}
-    rows_used = int(np.count_nonzero(used.any(axis=1)))
-    rows_excluded = int(np.count_nonzero(excluded))
-    told = [*notes, *style_notes(every)]
-    told += [note for role, group in read.items() for note in date_note(columns[role], group[0])]
-    if lacking:
-        told.insert(0, skipped_note(np.flatnonzero(np.any(gaps, axis=0)) + 1, names))
+    notes = [*notes, *_settle_error_bars(read, conventions)]
+    readings = choose_readings(read, choices.exclude)
+    columns = {role: _column(role, group, readings, choices) for role, group in read.items()}
+    for role, column in columns.items():
+        if column.levels:
+            _check_levels(role, column, read[role][0].source, limits)
+    replicates = _replicates(roles["y"], readings)
     return Dataset(
-        response=columns.pop("y"),
-        x_error=columns.pop("x_error", None),
-        y_error=columns.pop("y_error", None),
-        predictors=tuple(columns.values()),
-        rows=_row_numbers(used),
-        excluded_rows=_row_numbers(dropped),
-        rows_given=size,
-        summary=summary(rows_used, size, size - rows_used - rows_excluded, names, rows_excluded),
-        notes=tuple(told),
+        predictors=tuple(c for role, c in columns.items() if not role.startswith(_NOT_PREDICTORS)),
+        response=columns["y"],
+        x_error=columns.get("x_error"),
+        y_error=columns.get("y_error"),
+        rows=readings.rows,
+        excluded_rows=readings.excluded_rows,
+        rows_given=readings.shape[0],
+        summary=readings.summary,
+        notes=(*readings.notes, *notes, *reading_notes(read, columns, choices)),
+        groups=_groups(columns.get(GROUP), replicates, choices),
+        replicates=replicates,
+        extras={
+            role.removeprefix(EXTRA): replace(column, field="extra")
+            for role, column in columns.items()
+            if role.startswith(EXTRA)
+        },
+        group_candidates=group_candidates,
     )
 
 
-def _row_numbers(marked: Mask) -> Integers:
-    rows = np.flatnonzero(marked)
-    if marked.shape[1] > 1:
-        rows //= marked.shape[1]
-    rows += 1
-    return rows
+def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) -> list[Note]:
+    """Take up those typed with their values, as in 1.2 ± 0.1, and put all in the values' units."""
+    owners = {"x_error": next(iter(read)), "y_error": "y"}
+    unused = {role: group for role, group in read.items() if any(v.errors for v in group)}
+    for field, owner in owners.items():
+        if owner in unused and field not in read and field in conventions.choices.error_fields:
+            sources = [values.errors for values in read[owner] if values.errors]
+            if len(sources) == len(read[owner]):
+                read[field] = [read_column(source, conventions) for source in sources]
+                del unused[owner]
+        if errors := read.get(field):
+            measured = read[owner]
+            pairs = zip(measured, errors * (len(measured) // len(errors)), strict=True)
+            read[field] = [in_units_of(*pair) for pair in pairs]
+    return [
+        Note("columns_unused", f"The ± parts of {group[0].source.name} are not used in this fit.")
+        for group in unused.values()
+    ]
 
 
-def _side_by_side(columns: Sequence[Floats]) -> Floats:
-    return columns[0][:, None] if len(columns) == 1 else np.column_stack(columns)
-
-
-def _column(role: str, group: Sequence[Values], used: Mask, dropped: Mask) -> Column:
+def _column(role: str, group: Sequence[Values], readings: Readings, choices: Choices) -> Column:
     first = group[0]
     origin = None
     if dated := next((values for values in group if values.moments is not None), None):
@@ -86,50 +98,77 @@ def _column(role: str, group: Sequence[Values], used: Mask, dropped: Mask) -> Co
             raise InputError(
                 dated.source.field, f"{dated.source.name} holds dates, where numbers are needed."
             )
-        origin = np.asarray(dated.moments)[used.any(axis=1)].min().item()
-    side_by_side = _side_by_side([values.counted_from(origin) for values in group])
-    numbers = np.broadcast_to(side_by_side, used.shape).ravel()
-    kept = numbers.copy() if used.all() else numbers[used.ravel()]
-    if 0 < max(kept.max(), -kept.min()) < SMALLEST:
-        raise InputError(
-            first.source.field,
-            f"The numbers in {first.source.name} are all smaller than {SMALLEST:g}, too small to "
-            "calculate with. Give them in a smaller unit.",
-        )
+        origin = np.asarray(dated.moments)[readings.rows - 1].min().item()
+    used, excluded = readings.pick([v.counted_from(origin, choices.time_unit) for v in group])
+    levels: tuple[str, ...] = ()
+    if first.source.is_label:
+        order = in_order_met(used) if role == GROUP else in_level_order(used, first.labels)
+        levels = tuple(first.labels[code] for code in order)
+        used, excluded = (_recoded(codes, order, len(first.labels)) for codes in (used, excluded))
+    sources = {values.source.position: values.source for values in group}.values()
     return Column(
         field=role,
-        heading=", ".join(values.source.heading for values in group if values.source.heading),
-        values=kept,
-        excluded_values=numbers[dropped.ravel()],
+        heading=", ".join(dict.fromkeys(source.heading for source in sources if source.heading)),
+        values=used,
+        excluded_values=excluded,
         date_origin=origin,
         is_time_of_day=first.is_time_of_day,
-        positions=tuple(values.source.position for values in group if values.source.position),
+        positions=tuple(source.position for source in sources if source.position),
         decimal=first.decimal,
         date_order=first.date_order,
+        time_unit=choices.time_unit,
+        levels=levels,
+        unit=first.any_unit,
+        is_percent=first.is_percent,
+        is_in_minutes=first.is_in_minutes,
     )
 
 
-def row_mask(text: str, size: int) -> Mask:
-    """The rows that text such as "3, 7-9" names."""
-    excluded = np.zeros(size, bool)
-    if len(text) > _MOST_EXCLUSION_CHARACTERS:
-        raise InputError("exclude", "The list of rows is too long. Use ranges, such as 7-9.")
-    ranges = re.sub(r" ?(?:[-–—−:]|\.\.|to) ?", "-", " ".join(text.split()))
-    for entry in dict.fromkeys(re.findall(r"[^ ,;\[\]]+", ranges)):
-        found = _RANGE.fullmatch(entry)
-        if not found:
-            raise InputError(
-                "exclude", f"{quoted(entry)} is not a row number. List rows like this: 3, 7-9."
-            )
-        low, high = sorted(int(end) for end in (found[1], found[2] or found[1]))
-        if low < 1 or high > size:
-            raise InputError(
-                "exclude",
-                f"There is no row {low if low < 1 else high}: the data have "
-                f"{counted(size, 'row')}, counted from 1.",
-            )
-        excluded[low - 1 : high] = True
-    return excluded
+def _recoded(codes: Floats, order: Integers, count: int) -> Floats:
+    places = np.full(count + 1, np.nan)
+    places[order] = np.arange(len(order))
+    return places[np.nan_to_num(codes, nan=count).astype(np.int64)]
+
+
+def _check_levels(role: str, column: Column, source: Source, limits: Limits) -> None:
+    count = len(column.levels)
+    if role == GROUP and count > limits.groups:
+        raise InputError(
+            "group_column" if source.position else GROUP,
+            f"{source.name} has {count:,} different labels; the limit is {limits.groups:,} groups.",
+        )
+    if role != GROUP and (count > limits.predictors or count == len(column.values) > 2):
+        limit = "one for every row"
+        if count > limits.predictors:
+            limit = f"and the limit is {limits.predictors}"
+        raise InputError(
+            "x_column" if source.position else source.field,
+            f"As a category, {source.name} has too many levels: {count:,}, {limit}. Leave it out, "
+            "or join some of its levels.",
+        )
+
+
+def _replicates(sources: Sequence[Source], readings: Readings) -> Labels | None:
+    if len(sources) == 1:
+        return None
+    names = [source.name for source in sources]
+    if len(set(names)) < len(names):
+        names = [f"{each.heading} (column {each.position})".lstrip() for each in sources]
+    return Labels("", tuple(names), *readings.replicates())
+
+
+def _groups(column: Column | None, replicates: Labels | None, choices: Choices) -> Labels | None:
+    if replicates and choices.y_as == "groups":
+        if column:
+            raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
+        counts = np.bincount(replicates.codes, minlength=len(replicates.names))
+        places = np.where(counts > 0, np.cumsum(counts > 0) - 1, -1)
+        names = tuple(name for name, count in zip(replicates.names, counts, strict=True) if count)
+        return Labels("", names, places[replicates.codes], places[replicates.excluded_codes])
+    if column is None:
+        return None
+    excluded = np.nan_to_num(column.excluded_values, nan=-1).astype(np.int64)
+    return Labels(column.heading, column.levels, column.values.astype(np.int64), excluded)
 
 
 def check_size(size: int | None, found: int, what: str) -> None:

@@ -4,9 +4,11 @@ import re
 
 import polars as pl
 
+from ..limits import Limits
 from ..messages import InputError
-from .dataset import Limits
 
+MOST_COLUMNS = 20_000
+MOST_CELLS = 24_000_000
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"
 _LINE_ENDS = ("\r\n", "\r", "\x0b", "\x0c", "\u2028", "\u2029")
@@ -47,3 +49,11 @@ def quoted(text: str, most: int = 40) -> str:
 
 def too_many_rows(field: str, limits: Limits) -> InputError:
     return InputError(field, f"There are more than {limits.rows:,} rows, which is the limit.")
+
+
+def too_large(field: str) -> InputError:
+    return InputError(
+        field,
+        f"The table is too large: the limit is {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. "
+        "Keep only the columns that you need.",
+    )

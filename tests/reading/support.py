@@ -5,10 +5,7 @@ from collections.abc import Callable
 import pytest
 
 from leastwise.messages import InputError
-from leastwise.reading.dataset import Choices, Dataset, Limits
-from leastwise.reading.lists import read_lists
-from leastwise.reading.selection import read_table
-from leastwise.reading.tables import open_text
+from leastwise.reading import Choices, Dataset, Limits, open_table, read_lists, read_table
 
 LIMITS = Limits()
 
@@ -18,7 +15,7 @@ def from_lists(x: str, y: str, **choices) -> Dataset:
 
 
 def from_table(text: str, **choices) -> Dataset:
-    return read_table(open_text(text, LIMITS), Choices(**choices), LIMITS)
+    return read_table(open_table(text, Choices(**choices), LIMITS), Choices(**choices), LIMITS)
 
 
 def numbers(dataset: Dataset) -> list[list[float]]:

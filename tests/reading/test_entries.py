@@ -2,8 +2,7 @@
 
 import pytest
 
-from leastwise.reading.dataset import Choices
-from leastwise.reading.entries import read_number, read_points, read_values
+from leastwise.reading import Choices, read_number, read_points, read_values
 from tests.reading.support import assert_refused, from_lists
 
 

@@ -11,9 +11,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
-from leastwise.reading.dataset import Choices, Limits
-from leastwise.reading.selection import read_table
-from leastwise.reading.tables import open_file
+from leastwise.reading import Choices, Limits, open_table, read_table
 from tests.reading.support import LIMITS, assert_refused, from_table, headings, numbers
 from tests.shared import SHARED_DATA, needs_shared_data
 
@@ -62,7 +60,9 @@ def ods(repeat=1, **sheets):
 
 
 def from_file(content, sheet="", **choices):
-    return read_table(open_file(content, sheet, LIMITS), Choices(**choices), LIMITS)
+    return read_table(
+        open_table(content, Choices(sheet=sheet, **choices), LIMITS), Choices(**choices), LIMITS
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -74,7 +74,7 @@ def test_encodings(encoding):
 @pytest.mark.parametrize("write", [xlsx, xls, ods])
 @pytest.mark.parametrize("decimal", ["auto", "point", "comma"])
 def test_workbook_and_its_text_read_alike(write, decimal):
-    table = open_file(write(Empty=[], Notes=[["Made in", 2024]], Data=ROWS), "", LIMITS)
+    table = open_table(write(Empty=[], Notes=[["Made in", 2024]], Data=ROWS), Choices(), LIMITS)
     assert (table.sheets, table.sheet) == (("Empty", "Notes", "Data"), "Data")
     dataset = read_table(table, Choices(decimal=decimal), LIMITS)
     pasted = from_table(table.as_text(1000), decimal=decimal)
@@ -141,9 +141,11 @@ def test_files_that_are_refused(make, word):
 
 def test_workbook_limits():
     assert_refused(
-        lambda: open_file(xlsx(A=ROWS), "", Limits(workbook_bytes=99)), "file", "unpacks"
+        lambda: open_table(xlsx(A=ROWS), Choices(), Limits(workbook_bytes=99)), "file", "unpacks"
     )
-    assert_refused(lambda: open_file(xls(A=ROWS), "", Limits(workbook_cells=9)), "file", "9 cells")
+    assert_refused(
+        lambda: open_table(xls(A=ROWS), Choices(), Limits(workbook_cells=9)), "file", "9 cells"
+    )
 
 
 @needs_shared_data

@@ -4,8 +4,7 @@ import math
 
 import pytest
 
-from leastwise.reading.dataset import Choices, Limits
-from leastwise.reading.lists import read_lists
+from leastwise.reading import Choices, Limits, read_lists
 from tests.reading.support import LIMITS, assert_refused, codes, from_lists, headings, numbers
 
 X = [1, 2.5, 3, 4.75]
@@ -149,7 +148,7 @@ def test_pairs_in_x(text):
         ("1,2,3", "1o.5,7,11", {}, "y", ["1o.5", "row 1"]),
         ("1,2,3", "abc,7,11", {}, "y", ["abc"]),
         ("1,2,3", "1,2,inf", {}, "y", ["inf"]),
-        ("1,2,3", "5 kg, 6 kg, 7 kg", {}, "y", ["5 kg"]),
+        ("1,2,3", "5 kg, 600 g, 7 kg", {}, "y", ["600 g", "kg"]),
         ("0 1.5\n1 2.5\n2 3.5", "0 4.5\n1 5.5\n2 6.5", {}, "x", ["0 1.5"]),
         ("1, 2,3, 4", "5, 6,7, 8", {}, "decimal", ["comma"]),
         ("1,,3", ",2,NA", {}, "y", ["No row"]),

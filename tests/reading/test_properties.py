@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from leastwise.messages import InputError
-from leastwise.reading.dataset import Choices
-from leastwise.reading.entries import read_number, read_points, read_values
+from leastwise.reading import Choices, read_number, read_points, read_values
 from tests.reading.support import from_lists, from_table, numbers
 
 NUMBER_STYLES = [

@@ -2,9 +2,7 @@
 
 import pytest
 
-from leastwise.reading.dataset import Choices, Limits
-from leastwise.reading.selection import read_table
-from leastwise.reading.tables import open_text
+from leastwise.reading import Choices, Limits, open_table, read_table
 from tests.reading.support import LIMITS, assert_refused, from_table, numbers
 
 PLANE = {"predictor_fields": ("x1", "x2")}
@@ -56,7 +54,7 @@ def test_roles(header, choices, positions):
     [
         ("dose,signal", {"y_columns": ("response",)}, "y_column", ["response", "signal"]),
         ("a,b", {"x_columns": ("3",)}, "x_column", ["3"]),
-        ("a,b,b", {"y_columns": ("b",)}, "y_column", ["2 and 3"]),
+        ("a,b,b", {"x_columns": ("b",)}, "x_column", ["2 and 3"]),
         ("a,b,c", {"x_columns": ("a", "b")}, "x_column", ["at most 1"]),
         ("a,b", PLANE, "table", ["2 columns", "3"]),
         ("a,b", {"size": 4}, "n", ["4", "3"]),
@@ -67,7 +65,7 @@ def test_refusals(header, choices, field, words):
 
 
 def test_predictor_limit():
-    wide = open_text(table("a,b,c,d"), LIMITS)
+    wide = open_table(table("a,b,c,d"), Choices(), LIMITS)
     assert_refused(lambda: read_table(wide, Choices(None), Limits(predictors=2)), "x_column", "2")
 
 
@@ -80,7 +78,7 @@ def test_replicates_share_their_row():
 
 def test_uncertainties_typed_beside_a_table():
     lists = {"x_error": "0.5", "y_error": "1, 2, 3"}
-    dataset = read_table(open_text(table("a,b"), LIMITS), Choices(), LIMITS, lists)
+    dataset = read_table(open_table(table("a,b"), Choices(), LIMITS), Choices(), LIMITS, lists)
     assert dataset.x_error.values.tolist() == [0.5] * 3
     assert dataset.y_error.values.tolist() == [1, 2, 3]
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from leastwise.reading.dataset import Limits
-from leastwise.reading.tables import open_text
+from leastwise.reading import Choices, Limits, open_table
 from tests.reading.support import assert_refused, codes, from_table, headings, numbers
 
 DATA = [[1, 2.5, 3], [2.1, 3.9, 6.25]]
@@ -187,7 +186,7 @@ def test_rows_left_out_are_named():
         (f"x,y\n{CSV}lost,spilt\n{CSV}", ["lost", "row 4"]),
         (f"x,y\n{CSV}#DIV/0!,7\n{CSV}", ["#DIV/0!", "row 4"]),
         (f"{LABELLED}d,failed,failed", ["failed", "row 4"]),
-        ("x,y\n1,5 kg\n2,6 kg", ["5 kg"]),
+        ("x,y\n1,5 kg\n2,600 g\n3,7 kg", ["600 g", "mixed units"]),
         ("x,y\n1,950\n2,1,200\n3,990", ["Row 2", "more cells"]),
         ("x,y\n1,5,2,5\n2,5,3,5", ["Row 1", "more cells"]),
         ("a b c\n1 2 3\n4 6\n7 8 9", ["4 6", "row 2"]),
@@ -202,7 +201,7 @@ def test_refusals(text, words):
     "text", ["1,2\n" * 4, "1,2\n" * 4000, "1," * 30_000], ids=["rows", "many rows", "columns"]
 )
 def test_limits(text):
-    assert_refused(lambda: open_text(text, Limits(rows=3)), "table", "limit")
+    assert_refused(lambda: open_table(text, Choices(), Limits(rows=3)), "table", "limit")
 
 
 def test_a_heading_that_looks_like_compressed_data():

@@ -1,0 +1,26 @@
+"""A list of names, such as each row's group."""
+
+import re
+
+from ..text import uniform
+from ..values.cells import BLANK, cells_of
+from .splitting import Split
+from .wrappers import without_code
+
+_SEPARATORS = ("\t", ";", ",", "，")
+_WORD = re.compile(r'"[^"]*"|\S+')
+
+
+def split_labels(text: str) -> Split:
+    """Names may hold spaces, so those separate only where nothing else does."""
+    heading, text = without_code(uniform(text))
+    if "\n" in text.strip() and not text.strip().partition("\n")[0].rstrip().endswith(","):
+        names = text.split("\n")
+    elif separator := next((each for each in _SEPARATORS if each in text), None):
+        names = text.strip().split(separator)
+    else:
+        names = _WORD.findall(text)
+    cells = cells_of([name.strip().strip("\"'") for name in names])
+    filled = cells.kinds != BLANK
+    end = len(cells) - int(filled[::-1].argmax()) if filled.any() else 0
+    return Split(cells[:end], heading, blanks=max(len(cells) - end - 1, 0), is_label=True)

@@ -1,0 +1,36 @@
+"""The roles in a CSV downloaded from a result.
+
+Its columns are: row, the predictors, the response, x_error, y_error, the group, fitted, residual,
+and then any that computed terms need.
+"""
+
+from ..choices import ERROR_FIELDS
+from ..pairing import GROUP
+from .defaults import numbered
+
+GROUP_MARK = " (group)"
+CATEGORY_MARK = " (category)"
+"""These end the headings of the columns that hold labels."""
+
+
+def exported_roles(headings: tuple[str, ...]) -> dict[str, list[int]]:
+    """Empty for any other table."""
+    if "residual" not in headings[1:]:
+        return {}
+    end = len(headings) - 2 - headings[::-1].index("residual")
+    is_numbered = headings[0] == "row"
+    if headings[end] != "fitted" or not (is_numbered or end == len(headings) - 2):
+        return {}
+    indexes = list(range(is_numbered, end))
+    roles = {}
+    if len(indexes) > 2 and headings[indexes[-1]].endswith(GROUP_MARK):
+        roles[GROUP] = [indexes.pop()]
+    for field in reversed(ERROR_FIELDS):
+        if len(indexes) > 2 and headings[indexes[-1]] == field:
+            roles[field] = [indexes.pop()]
+    fields = (*numbered(len(indexes) - 1), "y")
+    return roles | {field: [index] for field, index in zip(fields, indexes, strict=False)}
+
+
+def without_mark(heading: str) -> str:
+    return heading.removesuffix(GROUP_MARK).removesuffix(CATEGORY_MARK)

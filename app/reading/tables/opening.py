@@ -1,0 +1,112 @@
+"""Open a pasted table, a file or a frame, so that its columns can be listed and chosen."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from ...limits import Limits
+from ...messages import InputError
+from ..choices import Choices
+from ..text import quoted, too_many_rows, uniform
+from ..values.arrays import Array
+from ..values.cells import TEXT
+from .delimited import read_grid
+from .frames import frame_table, named_columns, rows_as_text
+from .layout import find_layout
+from .names import Names
+from .table import Table
+from .workbooks import Workbook, is_workbook
+
+_HOW_TO_SAVE = "Save the data as CSV in UTF-8, or as an xlsx, xls or ods workbook."
+_MARKUP = re.compile(r'(?i)%PDF|%!PS|\{\\rtf|<(?:\?xml|!doctype|html|svg|table)|(?:\[\s*)?\{\s*"')
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+
+
+class Frame(Protocol):
+    """A pandas or polars DataFrame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+TableSource: TypeAlias = str | bytes | Mapping[str, Array] | Array | Frame
+"""Pasted text, a file's content, columns by heading, records, rows of cells, or a DataFrame."""
+
+
+def open_table(source: TableSource, choices: Choices, limits: Limits, field: str = "") -> Table:
+    """Messages belong to `field`: by default "file" for bytes, and otherwise "table"."""
+    field = field or ("file" if isinstance(source, bytes) else "table")
+    if isinstance(source, bytes):
+        if is_workbook(source):
+            return _open_sheet(Workbook(source, limits), choices, limits)
+        source = _decoded(source, field)
+    if not isinstance(source, str):
+        if (named := named_columns(source, field)) is not None:
+            return frame_table(named, field, limits)
+        source = rows_as_text(source)  # type: ignore[arg-type]
+    return _open_text(source, choices, limits, field)
+
+
+def sheet_names(content: bytes, limits: Limits) -> tuple[str, ...]:
+    """Those of a workbook, even if the one chosen holds no table; none for any other file."""
+    try:
+        return Workbook(content, limits).sheets if is_workbook(content) else ()
+    except InputError:
+        return ()
+
+
+def _decoded(content: bytes, field: str) -> str:
+    from bs4 import UnicodeDammit  # Only files pay for loading it.
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    if len(_CONTROL.findall(text[:2000])) > 20:
+        raise InputError(field, f"This file cannot be read as a table. {_HOW_TO_SAVE}")
+    return text
+
+
+def _open_text(text: str, choices: Choices, limits: Limits, field: str) -> Table:
+    text = uniform(text).lstrip("\n")
+    if not text or text.isspace():
+        raise InputError(field, f"The {'file' if field == 'file' else 'table'} is empty.")
+    if _MARKUP.match(text):
+        raise InputError(field, f"This is a document or JSON, not a table. {_HOW_TO_SAVE}")
+    layout = find_layout(read_grid(text, field, limits), field)
+    grid, body = layout.grid, layout.body
+    count, first = int(np.count_nonzero(body)), int(body.argmax())
+    if count > limits.rows:
+        raise too_many_rows(field, limits)
+    if not count:
+        raise InputError(field, "No rows of data were found.")
+    # A slice shares the grid's memory, where a mask would copy it.
+    rows = slice(first, first + count) if body[first : first + count].all() else body
+    headings = layout.header.headings(grid.width)
+    used = (grid.kinds[:, rows] >= TEXT).any(axis=1) | np.array([*map(bool, headings)])
+    width = int(np.flatnonzero(used).max(initial=0)) + 1
+    columns = tuple(grid.column(index)[rows] for index in range(width))
+    names = Names(headings[:width], layout.header.rows)
+    return Table(field, names, columns, lambda _: text, layout.notes)
+
+
+def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
+    """The sheet asked for, or else the first that holds two columns of data."""
+    wanted = choices.sheet.strip()
+    names, field = ([workbook.find(wanted)], "sheet") if wanted else (workbook.visible, "file")
+    outcomes: dict[int, Table | str] = {0: "The workbook has no sheet of data."}
+    for name in names:
+        text = workbook.text_of(name)
+        try:
+            table = _open_text(text, choices, limits, "file")
+        except InputError as error:
+            outcomes[len(text)] = f"Sheet {quoted(name)}: {error.message}"
+            continue
+        table = replace(table, sheets=workbook.sheets, sheet=name)
+        if len(table.numeric) > 1 and table.rows > 1:
+            return table
+        outcomes[len(text)] = table
+    fullest = outcomes[max(outcomes)]  # No sheet will do, so this is the one to speak of.
+    if isinstance(fullest, str):
+        raise InputError(field, fullest)
+    return fullest

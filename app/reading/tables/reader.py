@@ -1,0 +1,111 @@
+"""Read a table, given the user's choice of columns."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from types import MappingProxyType
+
+from ...limits import Limits
+from ...messages import Note, listing
+from ..choices import ERROR_FIELDS, Choices
+from ..dataset import Dataset
+from ..lists.lengths import list_sources
+from ..pairing import GROUP, check_size, pair_rows
+from ..text import quoted
+from ..values.arrays import Entry, is_given
+from ..values.conventions import Conventions
+from ..values.labels import filled_down, label_codes
+from ..values.source import Source
+from .defaults import is_counter
+from .exported import without_mark
+from .roles import Roles, assign_roles
+from .table import Table
+
+_GROUP_HEADING = re.compile(
+    r"(?i)(?:group|run|batch|lot|plate|subject|patient|series|set|treatment|condition|site|class"
+    r"|type|experiment|sample|trial)(?:[ _]?(?:id|no\.?|#))?"
+)
+_MOST_CANDIDATES = 3
+_MOST_COLUMNS_TRIED = 20
+_SAMPLE_ROWS = 10_000
+NO_LISTS: Mapping[str, Entry] = MappingProxyType({})
+
+
+def typed_beside(lists: Mapping[str, Entry]) -> dict[str, Entry]:
+    return {field: lists[field] for field in (*ERROR_FIELDS, GROUP) if is_given(lists.get(field))}
+
+
+def read_table(
+    table: Table, choices: Choices, limits: Limits, lists: Mapping[str, Entry] = NO_LISTS
+) -> Dataset:
+    """`lists` may hold x_error, y_error and group, typed beside the table."""
+    check_size(choices.size, table.rows, "the table")
+    typed = typed_beside(lists)
+    roles = assign_roles(table, choices, limits, typed.keys())
+    used = {index for indexes in roles.columns.values() for index in indexes}
+    is_grouped = GROUP in roles.columns or GROUP in typed or choices.y_as == "groups"
+    candidates: tuple[str, ...] = ()
+    if choices.allows_groups and choices.predictor_fields == ("x",) and not is_grouped:
+        candidates = tuple(islice(_label_columns(table, used, limits), _MOST_CANDIDATES))
+
+    def source(role: str, index: int) -> Source:
+        heading = table.headings[index]
+        return Source(
+            table.columns[index],
+            table.field,
+            without_mark(heading) if roles.is_exported else heading,
+            index + 1,
+            is_label=role == GROUP or (role != "y" and index in roles.categories),
+            separator=table.separator,
+            may_restart=is_grouped or bool(candidates),
+        )
+
+    sources = {role: [source(role, i) for i in indexes] for role, indexes in roles.columns.items()}
+    if typed:
+        beside = list_sources(typed, choices, limits, table.rows)
+        sources |= {field: [each] for field, each in beside.items()}
+    evidence = [table.columns[index] for index in table.numeric[: 2 * limits.predictors]]
+    evidence += [each.cells for group in sources.values() for each in group if not each.is_label]
+    conventions = Conventions(choices, evidence, table.missing_codes)
+    notes = [*table.notes, *_column_notes(table, roles, used)]
+    return pair_rows(sources, conventions, limits, notes, candidates)
+
+
+def _column_notes(table: Table, roles: Roles, used: set[int]) -> Iterator[Note]:
+    if roles.is_exported:
+        return
+    if table.joined and len(table.columns) - 1 - (table.run_column is not None) in used:
+        used = used | set(table.joined)
+    unused = [index for index in table.numeric if index not in used and index < table.width]
+    counters = [index for index in unused[:_MOST_COLUMNS_TRIED] if is_counter(table, index)]
+    if others := [index for index in unused if index not in counters]:
+        yield Note("columns_unused", f"Not used in this fit: {_listed(table, others)}.")
+    if counters:
+        yield Note("counter", f"Passed over, as only counting: {_listed(table, counters)}.")
+
+
+def _listed(table: Table, indexes: list[int]) -> str:
+    names = [
+        quoted(table.headings[i]) if table.headings[i] else f"column {i + 1}" for i in indexes[:6]
+    ]
+    return listing(names + [""] * (len(indexes) - len(names)))
+
+
+def _label_columns(table: Table, used: set[int], limits: Limits) -> Iterator[str]:
+    """Unused columns in which a few labels repeat."""
+    numeric = set(table.numeric)
+    likely = (
+        index
+        for index, heading in enumerate(table.headings)
+        if index not in used and (index not in numeric or _GROUP_HEADING.fullmatch(heading))
+    )
+    for index in islice(likely, _MOST_COLUMNS_TRIED):
+        cells = table.columns[index]
+        if len(cells) > _SAMPLE_ROWS:
+            cells = cells[:_SAMPLE_ROWS].joined(cells[-_SAMPLE_ROWS // 10 :])
+        codes, names = label_codes(cells)
+        labelled = int((codes >= 0).sum())
+        if filled_down(codes, cells) is not None:
+            labelled = len(cells)
+        if 2 <= len(names) <= min(labelled // 2, limits.groups) and 2 * labelled > len(cells):
+            yield table.names.value(index)

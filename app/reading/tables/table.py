@@ -1,0 +1,85 @@
+"""One table of a source: its named columns, and how it was found there."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...messages import Note
+from ..values.cells import DATED, QUANTITY, TEXT, Cells
+from .names import Names
+
+
+@dataclass(frozen=True)
+class Block:
+    """One of the tables in a source, as it is offered."""
+
+    title: str
+    rows: int
+    columns: int
+
+
+@dataclass(frozen=True)
+class Table:
+    field: str
+    """Where a message about its cells belongs."""
+    names: Names
+    columns: Sequence[Cells]
+    """Those of the source, then any that the reader made: `joined`'s, and `run_column`."""
+    write: Callable[[int], str | None]
+    """Gives the source as text; None if that is surely longer than so many characters."""
+    notes: tuple[Note, ...] = ()
+    separator: str = ""
+    missing_codes: tuple[str, ...] = ()
+    """Those that the source declares."""
+    joined: tuple[int, ...] = ()
+    """A column of dates and one of times, which a further column holds together."""
+    run_column: int | None = None
+    """Where repeated runs were joined, the column of their titles."""
+    blocks: tuple[Block, ...] = ()
+    block: int = 1
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """One for each column; empty where it has none."""
+        return self.names.headings
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0])
+
+    @property
+    def width(self) -> int:
+        """The number of columns that are the source's own."""
+        return len(self.columns) - bool(self.joined) - (self.run_column is not None)
+
+    @cached_property
+    def numeric(self) -> tuple[int, ...]:
+        """The columns that hold numbers or dates, from 0.
+
+        Lenient about text, so that a column with faulty cells is reported and not passed over.
+        """
+        values = [int(np.count_nonzero(cells.kinds >= DATED)) for cells in self.columns]
+        most = max(values)
+        return tuple(
+            index
+            for index, (cells, count) in enumerate(zip(self.columns, values, strict=True))
+            if (self.headings[index] or 3 * count > most) and _outnumber_text(cells, count)
+        )
+
+    def as_text(self, most_bytes: int) -> str | None:
+        """Text that reads as this table does under the same choices; None if it would be longer."""
+        text = self.write(most_bytes)
+        fits = text is not None and len(text) <= most_bytes and len(text.encode()) <= most_bytes
+        return text if fits else None
+
+
+def _outnumber_text(cells: Cells, values: int) -> bool:
+    if values == len(cells):
+        return True
+    # Labels such as 1A, 1B and 2A are not amperes.
+    words = cells.count(TEXT)
+    return 3 * values > words and not (cells.count(QUANTITY) == values <= 2 * words)

@@ -1,0 +1,181 @@
+"""Readings of unknown samples, from which x is to be found."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..messages import InputError, Note, listing
+from .choices import Choices
+from .dataset import Column
+from .entries import ENTRY_LIMITS, as_in_data, bounded, check_count, on_scale_of, read_values
+from .lists.lengths import Candidates
+from .lists.splitting import splits
+from .tables.defaults import is_counter
+from .tables.opening import TableSource, open_table
+from .tables.table import Table
+from .text import quoted
+from .values.arrays import Entry, as_lines, is_nested
+from .values.cells import MISSING, TEXT, Cells, cells_of, kind_of
+from .values.labels import holds_text
+
+_DILUTION = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
+_NAME = re.compile(
+    r"(?i)(?:sample|name|unknown|patient|subject|probe|muestra)s?(?:[ _]?(?:id|name))?"
+)
+_NOT_A_READING = re.compile(
+    r"(?i)\b(?:mean|average|avg|sd|stdev|std|sem|cv|rsd|conc\w*|result|volume|weight|date)\b"
+)
+_FOLD = re.compile(r"^1 ?(?:[:/]|in) ?| ?(?:[x×]|-?fold)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Unknowns:
+    """One entry for each sample."""
+
+    names: tuple[str, ...]
+    means: Floats
+    counts: Integers
+    cvs: Floats
+    """Of the readings, in percent; NaN for a single reading, or a mean of zero."""
+    dilutions: Floats
+    """1 where none is given."""
+    notes: tuple[Note, ...] = ()
+
+
+def read_readings(
+    entry: Entry, field: str, like: Column, choices: Choices
+) -> tuple[Floats, Integers]:
+    """Each unknown's mean reading and their number: one a row, if there are several columns."""
+    rows = _rows(entry, field, as_in_data(like, choices))
+    if not rows:
+        values = read_values(entry, field, like, choices)
+        return values, np.ones(len(values), np.int64)
+    cells = cells_of([cell for row in rows for cell in row])
+    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    present = cells.kinds > MISSING
+    _, owners = np.unique(owners[present], return_inverse=True)
+    return _means(on_scale_of(like, cells[present], field, choices), owners)
+
+
+def _rows(entry: Entry, field: str, choices: Choices) -> list[list[str]]:
+    """The cells of each line; nothing if the entry is one list, even if it runs over lines."""
+    if not (isinstance(entry, str) or is_nested(entry)):
+        return []
+    text = bounded(as_lines(entry), field)
+    lines = [line for line in text.split("\n") if line.strip()]
+    check_count(len(lines), field)
+    if isinstance(entry, str) and (len(lines) < 2 or re.search(r"(?m)[,;] *$|^ *[(\[]", text)):
+        return []
+    if "\t" in text:
+        rows = [line.split("\t") for line in lines]
+    elif all(kind_of(line) != TEXT for line in lines[1:]):
+        return []
+    else:
+        cut = (Candidates(splits(line, field, choices.decimal, ENTRY_LIMITS)) for line in lines)
+        rows = [each.likeliest.cells.text.to_list() for each in cut]
+    if len(rows) > 1 and all(kind_of(cell) <= TEXT for cell in rows[0]):  # Headings.
+        rows = rows[1:]
+    return rows if "\t" in text or len(set(map(len, rows))) == 1 else []
+
+
+def _means(values: Floats, owners: Integers) -> tuple[Floats, Integers]:
+    counts = np.bincount(owners)
+    return np.bincount(owners, values) / counts, counts
+
+
+def read_unknowns(
+    entry: TableSource, like: Column, choices: Choices, field: str = "unknowns"
+) -> Unknowns:
+    """A table of a name, one or more readings, and perhaps a column headed dilution.
+
+    Rows with one name and dilution are one sample.
+    """
+    source = bounded(entry, field) if isinstance(entry, str) else entry
+    table = open_table(source, Choices(layout="columns", group_column="#1"), ENTRY_LIMITS, field)
+    check_count(table.rows, field)
+    headings = table.headings[: table.width]
+    dilution = next((i for i, heading in enumerate(headings) if _DILUTION.search(heading)), None)
+    name = _name_column(table, dilution)
+    others = [i for i in table.numeric if i not in (name, dilution) and i < table.width]
+    readings = [i for i in others if not _NOT_A_READING.search(headings[i])] or others
+    if not readings:
+        raise InputError(
+            field, "Give each sample's name, and then its readings, one sample a line."
+        )
+
+    cells = None if name is None else table.columns[name]
+    names = [(cells.at(row) if cells else "") or f"Row {row + 1}" for row in range(table.rows)]
+    folds = np.ones(table.rows)
+    if dilution is not None:
+        folds = _dilutions(table.columns[dilution], field, like, choices)
+    present = np.column_stack([table.columns[index].kinds > MISSING for index in readings])
+    values = np.concatenate(
+        [
+            on_scale_of(like, table.columns[index][present[:, place]], field, choices)
+            for place, index in enumerate(readings)
+        ]
+    )
+    keys = list(zip(names, folds.tolist(), strict=True))
+    samples = {
+        key: place
+        for place, key in enumerate(
+            dict.fromkeys(
+                key
+                for key, has_reading in zip(keys, map(any, present), strict=True)
+                if has_reading
+            )
+        )
+    }
+    owners = np.array([samples[keys[row]] for row in np.nonzero(present.T)[1]], np.int64)
+    means, counts = _means(values, owners)
+    with np.errstate(all="ignore"):
+        variances = np.bincount(owners, (values - means[owners]) ** 2) / (counts - 1)
+        cvs = np.where(means != 0, 100 * np.sqrt(variances) / np.abs(means), np.nan)
+    unread = [key[0] for key in dict.fromkeys(keys) if key not in samples]
+    unused = [table.names.label(index) for index in others if index not in readings]
+    return Unknowns(
+        tuple(name for name, _ in samples),
+        means,
+        counts,
+        cvs,
+        np.array([fold for _, fold in samples]),
+        (*table.notes, *_notes(unread, unused)),
+    )
+
+
+def _name_column(table: Table, dilution: int | None) -> int | None:
+    """The one headed so, else the first of text, else a leading column that counts."""
+    columns = [index for index in range(table.width) if index != dilution]
+    found = [index for index in columns if _NAME.fullmatch(table.headings[index])]
+    found += [index for index in columns if holds_text(table.columns[index])]
+    counts = np.array_equal(table.columns[0].plain, np.arange(1, table.rows + 1))
+    if len(columns) > 1 and table.numeric and (is_counter(table, 0) or (counts and table.rows > 1)):
+        found.append(0)
+    return found[0] if found else None
+
+
+def _dilutions(cells: Cells, field: str, like: Column, choices: Choices) -> Floats:
+    """10, 10x, 1:10 and 1/10 all mean tenfold."""
+    texts = [cells.at(row) for row in range(len(cells))]
+    is_neat = (cells.kinds <= MISSING) | [text.lower() in ("neat", "undiluted") for text in texts]
+    folds = [
+        "1" if neat else _FOLD.sub("", text) for text, neat in zip(texts, is_neat, strict=True)
+    ]
+    plain = Column("dilution", "", like.values, like.excluded_values, decimal=like.decimal)
+    dilutions = on_scale_of(plain, cells_of(folds), field, choices)
+    if (dilutions <= 0).any():
+        text = quoted(texts[int(np.argmax(dilutions <= 0))])
+        raise InputError(field, f"The dilution {text} must be above zero: 10 means tenfold.")
+    return dilutions
+
+
+def _notes(unread: Sequence[str], unused: Sequence[str]) -> list[Note]:
+    notes = []
+    if unread:
+        notes.append(Note("rows_skipped", f"Unknowns with no reading: {listing(unread)}."))
+    if unused:
+        notes.append(Note("columns_unused", f"Not taken as readings: {listing(unused)}."))
+    return notes

@@ -1,0 +1,84 @@
+"""Sequences, arrays and Series as cells. Numbers and dates never become text."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ..text import uniform
+from .cells import Cells, cells_of, classify, of_moments, of_numbers
+
+Array: TypeAlias = Sequence[object] | NDArray[Any] | pl.Series
+"""Or anything else that numpy converts, such as a pandas Series."""
+Entry: TypeAlias = str | Array
+
+_NUMBER_TYPES = {float, int, type(None), np.float64, np.int64}
+
+
+def is_given(entry: Entry | None) -> bool:
+    if isinstance(entry, str):
+        return bool(entry) and not entry.isspace()
+    return entry is not None and (is_scalar(entry) or len(entry) > 0)
+
+
+def is_scalar(value: object) -> bool:
+    return isinstance(value, str) or not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0
+
+
+def is_nested(entry: Entry) -> bool:
+    """Whether each item is a row of several values."""
+    if is_scalar(entry) or not len(entry):
+        return False
+    if shape := getattr(entry, "shape", None):
+        return len(shape) > 1 and shape[1] > 1
+    first = next(iter(entry))
+    return not is_scalar(first) and len(first) > 1
+
+
+def name_of(array: Array) -> str:
+    name = getattr(array, "name", None)
+    return name if isinstance(name, str) else ""
+
+
+def array_cells(array: Array) -> Cells:
+    if isinstance(array, pl.Series) and array.dtype in (pl.String, pl.Categorical, pl.Enum):
+        return classify(array.cast(pl.String))
+    if is_scalar(array):
+        array = [array.item() if isinstance(array, np.ndarray) else array]
+    if isinstance(array, np.ma.MaskedArray):
+        array = array.tolist()
+    if hasattr(array, "__array__"):
+        values = np.asarray(array)
+        if values.ndim == 2 and values.shape[1] == 1:
+            values = values[:, 0]
+        if values.ndim == 1 and values.dtype.kind in "fiu":
+            return of_numbers(values.astype(np.float64))
+        if values.ndim == 1 and values.dtype.kind in "Mm":
+            return of_moments(values)
+        array = values.tolist()
+    if set(map(type, array)) <= _NUMBER_TYPES:
+        try:
+            return of_numbers(np.array(array, np.float64))
+        except OverflowError:  # Its text will be quoted as too large.
+            pass
+    return cells_of(uniform("\x1f".join(map(cell_text, array))).split("\x1f"))
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("\x1f", " ")
+    if isinstance(value, list | tuple | np.ndarray) and not is_scalar(value):
+        return " ".join(str(each) for each in value)
+    return "" if value is None else str(value)
+
+
+def as_lines(entry: Entry) -> str:
+    """A short entry as a person would type it: one item a line, with tabs inside each row."""
+    if is_scalar(entry):
+        return cell_text(entry)
+    if not is_nested(entry):
+        return "\n".join(text or "NA" for text in array_cells(entry).text)
+    rows: Any = np.asarray(entry) if hasattr(entry, "__array__") else entry
+    return "\n".join("\t".join(map(cell_text, [row] if is_scalar(row) else row)) for row in rows)

@@ -1,0 +1,123 @@
+"""Dates and times that look like something else, told apart by the heading or the whole column."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from ...messages import InputError
+from .cells import DATED, STYLED, Cells, classify
+from .dates import LAP_TIME
+from .numbers import FRACTION
+from .patterns import matches
+from .source import Source
+
+_SAMPLE_ROWS = 60
+_YEAR = "((?:18|19|20|21)[0-9]{2})"
+_MONTH = "(0[1-9]|1[0-2])"
+_DATE_HEADING = re.compile(
+    r"date|datum|fecha|\bdata\b|day|month|monat|mois|\bmes|maand|period|yyyy|jjjj|\bym\b|yrmo",
+    re.IGNORECASE,
+)
+_MINUTES_HEADING = re.compile(
+    r"(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b"
+    r"|[(\[/] ?min(?:utes?|s)?\b(?!:)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class _Disguise:
+    """A way of writing dates that is also a number."""
+
+    pattern: str
+    as_iso: str
+
+
+_DISGUISES = (
+    _Disguise(
+        rf"{_YEAR}{_MONTH}([0-3][0-9])([012][0-9])([0-5][0-9])([0-5][0-9])", "$1-$2-$3 $4:$5:$6"
+    ),
+    _Disguise(rf"{_YEAR}{_MONTH}([0-3][0-9])([012][0-9])([0-5][0-9])", "$1-$2-$3 $4:$5"),
+    _Disguise(rf"{_YEAR}{_MONTH}([0-3][0-9])", "$1-$2-$3"),
+    _Disguise(rf"{_YEAR}{_MONTH}", "$1-$2-01"),
+    _Disguise(rf"{_YEAR}\.{_MONTH}", "$1-$2-01"),
+    _Disguise(rf"(0?[1-9]|1[0-2])\.{_YEAR}", "$2-$1-01"),
+)
+_ANY_DISGUISE = re.compile("|".join(each.pattern for each in _DISGUISES))
+
+
+def as_dates(source: Source) -> Cells | None:
+    """Numbers such as 20240131, 202309 and 09.2023 as dates, where something says that they are."""
+    cells = source.cells
+    is_headed = bool(source.heading and _DATE_HEADING.search(source.heading))
+    if not len(cells) or not (cells.is_typed or is_headed):
+        return None
+    if not _ANY_DISGUISE.fullmatch(
+        cells.at(0 if cells.kinds[0] else (cells.kinds >= STYLED).argmax())
+    ):
+        return None
+    text = cells.tidy(cells.kinds >= STYLED)
+    disguise = next((each for each in _DISGUISES if matches(text, each.pattern).all()), None)
+    if disguise is None:
+        return None
+    whole = cells.tidy(np.ones(len(cells), bool))
+    dates = whole.str.replace(f"^{disguise.pattern}$", disguise.as_iso)
+    has_leading_zero = matches(text[:_SAMPLE_ROWS], "0.*").any()
+    if is_headed or has_leading_zero or _passes_new_year(dates.filter(cells.kinds >= STYLED)):
+        return classify(dates)
+    return None
+
+
+def _passes_new_year(dates: pl.Series) -> bool:
+    """Whether they run month by month, or closer, from one year into the next."""
+    parts = dates.str.extract_groups("^([0-9]+)-([0-9]+)").struct.unnest().cast(pl.Int64)
+    years, months = (part.to_numpy() for part in parts)
+    steps = np.abs(np.diff(12 * years + months))
+    return len(steps) > 2 and years.min() < years.max() and np.quantile(steps, 0.75) <= 3
+
+
+def as_hours(source: Source) -> Cells | None:
+    """Minutes and seconds, such as 75:30, rewritten as 1:15:30; None if the times are not so."""
+    cells = source.cells
+    sample = cells[:_SAMPLE_ROWS]
+    is_headed = _MINUTES_HEADING.search(source.heading)
+    if not (is_headed or matches(sample.tidy(sample.kinds == DATED), LAP_TIME).any()):
+        return None
+    text = cells.tidy(np.ones(len(cells), bool))
+    parts = text.str.extract_groups(r"^([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)$").struct.unnest()
+    minutes = pl.col("1").cast(pl.Int64)
+    clock = pl.format("{}:{}:{}", minutes // 60, (minutes % 60).cast(pl.String).str.zfill(2), "2")
+    rewritten = parts.select(clock).to_series()
+    return replace(cells, typed=rewritten.fill_null(text)) if rewritten.count() else None
+
+
+def with_fractions(cells: Cells) -> Cells:
+    """Among numbers, 1/2000 is a dilution and not a month."""
+    kinds, dated = cells.kinds.copy(), cells.kinds == DATED
+    if matches(cells.tidy(cells.kinds == STYLED), FRACTION).any():
+        kinds[dated] = np.where(matches(cells.tidy(dated), FRACTION), STYLED, DATED)
+    return replace(cells, kinds=kinds)
+
+
+def refuse_dates_without_year(source: Source) -> None:
+    """3/14, 3/15, 3/16 are days of March, where 1/2, 1/4, 1/8 are fractions."""
+    sample = source.cells[:_SAMPLE_ROWS]
+    text = sample.tidy(sample.kinds >= STYLED)
+    if not len(text) or not matches(text, "[0-3]?[0-9]/[0-3]?[0-9]").all():
+        return
+    above, below = np.array([cell.split("/") for cell in text], np.int64).T
+    are_dates = min(above.min(), below.min()) > 0 and min(above.max(), below.max()) <= 12
+    is_unreduced = (np.gcd(above, below) > 1).any() and len(set(below)) > 1
+    is_daily = len(text) > 3 and 2 * np.count_nonzero(np.diff(below) == 1) > len(text)
+    has_leading_zero = matches(text, "0.*|.*/0.*").any()
+    is_headed = _DATE_HEADING.search(source.heading)
+    if are_dates and (
+        is_headed or has_leading_zero or is_unreduced or (is_daily and below.max() > 12)
+    ):
+        raise InputError(
+            source.field,
+            f"{source.place(int((sample.kinds >= STYLED).argmax()))} looks like a date with no "
+            "year. Add the year or, if these are fractions, write them as decimals.",
+        )

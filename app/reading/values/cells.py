@@ -1,0 +1,192 @@
+"""Cells, each sorted into what it appears to hold."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self, SupportsInt
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from ...arrays import Floats, Integers, Mask
+from .dates import DATE, Moments
+from .numbers import FRACTION, NUMBER, plain_values
+from .patterns import first_match, tidy, tidy_cell
+from .words import UNIT
+
+# In order, so that `kinds >= DATED` finds the values, and `kinds >= STYLED` the bare numbers.
+BLANK, MISSING, TEXT, DATED, QUANTITY, STYLED, PLAIN = range(7)
+Kinds = NDArray[np.int8]
+
+PLUS_MINUS = r" ?(?:±|\+/?-|\\pm) ?"
+_ANY_UNIT = rf"(?: ?{UNIT}| [^\W\d_]{{1,12}}(?:/[^\s,;]{{1,12}})?)"
+_AMOUNT = rf"(?:{NUMBER}|{FRACTION})"
+_QUANTITY = rf"{_AMOUNT}{_ANY_UNIT}?(?:{PLUS_MINUS}{_AMOUNT}{_ANY_UNIT}?)?"
+"""A number with its unit, its error bar or both."""
+# "Na" is left out: it is sodium.
+_MISSING = (
+    r"[-.?_*/…:;,=#· ]+|NA|na"
+    r"|(?i:#?n/a|#na|#nv|#n/d|n\. ?[ad]\.?|n/?d|-?nan|nat|null|none|missing|<na>|k\. ?a\.|\\n)"
+)
+_WORDS = -1
+"""Stands for TEXT while the other patterns are tried, and spares most text from them."""
+_PATTERNS = (
+    (BLANK, ""),
+    (MISSING, _MISSING),
+    (_WORDS, r"[^0-9]*|[0-9]{1,2} ?(?i:[ap]m)"),
+    (STYLED, NUMBER),
+    (DATED, DATE),
+    (STYLED, FRACTION),
+    (QUANTITY, _QUANTITY),
+)
+_SIMPLE = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+
+
+@dataclass(frozen=True)
+class Cells:
+    typed: pl.Series | None
+    """Their text; None if they came as numbers or dates."""
+    plain: Floats
+    """The values of the PLAIN cells, if a point is the decimal mark; otherwise NaN."""
+    kinds: Kinds
+    moments: Moments | None = None
+    """If they came as dates or durations."""
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def __getitem__(self, rows: slice | Mask | Integers) -> Self:
+        typed = self.typed
+        if typed is not None:
+            is_mask = not isinstance(rows, slice) and rows.dtype == bool
+            typed = typed.filter(rows) if is_mask else typed[rows]  # type: ignore[arg-type]
+        moments = None if self.moments is None else self.moments[rows]
+        return type(self)(typed, self.plain[rows], self.kinds[rows], moments)
+
+    @property
+    def is_typed(self) -> bool:
+        return self.typed is not None
+
+    @property
+    def text(self) -> pl.Series:
+        return self._written if self.typed is None else self.typed
+
+    def at(self, row: SupportsInt) -> str:
+        place = int(row)
+        text = self[place : place + 1].text[0] if self.typed is None else self.typed[place]
+        return str(text or "").strip()
+
+    def count(self, kind: int) -> int:
+        return int(np.count_nonzero(self.kinds == kind))
+
+    def has(self, kind: int) -> bool:
+        return kind.to_bytes() in self._kind_bytes
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether there is nothing but plain numbers."""
+        return not self._kind_bytes.lstrip(PLAIN.to_bytes())
+
+    def tidy(self, rows: Mask) -> pl.Series:
+        return self._tidy.filter(rows)
+
+    def joined(self, below: "Cells") -> "Cells":
+        text = pl.concat([self.text, below.text]) if self.is_typed else None
+        return Cells(text, np.append(self.plain, below.plain), np.append(self.kinds, below.kinds))
+
+    def blanked(self, rows: Mask) -> Self:
+        """With these cells marked as missing."""
+        plain, kinds = np.where(rows, np.nan, self.plain), np.where(rows, MISSING, self.kinds)
+        return type(self)(self.typed, plain, kinds.astype(np.int8), self.moments)
+
+    @property
+    def _kind_bytes(self) -> bytes:
+        return self.kinds.tobytes()
+
+    @cached_property
+    def _tidy(self) -> pl.Series:
+        return tidy(self.text)
+
+    @cached_property
+    def _written(self) -> pl.Series:
+        if self.moments is None:
+            return written(pl.Series(self.plain, nan_to_null=True))
+        text = pl.Series(self.moments).cast(pl.String).str.strip_suffix(".000000")
+        return text.str.strip_prefix("1970-01-01 ") if self.are_durations else text
+
+    @property
+    def are_durations(self) -> bool:
+        return False
+
+
+class _Durations(Cells):
+    """Their moments count from the start of 1970, as times of day do."""
+
+    @property
+    def are_durations(self) -> bool:
+        return True
+
+
+def written(numbers: pl.Series) -> pl.Series:
+    """1.234 is written 1.2340, which no choice of decimal mark can take for a thousand."""
+    text = numbers.cast(pl.String).str.strip_suffix(".0")
+    return text.str.replace(r"^-?[1-9]\d{0,2}\.\d{3}$", "${0}0")
+
+
+def classify(text: pl.Series) -> Cells:
+    """Each step looks only at the cells that the one before left, so clean data cost one pass."""
+    plain = plain_values(text)
+    kinds = np.full(len(text), PLAIN, np.int8)
+    odd = np.isnan(plain)
+    if odd.any():
+        if text.has_nulls():
+            kinds[odd] = BLANK
+            odd &= text.is_not_null().to_numpy()
+        rest = tidy(text.filter(odd))
+        values = plain_values(rest)
+        if not (unknown := np.isnan(values)).all():
+            plain = np.require(plain, requirements="W")
+            plain[odd], kinds[odd] = values, PLAIN
+            odd[odd], rest = unknown, rest.filter(unknown)
+        found = first_match(rest, _PATTERNS, TEXT)
+        found[found == _WORDS] = TEXT
+        kinds[odd] = found
+    return Cells(text, plain, kinds)
+
+
+def cells_of(texts: Sequence[str]) -> Cells:
+    return classify(pl.Series(texts, dtype=pl.String))
+
+
+def of_numbers(numbers: Floats) -> Cells:
+    kinds = np.full(len(numbers), PLAIN, np.int8)
+    kinds[np.isnan(numbers)] = BLANK
+    return Cells(None, numbers, kinds)
+
+
+def of_moments(values: NDArray[Any]) -> Cells:
+    are_durations = values.dtype.kind == "m"
+    moments = (values + np.datetime64(0, "us") if are_durations else values).astype("M8[us]")
+    kinds = np.where(np.isnat(moments), BLANK, DATED).astype(np.int8)
+    holder = _Durations if are_durations else Cells
+    return holder(None, np.full(len(values), np.nan), kinds, moments)
+
+
+def kind_of(text: str) -> int:
+    """For the few cells that decide a layout, where a call to polars would cost too much."""
+    if _SIMPLE.fullmatch(text):
+        return PLAIN
+    if len(text := tidy_cell(text)) > 60:
+        return TEXT
+    kind = next((kind for kind, pattern in _PATTERNS if re.fullmatch(pattern, text)), TEXT)
+    return TEXT if kind == _WORDS else kind
+
+
+def is_value(text: str) -> bool:
+    """A number or a date. One with a unit counts only if the unit is a known one."""
+    kind = kind_of(text)
+    if kind == QUANTITY:
+        return re.search(rf"[\d%] ?{UNIT}$|{PLUS_MINUS}", tidy_cell(text)) is not None
+    return kind >= DATED

@@ -1,0 +1,60 @@
+"""The message about a cell that cannot be used as it stands."""
+
+import re
+
+import numpy as np
+
+from ...arrays import Mask
+from ...messages import InputError, counted
+from .cells import DATED, QUANTITY, TEXT
+from .column import Values
+from .missing import refuse_undeclared_codes
+from .numbers import LARGEST, MOST_CHARACTERS
+
+
+def refuse_faults(values: Values, excluded: Mask) -> None:
+    source = values.source
+    if source.is_label:
+        return
+    faults = np.isnan(values.numbers) & (source.cells.kinds >= TEXT) & ~excluded
+    if faults.any():
+        row, count = int(faults.argmax()), int(faults.sum())
+        advice = "Correct it, or exclude the row."
+        if source.position and np.isnan(values.numbers).all():
+            advice = "No cell there can be read: correct them, or choose another column."
+        elif count > 1:
+            advice += f" {counted(count - 1, 'more cell')} there cannot be read either."
+        raise InputError(source.field, f"{source.place(row)} {fault(values, row)}. {advice}")
+    if values.may_hide_codes:
+        refuse_undeclared_codes(source, np.where(excluded, np.nan, values.numbers))
+
+
+def fault(values: Values, row: int) -> str:
+    """What is wrong with a cell, as the end of a sentence about it."""
+    cells = values.source.cells
+    text, kind = cells.at(row), cells.kinds[row]
+    if values.moments is not None:
+        order = f" ({values.date_order.replace('-', ' ')})" if values.date_order != "auto" else ""
+        return "is not a time" if values.is_time_of_day else f"is not a date{order}"
+    if kind == DATED:
+        return "is a date or a time among numbers"
+    if kind == QUANTITY and values.unit:
+        return f"is not in {values.unit}, as the other values are: mixed units are not converted"
+    if kind == QUANTITY:
+        return "is not a number like the others there"
+    if kind <= TEXT:
+        is_limit = text.startswith(("<", ">", "≤", "≥"))
+        return "is a limit, not a measured number" if is_limit else "is not a number"
+    return _number_fault(text, values.decimal == "comma")
+
+
+def _number_fault(text: str, has_decimal_comma: bool) -> str:
+    if len(text) > MOST_CHARACTERS:
+        return f"is too long: a number may have {MOST_CHARACTERS} characters"
+    if re.fullmatch("[-+]?inf(inity)?", text, re.IGNORECASE):
+        return "is not a finite number"
+    if has_decimal_comma and "." in text:
+        return "is not a number where the decimal mark is a comma"
+    if not has_decimal_comma and "," in text:
+        return "is not a number where the decimal mark is a point"
+    return f"is too large or too small: sizes may run from {1 / LARGEST:g} to {LARGEST:g}"

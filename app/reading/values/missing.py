@@ -1,0 +1,95 @@
+"""Codes such as -999 that stand for no value."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...messages import InputError, Note, counted, listing
+from .cells import PLAIN, Cells, cells_of
+from .patterns import matches
+from .source import Source
+
+_DECLARATION = re.compile(
+    r"(?:missing|no[ _-]?data|fill[ _]?value|undefined|invalid|\bnull\b|fehlwert|manquant)"
+    r"[^\n\d]{0,50}?(-\d{1,9}(?:[.,]\d+)?(?:e\+?\d+)?|9{2,}(?:\.9+)?)(?![\d%]|[-.]\d| %)"
+    r"|(-?9{2,}(?:\.9+)?)[^\n\d]{1,25}?(?:missing|no[ _-]?data)",
+    re.IGNORECASE,
+)
+_LIKELY_CODE = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}|-999\.25|-3276[78]|-8{3,}|-?9\.9\d*e\+3[67]")
+_FAR = 3
+"""Times the range of the other values."""
+_MOST_CODES = 20
+
+
+def declared_codes(lines: Iterable[str]) -> tuple[str, ...]:
+    """The codes that lines such as "Missing: -999" name."""
+    found = (code for line in lines for code in _DECLARATION.finditer(line.replace("−", "-")))
+    return tuple(dict.fromkeys(code[1] or code[2] for code in found))
+
+
+@dataclass(frozen=True)
+class MissingCodes:
+    codes: tuple[str, ...] = ()
+    is_settled: bool = False
+    """The user has said which codes there are, so no other value is questioned."""
+
+    @classmethod
+    def of(cls, chosen: str, declared: tuple[str, ...]) -> "MissingCodes":
+        if not chosen.strip():
+            return cls(declared[:_MOST_CODES])
+        if chosen.strip().casefold() == "none":
+            return cls((), is_settled=True)
+        codes = re.findall(r"-?\d+,\d{1,2}(?![\d.])|[^\s,;]+", chosen[:2000].replace("−", "-"))
+        if len(codes) > _MOST_CODES:
+            raise InputError("missing", f"Give at most {_MOST_CODES} codes.")
+        return cls((*codes, *declared[:_MOST_CODES]), is_settled=True)
+
+    def blanked(self, source: Source) -> tuple[Cells, tuple[Note, ...]]:
+        cells = source.cells
+        if not self.codes:
+            return cells, ()
+        numbers = cells_of([code.replace(",", ".") for code in self.codes]).plain
+        found = np.isin(cells.plain, numbers)
+        if cells.is_typed and (odd := cells.kinds != PLAIN).any():
+            spellings = "|".join(map(_spellings, self.codes))
+            found[odd] = matches(cells.tidy(odd), f"(?i:{spellings})")
+        if not found.any():
+            return cells, ()
+        shown = listing(list(dict.fromkeys(cells.at(row) for row in np.flatnonzero(found)[:99])))
+        count = counted(int(found.sum()), "cell")
+        note = Note("missing_code", f"{shown} is read as no value: {count} of {source.name}.")
+        return cells.blanked(found), (note,)
+
+    def may_hide_in(self, low: float, high: float) -> bool:
+        return not self.is_settled and (_is_likely_code(low) or _is_likely_code(high))
+
+
+def _spellings(code: str) -> str:
+    """-999 is also -999,00."""
+    if number := re.fullmatch(r"(-?\d+)(?:[.,](\d*?)0*)?", code):
+        return rf"{number[1]}[.,]{number[2]}0*" if number[2] else rf"{number[1]}(?:[.,]0*)?"
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: rf"\x{ord(mark[0]):02x}", code)
+
+
+def _is_likely_code(number: float) -> bool:
+    return abs(number) > 9 and _LIKELY_CODE.fullmatch(f"{number:.10g}") is not None
+
+
+def refuse_undeclared_codes(source: Source, numbers: Floats) -> None:
+    present = numbers[~np.isnan(numbers)]
+    for code in filter(_is_likely_code, (present.min(initial=0), present.max(initial=0))):
+        others = present[present != code]
+        # A lone 99 or 999 is more often a wild reading, or the last of a series, than a code.
+        is_usual = code < 0 or code > 1e30 or (code > 900 and len(present) - len(others) > 1)
+        if len(others) < 2 or not is_usual:
+            continue
+        if np.abs(others - code).min() > _FAR * (others.max() - others.min()):
+            raise InputError(
+                "missing",
+                f"{source.place(int(np.argmax(numbers == code)))} is far from the other values, "
+                f"and may be a code for a missing one. If so, enter {code:.10g} as the "
+                "missing-value code; if it was measured, enter “none”.",
+            )

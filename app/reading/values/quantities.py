@@ -1,0 +1,80 @@
+"""Cells such as "5 mM" and "1.2 ± 0.1", taken apart into a number, a unit and an error bar."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from ...arrays import Mask
+from ...messages import InputError
+from .cells import BLANK, PLUS_MINUS, QUANTITY, STYLED, Cells, classify
+from .numbers import FRACTION, NUMBER
+from .source import Source
+from .words import without_unit
+
+_AMOUNT_AND_UNIT = rf"^({FRACTION}|{NUMBER}) ?([^0-9.,'/ ].*)?$"
+_SPELLINGS = {
+    "^u": "µ",
+    "^(?:hrs?|hours?)$": "h",
+    "^(?:mins|minutes?)$": "min",
+    "^(?:secs?|seconds?)$": "s",
+    "^([a-z]{3,})s$": "$1",
+    "^([µmd]?)l$": "${1}L",
+}
+
+
+def split_quantities(source: Source) -> tuple[Source, str, Source | None]:
+    """The bare numbers, their unit and their error bars.
+
+    A cell whose unit is not the column's stays a QUANTITY, and so becomes a fault.
+    """
+    cells = source.cells
+    has_number = cells.kinds >= QUANTITY
+    text = cells.tidy(np.ones(len(cells), bool))
+    halves = text.str.replace(PLUS_MINUS, "±").str.splitn("±", 2).struct.unnest()
+    (amounts, units), (errors, error_units) = (_amounts_and_units(half) for half in halves)
+    units = units.fill_null(error_units).fill_null("")
+    bare = classify(amounts)
+    # Zero is zero in any unit, and is often typed bare.
+    unit, differs = _commonest(units, has_number & ~((bare.plain == 0) & (units == "").to_numpy()))
+    differs |= (error_units.fill_null(units) != units).to_numpy() & has_number
+    is_read = has_number & ~differs & (bare.kinds >= STYLED)
+    bare = Cells(
+        amounts.zip_with(pl.Series(is_read), cells.text),
+        np.where(is_read, bare.plain, np.nan),
+        np.where(is_read, bare.kinds, np.minimum(cells.kinds, QUANTITY)),
+    )
+    return replace(source, cells=bare), unit, _error_source(source, errors, has_number)
+
+
+def _amounts_and_units(text: pl.Series) -> tuple[pl.Series, pl.Series]:
+    amounts, units = text.str.extract_groups(_AMOUNT_AND_UNIT).struct.unnest()
+    return amounts, units
+
+
+def _commonest(units: pl.Series, counted: Mask) -> tuple[str, Mask]:
+    """The unit that most of the counted cells have, and those among them that have another."""
+    spelled = units
+    for pattern, spelling in _SPELLINGS.items():
+        spelled = spelled.str.replace(pattern, spelling)
+    tally = spelled.filter(counted).unique_counts()
+    if not len(tally):
+        return "", np.zeros(len(units), bool)
+    commonest = spelled.filter(counted).unique(maintain_order=True)[int(tally.to_numpy().argmax())]
+    is_same = (spelled == commonest).to_numpy()
+    return str(units.filter(is_same & counted)[-1]), counted & ~is_same
+
+
+def _error_source(source: Source, errors: pl.Series, has_number: Mask) -> Source | None:
+    found = classify(errors)
+    has_error = (found.kinds != BLANK) & has_number
+    if not has_error.any():
+        return None
+    if (lacking := has_number & ~has_error).any():
+        raise InputError(
+            source.field,
+            f"{source.place(int(has_error.argmax()))} has an error bar, but row "
+            f"{lacking.argmax() + 1} has none. Give one with every value, or with none.",
+        )
+    heading = f"error bar of {without_unit(source.name)}".replace("%", "")
+    return replace(source, cells=found.blanked(~has_number), heading=heading)

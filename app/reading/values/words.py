@@ -1,0 +1,66 @@
+"""The words that name data: headings and units."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from itertools import pairwise
+
+_TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
+"""What R and polars print where a unit would be."""
+UNIT = (
+    r"(?:[%‰]|°[^\s\d]?|℃|deg ?[CF]?|a\.?u\.?|AU|pp[mbt]|rpm|mph|psi|atm|NTU|R[FL]U|mmHg|[Tt]orr"
+    r"|in|inch(?:es)?|ft|feet|lbs?|oz|mins?|hr?s?|secs?|d|yrs?|wks?|Å|dBm?|IU|cps|cpm"
+    r"|(?:day|week|month|year|second|minute|hour|count|unit|degree|volt|gram|met(?:er|re))s?"
+    r"|[pnµμumcdhkMG]?(?:[mgslLMVAWJNKCFTSΩ]|mol|Pa|Hz|eV|bar|rad|Wh|cal|Da|Bq|Gy|[oO]hm))"
+    r"(?:\^-?[0-9]|-[0-9]|[23²³]|⁻[¹²³])?(?:[/·*][^\s,;]{1,12})?"
+)
+"""The units that need no brackets or space to be taken for one."""
+_UNIT = re.compile(rf"{_TYPE}|[(\[].*[)\]]|(?:in )?(?:[-–1$€£]|USD|EUR|1/{UNIT}|{UNIT})")
+_HEADING_UNIT = re.compile(r"(?:(?<=\s)|(?<=\w\w))[(\[]([^()\[\]]+)[)\]]$|(?: / |, | in )(\S+)$")
+_NAME = re.compile(r"(?![-+]?inf(?:inity)?$)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt])", re.IGNORECASE)
+_TRAILING_UNIT = re.compile(r"\s?(?:[(\[（].*[)\]）]|/.*)$")
+_MOST_CHARACTERS = 200
+
+
+def unit_in(heading: str) -> str:
+    """The unit of "Mass (g)", "Mass [g]" or "Mass / g"."""
+    found = _HEADING_UNIT.search(heading)
+    if not found or (found[2] and not is_unit(found[2])):
+        return ""
+    return (found[1] or found[2]).strip()
+
+
+def is_unit(text: str) -> bool:
+    return len(text) < _MOST_CHARACTERS and _UNIT.fullmatch(text) is not None
+
+
+def is_name(text: str) -> bool:
+    """Whether text starts as a name does, and not as a mistyped number such as 1o.5 or <0.05."""
+    return _NAME.match(text) is not None
+
+
+def heading_of(text: str, unit: str = "") -> str:
+    name = " ".join(text[:_MOST_CHARACTERS].split())
+    name = re.sub(r"^'(?=[=+\-@])|^(?:#+|//) ?(?!of )(?=[^#])", "", name)
+    name = re.sub(r'^(\*\*|"|`)(.+)\1$', r"\2", name)
+    if re.fullmatch(f"[-–1]?|{_TYPE}", unit):
+        return name
+    return f"{name} {unit if unit[0] in '([' else f'({unit})'}".strip()
+
+
+def without_unit(heading: str) -> str:
+    return _TRAILING_UNIT.sub("", heading)
+
+
+def folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def are_years(numbers: Sequence[float]) -> bool:
+    are_close = all(abs(later - earlier) <= 25 for earlier, later in pairwise(numbers))
+    in_range = all(1800 <= number <= 2100 and number.is_integer() for number in numbers)
+    return are_close and in_range and in_order(numbers)
+
+
+def in_order(numbers: Sequence[float]) -> bool:
+    return list(numbers) in (sorted(set(numbers)), sorted(set(numbers), reverse=True))
