@@ -86,7 +86,7 @@ def read_points(
         columns = list(rows.T)
     else:
         points = [_point(row, n, field, like, choices) for n, row in enumerate(rows, 1)]
-        columns = [[point[index] for point in points] for index in range(len(like))]  # type: ignore[misc]
+        columns = [[point[index] for point in points] for index in range(len(like))]
     pairs = zip(like, columns, strict=True)
     return tuple(on_scale_of(each, array_cells(items), field, choices) for each, items in pairs)
 

@@ -123,9 +123,7 @@ def read_unknowns(
         key: place
         for place, key in enumerate(
             dict.fromkeys(
-                key
-                for key, has_reading in zip(keys, map(any, present), strict=True)
-                if has_reading
+                key for key, has_reading in zip(keys, map(any, present), strict=True) if has_reading
             )
         )
     }

@@ -37,7 +37,7 @@ def filled_down(codes: Floats, cells: Cells) -> Floats | None:
     labels = codes[is_labelled]
     if not is_labelled[0] or 2 * len(labels) > len(codes) or len(np.unique(labels)) < len(labels):
         return None
-    return labels.take(np.cumsum(is_labelled) - 1)
+    return np.asarray(labels[np.cumsum(is_labelled) - 1])
 
 
 def in_order_met(codes: Floats) -> Integers:
