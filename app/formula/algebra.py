@@ -1,9 +1,9 @@
 """Build expressions, leaving out the zeros and ones that would only cost time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from .expression import Call, Expression, Negation, Number, Operation, Symbol
+from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable
 
 ZERO, ONE = Number(0), Number(1)
 
@@ -45,15 +45,20 @@ def power(base: Expression, exponent: Expression) -> Expression:
 _BUILDERS = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power}
 
 
-def substitute(node: Expression, values: Mapping[str, Expression]) -> Expression:
+def substitute(
+    node: Expression, values: Mapping[str, Expression], variables: Sequence[Expression] = ()
+) -> Expression:
+    """With these in place of its parameters and, if they are given, of its variables."""
     match node:
+        case Variable(index) if variables:
+            return variables[index]
         case Symbol(name) if name in values:
             return values[name]
         case Negation(operand):
-            return negate(substitute(operand, values))
+            return negate(substitute(operand, values, variables))
         case Operation(operator, left, right):
             build = _BUILDERS.get(operator) or partial(Operation, operator)
-            return build(substitute(left, values), substitute(right, values))
+            return build(substitute(left, values, variables), substitute(right, values, variables))
         case Call(function, argument):
-            return Call(function, substitute(argument, values))
+            return Call(function, substitute(argument, values, variables))
     return node

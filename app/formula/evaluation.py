@@ -6,7 +6,17 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Floats, Points
-from .expression import Call, Equation, Expression, Negation, Number, Operation, Symbol, Variable
+from .expression import (
+    Call,
+    Equation,
+    Expression,
+    Indicator,
+    Negation,
+    Number,
+    Operation,
+    Symbol,
+    Variable,
+)
 from .structure import children
 
 FUNCTIONS: dict[str, Callable[..., Floats]] = {
@@ -57,6 +67,8 @@ def value_of(node: Expression, values: Mapping[str, Floats | float], points: Poi
         return _function(node)(*[value_of(child, values, points) for child in children(node)])
     if isinstance(node, Variable):
         return points[node.index]
+    if isinstance(node, Indicator):
+        return np.asarray(points[node.index] == node.code, dtype=np.float64)
     return np.asarray(values[node.name]) if isinstance(node, Symbol) else _constant(node)
 
 

@@ -22,6 +22,16 @@ class Variable:
 
 
 @dataclass(frozen=True)
+class Indicator:
+    """1 where a categorical predictor is at this level, and 0 elsewhere."""
+
+    index: int
+    code: int
+    """The predictor's value at that level."""
+    level: str
+
+
+@dataclass(frozen=True)
 class Symbol:
     """A parameter."""
 
@@ -47,7 +57,7 @@ class Call:
     argument: "Expression"
 
 
-Expression = Number | Pi | Variable | Symbol | Negation | Operation | Call
+Expression = Number | Pi | Variable | Indicator | Symbol | Negation | Operation | Call
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """Ways to take an expression apart."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable
+from .expression import Call, Expression, Indicator, Negation, Number, Operation, Symbol, Variable
 
 
 def children(node: Expression) -> tuple[Expression, ...]:
@@ -30,7 +31,7 @@ def symbols(expression: Expression) -> tuple[str, ...]:
 
 
 def variables(expression: Expression) -> set[int]:
-    return {node.index for node in nodes(expression) if isinstance(node, Variable)}
+    return {node.index for node in nodes(expression) if isinstance(node, Variable | Indicator)}
 
 
 def terms(node: Expression, sign: float = 1) -> list[tuple[Expression, float]]:
@@ -55,3 +56,17 @@ def factors(node: Expression, power: float = 1) -> list[tuple[Expression, float]
         case Call("sqrt", argument):
             return factors(argument, power / 2)
     return [(node, power)]
+
+
+def whole_powers(node: Expression) -> Counter[Expression]:
+    """What is multiplied together, and how often. Unlike `factors`, it keeps every sign."""
+    match node:
+        case Operation("*", left, right):
+            return whole_powers(left) + whole_powers(right)
+        case Operation("/", left, right) if variables(left) and not variables(right):
+            return whole_powers(left) + Counter([Operation("/", Number(1), right)])
+        case Negation(operand):
+            return whole_powers(operand) + Counter([Number(-1)])
+        case Operation("^", base, Number(exponent)) if exponent in range(1, 21):
+            return Counter({part: n * int(exponent) for part, n in whole_powers(base).items()})
+    return Counter([node])

@@ -1,0 +1,35 @@
+"""How named columns became what was fitted, kept so that it can be replayed for predictions."""
+
+from dataclasses import dataclass
+
+from ..arrays import Points
+from ..reading import Column
+from .terms import Term
+from .transforms import Transform
+
+
+@dataclass(frozen=True)
+class Design:
+    predictors: tuple[Transform, ...]
+    """One for each of the sample's predictors: those chosen, then any that only terms use."""
+    response: Transform
+    terms: tuple[Term, ...] = ()
+    """Of a model with several predictors, apart from its constant."""
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The predictors as they were read, which is how points are given."""
+        return tuple(transform.column for transform in self.predictors)
+
+    @property
+    def is_transformed(self) -> bool:
+        return not all(transform.is_identity for transform in (*self.predictors, self.response))
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What the user calls each term's parameters, such as "wt" or "Species = virginica"."""
+        return {each.name: each.label for term in self.terms for each in term.coefficients}
+
+    def forward(self, points: Points) -> Points:
+        """From the original units to the fit's; NaN outside a transform's domain."""
+        return [each.forward(values) for each, values in zip(self.predictors, points, strict=True)]

@@ -1,0 +1,62 @@
+"""The peak, dip or saddle of a second-order surface."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+
+from ..fitting.fit import LinearFit
+from ..fitting.statistics import rounded
+from ..solvers.exact.rationals import fraction, rationals
+from .design import Design
+
+Kind = Literal["maximum", "minimum", "saddle"]
+
+
+@dataclass(frozen=True)
+class StationaryPoint:
+    x: tuple[float, ...]
+    y: float
+    """Like `x`, in the original units; NaN where there is no such value."""
+    kind: Kind
+    extrapolated: bool
+    as_fitted: tuple[float, ...]
+    """x and then y, on the transformed scales."""
+
+
+def stationary_point(fit: LinearFit, design: Design) -> StationaryPoint | None:
+    """None unless the surface is quadratic in its predictors, and curves in every direction."""
+    count, equations = len(design.predictors), fit.normal_equations
+    if any(len(term) > 2 or max(term, default=0) >= count for term in equations.terms):
+        return None
+    slopes = [[Fraction(0)] for _ in range(count)]
+    curvature = [[Fraction(0)] * count for _ in range(count)]
+    for term, coefficient in zip(equations.terms, equations.solution, strict=True):
+        if len(term) == 1:
+            slopes[term[0]][0] -= coefficient
+        elif term:
+            curvature[term[0]][term[1]] += coefficient
+            curvature[term[1]][term[0]] += coefficient
+    try:
+        solved = rationals(curvature).solve(rationals(slopes))
+    except ZeroDivisionError:
+        return None
+    point = [np.array([rounded(fraction(entry))]) for entry in solved.entries()]
+    height = fit.surface.values(point)
+    transforms = (*design.predictors, design.response)
+    *x, y = (float(each.back(at)[0]) for each, at in zip(transforms, [*point, height], strict=True))
+    is_inside = fit.leverages(point)[0] <= fit.leverages(fit.sample.predictors).max() * (1 + 1e-9)
+    kind = _kind(curvature, design.response.rises)
+    return StationaryPoint(
+        tuple(x), y, kind, not is_inside, tuple(np.ravel([*point, height]).tolist())
+    )
+
+
+def _kind(curvature: list[list[Fraction]], rises: bool) -> Kind:
+    """By Sylvester's criterion, which needs no common units."""
+    sign = 1 if curvature[0][0] > 0 else -1
+    for size in range(1, len(curvature) + 1):
+        if rationals([row[:size] for row in curvature[:size]]).det() * sign**size <= 0:
+            return "saddle"
+    return "minimum" if (sign > 0) == rises else "maximum"

@@ -1,0 +1,138 @@
+"""The terms of a linear model: columns, categories, computed terms, squares and products."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations, product
+
+from ..formula.algebra import multiply, power
+from ..formula.expression import Expression, Indicator, Number, Variable
+from ..formula.labels import label_of
+from ..formula.structure import variables, whole_powers
+from ..messages import InputError
+
+MOST_PARAMETERS = 200
+
+Factors = tuple[tuple[Expression, int], ...]
+"""What a term multiplies, each with its power."""
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    name: str
+    """Such as beta1, beta1_2 or beta2[virginica]."""
+    label: str
+    expression: Expression
+    """What it multiplies."""
+
+
+@dataclass(frozen=True)
+class Term:
+    label: str
+    factors: Factors
+    coefficients: tuple[Coefficient, ...]
+    """One, or one for each level of a category but its reference."""
+
+    def is_within(self, other: "Term") -> bool:
+        """Whether the other is one of its interactions."""
+        return set(self.factors) < set(other.factors)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    name: str
+    levels: tuple[Indicator, ...] = ()
+    """Of a category, with its reference first."""
+    takes_square: bool = True
+
+
+def linear_terms(
+    predictors: Sequence[Predictor],
+    chosen: int,
+    computed: Sequence[Expression] = (),
+    *,
+    squares: bool = False,
+    interactions: bool = False,
+) -> tuple[Term, ...]:
+    """The first `chosen` predictors are terms; `computed` ones may use the others too."""
+    mains = [*map(Variable, range(chosen)), *computed]
+    numbered = {str(n): _factors(main) for n, main in enumerate(mains, 1)}
+    # ln(hp) is one more predictor, where wt² or wt·am is already a square or a product.
+    plain = {
+        number: factors[0][0]
+        for number, factors in numbered.items()
+        if len(factors) == 1 and factors[0][1] == 1
+        if int(number) <= chosen or min(variables(factors[0][0])) >= chosen
+    }
+    products = _squares(plain, predictors) if squares else {}
+    if interactions:
+        pairs = combinations(plain.items(), 2)
+        products |= {f"{i}_{j}": ((first, 1), (second, 1)) for (i, first), (j, second) in pairs}
+    typed = {frozenset(factors) for factors in numbered.values()}
+    numbered |= {key: each for key, each in products.items() if frozenset(each) not in typed}
+
+    present = {frozenset(factors) for factors in numbered.values()} | {frozenset()}
+    codings = {key: _coding(each, predictors, present) for key, each in numbered.items()}
+    _require_room(codings.values(), "interactions" if interactions else "terms" if computed else "")
+    names = [predictor.name for predictor in predictors]
+    return tuple(_term(f"beta{key}", numbered[key], codings[key], names) for key in numbered)
+
+
+def _factors(expression: Expression) -> Factors:
+    powers: Counter[Expression] = whole_powers(expression)
+    return tuple(powers.items()) if all(map(variables, powers)) else ((expression, 1),)
+
+
+def _squares(
+    plain: Mapping[str, Expression], predictors: Sequence[Predictor]
+) -> dict[str, Factors]:
+    return {
+        f"{number}_{number}": ((base, 2),)
+        for number, base in plain.items()
+        if all(predictors[index].takes_square for index in variables(base))
+    }
+
+
+def _coding(
+    factors: Factors, predictors: Sequence[Predictor], present: set[frozenset[object]]
+) -> list[Sequence[Expression]]:
+    """The columns that stand for each factor.
+
+    A reference level is left out only where the rest of the term is there to stand for it.
+    """
+    columns: list[Sequence[Expression]] = []
+    for base, exponent in factors:
+        if isinstance(base, Variable) and (levels := predictors[base.index].levels):
+            has_rest = frozenset(factors) - {(base, exponent)} in present
+            columns.append(levels[1:] if has_rest else levels)
+        else:
+            columns.append([power(base, Number(exponent))])
+    return columns
+
+
+def _require_room(codings: Iterable[list[Sequence[Expression]]], field: str) -> None:
+    count = 1 + sum(math.prod(map(len, coding)) for coding in codings)
+    if count > MOST_PARAMETERS:
+        raise InputError(
+            field or "x_column",
+            f"That makes {count:,} parameters, and a model may have {MOST_PARAMETERS}. "
+            "Use fewer predictors, levels or interactions.",
+        )
+
+
+def _term(
+    name: str, factors: Factors, coding: list[Sequence[Expression]], names: Sequence[str]
+) -> Term:
+    def label(parts: Iterable[Expression]) -> str:
+        return " × ".join(label_of(part, names) for part in parts)
+
+    def coefficient(parts: tuple[Expression, ...]) -> Coefficient:
+        levels = ":".join(part.level for part in parts if isinstance(part, Indicator))
+        return Coefficient(
+            f"{name}[{levels}]" if levels else name, label(parts), reduce(multiply, parts)
+        )
+
+    whole = label(power(base, Number(exponent)) for base, exponent in factors)
+    return Term(whole, factors, tuple(map(coefficient, product(*coding))))
