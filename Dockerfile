@@ -10,7 +10,7 @@ RUN python3 -m venv /opt/leastwise \
 
 FROM ${BASE}
 COPY --from=build /opt/leastwise /opt/leastwise
-# Only /tmp needs to be writable: for matplotlib's font list, and for requests in transit.
+# Only /tmp needs to be writable: for matplotlib's font list, and the fork server's socket.
 ENV PATH=/opt/leastwise/bin:$PATH \
     MPLCONFIGDIR=/tmp/matplotlib \
     XDG_CACHE_HOME=/tmp/cache \
@@ -18,6 +18,6 @@ ENV PATH=/opt/leastwise/bin:$PATH \
     LEASTWISE_PORT=8000
 USER 10001:10001
 EXPOSE 8000
-HEALTHCHECK --interval=30s --timeout=5s --start-period=30s \
+HEALTHCHECK --interval=30s --timeout=5s --start-period=15s \
     CMD ["python3", "-c", "import http.client, os; c = http.client.HTTPConnection('127.0.0.1', int(os.environ['LEASTWISE_PORT'])); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["leastwise"]

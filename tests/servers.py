@@ -8,11 +8,11 @@ from pathlib import Path
 
 
 @contextmanager
-def running_server(*flags):
+def running_server(*flags, **options):
     """Gives the process and its address, without a final slash."""
     command = [Path(sys.executable).with_name("leastwise"), "--port", "0", *flags]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, **pipes) as process:
+    with subprocess.Popen(command, **pipes, **options) as process:
         try:
             printed = (re.search(r"http://\S+(?=/$)", line) for line in process.stdout)
             yield process, next(filter(None, printed))[0]

@@ -5,6 +5,11 @@ import sys
 
 from .settings import MEGABYTE, parse_settings
 
+
+def _tunables(**values: int) -> str:
+    return ":".join(f"glibc.malloc.{name}={value}" for name, value in values.items())
+
+
 # Libraries read these as they load.
 _LIBRARY_SETTINGS = {
     # Requests already run side by side, and idle BLAS threads would spin against them.
@@ -14,11 +19,12 @@ _LIBRARY_SETTINGS = {
     # Workers must not import from the folder in which the command was given.
     "PYTHONSAFEPATH": "1",
 }
-# Fresh pages take half of a million-row request's time, so freed memory is kept for the next: in
-# one heap, not one for each thread, and less of it in the server, which is never replaced.
-_HEAP = f"glibc.malloc.arena_max=1:glibc.malloc.mmap_threshold={32 * MEGABYTE}"
-_SERVER_HEAP = f"{_HEAP}:glibc.malloc.trim_threshold={64 * MEGABYTE}"
-_WORKER_HEAP = f"{_HEAP}:glibc.malloc.trim_threshold={256 * MEGABYTE}"
+# Fresh pages take half of a million-row request's time, so a worker keeps the memory it frees.
+_WORKER_HEAP = _tunables(arena_max=1, mmap_threshold=32 * MEGABYTE, trim_threshold=256 * MEGABYTE)
+# The server is never replaced, so it gives each large body back, and takes huge pages for speed.
+_SERVER_HEAP = _tunables(
+    arena_max=1, mmap_threshold=4 * MEGABYTE, trim_threshold=8 * MEGABYTE, hugetlb=1
+)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """All that reaches into waitress, which has no public way to stop gently or bound its buffers."""
 
-import io
 import sys
 import time
 from typing import Any
@@ -12,12 +11,12 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 
+from .bodies import BodyBuffer
 from .settings import MEGABYTE, Settings
 
 # Windows can watch only 512 sockets, and Linux gives a process 1,024 files by default.
 _MOST_CONNECTIONS = 500 if sys.platform == "win32" else 800
 _THREADS_FOR_QUICK_REQUESTS = 100
-_LARGEST_BODIES_HELD = 16
 _STALLED_SECONDS = 2
 _ABANDONED_SECONDS = 30
 
@@ -73,44 +72,14 @@ class Connections:
         return [each for each in list(self._sockets.values()) if isinstance(each, HTTPChannel)]
 
 
-class _BodyBuffer:
-    """Holds a request's body in memory, or drops it, which the application sees as a short read."""
-
-    def __init__(self, most_bytes: int, held: "WeakSet[_BodyBuffer]") -> None:
-        self._most_bytes, self._held = most_bytes, held
-        self._content = io.BytesIO()
-        self._size = 0
-        self._is_dropped = False
-
-    def __len__(self) -> int:
-        return self._size
-
-    def append(self, data: bytes) -> None:
-        self._size += len(data)
-        if self._size > MEGABYTE and not self._is_dropped:
-            self._held.add(self)
-            total = sum(len(body) for body in self._held if not body._is_dropped)
-            if self._size > self._most_bytes or total > _LARGEST_BODIES_HELD * self._most_bytes:
-                self.close()
-        if not self._is_dropped:
-            self._content.write(data)
-
-    def getfile(self) -> io.BytesIO:
-        # Made from bytes, it gives those same bytes back when read whole, without a copy.
-        return io.BytesIO(self._content.getvalue())
-
-    def close(self) -> None:
-        self._content, self._is_dropped = io.BytesIO(), True
-
-
 def _channel_class(most_bytes: int) -> type[HTTPChannel]:
-    held: WeakSet[_BodyBuffer] = WeakSet()
+    large: WeakSet[BodyBuffer] = WeakSet()
 
     class InMemoryParser(HTTPRequestParser):
         def parse_header(self, header_plus: bytes) -> None:
             super().parse_header(header_plus)
             if self.body_rcv is not None:
-                self.body_rcv.buf = _BodyBuffer(most_bytes, held)  # type: ignore[assignment]
+                self.body_rcv.buf = BodyBuffer(self.content_length, most_bytes, large)  # type: ignore[assignment]
 
     class InMemoryChannel(HTTPChannel):
         parser_class = InMemoryParser

@@ -1,8 +1,8 @@
 """Run every job in a worker, and move it aside as it proves long, without starting it again.
 
-A job begins in the quick lane, which has a place for each core. If it outlasts its slice while
-others wait, it moves to the long lane and runs on at a falling priority. After a second of
-processor time it needs a place in the heavy lane too, and is paused until it has one.
+A job begins in the quick lane, which has one more place than there are cores. If it outlasts its
+slice while others wait, it moves to the long lane and runs on at a falling priority. After a second
+of processor time it needs a place in the heavy lane too, and is paused until it has one.
 """
 
 import math
@@ -64,7 +64,7 @@ class _Run:
 class Dispatcher:
     def __init__(self, settings: Settings) -> None:
         self._time_limit = settings.time_limit
-        self._quick = Lane(_cores())
+        self._quick = Lane(_cores() + 1)
         self._long = Lane(settings.workers + settings.queue)
         self._heavy = Lane(settings.workers)
         self._pool = Pool(settings)
@@ -137,7 +137,7 @@ class Dispatcher:
                 raise unavailable()
         if self._quick not in run.lanes and self._quick.is_in_use:
             # Three steps of niceness halve its share of a core, as its time used doubles.
-            worker.lower_priority(min(19, 7 + 3 * int(math.log2(used / _SLICE))))
+            worker.lower_priority(min(13, 7 + 3 * int(math.log2(used / _SLICE))))
 
 
 def own_headers(error: HTTPException) -> dict[str, str]:

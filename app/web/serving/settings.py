@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields
 from functools import partial
 from typing import Any, NoReturn
 
-from ...reading.dataset import Limits
+from ...limits import Limits
 
 MEGABYTE = 2**20
 
@@ -31,13 +31,19 @@ class Settings:
     max_request_mb: int = _setting(64, "largest request")
     max_rows: int = _setting(Limits.rows, "most data rows")
     max_predictors: int = _setting(Limits.predictors, "most predictors")
+    max_groups: int = _setting(Limits.groups, "most groups")
     max_workbook_mb: int = _setting(Limits.workbook_bytes // MEGABYTE, "largest workbook, unpacked")
     max_workbook_cells: int = _setting(Limits.workbook_cells, "most cells in a sheet's range")
 
     @property
     def limits(self) -> Limits:
-        unpacked = self.max_workbook_mb * MEGABYTE
-        return Limits(self.max_rows, self.max_predictors, unpacked, self.max_workbook_cells)
+        return Limits(
+            rows=self.max_rows,
+            predictors=self.max_predictors,
+            groups=self.max_groups,
+            workbook_bytes=self.max_workbook_mb * MEGABYTE,
+            workbook_cells=self.max_workbook_cells,
+        )
 
 
 class _FlagParser(argparse.ArgumentParser):

@@ -1,0 +1,86 @@
+"""Flags, bodies and forms, without processes."""
+
+import io
+import random
+from urllib.parse import parse_qsl
+from weakref import WeakSet
+
+import pytest
+
+from leastwise.web.serving.bodies import BodyBuffer
+from leastwise.web.serving.job import Job
+from leastwise.web.serving.settings import MEGABYTE, Settings, parse_settings
+from leastwise.web.serving.submission import read_submission
+
+
+@pytest.mark.parametrize(
+    "flag",
+    ["--port 65536", "--port x", "--max-rows 0", "--time-limit 0", "--url-prefix a?b", "--other 1"],
+)
+def test_a_bad_flag_is_refused_in_one_line(flag, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        parse_settings(flag.split())
+    (line,) = capsys.readouterr().err.splitlines()
+    assert flag.split()[0] in line
+
+
+def test_a_port_in_the_host_is_pointed_to_its_own_flag(capsys):
+    with pytest.raises(SystemExit):
+        parse_settings(["--host", "127.0.0.1:8000"])
+    assert "--port" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("kind", ["multipart/form-data", "application/x-www-form-urlencoded"])
+@pytest.mark.parametrize("path", ["/linear", "/api/linear"])
+def test_too_many_fields_are_called_that(client, path, kind):
+    response = client.post(path, data={f"f{i}": "1" for i in range(1001)}, content_type=kind)
+    assert (response.status_code, "1,000 fields" in response.text) == (422, True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("multipart/form-data", b"x=1"),
+        ("multipart/form-data; boundary=b", b"--b\r\nContent-Disposition: form-data; name=x\r\n"),
+        ("application/json", b"[1]"),
+        ("application/json", b'{"x": "\xff"}'),
+        ("application/json", b'{"x":' + b"[" * 100_000),
+    ],
+    ids=["no boundary", "cut short", "no object", "not UTF-8", "too deep"],
+)
+def test_a_broken_body_is_refused(client, kind, body):
+    response = client.post("/api/linear", data=body, content_type=kind)
+    assert (response.status_code, list(response.json["errors"])) == (422, ["request"])
+
+
+def test_forms_are_decoded_as_the_standard_library_does():
+    choose = random.Random(0).choices
+    pieces = ["a", "1", "=", "&", "+", "%", "%2C", "%2b", "%26", "%C3%A9", "%E9", "%zz", "é", ";"]
+    for _ in range(300):
+        text = "".join(choose(pieces, k=8))
+        fields = read_submission(Job("linear", Settings(), body=text.encode())).fields
+        assert sorted(fields.items(multi=True)) == sorted(parse_qsl(text, keep_blank_values=True))
+
+
+def test_a_body_that_was_dropped_is_answered_as_the_servers_fault(client):
+    short = {"wsgi.input": io.BytesIO(), "CONTENT_LENGTH": "99"}
+    response = client.post("/api/linear", environ_overrides=short)
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
+
+
+def test_bodies_are_held_only_while_there_is_room():
+    large, content = WeakSet(), random.Random(0).randbytes(2 * MEGABYTE)
+
+    def receive(content, announced):
+        body = BodyBuffer(announced, 2 * MEGABYTE, large)
+        for start in range(0, len(content), 300_000):
+            body.append(content[start : start + 300_000])
+        assert len(body) == len(content)
+        return body
+
+    assert receive(content + b"1", 0).getfile().read() == b""
+    bodies = [receive(content, announced) for announced in [0, len(content)] * 10]
+    assert [body.getfile().read() == content for body in bodies] == [True] * 16 + [False] * 4
+    assert receive(b"small", 5).getfile().read() == b"small"
+    bodies[0].close()
+    assert receive(content, len(content)).getfile().read() == content

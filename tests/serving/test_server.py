@@ -1,0 +1,143 @@
+"""The real command, with its worker processes."""
+
+import http.client
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from urllib.parse import urlencode, urlsplit
+
+import psutil
+import pytest
+
+from tests.servers import running_server
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+SMALL = {"x": "1,2,3,4", "y": "3,5,7,9"}
+
+
+def start_post(address, path, fields):
+    connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
+    connection.request("POST", urlsplit(address).path + path, urlencode(fields, safe=","))
+    return connection
+
+
+def finish(connection):
+    response = connection.getresponse()
+    return response.status, response.read().decode(errors="replace")
+
+
+def post(address, path, fields):
+    return finish(start_post(address, path, fields))
+
+
+def workers_of(server):
+    return [worker for each in psutil.Process(server.pid).children() for worker in each.children()]
+
+
+def signal_all(processes, number):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+def start_held_post(server, address):
+    """A request that is under way in a worker, and the workers, which are all stopped."""
+    signal_all(workers := workers_of(server), signal.SIGSTOP)
+    request = start_post(address, "/api/linear", SMALL)
+    time.sleep(0.2)
+    return request, workers
+
+
+@pytest.fixture(scope="module")
+def served():
+    with running_server("--url-prefix", "/fit", "--max-request-mb", "4") as pair:
+        yield pair
+
+
+def test_users_at_once_see_only_their_own_data(served):
+    def slope(user):
+        fields = {"x": "1,2,3", "y": f"{user},{2 * user},{3 * user}"}
+        return json.loads(post(served[1], "/api/linear", fields)[1])["parameters"]["beta"]["value"]
+
+    with ThreadPoolExecutor(16) as users:
+        assert list(users.map(slope, range(64))) == list(range(64))
+
+
+def test_the_server_itself_loads_nothing_that_calculates(served):
+    server, address = served
+    assert post(address, "/linear", SMALL)[0] == 200
+    files = " ".join(each.path for each in psutil.Process(server.pid).memory_maps())
+    assert [name for name in ("numpy", "polars", "matplotlib") if name in files] == []
+
+
+def test_polars_has_started_no_pool_before_the_fork(served):
+    warm = next(each for each in psutil.Process(served[0].pid).children() if each.children())
+    assert "polars-0" not in [psutil.Process(thread.id).name() for thread in warm.threads()]
+
+
+def test_dead_workers_cost_the_user_nothing(served):
+    server, address = served
+    request, workers = start_held_post(server, address)
+    signal_all(workers, signal.SIGKILL)
+    assert finish(request)[0] == 200
+    signal_all(workers_of(server), signal.SIGKILL)
+    assert post(address, "/api/linear", SMALL)[0] == 200
+
+
+def test_stalled_clients_block_nobody(served):
+    place = urlsplit(served[1])
+    stalled = [socket.create_connection((place.hostname, place.port)) for _ in range(150)]
+    for client in stalled:
+        client.sendall(b"POST /fit/linear HTTP/1.1\r\nContent-Length: 99\r\n\r\nx=1")
+    assert post(served[1], "/api/linear", SMALL)[0] == 200
+    for client in stalled:
+        client.close()
+
+
+def test_large_requests_and_replies_need_no_file(served):
+    server, address = served
+    values = ",".join(map(str, range(200_000)))
+    psutil.Process(server.pid).rlimit(psutil.RLIMIT_FSIZE, (0, 0))
+    status, page = post(address, "/linear", {"x": values, "y": values})
+    assert (status, values in page) == (200, True)
+    status, page = post(address, "/linear", {"x": 4 * values})
+    assert (status, "limit of 4 MB" in page) == (413, True)
+
+
+def test_time_and_memory_are_bounded():
+    with running_server("--time-limit", "1", "--worker-memory-mb", "256") as (server, address):
+        request, workers = start_held_post(server, address)
+        status, body = finish(request)
+        signal_all(workers, signal.SIGKILL)
+        assert (status, "limit of 1 s" in body) == (422, True)
+    with running_server("--worker-memory-mb", "256") as (server, address):
+        status, body = post(address, "/api/linear", {"table": "1,2,3,4,5,6,7,8,9\n" * 1_900_000})
+        assert (status, "more memory" in body) == (422, True)
+        assert post(address, "/api/linear", SMALL)[0] == 200
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_to_the_group_finishes_requests_and_nothing_typed_is_logged(number):
+    with running_server(start_new_session=True) as (server, address):
+        post(address, "/linear?title=secret", {"x": "secret,1", "y": "1,2"})
+        post(address, "/linear", SMALL | {"title": "secret 漢", "download": "png"})
+        request, workers = start_held_post(server, address)
+        os.killpg(server.pid, number)
+        time.sleep(0.3)
+        assert all(worker.is_running() for worker in workers)
+        signal_all(workers, signal.SIGCONT)
+        assert finish(request)[0] == 200
+        # The output ends only when every process has gone.
+        assert (server.wait(30), server.stdout.read()) == (0, "")
+
+
+def test_a_port_in_use_is_refused_in_one_line(served):
+    command = [*served[0].args, "--port", str(urlsplit(served[1]).port)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
