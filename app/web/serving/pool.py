@@ -17,8 +17,8 @@ class Pool:
         self._settings = settings
         self._lock = threading.Lock()
         self._all: set[Worker] = set()
-        self._idle = [self._start_worker()]
         self._is_closed = False
+        self._idle = [self._start_worker()]
         self._needs_tending = threading.Event()
         self._keeper = threading.Thread(target=self._tend, daemon=True)
         self._keeper.start()
@@ -59,6 +59,8 @@ class Pool:
     def _start_worker(self) -> Worker:
         worker = Worker(self._settings)
         self._all.add(worker)
+        if self._is_closed:  # It would keep the server from exiting.
+            self._retire(worker)
         return worker
 
     def _retire(self, worker: Worker) -> None:

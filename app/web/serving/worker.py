@@ -19,6 +19,7 @@ from .settings import MEGABYTE, Settings
 
 # Forking is unsafe on macOS, and Windows has none.
 _CAN_FORK = sys.platform == "linux"
+_LONGEST_START = 120
 _SWOLLEN_BYTES = 64 * MEGABYTE
 
 
@@ -36,10 +37,15 @@ class Worker:
         self._stream = self._socket.makefile("rwb")
         with theirs:
             self._child = _start(theirs, settings)
-        with self._noticing_death():
-            self._process = psutil.Process(self._child.pid)
-            pickle.load(self._stream)
-            self._size_at_start = self._process.memory_info().rss
+        self._socket.settimeout(_LONGEST_START)
+        try:
+            with self._noticing_death():
+                self._process = psutil.Process(self._child.pid)
+                pickle.load(self._stream)
+                self._size_at_start = self._process.memory_info().rss
+        except WorkerDiedError:
+            self._child.kill()
+            raise
         self._socket.settimeout(settings.time_limit)
         self.niceness = 0
         self.last_long_job = time.monotonic()
