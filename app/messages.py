@@ -18,13 +18,33 @@ class Note:
     """Data rows that the user may want to exclude."""
 
 
-class InputError(Exception):
-    """Input that cannot be used. The message is shown beside the form field named."""
+class InputError(ValueError):
+    """Input that cannot be used. `field` names the part of the request at fault."""
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(field, message)
         self.field = field
         self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+    def by_field(self) -> dict[str, list[str]]:
+        return {self.field: [self.message]}
+
+
+class CombinedInputError(InputError):
+    """Several faults at once, which stand for the first."""
+
+    def __init__(self, errors: Sequence[InputError]) -> None:
+        super().__init__(errors[0].field, errors[0].message)
+        self.args, self.errors = (errors,), errors
+
+    def by_field(self) -> dict[str, list[str]]:
+        messages: dict[str, list[str]] = {}
+        for error in self.errors:
+            messages.setdefault(error.field, []).append(error.message)
+        return messages
 
 
 def listing(items: Sequence[object], most: int = 6) -> str:

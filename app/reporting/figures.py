@@ -71,10 +71,10 @@ def goodness(report: Report) -> Iterator[Figure]:
         yield Figure("r", near_one(line.r), "of the transformed data")
         yield Figure("R²", near_one(line.statistics.r_squared), "transformed, as in spreadsheets")
     yield Figure("SSE", figure(statistics.sum_of_squares), weighted)
-    if not isnan(report.chi_squared):
+    if not isnan(fit.chi_squared):
         yield Figure(
             "χ²",
-            figure(report.chi_squared),
+            figure(fit.chi_squared),
             f"on {statistics.degrees_of_freedom} degrees of freedom",
         )
     if isinstance(fit, LeastSquaresFit):

@@ -1,95 +1,44 @@
-"""Everything known about one calculation, from which the page, JSON and files are made."""
+"""A result with what the page prints of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..fitting.fit import (
-    ExactFit,
-    Fit,
-)
-from ..fitting.options import Options
-from ..inference.calibration import Calibration
-from ..inference.checks import warnings_for
-from ..inference.diagnostics import Diagnostics
-from ..inference.inversion import Inversion
-from ..inference.prediction import Predictions
-from ..inference.summary import Anova, Spread, anova, spreads
-from ..messages import Note
-from ..models.methods.comparison import Comparison
-from ..reading.dataset import Column, Dataset
+from ..analysis.ranking import Ranking
+from ..analysis.run import Result
+from ..analysis.single import SingleFit
+from ..models.catalogue import CALCULATORS
+from ..models.declaration import Model
 from .equations import PrintedEquation, printed_equation
-from .names import parameter_symbol
-from .remarks import remarks
 
 
 @dataclass(frozen=True)
-class Report:
-    calculator: str
-    dataset: Dataset
-    options: Options
-    fit: Fit
-    predictions: Predictions | None = None
-    inversions: Sequence[Inversion] = ()
-    calibration: Calibration | None = None
-    comparison: Comparison | None = None
-    """With `fit` as its best model."""
-    input_notes: Sequence[Note] = ()
+class Report(SingleFit):
+    comparison: Ranking | None = None
+
+    @classmethod
+    def of(cls, result: Result) -> "Report":
+        if isinstance(result, Ranking):
+            model = CALCULATORS[result.entries[0].calculator]
+            assert isinstance(model, Model)
+            report = cls(model, result.data, result.entries[0].fit, comparison=result)
+            vars(report).update(notes=result.notes, calibration=None)
+            return report
+        single = result if isinstance(result, SingleFit) else result.fitted[0].result
+        report = cls(single.model, single.data, single.fit)
+        vars(report).update(vars(single))
+        return report
 
     @property
     def is_sideways(self) -> bool:
-        """Whether x is the response."""
-        return self.fit.sample.response_field == "x"
-
-    @property
-    def columns(self) -> list[Column]:
-        """In the user's order, with y last."""
-        return [*self.dataset.predictors, self.dataset.response]
-
-    @property
-    def model_columns(self) -> list[Column]:
-        """The fit's predictors, then its response."""
-        return self.columns[::-1] if self.is_sideways else self.columns
+        return self.model.is_sideways
 
     @cached_property
     def equation(self) -> PrintedEquation:
         return printed_equation(self.fit)
 
-    @cached_property
-    def diagnostics(self) -> Diagnostics:
-        return Diagnostics.of(self.fit)
-
-    @cached_property
-    def spreads(self) -> dict[str, Spread]:
-        by_field = spreads(self.fit)
-        return {column.field: by_field[column.field] for column in self.columns}
-
-    @cached_property
-    def anova(self) -> Anova | None:
-        return anova(self.fit)
-
     @property
     def level(self) -> str:
-        return f"{100 * self.options.confidence:g}%"
-
-    @property
-    def chi_squared(self) -> float:
-        return self.fit.chi_squared
-
-    @property
-    def passes_through_origin(self) -> bool:
-        """A linear model's first parameter is its intercept; a formula's may be anything."""
-        first = self.fit.parameters[0]
-        return isinstance(self.fit, ExactFit) and first.fixed and first.value == 0
-
-    @cached_property
-    def notes(self) -> list[Note]:
-        """Warnings first."""
-        notes = [*self.input_notes, *self.dataset.notes]
-        if self.comparison is None:
-            notes += [*self.fit.notes, *warnings_for(self.fit, self.diagnostics)]
-            notes += remarks(self.fit, self.inversions)
-        return sorted(notes, key=lambda note: note.level != "warning")
+        return f"{self.data.request.confidence:g}%"
 
     def symbol(self, name: str) -> str:
-        return name if self.options.formula else parameter_symbol(name)
+        return self.model.symbol(name)

@@ -7,6 +7,7 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
+from ..analysis.single import SingleFit
 from ..arrays import Integers
 from ..reading.dataset import Column
 from .numbers import cell, digits_to_resolve, figure
@@ -23,7 +24,7 @@ class ShownRow:
     is_excluded: bool = False
 
 
-def row_frame(report: Report) -> pl.DataFrame:
+def row_frame(report: SingleFit) -> pl.DataFrame:
     fit, diagnostics = report.fit, report.diagnostics
     return pl.DataFrame(
         {

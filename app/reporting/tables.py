@@ -120,7 +120,8 @@ def method_table(report: Report) -> Grid:
 def calibration_tables(report: Report, calibration: Calibration) -> list[Grid]:
     chosen = np.argsort(np.abs(calibration.standards), kind="stable")[:MOST_ROWS_SHOWN]
     weighted = {
-        WEIGHTS[rule]: each for rule, each in by_each_weighting(report.fit, report.options).items()
+        WEIGHTS[rule]: each
+        for rule, each in by_each_weighting(report.fit, report.data.options).items()
     }
     summary = [
         [name, *(_weighting_figures(each) if each else [UNDEFINED] * 5)]

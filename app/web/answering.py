@@ -1,42 +1,39 @@
 """From a job to its reply: a plain function, which the server or a worker process may run."""
 
 import logging
-import re
 import traceback
-import unicodedata
+from collections.abc import Callable
 
 import numpy as np
-import orjson
 
-from ..messages import InputError, listing
-from ..plotting.picture import WIDE, WRITERS
-from ..reporting.json_answer import json_answer
-from ..reporting.report import Report
-from ..reporting.row_table import csv_export
+from ..answers.openapi import calculator_list, openapi_document
+from ..answers.types import Refusal
+from ..messages import InputError
+from ..models.catalogue import CALCULATORS
+from .api import api_reply, json_reply
+from .downloads import download
 from .form_view import FormView
-from .pictures import has_surface, main_picture
+from .method_page import method_page
 from .rendering import render
 from .result_view import ResultView
 from .serving.job import Job, Reply
 from .visit import Visit
 
-_DOWNLOADS = {
-    "svg": "image/svg+xml",
-    "png": "image/png",
-    "pdf": "application/pdf",
-    "gif": "image/gif",
-    "csv": "text/csv; charset=utf-8",
-}
 _OUT_OF_RANGE = (
     "These numbers are too large, too small or too far apart for this calculation. "
     "Enter them in units that bring them nearer to 1."
 )
+_API_DOCUMENTS = {"": calculator_list, "openapi.json": openapi_document}
+_PLAIN_PAGES: dict[str, Callable[[], bytes]] = {
+    "": lambda: render("index.html"),
+    "method": method_page,
+}
 
 
 @np.errstate(all="ignore")
 def answer(job: Job) -> Reply:
     try:
-        return _answer(Visit(job))
+        return _routed(job)
     except InputError as error:
         return plain_refusal(error.message, 422, is_api=job.is_api)
     except MemoryError:
@@ -45,6 +42,16 @@ def answer(job: Job) -> Reply:
         return refusal(job, _OUT_OF_RANGE, 422)
     except Exception as error:
         return refusal(job, logged_fault(error), 500)
+
+
+def _routed(job: Job) -> Reply:
+    if calculator := CALCULATORS.get(job.name):
+        return api_reply(job, calculator) if job.is_api else _calculator_page(Visit(job))
+    if job.is_api and job.name in _API_DOCUMENTS:
+        return json_reply(_API_DOCUMENTS[job.name]())
+    if not job.is_api and job.name in _PLAIN_PAGES:
+        return Reply(_PLAIN_PAGES[job.name]())
+    return plain_refusal("There is nothing at this address.", 404, is_api=job.is_api)
 
 
 def logged_fault(error: Exception) -> str:
@@ -56,7 +63,7 @@ def logged_fault(error: Exception) -> str:
 
 def refusal(job: Job, message: str, status: int) -> Reply:
     """For a cause that lies in no field. The page keeps what was typed."""
-    if job.is_api or job.is_in_place:
+    if job.is_api or job.is_in_place or job.name not in CALCULATORS:
         return plain_refusal(message, status, is_api=job.is_api)
     visit = Visit(job)
     visit.refuse(InputError("request", message))
@@ -65,47 +72,23 @@ def refusal(job: Job, message: str, status: int) -> Reply:
 
 def plain_refusal(message: str, status: int, *, is_api: bool, root: str = "./") -> Reply:
     if is_api:
-        return _errors({"request": [message]}, status)
+        return json_reply(Refusal(errors={"request": [message]}), status)
     return Reply(render("error.html", message=message, status=status, root=root), status)
 
 
-def _answer(visit: Visit) -> Reply:
+def _calculator_page(visit: Visit) -> Reply:
     visit.calculate()
-    if report := visit.report:
+    if visit.result and visit.report:
         try:
-            if kind := visit.fields.get("download", "").strip().lower():
-                return _download(visit, report, kind)
-            if visit.job.is_api:
-                with_rows = visit.fields.get("rows", "").lower() in ("on", "true", "1", "yes")
-                return Reply(json_answer(report, with_rows=with_rows), 200, "application/json")
-            return _page(visit, ResultView.of(visit, report), 200)
+            if visit.result.data.request.download:
+                return download(visit.result)
+            return _page(visit, ResultView.of(visit, visit.report), 200)
         except InputError as error:
             visit.refuse(error)
-    if visit.job.is_api:
-        return _errors(visit.errors, 422)
     return _page(visit, None, 422 if visit.errors else 200)
-
-
-def _errors(errors: dict[str, list[str]], status: int) -> Reply:
-    return Reply(orjson.dumps({"errors": errors}), status, "application/json")
 
 
 def _page(visit: Visit, result: ResultView | None, status: int) -> Reply:
     return Reply(
         render("calculator.html", visit=visit, view=FormView(visit), result=result), status
     )
-
-
-def _download(visit: Visit, report: Report, kind: str) -> Reply:
-    if kind not in _DOWNLOADS:
-        raise InputError("download", f"The downloads are {listing(list(_DOWNLOADS))}.")
-    if kind == "gif" and not has_surface(report, visit.form):
-        raise InputError("download", "Only a surface over two predictors can turn.")
-    if kind == "csv":
-        content = csv_export(report)
-    else:
-        content = WRITERS[kind](main_picture(visit.calculator, report, visit.form, WIDE))
-    title = unicodedata.normalize("NFKD", visit.form.entry("title")).encode("ascii", "ignore")
-    stem = "-".join(re.findall("[a-z0-9]+", title.decode().lower()))[:60] or report.calculator
-    headers = {"Content-Disposition": f'attachment; filename="{stem}.{kind}"'}
-    return Reply(content, 200, _DOWNLOADS[kind], headers)

@@ -1,5 +1,6 @@
 """Carry a form's data to another calculator, without the options that do not suit it."""
 
+from ..calculators.catalogue import CALCULATORS
 from ..calculators.fields import Choice
 from ..calculators.filling import Fields, fill_form, unusable_fields
 from ..messages import Note, listing
@@ -11,7 +12,7 @@ _NEVER_MISSED = ("method", "x_scale", "show", "degree", "formula", "errors")
 
 def move(job: Job, fields: Fields) -> list[Note]:
     """Removes from `fields` what cannot come along, and says so where the user may miss it."""
-    calculator = job.calculator
+    calculator = CALCULATORS[job.name]
     left = [name for name in fields if name.startswith(_OF_ONE_MODEL) and name not in job.overrides]
     missed = [name for name in left if fields.pop(name).strip()]
     count = calculator.predictors.count

@@ -40,8 +40,8 @@ class ResultView:
     @classmethod
     def of(cls, visit: Visit, report: Report) -> "ResultView":
         width = NARROW if visit.job.is_narrow else WIDE
-        picture = main_picture(visit.calculator, report, visit.form, width)
-        if "turning" in visit.fields.getlist("show") and has_surface(report, visit.form):
+        picture = main_picture(report, width)
+        if "turning" in visit.fields.getlist("show") and has_surface(report):
             return cls(visit, report, draw(picture), data_address(WRITERS["gif"](picture), "gif"))
         return cls(visit, report, draw(picture))
 
@@ -55,7 +55,7 @@ class ResultView:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return column_labels(self.visit.calculator, self.report, self.visit.form)
+        return column_labels(self.report)
 
     @property
     def predictor_names(self) -> str:
@@ -84,8 +84,7 @@ class ResultView:
 
     @property
     def azimuth(self) -> float | None:
-        form = self.visit.form
-        return azimuth(self.report, form) if has_surface(self.report, form) else None
+        return azimuth(self.report) if has_surface(self.report) else None
 
     @cached_property
     def working(self) -> Working | None:

@@ -1,32 +1,32 @@
 """One submission's way from its fields to a report, keeping all that the page must show again."""
 
 import base64
-from collections.abc import Iterator
 from functools import cached_property
 
+import msgspec
 import numpy as np
 
-from ..calculators.analysis import analyse
-from ..calculators.filling import fill_form, known_fields, list_names, unusable_fields
-from ..messages import InputError, Note, listing
+from ..analysis.decoding import decode
+from ..analysis.run import Result, analyse
+from ..calculators.catalogue import CALCULATORS as FORMS
+from ..calculators.filling import fill_form, list_names
+from ..messages import InputError
+from ..models.catalogue import CALCULATORS
 from ..reading.pairing import row_mask
 from ..reading.tables import Table, open_file, open_text
 from ..reporting.report import Report
+from .fields import fields_by_name
 from .moving import move
 from .serving.job import Job
 from .serving.settings import MEGABYTE
 
 COLUMN_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column")
 MOST_BYTES_KEPT = MEGABYTE
-_PAGE_FIELDS = {
-    *("action", "download", "example", "file", "preset", "rows", "show", "source"),
-    *("columns_shown", "sheet_shown", "sheets", "toggle_row", "turn_to", "workbook"),
-}
 
 
 class Visit:
     def __init__(self, job: Job) -> None:
-        self.job, self.calculator, self.limits = job, job.calculator, job.settings.limits
+        self.job, self.calculator, self.limits = job, FORMS[job.name], job.settings.limits
         self.fields, self.upload = job.submission.fields.copy(), job.submission.upload
         self.action = self.fields.get("action", "")
         self.errors: dict[str, list[str]] = {}
@@ -34,6 +34,7 @@ class Visit:
         self.changed: set[str] = set()
         """Controls that the page's script must update."""
         self.table: Table | None = None
+        self.result: Result | None = None
         self.report: Report | None = None
         self.refusal: InputError | None = None
         self.needs_file_again = False
@@ -95,23 +96,26 @@ class Visit:
                 self._open_table()
             if not self.asks_for_result:
                 return
-            self.form.validate()
-            self.errors = {field.name: list(field.errors) for field in self.form if field.errors}
-            for error in unusable_fields(self.calculator, self.form, self.fields):
-                self.refuse(error)
             if row := self.fields.get("toggle_row"):
                 self._set("exclude", _toggled(self.form.entry("exclude"), row, self.limits.rows))
-            if not self.errors:
-                notes = [*self.notes, *self._unused_input()]
-                self.report = analyse(self.calculator, self.form, self.table, self.limits, notes)
+            fields = fields_by_name(self.fields) | {
+                name: self.form[name].data for name in self.changed
+            }
+            fields["source"] = "table" if self.uses_table else "lists"
+            if self.table:
+                fields["table"] = "opened"
+                fields |= {
+                    name: self.form[name].data for name in COLUMN_FIELDS if name in self.form
+                }
+            request = decode(CALCULATORS[self.job.name], fields, self.limits)
+            request = msgspec.structs.replace(request, notes=tuple(self.notes))
+            self.result = analyse(request, self.limits, self.table)
+            self.report = Report.of(self.result)
         except InputError as error:
             self.refuse(error)
 
     def refuse(self, error: InputError) -> None:
-        field = error.field
-        if self.table is not None and (field in ("x", "y") or field[1:].isdigit()):
-            field = f"{field[0]}_column"
-        self.errors.setdefault(field, []).append(error.message)
+        self.errors |= error.by_field()
         self.refusal = error
         self.report = None
 
@@ -145,18 +149,6 @@ class Visit:
             if any(value not in offered for field in chosen for value in field.data):
                 for field in chosen:
                     field.data = []
-
-    def _unused_input(self) -> Iterator[Note]:
-        if self.has_lists and self.has_table:
-            used, unused = ("table", "lists") if self.uses_table else ("lists", "table")
-            yield Note("input_unused", f"The data come from the {used}, and not from the {unused}.")
-        strangers = [
-            name[:40]
-            for name in self.fields
-            if name not in self.form and name not in known_fields() and name not in _PAGE_FIELDS
-        ]
-        if strangers and self.job.is_api:
-            yield Note("unknown_field", f"No calculator has a field named {listing(strangers)}.")
 
 
 def column_values(table: Table) -> list[str]:

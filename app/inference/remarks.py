@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from ..fitting.fit import (
     Fit,
 )
-from ..inference.inversion import Inversion
 from ..messages import Note, listing
-from .numbers import in_full
+from .inversion import Inversion
 
 
 def remarks(fit: Fit, inversions: Sequence[Inversion]) -> Iterator[Note]:
@@ -24,5 +23,5 @@ def remarks(fit: Fit, inversions: Sequence[Inversion]) -> Iterator[Note]:
         yield Note("constant_response", f"Every {y} is the same, so r and R² are undefined.")
     elif statistics.r_squared < 0:
         yield Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")
-    if missed := [in_full(each.reading) for each in inversions if math.isnan(each.root)]:
+    if missed := [f"{each.reading:.15g}" for each in inversions if math.isnan(each.root)]:
         yield Note("no_root", f"No single {x} gives {y} = {listing(missed)} on this fit.")

@@ -1,0 +1,249 @@
+"""The one request that a form, a link, JSON and a Python call all become.
+
+Each field is declared here once. Decoding, the forms' labels and the OpenAPI document follow.
+"""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from ..formula.tokens import MAX_LENGTH
+from ..messages import Note
+
+
+def _about(title: str, description: str = "", **more: Any) -> Meta:
+    return Meta(title=title, description=description, extra=more)
+
+
+def _data(title: str, description: str = "", *, kinds: tuple[str, ...] = ()) -> Meta:
+    """For what the reader takes as it comes: text, an array or a number."""
+    schema = {"type": ["string", "array", *(kinds or ["number"])]}
+    return Meta(title=title, description=description, extra_json_schema=schema)
+
+
+Word = Annotated[str, Meta(max_length=200)]
+Heading = Annotated[str, Meta(max_length=300)]
+Lines = Annotated[str, Meta(max_length=2000)]
+Positive = Annotated[float, Meta(gt=0)]
+Scale = Literal["linear", "log"]
+Drawn = Literal["band", "prediction", "residuals", "methods", "excluded", "equation"]
+DataList = Annotated[Any, _data("Values")]
+
+_SCALES = {"linear": "Linear", "log": "Logarithmic"}
+
+
+class Fields(msgspec.Struct, frozen=True, kw_only=True):
+    """A field's `extra` may hold the `labels` of its choices, the `separator` that joins or
+    splits its entries, a `unit` that may follow its number, and what that number is `expected`
+    to be."""
+
+    # The data
+    n: Annotated[
+        Annotated[int, Meta(ge=1, le=1_000_000_000)] | None,
+        _about("Array size n", "Optional: checks the number of values."),
+    ] = None
+    table: Annotated[
+        Any,
+        _data(
+            "Table", "Paste cells from a spreadsheet, or any text with columns.", kinds=("object",)
+        ),
+    ] = None
+    source: Annotated[
+        Literal["auto", "lists", "table"], _about("Source", "Which to use, if both are given.")
+    ] = "auto"
+    sheet: Annotated[Word, _about("Sheet")] = ""
+    block: Annotated[
+        Annotated[int, Meta(ge=1, le=100_000)] | None,
+        _about("Table in the file", "Which, if it holds several."),
+    ] = None
+    layout: Annotated[
+        Literal["auto", "columns", "rows"],
+        _about("Series lie in", labels={"auto": "Automatic", "columns": "Columns", "rows": "Rows"}),
+    ] = "auto"
+    x_column: Annotated[tuple[Heading, ...], _about("x column")] = ()
+    y_column: Annotated[tuple[Heading, ...], _about("y column")] = ()
+    x_error_column: Annotated[Heading, _about("Column of x uncertainties")] = ""
+    y_error_column: Annotated[Heading, _about("Column of y uncertainties")] = ""
+    decimal: Annotated[
+        Literal["auto", "point", "comma"],
+        _about(
+            "Decimal mark",
+            labels={"auto": "Automatic", "point": "Point (1.5)", "comma": "Comma (1,5)"},
+        ),
+    ] = "auto"
+    date_order: Annotated[
+        Literal["auto", "day-first", "month-first"],
+        _about(
+            "Date order",
+            labels={
+                "auto": "Automatic",
+                "day-first": "Day first (31/01)",
+                "month-first": "Month first (01/31)",
+            },
+        ),
+    ] = "auto"
+    time_unit: Annotated[
+        Literal["days", "seconds", "minutes", "hours", "years"], _about("Count time in")
+    ] = "days"
+    missing: Annotated[Word, _about("Codes for no value", "Such as -999", separator=", ")] = ""
+    exclude: Annotated[
+        Annotated[str, Meta(max_length=20_000)],
+        _about("Exclude rows", "Such as 3, 7-9. They are drawn hollow.", separator=", "),
+    ] = ""
+
+    # Groups
+    group: Annotated[Any, _data("Groups", "A label for each row.")] = None
+    group_column: Annotated[Heading, _about("Group by")] = ""
+    y_as: Annotated[Literal["replicates", "groups"], _about("The y columns are")] = "replicates"
+    share: Annotated[tuple[Word, ...], _about("Same in all groups", separator=",")] = ()
+
+    # The model
+    formula: Annotated[
+        Annotated[str, Meta(max_length=MAX_LENGTH)],
+        _about("Formula", "In x, or in your columns’ names. Other names are parameters."),
+    ] = ""
+    variable: Annotated[Word, _about("Variable", "The name that the x list stands for.")] = ""
+    models: Annotated[
+        tuple[Word, ...], _about("Models", "Names, families or all.", separator=",")
+    ] = ()
+    formulas: Annotated[
+        Annotated[str, Meta(max_length=10_000)], _about("Your own formulas", "One a line.")
+    ] = ""
+    degree: Annotated[Annotated[int, Meta(ge=1, le=20)] | None, _about("Degree")] = None
+    interactions: Annotated[
+        bool, _about("Add interactions", "Every product of two predictors.")
+    ] = False
+    squares: Annotated[bool, _about("Add squares", "For a surface with a peak or a dip.")] = False
+    terms: Annotated[Lines, _about("More terms", "One a line, such as ln(hp) or wt*am")] = ""
+    categorical: Annotated[tuple[Heading, ...], _about("Numbers that are categories")] = ()
+    reference: Annotated[tuple[Heading, ...], _about("Compare against")] = ()
+    x_transform: Annotated[Word, _about("Transform x", "Such as ln(x) or 1/(x + 273.15)")] = ""
+    y_transform: Annotated[Word, _about("Transform y", "Such as ln(y) or y^2")] = ""
+
+    # The fit
+    method: Annotated[Word, _about("Method")] = ""
+    exponent: Annotated[
+        Annotated[float, Meta(ge=1, le=10)] | None,
+        _about("Exponent", "For least powers. Default: 4."),
+    ] = None
+    variance_ratio: Annotated[
+        Positive | None,
+        _about("Variance ratio", "Of the y errors over the x errors, for Deming’s line."),
+    ] = None
+    acf: Annotated[
+        Positive | None,
+        _about("Axes conversion factor", "Units of x in one unit of y. Default: σx/σy."),
+    ] = None
+    start: Annotated[Lines, _about("Starting values", "Not needed. Such as a=2, b=0.1")] = ""
+    bounds: Annotated[Lines, _about("Bounds", "Such as c >= 0, 0 < k < 5")] = ""
+    weights: Annotated[
+        Literal["none", "1/x", "1/x2", "1/y", "1/y2"],
+        _about(
+            "Weights",
+            "For scatter that grows with the values.",
+            labels={"none": "None", "1/x": "1/x", "1/x2": "1/x²", "1/y": "1/y", "1/y2": "1/y²"},
+        ),
+    ] = "none"
+    x_error: Annotated[Any, _data("Uncertainties of x", "One for each row, or one for all.")] = None
+    y_error: Annotated[Any, _data("Uncertainties of y", "One for each row, or one for all.")] = None
+    errors: Annotated[
+        Literal["absolute", "scaled"],
+        _about(
+            "Uncertainties are",
+            labels={"absolute": "Absolute: taken as given", "scaled": "Scaled to the scatter"},
+        ),
+    ] = "absolute"
+    standard_errors: Annotated[
+        Literal["usual", "hc3", "newey-west", "ar1"],
+        _about(
+            "Standard errors",
+            labels={
+                "usual": "Usual",
+                "hc3": "For unequal scatter (HC3)",
+                "newey-west": "For a series (Newey-West)",
+                "ar1": "For a series (AR(1))",
+            },
+        ),
+    ] = "usual"
+    confidence: Annotated[
+        Annotated[float, Meta(gt=1, le=99.9999)],
+        _about(
+            "Confidence, %", unit="%", expected="a percentage above 1 and below 100, such as 95"
+        ),
+    ] = 95
+
+    # Its uses
+    predict_x: Annotated[Any, _data("Predict y at x", "One value or a list.")] = None
+    predict_y: Annotated[Any, _data("Find x from y", "Such as the signal of an unknown.")] = None
+    replicates: Annotated[Any, _data("Replicates", "The number of readings averaged in each.")] = (
+        None
+    )
+    unknowns: Annotated[
+        Any,
+        _data(
+            "Table of unknowns",
+            "A name, its readings and, if you like, a column headed Dilution.",
+            kinds=("object",),
+        ),
+    ] = None
+    derive: Annotated[Lines, _about("Derived quantities", "One a line: g = 4*pi^2/beta")] = ""
+
+    # The plot
+    title: Annotated[Word, _about("Title")] = ""
+    x_label: Annotated[Lines, _about("x label", separator="; ")] = ""
+    y_label: Annotated[Word, _about("y label")] = ""
+    x_scale: Annotated[Scale, _about("x axis", labels=_SCALES)] = "linear"
+    y_scale: Annotated[Scale, _about("y axis", labels=_SCALES)] = "linear"
+    x_min: Annotated[Word, _about("x from", "A number, or a date.")] = ""
+    x_max: Annotated[Word, _about("x to")] = ""
+    y_min: Annotated[float | None, _about("y from")] = None
+    y_max: Annotated[float | None, _about("y to")] = None
+    draw: Annotated[
+        tuple[Drawn | Literal["nothing"], ...],
+        _about("Draw", "In place of the defaults.", separator=","),
+    ] = ()
+    points: Annotated[
+        Literal["all", "mean-sd", "mean-sem"],
+        _about(
+            "Replicates as",
+            labels={"all": "Every point", "mean-sd": "Mean ± SD", "mean-sem": "Mean ± SEM"},
+        ),
+    ] = "all"
+    size: Annotated[
+        Literal["page", "column", "slide"],
+        _about("Size", labels={"page": "Page", "column": "Column (85 mm)", "slide": "Slide"}),
+    ] = "page"
+    azimuth: Annotated[
+        Annotated[float, Meta(ge=-3600, le=3600)] | None,
+        _about("Viewing angle, °", unit="°", expected="an angle"),
+    ] = None
+
+    # The reply
+    rows: Annotated[bool, _about("Rows", "Adds the table of each row’s residual.")] = False
+    show: Annotated[tuple[Word, ...], _about("Show", "Sections of the page to open.")] = ()
+    download: Annotated[
+        Literal["", "svg", "png", "pdf", "gif", "csv", "xlsx"],
+        _about("Download", "A file in place of the answer."),
+    ] = ""
+
+
+class Request(Fields, frozen=True, kw_only=True):
+    calculator: str
+    lists: dict[str, DataList] = {}
+    """x, or x1, x2, …; and y. Only those that were given."""
+    file: bytes | None = None
+    fixed: dict[str, float] = {}
+    notes: tuple[Note, ...] = ()
+    """On the request itself."""
+
+    @property
+    def has_table(self) -> bool:
+        return self.file is not None or self.table is not None
+
+    @property
+    def uses_table(self) -> bool:
+        """With the table chosen, a missing one is asked for, and never made up for by lists."""
+        if self.source == "auto":
+            return self.has_table
+        return self.source == "table" or (self.has_table and not self.lists)

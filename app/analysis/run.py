@@ -1,0 +1,34 @@
+"""From a request to its result, for the page, the API and Python alike."""
+
+import re
+
+import numpy as np
+
+from ..messages import InputError
+from ..models.declaration import Model
+from ..reading import Limits, Table
+from .data import Data, open_source, read_data
+from .grouped import GroupedFit
+from .ranking import Ranking, rank
+from .request import Request
+from .single import SingleFit, put_to_use
+
+Result = SingleFit | GroupedFit | Ranking
+
+
+@np.errstate(all="ignore")
+def analyse(request: Request, limits: Limits, table: Table | None = None) -> Result:
+    """`table` is from `open_source`, for a caller that has opened it already."""
+    try:
+        return fit_data(read_data(request, table or open_source(request, limits), limits))
+    except InputError as error:
+        if request.uses_table and re.fullmatch(r"x\d*|y", error.field):
+            raise InputError(f"{error.field[0]}_column", error.message) from None
+        raise
+
+
+@np.errstate(all="ignore")
+def fit_data(data: Data) -> Result:
+    if not isinstance(model := data.calculator, Model):
+        return rank(data)
+    return put_to_use(model, data, model.fit(data.sample(), data.options))

@@ -1,0 +1,269 @@
+"""The answer that programs read. The OpenAPI document is made from these types.
+
+An undefined figure is NaN and an open end is infinite. JSON writes both as null.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+Figure = float | None
+
+
+class Answer(Struct, kw_only=True):
+    pass
+
+
+class NoteAnswer(Answer, kw_only=True):
+    code: str
+    message: str
+    level: Literal["info", "warning"]
+    rows: tuple[int, ...]
+
+
+class ReadingAnswer(Answer, kw_only=True):
+    """How the data were read."""
+
+    summary: str
+    rows_given: int
+    headings: dict[str, str]
+
+
+class Interval(Answer, kw_only=True):
+    value: Figure
+    standard_error: Figure
+    low: Figure
+    high: Figure
+
+
+class Difference(Interval, kw_only=True):
+    p: Figure
+
+
+class ParameterAnswer(Interval, kw_only=True):
+    t: Figure
+    p: Figure
+    fixed: bool
+    label: str
+    vif: Figure | UnsetType = UNSET
+
+
+class BriefParameter(Answer, kw_only=True):
+    value: Figure
+    standard_error: Figure
+    fixed: bool
+
+
+class CovarianceAnswer(Answer, kw_only=True):
+    """Of the free parameters."""
+
+    names: tuple[str, ...]
+    matrix: list[list[Figure]]
+
+
+class Equations(Answer, kw_only=True):
+    spreadsheet: str
+    python: str
+    latex: str
+
+
+class TestAnswer(Answer, kw_only=True):
+    """An F test or, where df2 is null, a test of χ² = f·df1."""
+
+    f: Figure
+    df1: int
+    df2: int | None
+    p: Figure
+
+
+class AnovaRow(Answer, kw_only=True):
+    degrees_of_freedom: int
+    sum_of_squares: Figure
+    mean_square: Figure
+
+
+class AnovaAnswer(Answer, kw_only=True):
+    regression: AnovaRow
+    residual: AnovaRow
+    total: AnovaRow
+    f: Figure
+    p: Figure
+
+
+class TransformedLine(Answer, kw_only=True):
+    n: int
+    r: Figure
+    r_squared: Figure
+    standard_error: Figure
+
+
+class PointAnswer(Answer, kw_only=True):
+    """A prediction either way. `low` and `high` are for a new reading, the others for the curve."""
+
+    x: float | str | list[float | str] | None
+    y: Figure
+    low: Figure
+    high: Figure
+    mean_low: Figure
+    mean_high: Figure
+    extrapolated: bool
+    standard_error: Figure | UnsetType = UNSET
+    other_roots: tuple[Figure, ...] | UnsetType = UNSET
+    date: str | UnsetType | None = UNSET
+    low_date: str | UnsetType | None = UNSET
+    high_date: str | UnsetType | None = UNSET
+
+
+class CalibrationAnswer(Answer, kw_only=True):
+    lod: Figure
+    loq: Figure
+    decision_limit: Figure
+    relative_standard_error: Figure
+
+
+class RowAnswer(Answer, kw_only=True):
+    row: int
+    fitted: Figure
+    residual: Figure
+    leverage: Figure
+    studentized: Figure
+    cooks_distance: Figure
+
+
+class MethodFigures(Answer, kw_only=True):
+    equation: str
+    r_squared: Figure
+    sse: Figure
+    standard_error: Figure
+    transformed: TransformedLine | UnsetType = UNSET
+    eta_star_squared: Figure | UnsetType = UNSET
+    acf: Figure | UnsetType = UNSET
+
+
+class Alternative(MethodFigures, kw_only=True):
+    parameters: dict[str, BriefParameter]
+
+
+class FitAnswer(MethodFigures, kw_only=True):
+    """One fit. With several predictors, sigma_x1, sigma_x2, … stand in place of sigma_x."""
+
+    calculator: str
+    method: str
+    n: int
+    degrees_of_freedom: int
+    parameters: dict[str, ParameterAnswer]
+    covariance: CovarianceAnswer
+    equations: Equations
+    r: Figure
+    adjusted_r_squared: Figure
+    r_squared_about_zero: Figure
+    f: Figure
+    anova: AnovaAnswer | None
+    aicc: Figure
+    chi_squared: Figure
+    durbin_watson: Figure
+    sigma_x: Figure | UnsetType = UNSET
+    sigma_y: Figure
+    population_sigma_x: Figure | UnsetType = UNSET
+    population_sigma_y: Figure
+    alternatives: dict[str, Alternative]
+    predictions: list[PointAnswer]
+    inverse_predictions: list[PointAnswer]
+    calibration: CalibrationAnswer | UnsetType = UNSET
+    reading: ReadingAnswer
+    notes: list[NoteAnswer]
+    rows: list[RowAnswer] | UnsetType = UNSET
+
+
+class GroupAnswer(FitAnswer, kw_only=True):
+    name: str
+    differences: dict[str, Difference]
+    """From the first group."""
+    ratios: dict[str, Interval]
+
+
+class FailedGroupAnswer(Answer, kw_only=True):
+    name: str
+    error: str
+
+
+class GroupTestsAnswer(Answer, kw_only=True):
+    whole: TestAnswer | None
+    parameters: dict[str, TestAnswer]
+    heights: TestAnswer | None
+
+
+# msgspec has no union of two untagged types, so the schema is given by name.
+_ANY_GROUP = [{"$ref": f"#/components/schemas/{name}Answer"} for name in ("Group", "FailedGroup")]
+
+
+class GroupedAnswer(Answer, kw_only=True):
+    """The figures beside `groups` are those of all groups together."""
+
+    calculator: str
+    method: str
+    n: int
+    degrees_of_freedom: int
+    sse: Figure
+    standard_error: Figure
+    shared: tuple[str, ...]
+    groups: list[Annotated[Any, Meta(extra_json_schema={"oneOf": _ANY_GROUP})]]
+    group_tests: GroupTestsAnswer
+    reading: ReadingAnswer
+    notes: list[NoteAnswer]
+
+
+class RankedAnswer(Answer, kw_only=True):
+    calculator: str
+    degree: int | None
+    method: str | None
+    equation: str
+    aicc: Figure
+    weight: Figure
+    r_squared: Figure
+    sse: Figure
+    parameters: dict[str, BriefParameter]
+
+
+class OmittedAnswer(Answer, kw_only=True):
+    calculator: str
+    degree: int | None
+    reason: str
+
+
+class RankingAnswer(Answer, kw_only=True):
+    """`method`, `equation` and `rows` are those of the best model."""
+
+    calculator: str
+    method: str
+    equation: str
+    n: int
+    ranking: list[RankedAnswer]
+    omitted: list[OmittedAnswer]
+    sigma_x: Figure
+    sigma_y: Figure
+    population_sigma_x: Figure
+    population_sigma_y: Figure
+    reading: ReadingAnswer
+    notes: list[NoteAnswer]
+    rows: list[RowAnswer] | UnsetType = UNSET
+
+
+class Refusal(Answer, kw_only=True):
+    """Messages by field, or under `request`."""
+
+    errors: dict[str, list[str]]
+
+
+class CalculatorEntry(Answer, kw_only=True):
+    name: str
+    title: str
+    family: str
+    model: str
+    parameters: list[str]
+    methods: list[str]
+    derived: list[str]
+
+
+class CalculatorList(Answer, kw_only=True):
+    calculators: list[CalculatorEntry]

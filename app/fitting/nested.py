@@ -1,0 +1,32 @@
+"""Test a model against a simpler one that it contains."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import inf, nan
+
+from scipy import special
+
+from .statistics import rounded
+
+
+@dataclass(frozen=True)
+class FTest:
+    f: float
+    df1: int
+    df2: int | None
+    """None where the variance is known. The test is then of χ² = f·df1."""
+    p: float
+
+    @classmethod
+    def of_extra_squares(
+        cls, extra: Fraction, df1: int, sse: Fraction, df2: int, known_variance: Fraction | None
+    ) -> "FTest":
+        """`extra` is what the simpler model, with `df1` fewer parameters, adds to `sse`."""
+        extra = max(extra, Fraction(0))
+        if known_variance is not None:
+            chi_squared = rounded(extra / known_variance)
+            return cls(chi_squared / df1, df1, None, float(special.chdtrc(df1, chi_squared)))
+        if df2 < 1 or not (sse or extra):
+            return cls(nan, df1, df2, nan)
+        f = rounded(extra * df2 / (sse * df1)) if sse else inf
+        return cls(f, df1, df2, float(special.fdtrc(df1, df2, f)))

@@ -1,0 +1,88 @@
+"""The classic curves in one predictor."""
+
+from ...solvers.exact.models import fit_polynomial
+from ..declaration import LINEAR, WEIGHTS, Family, Method, Model, Parameter
+from ..methods.classic import fit_exponential, fit_hyperbolic, fit_logarithmic, fit_power
+from .lines import EIGHT_POINTS, INTERCEPT
+
+ABOUT_LOGS = (
+    "Spreadsheet trendlines give the linearized fit: a straight line through the logarithms, "
+    "which treats percent errors as equal. The direct fit minimises the errors in y itself, "
+    "so the largest values count for more."
+)
+_LINEARIZED = Method("linearized", "Linearized", refuses=WEIGHTS | {"bounds", "share"})
+_DIRECT = Method("direct", "Direct")
+LOG_METHODS = (Method("auto", "Automatic"), _LINEARIZED, _DIRECT)
+_A_AND_B = (Parameter("a", "a"), Parameter("b", "b"))
+
+POLYNOMIAL = Model(
+    name="polynomial",
+    title="Polynomial",
+    printed="y = α + β₁x + … + βₖxᵏ",
+    purpose="A smooth bend with no theory behind it, up to degree 20.",
+    example={"x": "2000, 2005, 2010, 2015, 2020, 2025", "y": "10.2, 12.9, 17.1, 22.4, 29.3, 37.0"},
+    parameters=(INTERCEPT,),
+    takes=LINEAR | {"degree"},
+    solver=fit_polynomial,
+    defaults={"degree": 2},
+    leading=("degree",),
+    has_open_terms=True,
+    is_classic=True,
+)
+POWER = Model(
+    name="power",
+    title="Power law",
+    printed="y = a·x^b",
+    purpose="Scaling laws, and Freundlich isotherms.",
+    example={
+        "x": "25, 46, 78, 22, 99, 89, 83, 52, 73",
+        "y": "124, 254, 378, 101, 678, 540, 490, 267, 350",
+    },
+    parameters=_A_AND_B,
+    formula="a*x^b",
+    solver=fit_power,
+    methods=LOG_METHODS,
+    is_classic=True,
+    about_methods=ABOUT_LOGS,
+)
+EXPONENTIAL = Model(
+    name="exponential",
+    title="Exponential",
+    printed="y = a·e^(bx)",
+    purpose="Growth or decay at a steady percent rate.",
+    example={"x": "0, 1, 2, 3, 4, 5", "y": "1.2, 2.1, 5.5, 9, 26, 48"},
+    parameters=_A_AND_B,
+    formula="a*exp(b*x)",
+    solver=fit_exponential,
+    methods=LOG_METHODS,
+    is_classic=True,
+    about_methods=ABOUT_LOGS,
+)
+HYPERBOLIC = Model(
+    name="hyperbolic",
+    title="Hyperbola",
+    printed="y = a/(x + b)",
+    purpose="A value that falls in inverse proportion, as rain intensity does with duration.",
+    example={"x": "5, 10, 15, 30, 60, 120, 180", "y": "8, 5, 4, 2.5, 1.5, 1, 0.8"},
+    parameters=_A_AND_B,
+    formula="a/(x + b)",
+    solver=fit_hyperbolic,
+    methods=(_DIRECT, _LINEARIZED),
+    is_classic=True,
+    about_methods="A spreadsheet’s line through 1/y gives the linearized fit, in which the "
+    "smallest values of y count the most. The direct fit minimises the errors in y itself.",
+)
+LOGARITHMIC = Model(
+    name="logarithmic",
+    title="Logarithmic",
+    printed="y = a + b·ln x",
+    purpose="Equal steps in y for each doubling of x.",
+    example=EIGHT_POINTS,
+    parameters=_A_AND_B,
+    formula="a + b*ln(x)",
+    takes=LINEAR,
+    solver=fit_logarithmic,
+    is_classic=True,
+)
+
+FAMILY = Family("curves", "Curves", (POLYNOMIAL, POWER, EXPONENTIAL, HYPERBOLIC, LOGARITHMIC))

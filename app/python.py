@@ -1,0 +1,198 @@
+"""`leastwise.fit`, and the results that it gives."""
+
+import os
+from collections.abc import Sequence
+from difflib import get_close_matches
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
+
+import msgspec
+import numpy as np
+
+from .analysis.data import Data
+from .analysis.decoding import decode, is_field
+from .analysis.fields import fields_of
+from .analysis.grouped import GroupedFit
+from .analysis.ranking import Ranking
+from .analysis.run import analyse, fit_data
+from .analysis.single import SingleFit
+from .analysis.values import data_value
+from .answers.answer import answer_of, as_json
+from .answers.points import point_answers
+from .answers.types import Answer, PointAnswer, RowAnswer
+from .messages import InputError, listing
+from .models.catalogue import CALCULATORS
+from .reading import Entry, Limits
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = [
+    "FitResult",
+    "GroupedResult",
+    "InputError",
+    "RankingResult",
+    "Result",
+    "calculators",
+    "fit",
+]
+
+Analysed = TypeVar("Analysed", bound=SingleFit | GroupedFit | Ranking, covariant=True)
+
+calculators: tuple[str, ...] = tuple(CALCULATORS)
+"""The names that `fit` takes."""
+
+_LIMITS = Limits(rows=100_000_000)
+_FOR_THE_WEB = {
+    "download": "Save the figure that plot() draws, or use to_dict().",
+    "show": "It opens sections of the page.",
+    "file": "Give the path as the second argument.",
+}
+
+
+class Result(Generic[Analysed]):
+    """Each key of the API's answer is an attribute. An undefined figure is NaN."""
+
+    def __init__(self, analysed: Analysed) -> None:
+        self._analysed = analysed
+
+    def to_dict(self) -> dict[str, Any]:
+        """The API's JSON answer, with None for null."""
+        return msgspec.json.decode(as_json(self._answer), type=dict[str, Any])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the data and the fit on matplotlib axes, or on a new figure. Returns the axes."""
+        from .plotting.axes import draw_on_axes
+
+        return draw_on_axes(self._analysed, ax)
+
+    @cached_property
+    def _answer(self) -> Answer:
+        return answer_of(self._analysed)
+
+    def __getattr__(self, name: str) -> Any:
+        found = msgspec.UNSET if name[0] == "_" else getattr(self._answer, name, msgspec.UNSET)
+        if found is msgspec.UNSET:
+            raise AttributeError(f"This result has no {name!r}.")
+        if isinstance(found, msgspec.Raw):
+            return msgspec.json.decode(found, type=list[RowAnswer])
+        return found
+
+    def __dir__(self) -> list[str]:
+        keys = [key for key in self._answer.__struct_fields__ if hasattr(self, key)]
+        return [*super().__dir__(), *keys]
+
+    def __repr__(self) -> str:
+        from .reporting.plain import as_text
+
+        return as_text(self._analysed)
+
+    def _repr_html_(self) -> str:
+        from .plotting.notebook import figure_html
+        from .reporting.plain import as_html
+
+        return as_html(self._analysed) + figure_html(self._analysed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As the data that were read, from which the same fit follows."""
+        return _refitted, (self._analysed.data,)
+
+
+class FitResult(Result[SingleFit]):
+    """One model fitted to one set of data."""
+
+    def predict(self, x: Entry | float) -> list[PointAnswer]:
+        """y at each x, or at each row of several predictors, as the API's `predictions`."""
+        return _predictions(self._analysed, x)
+
+    def invert(self, y: Entry | float, replicates: Entry | int = 1) -> list[PointAnswer]:
+        """x from each y, the mean of `replicates` readings, as the API's `inverse_predictions`."""
+        return _inversions(self._analysed, y, replicates)
+
+
+class GroupedResult(Result[GroupedFit]):
+    """One model fitted to each group, with the tests of whether they differ."""
+
+    def predict(self, x: Entry | float) -> dict[str, list[PointAnswer]]:
+        """As `FitResult.predict`, by group."""
+        return {group.name: _predictions(group.result, x) for group in self._analysed.fitted}
+
+    def invert(self, y: Entry | float, replicates: Entry | int = 1) -> dict[str, list[PointAnswer]]:
+        """As `FitResult.invert`, by group."""
+        fitted = self._analysed.fitted
+        return {group.name: _inversions(group.result, y, replicates) for group in fitted}
+
+
+class RankingResult(Result[Ranking]):
+    """Several models on the same data, best first in `ranking`."""
+
+
+@overload
+def fit(calculator: Literal["compare"], table: Any = None, **fields: Any) -> RankingResult: ...
+@overload
+def fit(calculator: str, table: Any = None, **fields: Any) -> FitResult | GroupedResult: ...
+def fit(calculator: str, table: Any = None, **fields: Any) -> Result[Any]:
+    """Fit a model, as `POST /api/<calculator>` does.
+
+    `calculator` is one of `leastwise.calculators`. `table` is a path, a dict of columns, a list
+    of records, a pandas or polars DataFrame, or text of several lines. The keywords are the
+    API's fields, such as `x`, `y`, `y_column`, `weights` or `fix_alpha`.
+
+    Raises `InputError`, whose `field` names the argument at fault.
+    """
+    if calculator not in CALCULATORS:
+        message = f"There is no calculator “{calculator}”.{_hint(calculator, calculators)}"
+        raise InputError("calculator", f"{message} See leastwise.calculators.")
+    for name in fields:
+        if name in _FOR_THE_WEB:
+            raise InputError(name, f"{name} is for the web. {_FOR_THE_WEB[name]}")
+        if not is_field(name):
+            known = list(fields_of(calculator))
+            raise InputError(name, f"No calculator has a field named {name}.{_hint(name, known)}")
+    is_path = isinstance(table, os.PathLike) or (isinstance(table, str) and "\n" not in table)
+    file = _content(Path(table)) if is_path else None
+    request = decode(
+        CALCULATORS[calculator], fields | {"table": None if is_path else table}, _LIMITS, file
+    )
+    if request.lists and request.has_table and request.source == "auto":
+        message = "Give a table or lists, not both. Choose columns with x_column and y_column."
+        raise InputError(next(iter(request.lists)), message)
+    return _result(analyse(request, _LIMITS))
+
+
+def _hint(name: str, known: Sequence[str]) -> str:
+    close = get_close_matches(str(name), known, n=1)
+    return f" Did you mean {listing(close)}?" if close else ""
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.expanduser().read_bytes()
+    except OSError as error:
+        raise InputError("table", f"{path} cannot be read: {error.strerror}.") from error
+
+
+def _refitted(data: Data) -> Result[Any]:
+    return _result(fit_data(data))
+
+
+def _result(analysed: SingleFit | GroupedFit | Ranking) -> Result[Any]:
+    match analysed:
+        case SingleFit():
+            return FitResult(analysed)
+        case GroupedFit():
+            return GroupedResult(analysed)
+        case Ranking():
+            return RankingResult(analysed)
+
+
+@np.errstate(all="ignore")
+def _predictions(single: SingleFit, x: object) -> list[PointAnswer]:
+    return point_answers(single.asked(data_value("predict_x", x), None, None))["predictions"]
+
+
+@np.errstate(all="ignore")
+def _inversions(single: SingleFit, y: object, replicates: object) -> list[PointAnswer]:
+    asked = single.asked(None, data_value("predict_y", y), data_value("replicates", replicates))
+    return point_answers(asked)["inverse_predictions"]
