@@ -16,7 +16,7 @@ from .pairwise.estimators import RankedSlope, passing_bablok
 from .pairwise.slopes import PairwiseSlopes
 from .robust_errors import TrimmedLine
 
-_RESAMPLES, _MOST_ROWS_RESAMPLED = 500, 500
+_RESAMPLES, _MOST_ROWS_RESAMPLED = 500, 600
 _ERROR_METHOD = (
     "The intervals of α and β are Passing and Bablok's, by ranks. Those of the line and the bias "
     f"are from a seeded bootstrap ({_RESAMPLES} draws)."
@@ -86,32 +86,26 @@ def _slope_error(points: CentredPoints, ranked: RankedSlope, confidence: float) 
 def _bootstrap(points: CentredPoints, line: Line, slope_error: float) -> Floats:
     """The covariance of the height and the slope, which assumes nothing about the scatter.
 
-    Each resample's slope is taken to first order, from its points' ranks, and its height is then
-    the median. Short resamples of long data show the same covariance, but for a known factor.
+    Each resample's slope is taken to first order, and its height is then the median. A sample
+    of long data shows the same covariance, but for a known factor.
     """
     if not isfinite(slope_error):
         return np.full((2, 2), np.nan)
     x, residuals = points.x.values, points.residuals(line)
-    size, random = len(x), np.random.default_rng(0)
-    # Sorted, so that the order of the rows does not matter.
-    order = np.lexsort((residuals, x))
-    x = x[order]
+    random, rows = np.random.default_rng(0), min(len(x), _MOST_ROWS_RESAMPLED)
+    share = rows / len(x)
+    # Sorted first, so that the order of the rows does not matter.
+    chosen = np.lexsort((residuals, x))[random.choice(len(x), rows, replace=False)]
     # Spread over their rounding, or a median of tied values would never move.
-    residuals = residuals[order] + points.rounding_step * random.uniform(-0.5, 0.5, size)
-    levels = x + residuals / (2 * (points.centred(line)[1] or inf))
-    influence = _centred_ranks(levels) * _centred_ranks(residuals)
-    influence -= influence.mean()
+    x, residuals = x[chosen], residuals[chosen] + points.rounding_step * (random.random(rows) - 0.5)
+    # A point pulls on the median slope by how many more of its slopes lie above it than below.
+    pulls = np.sign((x - x[:, None]) * (residuals - residuals[:, None])).sum(axis=1)
 
-    rows = min(size, _MOST_ROWS_RESAMPLED)
-    draws = random.integers(size, size=(_RESAMPLES, rows))
-    turns = influence[draws].sum(axis=1)
-    turns *= slope_error * sqrt(size / rows) / (turns.std() or 1.0)
+    draws = random.integers(rows, size=(_RESAMPLES, rows))
+    turns = (pulls - pulls.mean())[draws].sum(axis=1)
+    turns *= slope_error / sqrt(share) / (turns.std() or 1.0)
     rises = np.median(residuals[draws] - turns[:, None] * x[draws], axis=1)
-    return np.asarray(np.cov(rises, turns) * rows / size)
-
-
-def _centred_ranks(values: Floats) -> Floats:
-    return np.asarray(np.argsort(np.argsort(values)) - (len(values) - 1) / 2)
+    return np.asarray(np.cov(rises, turns) * share)
 
 
 def _scatter(points: CentredPoints, residuals: Floats, constant: float) -> tuple[float, bool]:

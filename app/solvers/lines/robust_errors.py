@@ -6,7 +6,7 @@ trusted, and how far the robust line lies from that one is known. Together they 
 """
 
 from dataclasses import dataclass
-from math import sqrt
+from math import copysign, sqrt
 
 import numpy as np
 from scipy import special
@@ -69,13 +69,21 @@ class TrimmedLine:
 
     def covariance(self, *, follows_median: bool) -> Floats:
         """Of the robust line."""
-        error, gap = self.deviation / sqrt(self.kept), abs(self.height)
+        errors = self.deviation / np.sqrt([self.kept, self.squares])
+        gaps = np.array([self.height, self.slope])
         if follows_median:
             # More than chance and rounding explain is skew, which parts a median from a mean.
-            gap = min(gap, 3 * error + self.step / 2)
-        return line_covariance(
-            self.centre, self._allowing_for(gap, error) ** 2, self.slope_error**2
-        )
+            gaps[0] = copysign(min(abs(gaps[0]), 3 * errors[0] + self.step / 2), gaps[0])
+        variances = np.square([*map(self._allowing_for, gaps, errors)])
+        # The gaps in height and slope are one displacement, so their part is fully correlated.
+        rise, turn = parts = gaps / self._critical_value
+        displacement = [rise - self.centre * turn, turn]
+        independent = line_covariance(self.centre, *(variances - parts**2))
+        return np.asarray(independent + np.outer(displacement, displacement))
+
+    @property
+    def _critical_value(self) -> float:
+        return float(special.stdtrit(self.size - 2, (1 + _COVERAGE) / 2))
 
     def _allowing_for(self, gap: float, error: float) -> float:
         """The error whose t interval, moved by the gap, covers as often as it did in place."""
@@ -86,7 +94,7 @@ class TrimmedLine:
             return float(ends[0] - ends[1]) - _COVERAGE
 
         reach = shift + descend(excess, 1.5, 1.0, tolerance=1e-10)
-        return error * reach / float(special.stdtrit(self.size - 2, (1 + _COVERAGE) / 2))
+        return error * reach / self._critical_value
 
 
 def huber_covariance(x: Floats, residuals: Floats, step: float) -> Floats | None:
