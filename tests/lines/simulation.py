@@ -93,14 +93,13 @@ def comparison_coverage(method, is_proportional, size, runs):
     for _ in range(runs):
         levels = random.uniform(1.5, 20, size)
         fit = compare_methods(sample_of(measured(levels), measured(levels)), Options(method))
-        agreement, new = fit.findings[0], random.uniform(1.5, 20, 1)
+        agreement, new = fit.findings[0], random.uniform(1.5, 20, 50)
+        gaps = measured(new) - measured(new)
         held = {
             "slope": holds(fit.slope.low, 1, fit.slope.high),
             "intercept": holds(fit.intercept.low, 0, fit.intercept.high),
             "mean difference": holds(agreement.mean_low, 0, agreement.mean_high),
-            "limits": holds(
-                agreement.low_limit, (measured(new) - measured(new))[0], agreement.high_limit
-            ),
+            "limits": np.mean((agreement.low_limit < gaps) & (gaps < agreement.high_limit)),
         }
         for level in 3.0, 10.0, 18.0:
             value, reach = margin(fit, level)

@@ -7,7 +7,7 @@ from leastwise.messages import InputError
 from leastwise.solvers.lines import deming
 from leastwise.solvers.lines.comparison import compare_methods
 from tests.lines.simulation import comparison_coverage, line_of, margin
-from tests.samples import sample_of
+from tests.samples import lists, sample_of
 from tests.shared import SHARED_DATA, needs_shared_data
 
 every_method = pytest.mark.parametrize("method", ["passing-bablok", "deming", "weighted-deming"])
@@ -144,6 +144,7 @@ def test_tied_readings_are_named_and_keep_a_band():
     x = np.arange(130, 150)
     fit = compared(x, x + (x % 7 == 0))
     assert [note.code for note in fit.notes] == ["tied_slopes"]
+    assert fit.findings[0].proportional_bias == "unknown"
     assert margin(fit, 140.0)[1] > 0.1
 
 
@@ -159,3 +160,9 @@ def test_methods_that_move_apart_get_a_warning():
 def test_refusals_name_the_cause(method, y, cause):
     with pytest.raises(InputError, match=cause):
         compared([1, 2, 3, 4], y, method)
+
+
+def test_a_variance_ratio_is_refused_where_it_would_do_nothing(api):
+    fields = lists(*readings(10)) | {"variance_ratio": 4}
+    assert [*api("method-comparison", 422, **fields)["errors"]] == ["variance_ratio"]
+    assert api("method-comparison", method="deming", **fields)["method"] == "deming"

@@ -1,11 +1,13 @@
 """Straight lines."""
 
 from ...solvers.exact.models import fit_line, fit_x_on_y
+from ...solvers.lines.comparison import compare_methods
 from ...solvers.lines.orthogonal import fit_orthogonal
 from ...solvers.lines.robust import fit_robust
 from ..declaration import (
     LINEAR,
     ONE_PREDICTOR,
+    TRANSFORMS,
     X_ERRORS,
     Y_ERRORS,
     Family,
@@ -79,11 +81,42 @@ ROBUST = Model(
         Method("absolute", "Least absolute deviations"),
         Method("huber", "Huber"),
         Method("power", "Least powers", adds=frozenset({"exponent"})),
+        Method("theil-sen", "Theil-Sen, with the Mann-Kendall test"),
     ),
+    aliases=("Theil-Sen", "Sen's slope", "Mann-Kendall", "trend test", "Huber", "L1"),
     leading=("method",),
     is_classic=True,
     about_methods="Least squares always has the higher R², because R² is made of squares. "
     "Judge the lines by the plot.",
 )
+METHOD_COMPARISON = Model(
+    name="method-comparison",
+    title="Method comparison",
+    printed="y = α + βx",
+    purpose="Whether a new method of measurement (y) agrees with an established one (x).",
+    example={
+        "x": "2.8, 3.6, 4.1, 4.7, 5.2, 5.9, 6.4, 7.3, 8.5, 9.8, 11.2, 12.9, 14.6, 17.1, 19.4",
+        "y": "3.0, 3.7, 4.5, 4.9, 5.6, 6.1, 6.9, 7.6, 9.2, 10.3, 12.1, 13.4, 15.7, 18.0, 20.9",
+    },
+    parameters=_LINE,
+    # A bias is a difference of y from x as they were measured.
+    takes=ONE_PREDICTOR - TRANSFORMS,
+    solver=compare_methods,
+    methods=(
+        Method("passing-bablok", "Passing-Bablok"),
+        Method("deming", "Deming", adds=frozenset({"variance_ratio"})),
+        Method("weighted-deming", "Weighted Deming", adds=frozenset({"variance_ratio"})),
+    ),
+    leading=("method",),
+    hints={
+        "method": "Passing-Bablok withstands wild points. Deming suits constant errors, and "
+        "weighted Deming a constant CV.",
+        "predict_x": "Decision levels, at which to give the bias.",
+        "variance_ratio": "Of y’s errors over x’s. Default: 1.",
+    },
+    axis_labels={"x": "Established method", "y": "New method"},
+    aliases=("Passing-Bablok", "Bland-Altman", "Deming", "limits of agreement", "bias"),
+    source="Passing and Bablok (1983); Linnet (1990); Bland and Altman (1986)",
+)
 
-FAMILY = Family("lines", "Lines", (LINE, X_ON_Y, ORTHOGONAL, ROBUST))
+FAMILY = Family("lines", "Lines", (LINE, X_ON_Y, ORTHOGONAL, ROBUST, METHOD_COMPARISON))

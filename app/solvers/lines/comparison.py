@@ -75,6 +75,7 @@ def _with_agreement(fit: ComparisonLine, design: Design) -> ComparisonLine:
     deviation = square_root(squares / (size - 1))
     margin = Distribution(size - 1, confidence).critical_value * deviation / sqrt(size)
     reach = float(special.ndtri((1 + confidence) / 2)) * deviation
+    is_tied = fit.slope.low == fit.slope.high and fit.statistics.sse > 0
     agreement = Agreement(
         mean_difference=mean,
         mean_low=mean - margin,
@@ -82,8 +83,8 @@ def _with_agreement(fit: ComparisonLine, design: Design) -> ComparisonLine:
         standard_deviation=deviation,
         low_limit=mean - reach,
         high_limit=mean + reach,
-        constant_bias=_verdict(fit.intercept, 0),
-        proportional_bias=_verdict(fit.slope, 1),
+        constant_bias="unknown" if is_tied else _verdict(fit.intercept, 0),
+        proportional_bias="unknown" if is_tied else _verdict(fit.slope, 1),
     )
     notes = fit.notes if fit.slope.value > 0 else (_NOT_RISING, *fit.notes)
     return replace(fit, findings=(agreement,), alternatives={}, notes=notes)

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["higher", "lower", "none", "unknown"]
-"""How y reads against x. "none": none is shown by the interval. "unknown": it is open."""
+"""How y reads against x. "none" where no bias is shown, and "unknown" where the points are too
+few or too tied to give an interval."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from ...arrays import Floats
 from ...fitting.fit import Estimate
 from ...fitting.options import Options
 from ...fitting.sample import Sample
-from ...messages import InputError, Note
+from ...messages import Note
 from .absolute import least_absolute, residuals_from
 from .centred import CentredPoints, Line
 from .fits import ResistantLine
@@ -38,10 +38,7 @@ _TIED_SLOPES = Note(
 
 
 def fit_robust(sample: Sample, options: Options) -> ResistantLine:
-    method = options.method or "absolute"
-    if options.exponent is not None and method != "power":
-        raise InputError("exponent", "An exponent applies only to the method “power”.")
-    return _METHODS[method](sample, options)
+    return _METHODS[options.method or "absolute"](sample, options)
 
 
 def _absolute(sample: Sample, options: Options) -> ResistantLine:
