@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from ...arrays import Floats, Integers, blocks
+from ...arrays import Floats, Integers, Mask, blocks
 from .limbs import Limbs
 
 # Past this size a column of 16 or 17 digits is a program's output, and is taken as its doubles.
@@ -26,8 +26,11 @@ class IntegerColumn:
     limbs: Callable[[slice], Limbs]
 
 
-def as_integers(values: Floats, most_digits: int) -> IntegerColumn:
+def as_integers(column: Floats | Mask, most_digits: int) -> IntegerColumn:
     """Exact, but for what lies more than `most_digits` places below the largest value."""
+    if column.dtype == np.bool_:
+        return IntegerColumn(Fraction(1), lambda block: Limbs(column[None, block] * 1.0, 1))
+    values = np.asarray(column, np.float64)
     largest = float(max(values.max(), -values.min()))
     probe = values[:: max(1, len(values) // _PROBE_ROWS)]
     if (places := _shared_places(values, probe, largest)) is not None:

@@ -1,5 +1,6 @@
 """Lines, planes and polynomials: each is a set of terms for the one solver."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -7,24 +8,22 @@ from itertools import combinations
 import numpy as np
 
 from ...fitting.covariance import Covariance
-from ...fitting.fit import (
-    ExactFit,
-    Fit,
-    LinearFit,
-    LineFit,
-    NormalEquations,
-)
+from ...fitting.fit import ExactFit, Fit, LinearFit, LineFit, NormalEquations
 from ...fitting.options import Options
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
 from ...fitting.statistics import square_root
+from ...formula.algebra import ONE
+from ...formula.expression import Expression, Variable
+from ...formula.structure import whole_powers
 from ...messages import InputError, Note
-from .design import Design
 from .solver import solve, typed_decimal
-from .sums import Term
+from .sums import Monomial
+from .system import LinearSystem
 
-MOST_PARAMETERS = 200
-LINE_TERMS: Mapping[str, Term] = {"alpha": (), "beta": (0,)}
+LINE_TERMS: Mapping[str, Monomial] = {"alpha": (), "beta": (0,)}
+# Centring a product multiplies it out, so a long one is better taken as a single column.
+_MOST_PARTS = 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,19 +31,30 @@ class BalancedLine(LineFit, ExactFit):
     pass
 
 
-def design_of(sample: Sample, terms: Mapping[str, Term] = LINE_TERMS) -> Design:
-    return Design(sample, tuple(terms), tuple(terms.values()))
+def system_of(sample: Sample, terms: Mapping[str, Monomial] = LINE_TERMS) -> LinearSystem:
+    return LinearSystem(sample, tuple(terms), tuple(terms.values()))
 
 
-def fit_linear_terms(sample: Sample, terms: Mapping[str, Term], options: Options) -> LinearFit:
-    """The constant term comes first; a model without one fixes it at 0."""
-    if len(terms) > MOST_PARAMETERS:
-        raise InputError(
-            "interactions",
-            f"That makes {len(terms):,} parameters, and a model may have {MOST_PARAMETERS}. "
-            "Use fewer predictors, or no interactions.",
-        )
-    return solve(design_of(sample, terms), options)
+design_of = system_of
+
+
+def system_of_expressions(sample: Sample, terms: Mapping[str, Expression]) -> LinearSystem:
+    """Products and whole powers are worked out exactly, and other functions in doubles."""
+    count = len(sample.predictors)
+    columns: dict[Expression, int] = {Variable(index): index for index in range(count)}
+
+    def monomial(term: Expression) -> Monomial:
+        powers = whole_powers(term)
+        is_long = math.prod(exponent + 1 for exponent in powers.values()) > _MOST_PARTS
+        factors = [term] if is_long else [part for part in powers.elements() if part != ONE]
+        return tuple(sorted(columns.setdefault(factor, len(columns)) for factor in factors))
+
+    monomials = tuple(map(monomial, terms.values()))
+    return LinearSystem(sample, tuple(terms), monomials, tuple(columns)[count:])
+
+
+def fit_linear_terms(sample: Sample, terms: Mapping[str, Monomial], options: Options) -> LinearFit:
+    return solve(system_of(sample, terms), options)
 
 
 def fit_line(sample: Sample, options: Options) -> Fit:
@@ -55,37 +65,37 @@ def fit_line(sample: Sample, options: Options) -> Fit:
             )
         return fit_linear_terms(sample, LINE_TERMS, options)
 
-    design = design_of(sample)
-    least_squares = solve(design, options)
-    if design.sums[0][1] == 0:
+    system = system_of(sample)
+    least_squares = solve(system, options)
+    if system.sums[0][1] == 0:
         reason = "There is no balanced line, because the x values sum to 0."
         if options.method == "balanced":
             raise InputError("method", reason)
         return replace(least_squares, notes=(Note("method_unavailable", reason),))
     lead: Fit = least_squares
-    other: Fit = _balanced(design, options)
+    other: Fit = _balanced(system, options)
     if options.method == "balanced":
         lead, other = other, lead
     return replace(lead, alternatives={other.method: other})
 
 
-def _balanced(design: Design, options: Options) -> Fit:
+def _balanced(system: LinearSystem, options: Options) -> Fit:
     """The line through the fixed intercept whose residuals sum to zero."""
     alpha = typed_decimal(options.fixed["alpha"])
-    count, sum_x, sum_y = design.sums[0]
+    count, sum_x, sum_y = system.sums[0]
     coefficients = (alpha, (sum_y - count * alpha) / sum_x)
     factor = count / sum_x**2
-    centre = design.centres[0]
+    centre = system.centres[0]
     whitener = square_root(factor) * np.array([[float(centre.origin), centre.scale]])
-    statistics = design.statistics(coefficients, 1, options.confidence)
+    statistics = system.statistics(coefficients, 1, options.confidence)
     of_slope = np.array([[square_root(factor)]])
     covariance = Covariance(
         ("beta",), of_slope, whitener, statistics.deviation, statistics.distribution
     )
-    return design.fit("balanced", coefficients, statistics, {1: factor}, covariance).as_kind(
+    return system.fit("balanced", coefficients, statistics, {1: factor}, covariance).as_kind(
         BalancedLine,
         error_method="The slope's standard error is s·√n/|Σx|.",
-        normal_equations=NormalEquations(design.terms, design.sums, coefficients),
+        normal_equations=NormalEquations(system.terms, system.sums, coefficients),
     )
 
 
@@ -107,7 +117,7 @@ def fit_polynomial(sample: Sample, options: Options) -> Fit:
 
 def fit_multiple(sample: Sample, options: Options) -> Fit:
     indexes = range(len(sample.predictors))
-    terms: dict[str, Term] = {"alpha": (), **{f"beta{i + 1}": (i,) for i in indexes}}
+    terms: dict[str, Monomial] = {"alpha": (), **{f"beta{i + 1}": (i,) for i in indexes}}
     if options.interactions:
         terms |= {f"beta{i + 1}_{j + 1}": (i, j) for i, j in combinations(indexes, 2)}
     return fit_linear_terms(sample, terms, options)

@@ -5,20 +5,17 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from ...arrays import Floats
 from ...fitting.covariance import Covariance
-from ...fitting.fit import (
-    LeastSquaresLine,
-    LinearFit,
-    NormalEquations,
-)
+from ...fitting.fit import LeastSquaresLine, LinearFit, NormalEquations
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.statistics import quotient, rounded, square_root
-from ...messages import InputError, listing
-from .design import Design, fraction, rationals
+from .dependence import Naming, dependence, require_distinct
+from .rationals import fraction, rational
+from .system import LinearSystem
 from .whitening import Whitening, whiten
 
 
@@ -26,94 +23,74 @@ def typed_decimal(value: float) -> Fraction:
     return Fraction(repr(float(value)))
 
 
-def solve(design: Design, options: Options) -> LinearFit:
-    free = [*map(design.names.index, free_names(design.names, design.sample, options.fixed))]
-    fixed = {design.names.index(name): typed_decimal(v) for name, v in options.fixed.items()}
-    sums, integers = design.sums, design.product_sums
-    normal_matrix = rationals([[sums[i][j] for j in free] for i in free])
-    targets = [[sums[i][-1] - sum(sums[i][j] * held for j, held in fixed.items())] for i in free]
+def solve(system: LinearSystem, options: Options, naming: Naming | None = None) -> LinearFit:
+    """`naming` is for the message if some terms cannot be told apart."""
+    free = [*map(system.names.index, free_names(system.names, system.sample, options.fixed))]
+    fixed = {system.names.index(name): typed_decimal(v) for name, v in options.fixed.items()}
+    sums = system.product_sums
+    normal_matrix = fmpz_mat([[sums.integers[i, j] for j in free] for i in free])
     try:
-        solved = normal_matrix.solve(rationals(targets)).entries()
+        coefficients = _coefficients(system, normal_matrix, free, fixed)
     except ZeroDivisionError:
-        raise _dependence(design, free, normal_matrix) from None
-    found = {**fixed, **dict(zip(free, map(fraction, solved), strict=True))}
-    coefficients = tuple(found[index] for index in range(len(design.terms)))
+        raise dependence(system, free, normal_matrix, naming) from None
 
-    whitening = whiten(fmpz_mat([[integers.integers[i][j] for j in free] for i in free]))
+    whitening = whiten(normal_matrix)
     factors = {
-        index: entry / (integers.units[index] ** 2 * integers.weight_unit)
+        index: entry / (sums.units[index] ** 2 * sums.weight_unit)
         for index, entry in zip(free, whitening.inverse_diagonal(), strict=True)
     }
-    statistics = design.statistics(coefficients, len(free), options.confidence)
-    whitener = _whitener(design, free, whitening)
+    require_distinct(system, factors, naming)
+    statistics = system.statistics(coefficients, len(free), options.confidence)
+    parameter_factor, whitener = _factors(system, free, whitening)
     covariance = Covariance(
-        tuple(design.names[index] for index in free),
-        _parameter_factor(design, free, whitening),
+        tuple(system.names[index] for index in free),
+        parameter_factor,
         whitener,
         statistics.deviation,
         statistics.distribution,
     )
-    fit = design.fit("least-squares", coefficients, statistics, factors, covariance)
+    fit = system.fit("least-squares", coefficients, statistics, factors, covariance)
     parameters = list(fit.parameters)
-    if len(design.sample.predictors) > 1 and 0 in free:
+    if len(system.sample.predictors) > 1 and system.terms[free[0]] == ():
         for index in free[1:]:
-            vif = rounded(factors[index] * design.about_means(index, index))
+            vif = rounded(factors[index] * system.about_means(index, index))
             parameters[index] = replace(parameters[index], vif=vif)
+    count = len(system.terms)
+    own_sums = tuple((*row[:count], row[-1]) for row in (*system.sums[:count], system.sums[-1]))
     return fit.as_kind(
-        LeastSquaresLine if design.is_line else LinearFit,
+        LeastSquaresLine if system.is_line else LinearFit,
         parameters=tuple(parameters),
-        normal_equations=NormalEquations(design.terms, sums, coefficients),
+        normal_equations=NormalEquations(system.terms, own_sums, coefficients),
         whitener=whitener,
     )
 
 
-def _parameter_factor(design: Design, free: Sequence[int], whitening: Whitening) -> Floats:
-    """The whitening of the free terms' integers, restated for the terms themselves."""
-    root = Fraction(square_root(design.product_sums.weight_unit)) * (1 << whitening.bits)
-    units = [(design.product_sums.units[index] * root).as_integer_ratio() for index in free]
-    return np.array(
-        [
-            [
-                quotient(int(entry) * under, over)
-                for entry, (over, under) in zip(row, units, strict=True)
-            ]
-            for row in whitening.factor.tolist()
-        ]
-    )
+def _coefficients(
+    system: LinearSystem, normal_matrix: fmpz_mat, free: Sequence[int], fixed: dict[int, Fraction]
+) -> tuple[Fraction, ...]:
+    """Solved among the terms' integers, whose units are put back afterwards."""
+    integers, units = system.product_sums.integers, [*map(rational, system.product_sums.units)]
+    known = {index: -rational(value) * units[index] for index, value in fixed.items()}
+    known[len(units) - 1] = units[-1]
+    targets = [[sum(integers[i, j] * share for j, share in known.items())] for i in free]
+    solved = fmpq_mat(normal_matrix).solve(fmpq_mat(targets)).entries()
+    found = fixed | {i: fraction(entry / units[i]) for i, entry in zip(free, solved, strict=True)}
+    return tuple(found[index] for index in range(len(system.terms)))
 
 
-def _whitener(design: Design, free: Sequence[int], whitening: Whitening) -> Floats:
-    """The whitening of the free terms' integers, restated for the centred terms."""
-    to_integers = fmpq_mat(len(free), len(design.terms))
+def _factors(
+    system: LinearSystem, free: Sequence[int], whitening: Whitening
+) -> tuple[Floats, Floats]:
+    """The whitening of the free terms' integers, for the terms and for the centred terms."""
+    sums = system.product_sums
+    root = rational(Fraction(square_root(sums.weight_unit))) * (1 << whitening.bits)
+    to_integers = fmpq_mat(len(free), len(system.terms))
     for row, index in enumerate(free):
-        unit = design.product_sums.units[index]
-        to_integers[row, index] = fmpq(unit.denominator, unit.numerator)
-    exact, denominator = (to_integers * design.centring).numer_denom()
-    weight_root = Fraction(square_root(design.product_sums.weight_unit))
-    top, bottom = (1 / (weight_root * (int(denominator) << whitening.bits))).as_integer_ratio()
-    rows = (whitening.factor * exact).tolist()
-    return np.array([[int(entry) * top / bottom for entry in row] for row in rows])
+        to_integers[row, index] = 1 / (rational(sums.units[index]) * root)
 
+    def whitened(matrix: fmpq_mat) -> Floats:
+        integers, denominator = matrix.numer_denom()
+        below, rows = int(denominator), (whitening.factor * integers).tolist()
+        return np.array([[quotient(int(entry), below) for entry in row] for row in rows])
 
-def _dependence(design: Design, free: Sequence[int], normal_matrix: fmpq_mat) -> InputError:
-    """Name the first term that the earlier ones determine."""
-    reduced, rank = normal_matrix.rref()
-    first = next((k for k in range(rank) if reduced[k, k] == 0), rank)
-    fields = design.sample.predictor_fields
-    term, *others = [
-        design.terms[free[k]] for k in (first, *range(first)) if k == first or reduced[k, first]
-    ]
-    name, *causes = ["·".join(fields[i] for i in part) for part in (term, *others) if part]
-    field = fields[term[0]] if len(term) == 1 else "interactions"
-    if causes:
-        return InputError(
-            field,
-            f"{name} can be worked out exactly from {listing(causes, most=12)}, so their effects "
-            "cannot be told apart. Remove one of them, or add rows that break the pattern.",
-        )
-    value = np.prod([design.sample.predictors[i][0] for i in term])
-    return InputError(
-        field,
-        f"Every {name} is {value:.15g}, so the data cannot show how {design.sample.response_field} "
-        f"changes with it. At least two different values of {name} are needed.",
-    )
+    return whitened(to_integers)[:, free], whitened(to_integers * system.centring[1])

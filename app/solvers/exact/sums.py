@@ -1,6 +1,6 @@
 """Exact sums of products of columns: the one pass over the data that a linear fit makes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
@@ -8,11 +8,11 @@ from math import prod
 import numpy as np
 from flint import fmpz_mat
 
-from ...arrays import Floats, Integers, blocks
+from ...arrays import Floats, Integers, Mask, blocks
 from .decimals import IntegerColumn, as_integers
 from .limbs import LIMB_BITS, Limbs
 
-Term = tuple[int, ...]
+Monomial = tuple[int, ...]
 """The columns that it multiplies, in order: () is 1 and (0, 0) is the first column squared."""
 
 _DIGITS_FOR_ALL_TERMS = 8000
@@ -21,50 +21,61 @@ _BLOCKS_IN_AN_INT64 = 1000
 
 @dataclass(frozen=True)
 class ProductSums:
-    """The sum for terms i and j is integers[i][j]·units[i]·units[j]·weight_unit."""
+    """The sum for terms i and j is integers[i, j]·units[i]·units[j]·weight_unit."""
 
-    integers: list[list[int]]
+    integers: fmpz_mat
     units: list[Fraction]
     weight_unit: Fraction
 
     def fractions(self) -> tuple[tuple[Fraction, ...], ...]:
-        weighted = [unit * self.weight_unit for unit in self.units]
-        return tuple(
-            tuple(
-                Fraction(total * a.numerator * b.numerator, a.denominator * b.denominator)
-                for total, b in zip(row, self.units, strict=True)
-            )
-            for row, a in zip(self.integers, weighted, strict=True)
-        )
+        units = [unit.as_integer_ratio() for unit in self.units]
+        top, bottom = self.weight_unit.as_integer_ratio()
+        rows: list[list[Fraction]] = []
+        for i, (totals, (a, b)) in enumerate(zip(self.integers.tolist(), units, strict=True)):
+            pairs = zip(totals[i:], units[i:], strict=True)
+            rest = [Fraction(int(total) * a * c * top, b * d * bottom) for total, (c, d) in pairs]
+            rows.append([row[i] for row in rows] + rest)
+        return tuple(map(tuple, rows))
 
 
 def product_sums(
-    columns: Sequence[Floats], terms: Sequence[Term], weights: Floats | None = None
+    columns: Sequence[Floats | Mask], terms: Sequence[Monomial], weights: Floats | None = None
 ) -> ProductSums:
+    used = [index for term in terms for index in term]
     # Columns that span absurd ranges would otherwise make the integers, and the work, unbounded.
-    most_digits = min(250, max(36, _DIGITS_FOR_ALL_TERMS // sum(map(len, terms))))
-    exact = [as_integers(column, most_digits) for column in columns]
+    degree = sum(columns[index].dtype != np.bool_ for index in used)
+    most_digits = min(250, max(36, _DIGITS_FOR_ALL_TERMS // degree))
+    exact = {index: as_integers(columns[index], most_digits) for index in set(used)}
     weight = None if weights is None else as_integers(weights, most_digits)
 
     total = fmpz_mat(len(terms), len(terms))
     row_blocks = list(blocks(len(columns[0])))
     for run in blocks(len(row_blocks), _BLOCKS_IN_AN_INT64):
-        limb_sums: Integers = np.zeros((), np.int64)
-        for block in row_blocks[run]:
-            right = _term_limbs(exact, terms, block)
-            left = right if weight is None else _times(right, weight.limbs(block))
-            stacked = _stack(right)
-            products = (stacked if weight is None else _stack(left)) @ stacked.T
-            limb_sums = limb_sums + products.astype(np.int64)
-        total += (
-            _place_values(left) * fmpz_mat(limb_sums.tolist()) * _place_values(right).transpose()
-        )
-
+        total += _sums_of_products(exact, terms, weight, row_blocks[run])
     return ProductSums(
-        [[int(entry) for entry in row] for row in total.tolist()],
+        total,
         [prod((exact[index].unit for index in term), start=Fraction(1)) for term in terms],
         Fraction(1) if weight is None else weight.unit,
     )
+
+
+def _sums_of_products(
+    columns: Mapping[int, IntegerColumn],
+    terms: Sequence[Monomial],
+    weight: IntegerColumn | None,
+    row_blocks: Sequence[slice],
+) -> fmpz_mat:
+    limb_sums: Integers = np.zeros((), np.int64)
+    for block in row_blocks:
+        right = _term_limbs(columns, terms, block)
+        left = right if weight is None else _times(right, weight.limbs(block))
+        stacked = _stack(right)
+        if len(row_blocks) == 1 and len(stacked) > stacked.shape[1]:
+            # With more limbs than rows, the whole integers are fewer than the pairs of limbs.
+            return _whole(left) * _whole(right).transpose()
+        products = (stacked if weight is None else _stack(left)) @ stacked.T
+        limb_sums = limb_sums + products.astype(np.int64)
+    return _place_values(left) * fmpz_mat(limb_sums.tolist()) * _place_values(right).transpose()
 
 
 def squares_about_mean(values: Floats) -> Fraction:
@@ -73,10 +84,10 @@ def squares_about_mean(values: Floats) -> Fraction:
 
 
 def _term_limbs(
-    columns: Sequence[IntegerColumn], terms: Sequence[Term], block: slice
+    columns: Mapping[int, IntegerColumn], terms: Sequence[Monomial], block: slice
 ) -> list[Limbs]:
-    known: dict[Term, Limbs] = {(i,): column.limbs(block) for i, column in enumerate(columns)}
-    known[()] = Limbs(np.ones((1, known[(0,)].digits.shape[1])), 1)
+    known: dict[Monomial, Limbs] = {(i,): column.limbs(block) for i, column in columns.items()}
+    known[()] = Limbs(np.ones_like(next(iter(known.values())).digits[:1]), 1)
     for term in terms:
         for length in range(2, len(term) + 1):
             if (part := term[:length]) not in known:
@@ -90,6 +101,10 @@ def _times(terms: Sequence[Limbs], weight: Limbs) -> list[Limbs]:
 
 def _stack(terms: Sequence[Limbs]) -> Floats:
     return np.concatenate([term.digits for term in terms])
+
+
+def _whole(terms: Sequence[Limbs]) -> fmpz_mat:
+    return _place_values(terms) * fmpz_mat(_stack(terms).astype(np.int64).tolist())
 
 
 def _place_values(terms: Sequence[Limbs]) -> fmpz_mat:

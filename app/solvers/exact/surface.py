@@ -4,16 +4,28 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import groupby
 
 import numpy as np
+from flint import fmpq
 
-from ...arrays import Floats, Points, blocks
+from ...arrays import Floats, Mask, Points, blocks
 from ...fitting.statistics import square_root
-from ...formula.expression import Expression, Number, Operation, Symbol, Variable
+from ...formula.algebra import power
+from ...formula.evaluation import evaluate
+from ...formula.expression import (
+    Equation,
+    Expression,
+    Indicator,
+    Number,
+    Operation,
+    Symbol,
+    Variable,
+)
 from .decimals import rounding_errors
-from .sums import Term
+from .rationals import rational
+from .sums import Monomial
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,16 @@ class Centre:
         origin = Fraction(round(mean, -math.floor(math.log10(spread))))
         return cls(origin, 2.0 ** round(math.log2(spread)))
 
+    @property
+    def exact_scale(self) -> fmpq:
+        return fmpq(*self.scale.as_integer_ratio())
+
+    def shifted(self, column: Expression) -> Expression:
+        origin = float(self.origin)
+        return (
+            Operation("-" if origin > 0 else "+", column, Number(abs(origin))) if origin else column
+        )
+
     def offsets(self, values: Floats) -> Floats:
         origin = float(self.origin)
         if abs(origin) < 1000 * self.scale:
@@ -37,9 +59,13 @@ class Centre:
         return (values - origin) + (rounding_errors(values) - float(self.origin - Fraction(origin)))
 
 
+UNCENTRED = Centre(Fraction(0), 1.0)
+
+
 @dataclass(frozen=True)
 class CentredSurface:
-    terms: tuple[Term, ...]
+    terms: tuple[Monomial, ...]
+    columns: tuple[Expression, ...]
     centres: tuple[Centre, ...]
     response_centre: Centre
     coefficients: Floats
@@ -64,37 +90,49 @@ class CentredSurface:
         return self._design(points, slice(None))
 
     def _design(self, points: Points, block: slice) -> Floats:
-        scaled = [c.offsets(p[block]) / c.scale for c, p in zip(self.centres, points, strict=True)]
-        design = np.ones((len(self.terms), len(scaled[0])))
+        points = [values[block] for values in points]
+        scaled: list[Floats | Mask] = []
+        for centre, column in zip(self.centres, self.columns, strict=True):
+            values = column_values(column, points)
+            if centre is not UNCENTRED:
+                values = centre.offsets(np.asarray(values, np.float64)) / centre.scale
+            scaled.append(values)
+        design = np.empty((len(self.terms), len(points[0])))
         for row, term in zip(design, self.terms, strict=True):
-            for index in term:
+            row[:] = scaled[term[0]] if term else 1
+            for index in term[1:]:
                 row *= scaled[index]
         return design
 
 
-def expansion(term: Term, centres: Sequence[Centre]) -> dict[Term, Fraction]:
+def column_values(column: Expression, points: Points) -> Floats | Mask:
+    """NaN outside the column's domain."""
+    if isinstance(column, Variable):
+        return points[column.index]
+    if isinstance(column, Indicator):
+        return np.asarray(points[column.index] == column.code)
+    values = evaluate(Equation(column, {}), points)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def expansion(term: Monomial, centres: Sequence[Centre]) -> dict[Monomial, fmpq]:
     """A raw term as a sum of centred and scaled ones."""
-    parts: dict[Term, Fraction] = {(): Fraction(1)}
+    parts: dict[Monomial, fmpq] = {(): fmpq(1)}
     for index in term:
-        grown = {part: share * centres[index].origin for part, share in parts.items()}
+        origin, scale = rational(centres[index].origin), centres[index].exact_scale
+        grown = {part: share * origin for part, share in parts.items() if origin}
         for part, share in parts.items():
             longer = (*part, index)
-            grown[longer] = grown.get(longer, 0) + share * Fraction(centres[index].scale)
+            grown[longer] = grown.get(longer, 0) + share * scale
         parts = grown
     return parts
 
 
 def sum_of_terms(
-    names: Sequence[str], terms: Sequence[Term], origins: Sequence[float]
+    names: Sequence[str], terms: Sequence[Monomial], columns: Sequence[Expression]
 ) -> Expression:
-    def power(index: int, exponent: int) -> Expression:
-        base: Expression = Variable(index)
-        if origin := origins[index]:
-            base = Operation("-" if origin > 0 else "+", base, Number(abs(origin)))
-        return base if exponent == 1 else Operation("^", base, Number(exponent))
+    def product(name: str, term: Monomial) -> Expression:
+        powers = (power(columns[i], Number(len(list(run)))) for i, run in groupby(term))
+        return reduce(partial(Operation, "*"), [Symbol(name), *powers])
 
-    def product(name: str, term: Term) -> Expression:
-        factors = [Symbol(name), *(power(i, len(list(run))) for i, run in groupby(term))]
-        return reduce(lambda left, right: Operation("*", left, right), factors)
-
-    return reduce(lambda left, right: Operation("+", left, right), map(product, names, terms))
+    return reduce(partial(Operation, "+"), map(product, names, terms))

@@ -1,0 +1,186 @@
+"""A linear model's terms with their exact sums, from which any coefficients become a Fit."""
+
+import math
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from ...fitting.covariance import Covariance
+from ...fitting.fit import Estimate, Fit, LineFit, wald_estimate
+from ...fitting.sample import Sample
+from ...fitting.statistics import FitStatistics, known_variance, quotient, rounded, square_root
+from ...formula.expression import Equation, Expression, Indicator, Variable
+from ...formula.structure import variables
+from ...messages import InputError
+from .rationals import fraction, rational, rationals
+from .sums import Monomial, ProductSums, product_sums
+from .surface import UNCENTRED, Centre, CentredSurface, column_values, expansion, sum_of_terms
+
+
+@dataclass(frozen=True)
+class LinearSystem:
+    sample: Sample
+    names: tuple[str, ...]
+    terms: tuple[Monomial, ...]
+    """Any products of `columns`."""
+    computed: tuple[Expression, ...] = ()
+
+    @cached_property
+    def columns(self) -> tuple[Expression, ...]:
+        """The sample's predictors, then what is computed from them."""
+        return (*map(Variable, range(len(self.sample.predictors))), *self.computed)
+
+    @cached_property
+    def _centred_columns(self) -> list[int]:
+        """Those in use that may lie far from zero."""
+        used = sorted({index for term in self.terms for index in term})
+        columns = ((index, self.columns[index]) for index in used)
+        return [i for i, each in columns if not isinstance(each, Indicator) and variables(each)]
+
+    @cached_property
+    def _summed(self) -> list[Monomial]:
+        """The terms, what else their means need, and the response."""
+        needed = [(), *((index,) for index in self._centred_columns)]
+        missing = [term for term in needed if term not in self.terms]
+        return [*self.terms, *missing, (len(self.columns),)]
+
+    @cached_property
+    def product_sums(self) -> ProductSums:
+        sample = self.sample
+        columns = [column_values(column, sample.predictors) for column in self.columns]
+        return product_sums([*columns, sample.response], self._summed, sample.weights)
+
+    @cached_property
+    def sums(self) -> tuple[tuple[Fraction, ...], ...]:
+        """The terms come first, and the response last."""
+        return self.product_sums.fractions()
+
+    @cached_property
+    def _totals(self) -> tuple[Fraction, tuple[Fraction, ...]]:
+        """That of the weights, and that of each term."""
+        constant = self._summed.index(())
+        return self.sums[constant][constant], self.sums[constant]
+
+    def mean(self, index: int) -> Fraction:
+        weight, totals = self._totals
+        return totals[index] / weight
+
+    def about_means(self, first: int, second: int) -> Fraction:
+        return self.sums[first][second] - self._totals[1][first] * self.mean(second)
+
+    @property
+    def is_line(self) -> bool:
+        return self.terms == ((), (0,)) and len(self.columns) == 1
+
+    @property
+    def pearson_r(self) -> float:
+        together, apart = self.about_means(1, -1), self.about_means(1, 1) * self.about_means(-1, -1)
+        return square_root(together**2 / apart) * (-1 if together < 0 else 1) if apart else math.nan
+
+    @cached_property
+    def centres(self) -> tuple[Centre, ...]:
+        """Of each column, then of the response."""
+        centres = [UNCENTRED] * (len(self.columns) + 1)
+        for column in (*self._centred_columns, len(self.columns)):
+            index = self._summed.index((column,))
+            variance = self.about_means(index, index) / self._totals[0]
+            centres[column] = Centre.of_moments(self.mean(index), variance)
+        return tuple(centres)
+
+    @cached_property
+    def centring(self) -> tuple[tuple[Monomial, ...], fmpq_mat]:
+        """The centred and scaled terms; and each raw term, a row, as a sum of those."""
+        expansions = [expansion(term, self.centres) for term in self.terms]
+        parts = [*self.terms, (), *(part for shares in expansions for part in shares)]
+        places = {part: place for place, part in enumerate(dict.fromkeys(parts))}
+        matrix = fmpq_mat(len(self.terms), len(places))
+        for row, shares in enumerate(expansions):
+            for part, share in shares.items():
+                matrix[row, places[part]] = share
+        return tuple(places), matrix
+
+    def sse(self, coefficients: Sequence[Fraction]) -> Fraction:
+        unused = [Fraction(0)] * (len(self._summed) - len(self.terms) - 1)
+        shares = [*coefficients, *unused, Fraction(-1)]
+        units = self.product_sums.units
+        scaled = fmpq_mat([[rational(a) * rational(b) for a, b in zip(shares, units, strict=True)]])
+        residual, denominator = scaled.numer_denom()
+        total = (residual * self.product_sums.integers * residual.transpose())[0, 0]
+        return fraction(fmpq(total, denominator**2) * rational(self.product_sums.weight_unit))
+
+    def statistics(
+        self, coefficients: Sequence[Fraction], free: int, confidence: float
+    ) -> FitStatistics:
+        totals = self.sse(coefficients), self.about_means(-1, -1), self.sums[-1][-1]
+        return FitStatistics(
+            self.sample.size, free, *totals, confidence, known_variance(self.sample)
+        )
+
+    def fit(
+        self,
+        method: str,
+        coefficients: Sequence[Fraction],
+        statistics: FitStatistics,
+        variance_factors: Mapping[int, Fraction],
+        covariance: Covariance,
+    ) -> Fit:
+        """`variance_factors` has the free terms: a coefficient's variance over the scatter's."""
+        parameters = []
+        for index, (name, coefficient) in enumerate(zip(self.names, coefficients, strict=True)):
+            value = self._double(coefficient)
+            if index not in variance_factors:
+                parameters.append(Estimate(name, value, fixed=True))
+            elif (variance := statistics.exact_variance) is None:
+                parameters.append(Estimate(name, value))
+            else:
+                error = square_root(variance * variance_factors[index])
+                parameters.append(wald_estimate(name, value, error, statistics.distribution))
+
+        values = {parameter.name: parameter.value for parameter in parameters}
+        plain = Equation(sum_of_terms(self.names, self.terms, self.columns), values)
+        surface, centred = self._centred(coefficients)
+        fit = Fit(
+            method=method,
+            sample=self.sample,
+            parameters=tuple(parameters),
+            surface=surface,
+            covariance=covariance,
+            equations=(plain, centred),
+            statistics=statistics,
+        )
+        return fit.as_kind(LineFit, pearson_r=self.pearson_r) if self.is_line else fit
+
+    def _centred(self, coefficients: Sequence[Fraction]) -> tuple[CentredSurface, Equation]:
+        *centres, response_centre = self.centres
+        parts, matrix = self.centring
+        shares = (rationals([coefficients]) * matrix).entries()
+        names = [*self.names, *(f"part {index}" for index in range(len(self.names), len(parts)))]
+        values = {
+            name: _nearest(share / math.prod(centres[index].exact_scale for index in part))
+            for name, share, part in zip(names, shares, parts, strict=True)
+        }
+        shifted = [centre.shifted(each) for centre, each in zip(centres, self.columns, strict=True)]
+        shares[parts.index(())] -= rational(response_centre.origin)
+        surface = CentredSurface(
+            parts, self.columns, tuple(centres), response_centre, np.array([*map(_nearest, shares)])
+        )
+        return surface, Equation(sum_of_terms(names, parts, shifted), values)
+
+    def _double(self, coefficient: Fraction) -> float:
+        value = rounded(coefficient)
+        if coefficient and not sys.float_info.min <= abs(value) < 1e300:
+            raise InputError(
+                self.sample.predictor_fields[0],
+                "In these units a coefficient is too large or too small to write down (beyond "
+                "1e±300). Enter the data in units that bring them nearer to 1.",
+            )
+        return value
+
+
+def _nearest(value: fmpq) -> float:
+    return quotient(int(value.p), int(value.q))
