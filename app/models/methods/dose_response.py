@@ -11,7 +11,8 @@ from ...fitting.sample import Sample
 from ...formula.expression import Equation
 from ...formula.parser import parse
 from ...messages import InputError
-from ...solvers.nonlinear.solver import Curve, NoFitError, fit_curve
+from ...solvers.nonlinear.curve import POSITIVE, Curve, Order
+from ...solvers.nonlinear.solver import fit_curve
 from .methods import refuse_rows
 
 DOSE_RESPONSE = Curve(
@@ -19,7 +20,8 @@ DOSE_RESPONSE = Curve(
     ("bottom", "top", "ec50", "hill"),
     "Add doses until the response is flat at both ends, and some on the slope between; "
     "or fix top or bottom at a control's value.",
-    allows=lambda values: (values["top"] >= values["bottom"]) & (values["ec50"] > 0),
+    bounds={"ec50": POSITIVE},
+    order=Order("top", "bottom", negate=("hill",)),
 )
 # At a dose of 0 a spreadsheet would divide by it, so the equation is then written in x/EC50.
 _RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
@@ -34,16 +36,13 @@ def fit_dose_response(sample: Sample, options: Options) -> Fit:
     if fixed.get("ec50", 1) <= 0:
         raise InputError("fix_ec50", "EC50 is a dose, so it must be above 0.")
     require_spread(sample, len(free_names(DOSE_RESPONSE.names, sample, fixed)))
-    try:
-        fit = fit_curve(DOSE_RESPONSE, sample, options)
-    except NoFitError as refusal:
-        if not fixed:
-            raise
+    fit = fit_curve(DOSE_RESPONSE, sample, options)
+    if fixed and fit.values["top"] < fit.values["bottom"]:
         raise InputError(
-            refusal.field,
+            f"fix_{next(iter(fixed))}",
             "With these fixed values, top would be below bottom. Top is the higher plateau, and "
             "a falling curve has a negative hill.",
-        ) from None
+        )
     if doses.all():
         return fit
     form = _RISING if fit.values["hill"] > 0 else _FALLING

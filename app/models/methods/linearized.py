@@ -172,7 +172,7 @@ def fit_linearized(
         equations=(equation,),
         statistics=statistics,
         error_method=_ERRORS,
-        notes=tuple(undetermined(ordered, curve.advice)),
+        notes=tuple(undetermined(ordered, curve)),
         line=line,
         predictor_labels=labels,
         response_label=way.response_label,

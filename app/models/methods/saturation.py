@@ -225,5 +225,5 @@ def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bo
         statistics=statistics,
         error_method=f"Errors and intervals come from the {kind}, which leaves out "
         f"each {left_out} in turn.",
-        notes=tuple(undetermined(parameters, curve.advice)),
+        notes=tuple(undetermined(parameters, curve)),
     )

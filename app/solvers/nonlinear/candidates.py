@@ -21,7 +21,7 @@ from .model import PERIODIC
 
 @dataclass(frozen=True)
 class _Goal:
-    """Every array is a column, with an entry for each candidate."""
+    """Every array broadcasts to (samples, candidates, 1)."""
 
     rows: Integers
     level: Floats
@@ -36,16 +36,16 @@ class _Goal:
 
 
 def draw(clues: Clues, known: Mapping[str, Floats], count: int) -> Floats:
-    """Candidates that keep the known values. Linear parameters are left to be solved for."""
+    """Shaped (samples, count, parameters), with the known values. Linear ones are left at 1."""
     problem = clues.problem
     drawing = _Drawing(clues, dict(known), count)
     for term, sign in terms(problem.model.expression):
         if any(name not in drawing.values for name in problem.model.nonlinear_names):
             rows = clues.rows(count)
-            drawing.aim(term, _Goal(rows, sign * problem.response[rows]))
-    candidates = np.ones((count, len(problem.model.names)))
+            drawing.aim(term, _Goal(rows, sign * problem.response.take(rows)))
+    candidates = np.ones((len(clues.samples), count, len(problem.model.names)))
     for index, name in enumerate(problem.model.names):
-        candidates[:, index : index + 1] = drawing.values.get(name, 1.0)
+        candidates[..., index : index + 1] = drawing.values.get(name, 1.0)
     return candidates
 
 
@@ -60,15 +60,26 @@ class _Drawing:
         if not self.is_open(node):
             return
         if isinstance(node, Symbol):
-            self.values[node.name] = (goal or self.any_goal()).level
+            self.values[node.name] = self.bounded(node.name, (goal or self.any_goal()).level)
         elif len(added := terms(node)) > 1:
             self.aim_sum(added, goal)
         elif (multiplied := factors(node)) != [(node, 1)]:
             self.aim_product(multiplied, goal)
         elif isinstance(node, Call):
             self.aim_call(node, goal)
-        elif isinstance(node, Operation):
+        elif isinstance(node, Operation) and node.operator == "^":
             self.aim_power(node.left, node.right, goal)
+        elif isinstance(node, Operation):  # min or max, whose sides should cross within the data
+            self.aim(Operation("-", node.left, node.right), self.zero_at_a_row())
+
+    def bounded(self, name: str, level: Floats) -> Floats:
+        """What falls beyond a bound is reflected in it, or else drawn between the two."""
+        problem = self.clues.problem
+        cells = self.clues.samples, problem.model.names.index(name), None, None
+        low, high = problem.low[cells], problem.high[cells]
+        level = np.where(level < low, 2 * low - level, level)
+        level = np.where(level > high, 2 * high - level, level)
+        return np.where(level < low, low + (high - low) * self.uniform(), level)
 
     def aim_sum(self, added: list[tuple[Expression, float]], goal: _Goal | None) -> None:
         """Known terms come first, and constants last, so that they can place the rest."""
@@ -99,7 +110,7 @@ class _Drawing:
         is_constant = not variables(term)
         if any(variables(other) for other, _ in others):
             across = np.asarray(sum(sign * self.value(other) for other, sign in others))
-            low, high = across.min(axis=1, keepdims=True), across.max(axis=1, keepdims=True)
+            low, high = across.min(axis=-1, keepdims=True), across.max(axis=-1, keepdims=True)
             gap = (high - low) * self.between(1e-3, 30)
             past_an_end = np.where(self.chance(0.65), gap - low, -high - gap)
             level = np.where(self.chance(0.4 if is_constant else 0.1), past_an_end, level)
@@ -120,7 +131,7 @@ class _Drawing:
             if is_last and (goal or isinstance(factor, Symbol)):
                 self.aim(factor, self.remainder(goal or self.any_goal(), others, factor, power))
             elif power > 0 and power % 1 == 0 and len(terms(factor)) > 1 and variables(factor):
-                self.aim(factor, _Goal(self.clues.rows(self.count), np.zeros((self.count, 1))))
+                self.aim(factor, self.zero_at_a_row())
             else:
                 self.aim(factor, None)
 
@@ -137,7 +148,7 @@ class _Drawing:
         # A squared factor, as in a peak, takes a squared spread.
         degrees = [abs(power) for other, power in others if variables(other)]
         if goal.spread is not None and degrees:
-            across = np.ptp(self.product(others), axis=1, keepdims=True)
+            across = np.ptp(self.product(others), axis=-1, keepdims=True)
             if goal.is_angle:
                 wanted = goal.spread / across
             else:
@@ -151,6 +162,8 @@ class _Drawing:
         argument, varying = node.argument, variables(node.argument)
         if node.function == "abs":
             self.aim_product([(argument, 1)], goal)
+        elif node.function in ("step", "sign"):
+            self.aim(argument, self.zero_at_a_row())
         elif node.function in ("ln", "log2", "log10"):
             self.aim(argument, _Goal(rows, np.exp(goal.level)) if goal and not varying else None)
         elif node.function in PERIODIC and varying:
@@ -169,7 +182,7 @@ class _Drawing:
         rows = goal.rows if goal else self.clues.rows(self.count)
         level = self.between(0.2, 6) * self.signs()
         if not self.is_open(base) and variables(base):
-            across = np.ptp(np.log(self.value(base)), axis=1, keepdims=True)
+            across = np.ptp(np.log(self.value(base)), axis=-1, keepdims=True)
             level = np.where(self.chance(0.5) & (across < np.inf), self.spreads() / across, level)
         self.aim(exponent, _Goal(rows, level))
         if goal is None:
@@ -183,12 +196,9 @@ class _Drawing:
 
     def value(self, node: Expression, rows: Integers | None = None) -> Floats:
         """At a row for each candidate, or else across the data."""
-        problem = self.clues.problem
-        return value_of(
-            node,
-            self.values,
-            problem.outline if rows is None else [x[rows] for x in problem.points],
-        )
+        if rows is None:
+            return value_of(node, self.values, self.clues.outline)
+        return value_of(node, self.values, [x.take(rows) for x in self.clues.problem.points])
 
     def product(
         self, multiplied: list[tuple[Expression, float]], rows: Integers | None = None
@@ -197,6 +207,9 @@ class _Drawing:
         for factor, power in multiplied:
             total = total * self.value(factor, rows) ** power
         return total
+
+    def zero_at_a_row(self) -> _Goal:
+        return _Goal(self.clues.rows(self.count), np.zeros((self.count, 1)))
 
     def any_goal(self) -> _Goal:
         return _Goal(self.clues.rows(self.count), self.between(0.1, 10) * self.signs(0.8))

@@ -12,25 +12,39 @@ _MAX_BINS = 1 << 17
 
 
 class Clues:
-    """Drawn from the residuals of the best values so far, or from y itself before any."""
+    """Drawn from the residuals of the best values so far, or from y itself before any.
 
-    def __init__(self, problem: Problem, best: Floats | None, random: np.random.Generator) -> None:
+    All samples use the same random numbers, so that none depends on what it is fitted beside.
+    What is drawn is shaped (samples, count, 1).
+    """
+
+    def __init__(
+        self, problem: Problem, samples: Integers, best: Floats | None, random: np.random.Generator
+    ) -> None:
         self.problem = problem
+        self.samples = samples
         self.random = random
+        self.outline = [x[samples, None] for x in problem.outline]
         self._best = best
-        self._spectra: dict[int, tuple[Floats, Floats]] = {}
+        self._spectra: dict[int, list[tuple[Floats, Floats]]] = {}
 
     def rows(self, count: int) -> Integers:
-        """As a column. Half are drawn evenly, and half where the residuals are large."""
-        return _drawn(self._row_ladder, self.random.random((count, 1)))
+        """As flat indices. Half are drawn evenly, and half where the residuals are large."""
+        uniform = self.random.random((count, 1))
+        rows = np.array([_drawn(ladder, uniform) for ladder in self._row_ladders])
+        return rows + self.problem.size * self.samples[:, None, None]
 
     def cycles(self, predictor: int, count: int) -> Floats:
         """Numbers of cycles across the data, mostly at the peaks of the periodogram."""
         if predictor not in self._spectra:
-            self._spectra[predictor] = self._spectrum(self.problem.points[predictor])
-        cycles, ladder = self._spectra[predictor]
-        peak, other = cycles[_drawn(ladder, self.random.random((2, count, 1)))]
-        jitter, kind, share = self.random.random((3, count, 1))
+            x = self.problem.points[predictor][self.samples]
+            self._spectra[predictor] = list(map(self._spectrum, x, self._residuals))
+        uniform = self.random.random((5, count, 1))
+        return np.array([self._cycles(*spectrum, uniform) for spectrum in self._spectra[predictor]])
+
+    def _cycles(self, cycles: Floats, ladder: Floats, uniform: Floats) -> Floats:
+        peak, other = cycles[_drawn(ladder, uniform[:2])]
+        jitter, kind, share = uniform[2:]
         # A product of two waves shows the sum and the difference of their frequencies, and
         # the square of one shows twice its frequency.
         mixed = np.abs(peak + np.rint(2.6 * share - 1.3) * other) / 2
@@ -41,27 +55,29 @@ class Clues:
 
     @cached_property
     def _residuals(self) -> Floats:
-        problem = self.problem
+        problem, samples = self.problem, self.samples
+        response = problem.response[samples]
         if self._best is None:
-            fitted = problem.response.mean()
+            fitted = response.mean(axis=1, keepdims=True)
         else:
-            fitted = value_of(problem.model.expression, problem.named(self._best), problem.points)
-        residuals = np.ravel((problem.response - fitted) * problem.scales)
+            points = [x[samples] for x in problem.points]
+            fitted = value_of(problem.model.expression, problem.named(self._best), points)
+        residuals = (response - fitted) * problem.scales[samples]
         return np.where(np.isfinite(residuals), residuals, 0)
 
     @cached_property
-    def _row_ladder(self) -> Floats:
+    def _row_ladders(self) -> Floats:
         return _ladder(np.square(self._residuals), evenly=1)
 
-    def _spectrum(self, x: Floats) -> tuple[Floats, Floats]:
+    def _spectrum(self, x: Floats, residuals: Floats) -> tuple[Floats, Floats]:
         """Up to the frequency that the typical gap between rows can show."""
         places = np.unique(x)
         span = places[-1] - places[0] or 1.0
-        gaps = span / np.quantile(np.diff(places), 0.25) if len(places) > 1 else 1.0
+        gaps = span / np.sort(np.diff(places))[(len(places) - 1) // 4] if len(places) > 1 else 1.0
         per_axis = self.problem.size ** (1 / len(self.problem.points))
         highest = max(1.0, min(gaps / 2, 2 * per_axis, _MAX_BINS / 4))
         bins = 1 << int(4 * highest).bit_length()
-        binned = np.bincount(np.rint((x - places[0]) / span * bins).astype(int), self._residuals)
+        binned = np.bincount(np.rint((x - places[0]) / span * bins).astype(int), residuals)
         # Padding to four spans gives four frequencies across each peak.
         power = np.abs(np.fft.rfft(binned, 4 * bins)[1 : int(4 * highest) + 1]) ** 2
         return np.arange(1, len(power) + 1) / 4, _ladder(power**1.5, evenly=0.1)
@@ -69,8 +85,10 @@ class Clues:
 
 def _ladder(strengths: Floats, evenly: float) -> Floats:
     """Cumulative chances in proportion to the strengths, plus a share for all alike."""
-    return np.cumsum(strengths + (evenly * strengths.mean() or 1.0))
+    share = evenly * strengths.mean(axis=-1, keepdims=True)
+    ladder = np.cumsum(strengths + np.where(share > 0, share, 1), axis=-1)
+    return ladder[..., :-1] / ladder[..., -1:]
 
 
 def _drawn(ladder: Floats, uniform: Floats) -> Integers:
-    return np.asarray(ladder[:-1].searchsorted(uniform * ladder[-1]))
+    return ladder.searchsorted(uniform)

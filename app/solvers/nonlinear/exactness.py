@@ -1,12 +1,10 @@
 """Points that lie on the curve: give them round values and an SSE of 0, as a line does."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...arrays import Floats, blocks
-from .descent import Trials
 from .problem import Problem
+from .trials import Starts, Trials
 from .triangles import column_sizes
 
 
@@ -20,15 +18,16 @@ def is_exact(residuals: Floats, response: Floats) -> bool:
     return True
 
 
-def simplest_exact(problem: Problem, trial: Trials) -> Trials:
+def simplify_exact(problem: Problem, trials: Trials) -> None:
     """Prefer 2 to 1.9999999999999998, and 0 to 1e-17, if the curve still meets every point."""
-    enough = (4 * problem.resolution) ** 2
-    if trial.sse[0] > 1e4 * enough:
-        return trial
-    short = np.array([float(f"{value:.11g}") for value in trial.values[0]])
-    is_idle = np.abs(short) * column_sizes(trial.triangles[0, :, :-1]) < 1e3 * problem.resolution
-    is_linear = np.arange(len(short)) < problem.model.linear
-    zeroed = np.where([is_idle, is_idle & is_linear], 0.0, short)
-    variants = Trials.at(problem, np.vstack([zeroed, short]))
-    exact = variants[variants.sse <= enough][:1]
-    return replace(exact, settled=np.array([True])) if exact else trial
+    for index in np.flatnonzero(trials.sse <= (400 * problem.resolution[trials.samples]) ** 2):
+        samples = trials.samples[index].repeat(3)
+        resolution = problem.resolution[samples[0]]
+        short = np.array([float(f"{value:.11g}") for value in trials.values[index]])
+        is_idle = np.abs(short) * column_sizes(trials.triangles[index, :, :-1]) < 1e3 * resolution
+        is_linear = np.arange(len(short)) < problem.model.linear
+        values = np.vstack([np.where([is_idle, is_idle & is_linear], 0.0, short), short])
+        variants = problem.tried(Starts(samples, problem.clipped(samples, values)))
+        variants.settled[:] = True
+        if exact := variants[variants.sse <= (4 * resolution) ** 2][:1]:
+            trials[np.array([index])] = exact

@@ -8,12 +8,13 @@ from ...formula.derivatives import derivative
 from ...formula.evaluation import Program
 from ...formula.expression import Call, Expression
 from ...formula.structure import factors, nodes, symbols, terms, variables
+from .edges import Edge, edges_of
 
 PERIODIC = ("sin", "cos", "tan")
 
 
-@dataclass(frozen=True)
-class Model:
+@dataclass(frozen=True, eq=False)
+class PreparedModel:
     expression: Expression
     names: tuple[str, ...]
     """The free parameters, linear ones first. Arrays of values are in this order."""
@@ -23,18 +24,20 @@ class Model:
     """What each linear parameter multiplies, then the part that none does."""
     gradient: Program
     """The derivative by each parameter, then the value."""
+    value: Program
     angles: tuple[Expression, ...]
     """The arguments of periodic functions whose frequency or phase is free."""
-    divisors: tuple[Expression, ...]
+    divisors: Program | None
     """The sums whose zeros are poles that move with the parameters."""
+    edges: tuple[Edge, ...]
 
     @property
     def nonlinear_names(self) -> tuple[str, ...]:
         return self.names[self.linear :]
 
 
-@lru_cache(maxsize=32)
-def prepare(expression: Expression, free: tuple[str, ...]) -> Model:
+@lru_cache(maxsize=256)
+def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
     slopes = {name: derivative(expression, name) for name in free}
     linear = _linear_names(expression, slopes)
     names = (*linear, *(name for name in free if name not in linear))
@@ -47,16 +50,18 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> Model:
         factor: None
         for node in nodes(expression)
         for factor, power in factors(node)
-        if power < 0 and len(terms(factor)) > 1
+        if power < 0 and len(terms(factor)) > 1 and _is_adjustable(factor)
     }
-    return Model(
+    return PreparedModel(
         expression,
         names,
         len(linear),
         Program([*(slopes[name] for name in linear), _without(expression, linear)], names),
         Program([*(slopes[name] for name in names), expression], names),
+        Program([expression], names),
         tuple(filter(_is_adjustable, angles)),
-        tuple(filter(_is_adjustable, divisors)),
+        Program(list(divisors), names) if divisors else None,
+        edges_of(expression),
     )
 
 

@@ -1,39 +1,48 @@
 """The last digits. SSE is too flat at its minimum to show them, so follow the gradient to 0."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...arrays import Floats
-from .descent import SETTLED, Trials
-from .problem import Problem
-from .triangles import column_sizes, solve
+from .descent import SETTLED
+from .problem import Problem, stepped
+from .trials import Starts, Trials
+from .triangles import column_sizes, solve_within
 
-_MAX_STEPS = 60
+MAX_STEPS = 60
 _MAX_SETBACKS = 3
 
 
-def polish(problem: Problem, trial: Trials) -> Trials:
-    """Gauss-Newton steps from one trial that is already near its minimum."""
-    best, least, setbacks, earlier = trial, np.inf, 0, None
-    was_settled, noise = trial.settled, problem.noise(trial.sse)
-    ceiling = trial.sse * (1 + SETTLED) + 100 * noise
-    metric = trial.triangles[0, :-1, :-1]
-    unseen = 0.01 * problem.resolution / column_sizes(metric)
-    for _ in range(_MAX_STEPS):
-        step, promised = solve(trial.triangles)
-        if promised[0] < least:
-            best, least = trial, promised[0]
-        else:
-            setbacks += 1
-        is_lost = np.abs(step) <= 1e-12 * np.abs(trial.values) + unseen
-        if setbacks == _MAX_SETBACKS or is_lost.all():
+def polish(problem: Problem, trials: Trials, steps: int = MAX_STEPS) -> Trials:
+    """Gauss-Newton steps from trials that are already near their minima."""
+    active = np.arange(len(trials))
+    best, least, setbacks = trials[active], np.full(len(trials), np.inf), np.zeros(len(trials))
+    was_settled, noise = trials.settled, problem.noise(trials.samples, trials.sse)
+    ceiling = trials.sse * (1 + SETTLED) + 100 * noise
+    metric = trials.triangles[:, :-1, :-1]
+    unseen = 0.01 * problem.resolution[trials.samples, None] / column_sizes(metric)
+    earlier = None
+    for remaining in range(steps, -1, -1):
+        samples, values = trials.samples, trials.values
+        low, high = problem.low[samples], problem.high[samples]
+        none_held = np.zeros(values.shape, dtype=np.bool_)
+        moves, promised, pinned = solve_within(
+            trials.triangles, low - values, high - values, none_held
+        )
+        is_sound = trials.sse <= ceiling[active]
+        is_newly_on = problem.on_bounds(trials) > problem.on_bounds(best)[active]
+        is_better = is_sound & ((promised < least[active]) | is_newly_on.any(axis=1))
+        best[active[is_better]], least[active[is_better]] = trials[is_better], promised[is_better]
+        setbacks[active] += ~is_better
+        is_lost = np.abs(moves) <= np.where(pinned, 0, 1e-12 * np.abs(values) + unseen[active])
+        going = is_sound & (setbacks[active] < _MAX_SETBACKS) & ~is_lost.all(axis=1)
+        if not remaining or not going.any():
             break
-        ahead, earlier = accelerated(trial.values, step, earlier, metric), (trial.values, step)
-        trial = Trials.at(problem, ahead)
-        if not trial.sse[0] <= ceiling[0]:
-            break
-    return replace(best, settled=was_settled | (least <= SETTLED * best.sse + noise))
+        ahead = problem.clipped(samples, accelerated(values, moves, earlier, metric[active]))
+        ahead = np.where(pinned, stepped(values, moves, low, high), ahead)
+        active, earlier = active[going], (values[going], moves[going])
+        trials = problem.tried(Starts(samples[going], ahead[going]))
+    best.settled[:] = was_settled | (least <= SETTLED * best.sse + noise)
+    return best
 
 
 def accelerated(
@@ -46,7 +55,7 @@ def accelerated(
     if earlier is None:
         return values + steps
     change = steps - earlier[1]
-    seen = change @ metric.T
-    share = np.vecdot(steps @ metric.T, seen) / (np.vecdot(seen, seen) + 1e-300)
+    seen = np.matvec(metric, change)
+    share = np.vecdot(np.matvec(metric, steps), seen) / (np.vecdot(seen, seen) + 1e-300)
     ahead: Floats = values + steps - share[:, None] * (values - earlier[0] + change)
     return ahead

@@ -1,121 +1,167 @@
-"""A model and its data, evaluated for a batch of parameter values at once."""
+"""A model and its samples, evaluated for a batch of parameter values at once."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import BLOCK_ROWS, Floats, Mask, blocks
-from ...formula.evaluation import Program, value_of
-from .model import Model
-from .triangles import solve, squared_lengths, triangulate
-
-Constraint = Callable[[Mapping[str, Floats]], Mask]
+from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
+from ...formula.evaluation import Program
+from .model import PreparedModel
+from .trials import Starts, Trials
+from .triangles import solve_within, squared_lengths, triangulate
 
 _ROUNDING = 1e-15
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Values are shaped (batch, parameters). An SSE is infinite where the model is undefined."""
+    """Samples of one size, each to be fitted alone. Data are shaped (samples, rows).
 
-    model: Model
+    Values are shaped (batch, parameters), and `samples` says which sample each set is for.
+    An SSE is infinite where the model is undefined.
+    """
+
+    model: PreparedModel
     points: tuple[Floats, ...]
     response: Floats
     scales: Floats
     """What each residual is multiplied by: the root of its weight, over the size of y."""
-    allows: Constraint | None = None
+    low: Floats
+    high: Floats
+    """The bounds, shaped (samples, parameters)."""
+    branch: Mask | None = None
+    """The `sides` that each sample's values must keep to."""
+
+    @property
+    def count(self) -> int:
+        return len(self.response)
 
     @property
     def size(self) -> int:
-        return len(self.response)
+        return int(self.response.shape[1])
 
     @cached_property
-    def resolution(self) -> float:
-        """The length of the residuals that rounding alone leaves."""
-        return _ROUNDING * float(np.linalg.norm(self.response * self.scales))
+    def resolution(self) -> Floats:
+        """For each sample, the length of the residuals that rounding alone leaves."""
+        return _ROUNDING * np.sqrt(squared_lengths(self.response * self.scales))
 
     @cached_property
-    def end_rows(self) -> list[int]:
+    def end_rows(self) -> Integers:
         """Those with the least and the greatest value of each predictor."""
-        return [int(end) for column in self.points for end in (column.argmin(), column.argmax())]
+        return np.column_stack([end for x in self.points for end in (x.argmin(1), x.argmax(1))])
 
     @cached_property
     def outline(self) -> list[Floats]:
-        """A few points that span the data, with both ends of each predictor. Each is one row."""
-        rows = [*self.end_rows, *range(0, self.size, self.size // 8 + 1)]
-        return [column[None, rows] for column in self.points]
+        """A few points that span each sample, with the `end_rows` first."""
+        return [
+            np.hstack([np.take_along_axis(x, self.end_rows, 1), x[:, :: self.size // 8 + 1]])
+            for x in self.points
+        ]
 
-    def noise(self, sse: Floats) -> Floats:
+    def noise(self, samples: Integers, sse: Floats) -> Floats:
         """A change in SSE too small to be told from rounding."""
-        return self.resolution * (self.resolution + np.sqrt(sse / self.size))
+        resolution = self.resolution[samples]
+        return resolution * (resolution + np.sqrt(sse / self.size))
 
-    def ties(self, sse: Floats, best: float) -> Mask:
-        return sse <= best * (1 + 1e-8) + 1e-24 * (self.resolution / _ROUNDING) ** 2
+    def ties(self, samples: Integers, sse: Floats, best: Floats | float) -> Mask:
+        return sse <= best * (1 + 1e-8) + 1e-24 * (self.resolution[samples] / _ROUNDING) ** 2
 
     def named(self, values: Floats) -> dict[str, Floats]:
         """Each parameter as a column, ready to broadcast against rows."""
         return dict(zip(self.model.names, values.T[:, :, None], strict=True))
 
-    def project(self, values: Floats, held: Mask | None = None) -> tuple[Floats, Floats]:
+    def within(self, samples: Integers, values: Floats) -> Mask:
+        return np.asarray(((self.low[samples] <= values) & (values <= self.high[samples])).all(1))
+
+    def on_bounds(self, starts: Starts) -> Mask:
+        values, samples = starts.values, starts.samples
+        return np.asarray((values == self.low[samples]) | (values == self.high[samples]))
+
+    def clipped(self, samples: Integers, values: Floats) -> Floats:
+        return np.minimum(np.maximum(values, self.low[samples]), self.high[samples])
+
+    def sides(self, samples: Integers, values: Floats) -> Mask:
+        """Which side of each pole the ends of the data are on."""
+        ends = [x[samples, : 2 * len(self.points)] for x in self.outline]
+        divisors = self.model.divisors(values.T[:, :, None], ends) if self.model.divisors else ends
+        return np.hstack(divisors) > 0
+
+    def project(
+        self, samples: Integers, values: Floats, held: Mask | None = None
+    ) -> tuple[Floats, Floats]:
         """The values with their linear parameters made best for the others, and their SSE."""
         linear = self.model.linear
-        triangles = self._triangles(self.model.linear_parts, linear, values)
+        triangles = self._triangles(self.model.linear_parts, linear, samples, values)
         columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
-        values = values.copy()
-        kept = np.zeros((len(values), linear))
-        if held is not None:
-            held = held[:, :linear]
-            kept[held] = values[:, :linear][held]
-            residuals -= np.matvec(columns, kept)
-        steps = solve(triangles, held)[0] if linear else kept
-        values[:, :linear] = kept + steps
-        return values, self._sse(values, residuals - np.matvec(columns, steps))
+        if linear:
+            low, high = self.low[samples, :linear], self.high[samples, :linear]
+            held = np.zeros(low.shape, dtype=np.bool_) if held is None else held[:, :linear]
+            base = np.where(held, values[:, :linear], np.minimum(np.maximum(low, 0), high))
+            residuals -= np.matvec(columns, base)
+            steps = solve_within(triangles, low - base, high - base, held)[0]
+            residuals = residuals - np.matvec(columns, steps)
+            values = values.copy()
+            values[:, :linear] = stepped(base, steps, low, high)
+        return values, self._sse(samples, values, residuals)
 
-    def linearize(self, values: Floats) -> tuple[Floats, Floats]:
+    def linearize(self, samples: Integers, values: Floats) -> tuple[Floats, Floats]:
         """The triangle of [Jacobian, residuals] at each of the values, and their SSE."""
-        triangles = self._triangles(self.model.gradient, values.shape[1], values)
-        return triangles, self._sse(values, triangles[:, :, -1])
+        triangles = self._triangles(self.model.gradient, values.shape[1], samples, values)
+        return triangles, self._sse(samples, values, triangles[:, :, -1])
 
-    def sse(self, values: Floats) -> Floats:
+    def tried(self, starts: Starts) -> Trials:
+        samples, values = starts.samples, starts.values
+        settled, pinned = np.zeros(len(samples), np.bool_), np.zeros(values.shape, np.bool_)
+        return Trials(samples, values, *self.linearize(samples, values), settled, pinned)
+
+    def sse(self, samples: Integers, values: Floats) -> Floats:
         """The SSE alone, which costs a fraction of a triangle."""
-        total = np.zeros(len(values))
-        for rows in blocks(self.size):
-            points = [column[rows] for column in self.points]
-            for index, each in enumerate(values):
-                named = dict(zip(self.model.names, each, strict=True))
-                fitted = value_of(self.model.expression, named, points)
-                total[index] += squared_lengths((self.response[rows] - fitted) * self.scales[rows])
-        return total
+        return squared_lengths(self._triangles(self.model.value, 0, samples, values)[:, 0])
 
-    def _sse(self, values: Floats, residuals: Floats) -> Floats:
+    def _sse(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
         sse = squared_lengths(residuals)
-        sse[~np.isfinite(values).all(axis=1)] = np.inf
-        if self.allows is not None:
-            sse[~self.allows(self.named(values))[:, 0]] = np.inf
+        if not (finite := np.isfinite(values)).all():
+            sse[~finite.all(axis=1)] = np.inf
+        if self.branch is not None:
+            sse[(self.sides(samples, values) != self.branch[samples]).any(axis=1)] = np.inf
         return sse
 
-    def _triangles(self, program: Program, width: int, values: Floats) -> Floats:
-        if len(values) * self.size <= BLOCK_ROWS:
-            return self._block(program, width, values, slice(None))
+    def _triangles(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
+        if len(values) * self.size <= 2 * BLOCK_ROWS:
+            return self._block(program, width, samples, values, slice(None))
         triangles = np.empty((len(values), width + 1, width + 1))
-        for batch in blocks(len(values), max(1, BLOCK_ROWS // self.size)):
-            parts = [self._block(program, width, values[batch], rows) for rows in blocks(self.size)]
+        for batch in blocks(len(values), max(1, 2 * BLOCK_ROWS // self.size)):
+            parts = [
+                self._block(program, width, samples[batch], values[batch], rows)
+                for rows in blocks(self.size, 2 * BLOCK_ROWS)
+            ]
             triangles[batch] = triangulate(np.hstack(parts).mT) if parts[1:] else parts[0]
         return triangles
 
-    def _block(self, program: Program, width: int, values: Floats, rows: slice) -> Floats:
-        response, scales = self.response[rows], self.scales[rows]
-        *slopes, fitted = program(values.T[:, :, None], [column[rows] for column in self.points])
-        columns = np.empty((len(values), width + 1, len(response)))
+    def _block(
+        self, program: Program, width: int, samples: Integers, values: Floats, rows: slice
+    ) -> Floats:
+        cells = (0 if self.count == 1 else samples), rows
+        response, scales = self.response[cells], self.scales[cells]
+        *slopes, fitted = program(values.T[:, :, None], [x[cells] for x in self.points])
+        columns = np.empty((len(values), width + 1, response.shape[-1]))
         for index, column in enumerate([*slopes, response - fitted]):
             np.multiply(column, scales, out=columns[:, index])
+        if not width:
+            return np.sqrt(squared_lengths(columns))[:, :, None]
         if program is self.model.gradient:
             flatten_undefined(columns[:, :-1])
-        if len(response) <= width:
+        if response.shape[-1] <= width:
             columns = np.pad(columns, ((0, 0), (0, 0), (0, width + 1)))
         return triangulate(columns)
+
+
+def stepped(values: Floats, steps: Floats, low: Floats, high: Floats) -> Floats:
+    """A step to a bound lands exactly on it, whatever the rounding."""
+    return np.where(
+        steps <= low - values, low, np.where(steps >= high - values, high, values + steps)
+    )
 
 
 def flatten_undefined(slopes: Floats) -> None:

@@ -1,121 +1,131 @@
 """Profile intervals: where SSE, minimised over the other parameters, reaches a threshold.
 
-Each end is a walk outwards from the estimate. The walks take their steps together, so that one
-batch of descents serves them all.
+Most ends are reached in a few leaps. Each of the rest is a walk outwards from the estimate. All
+ends take their steps together, so that one batch serves them all.
 """
 
-from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from math import inf
 
 import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, Mask
-from ...formula.evaluation import value_of
-from .descent import Trials, descend
+from .descent import descend
+from .parabolas import Ends, Parabolas, parabolas_at
 from .problem import Problem
-from .triangles import dependent, restrained
+from .trials import Starts, Trials
+from .triangles import dependent, squared_lengths
 from .walk import Point, walk
 
 MAX_WORK = 200_000_000
-"""Strides × rows × parameters, for all the ends together."""
+"""Strides × rows × parameters, for all of a sample's ends together."""
+MAX_LEAPS = 8
 
 
-def profile_intervals(problem: Problem, best: Trials, rise: float, wanted: Mask) -> Floats:
-    """The low and high end for each parameter: infinite if open, NaN if a bound on work was hit."""
-    problem = _on_one_branch(problem, best.values)
-    redundant = dependent(best.triangles)
-    look = partial(_points, redundant=redundant, least=best.sse[0], rise=rise)
-    each = np.arange(len(wanted))
-    origins = look(best[0 * each], each.tolist())
-    ends = np.full((len(wanted), 2), np.nan)
-    if problem.size > BLOCK_ROWS:
-        ends = _along_parabolas(problem, origins, best.sse[0], rise)
-    ends[~wanted] = -inf, inf
-    walks = {(i, end): walk(origins[i], 2 * end - 1) for i, end in np.argwhere(np.isnan(ends))}
-    moves = {key: next(steps) for key, steps in walks.items()}
-    tolerance = 1e-3 * rise / (best.sse[0] + rise)
-    steps, work = min(20, 3 + 2_000_000 // problem.size), 0
-    while moves and work < MAX_WORK:
-        profiled = [index for index, _ in moves]
-        held = each == np.array(profiled)[:, None]
-        work += held.size * problem.size
-        starts = _starts(problem, list(moves.values()), held)
-        trials = descend(problem, starts, steps, tolerance=tolerance, held=held | redundant)
-        trials.values[held] = starts[held]  # even where the model is undefined
-        for key, point in zip(list(moves), look(trials, profiled), strict=True):
-            try:
-                moves[key] = walks[key].send(point)
-            except StopIteration as finished:
-                ends[key] = finished.value
-                del moves[key]
-    return ends
+def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mask) -> Floats:
+    """Shaped (trials, parameters, 2): a bound if open, NaN if a limit on work was hit."""
+    problem = _on_one_branch(problem, best)
+    intervals = np.stack([problem.low[best.samples], problem.high[best.samples]], axis=2)
+    cells = np.nonzero(wanted[:, :, None] & (intervals != best.values[:, :, None]))
+    trials, profiled, sides = best[cells[0]], cells[1], 2 * cells[2] - 1
+    redundant = dependent(best.triangles)[cells[0]]
+    ends = Ends(
+        trials.samples, profiled, sides, intervals[cells], trials.sse, rises[cells[0]], redundant
+    )
+    origins = parabolas_at(trials, ends, problem.on_bounds(trials))
+    found = np.full(len(ends), np.nan)
+    shortcuts = [_along_parabolas] if problem.size > BLOCK_ROWS else []
+    for method in (*shortcuts, _by_leaps, _by_walks):
+        if (left := np.isnan(found)).any():
+            found[left] = method(problem, ends[left], origins[left])
+    intervals[cells] = found
+    return intervals
 
 
-def _along_parabolas(problem: Problem, origins: list[Point], least: float, rise: float) -> Floats:
-    """With many rows a profile is nearly its parabola, and one SSE for each end corrects that.
-
-    An end is NaN where it is not so.
-    """
-    reaches = np.outer([origin.margin for origin in origins], [-1, 1])
-    tangents = np.array([origin.tangent for origin in origins])
-    values = origins[0].values + reaches[:, :, None] * tangents[:, None]
-    heights = (problem.sse(np.concatenate(values)).reshape(-1, 2) - least) / rise
-    ends = np.array([[origin.value] for origin in origins]) + reaches / np.sqrt(heights)
-    return np.where(np.abs(heights - 1) < 0.01, ends, np.nan)
-
-
-def _on_one_branch(problem: Problem, estimate: Floats) -> Problem:
+def _on_one_branch(problem: Problem, best: Trials) -> Problem:
     """Forbid a pole to pass an end of the data: a stride could land on a good fit beyond it."""
-    ends = [column[None, problem.end_rows] for column in problem.points]
-    divisors, named = problem.model.divisors, problem.named(estimate)
-    signs = [value_of(divisor, named, ends) > 0 for divisor in divisors]
-
-    def allows(values: Mapping[str, Floats]) -> Mask:
-        allowed = np.array(True) if problem.allows is None else problem.allows(values)
-        for divisor, sign in zip(divisors, signs, strict=True):
-            allowed = allowed & ((value_of(divisor, values, ends) > 0) == sign).all(
-                1, keepdims=True
-            )
-        return allowed
-
-    return replace(problem, allows=allows) if divisors else problem
+    if not problem.model.divisors:
+        return problem
+    sides = problem.sides(best.samples, best.values)
+    branch = np.zeros((problem.count, sides.shape[1]), dtype=np.bool_)
+    branch[best.samples] = sides
+    return replace(problem, branch=branch)
 
 
-def _starts(problem: Problem, moves: list[tuple[Point, float]], held: Mask) -> Floats:
+def _along_parabolas(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
+    """With many rows a profile is nearly its parabola, and one SSE for each end corrects that."""
+    values = origins.values + origins.leap
+    heights = (problem.sse(ends.samples, values) - ends.floor) / ends.rise
+    found = origins.centre + ends.sides * origins.margin / np.sqrt(heights)
+    is_plain = problem.within(ends.samples, values) & ~origins.pinned.any(axis=1)
+    return np.where(is_plain & (np.abs(heights - 1) < 0.01), found, np.nan)
+
+
+def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
+    """Go to where the parabola ends, and again from there, for as long as the leaps shrink."""
+    found, estimates = np.full(len(ends), np.nan), here.value
+    active, lengths = np.arange(len(ends)), np.ones(len(ends))
+    going = ~here.pinned.any(axis=1)
+    for _ in range(MAX_LEAPS):
+        values = here.values + here.leap
+        going &= problem.within(ends.samples, values)
+        if not going.any():
+            break
+        active, ends, lengths = active[going], ends[going], lengths[going]
+        values = problem.project(ends.samples, values[going], ends.held)[0]
+        trials = problem.tried(Starts(ends.samples, values))
+        here = parabolas_at(trials, ends, problem.on_bounds(trials))
+        before = lengths
+        lengths = squared_lengths(np.matvec(trials.triangles[:, :, :-1], here.leap)) / ends.rise
+        is_sound = (lengths < before / 2) & (trials.sse < np.inf) & ~here.pinned.any(axis=1)
+        newton = here.centre + ends.sides * here.margin
+        scale = np.minimum(ends.sides * (here.value - estimates[active]), here.margin)
+        is_near = np.square(newton - here.value) <= 1e-7 * scale * np.abs(here.value)
+        has_arrived = (
+            is_sound & is_near & (lengths < 1e-4) & (ends.sides * (ends.bounds - newton) > 0)
+        )
+        found[active[has_arrived]] = newton[has_arrived]
+        going = is_sound & ~has_arrived
+    return found
+
+
+def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
+    found = np.full(len(ends), np.nan)
+    walks = list(map(walk, origins.points(), ends.sides.tolist(), ends.bounds.tolist()))
+    moves = {index: next(steps) for index, steps in enumerate(walks)}
+    steps, work = min(20, 3 + 2_000_000 // problem.size), np.zeros(problem.count)
+    while moves:
+        active = ends[np.array(list(moves))]
+        np.add.at(work, active.samples, problem.size * len(problem.model.names))
+        starts, held = _starts(problem, active, list(moves.values())), active.held
+        tolerance = 1e-4 * active.rise / (active.floor + active.rise)
+        trials = descend(problem, starts, steps, tolerance=tolerance, held=held | active.redundant)
+        trials.values[held] = starts.values[held]  # even where the model is undefined
+        points = parabolas_at(trials, active, trials.pinned).points()
+        for index, point, spent in zip(list(moves), points, work[active.samples], strict=True):
+            try:
+                moves[index] = walks[index].send(point)
+            except StopIteration as finished:
+                found[index] = finished.value
+                del moves[index]
+            if spent >= MAX_WORK:
+                moves.pop(index, None)
+    return found
+
+
+def _starts(problem: Problem, ends: Ends, moves: list[tuple[Point, float]]) -> Starts:
     """Follow the tangent. Over a long stride, also try it in logarithms, and staying put."""
     values = np.array([point.values for point, _ in moves])
     tangents = np.array([point.tangent for point, _ in moves])
     here, there = np.array([(point.value, target) for point, target in moves]).T[:, :, None]
-    starts: Floats = np.where(held, there, values + tangents * (there - here))
+    held = ends.held
+    starts = np.where(held, there, values + tangents * (there - here))
     is_short = np.abs(starts - values) < 0.3 * np.abs(values)
-    if is_short[held].all() and is_short[:, problem.model.linear :].all():
-        return starts
-    stretch = tangents * here * np.log(there / here)
-    ways = [starts, values + stretch, values * np.exp(stretch / values), values]
-    guesses = np.where(held, there, ways)
-    sse = problem.project(np.concatenate(guesses), np.tile(held, (len(ways), 1)))[1]
-    return np.asarray(guesses[sse.reshape(len(ways), -1).argmin(axis=0), np.arange(len(moves))])
-
-
-def _points(
-    trials: Trials, profiled: list[int], redundant: Mask, least: float, rise: float
-) -> list[Point]:
-    each = np.arange(len(profiled))
-    solvable, sizes = restrained(trials.triangles, redundant.repeat(len(profiled), axis=0))
-    inverses = np.linalg.inv(solvable[:, :-1, :-1])
-    rows, own_sizes = inverses[each, profiled], sizes[each, profiled]
-    variances = np.vecdot(rows, rows)
-    tangents = np.matvec(inverses, rows) / variances[:, None] * (own_sizes[:, None] / sizes)
-    steps = np.matvec(inverses, solvable[:, :-1, -1]) / sizes
-    own_steps, own_values = steps[each, profiled], trials.values[each, profiled]
-    room = least + rise - solvable[:, -1, -1] ** 2
-    margins = np.sqrt(room * variances) / own_sizes
-    columns = (own_values, (trials.sse - least) / rise, own_values + own_steps, margins)
-    return [
-        Point(values, value, tangent, height, centre, margin)
-        for values, tangent, (value, height, centre, margin) in zip(
-            trials.values, tangents, np.transpose(columns).tolist(), strict=True
-        )
-    ]
+    is_long = ~(is_short[held] & is_short[:, problem.model.linear :].all(axis=1))
+    if is_long.any():
+        stretch = tangents * here * np.log(there / here)
+        ways = [starts, values + stretch, values * np.exp(stretch / values), values]
+        guesses = problem.clipped(ends.samples, np.where(held, there, ways))[:, is_long]
+        samples, held = np.tile(ends.samples[is_long], 4), np.tile(held[is_long], (4, 1))
+        sse = problem.project(samples, np.concatenate(guesses), held)[1]
+        starts[is_long] = guesses[sse.reshape(4, -1).argmin(axis=0), np.arange(is_long.sum())]
+    return Starts(ends.samples, starts)

@@ -4,23 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
 from ...formula.algebra import multiply, subtract
 from ...formula.evaluation import value_of
 from ...formula.expression import Operation, Variable
 from .model import prepare
 from .problem import Problem
+from .trials import Starts
 
 _ROUNDS = 8
 
 
-def multiplied_out(problem: Problem) -> Floats:
+def multiplied_out(problem: Problem) -> Starts:
     """For y = N/D, solve N − y·D = 0 where that is linear; otherwise there are no starts.
 
     Each round divides by the last D, to come nearer to the residuals in y (Sanathanan-Koerner).
     """
     ratio, names = problem.model.expression, problem.model.names
-    starts = np.empty((0, len(names)))
+    zeros = Starts(np.arange(problem.count), np.zeros((problem.count, len(names))))
+    starts = zeros[:0]
     if not (isinstance(ratio, Operation) and ratio.operator == "/"):
         return starts
     response = Variable(len(problem.points))
@@ -28,10 +29,10 @@ def multiplied_out(problem: Problem) -> Floats:
     if model.nonlinear_names:
         return starts
     points = (*problem.points, problem.response)
-    linear = Problem(model, points, np.zeros(problem.size), problem.scales)
+    linear = replace(problem, model=model, points=points, response=0 * problem.response)
     for _ in range(_ROUNDS):
-        values = linear.project(np.zeros((1, len(names))))[0]
-        starts = np.vstack([starts, values])
+        values = linear.project(zeros.samples, zeros.values)[0]
+        starts += Starts(zeros.samples, values)
         divisors = value_of(ratio.right, problem.named(values), problem.points)
-        linear = replace(linear, scales=problem.scales / np.abs(divisors).ravel())
+        linear = replace(linear, scales=problem.scales / np.abs(divisors))
     return starts

@@ -1,153 +1,115 @@
-"""Fit any curve directly in y."""
+"""Fit any curve directly in y, to one sample or to many at once."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from itertools import compress
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
-from ...arrays import Floats, Mask
-from ...fitting.fit import (
-    Estimate,
-    LeastSquaresFit,
-    wald_estimate,
-)
+from ...arrays import Floats, blocks
+from ...fitting.fit import LeastSquaresFit
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
-from ...fitting.statistics import FitStatistics
 from ...formula.algebra import substitute
-from ...formula.expression import Equation, Expression, Number
-from ...messages import InputError, named_rows
-from .descent import Trials
-from .exactness import is_exact, simplest_exact
-from .model import prepare
-from .notes import NOT_CONVERGED, out_of_range, undetermined
-from .problem import Constraint, Problem
-from .profile import profile_intervals
-from .search import QUICK, Effort, minimise
-from .surface import CurveSurface
-from .triangles import DEPENDENT, column_sizes
+from ...formula.expression import Number
+from ...messages import InputError
+from .bounds import Bounds, stated_bounds, within_domain
+from .curve import Curve as Curve
+from .minimum import minimise
+from .model import PreparedModel, prepare
+from .problem import Problem
+from .results import Results
+from .results import statistics_of as statistics_of
+from .trials import Starts, Trials
 
-_PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
-
-
-@dataclass(frozen=True)
-class Curve:
-    expression: Expression
-    names: tuple[str, ...]
-    """The parameters, in the order to report them."""
-    advice: str = "Measure over a wider range of x, or fix a parameter that you know."
-    """What to do when the data do not bound a parameter."""
-    allows: Constraint | None = None
-    effort: Effort = QUICK
+_BATCH_CANDIDATES = 200_000
+_BATCH_ROWS = 250_000
+"""These keep the memory of one batch to some tens of megabytes."""
 
 
 class NoFitError(InputError):
-    """No values were found for which the curve is allowed, and defined at every row."""
+    """No values within the bounds were found for which the curve is defined at every row."""
 
 
-@np.errstate(all="ignore")
 def fit_curve(curve: Curve, sample: Sample, options: Options) -> LeastSquaresFit:
-    # Residuals are measured in a power of two near y, so that their squares stay in range.
-    unit = math.ldexp(1, max(math.frexp(np.abs(sample.response).max(initial=0))[1], -900))
-    problem = _problem(curve, sample, options.fixed, unit)
-    best = minimise(problem, options.start, curve.effort)
-    if best is None:
-        raise NoFitError(
-            f"fix_{next(iter(options.fixed))}" if options.fixed else sample.predictor_fields[0],
-            "No values of the parameters were found that give this curve a value at every row.",
-        )
-    best = simplest_exact(problem, best)
-    model = problem.model
-    values = dict(zip(model.names, best.values[0].tolist(), strict=True))
-    spread, unidentifiable = _spread(best.triangles[0, :-1, :-1] * unit)
-    equation = Equation(curve.expression, {**options.fixed, **values})
-    surface = CurveSurface(equation, model)
-    statistics = statistics_of(surface, sample, len(values), options.confidence)
-
-    deviation = statistics.deviation
-    errors = np.where(
-        unidentifiable, np.nan, deviation * np.hypot.reduce(spread, axis=0, initial=0)
-    )
-    found = {
-        name: wald_estimate(name, values[name], error, statistics.distribution)
-        for name, error in zip(model.names, errors.tolist(), strict=True)
-    }
-    if options.intervals:
-        rise = np.square(statistics.distribution.critical_value * deviation / unit)
-        found = _with_intervals(found, problem, best, float(rise), unidentifiable)
-    parameters = tuple(
-        found.get(name) or Estimate(name, options.fixed[name], fixed=True) for name in curve.names
-    )
-    notes = undetermined(parameters, curve.advice, set(compress(model.names, unidentifiable)))
-    notes = out_of_range(values) or notes + ([] if best.settled[0] else [NOT_CONVERGED])
-    free = [name for name in curve.names if name in values]
-    return LeastSquaresFit(
-        method="direct",
-        sample=sample,
-        parameters=parameters,
-        surface=surface,
-        covariance=surface.covariance(free, spread, deviation, statistics.distribution),
-        equations=(equation,),
-        statistics=statistics,
-        error_method=_PROFILE,
-        notes=tuple(notes),
-        whitener=spread,
-    )
+    [fit] = fit_curves(curve, [sample], options)
+    if isinstance(fit, InputError):
+        raise fit
+    return fit
 
 
 @np.errstate(all="ignore")
-def statistics_of(
-    surface: CurveSurface, sample: Sample, free: int, confidence: float
-) -> FitStatistics:
-    """Residuals that are only the rounding of doubles count as 0, as they do for a line."""
-    residuals = surface.residuals(sample.predictors, sample.response)
-    if (undefined := ~np.isfinite(residuals)).any():
-        raise InputError(
-            "method", f"The curve has no value at {named_rows(sample.rows[undefined])}."
-        )
-    if is_exact(residuals, sample.response):
-        residuals = np.zeros(sample.size)
-    return FitStatistics.of_residuals(sample, residuals, free, confidence)
+def fit_curves(
+    curve: Curve, samples: Sequence[Sample], options: Options
+) -> list[LeastSquaresFit | InputError]:
+    """Each sample's fit, as if it were alone, or why it has none. Unusable bounds are raised."""
+    bounds = stated_bounds(curve, options)
+    fits: dict[int, LeastSquaresFit | InputError] = {}
+    by_size: dict[int, list[int]] = defaultdict(list)
+    for index, sample in enumerate(samples):
+        try:
+            free = free_names(curve.names, sample, options.fixed)
+            by_size[sample.size].append(index)
+        except InputError as refusal:
+            fits[index] = refusal
+    for size, indices in by_size.items():
+        constants = {name: Number(value) for name, value in options.fixed.items()}
+        model = prepare(substitute(curve.expression, constants), free)
+        most = min(_BATCH_ROWS // size, _BATCH_CANDIDATES // (curve.effort.draws * len(free)))
+        for batch in blocks(len(indices), max(1, most)):
+            alike = [samples[index] for index in indices[batch]]
+            fits.update(
+                zip(indices[batch], _fit_batch(curve, model, bounds, alike, options), strict=True)
+            )
+    return [fits[index] for index in range(len(samples))]
 
 
-def _problem(curve: Curve, sample: Sample, fixed: Mapping[str, float], unit: float) -> Problem:
-    expression = substitute(curve.expression, {name: Number(v) for name, v in fixed.items()})
-    model = prepare(expression, free_names(curve.names, sample, fixed))
-    roots = 1.0 if sample.weights is None else np.sqrt(sample.weights)
-    scales = np.broadcast_to(roots / unit, sample.size)
-    problem = Problem(model, sample.predictors, sample.response, scales)
-    if (allows := curve.allows) is None:
-        return problem
-    constants = {name: np.full((1, 1), value) for name, value in fixed.items()}
-    return replace(problem, allows=lambda values: allows({**constants, **values}))
+def _fit_batch(
+    curve: Curve, model: PreparedModel, bounds: Bounds, samples: list[Sample], options: Options
+) -> list[LeastSquaresFit | InputError]:
+    points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
+    response = _stacked([sample.response for sample in samples])
+    # Residuals are measured in a power of two near y, so that their squares stay in range.
+    units = np.ldexp(1.0, np.maximum(np.frexp(np.abs(response).max(axis=1))[1], -900))
+    scales = np.broadcast_to(1 / units[:, None], response.shape)
+    if any(sample.weighting for sample in samples):
+        weights = [np.ones(s.size) if s.weights is None else s.weights for s in samples]
+        scales = scales * np.sqrt(weights)
+    problem = Problem(model, points, response, scales, *within_domain(bounds, model, points))
+    minima = minimise(problem, options.start, curve.effort)
+    _put_in_order(curve, options, problem, minima.best)
+    fits = Results(curve, options, bounds, problem, samples, units, minima).fits()
+    return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
 
 
-def _spread(triangle: Floats) -> tuple[Floats, Mask]:
-    """The Jacobian's whitening, and which parameters can change with no effect on the curve."""
-    triangle = np.nan_to_num(triangle, posinf=0, neginf=0)
-    sizes = column_sizes(triangle)
-    _, strengths, directions = np.linalg.svd(triangle / sizes)
-    seen = strengths > DEPENDENT
-    unidentifiable = np.abs(directions[~seen]).max(axis=0, initial=0) > 1e-6
-    return np.where(seen[:, None], directions / strengths[:, None] / sizes, 0), unidentifiable
+def _stacked(columns: Sequence[Floats]) -> Floats:
+    return np.array(columns) if len(columns) > 1 else np.ascontiguousarray(columns[0])[None]
 
 
-def _with_intervals(
-    found: Mapping[str, Estimate],
-    problem: Problem,
-    best: Trials,
-    rise: float,
-    unidentifiable: Mask,
-) -> dict[str, Estimate]:
-    ends = np.array([(parameter.low, parameter.high) for parameter in found.values()])
-    # The usual interval is the profile interval if the model is linear, or as good as exact.
-    if problem.model.nonlinear_names and rise > 1e4 * problem.noise(best.sse)[0]:
-        ends = profile_intervals(problem, best, rise, ~unidentifiable)
-    ends[unidentifiable] = -np.inf, np.inf
-    return {
-        name: replace(parameter, low=low, high=high)
-        for (name, parameter), (low, high) in zip(found.items(), ends.tolist(), strict=True)
-    }
+def _put_in_order(curve: Curve, options: Options, problem: Problem, best: Trials) -> None:
+    """Take the mirror image of values that are out of order, if fixed values and bounds allow."""
+    if curve.order is None:
+        return
+    names, values = problem.model.names, best.values.copy()
+    for row in values:
+        named = {**options.fixed, **dict(zip(names, row.tolist(), strict=True))}
+        mirrored = curve.order.mirrored(named)
+        if not curve.order.holds(named) and options.fixed.items() <= mirrored.items():
+            row[:] = [mirrored[name] for name in names]
+    is_changed = (values != best.values).any(axis=1) & problem.within(best.samples, values)
+    if is_changed.any():
+        changed = problem.tried(Starts(best.samples, values)[is_changed])
+        changed.settled[:] = best.settled[is_changed]
+        best[is_changed] = changed
+
+
+def _no_fit(sample: Sample, options: Options) -> NoFitError:
+    field, where = sample.predictor_fields[0], ""
+    if options.bounds:
+        field, where = "bounds", " within these bounds"
+    elif options.fixed:
+        field = f"fix_{next(iter(options.fixed))}"
+    return NoFitError(
+        field,
+        f"No values of the parameters were found{where} that give this curve a value at every row.",
+    )

@@ -9,14 +9,14 @@ from ...arrays import Floats, Points, blocks
 from ...fitting.covariance import Covariance, Distribution
 from ...formula.evaluation import evaluate
 from ...formula.expression import Equation
-from .model import Model
+from .model import PreparedModel
 from .problem import flatten_undefined
 
 
 @dataclass(frozen=True)
 class CurveSurface:
     equation: Equation
-    model: Model
+    model: PreparedModel
 
     def covariance(
         self, free: Sequence[str], factor: Floats, scale: float, distribution: Distribution

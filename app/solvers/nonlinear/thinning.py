@@ -11,19 +11,19 @@ def sampled(problem: Problem, size: int) -> Problem:
     """About `size` rows, weighted to stand for all. Peaks get more than their share."""
     if problem.size <= size:
         return problem
-    deviations = np.square((problem.response - problem.response.mean()) * problem.scales)
-    chances = 1 + deviations / (deviations.mean() or 1)
-    ladder = chances.cumsum()
+    deviations = problem.response - problem.response.mean(axis=1, keepdims=True)
+    deviations = np.square(deviations * problem.scales)
+    chances = 1 + deviations / (deviations.mean(axis=1, keepdims=True) + 1e-300)
     # Jitter keeps evenly spaced rows from hiding an oscillation.
-    rungs = (np.arange(size) + np.random.default_rng(0).random(size)) * (ladder[-1] / size)
+    rungs = (np.arange(size) + np.random.default_rng(0).random(size)) / size
+    drawn = [ladder[:-1].searchsorted(rungs * ladder[-1]) for ladder in chances.cumsum(axis=1)]
     # The ends decide where a root or a logarithm is defined.
-    drawn = np.append(ladder[:-1].searchsorted(rungs), problem.end_rows)
-    rows, repeats = np.unique(drawn, return_counts=True)
+    cells = np.arange(problem.count)[:, None], np.hstack([drawn, problem.end_rows])
     return replace(
         problem,
-        points=tuple(column[rows] for column in problem.points),
-        response=problem.response[rows],
-        scales=problem.scales[rows] * np.sqrt(repeats / chances[rows]),
+        points=tuple(x[cells] for x in problem.points),
+        response=problem.response[cells],
+        scales=problem.scales[cells] * np.sqrt(2 * problem.size / size / chances[cells]),
     )
 
 
@@ -34,13 +34,15 @@ def condensed(problem: Problem, size: int) -> Problem:
     """
     if problem.size <= size or problem.model.angles or len(problem.points) > 1:
         return sampled(problem, size)
-    order = np.argsort(problem.points[0])
+    cells = np.arange(problem.count)[:, None], np.argsort(problem.points[0], axis=1)
     firsts = np.append(0, np.linspace(1, problem.size - 1, size - 1).astype(int))
-    largest = problem.scales.max()
-    weights = np.square(problem.scales[order] / largest)
-    totals = np.add.reduceat(weights, firsts)
+    largest = problem.scales.max(axis=1, keepdims=True)
+    weights = np.square(problem.scales[cells] / largest)
+    totals = np.add.reduceat(weights, firsts, axis=1)
     x, y = (
-        np.add.reduceat(column[order] * weights, firsts) / totals
+        np.add.reduceat(column[cells] * weights, firsts, axis=1) / totals
         for column in (problem.points[0], problem.response)
     )
+    # Rounding must not move a mean past an end of the data, and so past the edge of a domain.
+    x = np.clip(x, problem.outline[0][:, :1], problem.outline[0][:, 1:2])
     return replace(problem, points=(x,), response=y, scales=largest * np.sqrt(totals))

@@ -5,84 +5,155 @@ from itertools import combinations
 
 import numpy as np
 
-from ...arrays import Floats
-from ...formula.derivatives import derivative
+from ...arrays import Floats, Mask
 from ...formula.evaluation import value_of
-from ...formula.structure import symbols, terms, variables
-from .descent import Trials
 from .problem import Problem
+from .symmetries import Symmetries, symmetries_of
+from .trials import Starts, Trials
+from .triangles import column_sizes, restrained, squared_lengths
+
+_EPSILON = float(np.finfo(float).eps)
 
 
 def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
-    """The best few, best first. Of those that tie, only the lowest frequency is kept."""
-    frequencies = _frequencies(problem, trials.values)
-    left = np.argsort(trials.sse, kind="stable")[: np.count_nonzero(trials.sse < np.inf)]
-    chosen: list[int] = []
-    while left.size and len(chosen) < most:
-        tied = problem.ties(trials.sse[left], trials.sse[left[0]])
-        lowest = frequencies[left] <= frequencies[left[tied]].min() * (1 + 1e-3)
-        chosen.append(left[np.argmax(tied & lowest)])
-        left = left[~tied]
-    return trials[np.array(chosen, dtype=np.int64)]
-
-
-def tidiest(problem: Problem, values: Floats, given: Collection[str]) -> Floats:
-    """The same curve with positive widths, frequencies and amplitudes, and phases near 0.
-
-    The parameters that the user gave starts for stay as they are.
-    """
-    kept = [index for index, name in enumerate(problem.model.names) if name in given]
-    for _ in range(2 * values.size):
-        variants = np.vstack([values, *_variants(problem, values)])
-        variants, sse = problem.project(variants[(variants == values)[:, kept].all(axis=1)])
-        is_same = problem.ties(sse[0] + np.abs(sse - sse[0]), sse[0])
-        choice = np.argmin(np.where(is_same, _untidiness(problem, variants), np.inf))
-        if choice == 0:
+    """Each sample's best few, best first. Of those that tie, only the lowest frequency is kept."""
+    left = trials[np.argsort(trials.sse, kind="stable")[: np.count_nonzero(trials.sse < np.inf)]]
+    chosen = left[:0]
+    for _ in range(most):
+        samples = left.samples
+        tied = problem.ties(samples, left.sse, left.least(left.sse, problem.count)[samples])
+        is_choice = tied
+        if problem.model.angles:
+            turns = np.where(tied, _turns(problem, left), np.inf)
+            is_choice = tied & (turns <= left.least(turns, problem.count)[samples] * (1 + 1e-3))
+        chosen += left[is_choice].firsts()
+        if not (left := left[~tied]):
             break
-        values = variants[choice][None]
-    return values
+    return chosen
 
 
-def _variants(problem: Problem, values: Floats) -> list[Floats]:
-    """With up to three signs in one term changed, or a phase moved by half turns."""
-    model = problem.model
-    flips = {
-        flipped: None
-        for term, _ in terms(model.expression)
-        for count in (1, 2, 3)
-        for flipped in combinations([n for n in model.nonlinear_names if n in symbols(term)], count)
-    }
-    variants = [values * np.where(np.isin(model.names, flipped), -1, 1) for flipped in flips]
-    for index, half_turn in _half_turns(problem, values).items():
-        nearest = np.rint(values[0, index] / half_turn[0])
+def tidiest(problem: Problem, best: Trials, others: Starts, given: Collection[str]) -> Starts:
+    """The same curves as `best`, by the values that a reader would expect.
+
+    `others` may be the same curves too. The parameters that were `given` a start stay as they are.
+    """
+    symmetries = symmetries_of(problem.model)
+    kept = np.isin(problem.model.names, list(given))
+    tidy = Starts(best.samples, best.values)
+    for _ in range(2 * kept.size):
+        same = _same_curves(problem, best, tidy + _variants(problem, symmetries, tidy) + others)
+        own = best.values[best.samples.searchsorted(same.samples)]
+        same = tidy + same[(same.values == own)[:, kept & ~symmetries.is_linear].all(axis=1)]
+        costs = _untidiness(problem, symmetries, same)
+        chosen = same[np.argsort(costs, kind="stable")].firsts()
+        if np.array_equal(chosen.values, tidy.values):
+            break
+        tidy, others = chosen, others[:0]
+    return tidy
+
+
+def wrap_phases(problem: Problem, best: Trials, given: Collection[str]) -> None:
+    """Take whole turns from the phases. Far from x = 0, even a frequency's last digits add some."""
+    values = best.values.copy()
+    for index, half_turn in _half_turns(problem, symmetries_of(problem.model), values).items():
+        if problem.model.names[index] not in given:
+            values[:, index] -= 2 * half_turn * np.rint(values[:, index] / (2 * half_turn))
+    if (is_moved := (values != best.values).any(axis=1)).any():
+        same = _same_curves(problem, best, Starts(best.samples, values)[is_moved])
+        rows, wrapped = best.samples.searchsorted(same.samples), problem.tried(same)
+        wrapped.settled[:] = best.settled[rows]
+        best[rows] = wrapped
+
+
+def equivalents(problem: Problem, best: Trials, others: Starts) -> Starts:
+    """For the samples that have one, the same curve by more than a change of order or sign."""
+    symmetries = symmetries_of(problem.model)
+    plain = Starts(best.samples, best.values)
+    same = _same_curves(problem, best, _variants(problem, symmetries, plain) + others)
+    own = best[best.samples.searchsorted(same.samples)]
+    compared = ~np.isin(problem.model.names, list(symmetries.phases))
+    sizes, own_sizes = np.abs(same.values[:, compared]), np.abs(own.values[:, compared])
+    slack = 1e-3 * own_sizes + _blur(problem, own)[:, compared]
+    gaps = np.abs(np.sort(sizes) - np.sort(own_sizes))
+    differs = (gaps > np.take_along_axis(slack, own_sizes.argsort(), axis=1)).any(axis=1)
+    is_alias = ~np.isclose(_turns(problem, same), _turns(problem, own), rtol=1e-3)
+    same = same[differs & ~is_alias]
+    return same[np.argsort(_untidiness(problem, symmetries, same), kind="stable")].firsts()
+
+
+def _blur(problem: Problem, trials: Trials) -> Floats:
+    """How far each value can be from its minimum, with an SSE that still ties."""
+    solvable, sizes = restrained(trials.triangles, np.zeros_like(trials.pinned))
+    spreads = np.sqrt(squared_lengths(np.linalg.inv(solvable[:, :-1, :-1]))) / sizes
+    return (
+        spreads * (1e-3 * np.sqrt(trials.sse) + 1e4 * problem.resolution[trials.samples])[:, None]
+    )
+
+
+def _same_curves(problem: Problem, best: Trials, candidates: Starts) -> Starts:
+    """Those that, with their linear parameters solved for, are the curve of their sample's best."""
+    is_usable = np.isin(candidates.samples, best.samples)
+    candidates = candidates[is_usable & problem.within(candidates.samples, candidates.values)]
+    samples, own = candidates.samples, best[best.samples.searchsorted(candidates.samples)]
+    values, sse = problem.project(samples, candidates.values)
+    # A large phase, as with Unix times, rounds the curve far more coarsely than y is rounded.
+    rounding = 8 * _EPSILON * np.vecdot(np.abs(own.values), column_sizes(own.triangles[:, :, :-1]))
+    gap = np.abs(sse - own.sse) - rounding * (rounding + 2 * np.sqrt(own.sse))
+    is_tied = problem.ties(samples, own.sse + gap, own.sse)
+    same, own = Starts(samples, values)[is_tied], own[is_tied]
+    return same[_coincide(problem, same, own)]
+
+
+def _coincide(problem: Problem, first: Starts, second: Starts) -> Mask:
+    """Different curves can have one SSE, as on symmetrical data."""
+    outline = [x[first.samples] for x in problem.outline]
+    one, other = (
+        value_of(problem.model.expression, problem.named(each.values), outline)
+        for each in (first, second)
+    )
+    return squared_lengths(one - other) <= 1e-8 * squared_lengths(other)
+
+
+def _variants(problem: Problem, symmetries: Symmetries, starts: Starts) -> Starts:
+    """With some signs changed, two values exchanged, or a phase moved by half turns."""
+    values = starts.values
+    variants = [values * signs for signs in symmetries.flips]
+    for pair in combinations(np.flatnonzero(~symmetries.is_linear), 2):
+        variants.append(values.copy())
+        variants[-1][:, pair] = values[:, pair[::-1]]
+    for index, half_turn in _half_turns(problem, symmetries, values).items():
+        nearest = np.rint(values[:, index] / half_turn)
         for turns in (nearest - 1, nearest, nearest + 1):
-            variants.append(values - turns * half_turn * (np.arange(values.size) == index))
-    return variants
+            variants.append(values.copy())
+            variants[-1][:, index] -= turns * half_turn
+    samples = np.tile(starts.samples, len(variants))
+    return Starts(samples, np.reshape(variants, (len(samples), values.shape[1])))
 
 
-def _untidiness(problem: Problem, values: Floats) -> Floats:
-    """A negative width or rate counts most, then a negative amplitude, then a large phase."""
-    costs = (values < 0) * np.where(np.arange(values.shape[1]) < problem.model.linear, 1.0, 100.0)
-    for index, half_turn in _half_turns(problem, values).items():
-        costs[:, index] = np.log1p(np.abs(values[:, index] / half_turn)) / 100
-    return np.asarray(costs.sum(axis=1).round(9))
+def _untidiness(problem: Problem, symmetries: Symmetries, starts: Starts) -> Floats:
+    """Values against their names count most, then negative ones, then a large phase."""
+    values = starts.values
+    costs = (values < 0) @ symmetries.sign_costs
+    for greater, lesser in symmetries.named_orders:
+        costs += 1e9 * (values[:, greater] < values[:, lesser])
+    for index, half_turn in _half_turns(problem, symmetries, values).items():
+        costs += np.log1p(np.abs(values[:, index] / half_turn)) / 100
+    return np.asarray(costs.round(5))
 
 
-def _half_turns(problem: Problem, values: Floats) -> dict[int, Floats]:
+def _half_turns(problem: Problem, symmetries: Symmetries, values: Floats) -> dict[int, Floats]:
     """For each parameter that is a phase, the change in it that adds π to its angle."""
-    half_turns = {}
-    for angle in problem.model.angles:
-        for name in symbols(angle):
-            slope = derivative(angle, name)
-            if not variables(slope) and name not in symbols(slope):
-                rate = value_of(slope, problem.named(values), problem.points)
-                half_turns[problem.model.names.index(name)] = np.pi / np.abs(rate).ravel()
-    return half_turns
+    named = problem.named(values)
+    return {
+        problem.model.names.index(name): np.pi / np.abs(value_of(rate, named, ())).ravel()
+        for name, rate in symmetries.phases.items()
+    }
 
 
-def _frequencies(problem: Problem, values: Floats) -> Floats:
+def _turns(problem: Problem, starts: Starts) -> Floats:
     """The total angle that each set of values turns through across the data."""
-    total = np.zeros(len(values))
+    total = np.zeros(len(starts))
+    outline = [x[starts.samples] for x in problem.outline]
     for angle in problem.model.angles:
-        total += np.ptp(value_of(angle, problem.named(values), problem.points), axis=1)
+        total += np.ptp(value_of(angle, problem.named(starts.values), outline), axis=1)
     return total

@@ -30,7 +30,7 @@ def squared_lengths(vectors: Floats) -> Floats:
 
 
 def column_sizes(matrices: Floats) -> Floats:
-    sizes: Floats = np.abs(matrices).max(axis=-2, initial=_TINY)
+    sizes: Floats = np.einsum("...ij->...j", np.abs(matrices)) + _TINY
     return sizes
 
 
@@ -58,22 +58,60 @@ def restrained(
     return triangulate(stacked), sizes[:, :-1]
 
 
-def solve(
-    triangles: Floats, held: Mask | None = None, damping: Floats | float = 0.0
-) -> tuple[Floats, Floats]:
+def solve(triangles: Floats, held: Mask, damping: Floats | float = 0.0) -> tuple[Floats, Floats]:
     """The least-squares step for each problem, and the fall in SSE that it promises.
 
-    Unless told which columns to hold, it holds the dependent ones.
+    Held columns take no step, and nor do dependent ones.
     """
     if triangles.shape[1] == 2:  # one column, as in most built-in curves: spare LAPACK's overhead
         slope, residual = triangles[:, 0, :1], triangles[:, 0, 1:]
-        is_out = (slope == 0) if held is None else held | (slope == 0)
+        is_out = held | (slope == 0)
         share = np.where(is_out, 0, 1 / (1 + (damping / slope) ** 2))
         return np.where(is_out, 0, share * residual / slope), (share * residual**2)[:, 0]
-    solvable, sizes = restrained(triangles, dependent(triangles) if held is None else held, damping)
+    solvable, sizes = restrained(triangles, held, damping)
+    if (idle := np.abs(solvable.diagonal(0, 1, 2)[:, :-1]) < DEPENDENT).any():
+        solvable, sizes = restrained(triangles, held | idle, damping)
     explained = solvable[:, :-1, -1:]
     steps = np.linalg.solve(solvable[:, :-1, :-1], explained)[:, :, 0] / sizes
     return steps, squared_lengths(explained[:, :, 0])
+
+
+def solve_within(
+    triangles: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float = 0.0
+) -> tuple[Floats, Floats, Mask]:
+    """The same with each step from `low` to `high`, and which steps those limits pin."""
+    steps, promised = solve(triangles, held, damping)
+    pinned = (steps < low) | (steps > high)
+    if pinned.any():
+        some = np.flatnonzero(pinned.any(axis=1))
+        resistance = damping[some] if isinstance(damping, np.ndarray) else damping
+        steps[some], promised[some], pinned[some] = _pivoted(
+            triangles[some], steps[some], low[some], high[some], held[some], resistance
+        )
+    return steps, promised, pinned
+
+
+def _pivoted(
+    triangles: Floats, steps: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float
+) -> tuple[Floats, Floats, Mask]:
+    """Pin the steps that pass a limit, and free those that pull away from one, until none do."""
+    columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
+    pinned = wrong = (steps < low) | (steps > high)
+    rest = triangles.copy()
+    for turn in range(4 * triangles.shape[1]):
+        limits = np.where(pinned, np.minimum(np.maximum(steps, low), high), 0)
+        rest[:, :, -1] = residuals - np.matvec(columns, limits)
+        steps = limits + solve(rest, held | pinned, damping)[0]
+        change = np.matvec(columns, steps)
+        pull = np.vecmat(residuals - change, columns) - damping**2 * steps
+        pulls_away = np.where(steps == low, pull > 0, pull < 0)
+        wrong = np.where(pinned, pulls_away, (steps < low) | (steps > high))
+        if not wrong.any():
+            break
+        # Changing all at once is quick but can cycle. One at a time cannot (Murty's rule).
+        pinned = pinned ^ (wrong if turn < 2 else wrong & (wrong.cumsum(axis=1) == 1))
+    promised = np.vecdot(change, 2 * residuals - change) - squared_lengths(damping * steps)
+    return np.minimum(np.maximum(steps, low), high), promised, pinned
 
 
 @cache

@@ -18,45 +18,63 @@ class Point:
     """A point of a profile, with the parabola that Gauss-Newton sees from there."""
 
     values: Floats
-    value: float
     tangent: Floats
     """How all the values move with the profiled one."""
+    value: float
     height: float
     """The rise in SSE, as a share of the rise allowed."""
     centre: float
     margin: float
     """The parabola reaches the threshold at centre ± margin. NaN if it stays above."""
+    is_adrift: bool
 
 
 Walk = Generator[tuple[Point, float], Point, float]
 """Yields a point and the value to move to from it; is sent the result; returns the end."""
 
 
-def walk(origin: Point, side: int) -> Walk:
+def walk(origin: Point, side: int, bound: float) -> Walk:
     """Newton's method for one end, never far from the last point known to be inside."""
+
+    def within(target: float) -> float:
+        return side * min(side * target, side * bound)
+
     inside, limit = origin, side * inf
-    point = yield origin, origin.value + side * origin.margin
+    usual = origin.centre + side * origin.margin
+    first = (
+        usual
+        if side * (usual - origin.value) > 1e-3 * origin.margin
+        else origin.value + side * origin.margin
+    )
+    point = yield origin, within(first)
     # The usual end may lie across zero. Trust that only if the profile there is as foreseen.
     is_as_foreseen = abs(point.centre + side * point.margin - point.value) < origin.margin / 5
-    if _differ_in_sign(point.value, origin.value) and not is_as_foreseen:
-        point = yield origin, _short_of_zero(origin, origin, point.value)
+    is_across = _differ_in_sign(point.value, origin.value) and not is_as_foreseen
+    if is_across or (point.value == 0 and not point.height < 1):
+        point = yield origin, _short_of_zero(origin, origin, first)
     for _ in range(MAX_STRIDES):
         newton = point.centre + side * point.margin
         if _has_arrived(origin, point, newton):
-            return newton
+            return within(newton)
         if point.height < 1:
-            if _is_open(origin, point, newton):
-                return side * inf
+            if point.value == bound or _is_open(origin, point, newton):
+                return bound
             # A long stride can fail for want of a good start, so a limit is tried again from near.
             limit = limit if side * limit > side * point.value else side * inf
             onwards = _onwards(inside.value, point.value, newton, side)
             inside, target = point, side * min(side * onwards, side * limit)
-            point = yield inside, _short_of_zero(origin, inside, target)
+            target = within(_short_of_zero(origin, inside, target))
+            if target == bound == 0:
+                return bound
+            point = yield inside, target
             continue
         limit = point.value
+        if inside.is_adrift and 1 / 3 < limit / inside.value < 3:
+            # So flat a profile cannot rise so soon. It is rounding that has spoiled the curve.
+            return bound if side * inside.value > 0 else within(0.0)
         if _are_together(origin, inside.value, limit):
             wall = 0.0 if _differ_in_sign(inside.value, limit) else limit
-            return wall if point.height < inf else side * inf
+            return wall if point.height < inf else bound
         is_near = point.height < 30 and side * inside.value < side * newton < side * limit
         point = yield (point, newton) if is_near else (inside, _midway(inside.value, limit))
     return nan

@@ -1,0 +1,70 @@
+"""The bounds that a fit must keep: the model's, the user's and those of the formula's domain."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+
+import numpy as np
+
+from ...arrays import Floats
+from ...fitting.options import Options
+from ...messages import InputError, listing
+from .curve import UNBOUNDED, Curve
+from .model import PreparedModel
+
+Bounds = Mapping[str, tuple[float, float]]
+
+
+def stated_bounds(curve: Curve, options: Options) -> Bounds:
+    """For every parameter, the model's bounds narrowed by the user's."""
+    for field, given in (("bounds", options.bounds), ("start", options.start)):
+        for name in given.keys() - curve.names:
+            known = listing([curve.label(each) for each in curve.names], most=20)
+            raise InputError(field, f"{name[:40]} is not one of the parameters: {known}.")
+    bounds = {}
+    for name in curve.names:
+        label, own = curve.label(name), _own_bounds(curve, name, options.fixed)
+        asked = options.bounds.get(name, UNBOUNDED)
+        low, high = bounds[name] = max(own[0], asked[0]), min(own[1], asked[1])
+        if not asked[0] < asked[1]:
+            message = f"The bounds leave {label} no room. To hold it at one value, fix it."
+            raise InputError("bounds", message)
+        if not low < high:
+            field = "bounds" if name in options.bounds else f"fix_{next(iter(options.fixed))}"
+            message = f"That leaves {label} no room: in this model it must be {_span(*own)}."
+            raise InputError(field, message)
+        for field, values in ((f"fix_{name}", options.fixed), ("start", options.start)):
+            if name in values and not low <= values[name] <= high:
+                message = (
+                    f"{label} must be {_span(low, high)}, so it cannot be {values[name]:.15g}."
+                )
+                raise InputError(field, message)
+    return bounds
+
+
+def within_domain(
+    bounds: Bounds, model: PreparedModel, points: Sequence[Floats]
+) -> tuple[Floats, Floats]:
+    """The low and the high bounds, shaped (samples, parameters)."""
+    stated = np.transpose([bounds[name] for name in model.names]).astype(float)
+    low, high = stated[:, None].repeat(len(points[0]), axis=1)
+    for edge in model.edges:
+        index, (least, most) = model.names.index(edge.name), edge.bounds(points)
+        low[:, index] = np.maximum(low[:, index], least)
+        high[:, index] = np.minimum(high[:, index], most)
+    return low, high
+
+
+def _own_bounds(curve: Curve, name: str, fixed: Mapping[str, float]) -> tuple[float, float]:
+    """When one of an ordered pair is fixed, it bounds the other."""
+    low, high = curve.bounds.get(name, UNBOUNDED)
+    if (order := curve.order) and name == order.greater:
+        low = max(low, fixed.get(order.lesser, -inf))
+    elif order and name == order.lesser:
+        high = min(high, fixed.get(order.greater, inf))
+    return low, high
+
+
+def _span(low: float, high: float) -> str:
+    if high == inf:
+        return f"{low:.15g} or more"
+    return f"{high:.15g} or less" if low == -inf else f"from {low:.15g} to {high:.15g}"

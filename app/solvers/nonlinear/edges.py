@@ -1,0 +1,56 @@
+"""The edges of a formula's domain, as bounds: in (x − h)^b, h can be no more than the least x."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...formula.algebra import ONE, ZERO, add, substitute, subtract
+from ...formula.derivatives import derivative
+from ...formula.evaluation import value_of
+from ...formula.expression import Call, Expression, Number, Operation
+from ...formula.structure import nodes, symbols
+
+
+@dataclass(frozen=True)
+class Edge:
+    """offset + slope·parameter must not be negative at any row."""
+
+    name: str
+    offset: Expression
+    slope: Expression
+
+    def bounds(self, points: Sequence[Floats]) -> tuple[Floats, Floats]:
+        """For points shaped (samples, rows)."""
+        offsets, slopes = (value_of(part, {}, points) for part in (self.offset, self.slope))
+        zeros = np.broadcast_to(0.0 - offsets / slopes, points[0].shape)
+        is_known = np.isfinite(zeros)
+        return (
+            zeros.max(axis=1, where=is_known & (slopes > 0), initial=-np.inf),
+            zeros.min(axis=1, where=is_known & (slopes < 0), initial=np.inf),
+        )
+
+
+def edges_of(expression: Expression) -> tuple[Edge, ...]:
+    """Those that are straight, and involve one parameter."""
+    edges = {}
+    for part in _never_negative(expression):
+        if len(names := symbols(part)) == 1 and not symbols(slope := derivative(part, names[0])):
+            edges[Edge(names[0], substitute(part, {names[0]: ZERO}), slope)] = None
+    return tuple(edge for edge in edges if edge.slope != ZERO)
+
+
+def _never_negative(expression: Expression) -> Iterator[Expression]:
+    for node in nodes(expression):
+        match node:
+            case Operation("^", base, Number(exponent)) if exponent % 1:
+                yield base
+            case Operation("^", base, exponent) if symbols(exponent):
+                yield base
+            case Call("ln" | "log2" | "log10" | "sqrt", argument):
+                yield argument
+            case Call("asin" | "acos" | "atanh", argument):
+                yield from (add(ONE, argument), subtract(ONE, argument))
+            case Call("acosh", argument):
+                yield subtract(argument, ONE)

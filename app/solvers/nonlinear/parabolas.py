@@ -1,0 +1,84 @@
+"""The parabola that Gauss-Newton sees for a profile, from any point on it or near it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Integers, Mask
+from .trials import Batch, Trials
+from .triangles import restrained
+from .walk import Point
+
+
+@dataclass
+class Ends(Batch):
+    """The ends of intervals that are sought."""
+
+    profiled: Integers
+    """The index of the parameter."""
+    sides: Integers
+    """−1 for a low end, and 1 for a high one."""
+    bounds: Floats
+    floor: Floats
+    """The least SSE."""
+    rise: Floats
+    """By how much SSE is above its least at the end."""
+    redundant: Mask
+
+    @property
+    def held(self) -> Mask:
+        return np.asarray(np.arange(self.redundant.shape[1]) == self.profiled[:, None])
+
+
+@dataclass
+class Parabolas(Batch):
+    """All but the last two are as in a `Point`."""
+
+    values: Floats
+    tangent: Floats
+    value: Floats
+    height: Floats
+    centre: Floats
+    margin: Floats
+    is_adrift: Mask
+    leap: Floats
+    """The change in all the values that takes them to the parabola's end."""
+    pinned: Mask
+
+    def points(self) -> list[Point]:
+        figures = self.value, self.height, self.centre, self.margin, self.is_adrift
+        return list(map(Point, self.values, self.tangent, *(each.tolist() for each in figures)))
+
+
+def adrift(values: Floats, sizes: Floats, spreads: Floats, scatter: Floats) -> Mask:
+    """Which parameters are running away: each matters alone, but the others can undo any change.
+
+    `sizes` are the Jacobian's columns' lengths, and `spreads` the errors for a scatter of 1.
+    """
+    return (np.abs(values) * sizes > scatter) & (spreads * scatter > 1e4 * np.abs(values))
+
+
+def parabolas_at(trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
+    """The `pinned` parameters stay on their bounds, unless they are the ones profiled."""
+    own = np.arange(len(ends)), ends.profiled
+    solvable, sizes = restrained(trials.triangles, ends.redundant | (pinned & ~ends.held))
+    inverses = np.linalg.inv(solvable[:, :-1, :-1])
+    variances = np.vecdot(inverses[own], inverses[own])
+    tangents = (
+        np.matvec(inverses, inverses[own]) / variances[:, None] * (sizes[own][:, None] / sizes)
+    )
+    steps = np.matvec(inverses, solvable[:, :-1, -1]) / sizes
+    room = ends.floor + ends.rise - solvable[:, -1, -1] ** 2
+    margins = np.sqrt(room * variances) / sizes[own]
+    return Parabolas(
+        ends.samples,
+        trials.values,
+        tangents,
+        trials.values[own],
+        (trials.sse - ends.floor) / ends.rise,
+        trials.values[own] + steps[own],
+        margins,
+        adrift(trials.values[own], sizes[own], np.sqrt(variances) / sizes[own], np.sqrt(ends.rise)),
+        steps + tangents * (ends.sides * margins)[:, None],
+        pinned,
+    )
