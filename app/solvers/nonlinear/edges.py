@@ -34,7 +34,7 @@ class Edge:
 
 def edges_of(expression: Expression) -> tuple[Edge, ...]:
     """Those that are straight, and involve one parameter."""
-    edges = {}
+    edges: dict[Edge, None] = {}
     for part in _never_negative(expression):
         if len(names := symbols(part)) == 1 and not symbols(slope := derivative(part, names[0])):
             edges[Edge(names[0], substitute(part, {names[0]: ZERO}), slope)] = None

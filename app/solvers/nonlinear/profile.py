@@ -89,7 +89,8 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
 
 
 def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
-    found = np.full(len(ends), np.nan)
+    found, last = np.full(len(ends), np.nan), origins.values.copy()
+    has_drifted = origins.is_adrift.copy()
     walks = list(map(walk, origins.points(), ends.sides.tolist(), ends.bounds.tolist()))
     moves = {index: next(steps) for index, steps in enumerate(walks)}
     steps, work = min(20, 3 + 2_000_000 // problem.size), np.zeros(problem.count)
@@ -102,14 +103,36 @@ def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
         trials.values[held] = starts.values[held]  # even where the model is undefined
         points = parabolas_at(trials, active, trials.pinned).points()
         for index, point, spent in zip(list(moves), points, work[active.samples], strict=True):
+            has_drifted[index] |= point.is_adrift
             try:
                 moves[index] = walks[index].send(point)
             except StopIteration as finished:
-                found[index] = finished.value
+                found[index], last[index] = finished.value, point.values
                 del moves[index]
             if spent >= MAX_WORK:
                 moves.pop(index, None)
-    return found
+    nearer = np.where(ends.sides * ends.bounds < 0, ends.bounds, 0)
+    open_ends = np.where(ends.sides * found > 0, ends.bounds, nearer)
+    is_open = has_drifted & _is_rounded_away(problem, Starts(ends.samples, last))
+    return np.where(is_open, open_ends, found)
+
+
+def _is_rounded_away(problem: Problem, starts: Starts) -> Mask:
+    """Whether the curve ignores a nudge that should move it, as 1 − exp(−kx) does for a tiny k.
+
+    A profile rises there for want of digits, and not because of the data.
+    """
+    model, outline = problem.model, [x[starts.samples] for x in problem.outline]
+    values = starts.values.T[:, :, None]
+    *slopes, fitted = model.gradient(values, outline)
+    is_lost = np.zeros(len(starts), dtype=np.bool_)
+    for index in range(model.linear, len(values)):
+        nudged = values.copy()
+        nudged[index] *= 1 + 1e-6
+        should_move = np.abs(slopes[index] * values[index]) > 1e-3 * np.abs(fitted)
+        stays = should_move & (model.value(nudged, outline)[0] == fitted)
+        is_lost |= 2 * stays.sum(axis=1) > should_move.sum(axis=1)
+    return is_lost
 
 
 def _starts(problem: Problem, ends: Ends, moves: list[tuple[Point, float]]) -> Starts:

@@ -84,7 +84,7 @@ def equivalents(problem: Problem, best: Trials, others: Starts) -> Starts:
 def _blur(problem: Problem, trials: Trials) -> Floats:
     """How far each value can be from its minimum, with an SSE that still ties."""
     solvable, sizes = restrained(trials.triangles, np.zeros_like(trials.pinned))
-    spreads = np.sqrt(squared_lengths(np.linalg.inv(solvable[:, :-1, :-1]))) / sizes
+    spreads = np.sqrt(np.square(np.linalg.inv(solvable[:, :-1, :-1])).sum(axis=2)) / sizes
     return (
         spreads * (1e-3 * np.sqrt(trials.sse) + 1e4 * problem.resolution[trials.samples])[:, None]
     )
