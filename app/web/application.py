@@ -1,8 +1,6 @@
 """The Flask application: a thin front that turns requests into jobs, and calculates nothing."""
 
-import logging
 import mimetypes
-import traceback
 from collections.abc import Callable
 from importlib.resources import files
 
@@ -10,6 +8,7 @@ from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from .serving.dispatch import Dispatcher, own_headers, unavailable
+from .serving.faults import logged_fault
 from .serving.job import Job, Reply
 from .serving.settings import MEGABYTE, Settings
 
@@ -52,15 +51,15 @@ def create_app(settings: Settings, dispatcher: Dispatcher | None = None) -> Flas
         return Response(reply.body, reply.status, reply.headers, content_type=reply.content_type)
 
     app.register_error_handler(HTTPException, _refusal)
-    app.register_error_handler(Exception, _fault)
+    app.register_error_handler(Exception, lambda error: _plain_message(logged_fault(error), 500))
     app.after_request(_with_headers)
     return app
 
 
 def _answerer_in_process() -> Callable[[Job, Callable[[], bool]], Reply]:
-    from .serving.working import routed
+    from .answering import answer
 
-    return lambda job, _has_left: routed(job)
+    return lambda job, _has_left: answer(job)
 
 
 def _job(name: str, settings: Settings) -> Job:
@@ -96,13 +95,6 @@ def _refusal(error: HTTPException) -> Response:
     response = _plain_message(message or error.name, error.code or 500)
     response.headers.update(own_headers(error))
     return response
-
-
-def _fault(error: Exception) -> Response:
-    # An exception's text may quote the user's data.
-    places = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("leastwise").error("%s at\n%s", type(error).__name__, places)
-    return _plain_message("Something went wrong in Leastwise itself.", 500)
 
 
 def _plain_message(message: str, status: int) -> Response:

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from ...calculators.calculator import Calculator
-    from ...calculators.filling import Fields
-    from .submission import Submission
+    from .submission import Fields, Submission
 
 
 @dataclass(frozen=True)
@@ -34,18 +32,11 @@ class Job:
     is_narrow: bool = False
 
     @property
-    def calculator(self) -> "Calculator":
-        from ...calculators.catalogue import CALCULATORS
-
-        return CALCULATORS[self.name]
-
-    @property
     def overrides(self) -> "Fields":
         return self.submission.overrides
 
     @cached_property
     def submission(self) -> "Submission":
-        from .json_fields import with_json_as_fields
         from .submission import read_submission
 
-        return with_json_as_fields(read_submission(self))
+        return read_submission(self)

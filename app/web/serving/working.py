@@ -12,23 +12,13 @@ import time
 from contextlib import suppress
 from io import BufferedRWPair
 
-from ...calculators.catalogue import CALCULATORS
 from ...messages import InputError
-from ..answering import answer, logged_fault, plain_refusal, refusal
-from ..method_page import method_page
-from ..rendering import render
+from ..answering import answer, plain_refusal, refusal
+from .faults import logged_fault
 from .job import Job, Reply
 from .settings import MEGABYTE, Settings
 
 _LONG_SECONDS = 0.05
-
-
-def routed(job: Job) -> Reply:
-    if job.name in CALCULATORS:
-        return answer(job)
-    if job.name in ("", "method") and not job.is_api:
-        return Reply(method_page() if job.name else render("index.html"))
-    return plain_refusal("There is nothing at this address.", 404, is_api=job.is_api)
 
 
 def work(connection: socket.socket, settings: Settings) -> None:
@@ -52,13 +42,13 @@ def work(connection: socket.socket, settings: Settings) -> None:
 
 def _outcome(job: Job, refused: tuple[str, int] | None) -> Reply | MemoryError:
     try:
-        return refusal(job, *refused) if refused else routed(job)
+        return refusal(job, *refused) if refused else answer(job)
     except MemoryError:
         return MemoryError()
     except InputError as error:
         return plain_refusal(error.message, 422, is_api=job.is_api)
     except BaseException as error:  # A panic in a Rust library is no Exception.
-        return plain_refusal(logged_fault(error), 500, is_api=job.is_api)  # type: ignore[arg-type]
+        return plain_refusal(logged_fault(error), 500, is_api=job.is_api)
 
 
 def _send(stream: BufferedRWPair, message: object) -> None:
