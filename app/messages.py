@@ -1,12 +1,21 @@
 """What any layer can tell the user: a note on a result, or a refusal to give one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from .arrays import Integers
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """What one press does about a note."""
+
+    label: str
+    fields: Mapping[str, str] = field(hash=False)
+    """Each replaces the request's field of that name."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +25,10 @@ class Note:
     level: Literal["info", "warning"] = "info"
     rows: tuple[int, ...] = ()
     """Data rows that the user may want to exclude."""
+    readings: tuple[str, ...] = ()
+    """The same, as `exclude` takes them: "4", or "4:3" for one replicate."""
+    remedies: tuple[Remedy, ...] = ()
+    """The best first."""
 
 
 class InputError(ValueError):
@@ -58,7 +71,7 @@ def listing(items: Sequence[object], most: int = 6) -> str:
 def named_rows(rows: Integers) -> str:
     """Such as "row 3" or "rows 3 and 7". Replicates repeat their row."""
     distinct = np.unique(rows).tolist()
-    return f"row{'s' * (len(distinct) > 1)} {listing(distinct)}"
+    return f"{'rows' if len(distinct) > 1 else 'row'} {listing(distinct)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -50,6 +50,8 @@ class Covariance:
     """A column for each row of `Surface.gradient`."""
     scale: float
     distribution: Distribution
+    estimator: str = "usual"
+    """As `standard_errors` names it."""
 
     @property
     @np.errstate(all="ignore")

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from ..arrays import Floats, Points, blocks
-from ..formula.expression import Equation
+from ..formula.expression import Equation, Expression
 from ..messages import Note
 from .covariance import Covariance, Distribution
 from .sample import Sample
@@ -104,6 +104,10 @@ class Fit:
     def reading_deviation(self) -> float:
         """That of one new reading of weight 1."""
         return self.statistics.deviation
+
+    def reading_deviations(self, points: Points) -> Floats:
+        """The same at each point, unless the method lets it vary."""
+        return np.full(len(points[0]), self.reading_deviation)
 
     @property
     def error_scale(self) -> tuple["Fit", Link]:
@@ -233,6 +237,8 @@ class LinearizedFit(Fit):
     """How each parameter follows from the line, such as "a = exp(α)"."""
     link: Link | None = None
     """None where the line's axes mix x and y."""
+    from_coefficient: Mapping[str, Expression] = field(default_factory=dict)
+    """Each parameter that one of the line's coefficients gives, as a formula in that one."""
 
     @property
     def error_scale(self) -> tuple[Fit, Link]:

@@ -1,6 +1,7 @@
 """Figures that follow from a fit's sums of squares. Each is rounded once, at the end."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -43,6 +44,18 @@ class FitStatistics:
     confidence: float
     known_variance: Fraction | None = None
     """That of a row of weight 1, when absolute error bars give it."""
+    log_weights: float = 0.0
+    """Σ ln w, with the weights scaled to a mean of 1."""
+
+    @classmethod
+    def of_sums(
+        cls, sample: Sample, free_parameters: int, sums: Sequence[Fraction], confidence: float
+    ) -> "FitStatistics":
+        """From the weighted squares of the residuals, about the mean, and about zero."""
+        sse, about_mean, about_zero = sums
+        log_weights = sample.weighting.log_sum if sample.weighting else 0.0
+        figures = sse, about_mean, about_zero, confidence, known_variance(sample), log_weights
+        return cls(sample.size, free_parameters, *figures)
 
     @classmethod
     def of_residuals(
@@ -51,12 +64,11 @@ class FitStatistics:
         """For fits in floating point. The residuals must be finite."""
         shifted = sample.response - sample.response[0]
         deviations = shifted - np.average(shifted, weights=sample.weights)
-        sse, about_mean, about_zero = (
+        sums = [
             _sum_of_squares(values, sample.weights)
             for values in (residuals, deviations, sample.response)
-        )
-        known = known_variance(sample)
-        return cls(sample.size, free_parameters, sse, about_mean, about_zero, confidence, known)
+        ]
+        return cls.of_sums(sample, free_parameters, sums, confidence)
 
     @property
     def degrees_of_freedom(self) -> int:
@@ -108,6 +120,9 @@ class FitStatistics:
 
     @property
     def aicc(self) -> float:
+        """Comparable across weightings. Where the variance is known, it is χ² + 2p."""
+        if self.known_variance is not None:
+            return rounded(self.sse / self.known_variance) + 2 * self.free_parameters
         k = self.free_parameters + 1
         if self.size - k - 1 <= 0:
             return nan
@@ -115,7 +130,7 @@ class FitStatistics:
             return -inf
         log_sse = math.log(self.sse.numerator) - math.log(self.sse.denominator)
         penalty = 2 * k + 2 * k * (k + 1) / (self.size - k - 1)
-        return self.size * (log_sse - math.log(self.size)) + penalty
+        return self.size * (log_sse - math.log(self.size)) - self.log_weights + penalty
 
     @cached_property
     def distribution(self) -> Distribution:

@@ -1,6 +1,7 @@
 """Weights for the squared residuals, from a rule or from error bars."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,15 @@ class Weighting:
     """Whether the rule divides by the response, and not by the predictor."""
     errors: Floats | None = None
     absolute: bool = False
+
+    @cached_property
+    def log_sum(self) -> float:
+        return float(np.log(self.weights).sum())
+
+    @cached_property
+    def is_even(self) -> bool:
+        """As with one error bar for all rows, which weights none above another."""
+        return bool(self.weights.min() == self.weights.max())
 
 
 def weight_by_rule(rule: str, base: Floats, rows: Integers, *, of_response: bool) -> Weighting:
