@@ -60,7 +60,7 @@ class FakePool:
         self.long, self.deaths, self.pace, self.is_letting_go = [], [], 0.3, False
 
     @contextmanager
-    def worker(self):
+    def worker(self, is_fresh):
         yield FakeWorker(self)
 
     def let_go(self):
@@ -134,7 +134,7 @@ def test_a_client_that_leaves_frees_its_places(pool, ask):
     [
         ([signal.SIGTERM], 200),
         ([signal.SIGABRT], 200),
-        ([signal.SIGTERM, signal.SIGABRT], 503),
+        ([signal.SIGTERM, signal.SIGABRT, signal.SIGTERM], 503),
         ([signal.SIGABRT, signal.SIGABRT], 422),
     ],
 )

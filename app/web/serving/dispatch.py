@@ -19,6 +19,7 @@ from .pool import Pool
 from .settings import MEGABYTE, Settings
 from .worker import Worker, WorkerDiedError
 
+_ATTEMPTS = 3
 _WATCH_EVERY = 0.01
 # Seconds of processor time, which does not grow when the machine is busy.
 _SLICE = 0.03
@@ -44,6 +45,7 @@ class _Run:
     refused: tuple[str, int] | None = None
     """A message and status, if the task is only to show them above what was typed."""
     lanes: set[Lane] = field(default_factory=set)
+    deaths: list[WorkerDiedError] = field(default_factory=list)
 
     def try_to_enter(self, lane: Lane) -> bool:
         if lane not in self.lanes and lane.enter():
@@ -84,19 +86,20 @@ class Dispatcher:
         self._pool.close()
 
     def _run_with_retry(self, run: _Run) -> Reply:
-        aborts = []
-        for _ in range(2):
+        for _ in range(_ATTEMPTS):
             try:
                 return self._run(run)
             except WorkerDiedError as death:
-                aborts.append(death.has_aborted)
+                run.deaths.append(death)
             except MemoryError:
                 raise UnprocessableEntity(_TOO_LARGE) from None
             except OSError:  # The system has no room for another process.
                 raise unavailable() from None
             finally:
                 run.leave(self._quick, self._long, self._heavy)
-        raise UnprocessableEntity(_TOO_LARGE) if all(aborts) else unavailable(_INTERRUPTED)
+            if sum(death.has_aborted for death in run.deaths) > 1:
+                raise UnprocessableEntity(_TOO_LARGE)
+        raise unavailable(_INTERRUPTED)
 
     def _run(self, run: _Run) -> Reply:
         if len(run.job.body) < _LARGE_BYTES or run.refused:
@@ -105,7 +108,8 @@ class Dispatcher:
             run.wait_to_enter(self._heavy)
         else:
             raise unavailable()
-        with self._pool.worker() as worker:
+        # Whatever killed one worker may be about to kill the idle ones too.
+        with self._pool.worker(is_fresh=bool(run.deaths)) as worker:
             worker.send(run.job, run.refused)
             if not worker.has_finished(_WATCH_EVERY):
                 self._watch(run, worker)

@@ -24,9 +24,9 @@ class Pool:
         self._keeper.start()
 
     @contextmanager
-    def worker(self) -> Iterator[Worker]:
+    def worker(self, *, is_fresh: bool) -> Iterator[Worker]:
         """After an exception it may still be calculating, so it is not used again."""
-        worker = self._take_idle() or self._start_worker()
+        worker = (None if is_fresh else self._take_idle()) or self._start_worker()
         try:
             yield worker
         except BaseException:
