@@ -10,7 +10,8 @@ from tests.lines.simulation import ROBUST_METHODS, SCATTERS, comparison_coverage
 
 
 def span(shares):
-    return f"{100 * min(shares):.0f}–{100 * max(shares):.0f}%"
+    least, most = round(100 * min(shares)), round(100 * max(shares))
+    return f"{least}%" if least == most else f"{least}–{most}%"
 
 
 def robust_rows(runs):

@@ -123,6 +123,9 @@ def test_limits_of_agreement():
 )
 def test_every_interval_covers(method, is_proportional):
     shares = comparison_coverage(method, is_proportional, size=40, runs=200)
+    if method == "passing-bablok" and not is_proportional:
+        # The paper's limits for α leave out the error in the line's height, and cover about 91%.
+        assert shares.pop("intercept") >= 0.85
     assert min(shares.values()) >= 0.9, shares
     assert np.mean([*shares.values()]) < 0.975
 
@@ -166,3 +169,10 @@ def test_a_variance_ratio_is_refused_where_it_would_do_nothing(api):
     fields = lists(*readings(10)) | {"variance_ratio": 4}
     assert [*api("method-comparison", 422, **fields)["errors"]] == ["variance_ratio"]
     assert api("method-comparison", method="deming", **fields)["method"] == "deming"
+
+
+def test_the_answer_keeps_the_test_of_the_slope_against_one(api):
+    beta = api("method-comparison", method="deming", **lists(*readings(12)))["parameters"]["beta"]
+    assert beta["p"] == pytest.approx(
+        2 * stats.t.sf(abs(beta["value"] - 1) / beta["standard_error"], 10)
+    )

@@ -11,7 +11,7 @@ from ...fitting.covariance import Covariance
 from ...fitting.fit import Estimate, LineFit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
-from ..exact.models import design_of
+from ..exact.models import system_of
 from ..exact.solver import solve, typed_decimal
 from ..exact.surface import Centre
 from .lattice import rounding_step
@@ -37,8 +37,8 @@ class Axis:
 
 class CentredPoints:
     def __init__(self, sample: Sample, options: Options) -> None:
-        self.design = design_of(sample)
-        self.least_squares = solve(self.design, options)
+        self.system = system_of(sample)
+        self.least_squares = solve(self.system, options)
         self.x = Axis.about_median(sample.predictors[0])
         self.y = Axis.about_median(sample.response)
 
@@ -64,11 +64,11 @@ class CentredPoints:
     @cached_property
     def rounding_step(self) -> float:
         """Of y, in these coordinates."""
-        sample = self.design.sample
+        sample = self.system.sample
         return rounding_step(sample.predictors[0], sample.response) / self.y.centre.scale
 
     def line_through(self, first: int, second: int) -> Line:
-        sample = self.design.sample
+        sample = self.system.sample
         x1, x2 = map(typed_decimal, sample.predictors[0][[first, second]])
         y1, y2 = map(typed_decimal, sample.response[[first, second]])
         beta = (y2 - y1) / (x2 - x1)
@@ -81,14 +81,14 @@ class CentredPoints:
 
     def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> LineFit:
         """The covariance is of the height and the slope in these coordinates, and may be NaN."""
-        statistics = self.design.statistics(line, 2, self.least_squares.statistics.confidence)
+        statistics = self.system.statistics(line, 2, self.least_squares.statistics.confidence)
         is_known = np.isfinite(covariance).all()
         variances, directions = np.linalg.eigh(covariance if is_known else np.eye(2))
         root = np.sqrt(variances.clip(0))[:, None] * directions.T
         deviation = statistics.deviation if statistics.variance > 0 else 1.0
         root *= self.y.centre.scale / deviation
 
-        mine, theirs = self.x.centre, self.design.centres[0]
+        mine, theirs = self.x.centre, self.system.centres[0]
         at_zero = root @ [1, -float(mine.origin) / mine.scale]
         factors = [at_zero @ at_zero, root[:, 1] @ root[:, 1]]
         exact = {0: Fraction(factors[0]), 1: Fraction(factors[1]) / Fraction(mine.scale) ** 2}
@@ -96,8 +96,8 @@ class CentredPoints:
         whitener = root @ rebase / mine.scale if is_known else np.full((2, 2), np.nan)
         factor = np.column_stack([at_zero, root[:, 1] / mine.scale])
         scale = deviation if is_known else np.nan
-        factored = Covariance(self.design.names, factor, whitener, scale, statistics.distribution)
-        fit = self.design.fit(method, line, statistics, exact, factored)
+        factored = Covariance(self.system.names, factor, whitener, scale, statistics.distribution)
+        fit = self.system.fit(method, line, statistics, exact, factored)
         assert isinstance(fit, LineFit)
         parameters = [p if is_known else Estimate(p.name, p.value) for p in fit.parameters]
         return replace(

@@ -12,7 +12,7 @@ from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...fitting.statistics import rounded, square_root
 from ...messages import Note
-from ..exact.design import Design
+from ..exact.system import LinearSystem
 from .centred import CentredPoints
 from .deming import fit_deming, fit_weighted_deming
 from .findings import Agreement, Verdict
@@ -35,14 +35,14 @@ def compare_methods(sample: Sample, options: Options) -> ComparisonLine:
 def _by_passing_bablok(sample: Sample, options: Options) -> ComparisonLine:
     require_few_enough(sample.size, "Passing-Bablok")
     points = CentredPoints(sample, options)
-    return _with_agreement(fit_passing_bablok(points, options.confidence), points.design)
+    return _with_agreement(fit_passing_bablok(points, options.confidence), points.system)
 
 
 def _by_deming(sample: Sample, options: Options) -> ComparisonLine:
     points = CentredPoints(sample, options)
     fit = _tested_against_identity(fit_deming(points, options.variance_ratio or 1.0))
     line = fit.as_kind(ComparisonLine, scatter=fit.statistics.deviation)
-    return _with_agreement(line, points.design)
+    return _with_agreement(line, points.system)
 
 
 @np.errstate(all="ignore")
@@ -52,7 +52,7 @@ def _by_weighted_deming(sample: Sample, options: Options) -> ComparisonLine:
     shares = fit.residuals / x
     scatter = float(x.mean() * np.sqrt(shares @ shares / (sample.size - 2)))
     line = fit.as_kind(ComparisonLine, scatter=scatter, is_proportional=True)
-    return _with_agreement(line, points.design)
+    return _with_agreement(line, points.system)
 
 
 _METHODS = {
@@ -68,10 +68,10 @@ def _tested_against_identity(fit: LineFit) -> LineFit:
     return replace(fit, parameters=(fit.intercept, slope))
 
 
-def _with_agreement(fit: ComparisonLine, design: Design) -> ComparisonLine:
+def _with_agreement(fit: ComparisonLine, system: LinearSystem) -> ComparisonLine:
     size, confidence = fit.sample.size, fit.statistics.confidence
-    mean = rounded(design.mean(-1) - design.mean(1))
-    squares = design.about_means(-1, -1) - 2 * design.about_means(1, -1) + design.about_means(1, 1)
+    mean = rounded(system.mean(-1) - system.mean(1))
+    squares = system.about_means(-1, -1) - 2 * system.about_means(1, -1) + system.about_means(1, 1)
     deviation = square_root(squares / (size - 1))
     margin = Distribution(size - 1, confidence).critical_value * deviation / sqrt(size)
     reach = float(special.ndtri((1 + confidence) / 2)) * deviation

@@ -21,8 +21,8 @@ _MOST_ROWS_REFITTED = 500
 
 
 def fit_deming(points: CentredPoints, variance_ratio: float) -> LineFit:
-    design, ratio = points.design, Fraction(repr(variance_ratio))
-    xx, xy, yy = design.about_means(1, 1), design.about_means(1, -1), design.about_means(-1, -1)
+    system, ratio = points.system, Fraction(repr(variance_ratio))
+    xx, xy, yy = system.about_means(1, 1), system.about_means(1, -1), system.about_means(-1, -1)
     gap = yy - ratio * xx
     if xy == 0 and gap >= 0:
         raise InputError("x", VERTICAL)
@@ -33,16 +33,16 @@ def fit_deming(points: CentredPoints, variance_ratio: float) -> LineFit:
         hypotenuse = Fraction(square_root(1 + (gap / xy) ** 2 / (4 * ratio))) * 2 * abs(xy)
         total = abs(gap) + hypotenuse * Fraction(square_root(ratio))
         beta = total / (2 * xy) if gap > 0 else 2 * ratio * xy / total
-    line = design.mean(-1) - beta * design.mean(1), beta
+    line = system.mean(-1) - beta * system.mean(1), beta
 
-    left_out = _Deming(points, variance_ratio).without_each(np.ones(design.sample.size))
+    left_out = _Deming(points, variance_ratio).without_each(np.ones(system.sample.size))
     return points.fit("deming", line, _jackknife(points, left_out), _BY_JACKKNIFE)
 
 
 @np.errstate(all="ignore")
 def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> LineFit:
     """For errors in proportion to the level measured (Linnet, 1990)."""
-    sample = points.design.sample
+    sample = points.system.sample
     for field, values in ("x", sample.predictors[0]), ("y", sample.response):
         if (unusable := sample.rows[values <= 0]).size:
             raise InputError(
@@ -75,7 +75,7 @@ class _Deming:
 
     def __init__(self, points: CentredPoints, variance_ratio: float) -> None:
         self._x, self._y = points.x.values, points.y.values
-        self._sample, self._variance_ratio = points.design.sample, variance_ratio
+        self._sample, self._variance_ratio = points.system.sample, variance_ratio
         self._scales = points.x.centre.scale, points.y.centre.scale
         scales = self._scales[0] / self._scales[1]
         self._ratio = variance_ratio * scales * scales

@@ -76,7 +76,7 @@ def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
     squares = float(weights @ (adjusted - mean) ** 2)
     covariance = line_covariance(mean, 1 / weights.sum(), np.divide(1, squares))
     misfit = 0.0 if is_exact else chi_squared(slope)
-    if not points.design.sample.has_absolute_errors:
+    if not points.system.sample.has_absolute_errors:
         covariance *= np.divide(misfit, len(x) - 2)
     line = points.least_squares_line if is_exact else points.line(height, slope)
     method = "Standard errors are those of York and others (2004), from the adjusted points."

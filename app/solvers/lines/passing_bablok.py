@@ -30,7 +30,7 @@ _TIED_SLOPES = Note(
 
 
 def fit_passing_bablok(points: CentredPoints, confidence: float) -> PassingBablokLine:
-    sample = points.design.sample
+    sample = points.system.sample
     slopes = PairwiseSlopes(sample.predictors[0], sample.response)
     ranked = passing_bablok(slopes, confidence)
     if not isinstance(ranked.value, Fraction):
@@ -110,7 +110,7 @@ def _bootstrap(points: CentredPoints, line: Line, slope_error: float) -> Floats:
 
 def _scatter(points: CentredPoints, residuals: Floats, constant: float) -> tuple[float, bool]:
     """The robust scatter at the mean of x, and whether one in proportion to x is likelier."""
-    x, scale = points.design.sample.predictors[0], points.y.centre.scale
+    x, scale = points.system.sample.predictors[0], points.y.centre.scale
     if x.min() > 0:
         shares = x / x.mean()
         growing = TrimmedLine.of(points.x.values, residuals / shares, points.rounding_step)
