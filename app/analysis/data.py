@@ -1,18 +1,30 @@
 """From a request to the sample that a model is fitted to."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
 
+from ..design.design import Design
+from ..design.predictors import describe
+from ..design.terms import linear_terms
+from ..design.transforms import Transform
+from ..design.typed import in_radians, read_terms, read_transforms, transform_of
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
-from ..formula.parser import parse
+from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
-from ..formula.structure import symbols, variables
 from ..messages import InputError, Note
 from ..models.catalogue import CALCULATORS
-from ..models.declaration import Calculator, Model, Predictors
+from ..models.declaration import Calculator, Model
+from ..models.families.typed import typed_model
+from ..models.methods.several import with_terms
 from ..reading import Choices, Column, Dataset, Limits, Table, open_table, read_lists, read_table
+from .choosing import choices_of, choose
 from .request import Request
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -22,38 +34,56 @@ class Data:
     request: Request
     choices: Choices
     dataset: Dataset
+    """In the original units."""
+    design: Design
+    calculator: Calculator
+    """With the parameters that the formula or the terms give it."""
     options: Options
+    formula: TypedFormula | None = None
     notes: tuple[Note, ...] = ()
-
-    @property
-    def calculator(self) -> Calculator:
-        return CALCULATORS[self.request.calculator]
 
     @property
     def is_sideways(self) -> bool:
         """Whether x is the response."""
-        return isinstance(self.calculator, Model) and self.calculator.is_sideways
+        return _is_sideways(self.calculator)
+
+    @cached_property
+    def as_fitted(self) -> Dataset:
+        """Transformed, and with the columns that only terms use among the predictors."""
+        dataset, rows = self.dataset, self.dataset.rows
+        if not (self.design.is_transformed or dataset.extras):
+            return dataset
+        *xs, y = _in_model_order([*self.design.predictors, self.design.response], self.calculator)
+        return replace(
+            dataset,
+            predictors=tuple(x.applied(rows) for x in xs),
+            response=y.applied(rows),
+            x_error=xs[0].carried(dataset.x_error, rows),
+            y_error=y.carried(dataset.y_error, rows),
+            extras={},
+        )
 
     def sample(self) -> Sample:
-        dataset = self.dataset
-        predictors, response = dataset.predictors, dataset.response
-        predictor_errors, response_errors = dataset.x_error, dataset.y_error
-        if self.is_sideways:
-            predictors, response = (response,), predictors[0]
-            predictor_errors, response_errors = response_errors, predictor_errors
+        dataset = self.as_fitted
+        *predictors, response = _in_model_order(_columns(dataset), self.calculator)
+        across, along = _in_model_order([dataset.x_error, dataset.y_error], self.calculator)
         return Sample(
             tuple(column.values for column in predictors),
             response.values,
             dataset.rows,
             tuple(column.field for column in predictors),
             response.field,
-            _weighting(self.request, dataset, response, response_errors),
-            predictor_errors.values if predictor_errors else None,
+            _weighting(self.request, dataset, response, along),
+            across.values if across else None,
         )
 
     def by_group(self) -> dict[str, "Data"]:
-        parts = self.dataset.by_group()
-        return {name: replace(self, dataset=part, notes=()) for name, part in parts.items()}
+        def part(dataset: Dataset) -> Data:
+            *predictors, response = _in_model_order(_columns(dataset), self.calculator)
+            design = self.design.on(predictors, response)
+            return replace(self, dataset=dataset, design=design, notes=())
+
+        return {name: part(dataset) for name, dataset in self.dataset.by_group().items()}
 
 
 def open_source(request: Request, limits: Limits) -> Table | None:
@@ -63,11 +93,42 @@ def open_source(request: Request, limits: Limits) -> Table | None:
     if not request.has_table:
         raise InputError("file", "Choose a file, or paste a table.")
     source = request.table if request.file is None else request.file
-    return open_table(source, _choices(request, limits), limits)
+    return open_table(source, choices_of(request), limits)
 
 
 def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
-    choices, notes = _choices(request, limits), list(request.notes)
+    choices, formula, notes = choose(request, table)
+    dataset = _with_new_extras(_dataset(request, table, choices, limits, notes))
+    calculator = CALCULATORS[request.calculator]
+    design = _design(request, dataset, formula, notes)
+    if formula:
+        unchanged = {i: each.column for i, each in enumerate(design.predictors) if each.is_identity}
+        expression, remarks = in_radians(formula.expression, unchanged)
+        calculator = typed_model(replace(formula, expression=expression))
+        notes += [*formula.notes, *remarks]
+    elif design.terms and isinstance(calculator, Model):
+        calculator = with_terms(calculator, design)
+    options = _options(request, calculator, formula)
+    notes = list(dict.fromkeys([*request.notes, *notes]))
+    return Data(request, choices, dataset, design, calculator, options, formula, tuple(notes))
+
+
+def _is_sideways(calculator: Calculator) -> bool:
+    return isinstance(calculator, Model) and calculator.is_sideways
+
+
+def _in_model_order(items: list[Item], calculator: Calculator) -> list[Item]:
+    """From x then y to predictor then response, or back."""
+    return items[::-1] if _is_sideways(calculator) else items
+
+
+def _columns(dataset: Dataset) -> list[Column]:
+    return [*dataset.predictors, *dataset.extras.values(), dataset.response]
+
+
+def _dataset(
+    request: Request, table: Table | None, choices: Choices, limits: Limits, notes: list[Note]
+) -> Dataset:
     beside = {"x_error": request.x_error, "y_error": request.y_error, "group": request.group}
     beside = {name: entry for name, entry in beside.items() if entry is not None}
     if table is None:
@@ -76,63 +137,60 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         dataset = read_table(table, choices, limits, beside)
     if request.lists and request.has_table:
         used, unused = ("lists", "table") if table is None else ("table", "lists")
-        notes.append(
-            Note("input_unused", f"The data come from the {used}, and not from the {unused}.")
-        )
+        message = f"The data come from the {used}, and not from the {unused}."
+        notes.append(Note("input_unused", message))
     for column in dataset.error_columns:
-        if column.field not in CALCULATORS[request.calculator].takes:
+        if column.field not in choices.error_fields:
             dataset = replace(dataset, **{column.field: None})  # type: ignore[arg-type]
-            notes.append(
-                Note("column_unused", f"This calculator does not use the column {column.field}.")
-            )
-    return Data(request, choices, dataset, _options(request, len(dataset.predictors)), tuple(notes))
+            message = f"This calculator does not use the column {column.field}."
+            notes.append(Note("column_unused", message))
+    return dataset
 
 
-def _choices(request: Request, limits: Limits) -> Choices:
-    return Choices(
-        predictor_fields=_predictor_fields(request, limits),
-        size=request.n,
-        x_columns=request.x_column,
-        y_columns=request.y_column,
-        x_error_column=request.x_error_column,
-        y_error_column=request.y_error_column,
-        decimal=request.decimal,
-        date_order=request.date_order,
-        exclude=request.exclude,
-        sheet=request.sheet,
-        block=request.block,
-        layout=request.layout,
-        missing=request.missing,
-        time_unit=request.time_unit,
-        group_column=request.group_column,
-        y_as=request.y_as,
+def _with_new_extras(dataset: Dataset) -> Dataset:
+    """Of the columns that terms use, keep those that are not predictors, and number them on."""
+    chosen = {column.positions for column in dataset.predictors}
+    extras: dict[str, Column] = {}
+    for name, column in dataset.extras.items():
+        if column.positions[0] in dataset.response.positions:
+            raise InputError("terms", f"{name} is the column being fitted, so no term can use it.")
+        if column.positions not in chosen:
+            extras[name] = replace(column, field=f"x{len(dataset.predictors) + len(extras) + 1}")
+    return replace(dataset, extras=extras) if dataset.extras else dataset
+
+
+def _design(
+    request: Request, dataset: Dataset, formula: TypedFormula | None, notes: list[Note]
+) -> Design:
+    calculator = CALCULATORS[request.calculator]
+    xs, on_x = read_transforms(request.x_transform, dataset.predictors, "x_transform")
+    (y,), on_y = read_transforms(request.y_transform, [dataset.response], "y_transform")
+    notes += [*on_x, *on_y]
+    if formula and formula.y_transform:
+        if not y.is_identity:
+            message = "The formula’s left side already transforms y. Leave this empty."
+            raise InputError("y_transform", message)
+        y, on_left = transform_of(formula.y_transform, dataset.response, "formula")
+        notes += on_left
+    extras = map(Transform, dataset.extras.values())
+    *predictors, response = _in_model_order([*xs, *extras, y], calculator)
+    if "interactions" not in calculator.takes:
+        return Design(tuple(predictors), response)
+    computed, on_terms = read_terms(request.terms, predictors, dataset.rows)
+    notes += on_terms
+    described = describe(predictors, request.reference)
+    terms = linear_terms(
+        described, len(xs), computed, squares=request.squares, interactions=request.interactions
     )
+    return Design(tuple(predictors), response, terms)
 
 
-def _predictor_fields(request: Request, limits: Limits) -> tuple[str, ...] | None:
-    predictors = CALCULATORS[request.calculator].predictors
-    if predictors is Predictors.ANY:
-        return None
-    count = predictors.count
-    if count is None:
-        given = [int(name[1:]) for name in request.lists if name[1:] and not request.uses_table]
-        count = max(_formula_predictors(request.formula, limits), len(request.x_column), *given)
-    return ("x",) if count == 1 else tuple(f"x{number}" for number in range(1, count + 1))
-
-
-def _formula_predictors(formula: str, limits: Limits) -> int:
-    """Fitting reports the formula's faults."""
-    try:
-        return max(variables(parse(formula, limits.predictors)), default=0) + 1
-    except InputError:
-        return 1
-
-
-def _options(request: Request, predictors: int) -> Options:
-    names = [parameter.name for parameter in CALCULATORS[request.calculator].parameters]
-    if request.formula:
-        names = list(symbols(parse(request.formula, predictors)))
-    free = [name for name in names if name not in request.fixed]
+def _options(request: Request, calculator: Calculator, formula: TypedFormula | None) -> Options:
+    free = [each.name for each in calculator.parameters if each.name not in request.fixed]
+    start = parse_start(request.start, free)
+    if formula and not start:
+        with suppress(InputError):  # R's own may be computed from its data, and none is needed
+            start = parse_start(formula.start, free)
     return Options(
         method=request.method,
         confidence=request.confidence / 100,
@@ -144,7 +202,7 @@ def _options(request: Request, predictors: int) -> Options:
         variance_ratio=request.variance_ratio,
         acf=request.acf,
         formula=request.formula,
-        start=parse_start(request.start, free),
+        start=start,
         bounds=parse_bounds(request.bounds, free),
     )
 

@@ -1,6 +1,7 @@
 """How named columns became what was fitted, kept so that it can be replayed for predictions."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from ..arrays import Points
 from ..reading import Column
@@ -33,3 +34,9 @@ class Design:
     def forward(self, points: Points) -> Points:
         """From the original units to the fit's; NaN outside a transform's domain."""
         return [each.forward(values) for each, values in zip(self.predictors, points, strict=True)]
+
+    def on(self, predictors: Sequence[Column], response: Column) -> "Design":
+        """For other rows of the same columns, such as one group's."""
+        pairs = zip(self.predictors, predictors, strict=True)
+        transforms = tuple(replace(transform, column=column) for transform, column in pairs)
+        return Design(transforms, replace(self.response, column=response), self.terms)

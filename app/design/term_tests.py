@@ -7,19 +7,15 @@ from math import inf, nan
 import numpy as np
 from scipy import linalg, special
 
+from ..arrays import Floats
 from ..fitting.fit import Fit
+from ..fitting.nested import FTest
 from .terms import Term
 
 
 @dataclass(frozen=True)
-class TermTest:
+class TermTest(FTest):
     term: str
-    f: float
-    """With absolute error bars, χ² over `df1`."""
-    df1: int
-    df2: float
-    """Infinite with absolute error bars."""
-    p: float
 
 
 def term_tests(terms: Sequence[Term], fit: Fit) -> tuple[TermTest, ...]:
@@ -34,20 +30,23 @@ def term_tests(terms: Sequence[Term], fit: Fit) -> tuple[TermTest, ...]:
     return tuple(tests)
 
 
-@np.errstate(all="ignore")
 def _test(label: str, fit: Fit, own: list[str], given: list[str]) -> TermTest:
-    covariance, values, names = fit.covariance, fit.values, given + own
-    df1, df2 = len(own), covariance.distribution.degrees_of_freedom
+    df1, df2 = len(own), fit.covariance.distribution.degrees_of_freedom
+    parts = _independent_parts(fit, given + own)[-df1:]
+    f = float(parts @ parts) / df1
+    if df2 == inf:
+        return TermTest(f, df1, None, float(special.chdtrc(df1, f * df1)), label)
+    return TermTest(f, df1, round(df2), float(special.fdtrc(df1, df2, f)), label)
+
+
+@np.errstate(all="ignore")
+def _independent_parts(fit: Fit, names: list[str]) -> Floats:
+    """Each estimate in standard errors, given those before it."""
+    covariance, values = fit.covariance, fit.values
     factor = covariance.parameter_factor[:, [*map(covariance.names.index, names)]]
     sizes = np.abs(factor).max(axis=0)
-    if not (covariance.scale > 0 and np.isfinite(factor).all() and sizes.all()):
-        return TermTest(label, nan, df1, df2, nan)
-    # The triangle turns the estimates into independent parts, each given those before it.
-    triangle = np.linalg.qr(factor / sizes, mode="r")
-    if not np.diag(triangle).all():
-        return TermTest(label, nan, df1, df2, nan)
+    triangle = np.linalg.qr(np.nan_to_num(factor / sizes), mode="r")
+    if not (covariance.scale > 0 and np.diag(triangle).all()):
+        return np.full(len(names), nan)
     estimates = np.array([values[name] for name in names]) / sizes / covariance.scale
-    parts = linalg.solve_triangular(triangle, estimates, trans="T", check_finite=False)[-df1:]
-    f = float(parts @ parts) / df1
-    p = special.chdtrc(df1, f * df1) if df2 == inf else special.fdtrc(df1, df2, f)
-    return TermTest(label, f, df1, df2, float(p))
+    return np.asarray(linalg.solve_triangular(triangle, estimates, trans="T", check_finite=False))

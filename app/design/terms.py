@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import combinations, product
 
+from ..arrays import Floats
 from ..formula.algebra import multiply, power
 from ..formula.expression import Expression, Indicator, Number, Variable
 from ..formula.labels import label_of
@@ -34,6 +35,8 @@ class Term:
     factors: Factors
     coefficients: tuple[Coefficient, ...]
     """One, or one for each level of a category but its reference."""
+    field: str
+    """Where the user asked for it."""
 
     def is_within(self, other: "Term") -> bool:
         """Whether the other is one of its interactions."""
@@ -43,9 +46,16 @@ class Term:
 @dataclass(frozen=True)
 class Predictor:
     name: str
+    field: str
+    values: Floats
     levels: tuple[Indicator, ...] = ()
     """Of a category, with its reference first."""
-    takes_square: bool = True
+
+    @property
+    def takes_square(self) -> bool:
+        """With two values, a square is no more than the predictor itself."""
+        is_between = (self.values > self.values.min()) & (self.values < self.values.max())
+        return not self.levels and bool(is_between.any())
 
 
 def linear_terms(
@@ -66,18 +76,25 @@ def linear_terms(
         if len(factors) == 1 and factors[0][1] == 1
         if int(number) <= chosen or min(variables(factors[0][0])) >= chosen
     }
-    products = _squares(plain, predictors) if squares else {}
-    if interactions:
-        pairs = combinations(plain.items(), 2)
-        products |= {f"{i}_{j}": ((first, 1), (second, 1)) for (i, first), (j, second) in pairs}
+    fields = {str(n): each.field for n, each in enumerate(predictors[:chosen], 1)}
     typed = {frozenset(factors) for factors in numbered.values()}
-    numbered |= {key: each for key, each in products.items() if frozenset(each) not in typed}
+    pairs = combinations(plain.items(), 2) if interactions else ()
+    added: dict[str, dict[str, Factors]] = {
+        "squares": _squares(plain, predictors) if squares else {},
+        "interactions": {f"{i}_{j}": ((a, 1), (b, 1)) for (i, a), (j, b) in pairs},
+    }
+    for field, products in added.items():
+        numbered |= {key: each for key, each in products.items() if frozenset(each) not in typed}
+        fields |= dict.fromkeys(products, field)
 
     present = {frozenset(factors) for factors in numbered.values()} | {frozenset()}
     codings = {key: _coding(each, predictors, present) for key, each in numbered.items()}
-    _require_room(codings.values(), "interactions" if interactions else "terms" if computed else "")
+    _require_room(codings.values(), fields.get([*numbered][-1], "terms"))
     names = [predictor.name for predictor in predictors]
-    return tuple(_term(f"beta{key}", numbered[key], codings[key], names) for key in numbered)
+    return tuple(
+        _term(f"beta{key}", factors, codings[key], names, fields.get(key, "terms"))
+        for key, factors in numbered.items()
+    )
 
 
 def _factors(expression: Expression) -> Factors:
@@ -96,7 +113,7 @@ def _squares(
 
 
 def _coding(
-    factors: Factors, predictors: Sequence[Predictor], present: set[frozenset[object]]
+    factors: Factors, predictors: Sequence[Predictor], present: set[frozenset[tuple[Expression, int]]]
 ) -> list[Sequence[Expression]]:
     """The columns that stand for each factor.
 
@@ -116,14 +133,14 @@ def _require_room(codings: Iterable[list[Sequence[Expression]]], field: str) -> 
     count = 1 + sum(math.prod(map(len, coding)) for coding in codings)
     if count > MOST_PARAMETERS:
         raise InputError(
-            field or "x_column",
+            field,
             f"That makes {count:,} parameters, and a model may have {MOST_PARAMETERS}. "
             "Use fewer predictors, levels or interactions.",
         )
 
 
 def _term(
-    name: str, factors: Factors, coding: list[Sequence[Expression]], names: Sequence[str]
+    name: str, factors: Factors, coding: list[Sequence[Expression]], names: Sequence[str], field: str
 ) -> Term:
     def label(parts: Iterable[Expression]) -> str:
         return " × ".join(label_of(part, names) for part in parts)
@@ -135,4 +152,4 @@ def _term(
         )
 
     whole = label(power(base, Number(exponent)) for base, exponent in factors)
-    return Term(whole, factors, tuple(map(coefficient, product(*coding))))
+    return Term(whole, factors, tuple(map(coefficient, product(*coding))), field)

@@ -67,7 +67,7 @@ class Headings:
         return indexes
 
     def _only(self, name: str, found: list[int]) -> int | None:
-        if len(found) > 1:
+        if len({self.all[index] for index in found}) > 1:
             columns = listing([f"`{self.all[index]}`" for index in found])
             message = f"{name} could be any of {columns}. Write the whole heading, or rename one."
             raise InputError(self._field, message)

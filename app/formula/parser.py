@@ -9,7 +9,6 @@ from .expression import Expression, Symbol, Variable
 from .functions import bare_function
 from .grammar import EULER, ONE_LETTER, tree
 from .names import closest
-from .script import read_script
 from .tokens import FormulaError, Token, tokenize
 
 X_NAME = re.compile(r"[xX]([1-9][0-9]*)?")
@@ -17,7 +16,7 @@ X_NAME = re.compile(r"[xX]([1-9][0-9]*)?")
 
 def parse(formula: str, predictors: int = 1) -> Expression:
     """An expression in x, or in x1, x2, … Its other names are parameters."""
-    tokens = read_script(tokenize(formula)).model.right
+    tokens = tokenize(formula)
     return tree(tokens, partial(known_or_parameter, x_variables(tokens, predictors)))
 
 

@@ -98,6 +98,13 @@ def formula_shape(
     return len(formula.variables), formula.parameters
 
 
+def logarithm_notes(tokens: Tokens) -> list[Note]:
+    if any(name.text.lower() == "log" and after.text in BRACKETS for name, after in pairwise(tokens)):
+        message = "log was read as the natural logarithm, ln. For base 10, write log10."
+        return [Note("natural_log", message)]
+    return []
+
+
 def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | None]:
     if not left:
         return Meaning("y", "response"), None
@@ -151,11 +158,7 @@ def _right_side(
 def _notes(
     script: Script, expression: Expression, found: Variables, definitions: Sequence[Meaning]
 ) -> tuple[Note, ...]:
-    notes = list(found.notes)
-    tokens = [*script.model.left, *script.right_sides]
-    if any(a.text.lower() == "log" and b.text in BRACKETS for a, b in pairwise(tokens)):
-        message = "log was read as the natural logarithm, ln. For base 10, write log10."
-        notes.append(Note("natural_log", message))
+    notes = [*found.notes, *logarithm_notes([*script.model.left, *script.right_sides])]
     for name in symbols(expression):
         if found.is_x and name[-1] in "xX" and not name.lower().endswith("max"):
             message = f"{name} was read as one parameter. For a product, write {name[:-1]}*x."

@@ -1,7 +1,7 @@
 """Models of several predictors."""
 
 from ...solvers.exact.models import fit_multiple
-from ..declaration import SURFACE, Family, Model, Parameter, Predictors
+from ..declaration import SURFACE, TRANSFORMS, Family, Model, Parameter, Predictors
 from ..methods.classic import fit_power_plane
 from .curves import ABOUT_LOGS, LOG_METHODS
 from .lines import INTERCEPT
@@ -14,6 +14,7 @@ TWELVE_POINTS = {
 }
 
 
+_SEVERAL = SURFACE | TRANSFORMS
 _PRODUCTS = frozenset({"interactions", "squares"})
 
 PLANE = Model(
@@ -24,7 +25,7 @@ PLANE = Model(
     example=TWELVE_POINTS,
     parameters=(INTERCEPT, Parameter("beta1", "β₁"), Parameter("beta2", "β₂")),
     predictors=Predictors.TWO,
-    takes=SURFACE | _PRODUCTS,
+    takes=_SEVERAL | _PRODUCTS,
     solver=fit_multiple,
     has_open_terms=True,
     is_classic=True,
@@ -33,7 +34,7 @@ MULTIPLE = Model(
     name="multiple",
     title="Multiple regression",
     printed="y = α + β₁x₁ + … + βₖxₖ",
-    purpose="Up to 100 predictors, with interactions if you want them.",
+    purpose="Up to 100 predictors, with categories and interactions if you want them.",
     # Brownlee's stack loss data (1960).
     example={
         "x1": "80,80,75,62,62,62,62,62,58,58,58,58,58,58,50,50,50,50,50,56,70",
@@ -43,7 +44,7 @@ MULTIPLE = Model(
     },
     parameters=(INTERCEPT,),
     predictors=Predictors.ANY,
-    takes=SURFACE - {"azimuth"} | _PRODUCTS | {"categorical", "reference", "terms"},
+    takes=_SEVERAL - {"azimuth"} | _PRODUCTS | {"categorical", "reference", "terms"},
     solver=fit_multiple,
     has_open_terms=True,
     is_classic=True,
@@ -57,7 +58,7 @@ POWER_PLANE = Model(
     parameters=(Parameter("a", "a"), Parameter("b1", "b₁"), Parameter("b2", "b₂")),
     formula="a*x1^b1*x2^b2",
     predictors=Predictors.TWO,
-    takes=SURFACE | {"bounds"},
+    takes=_SEVERAL | {"bounds"},
     solver=fit_power_plane,
     methods=LOG_METHODS,
     is_classic=True,

@@ -1,7 +1,16 @@
 """A model that the user types."""
 
-from ..declaration import CURVE, Model, Predictors
-from ..methods.typed import fit_formula
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...formula.expression import Expression
+from ...formula.pasted import TypedFormula
+from ...solvers.nonlinear.solver import Curve
+from ..declaration import CURVE, Model, Parameter, Predictors
+from ..methods.typed import fit_expression, fit_formula, typed_curve
 
 FORMULA = Model(
     name="formula",
@@ -25,3 +34,22 @@ FORMULA = Model(
         "Rating curve": "c(x - h0)^m",
     },
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypedModel(Model):
+    expression: Expression
+
+    @cached_property
+    def curve(self) -> Curve:
+        return typed_curve(self.expression)
+
+    def fit(self, sample: Sample, options: Options) -> Fit:
+        return fit_expression(self.curve, sample, options)
+
+
+def typed_model(formula: TypedFormula) -> TypedModel:
+    """The formula as a declaration like any other."""
+    declared = {each.name: getattr(FORMULA, each.name) for each in fields(FORMULA) if each.init}
+    declared["parameters"] = tuple(Parameter(name, name) for name in formula.parameters)
+    return TypedModel(**declared, expression=formula.expression)

@@ -1,69 +1,68 @@
-"""A model that the user types."""
+"""Fit a formula that the user typed: exactly if it is linear in its parameters, else by search."""
 
-import math
-import re
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
-from ...fitting.fit import (
-    Fit,
-)
+from ...fitting.fit import Fit, LeastSquaresFit
 from ...fitting.options import Options
-from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
+from ...formula.algebra import ZERO
 from ...formula.evaluation import value_of
-from ...formula.expression import Expression, Operation
-from ...formula.parser import parse
-from ...formula.structure import nodes, symbols, variables
-from ...formula.tokens import FormulaError, tokenize
-from ...messages import InputError, Note, listing, named_rows
+from ...formula.expression import Equation, Expression, Operation
+from ...formula.linearity import linear_parts
+from ...formula.pasted import read_formula
+from ...formula.structure import nodes, symbols
+from ...formula.tokens import FormulaError
+from ...messages import InputError, named_rows
+from ...solvers.exact.models import system_of_expressions
+from ...solvers.exact.solver import solve
+from ...solvers.exact.surface import column_values
 from ...solvers.nonlinear.search import THOROUGH
 from ...solvers.nonlinear.solver import Curve, NoFitError, fit_curve
 
-MAX_PARAMETERS = 20
-
-_ASSIGNMENT = re.compile(r"(\w+)[=:]([-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)")
 _ADVICE = "Measure over a wider range, or use a formula with fewer parameters."
+_OFFSET = "known part"  # no parameter can have this name
+
+
+def typed_curve(expression: Expression) -> Curve:
+    return Curve(expression, symbols(expression), _ADVICE, effort=THOROUGH)
 
 
 def fit_formula(sample: Sample, options: Options) -> Fit:
-    if not options.formula.strip():
-        raise FormulaError("Type a formula, such as a*exp(-b*x).")
-    expression = parse(options.formula, len(sample.predictors))
-    names = symbols(expression)
-    if not variables(expression):
-        wanted = listing(sample.predictor_fields)
-        raise FormulaError(f"The formula has no variable. Write it in terms of {wanted}.")
-    if not 1 <= len(names) <= MAX_PARAMETERS:
-        raise FormulaError(
-            f"A formula needs from 1 to {MAX_PARAMETERS} parameters to fit, such as a and b in "
-            f"a*x + b. This one has {len(names)}."
-        )
-    curve = Curve(expression, names, _ADVICE, effort=THOROUGH)
-    free = free_names(curve.names, sample, options.fixed)
-    for name in [name for name in options.start if name not in free]:
-        message = f"{name[:40]} is not one of the parameters to fit: {listing(free, 20)}."
-        raise InputError("start", message)
+    """`options.formula`, in x or in x1, x2, …"""
+    formula = read_formula(options.formula, predictors=len(sample.predictors))
+    return fit_expression(typed_curve(formula.expression), sample, options)
+
+
+def fit_expression(curve: Curve, sample: Sample, options: Options) -> Fit:
     try:
-        fit = fit_curve(curve, sample, options)
+        return _exact_fit(curve.expression, sample, options) or fit_curve(curve, sample, options)
     except NoFitError as refusal:
-        raise FormulaError(f"{refusal.message} {_likely_cause(expression, sample)}") from None
-    return replace(fit, notes=(*fit.notes, *_reading_notes(options.formula, expression, sample)))
+        raise FormulaError(f"{refusal.message} {_likely_cause(curve.expression, sample)}") from None
 
 
-def read_start(text: str) -> dict[str, float]:
-    start: dict[str, float] = {}
-    joined = re.sub(r" ?([=:]) ?", r"\1", " ".join(text.replace("−", "-").split()))
-    for entry in filter(None, re.split("[,; ]", joined)):
-        match = _ASSIGNMENT.fullmatch(entry)
-        if not match or math.isinf(float(match[2])):
-            message = f"“{entry[:40]}” is not a starting value. Write them as a=2, b=0.1."
-            raise InputError("start", message)
-        if match[1] in start:
-            raise InputError("start", f"{match[1]} has two starting values.")
-        start[match[1]] = float(match[2])
-    return start
+def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit | None:
+    """None where the search must answer, as it can when some terms cannot be told apart."""
+    if options.bounds or not (parts := linear_parts(expression)):
+        return None
+    terms, offset = parts
+    if offset != ZERO:
+        terms[_OFFSET] = offset
+        options = replace(options, fixed={**options.fixed, _OFFSET: 1.0})
+    system = system_of_expressions(sample, terms)
+    for column in system.computed:
+        if not (np.abs(column_values(column, sample.predictors)) <= 1e150).all():
+            return None
+    try:
+        fit = solve(system, options)
+    except InputError:
+        return None
+    parameters = tuple(replace(p, vif=np.nan) for p in fit.parameters if p.name != _OFFSET)
+    typed = Equation(expression, {parameter.name: parameter.value for parameter in parameters})
+    # With no intercept to rely on, it has none of a linear model's analysis of variance.
+    plain = LeastSquaresFit(**{each.name: getattr(fit, each.name) for each in fields(LeastSquaresFit)})
+    return replace(plain, parameters=parameters, equations=(typed, *fit.equations[1:]))
 
 
 @np.errstate(all="ignore")
@@ -81,18 +80,3 @@ def _likely_cause(expression: Expression, sample: Sample) -> str:
         "Look for a logarithm, root or power of a negative number, or a division by 0; "
         "or give starting values."
     )
-
-
-def _reading_notes(formula: str, expression: Expression, sample: Sample) -> list[Note]:
-    notes = []
-    if any(token.text.lower() == "log" for token in tokenize(formula)):
-        message = "log was read as the natural logarithm, ln. For base 10, write log10."
-        notes.append(Note("natural_log", message))
-    for name in symbols(expression):
-        if name[-1] in "xX" and not name.lower().endswith("max"):
-            message = f"{name} was read as one parameter. For a product, write {name[:-1]}*x."
-            notes.append(Note("one_name", message))
-    used = variables(expression)
-    if unused := [field for i, field in enumerate(sample.predictor_fields) if i not in used]:
-        notes.append(Note("unused_predictor", f"The formula does not use {listing(unused)}."))
-    return notes

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
 
@@ -116,8 +115,5 @@ def fit_polynomial(sample: Sample, options: Options) -> Fit:
 
 
 def fit_multiple(sample: Sample, options: Options) -> Fit:
-    indexes = range(len(sample.predictors))
-    terms: dict[str, Monomial] = {"alpha": (), **{f"beta{i + 1}": (i,) for i in indexes}}
-    if options.interactions:
-        terms |= {f"beta{i + 1}_{j + 1}": (i, j) for i, j in combinations(indexes, 2)}
-    return fit_linear_terms(sample, terms, options)
+    slopes = {f"beta{index + 1}": (index,) for index in range(len(sample.predictors))}
+    return fit_linear_terms(sample, {"alpha": (), **slopes}, options)

@@ -1,0 +1,134 @@
+"""Read the transforms and terms that the user typed, in the names of their columns."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ..arrays import Integers
+from ..formula.algebra import substitute
+from ..formula.angles import with_radians
+from ..formula.evaluation import evaluate
+from ..formula.expression import Equation, Expression, Variable
+from ..formula.functions import is_function
+from ..formula.labels import label_of
+from ..formula.names import Headings
+from ..formula.parser import parse_over
+from ..formula.pasted import logarithm_notes
+from ..formula.structure import variables, whole_powers
+from ..formula.tokens import tokenize
+from ..formula.variables import plain_names
+from ..messages import InputError, Note
+from ..reading import Column
+from .transforms import UNCHANGED, Transform, name_of, require_defined
+
+MOST_TERMS = 50
+
+
+def read_transforms(
+    text: str, columns: Sequence[Column], field: str
+) -> tuple[tuple[Transform, ...], list[Note]]:
+    """One for each column. With several, x stands for all of them, and x1 or a heading for one."""
+    transforms, notes = [*map(Transform, columns)], []
+    for entry in _entries(text):
+        letter, everyone = field[0], len(columns)
+        line = f"{entry}({letter})" if is_function(entry) else entry
+        expression = _parse(line, columns, field, {letter: Variable(everyone)})
+        indexes = {0} if len(columns) == 1 and variables(expression) else variables(expression)
+        if len(indexes) != 1:
+            raise InputError(field, f"Write “{entry[:60]}” in one variable, as in ln({letter}).")
+        if indexes == {everyone}:
+            indexes = {i for i, column in enumerate(columns) if not column.levels} or {0}
+        for index in indexes:
+            if columns[index].levels or not transforms[index].is_identity:
+                state = "a category" if columns[index].levels else "transformed already"
+                raise InputError(field, f"{name_of(columns[index])} is {state}.")
+            of_one = substitute(expression, {}, [UNCHANGED] * (everyone + 1))
+            transforms[index], remarks = transform_of(of_one, columns[index], field)
+            notes += remarks
+        notes += logarithm_notes(tokenize(line))
+    return tuple(transforms), notes
+
+
+def transform_of(
+    expression: Expression, column: Column, field: str
+) -> tuple[Transform, tuple[Note, ...]]:
+    converted, notes = in_radians(expression, {0: column})
+    return Transform(column, converted, field, expression), notes
+
+
+def in_radians(
+    expression: Expression, columns: Mapping[int, Column]
+) -> tuple[Expression, tuple[Note, ...]]:
+    notes: tuple[Note, ...] = ()
+    for index, column in columns.items():
+        label = column.heading or column.field
+        label += "" if column.unit in label else f" ({column.unit})"
+        expression, remarks = with_radians(expression, index, label, column.values)
+        notes += remarks
+    return expression, notes
+
+
+def headings_in_terms(text: str, headings: Sequence[str]) -> tuple[str, ...]:
+    """The columns that the terms need, before any data are read."""
+    lines = _term_lines(text)
+    found = (index for line in lines for index in _columns_named(line, headings, "terms").values())
+    return tuple(dict.fromkeys(headings[index] for index in found))
+
+
+def read_terms(
+    text: str, predictors: Sequence[Transform], rows: Integers
+) -> tuple[list[Expression], list[Note]]:
+    columns = [transform.column for transform in predictors]
+    terms, notes = [], []
+    for line in _term_lines(text):
+        typed = _parse(line, columns, "terms", {"x": UNCHANGED} if len(columns) == 1 else {})
+        _check_term(typed, line, predictors)
+        term, remarks = in_radians(typed, {index: columns[index] for index in variables(typed)})
+        values = evaluate(Equation(term, {}), [column.values for column in columns])
+        require_defined(values, rows, label_of(typed, [*map(name_of, columns)]), "terms")
+        terms.append(term)
+        notes += [*remarks, *logarithm_notes(tokenize(line))]
+    return terms, notes
+
+
+def _check_term(term: Expression, line: str, predictors: Sequence[Transform]) -> None:
+    if not variables(term):
+        raise InputError("terms", f"“{line[:60]}” uses no column.")
+    powers = whole_powers(term)
+    factors = powers if all(map(variables, powers)) else {}
+    computed_with = {i for part in factors or [term] if not isinstance(part, Variable) for i in variables(part)}
+    for index in variables(term):
+        column = predictors[index].column
+        if not predictors[index].is_identity:
+            message = f"{name_of(column)} is transformed. Give that transform as a term instead."
+            raise InputError("terms", message)
+        if column.levels and (index in computed_with or powers[Variable(index)] > 1):
+            message = f"{name_of(column)} is a category, so a term can only multiply it by columns."
+            raise InputError("terms", message)
+
+
+def _entries(text: str) -> list[str]:
+    return [entry.strip() for entry in re.split("[;\n]", text) if entry.strip()]
+
+
+def _term_lines(text: str) -> list[str]:
+    """R's I(wt^2) and wt:am are understood too."""
+    lines = [re.sub(r"^I\((.*)\)$", r"\1", entry) for entry in _entries(text)]
+    if len(lines) > MOST_TERMS:
+        raise InputError("terms", f"At most {MOST_TERMS} terms can be added.")
+    return [re.sub(r"(?<=[\w)`]):(?=[^\W\d]|`)", "*", line) for line in lines]
+
+
+def _columns_named(line: str, headings: Sequence[str], field: str) -> dict[str, int]:
+    finder = Headings(headings, field)
+    found = {name: finder.find(name) for name in plain_names(tokenize(line, finder.spellings))}
+    return {name: index for name, index in found.items() if index is not None}
+
+
+def _parse(
+    line: str, columns: Sequence[Column], field: str, more: Mapping[str, Expression]
+) -> Expression:
+    headings = [column.heading for column in columns]
+    names = {column.field: index for index, column in enumerate(columns)}
+    names |= {name_of(column): index for index, column in enumerate(columns)}
+    names |= _columns_named(line, headings, field)
+    return parse_over(line, {**more, **{name: Variable(i) for name, i in names.items()}}, field)
