@@ -61,7 +61,9 @@ def _predictor_fields(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{number}" for number in range(1, count + 1))
 
 
-def _by_formula(choices: Choices, formula: TypedFormula, table: Table) -> tuple[Choices, list[Note]]:
+def _by_formula(
+    choices: Choices, formula: TypedFormula, table: Table
+) -> tuple[Choices, list[Note]]:
     """A formula in x follows the columns chosen. A formula in headings chooses its own."""
     headings, response = table.headings, formula.response.column
     xs = {index for name in choices.x_columns for index in table.names.matches(name)}

@@ -54,7 +54,9 @@ def _reference_codes(columns: Sequence[Column], references: Sequence[str]) -> di
             found = {categories[place]: found[categories[place]]}
         names = [name_of(columns[index]) for index in found]
         if not found:
-            known = (f"{name_of(columns[i])} has {listing(columns[i].levels, 8)}" for i in categories)
+            known = (
+                f"{name_of(columns[i])} has {listing(columns[i].levels, 8)}" for i in categories
+            )
             raise InputError("reference", f"There is no level “{entry[:60]}”. {'; '.join(known)}.")
         if len(found) > 1:
             message = f"{listing(names)} each have a level “{entry}”. Write {names[0]} = {entry}."

@@ -113,7 +113,9 @@ def _squares(
 
 
 def _coding(
-    factors: Factors, predictors: Sequence[Predictor], present: set[frozenset[tuple[Expression, int]]]
+    factors: Factors,
+    predictors: Sequence[Predictor],
+    present: set[frozenset[tuple[Expression, int]]],
 ) -> list[Sequence[Expression]]:
     """The columns that stand for each factor.
 
@@ -140,7 +142,11 @@ def _require_room(codings: Iterable[list[Sequence[Expression]]], field: str) -> 
 
 
 def _term(
-    name: str, factors: Factors, coding: list[Sequence[Expression]], names: Sequence[str], field: str
+    name: str,
+    factors: Factors,
+    coding: list[Sequence[Expression]],
+    names: Sequence[str],
+    field: str,
 ) -> Term:
     def label(parts: Iterable[Expression]) -> str:
         return " × ".join(label_of(part, names) for part in parts)

@@ -95,7 +95,9 @@ def _check_term(term: Expression, line: str, predictors: Sequence[Transform]) ->
         raise InputError("terms", f"“{line[:60]}” uses no column.")
     powers = whole_powers(term)
     factors = powers if all(map(variables, powers)) else {}
-    computed_with = {i for part in factors or [term] if not isinstance(part, Variable) for i in variables(part)}
+    computed_with = {
+        i for part in factors or [term] if not isinstance(part, Variable) for i in variables(part)
+    }
     for index in variables(term):
         column = predictors[index].column
         if not predictors[index].is_identity:

@@ -99,7 +99,9 @@ def formula_shape(
 
 
 def logarithm_notes(tokens: Tokens) -> list[Note]:
-    if any(name.text.lower() == "log" and after.text in BRACKETS for name, after in pairwise(tokens)):
+    if any(
+        name.text.lower() == "log" and after.text in BRACKETS for name, after in pairwise(tokens)
+    ):
         message = "log was read as the natural logarithm, ln. For base 10, write log10."
         return [Note("natural_log", message)]
     return []

@@ -8,7 +8,7 @@ from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...formula.expression import Expression
 from ...formula.pasted import TypedFormula
-from ...solvers.nonlinear.solver import Curve
+from ...solvers.nonlinear.curve import Curve
 from ..declaration import CURVE, Model, Parameter, Predictors
 from ..methods.typed import fit_expression, fit_formula, typed_curve
 

@@ -18,8 +18,8 @@ from ...messages import InputError, named_rows
 from ...solvers.exact.models import system_of_expressions
 from ...solvers.exact.solver import solve
 from ...solvers.exact.surface import column_values
-from ...solvers.nonlinear.search import THOROUGH
-from ...solvers.nonlinear.solver import Curve, NoFitError, fit_curve
+from ...solvers.nonlinear.curve import THOROUGH, Curve
+from ...solvers.nonlinear.solver import NoFitError, fit_curve
 
 _ADVICE = "Measure over a wider range, or use a formula with fewer parameters."
 _OFFSET = "known part"  # no parameter can have this name
@@ -61,7 +61,9 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
     parameters = tuple(replace(p, vif=np.nan) for p in fit.parameters if p.name != _OFFSET)
     typed = Equation(expression, {parameter.name: parameter.value for parameter in parameters})
     # With no intercept to rely on, it has none of a linear model's analysis of variance.
-    plain = LeastSquaresFit(**{each.name: getattr(fit, each.name) for each in fields(LeastSquaresFit)})
+    plain = LeastSquaresFit(
+        **{each.name: getattr(fit, each.name) for each in fields(LeastSquaresFit)}
+    )
     return replace(plain, parameters=parameters, equations=(typed, *fit.equations[1:]))
 
 

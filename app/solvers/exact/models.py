@@ -34,9 +34,6 @@ def system_of(sample: Sample, terms: Mapping[str, Monomial] = LINE_TERMS) -> Lin
     return LinearSystem(sample, tuple(terms), tuple(terms.values()))
 
 
-design_of = system_of
-
-
 def system_of_expressions(sample: Sample, terms: Mapping[str, Expression]) -> LinearSystem:
     """Products and whole powers are worked out exactly, and other functions in doubles."""
     count = len(sample.predictors)

@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mat
 from ...fitting.covariance import Covariance
 from ...fitting.fit import Estimate, Fit, LineFit, wald_estimate
 from ...fitting.sample import Sample
-from ...fitting.statistics import FitStatistics, known_variance, quotient, rounded, square_root
+from ...fitting.statistics import FitStatistics, quotient, rounded, square_root
 from ...formula.expression import Equation, Expression, Indicator, Variable
 from ...formula.structure import variables
 from ...messages import InputError
@@ -117,9 +117,7 @@ class LinearSystem:
         self, coefficients: Sequence[Fraction], free: int, confidence: float
     ) -> FitStatistics:
         totals = self.sse(coefficients), self.about_means(-1, -1), self.sums[-1][-1]
-        return FitStatistics(
-            self.sample.size, free, *totals, confidence, known_variance(self.sample)
-        )
+        return FitStatistics.of_sums(self.sample, free, totals, confidence)
 
     def fit(
         self,

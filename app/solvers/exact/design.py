@@ -1,3 +1,0 @@
-from .system import LinearSystem as Design
-
-__all__ = ["Design"]
