@@ -222,6 +222,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     # The reply
     rows: Annotated[bool, _about("Rows", "Adds the table of each row’s residual.")] = False
     show: Annotated[tuple[Word, ...], _about("Show", "Sections of the page to open.")] = ()
+    figure: Annotated[Word, _about("Figure", "Which plot to download, if not the main one.")] = ""
     download: Annotated[
         Literal["", "svg", "png", "pdf", "gif", "csv", "xlsx"],
         _about("Download", "A file in place of the answer."),

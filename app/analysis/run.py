@@ -9,6 +9,7 @@ from ..models.declaration import Model
 from ..reading import Limits, Table
 from .data import Data, open_source, read_data
 from .grouped import GroupedFit
+from .groups import fit_groups
 from .ranking import Ranking, rank
 from .request import Request
 from .single import SingleFit, put_to_use
@@ -31,4 +32,8 @@ def analyse(request: Request, limits: Limits, table: Table | None = None) -> Res
 def fit_data(data: Data) -> Result:
     if not isinstance(model := data.calculator, Model):
         return rank(data)
+    if data.dataset.groups:
+        return fit_groups(model, data)
+    if data.request.share:
+        raise InputError("share", "Parameters are shared among groups. Choose what to group by.")
     return put_to_use(model, data, model.fit(data.sample(), data.options))

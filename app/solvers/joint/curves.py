@@ -1,0 +1,172 @@
+"""Groups of a curve that share parameters. The search starts from each group's own fit."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats, Mask
+from ...fitting.fit import Estimate, Fit, wald_estimate
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...formula.algebra import substitute
+from ...formula.expression import Equation, Number
+from ...messages import InputError, Note, listing
+from ..nonlinear.bounds import stated_bounds
+from ..nonlinear.curve import Curve
+from ..nonlinear.model import prepare
+from ..nonlinear.notes import NOT_CONVERGED, undetermined
+from ..nonlinear.solver import fit_curve, fit_curves, statistics_of
+from ..nonlinear.surface import CurveSurface
+from .descent import JointProblem, Position
+from .errors import joint_factors
+from .pooling import JOINT_ERRORS, MemberStatistics, Pool
+
+# A test needs only SSE, and among many groups one that misses its minimum moves F little.
+_MOST_GROUPS_SEARCHED_FOR_A_TEST = 24
+_TO_LAST_DIGITS, _FOR_A_TEST, _FOR_A_PLATE = (1e-20, 300), (1e-12, 100), (1e-8, 25)
+
+
+class JointCurves:
+    def __init__(
+        self,
+        curve: Curve,
+        samples: Sequence[Sample],
+        starts: Sequence[Mapping[str, float]],
+        options: Options,
+    ) -> None:
+        self._curve, self._pool = curve, Pool(samples)
+        self._options = replace(options, intervals=False)
+        self._free = tuple(name for name in curve.names if name not in options.fixed)
+        constants = {name: Number(value) for name, value in options.fixed.items()}
+        model = prepare(substitute(curve.expression, constants), self._free)
+        rows = self._pool.together
+        self._unit = math.ldexp(1, max(math.frexp(np.abs(rows.response).max())[1], -900))
+        roots = np.ones(rows.size) if rows.weights is None else np.sqrt(rows.weights)
+        owners = np.repeat(np.arange(len(samples)), [sample.size for sample in samples])
+        bounds = stated_bounds(curve, options)
+        low, high = np.transpose([bounds[name] for name in model.names]).astype(float)
+        self._problem = JointProblem(
+            model, rows.predictors, rows.response, roots / self._unit, owners, low, high
+        )
+        self._alone = self._as_array(starts)
+
+    def sse(self, shared: Collection[str]) -> Fraction:
+        is_few = len(self._alone) <= _MOST_GROUPS_SEARCHED_FOR_A_TEST
+        best, _ = self._minimum(shared, *(_FOR_A_TEST if is_few else _FOR_A_PLATE), is_few)
+        return Fraction(best.sse) * Fraction(self._unit) ** 2
+
+    def fits(self, shared: Collection[str]) -> list[Fit]:
+        problem, is_shared = self._problem, self._mask(shared)
+        best, has_settled = self._minimum(shared, *_TO_LAST_DIGITS, True)
+        held = problem.pressed(best, is_shared)
+        factors, unknown = joint_factors(problem, best.values, is_shared, held)
+        surfaces = [
+            CurveSurface(Equation(self._curve.expression, self._named(values)), problem.model)
+            for values in best.values
+        ]
+        own, confidence = len(self._free) - len(shared), self._options.confidence
+        members = zip(surfaces, self._pool.samples, strict=True)
+        statistics = self._pool.members(
+            [statistics_of(surface, sample, own, confidence) for surface, sample in members],
+            self._pool.size - len(shared) - own * len(surfaces),
+        )
+        factors *= self._unit**-1 * np.sqrt([*map(float, self._pool.shares)])[:, None, None]
+        parts = zip(surfaces, self._pool.samples, statistics, factors, held, unknown, strict=True)
+        return [self._fit(*part, has_settled) for part in parts]
+
+    def _minimum(
+        self, shared: Collection[str], tolerance: float, most: int, is_searched: bool
+    ) -> tuple[Position, bool]:
+        problem, is_shared = self._problem, self._mask(shared)
+        middle = np.where(is_shared, np.median(self._alone, axis=0), self._alone)
+        starts = [problem.projected(values, is_shared) for values in (middle, *self._as_one)]
+        starts.sort(key=lambda start: start.sse)
+        tried = starts if is_searched else starts[:1]
+        ends = [problem.descend(start, is_shared, tolerance, most) for start in tried]
+        best, has_settled = min(ends, key=lambda end: end[0].sse)
+        for _ in range(3 if is_searched and not is_shared.all() else 0):
+            found = self._searched_apart(best, shared)
+            if not found.sse < best.sse * (1 - 1e-9):
+                break
+            best, has_settled = problem.descend(found, is_shared, tolerance, most)
+        if best.sse == math.inf:
+            message = f"No one value of {listing(sorted(shared))} was found that suits every group."
+            raise InputError("share", message)
+        return best, has_settled
+
+    def _searched_apart(self, best: Position, shared: Collection[str]) -> Position:
+        """With each group's own parameters searched afresh, for the shared values as they are."""
+        values = self._named(best.values[0])
+        fixed = {name: values[name] for name in (*self._options.fixed, *shared)}
+        options = replace(self._options, fixed=fixed, start={})
+        try:
+            fits = fit_curves(replace(self._curve, order=None), self._pool.samples, options)
+        except InputError:
+            return best
+        found = self._as_array([values if isinstance(f, InputError) else f.values for f in fits])
+        is_better = self._problem.at(found).sses < best.sses
+        return self._problem.at(np.where(is_better[:, None], found, best.values))
+
+    @cached_property
+    def _as_one(self) -> list[Floats]:
+        """The values of one curve through all the groups, if there is one."""
+        try:
+            fit = fit_curve(self._curve, self._pool.together, self._options)
+        except InputError:
+            return []
+        return [self._as_array([fit.values] * len(self._alone))]
+
+    def _mask(self, shared: Collection[str]) -> Mask:
+        return np.array([name in shared for name in self._problem.model.names])
+
+    def _as_array(self, values: Sequence[Mapping[str, float]]) -> Floats:
+        return np.array([[each[name] for name in self._problem.model.names] for each in values])
+
+    def _named(self, values: Floats) -> dict[str, float]:
+        free = zip(self._problem.model.names, values.tolist(), strict=True)
+        return {**self._options.fixed, **dict(free)}
+
+    def _fit(
+        self,
+        surface: CurveSurface,
+        sample: Sample,
+        statistics: MemberStatistics,
+        factor: Floats,
+        held: Mask,
+        unknown: Mask,
+        has_settled: bool,
+    ) -> Fit:
+        curve, problem, values = self._curve, self._problem, surface.equation.values
+        covariance = surface.covariance(
+            self._free, factor, statistics.deviation, statistics.distribution
+        )
+        found = {name: Estimate(name, v, fixed=True) for name, v in self._options.fixed.items()}
+        notes = [] if has_settled else [NOT_CONVERGED]
+        for index, name in enumerate(problem.model.names):
+            value, low, high = values[name], problem.low[index], problem.high[index]
+            if held[index]:
+                found[name] = Estimate(name, value)
+                message = f"{curve.label(name)} ends on its bound, so it has no standard error."
+                notes.append(Note("at_bound", message, "warning"))
+            elif unknown[index]:
+                found[name] = Estimate(name, value, low=-math.inf, high=math.inf)
+            else:
+                error = covariance.standard_error({name: 1})
+                wald = wald_estimate(name, value, error, statistics.distribution)
+                found[name] = replace(wald, low=max(wald.low, low), high=min(wald.high, high))
+        parameters = tuple(found[name] for name in curve.names)
+        return Fit(
+            method="direct",
+            sample=sample,
+            parameters=parameters,
+            surface=surface,
+            covariance=covariance,
+            equations=(surface.equation,),
+            statistics=statistics,
+            error_method=JOINT_ERRORS,
+            notes=(*undetermined(parameters, curve), *notes),
+        )

@@ -1,0 +1,165 @@
+"""Groups of a linear model that share parameters, solved from each group's exact sums.
+
+Each group's own parameters are eliminated first. What is left of the groups adds up to one small
+system for the shared ones, so the work is linear in the number of groups.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq_mat
+
+from ...arrays import Floats
+from ...fitting.covariance import Covariance
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.statistics import rounded, square_root
+from ...messages import InputError
+from ..exact.rationals import fraction, rational, rationals
+from ..exact.solver import typed_decimal
+from ..exact.system import LinearSystem
+from ..exact.whitening import whiten
+from .pooling import JOINT_ERRORS, MemberStatistics, Pool, shortened
+
+
+@dataclass(frozen=True)
+class _Reduced:
+    """A group with its own terms fitted away. Combinations are rows, over the terms and then y."""
+
+    own: fmpq_mat
+    own_sums: fmpq_mat
+    remainders: fmpq_mat
+    """What the own terms leave of each shared term, and last of y."""
+    sums: fmpq_mat
+    """Of the remainders' products."""
+
+
+class JointLinear:
+    def __init__(
+        self, systems: Sequence[LinearSystem], sums: Sequence[Sequence[Sequence[Fraction]]], options: Options
+    ) -> None:
+        """`sums` holds each group's normal equations."""
+        self._systems, self._options = systems, options
+        self._pool = Pool([system.sample for system in systems])
+        self._sums = [rationals(each) for each in sums]
+        self._names = systems[0].names
+        self._free = [name for name in self._names if name not in options.fixed]
+
+    def sse(self, shared: Collection[str]) -> Fraction:
+        groups = self._reduced(shared)
+        return self._pool.total(_sses(groups, _residual(self._common_sums(groups))))
+
+    def fits(self, shared: Collection[str]) -> list[Fit]:
+        groups = self._reduced(shared)
+        common = self._common_sums(groups)
+        residual, count = _residual(common), len(shared)
+        of_shared = _rows([*range(count)], count + 1)
+        common_errors = _inverse_root(of_shared * common * of_shared.transpose()) * of_shared
+        coefficients = [
+            [-fraction(entry) for entry in (residual * group.remainders).entries()[:-1]]
+            for group in groups
+        ]
+        own = len(self._free) - count
+        statistics = self._pool.members(
+            [
+                system.statistics(found, own, self._options.confidence)
+                for system, found in zip(self._systems, coefficients, strict=True)
+            ],
+            self._pool.size - count - own * len(groups),
+        )
+        members = zip(self._systems, groups, coefficients, statistics, self._pool.shares, strict=True)
+        return [self._fit(*member, common_errors) for member in members]
+
+    def _reduced(self, shared: Collection[str]) -> list[_Reduced]:
+        width, index = len(self._names) + 1, self._names.index
+        own = _rows([index(name) for name in self._free if name not in shared], width)
+        others = _rows([*(index(name) for name in self._free if name in shared), width - 1], width)
+        for name, value in self._options.fixed.items():
+            others[len(shared), index(name)] = -rational(typed_decimal(value))
+        groups = []
+        for sums in self._sums:
+            own_sums, remainders = own * sums * own.transpose(), others
+            if own.nrows():
+                explained = own_sums.solve(own * sums * others.transpose())
+                remainders = others - explained.transpose() * own
+            groups.append(
+                _Reduced(own, own_sums, remainders, remainders * sums * remainders.transpose())
+            )
+        return groups
+
+    def _common_sums(self, groups: Sequence[_Reduced]) -> fmpq_mat:
+        """Exact while that is cheap, so that points on their lines leave nothing."""
+        total = fmpq_mat(groups[0].sums.nrows(), groups[0].sums.ncols())
+        # Elimination cancels about as many digits as the sums hold.
+        bits = 256 + 4 * max(entry.p.bit_length() for entry in self._sums[0].entries())
+        for group, share in zip(groups, self._pool.shares, strict=True):
+            total += group.sums * rational(share)
+            if total.numer_denom()[1].bit_length() > 8 * bits:
+                rows = total.tolist()
+                total = rationals([[shortened(fraction(e), bits) for e in row] for row in rows])
+        return total
+
+    def _fit(
+        self,
+        system: LinearSystem,
+        group: _Reduced,
+        coefficients: Sequence[Fraction],
+        statistics: MemberStatistics,
+        share: Fraction,
+        common_errors: fmpq_mat,
+    ) -> Fit:
+        root = rational(Fraction(square_root(share)))
+        rows = (common_errors * group.remainders * root).tolist()
+        if group.own.nrows():
+            rows += (_inverse_root(group.own_sums) * group.own).tolist()
+        errors = fmpq_mat([row[:-1] for row in rows])
+        free = [self._names.index(name) for name in self._free]
+        variances = errors.transpose() * errors
+        covariance = Covariance(
+            tuple(self._free),
+            _floats(errors)[:, free],
+            _floats(errors * system.centring[1]),
+            statistics.deviation,
+            statistics.distribution,
+        )
+        factors = {index: fraction(variances[index, index]) for index in free}
+        fit = system.fit("least-squares", coefficients, statistics, factors, covariance)
+        return replace(fit, error_method=JOINT_ERRORS)
+
+
+def _rows(indexes: Sequence[int], width: int) -> fmpq_mat:
+    """Those rows of the identity."""
+    entries = [int(column == index) for index in indexes for column in range(width)]
+    return fmpq_mat(len(indexes), width, entries)
+
+
+def _residual(common: fmpq_mat) -> fmpq_mat:
+    """The combination of the remainders that has the least sum of squares, with y taken once."""
+    count = common.nrows() - 1
+    shared, response = _rows([*range(count)], count + 1), _rows([count], count + 1)
+    if not count:
+        return response
+    try:
+        solved = (shared * common * shared.transpose()).solve(shared * common * response.transpose())
+    except ZeroDivisionError:
+        message = "Even together, the groups do not determine what is shared. Add different x."
+        raise InputError("share", message) from None
+    return response - solved.transpose() * shared
+
+
+def _sses(groups: Sequence[_Reduced], residual: fmpq_mat) -> list[Fraction]:
+    return [fraction((residual * group.sums * residual.transpose())[0, 0]) for group in groups]
+
+
+def _inverse_root(matrix: fmpq_mat) -> fmpq_mat:
+    """W, for which Wᵀ·W is the matrix's inverse."""
+    integers, denominator = matrix.numer_denom()
+    # Multiplied by its denominator once more, the matrix is scaled by a square.
+    whitening = whiten(integers * denominator)
+    return fmpq_mat(whitening.factor * denominator) / (1 << whitening.bits)
+
+
+def _floats(matrix: fmpq_mat) -> Floats:
+    return np.array([[rounded(fraction(entry)) for entry in row] for row in matrix.tolist()])
