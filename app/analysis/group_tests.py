@@ -83,7 +83,9 @@ class Contrasts:
                 ratios[name] = Estimate(name, ratio, ratio * log.standard_error, low, high)
         return ratios
 
-    def _contrast(self, index: int, name: str, value: float, first: float, other: float) -> Estimate:
+    def _contrast(
+        self, index: int, name: str, value: float, first: float, other: float
+    ) -> Estimate:
         """`first` and `other` are its slopes by the two groups' parameters, the first negated."""
         column, common = self.own.index(name), len(self.shared)
         a, b = first * self._errors[0][:, column], other * self._errors[index][:, column]
@@ -94,7 +96,9 @@ class Contrasts:
     def _errors(self) -> list[Floats]:
         """Each group's covariance factor for its own parameters, with the scatter of all."""
         factors = []
-        for fit, deviation in zip(self.fits, self.pool.deviations(self.sse, self.freedom), strict=True):
+        for fit, deviation in zip(
+            self.fits, self.pool.deviations(self.sse, self.freedom), strict=True
+        ):
             covariance, estimates = fit.covariance, {each.name: each for each in fit.parameters}
             factor = np.full((len(covariance.parameter_factor), len(self.own)), np.nan)
             for column, name in enumerate(self.own):

@@ -37,6 +37,9 @@ _EQUAL_SCATTER = Note(
 
 def fit_groups(model: Model, data: Data) -> GroupedFit:
     parts, notes = data.by_group(), [*data.notes, *data.dataset.notes]
+    if data.request.share and data.request.standard_errors != "usual":
+        message = "Shared parameters have the usual errors of their joint fit, and no others."
+        raise InputError("standard_errors", message)
     outcomes = _fitted_alone(model, parts, data.options)
     shared = _shared_names(model, data, outcomes) if data.request.share else ()
     if shared:

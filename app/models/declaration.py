@@ -12,7 +12,8 @@ from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..formula.parser import parse
 from ..messages import InputError, listing
-from ..solvers.nonlinear.solver import Curve, fit_curve
+from ..solvers.nonlinear.curve import Curve
+from ..solvers.nonlinear.solver import fit_curve
 from ..typography import subscripted
 
 # The request's fields that only some calculators can honour.
@@ -50,6 +51,13 @@ class Parameter:
     symbol: str
     meaning: str = ""
     bounds: tuple[float, float] = (-inf, inf)
+    is_scale: bool = False
+    """Positive in any sound fit, though not bounded."""
+
+    @property
+    def has_ratio(self) -> bool:
+        """Whether groups are compared by its ratio as well as its difference."""
+        return self.is_scale or self.bounds[0] >= 0
 
 
 @dataclass(frozen=True)

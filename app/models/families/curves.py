@@ -10,7 +10,7 @@ ABOUT_LOGS = (
     "which treats percent errors as equal. The direct fit minimises the errors in y itself, "
     "so the largest values count for more."
 )
-_LINEARIZED = Method("linearized", "Linearized", refuses=WEIGHTS | {"bounds", "share"})
+_LINEARIZED = Method("linearized", "Linearized", refuses=WEIGHTS | {"bounds"})
 _DIRECT = Method("direct", "Direct")
 LOG_METHODS = (Method("auto", "Automatic"), _LINEARIZED, _DIRECT)
 _A_AND_B = (Parameter("a", "a"), Parameter("b", "b"))

@@ -14,12 +14,13 @@ from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...formula.algebra import substitute
 from ...formula.expression import Equation, Number
-from ...messages import InputError, Note, listing
+from ...messages import InputError, listing
 from ..nonlinear.bounds import stated_bounds
 from ..nonlinear.curve import Curve
 from ..nonlinear.model import prepare
-from ..nonlinear.notes import NOT_CONVERGED, undetermined
-from ..nonlinear.solver import fit_curve, fit_curves, statistics_of
+from ..nonlinear.notes import NOT_CONVERGED, at_bound, undetermined
+from ..nonlinear.results import statistics_of
+from ..nonlinear.solver import fit_curve, fit_curves
 from ..nonlinear.surface import CurveSurface
 from .descent import JointProblem, Position
 from .errors import joint_factors
@@ -150,8 +151,7 @@ class JointCurves:
             value, low, high = values[name], problem.low[index], problem.high[index]
             if held[index]:
                 found[name] = Estimate(name, value)
-                message = f"{curve.label(name)} ends on its bound, so it has no standard error."
-                notes.append(Note("at_bound", message, "warning"))
+                notes.append(at_bound(curve.label(name), value, is_edge=False))
             elif unknown[index]:
                 found[name] = Estimate(name, value, low=-math.inf, high=math.inf)
             else:

@@ -76,7 +76,9 @@ class JointProblem:
         """The values that lie on a bound, and would fit better beyond it."""
         pulls = position.products[:, :-1, -1]
         pulls = np.where(is_shared, pulls.sum(axis=0), pulls)
-        return np.asarray(np.where(pulls < 0, position.values <= self.low, position.values >= self.high))
+        return np.asarray(
+            np.where(pulls < 0, position.values <= self.low, position.values >= self.high)
+        )
 
     def projected(self, values: Floats, is_shared: Mask) -> Position:
         """With the linear parameters made best for the others."""
@@ -87,7 +89,9 @@ class JointProblem:
         steps = _steps(position.products, is_shared, held, np.zeros(len(values)), 0)
         return self.at((position.values + steps * position.sizes).clip(self.low, self.high))
 
-    def descend(self, start: Position, is_shared: Mask, tolerance: float, most: int) -> tuple[Position, bool]:
+    def descend(
+        self, start: Position, is_shared: Mask, tolerance: float, most: int
+    ) -> tuple[Position, bool]:
         """Also says whether the gain fell below `tolerance`, a share of SSE, in `most` steps."""
         here, damping, shared_damping = start, np.full(len(start.values), 1e-4), 1e-6
         for _ in range(most if here.sse < np.inf else 0):
@@ -129,5 +133,8 @@ def _steps(
     shared_step = np.linalg.solve(common[:, :-1] + resistance, common[:, -1])
 
     steps = np.empty(held.shape)
-    steps[:, shared], steps[:, own] = shared_step, solved[:, :, -1] - solved[:, :, :-1] @ shared_step
+    steps[:, shared], steps[:, own] = (
+        shared_step,
+        solved[:, :, -1] - solved[:, :, :-1] @ shared_step,
+    )
     return steps * scales

@@ -38,7 +38,10 @@ class _Reduced:
 
 class JointLinear:
     def __init__(
-        self, systems: Sequence[LinearSystem], sums: Sequence[Sequence[Sequence[Fraction]]], options: Options
+        self,
+        systems: Sequence[LinearSystem],
+        sums: Sequence[Sequence[Sequence[Fraction]]],
+        options: Options,
     ) -> None:
         """`sums` holds each group's normal equations."""
         self._systems, self._options = systems, options
@@ -69,7 +72,9 @@ class JointLinear:
             ],
             self._pool.size - count - own * len(groups),
         )
-        members = zip(self._systems, groups, coefficients, statistics, self._pool.shares, strict=True)
+        members = zip(
+            self._systems, groups, coefficients, statistics, self._pool.shares, strict=True
+        )
         return [self._fit(*member, common_errors) for member in members]
 
     def _reduced(self, shared: Collection[str]) -> list[_Reduced]:
@@ -142,7 +147,9 @@ def _residual(common: fmpq_mat) -> fmpq_mat:
     if not count:
         return response
     try:
-        solved = (shared * common * shared.transpose()).solve(shared * common * response.transpose())
+        solved = (shared * common * shared.transpose()).solve(
+            shared * common * response.transpose()
+        )
     except ZeroDivisionError:
         message = "Even together, the groups do not determine what is shared. Add different x."
         raise InputError("share", message) from None

@@ -10,7 +10,7 @@ from ...formula.algebra import ONE
 from ...formula.expression import Call, Equation, Expression, Operation
 from ..nonlinear.curve import Curve
 from ..nonlinear.model import prepare
-from ..nonlinear.solver import statistics_of
+from ..nonlinear.results import statistics_of
 from ..nonlinear.surface import CurveSurface
 from .curves import JointCurves
 

@@ -61,7 +61,9 @@ class Pool:
     @cached_property
     def mean_weight(self) -> Fraction:
         pairs = zip(self._mean_weights, self.samples, strict=True)
-        return shortened(sum((mean * sample.size for mean, sample in pairs), Fraction()) / self.size)
+        return shortened(
+            sum((mean * sample.size for mean, sample in pairs), Fraction()) / self.size
+        )
 
     @cached_property
     def shares(self) -> list[Fraction]:
