@@ -11,7 +11,9 @@ from .entries import level_index, read_number, read_points, read_values
 from .lists.reader import read_lists
 from .tables.exported import CATEGORY_MARK, GROUP_MARK
 from .tables.opening import TableSource, open_table, sheet_names
+from .tables.preview import Preview, PreviewColumn, PreviewRow, Role, preview
 from .tables.reader import read_table
+from .tables.skipped import Skipped
 from .tables.table import Block, Table
 from .unknowns import Unknowns, read_readings, read_unknowns
 from .values.arrays import Entry, is_given
@@ -30,6 +32,11 @@ __all__ = [
     "Labels",
     "Layout",
     "Limits",
+    "Preview",
+    "PreviewColumn",
+    "PreviewRow",
+    "Role",
+    "Skipped",
     "Table",
     "TableSource",
     "TimeUnit",
@@ -38,6 +45,7 @@ __all__ = [
     "is_given",
     "level_index",
     "open_table",
+    "preview",
     "read_lists",
     "read_number",
     "read_points",

@@ -13,7 +13,7 @@ from .choices import Choices, DecimalMark
 from .dataset import Column
 from .lists.lengths import Candidates
 from .lists.splitting import splits
-from .tables.separators import unbracketed
+from .tables.delimited.separators import unbracketed
 from .text import quoted, uniform
 from .values.arrays import Array, Entry, array_cells, as_lines, is_nested, is_scalar
 from .values.cells import BLANK, STYLED, Cells, cells_of, kind_of

@@ -1,94 +1,196 @@
-"""Find where a table's data start, and what its columns are called."""
+"""Find where a section's data start, and what its columns are called."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from ...arrays import Mask
-from ...messages import Note, listing
-from ..text import quoted
-from ..values.cells import BLANK, TEXT
-from ..values.words import heading_of, is_unit
+from ..values.cells import BLANK, DATED, STYLED, TEXT
+from ..values.words import are_years, heading_of, in_order, is_name, is_unit
 from .grid import Grid
-from .number_headings import has_numbers_for_names
-from .rows import Rows
 
 _MOST_HEADING_ROWS = 3
+_SAMPLE_ROWS = 5000
 _FAULTY_VALUE = re.compile(r"[<>≤≥] ?(?:[-\d.]|LO[DQ])|[\d.]+[a-zA-Z][\d.]+$")
+_FORMAT = re.compile(r"\d{0,3}[sndSND]|[FIAE]\d+(?:\.\d+)?|%[\d.]*[a-z]|Smp|Avg|Tot|Max|Min|Std|")
+"""The rows of USGS files, Fortran and data loggers that say how each column is stored."""
+_SURELY_UNIT = re.compile(r"(?!(?:day|week|month|year|hour|count|unit|in)$)\S.+|[%°]")
+_UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{0,8}")
+LABELS_HEADING = re.compile(
+    r"name|label|id|sample|subject|group|item|country|state|region|city|site|well|trial|run",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
 class Header:
+    start: int
     end: int
-    """The first row of the grid below it."""
+    """Its first row in the grid, and the first below it."""
     rows: tuple[list[str], ...] = ()
     """The cells of its rows, top first."""
-    is_doubtful: bool = False
-    """Its last row might be taken for data."""
+    has_numbers: bool = False
 
     def headings(self, width: int) -> tuple[str, ...]:
-        rows, units = list(self.rows), [""] * width
-        if len(rows) > 1 and _are_units(rows[-1]):
+        rows, units = self._without_formats(), [""] * width
+        if not rows:
+            return tuple(units)
+        if len(rows) > 1 and _are_units(rows[-1], rows[-2]):
             units = rows.pop()
-        names = (next((row[i] for row in reversed(rows) if row[i]), "") for i in range(width))
-        return tuple(heading_of(name, unit) for name, unit in zip(names, units, strict=True))
+        names = rows[-1]
+        if len(rows) > 1:
+            names = _qualified(names, rows[:-1])
+        pairs = zip(names, units, strict=True)
+        return tuple(heading_of(name, "" if unit == name else unit) for name, unit in pairs)
 
-    def notes(self) -> tuple[Note, ...]:
-        if not self.is_doubtful:
-            return ()
-        shown = listing([quoted(cell) for cell in self.rows[-1] if cell], 4)
-        return (Note("headings", f"Read as headings: {shown}."),)
+    @property
+    def doubtful_row(self) -> list[str]:
+        """The cells of a heading row that might be taken for data."""
+        rows = self._without_formats()
+        if self.has_numbers:
+            return rows[0]
+        return rows[-1] if len(rows) > 1 and not _are_units(rows[-1], rows[-2]) else []
+
+    def _without_formats(self) -> list[list[str]]:
+        rows = list(self.rows)
+        while len(rows) > 1 and all(map(_FORMAT.fullmatch, rows[-1])):
+            if all(len(cell) < 2 for cell in rows[-1]):  # s and N are units.
+                break
+            rows.pop()
+        return rows
 
 
-def find_header(grid: Grid, rows: Rows) -> Header:
-    start = rows.first_typical()
-    is_title = (rows.filled == 1) & (grid.kinds[0] != BLANK)
-    wordy = (rows.values == 0) & (rows.words > 0) & ~is_title & ~rows.comments
-    in_use = (rows.filled > 0) & ~rows.comments
+def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
+    """Fill blanks from above, and tell "Rep 1" under Control from "Rep 1" under Treated."""
+    tally, upper, qualified = Counter(names), "", []
+    spans = sum(map(bool, above[-1])) > 1
+    for index, name in enumerate(names):
+        upper = above[-1][index] or upper
+        if not name:
+            name = next((row[index] for row in reversed(above) if row[index]), "")
+        elif tally[name] > 1 and spans and upper != name and not _repeats_whole(names):
+            name = f"{upper} {name}".strip()
+        qualified.append(name)
+    return qualified
 
-    for row in (_last(in_use, start), start):
-        above = _last(in_use, row or 0)
-        is_named = above is not None and wordy[above] and _names_all(grid, rows, above)
-        if row is not None and not is_named and has_numbers_for_names(grid, rows, row):
-            return Header(row + 1, (grid.row(row),), is_doubtful=True)
 
+def _repeats_whole(names: list[str]) -> bool:
+    """As in x, y, x, y, where the row above holds the titles of runs."""
+    return min(Counter(filter(None, names)).values()) > 1
+
+
+def _are_units(cells: list[str], above: list[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    if "1" in filled and set(filled) <= {"1", "-", "–"}:
+        return False
+    known = [cell for cell in filled if is_unit(cell)]
+    if 2 * len(known) > len(filled):
+        return True
+    # Units that are not known here pass in good company, under a full row of names.
+    named = [name for name, cell in zip(above, cells, strict=True) if cell]
+    if not all(named) or len(set(named)) < len(named):
+        return False
+    is_shared = len(set(filled)) < len(filled) and not _repeats_whole(cells[:1] + filled)
+    is_one = len(set(filled)) == 1 < len(filled)
+    is_likely = any(map(_SURELY_UNIT.fullmatch, known)) or any(map(_UNIT_SIGN.fullmatch, filled))
+    return is_shared or is_one or (is_likely and all(len(cell) <= 14 for cell in filled))
+
+
+def find_header(grid: Grid) -> Header:
+    start = _first_typical(grid)
+    top = slice(0, start + _MOST_HEADING_ROWS + 1)
+    is_title = (grid.filled[top] == 1) & (grid.kinds[0, top] != BLANK)
+    wordy = (grid.values[top] == 0) & (grid.words[top] > 0) & ~is_title & ~grid.comments[top]
+    in_use = (grid.filled[top] > 0) & ~grid.comments[top]
+
+    last = _last(in_use, start)
+    if last is None or not (wordy[last] and _names_all(grid, last)):
+        for row in (last, start):
+            above = _last(in_use, row or 0)
+            is_named = above is not None and wordy[above] and _names_all(grid, above)
+            if row is not None and not is_named and _has_numbers_for_names(grid, row):
+                end = row + 1 + bool(wordy[row + 1 : row + 2].any())
+                return Header(row, end, tuple(map(grid.row, range(row, end))), has_numbers=True)
     bottom = _last(wordy, start)
     if bottom is None:
-        return _without_heading_row(grid, rows, start)
-    top = bottom
-    while top > 0 and wordy[top - 1] and bottom - top + 1 < _MOST_HEADING_ROWS:
-        top -= 1
-    found = [grid.row(row) for row in range(top, bottom + 1)]
+        return _without_heading_row(grid, start)
+    first = bottom
+    while first > 0 and wordy[first - 1] and bottom - first + 1 < _MOST_HEADING_ROWS:
+        first -= 1
+    found = [grid.row(row) for row in range(first, bottom + 1)]
     while len(found) > 1 and any(map(_FAULTY_VALUE.match, found[-1])):
         found.pop()
-    if top + len(found) < start and _are_units(below := grid.row(top + len(found))):
+    end = first + len(found)
+    if end < start and any(below := grid.row(end)) and _are_units(below, [""] * grid.width):
         found.append(below)  # Units such as %, - and 1 do not look like words.
-    return Header(top + len(found), tuple(found), len(found) > 1 and not _are_units(found[-1]))
+    return Header(first, first + len(found), tuple(found))
+
+
+def _first_typical(grid: Grid) -> int:
+    """The first row that is as full of values as most are, and so is no title or detail."""
+    values = np.where(grid.comments[:_SAMPLE_ROWS], 0, grid.values[:_SAMPLE_ROWS])
+    counts = np.sort(values[values > 0])
+    if not len(counts):
+        return int(((grid.values > 0) & ~grid.comments).argmax())
+    full = values >= counts[len(counts) // 2]
+    clean = full & (grid.words[:_SAMPLE_ROWS] == 0)
+    return int((clean if clean.any() else full).argmax())
 
 
 def _last(rows: Mask, before: int) -> int | None:
-    found = np.flatnonzero(rows[:before])
+    found = rows[:before].nonzero()[0]
     return int(found[-1]) if len(found) else None
 
 
-def _names_all(grid: Grid, rows: Rows, row: int) -> bool:
+def _names_all(grid: Grid, row: int) -> bool:
     """The first column may go without a heading."""
-    return bool(rows.words[row] + (grid.kinds[0, row] == BLANK) >= rows.numeric.sum())
+    return bool(grid.words[row] + (grid.kinds[0, row] == BLANK) >= np.count_nonzero(grid.numeric))
 
 
-def _are_units(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    is_data = "1" in filled and set(filled) <= {"1", "-", "–"}
-    return 2 * sum(map(is_unit, filled)) > len(filled) and not is_data
-
-
-def _without_heading_row(grid: Grid, rows: Rows, start: int) -> Header:
+def _without_heading_row(grid: Grid, start: int) -> Header:
     """The data begin below any title or detail. A comment just above them may be the headings."""
-    is_title = (grid.kinds == TEXT).any(axis=0) & (rows.values == 0)
-    is_set_apart = np.roll(rows.filled == 0, -1) | grid.says(".*[:=]")[0]
-    last = _last(rows.comments | is_title | (is_set_apart & (rows.words > 0)), start)
+    if not start:
+        return Header(0, 0)
+    is_title = grid.is_text.any(axis=0) & (grid.values == 0)
+    is_set_apart = np.roll(grid.filled == 0, -1) | grid.says(".*[:=]")[0]
+    last = _last(grid.comments | is_title | (is_set_apart & (grid.words > 0)), start)
     if last is None:
-        return Header(0)
-    fits = rows.comments[last] and rows.words[last] >= max(rows.numeric.sum() - 1, 2)
-    return Header(last + 1, (grid.row(last),) if fits else ())
+        return Header(0, 0)
+    if grid.comments[last] and grid.words[last] >= max(grid.numeric.sum() - 1, 2):
+        return Header(last, last + 1, (grid.row(last),))
+    return Header(last + 1, last + 1)
+
+
+def _has_numbers_for_names(grid: Grid, row: int) -> bool:
+    """Tell a row of headings such as "country, 2019, 2020" from a row of data."""
+    following = np.flatnonzero(grid.values[row + 1 : row + 200])
+    if not grid.values[row] or not len(following):
+        return False
+    below = row + 1 + following[0]
+    cells, kinds = grid.row(row), grid.kinds[:, row]
+    words = list(compress(cells, grid.numeric & (kinds == TEXT)))
+    columns = grid.numeric & (kinds >= STYLED)
+    numbers = grid.plain(columns, row).tolist()
+    if 2 * sum(map(is_name, words)) < len(words):
+        return False
+    if not numbers:
+        under_dates = grid.kinds[grid.numeric & (kinds == DATED), below]
+        return len(under_dates) > 1 and bool((under_dates >= STYLED).all())
+
+    has_labels = not grid.numeric[0] and grid.kinds[0, below] == TEXT
+    if are_years(numbers) and len(numbers) + len(words) > 1:
+        # Numbers near 2000 are data if those below them are of the same sort.
+        low, high = (1800, 2100) if has_labels else (400, 5000)
+        next_numbers = grid.plain(columns, below)
+        return bool(words) or not ((low <= next_numbers) & (next_numbers <= high)).any()
+    is_series = len(numbers) > 1 and in_order(numbers)
+    if kinds[grid.numeric][0] == TEXT:
+        is_wavelength = numbers[0] >= 100 and numbers[0].is_integer()
+        return is_series or is_wavelength or len(words) > 1
+    if kinds[0] == BLANK:  # pandas numbers its columns from 0.
+        return is_series and (has_labels or numbers == [*range(len(numbers))])
+    is_unique = cells[0] != grid.row(below, 1)[0]
+    return is_series and has_labels and is_unique and bool(LABELS_HEADING.fullmatch(cells[0]))

@@ -5,20 +5,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
 
-import numpy as np
-
 from ...limits import Limits
 from ...messages import InputError
 from ..choices import Choices
-from ..text import quoted, too_many_rows, uniform
+from ..text import quoted, uniform
 from ..values.arrays import Array
-from ..values.cells import TEXT
-from .delimited import read_grid
+from ..values.cells import UNSTORED
+from ..values.faults import unstored_formula
+from .assembly import assemble
+from .delimited.splitting import read_delimited
 from .frames import frame_table, named_columns, rows_as_text
-from .layout import find_layout
-from .names import Names
 from .table import Table
-from .workbooks import Workbook, is_workbook
+from .workbooks.book import Workbook, is_workbook
 
 _HOW_TO_SAVE = "Save the data as CSV in UTF-8, or as an xlsx, xls or ods workbook."
 _MARKUP = re.compile(r'(?i)%PDF|%!PS|\{\\rtf|<(?:\?xml|!doctype|html|svg|table)|(?:\[\s*)?\{\s*"')
@@ -73,21 +71,7 @@ def _open_text(text: str, choices: Choices, limits: Limits, field: str) -> Table
         raise InputError(field, f"The {'file' if field == 'file' else 'table'} is empty.")
     if _MARKUP.match(text):
         raise InputError(field, f"This is a document or JSON, not a table. {_HOW_TO_SAVE}")
-    layout = find_layout(read_grid(text, field, limits), field)
-    grid, body = layout.grid, layout.body
-    count, first = int(np.count_nonzero(body)), int(body.argmax())
-    if count > limits.rows:
-        raise too_many_rows(field, limits)
-    if not count:
-        raise InputError(field, "No rows of data were found.")
-    # A slice shares the grid's memory, where a mask would copy it.
-    rows = slice(first, first + count) if body[first : first + count].all() else body
-    headings = layout.header.headings(grid.width)
-    used = (grid.kinds[:, rows] >= TEXT).any(axis=1) | np.array([*map(bool, headings)])
-    width = int(np.flatnonzero(used).max(initial=0)) + 1
-    columns = tuple(grid.column(index)[rows] for index in range(width))
-    names = Names(headings[:width], layout.header.rows)
-    return Table(field, names, columns, lambda _: text, layout.notes)
+    return assemble(read_delimited(text, field, limits), choices, limits, field)
 
 
 def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
@@ -96,16 +80,21 @@ def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
     names, field = ([workbook.find(wanted)], "sheet") if wanted else (workbook.visible, "file")
     outcomes: dict[int, Table | str] = {0: "The workbook has no sheet of data."}
     for name in names:
-        text = workbook.text_of(name)
+        sheet = workbook.text_of(name)
         try:
-            table = _open_text(text, choices, limits, "file")
+            table = _open_text(sheet.text, choices, limits, "file")
         except InputError as error:
-            outcomes[len(text)] = f"Sheet {quoted(name)}: {error.message}"
-            continue
-        table = replace(table, sheets=workbook.sheets, sheet=name)
-        if len(table.numeric) > 1 and table.rows > 1:
-            return table
-        outcomes[len(text)] = table
+            if error.field == "block" and wanted:
+                raise
+            outcome: Table | str = f"Sheet {quoted(name)}: {error.message}"
+        else:
+            notes = (*sheet.notes, *table.notes)
+            outcome = replace(table, sheets=workbook.sheets, sheet=name, notes=notes)
+            if (len(table.numeric) > 1 and table.rows > 1) or UNSTORED in sheet.text:
+                return outcome
+        if UNSTORED in sheet.text:
+            raise unstored_formula("file", f"Sheet {quoted(name)} has formulas")
+        outcomes[len(sheet.text)] = outcome
     fullest = outcomes[max(outcomes)]  # No sheet will do, so this is the one to speak of.
     if isinstance(fullest, str):
         raise InputError(field, fullest)

@@ -14,6 +14,7 @@ from ..pairing import GROUP, check_size, pair_rows
 from ..text import quoted
 from ..values.arrays import Entry, is_given
 from ..values.conventions import Conventions
+from ..values.faults import unstored_formula
 from ..values.labels import filled_down, label_codes
 from ..values.source import Source
 from .defaults import is_counter
@@ -41,6 +42,7 @@ def read_table(
     """`lists` may hold x_error, y_error and group, typed beside the table."""
     check_size(choices.size, table.rows, "the table")
     typed = typed_beside(lists)
+    _refuse_unstored(table, choices)
     roles = assign_roles(table, choices, limits, typed.keys())
     used = {index for indexes in roles.columns.values() for index in indexes}
     is_grouped = GROUP in roles.columns or GROUP in typed or choices.y_as == "groups"
@@ -69,6 +71,16 @@ def read_table(
     conventions = Conventions(choices, evidence, table.missing_codes)
     notes = [*table.notes, *_column_notes(table, roles, used)]
     return pair_rows(sources, conventions, limits, notes, candidates)
+
+
+def _refuse_unstored(table: Table, choices: Choices) -> None:
+    """Such a column has no numbers, so the defaults would pass over it to another."""
+    chosen = [*choices.x_columns, *choices.y_columns]
+    is_all_chosen = choices.x_columns and choices.y_columns and all(chosen)
+    for index in table.unstored:
+        if not is_all_chosen or any(index in table.names.matches(name) for name in chosen):
+            name = quoted(table.names.label(index))
+            raise unstored_formula(table.field, f"The column {name} has formulas")
 
 
 def _column_notes(table: Table, roles: Roles, used: set[int]) -> Iterator[Note]:

@@ -9,6 +9,7 @@ import numpy as np
 from ...messages import Note
 from ..values.cells import DATED, QUANTITY, TEXT, Cells
 from .names import Names
+from .skipped import SkippedLines
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,13 @@ class Table:
     """A column of dates and one of times, which a further column holds together."""
     run_column: int | None = None
     """Where repeated runs were joined, the column of their titles."""
+    skipped: SkippedLines | None = None
     blocks: tuple[Block, ...] = ()
+    """All the tables of the source, if there are several."""
     block: int = 1
+    is_turned: bool = False
+    unstored: tuple[int, ...] = ()
+    """The columns that hold formulas with no stored value."""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
 

@@ -20,6 +20,8 @@ from .words import UNIT
 BLANK, MISSING, TEXT, DATED, QUANTITY, STYLED, PLAIN = range(7)
 Kinds = NDArray[np.int8]
 
+UNSTORED = "=UNCALCULATED"
+"""Stands in a sheet's text for a formula with no stored value."""
 PLUS_MINUS = r" ?(?:±|\+/?-|\\pm) ?"
 _ANY_UNIT = rf"(?: ?{UNIT}| [^\W\d_]{{1,12}}(?:/[^\s,;]{{1,12}})?)"
 _AMOUNT = rf"(?:{NUMBER}|{FRACTION})"

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Mask
 from ...messages import InputError, counted
-from .cells import DATED, QUANTITY, TEXT
+from .cells import DATED, QUANTITY, TEXT, UNSTORED
 from .column import Values
 from .missing import refuse_undeclared_codes
 from .numbers import LARGEST, MOST_CHARACTERS
@@ -19,6 +19,8 @@ def refuse_faults(values: Values, excluded: Mask) -> None:
     faults = np.isnan(values.numbers) & (source.cells.kinds >= TEXT) & ~excluded
     if faults.any():
         row, count = int(faults.argmax()), int(faults.sum())
+        if source.cells.at(row) == UNSTORED:
+            raise unstored_formula(source.field, f"Row {row + 1} of {source.name} is a formula")
         advice = "Correct it, or exclude the row."
         if source.position and np.isnan(values.numbers).all():
             advice = "No cell there can be read: correct them, or choose another column."
@@ -27,6 +29,14 @@ def refuse_faults(values: Values, excluded: Mask) -> None:
         raise InputError(source.field, f"{source.place(row)} {fault(values, row)}. {advice}")
     if values.may_hide_codes:
         refuse_undeclared_codes(source, np.where(excluded, np.nan, values.numbers))
+
+
+def unstored_formula(field: str, subject: str) -> InputError:
+    return InputError(
+        field,
+        f"{subject} with no stored value. To store the values, open the workbook in a spreadsheet "
+        "program, let it calculate, and save it again.",
+    )
 
 
 def fault(values: Values, row: int) -> str:

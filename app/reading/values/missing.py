@@ -13,8 +13,8 @@ from .patterns import matches
 from .source import Source
 
 _DECLARATION = re.compile(
-    r"(?:missing|no[ _-]?data|fill[ _]?value|undefined|invalid|\bnull\b|fehlwert|manquant)"
-    r"[^\n\d]{0,50}?(-\d{1,9}(?:[.,]\d+)?(?:e\+?\d+)?|9{2,}(?:\.9+)?)(?![\d%]|[-.]\d| %)"
+    r"(?:missing|no[ _-]?data|fill[ _]?value|null[ _]?value|fehlwert|manquant)"
+    r"[^\n\d]{0,50}?(?<!\w)(-\d{1,9}(?:[.,]\d+)?(?:e\+?\d+)?|9{2,}(?:\.9+)?)(?![\d%]|[-.]\d| %)"
     r"|(-?9{2,}(?:\.9+)?)[^\n\d]{1,25}?(?:missing|no[ _-]?data)",
     re.IGNORECASE,
 )

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ...arrays import Mask
+from ...arrays import Integers, Mask
 
 _FEW_CELLS = 64
 _SHORT_CELL = 80
@@ -73,3 +73,10 @@ def tidy(text: pl.Series) -> pl.Series:
     if text.str.contains("[^ -~]").any():
         text = text.str.replace_all(_RAISED, "^$0").str.replace_many(_LOOK_ALIKES)
     return text.str.strip_chars(_PADDING)
+
+
+def stripped(text: pl.Series, places: Integers) -> pl.Series:
+    """The cells at these places, without the spaces around them."""
+    if len(places) > _FEW_CELLS:
+        return text.gather(places).str.strip_chars()
+    return pl.Series([(text[place] or "").strip() for place in places.tolist()], dtype=pl.String)

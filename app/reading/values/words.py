@@ -17,7 +17,8 @@ UNIT = (
 """The units that need no brackets or space to be taken for one."""
 _UNIT = re.compile(rf"{_TYPE}|[(\[].*[)\]]|(?:in )?(?:[-–1$€£]|USD|EUR|1/{UNIT}|{UNIT})")
 _HEADING_UNIT = re.compile(r"(?:(?<=\s)|(?<=\w\w))[(\[]([^()\[\]]+)[)\]]$|(?: / |, | in )(\S+)$")
-_NAME = re.compile(r"(?![-+]?inf(?:inity)?$)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt])", re.IGNORECASE)
+NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
+_NAME = re.compile(NAME)
 _TRAILING_UNIT = re.compile(r"\s?(?:[(\[（].*[)\]）]|/.*)$")
 _MOST_CHARACTERS = 200
 
@@ -36,7 +37,7 @@ def is_unit(text: str) -> bool:
 
 def is_name(text: str) -> bool:
     """Whether text starts as a name does, and not as a mistyped number such as 1o.5 or <0.05."""
-    return _NAME.match(text) is not None
+    return _NAME.match(text) is not None and text.lower() not in ("inf", "infinity")
 
 
 def heading_of(text: str, unit: str = "") -> str:

@@ -6,17 +6,19 @@ A blank cell leaves no trace there but its position, and a heading or a label ma
 import re
 from bisect import bisect
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 
-from ...messages import InputError
-from ..text import lines_of
-from ..values.cells import is_value
+from ....messages import InputError
+from ...text import lines_of
+from ...values.cells import is_value
 from .separators import SPACES, WORD, cells_in, commonest, count_values, sample_lines
 
 _PHRASE = r"[^ \t]+(?: [^ \t]+)*"
 """One cell, where two spaces or more separate them."""
 _MOST_UNEVEN_BYTES = 1_500_000
 """Lines that do not fit are looked at one by one, which is slow."""
+_GAP_BEFORE_WORDS = re.compile(r"\n *+\n(?= *+([^\d\n.+ -].{0,200}))")
+_MOST_TABLES = 500
 Span = tuple[int, int]
 
 
@@ -27,9 +29,22 @@ class _Shape:
     spans: list[Span]
     """Where each column lies, if they are lined up."""
     has_labels: bool
+    is_numbered: bool
+    """The first column counts the rows."""
 
 
 def with_tabs(text: str, field: str) -> str:
+    """Each table has its own columns. One ends where values give way to a gap and then words."""
+    starts = [0]
+    for gap in islice(_GAP_BEFORE_WORDS.finditer(text), _MOST_TABLES):
+        above = text[text.rfind("\n", 0, gap.start()) + 1 : gap.start()]
+        if count_values(cells_in(above, SPACES)) > 1 >= count_values(cells_in(gap[1], SPACES)):
+            starts.append(gap.start() + 1)
+    tables = [text[start:end] for start, end in pairwise([*starts, len(text)])]
+    return "".join(_table_with_tabs(table, field) for table in tables)
+
+
+def _table_with_tabs(text: str, field: str) -> str:
     sample = sample_lines(text)
     model = _model_lines(sample)
     if not model:
@@ -70,12 +85,17 @@ def _shape(model: list[str], sample: list[str]) -> _Shape:
     )
     width = min(counts) if has_labels else commonest(counts)
     is_padded = any("  " in line for line in model) and not any("\t" in line for line in model)
-    shape = _Shape(pattern, len(spans), spans, has_labels)
+    shape = _Shape(pattern, len(spans), spans, has_labels, _is_numbered(model))
     # Ragged lines also leave gutters, but then none of them has a word in every column.
     is_lined_up = is_padded and width <= len(spans) <= max(counts)
     if is_lined_up and all(_by_position(line, shape) for line in model):
         return shape
-    return _Shape(pattern, width, [], has_labels)
+    return _Shape(pattern, width, [], has_labels, shape.is_numbered)
+
+
+def _is_numbered(model: list[str]) -> bool:
+    firsts = [line.split()[0] for line in model[:20]]
+    return firsts in ([str(n + first) for n in range(len(firsts))] for first in (0, 1))
 
 
 def _merged(extents: list[Span]) -> list[Span]:
@@ -98,9 +118,7 @@ def _has_wide_gaps(model: list[str], sample: list[str]) -> bool:
         return False
     # "1 200" may also be two columns, set close.
     above = sample[sample.index(model[0]) - 1] if model[0] in sample[1:] else ""
-    firsts = [line.split()[0] for line in model]
-    is_numbered = firsts in ([str(n + first) for n in range(len(model))] for first in (0, 1))
-    is_headed = len(re.findall(_PHRASE, above)) == len(rows[0]) and not is_numbered
+    is_headed = len(re.findall(_PHRASE, above)) == len(rows[0]) and not _is_numbered(model)
     is_uneven = len({len(line.split()) for line in model}) > 1
     return not joined or is_headed or is_uneven or any(" 0" in cell for cell in joined)
 
@@ -136,7 +154,7 @@ def _headings(line: str, shape: _Shape) -> list[str]:
     for cells in splits:
         if len(cells) == shape.width:
             return [f"# {cells[0]}", *cells[1:]] if mark[:1] in ("#", "/", "%") else cells
-    if mark == "#" and len(splits[1]) == shape.width - 1:
+    if mark == "#" and shape.is_numbered and len(splits[1]) == shape.width - 1:
         return [mark, *splits[1]]
     if mark:
         return []

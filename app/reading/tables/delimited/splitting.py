@@ -1,16 +1,23 @@
 """Cut a table in text into a grid of cells."""
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
-from ...limits import Limits
-from ...messages import InputError
-from ..text import lines_of, replaced, too_many_rows
-from ..values.cells import classify, is_value
-from ..values.patterns import matches
+from ....arrays import Integers
+from ....limits import Limits
+from ....messages import InputError, Note
+from ...text import quoted
+from ...text import replaced, too_many_rows
+from ...values.cells import is_value
+from ...values.patterns import matches
+from ..grid import Grid
+from ..headings import Header
 from .aligned import with_tabs
-from .grid import Grid
+from .cells import QUOTED, cut_cells
 from .separators import (
     SPACES,
     cells_in,
@@ -21,12 +28,13 @@ from .separators import (
     unbracketed,
 )
 
-MOST_COLUMNS = 20_000
-MOST_CELLS = 24_000_000
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;:|\t ])"?[,;\t]*\n')
-_QUOTED = r'"(?:[^"]|"")*"'
 _RULE = r"(?m)^[ \t|:+─-╿]*(?:[-=_─━═]{3}|:-|-:|\|-)[-=_ \t|:+─-╿]*(?:\n|\z)"
-_LATEX_MARKUP = r"(?m)\\\\.*$|^ *\\[a-z]+(?:\{.*)?\n"
+_LATEX_MARKUP = (
+    r"\\(?:begin|end)\{[^{}]*\}(?:\{(?:[^{}]|\{[^{}]*\})*\}|\[\w*\])*"
+    r"|\\(?:hline|toprule|midrule|bottomrule|centering)\b|\\(?:cline|label)\{[^{}]*\}|\$"
+)
+_LATEX_STYLE = r"\\(?:text|math)[a-z]{0,4}\{([^{}]*)\}"
 _NAMED_ROW = re.compile(
     r"(?m)^([^\W\d][^\n\t=:,;]{0,40}?) ?(?:=|:(?!\d\d\b)|<-) ?(?:[a-z.]{0,12}[(\[{]{1,2})?+"
     r"(?=[-−+.\d])([^\n)\]}]*+)[)\]};]*+$"
@@ -36,31 +44,71 @@ _MOST_LINE_CHARACTERS = 500_000
 _MOST_QUOTES_TO_REPAIR = 4_000_000
 
 
-def read_grid(text: str, field: str, limits: Limits) -> Grid:
+@dataclass(frozen=True)
+class Delimited:
+    text: str
+    """As it came."""
+    grid: Grid
+    separator: str
+    """As it came, for what it says of the decimal mark."""
+    line_widths: Callable[[], Integers]
+    """The number of cells in each of the grid's rows, empty ones included."""
+    notes: tuple[Note, ...] = ()
+
+    def refuse_long_rows(self, parts: Sequence[Grid], header: Header, top: int, field: str) -> None:
+        """Where commas separate, a row with too many cells shows a number cut at its own comma."""
+        last = max(int(part.is_value.any(axis=1).nonzero()[0].max(initial=0)) for part in parts)
+        is_named = any(any(row[last:]) for row in header.rows)
+        if self.separator != "," or is_named:
+            return
+        rows = np.concatenate([part.row_places for part in parts])
+        if not header.rows and self.grid.is_value[last, rows].all():
+            return
+        widths = self.line_widths()
+        is_headed = bool(header.rows) and not self.grid.comments[top]
+        width = int(
+            widths[top : top + len(header.rows)].max()
+            if is_headed
+            else np.bincount(widths[rows]).argmax()
+        )
+        if width <= last and (too_long := self.grid.is_value[width, rows]).any():
+            row = int(too_long.argmax())
+            line = ",".join(self.grid.row(rows[row], 50)).rstrip(",")
+            raise InputError(
+                field,
+                f"Row {row + 1}, {quoted(line)}, has more cells than the table's {width} columns. "
+                "If a number holds a comma, put it in quotes, or separate the cells with "
+                "semicolons or tabs.",
+            )
+
+
+def read_delimited(given: str, field: str, limits: Limits) -> Delimited:
     # Room for titles and footnotes, and for programs that leave every other line empty.
-    line_count = text.count("\n") + 1
+    line_count = given.count("\n") + 1
     if line_count > 2 * limits.rows + 1000:
         raise too_many_rows(field, limits)
-    text, separator = _delimited(text, field)
+    text, separator = _delimited(given, field)
+    if text is not given:
+        line_count = text.count("\n") + 1
+    text = _with_row_name_heading(text, separator)
+    if '"' in text:
+        text = _well_quoted(text, separator, field)
+    grid, line_widths, notes = cut_cells(text, separator, line_count, field)
+    return Delimited(given, grid, separator, line_widths, notes)
+
+
+def _with_row_name_heading(text: str, separator: str) -> str:
+    if len({line.count(separator) for line in text[:2000].split("\n", 3)[:3]}) == 1:
+        return text
     lines = sample_lines(text)
     sample = [cells_in(line, separator) for line in lines]
-    row_width, header = _usual_width(sample)
-    if header is not None and _lacks_row_name_heading(sample[header], sample[header + 1]):
-        text = text.replace(f"{lines[header]}\n", f"{separator}{lines[header]}\n", 1)
-    elif header is not None:
-        row_width = len(sample[header])
-    frame = _split(text, separator, max(map(len, sample), default=1), line_count, field)
-    cells = classify(pl.concat(frame.get_columns(), rechunk=False))
-    return Grid(cells, frame.width, row_width if separator == "," and row_width else None)
-
-
-def _usual_width(sample: list[list[str]]) -> tuple[int, int | None]:
-    """The number of cells in a row of data, and the line of headings above the first, if any."""
     data = [index for index, cells in enumerate(sample) if count_values(cells) > 1]
     width = commonest(len(sample[index]) for index in data)
     above = next((index - 1 for index in data if len(sample[index]) >= width), -1)
     is_header = above >= 0 and len(sample[above]) > 1 and not count_values(sample[above])
-    return width, above if is_header else None
+    if is_header and _lacks_row_name_heading(sample[above], sample[above + 1]):
+        return text.replace(f"{lines[above]}\n", f"{separator}{lines[above]}\n", 1)
+    return text
 
 
 def _lacks_row_name_heading(headings: list[str], first: list[str]) -> bool:
@@ -81,13 +129,13 @@ def _delimited(text: str, field: str) -> tuple[str, str]:
         return text[declared.end() :], declared[1]
     if any(bar in text for bar in "│┃║┆"):
         text = replaced(text, "[│┃║┆]", "|")
+    if "&" in text and "\\\\" in text:
+        return _from_latex(text), "&"
     separator = find_separator(sample_lines(text))
     if separator == SPACES:
         return with_tabs(replaced(text, _RULE, ""), field), "\t"
     if len(separator.encode()) > 1:
         return text.replace(separator, "\t"), "\t"
-    if separator == "&":
-        text = replaced(text, _LATEX_MARKUP, "")
     if separator == "|":
         text = replaced(text, _RULE, "")
         if sum(line.lstrip().startswith("|") for line in sample_lines(text)) > 1:
@@ -107,45 +155,17 @@ def _with_named_rows(text: str) -> str:
     return "\n".join(map(separator.join, rows))
 
 
-def _split(
-    text: str, separator: str, likely_width: int, line_count: int, field: str
-) -> pl.DataFrame:
-    if '"' in text:
-        text = _well_quoted(text, separator, field)
-
-    # polars would take these for the start of zlib data, so they go after an empty line.
-    skipped = int(text.startswith(("x^", "x\x01")))
-
-    def read(width: int) -> pl.DataFrame:
-        # Short lines are filled out, so one long line can make a small text a vast table.
-        if width > MOST_COLUMNS or width * line_count > MOST_CELLS:
-            raise InputError(
-                field,
-                f"The table is too large: the limit is {MOST_COLUMNS:,} columns and "
-                f"{MOST_CELLS:,} cells. Keep only the columns that you need.",
-            )
-        return pl.read_csv(
-            ("\n" * skipped + text).encode(),
-            skip_lines=skipped,
-            has_header=False,
-            separator=separator,
-            schema={str(index): pl.String for index in range(width)},
-            missing_columns="insert",
-            raise_if_empty=False,
-        )
-
-    try:
-        return read(likely_width)
-    except pl.exceptions.PolarsError:  # Some line is longer than those of the sample.
-        counts = lines_of(replaced(text, _QUOTED, "")).str.count_matches(separator, literal=True)
-        return read(int(counts.to_numpy().max()) + 1)
+def _from_latex(text: str) -> str:
+    text = replaced(replaced(text, _LATEX_MARKUP, ""), _LATEX_STYLE, "$1")
+    text = replaced(text, r"\\\\(?:\[\w*\])?[ \t]*\n?", "\n")
+    return replaced(text, r"(?m)^[ \t]*\n", "").replace("\\%", "%").replace("{,}", ",")
 
 
 def _well_quoted(text: str, separator: str, field: str) -> str:
     """Strict CSV from text with spaces around its quotes, or stray ones as in 5" pipe."""
     ends = rf"\x{ord(separator):02x}\n"
     through_last_quote = pl.Series([text[: text.rfind('"') + 2]])
-    if matches(through_last_quote, rf'(?:(?:{_QUOTED}|[^"{ends}]*)(?:[{ends}]|$))*')[0]:
+    if matches(through_last_quote, rf'(?:(?:{QUOTED}|[^"{ends}]*)(?:[{ends}]|$))*')[0]:
         return text
     if text.count('"') > _MOST_QUOTES_TO_REPAIR:
         raise InputError(

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from ..values.cells import is_value
-from ..values.dates import DATE
+from ...values.cells import is_value
+from ...values.dates import DATE
 
 SPACES = " "
 COMMA_SPACE = ", "
@@ -24,7 +24,7 @@ _LINE = re.compile(r'(?:(?<![^,;\t\n])"[^"]{0,999}+"(?![^,;\t\n])|[^"\n]++|")++\
 """A quoted cell may hold line ends."""
 _ROW_IN_BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
 _FIRST_BRACKET = re.compile(
-    r"\s{0,99}(?:\w{1,30} ?(?:=|<-|:) ?)?[a-zA-Z.]{0,20}[(\[{][\s(\[{]*+[-−+.\d]"
+    r"\s{0,99}(?:\w{1,30} ?(?:=|<-|:) ?)?[a-zA-Z.]{0,20}[(\[{][\s(\[{]*+['\"]?[-−+.\d]"
 )
 
 
@@ -40,7 +40,10 @@ def sample_lines(text: str) -> list[str]:
         if not line.startswith("#") and (line.strip() or (lines and lines[-1].strip())):
             lines.append(line)
     tail = text[max(end, len(text) - _SAMPLE_CHARACTERS) :].split("\n")[1:][-_SAMPLE_LINES:]
-    return lines + [line for line in tail if not line.startswith("#")]
+    # A long preamble and a long footer must not hide the table between them.
+    middle = max(end, len(text) // 2)
+    rest = text[middle : min(middle + 2000, len(text) - sum(map(len, tail)) - len(tail))]
+    return lines + [line for line in rest.split("\n")[1:-1][:40] + tail if not line.startswith("#")]
 
 
 def cells_in(line: str, separator: str) -> list[str]:
@@ -113,7 +116,7 @@ def unbracketed(text: str) -> str:
     if not start or len(text) > MOST_POINT_CHARACTERS:
         return text
     rows = _ROW_IN_BRACKETS.findall(text)
-    between = _ROW_IN_BRACKETS.sub("", text[len(start[0].rstrip("-−+.0123456789([{ \n\t")) :])
+    between = _ROW_IN_BRACKETS.sub("", text[len(start[0].rstrip("-−+.0123456789([{ \n\t'\"")) :])
     if not rows or re.search(r"\d", between) or all(map(str.isdigit, rows[:9])):
         return text
     if len(rows) == 1:  # A matrix: [1 2; 3 4].

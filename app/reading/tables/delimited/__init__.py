@@ -1,0 +1,1 @@
+"""Text to a grid of cells, whatever separates them."""

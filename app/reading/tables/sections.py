@@ -1,0 +1,139 @@
+"""Read one section of a grid: which way up it lies, its headings, and its rows of data."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Integers, Mask
+from ..choices import Choices
+from ..text import MOST_COLUMNS
+from ..values.cells import DATED, QUANTITY
+from ..values.words import are_years, folded, without_unit
+from .grid import Grid
+from .headings import Header, find_header
+from .names import Names
+from .summaries import not_data
+
+_MOST_ROWS_TO_TURN = 102
+_AXIS_NAME = re.compile(r"x|years?|jahr|année|año|anno|ano", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Section:
+    span: slice
+    """Its rows in the source."""
+    grid: Grid
+    """With the series in columns."""
+    header: Header
+    names: Names
+    body: Mask
+    """The rows of `grid` that are data."""
+    turned_rows: Integers | None = None
+    """If it lay on its side, the source's rows that became its columns."""
+
+    @cached_property
+    def data(self) -> Grid:
+        first, count = int(self.body.argmax()), int(np.count_nonzero(self.body))
+        is_unbroken = self.body[first : first + count].all()
+        return self.grid.rows(slice(first, first + count) if is_unbroken else self.body)
+
+    @cached_property
+    def points(self) -> int:
+        """The rows of data with at least two values."""
+        return int(np.count_nonzero(self.body & (self.grid.values > 1)))
+
+    @cached_property
+    def is_headed(self) -> bool:
+        """Whether most of its columns of numbers have a heading."""
+        named = [bool(self.names.headings[index]) for index in self.grid.numeric.nonzero()[0]]
+        return 2 * sum(named) > len(named)
+
+    @property
+    def top(self) -> int:
+        """The source's row where its headings start, or else its data."""
+        if self.turned_rows is not None:
+            return int(self.turned_rows[0])
+        return int(self.span.start + self.header.start)
+
+    @property
+    def bottom(self) -> int:
+        """The source's row below its last row of data."""
+        if self.turned_rows is not None:
+            return int(self.turned_rows[-1]) + 1
+        return int(self.span.stop - self.body[::-1].argmax())
+
+
+def read_section(source: Grid, span: slice, choices: Choices) -> Section:
+    grid = source if span == slice(0, source.height) else source.rows(span)
+    header, turned_rows = find_header(grid), None
+    if len(rows := _rows_to_turn(grid, header, choices)):
+        grid, turned_rows = grid.rows(rows).turned(), rows + span.start
+        # Rows of labels may start below an empty corner, or after empty columns.
+        grid = grid.rows(slice(int((grid.filled > 0).argmax()), None))
+        header = find_header(grid)
+    names = Names(header.headings(grid.width), header.rows)
+    body = (grid.filled > 0) & ~grid.comments
+    body[: header.end] = False
+    if grid.is_text[:, header.end :].any() and body.any():
+        # Roles come first: in a column of groups, "total" may be a group.
+        labels = [choices.group_column, *choices.categorical, *choices.x_columns]
+        chosen = [index for name in labels if name for index in names.matches(name)]
+        body &= ~not_data(grid, body, chosen)
+        body[header.end :] &= ~_title_under_headings(grid, header)
+    return Section(span, grid, header, names, body, turned_rows)
+
+
+def _title_under_headings(grid: Grid, header: Header) -> Mask:
+    """The name of the first run, alone in a column of numbers."""
+    below = slice(header.end, None)
+    is_title = (grid.filled[below] == 1) & grid.says(r"(?s)[^\W\d].*")[0, below] & grid.numeric[0]
+    return np.asarray(is_title & (np.cumsum(grid.has_data[below]) == 0))
+
+
+def _rows_to_turn(grid: Grid, header: Header, choices: Choices) -> Integers:
+    """The rows that hold a series each; none if the series lie in columns."""
+    none = np.empty(0, np.int64)
+    if choices.layout == "columns":
+        return none
+    if choices.layout == "rows" or _are_row_labels(grid, header, choices):
+        rows = np.flatnonzero((grid.filled > 1) & ~grid.comments)
+        return rows[rows >= header.end - bool(header.rows)][:MOST_COLUMNS]
+    is_series = grid.values > 1
+    if np.count_nonzero(is_series) > grid.width:
+        return none
+    data = np.flatnonzero(is_series | ((grid.found_kinds == QUANTITY).sum(axis=0) > 2))
+    return data if _lies_in_rows(grid, data) else none
+
+
+def _are_row_labels(grid: Grid, header: Header, choices: Choices) -> bool:
+    """Whether a column that is asked for heads a row instead."""
+    asked = [name for name in (*choices.x_columns, *choices.y_columns) if name.strip()]
+    if not asked or not grid.labelled.any():
+        return False
+    names = Names(header.headings(grid.width), header.rows)
+    lacking = {folded(name) for name in asked if not names.matches(name)}
+    if not lacking or grid.height > MOST_COLUMNS:
+        return False
+    labels = [cell or "" for cell in grid.column(int(grid.labelled.argmax())).text]
+    return any(folded(each) in lacking or folded(without_unit(each)) in lacking for each in labels)
+
+
+def _lies_in_rows(grid: Grid, data: Integers) -> bool:
+    """A few long rows of values with no headings above: x in one row, y in the next."""
+    width = int(np.count_nonzero(grid.numeric))
+    if not 2 <= len(data) <= min(width, _MOST_ROWS_TO_TURN) or grid.comments[data].any():
+        return False
+    first, lead = data[0], int((grid.kinds[:, data[0]] > 0).argmax())
+    values = np.count_nonzero(grid.found_kinds[:, first] >= DATED)
+    words = grid.words[first] - (values - grid.all_values[first])
+    if (grid.words[:first] > 1).any() or (words > 1 and 2 * words > values):
+        return False
+    is_wide = width > len(data)
+    if not grid.is_text[lead, data].all():
+        return bool(is_wide and len(data) == 2 and grid.is_value[lead, data].all())
+    if _AXIS_NAME.fullmatch(grid.row(first, lead + 1)[lead]):
+        return True
+    numbers = grid.plain(grid.numeric & grid.is_value[:, first], first).tolist()
+    return is_wide and not (len(data) > 2 and are_years(numbers))

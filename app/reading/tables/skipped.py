@@ -1,0 +1,111 @@
+"""The lines of a source that are not the table's data, each with its reason."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
+from typing import Literal
+
+import numpy as np
+
+from ...arrays import Integers
+from ...messages import Note, counted
+from ..text import quoted
+from .blocks import Runs
+from .grid import Grid
+from .summaries import left_out_note
+
+Reason = Literal["above the table", "comment", "not data", "another table", "below the table"]
+
+_REASONS: tuple[Reason, ...] = (
+    "above the table",
+    "comment",
+    "not data",
+    "another table",
+    "below the table",
+)
+_ABOVE, _COMMENT, _NOT_DATA, _OTHER_TABLE, _BELOW = range(len(_REASONS))
+_KEPT = -1
+_MOST_LINES_READ = 500
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Lines that follow one another, and were left out for one reason."""
+
+    reason: Reason
+    after: int
+    """The number of data rows above them."""
+    lines: tuple[str, ...]
+    """The first few."""
+    count: int
+
+
+@dataclass(frozen=True)
+class SkippedLines:
+    source: Grid
+    rows: Integers
+    reasons: Integers
+    after: Integers
+    """For each of the rows, the number of data rows above it."""
+
+    def runs(self, most: int, most_lines: int) -> list[Skipped]:
+        keys = zip(self.reasons.tolist(), self.after.tolist(), strict=True)
+        found, start = [], 0
+        for (reason, after), run in islice(groupby(keys), most):
+            count = len(list(run))
+            lines = map(self.source.line, self.rows[start : start + min(count, most_lines)])
+            found.append(Skipped(_REASONS[reason], after, tuple(lines), count))
+            start += count
+        return found
+
+    def remarks(self) -> list[str]:
+        """The text around the table, in which it may declare things."""
+        rows = self.rows[self.reasons != _OTHER_TABLE]
+        if len(rows) > _MOST_LINES_READ:
+            rows = np.append(rows[: _MOST_LINES_READ - 50], rows[-50:])
+        return [self.source.line(row) for row in rows]
+
+    def notes(self) -> Iterator[Note]:
+        """No number goes unused without a word."""
+        if not len(self.rows):
+            return
+        lines = self.source.rows(self.rows)
+        has_number = (lines.all_values > 0) | lines.says(r"(?s).*[0-9].*").any(axis=0)
+        is_above = (self.after == 0) | (self.reasons == _ABOVE)
+        has_number &= self.reasons != _OTHER_TABLE
+        if len(above := self.rows[has_number & is_above]):
+            more = f" and {counted(len(above) - 1, 'more line')}" if len(above) > 1 else ""
+            first = quoted(self.source.line(above[0]))
+            yield Note("preamble", f"Taken for titles and settings, not data: {first}{more}.")
+        if len(below := self.rows[has_number & ~is_above]):
+            yield left_out_note([self.source.line(row) for row in below[:4]], len(below))
+
+    @property
+    def count_below(self) -> int:
+        return int(np.count_nonzero(self.after == self.after.max(initial=0)))
+
+
+def skipped_lines(source: Grid, tables: Sequence[Runs], chosen: Runs) -> SkippedLines:
+    if chosen.rows + len(chosen.first.header.rows) == source.height and len(tables) == 1:
+        none = np.empty(0, np.int64)
+        if chosen.first.turned_rows is None:
+            return SkippedLines(source, none, none, none)
+    reasons = np.full(source.height, _ABOVE, np.int8)
+    reasons[chosen.sections[-1].bottom :] = _BELOW
+    is_data = np.zeros(source.height, bool)
+    for section in chosen.sections:
+        if section.turned_rows is not None:
+            reasons[section.turned_rows] = _KEPT
+            continue
+        start, own = section.span.start, reasons[section.span]
+        own[int(section.body.argmax()) :] = _NOT_DATA
+        own[section.body] = own[section.header.start : section.header.end] = _KEPT
+        is_data[start : start + len(own)] = section.body
+    reasons[source.comments & (reasons != _KEPT)] = _COMMENT
+    for runs in tables:
+        for section in runs.sections if runs is not chosen else ():
+            reasons[section.top : section.bottom] = _OTHER_TABLE
+    rows = np.flatnonzero((reasons != _KEPT) & (source.filled > 0))
+    after = np.searchsorted(np.flatnonzero(is_data), rows)
+    after[rows >= chosen.sections[-1].bottom] = chosen.rows
+    return SkippedLines(source, rows, reasons[rows].astype(np.int64), after)

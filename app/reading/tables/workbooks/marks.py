@@ -1,0 +1,32 @@
+"""What a sheet says of its cells besides their values, which is all that calamine gives."""
+
+import io
+from dataclasses import dataclass, field
+
+Place = tuple[int, int]
+"""A row and a column, from 0."""
+
+
+@dataclass
+class Marks:
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
+    merged: list[tuple[Place, Place]] = field(default_factory=list)
+    """The first and the last cell of each range."""
+    unstored: list[Place] = field(default_factory=list)
+    """Formulas whose values were never worked out."""
+
+
+def xls_marks(content: bytes, position: int) -> Marks:
+    import xlrd  # Only xls files pay for loading it.
+
+    quiet = io.StringIO()
+    with xlrd.open_workbook(
+        file_contents=content, formatting_info=True, on_demand=True, ragged_rows=True, logfile=quiet
+    ) as book:
+        sheet = book.sheet_by_index(position)
+    return Marks(
+        [range(row, row + 1) for row, style in sheet.rowinfo_map.items() if style.hidden],
+        [range(place, place + 1) for place, style in sheet.colinfo_map.items() if style.hidden],
+        [((top, left), (end - 1, right - 1)) for top, end, left, right in sheet.merged_cells],
+    )
