@@ -51,7 +51,7 @@ def _at_words(grid: Grid, rows: Integers) -> Integers:
     wordy = wordy[wordy < rows.max(initial=0)]
     following = np.searchsorted(rows, wordy)
     if not following.any():
-        return following[:0]
+        return rows[:0]
     above, below = rows[np.maximum(following - 1, 0)], rows[following]
     empty = np.append(np.flatnonzero(grid.filled == 0), grid.height)
     gap = empty[np.searchsorted(empty, above)]
@@ -74,7 +74,7 @@ def _at_words(grid: Grid, rows: Integers) -> Integers:
     names = grid.text_at(lead, wordy)
     known = names.filter(is_heading & (sure | (following == 0) | np.isin(wordy - 1, wordy[sure])))
     sure |= is_heading & names.is_in(known.implode()).to_numpy()
-    return np.where(after_gap, gap, above + 1)[sure & (following > 0)]
+    return np.extract(sure & (following > 0), np.where(after_gap, gap, above + 1))
 
 
 def _at_gaps(grid: Grid, rows: Integers) -> Integers:

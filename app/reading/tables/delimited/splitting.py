@@ -10,8 +10,7 @@ import polars as pl
 from ....arrays import Integers
 from ....limits import Limits
 from ....messages import InputError, Note
-from ...text import quoted
-from ...text import replaced, too_many_rows
+from ...text import quoted, replaced, too_many_rows
 from ...values.cells import is_value
 from ...values.patterns import matches
 from ..grid import Grid
@@ -57,7 +56,7 @@ class Delimited:
 
     def refuse_long_rows(self, parts: Sequence[Grid], header: Header, top: int, field: str) -> None:
         """Where commas separate, a row with too many cells shows a number cut at its own comma."""
-        last = max(int(part.is_value.any(axis=1).nonzero()[0].max(initial=0)) for part in parts)
+        last = max(int(np.flatnonzero(part.is_value.any(axis=1)).max(initial=0)) for part in parts)
         is_named = any(any(row[last:]) for row in header.rows)
         if self.separator != "," or is_named:
             return

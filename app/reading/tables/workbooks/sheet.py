@@ -53,7 +53,9 @@ def _columns(sheet: CalamineSheet) -> Iterator[pl.Series]:
     return (pl.concat(parts) for parts in zip(*batches, strict=True))
 
 
-def _with_marks(columns: dict[int, pl.Series], marks: Marks, limits: Limits) -> dict[int, pl.Series]:
+def _with_marks(
+    columns: dict[int, pl.Series], marks: Marks, limits: Limits
+) -> dict[int, pl.Series]:
     left = min(columns)
     cells = np.array([column.to_list() for column in columns.values()], object).T
     for row, column in marks.unstored:
@@ -79,7 +81,7 @@ def _visible(frame: pl.DataFrame, marks: Marks, left: int) -> tuple[pl.DataFrame
     if len(lost := np.flatnonzero(rows & is_filled.any(axis=1))):
         parts.append(named_rows(lost + 1))
     if len(lost := np.flatnonzero(columns & is_filled.any(axis=0))):
-        letters = listing([_letters(left + place) for place in lost])
+        letters = listing([_letters(left + place) for place in lost.tolist()])
         parts.append(f"{'columns' if len(lost) > 1 else 'column'} {letters}")
     note = Note("hidden", f"Left out, as the sheet hides them: {'; '.join(parts)}.")
     return frame[:, ~columns].filter(~rows), (note,) if parts else ()
@@ -111,7 +113,11 @@ def _text(cell: object, has_times: bool) -> str:
         return cell.value
     if isinstance(cell, date):  # A time past 24 hours comes as a day early in 1900.
         moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
-        if (has_times or moment.time() != time()) and _DAY_ZERO <= moment and moment.date() < _LAST_DURATION:
+        if (
+            (has_times or moment.time() != time())
+            and moment >= _DAY_ZERO
+            and moment.date() < _LAST_DURATION
+        ):
             cell = moment - _DAY_ZERO
     if isinstance(cell, timedelta) and cell >= timedelta():
         hours, rest = divmod(cell, timedelta(hours=1))
