@@ -11,13 +11,10 @@ from ..answers.types import Refusal
 from ..messages import InputError
 from ..models.catalogue import CALCULATORS
 from .api import api_reply, json_reply
-from .downloads import download
-from .form_view import FormView
 from .method_page import method_page
+from .pages.calculator import calculator_page, refused_page
 from .rendering import render
-from .result_view import ResultView
 from .serving.job import Job, Reply
-from .visit import Visit
 
 _OUT_OF_RANGE = (
     "These numbers are too large, too small or too far apart for this calculation. "
@@ -46,7 +43,7 @@ def answer(job: Job) -> Reply:
 
 def _routed(job: Job) -> Reply:
     if calculator := CALCULATORS.get(job.name):
-        return api_reply(job, calculator) if job.is_api else _calculator_page(Visit(job))
+        return api_reply(job, calculator) if job.is_api else calculator_page(job, calculator)
     if job.is_api and job.name in _API_DOCUMENTS:
         return json_reply(_API_DOCUMENTS[job.name]())
     if not job.is_api and job.name in _PLAIN_PAGES:
@@ -65,30 +62,10 @@ def refusal(job: Job, message: str, status: int) -> Reply:
     """For a cause that lies in no field. The page keeps what was typed."""
     if job.is_api or job.is_in_place or job.name not in CALCULATORS:
         return plain_refusal(message, status, is_api=job.is_api)
-    visit = Visit(job)
-    visit.refuse(InputError("request", message))
-    return _page(visit, None, status)
+    return refused_page(job, CALCULATORS[job.name], message, status)
 
 
 def plain_refusal(message: str, status: int, *, is_api: bool, root: str = "./") -> Reply:
     if is_api:
         return json_reply(Refusal(errors={"request": [message]}), status)
     return Reply(render("error.html", message=message, status=status, root=root), status)
-
-
-def _calculator_page(visit: Visit) -> Reply:
-    visit.calculate()
-    if visit.result and visit.report:
-        try:
-            if visit.result.data.request.download:
-                return download(visit.result)
-            return _page(visit, ResultView.of(visit, visit.report), 200)
-        except InputError as error:
-            visit.refuse(error)
-    return _page(visit, None, 422 if visit.errors else 200)
-
-
-def _page(visit: Visit, result: ResultView | None, status: int) -> Reply:
-    return Reply(
-        render("calculator.html", visit=visit, view=FormView(visit), result=result), status
-    )

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from ..calculators.lines import EIGHT_POINTS
 from ..fitting.options import Options
+from ..models.families.lines import EIGHT_POINTS
 from ..plotting import lessons
 from ..plotting.picture import draw
 from ..solvers.exact.models import fit_line

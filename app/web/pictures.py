@@ -14,6 +14,7 @@ from ..reporting.names import method_label
 from ..reporting.report import Report
 from ..typography import subscripted
 
+DEFAULT_DRAWN = ("band", "residuals", "excluded")
 _MODELS_DRAWN = 3
 
 

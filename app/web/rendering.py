@@ -2,18 +2,20 @@
 
 import re
 import zlib
+from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..calculators.catalogue import GROUPS
 from ..fitting.fit import (
     LeastSquaresFit,
     LinearFit,
     LinearizedFit,
 )
+from ..models.catalogue import FAMILIES
 from ..reporting import equations, figures, names, numbers, row_table, tables
 from ..typography import subscripted
 from .pictures import model_title
@@ -54,7 +56,7 @@ _TEMPLATES.tests |= {
     "linearized": lambda fit: isinstance(fit, LinearizedFit),
 }
 _TEMPLATES.globals |= {
-    "groups": GROUPS,
+    "families": FAMILIES,
     "root": "./",
     "figures": figures,
     "printed_equation": equations.printed_equation,
@@ -65,6 +67,17 @@ _TEMPLATES.globals |= {
     # Browsers keep static files until this changes.
     "static_version": zlib.crc32(b"".join(map(Path.read_bytes, sorted(STATIC_FOLDER.glob("*.*"))))),
 }
+
+
+def compile_templates() -> None:
+    for name in _TEMPLATES.list_templates(["html"]):
+        _TEMPLATES.get_template(name)
+
+
+@cache
+def macro(template: str, name: str) -> Callable[..., Markup]:
+    found: Callable[..., Markup] = getattr(_TEMPLATES.get_template(template).module, name)
+    return found
 
 
 def render(template: str, **context: object) -> bytes:

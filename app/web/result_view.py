@@ -2,11 +2,10 @@
 
 import base64
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
 
-from ..calculators.fields import Checkbox, Choice, Columns
+from ..analysis.run import Result
 from ..fitting.fit import (
     ExactFit,
     LinearizedFit,
@@ -15,6 +14,7 @@ from ..messages import listing
 from ..models.methods.comparison import Ranked
 from ..plotting.diagnostics import diagnostic_pictures, transformed_picture
 from ..plotting.picture import NARROW, WIDE, WRITERS, Drawing, draw
+from ..reading import Table
 from ..reporting.equations import solved_for_predictor
 from ..reporting.names import method_label
 from ..reporting.notation import TEXT
@@ -23,31 +23,24 @@ from ..reporting.row_table import shown_columns
 from ..reporting.tables import Grid, calibration_tables
 from ..reporting.working import Working
 from .pictures import azimuth, column_labels, has_surface, main_picture
-from .visit import COLUMN_FIELDS, Visit
 
-LONGEST_LINK = 8000
 SECTIONS = ("working", "diagnostics", "calibration", "transformed")
 
 
-@dataclass(frozen=True)
 class ResultView:
-    visit: Visit
-    report: Report
-    plot: Drawing
-    turning: str = ""
-    """A GIF, as a data address."""
-
-    @classmethod
-    def of(cls, visit: Visit, report: Report) -> "ResultView":
-        width = NARROW if visit.job.is_narrow else WIDE
-        picture = main_picture(report, width)
-        if "turning" in visit.fields.getlist("show") and has_surface(report):
-            return cls(visit, report, draw(picture), data_address(WRITERS["gif"](picture), "gif"))
-        return cls(visit, report, draw(picture))
+    def __init__(
+        self, result: Result, *, is_narrow: bool, share_link: str | None, table: Table | None
+    ) -> None:
+        self.report, self.share_link, self.table = Report.of(result), share_link, table
+        self.request = result.data.request
+        picture = main_picture(self.report, NARROW if is_narrow else WIDE)
+        self.plot, self.turning = draw(picture), ""
+        if "turning" in self.request.show and has_surface(self.report):
+            self.turning = data_address(WRITERS["gif"](picture), "gif")
 
     @cached_property
     def shown(self) -> list[str]:
-        return [section for section in SECTIONS if section in self.visit.fields.getlist("show")]
+        return [section for section in SECTIONS if section in self.request.show]
 
     @property
     def is_small(self) -> bool:
@@ -129,25 +122,6 @@ class ResultView:
         return (
             calibration.spans_decades and abs(calibration.percent_errors[calibration.lowest]) > 20
         )
-
-    @cached_property
-    def share_link(self) -> str | None:
-        """None if it would be too long."""
-        visit, pairs = self.visit, []
-        unused = ["sheet", *(visit.lists if visit.table else ("table", *COLUMN_FIELDS))]
-        for field in visit.form:
-            if not field.data or field.name in unused:
-                continue
-            if isinstance(field, Columns):
-                pairs += [(field.name, value) for value in field.data]
-            elif isinstance(field, Checkbox):
-                pairs.append((field.name, "on"))
-            elif len(field.data) > LONGEST_LINK:
-                return None
-            elif not (isinstance(field, Choice) and field.data == field.default):
-                pairs.append((field.name, field.data.replace("\r\n", "\n")))
-        link = f"{visit.calculator.name}?{urlencode(pairs, safe=',/:()*')}"
-        return link if len(link) <= LONGEST_LINK and not visit.needs_file_again else None
 
     @staticmethod
     def opening(entry: Ranked) -> str:

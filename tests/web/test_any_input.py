@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.models.catalogue import CALCULATORS
 from leastwise.calculators.fields import Choice
 from tests.pages import element, labels_in, plot_of
 

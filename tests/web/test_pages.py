@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.models.catalogue import CALCULATORS
 from leastwise.web.application import create_app
 from leastwise.web.serving.settings import Settings, parse_settings
 from tests.pages import element, labels_in, plot_of, share_link, text_of

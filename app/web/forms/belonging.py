@@ -1,0 +1,68 @@
+"""Choices that name rows or columns belong to one set of data, and go when it goes."""
+
+from zlib import crc32
+
+from ...messages import Note
+from ..serving.submission import Fields
+from .edits import GROUP_SHOWN
+from .lists import filled_lists, is_filled
+from .memory import Memory, RowPrint
+
+PART_FIELDS = ("sheet", "block", "layout")
+GRID_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column", "categorical")
+COLUMN_FIELDS = (*GRID_FIELDS, "group_column")
+_OF_COLUMNS = (*COLUMN_FIELDS, "y_as", "reference")
+
+ROWS_RESTORED = Note("exclusions_cleared", "The rows have changed, so none is excluded any more.")
+
+
+def part_of(fields: Fields) -> tuple[str, ...]:
+    """Which of a source's tables is asked for."""
+    return fields.get("sheet", ""), fields.get("block", ""), fields.get("layout") or "auto"
+
+
+def is_other_source(fields: Fields, memory: Memory, file: bytes | None) -> bool:
+    """`file` is the one to be read, if the text is not."""
+    if not memory.part:
+        return False
+    if file is not None:
+        return crc32(file) != memory.file
+    return is_filled(fields, "table") and not memory.is_of_table(fields["table"])
+
+
+def forget_part(fields: Fields, memory: Memory, *, is_other: bool) -> None:
+    """A sheet belongs to its file, and a block and a layout to their sheet."""
+    if is_other or (memory.part and fields.get("sheet", "") != memory.part[0]):
+        for name in PART_FIELDS[0 if is_other else 1 :]:
+            fields.poplist(name)
+
+
+def forget_columns(fields: Fields) -> None:
+    for name in _OF_COLUMNS:
+        fields.poplist(name)
+
+
+def has_groups(fields: Fields) -> bool:
+    is_labelled = is_filled(fields, "group_column") or is_filled(fields, "group")
+    return is_labelled or fields.get("y_as") == "groups"
+
+
+def forget_groups(fields: Fields) -> None:
+    fields.poplist("share")
+    shown = fields.getlist("show")
+    fields.setlist("show", [each for each in shown if not each.startswith(GROUP_SHOWN)])
+
+
+def row_texts(fields: Fields, *, uses_table: bool) -> dict[str, str]:
+    if uses_table:
+        return {"table": fields.get("table", "")}
+    return {"x" if name == "x1" else name: fields[name] for name in filled_lists(fields)}
+
+
+def row_prints(texts: dict[str, str]) -> dict[str, RowPrint]:
+    return {name: RowPrint.of(text) for name, text in texts.items()}
+
+
+def rows_have_changed(memory: Memory, texts: dict[str, str]) -> bool:
+    common = memory.rows.keys() & texts.keys()
+    return not common or not all(memory.rows[name].holds_for(texts[name]) for name in common)

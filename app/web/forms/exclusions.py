@@ -1,0 +1,26 @@
+"""Exclude or restore one row, or one replicate, in the list that the user typed."""
+
+import re
+
+import numpy as np
+
+from ...arrays import Mask
+from ...reading.exclusions import excluded_readings
+
+
+def toggled(exclusions: str, reading: str, y_columns: int, most_rows: int) -> str:
+    """A reading such as "4" or "4:3" is restored if all of it is excluded, and else excluded."""
+    named = map(int, re.findall(r"\d{1,12}", f"{exclusions} {reading}"))
+    rows = min(max(named, default=1), most_rows // y_columns)
+    excluded = excluded_readings(exclusions, rows, y_columns)
+    chosen = excluded_readings(reading, rows, y_columns)
+    excluded[chosen] = not excluded[chosen].all()
+    whole = excluded.all(axis=1)
+    singles = [f"{row}:{column}" for row, column in np.argwhere(excluded & ~whole[:, None]) + 1]
+    return ", ".join(_ranges(whole) + singles)
+
+
+def _ranges(mask: Mask) -> list[str]:
+    rows = np.flatnonzero(mask) + 1
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return [f"{run[0]}-{run[-1]}" if run.size > 1 else f"{run[0]}" for run in runs if run.size]

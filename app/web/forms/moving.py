@@ -1,0 +1,41 @@
+"""Carry a form's data to another calculator, without the options that do not suit it."""
+
+from ...analysis.decoding import decode
+from ...analysis.fields import fields_of
+from ...messages import InputError, Note, listing
+from ...models.declaration import Calculator
+from ...reading import Limits
+from ..fields import fields_by_name
+from ..serving.submission import Fields
+from .lists import is_filled
+
+_OF_ONE_MODEL = ("method", "fix_", "start", "bounds", "derive", "share", "x_scale", "show")
+_NEVER_MISSED = ("method", "x_scale", "show", "degree", "formula", "errors", "azimuth")
+
+
+def move(calculator: Calculator, fields: Fields, asked: Fields, limits: Limits) -> list[Note]:
+    """Removes what cannot come along, unless the button `asked` for it, and says what it was."""
+    count = calculator.predictors.count
+    if count and len(chosen := fields.poplist("x_column")) >= count:
+        fields.setlist("x_column", chosen[:count])
+    lost = [name for name in fields if name.startswith(_OF_ONE_MODEL) and name not in asked]
+    missed = [name for name in lost if is_filled(fields, name)]
+    for name in lost:
+        del fields[name]
+    for name in _refused(calculator, fields, limits):
+        missed.append(name)
+        del fields[name]
+    if missed := [name for name in missed if name not in _NEVER_MISSED]:
+        message = f"Not carried over from the last calculator: {listing(missed)}."
+        return [Note("left_behind", message)]
+    return []
+
+
+def _refused(calculator: Calculator, fields: Fields, limits: Limits) -> list[str]:
+    """A field that this calculator has stays, even with a faulty value, to be corrected there."""
+    try:
+        decode(calculator, fields_by_name(fields), limits)
+    except InputError as error:
+        own = fields_of(calculator.name)
+        return [name for name in error.by_field() if name in fields and name not in own]
+    return []

@@ -1,0 +1,120 @@
+"""The role of each of a table's columns: those on offer, those in force, and a change of them."""
+
+import re
+from collections.abc import Mapping
+
+from ...analysis.fields import fields_of
+from ...models.declaration import Calculator, Predictors
+from ...reading import Dataset, Table
+from ...typography import subscripted
+from ..serving.submission import Fields
+from .belonging import COLUMN_FIELDS
+
+Roles = dict[int, str]
+"""By column, from 0. A column that is not used has none."""
+
+_SELECT = re.compile(r"role_(\d{1,7})")
+_ASIDE = {"x_error": "± x", "y_error": "± y", "group": "Group"}
+
+
+def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[str, str]:
+    """Each one's label."""
+    taken = fields_of(calculator.name)
+    if calculator.predictors is Predictors.ANY or predictors == 1:
+        offered = {"x": "x"}
+    else:
+        offered = {f"x{n}": subscripted(f"x{n}") for n in range(1, predictors + 1)}
+    if "categorical" in taken:
+        offered["category"] = "Category"
+    offered |= {"y": "y", "replicate": "Another y" if y_as == "groups" else "Replicate"}
+    offered |= {role: label for role, label in _ASIDE.items() if f"{role}_column" in taken}
+    return offered | {"": "Unused"}
+
+
+def roles_in_force(calculator: Calculator, dataset: Dataset, table: Table) -> Roles:
+    is_open = calculator.predictors is Predictors.ANY
+    roles: Roles = {}
+    for column in (*dataset.error_columns, *dataset.predictors):
+        role = column.field
+        if is_open and role not in _ASIDE:
+            role = "category" if column.levels else "x"
+        roles |= {position - 1: role for position in column.positions}
+    for order, position in enumerate(dataset.response.positions):
+        roles[position - 1] = "replicate" if order else "y"
+    if dataset.groups and dataset.groups.heading:
+        for index in table.names.matches(dataset.groups.heading)[:1]:
+            roles.setdefault(index, "group")
+    return roles
+
+
+def roles_asked(calculator: Calculator, fields: Fields, predictors: int) -> Roles:
+    """From fields that name columns by position, for data that could not be read."""
+    is_numbered = predictors > 1 and calculator.predictors is not Predictors.ANY
+    roles: Roles = {}
+    for name in COLUMN_FIELDS:
+        for order, value in enumerate(fields.getlist(name)):
+            if (index := index_of(value)) is None:
+                continue
+            roles[index] = {
+                "x_column": f"x{order + 1}" if is_numbered else "x",
+                "y_column": "replicate" if order else "y",
+                "categorical": "category",
+            }.get(name, name.removesuffix("_column"))
+    return roles
+
+
+def index_of(value: str) -> int | None:
+    found = re.fullmatch(r"#([1-9]\d{0,6})", value)
+    return int(found[1]) - 1 if found else None
+
+
+def name_by_position(fields: Fields, table: Table) -> None:
+    """So that a choice outlives an edit of its column's heading."""
+    for name in COLUMN_FIELDS:
+        positions = []
+        for value in fields.getlist(name):
+            found = table.names.matches(value) if value.strip() else []
+            is_clear = len(found) == 1 or (found and name == "y_column")
+            positions += [f"#{index + 1}" for index in found] if is_clear else [value]
+        fields.setlist(name, positions)
+
+
+def change_roles(calculator: Calculator, fields: Fields, shown: Mapping[int, str]) -> None:
+    """A role that only one column can have passes to the new one, which hands over its own."""
+    sent = {int(found[1]): fields[name] for name in fields if (found := _SELECT.fullmatch(name))}
+    changes = {index: role for index, role in sent.items() if role != shown.get(index, "")}
+    if not changes:
+        return
+    shared = {"", "replicate", "category"}
+    if calculator.predictors is Predictors.ANY:
+        shared.add("x")
+    roles = {**shown, **changes}
+    holders = {role: index for index, role in shown.items() if index not in changes}
+    for index, role in changes.items():
+        if role not in shared and role in holders:
+            former = shown.get(index, "")
+            is_taken = former not in shared and former in changes.values()
+            roles[holders[role]] = "" if is_taken else former
+    _set_columns(fields, roles, is_grouping_changed="group" in _roles_touched(changes, shown))
+    if {"x", "category"} & {shown.get(index) for index in changes}:
+        fields.poplist("reference")
+
+
+def _roles_touched(changes: Roles, shown: Mapping[int, str]) -> set[str]:
+    return {*changes.values(), *(shown.get(index, "") for index in changes)}
+
+
+def _set_columns(fields: Fields, roles: Roles, *, is_grouping_changed: bool) -> None:
+    """Predictors without a number go in the table's order, in which people type new points."""
+    columns: dict[str, list[str]] = {}
+    for index, role in sorted(roles.items()):
+        columns.setdefault(role, []).append(f"#{index + 1}")
+    unnumbered = [f"#{i + 1}" for i, role in sorted(roles.items()) if role in ("x", "category")]
+    numbers = [int(role[1:]) for role in columns if re.fullmatch(r"x\d{1,3}", role)]
+    numbered = [columns.get(f"x{n}", [""])[0] for n in range(1, max(numbers, default=0) + 1)]
+    fields.setlist("x_column", unnumbered or numbered)
+    fields.setlist("y_column", columns.get("y", []) + columns.get("replicate", []))
+    fields.setlist("categorical", columns.get("category", []))
+    for role in _ASIDE:
+        if role != "group" or is_grouping_changed:  # It has a control of its own too.
+            fields.setlist(f"{role}_column", columns.get(role, []))

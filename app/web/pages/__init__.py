@@ -1,0 +1,1 @@
+"""Each page: the steps that answer it, and the views that its templates read."""

@@ -1,0 +1,257 @@
+"""What the page shows of the form, and what its script must change in the one that it has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from zlib import crc32
+
+from markupsafe import Markup
+from werkzeug.datastructures import MultiDict
+
+from ...analysis.fields import FIELDS, FieldSpec
+from ...formula.tokens import FormulaError
+from ...models.declaration import Calculator, Predictors
+from ..forms.belonging import COLUMN_FIELDS
+from ..forms.called_for import Situation, controls_for
+from ..forms.controls import rendered
+from ..forms.draft import Draft
+from ..forms.files import as_carried
+from ..forms.lists import is_filled, predictor_names, rename_first_list
+from ..forms.memory import Memory
+from ..forms.roles import offered_roles, roles_asked, roles_in_force
+from ..forms.standing import FIXED, FOLDS, WITH_THE_DATA, list_spec, standing_specs
+from ..serving.job import Job
+from .grid_view import GridView, grid_view
+from .outcome import Outcome
+from .remembering import remembered
+from .situation import names_understood, situation_of
+
+_END_OF_BOX = "</textarea>"
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    control: str
+    """The id of the place where it can be mended, if there is one."""
+    label: str
+
+
+@dataclass(frozen=True)
+class DataBox:
+    """Megabytes may pass through it, which escaping and joining would copy several times."""
+
+    opening: Markup
+    text: str
+    closing: Markup
+
+
+@dataclass(frozen=True)
+class Fold:
+    title: str
+    controls: Sequence[Markup]
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class Controls:
+    leading: Sequence[Markup]
+    size: Markup
+    lists: Sequence[DataBox]
+    can_add_list: bool
+    table: DataBox
+    with_the_data: Sequence[Markup]
+    folds: Sequence[Fold]
+
+
+@dataclass(frozen=True)
+class FormView:
+    controls: Controls | None
+    """None where the script's form has the right ones already."""
+    changes: Mapping[str, list[str]]
+    """For the script, by field."""
+    problems: Sequence[Problem]
+    errors: Mapping[str, str]
+    """By the id of their place."""
+    uses_table: bool
+    parts: Sequence[Markup]
+    """The choices of a sheet and of a table in it."""
+    grid: GridView | None
+    is_from_file: bool
+    carried_file: str
+    has_lost_file: bool
+    formula_fault: tuple[str, str, str] | None
+    """The formula before, at and after the character at fault."""
+    understood: Sequence[tuple[str, str]]
+    memory: str
+    most_megabytes: int
+
+
+def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) -> FormView:
+    fields, limits = draft.fields, job.settings.limits
+    situation = situation_of(calculator, draft, outcome)
+    lists = predictor_names(calculator, fields, situation.predictors, limits.predictors)
+    rename_first_list(fields, lists[0])
+    specs = controls_for(situation)
+    specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
+
+    roles, grid = {}, None
+    if table := outcome.table:
+        if situation.dataset:
+            roles = roles_in_force(calculator, situation.dataset, table)
+        else:
+            roles = roles_asked(calculator, fields, situation.predictors)
+        offered = offered_roles(calculator, situation.predictors, fields.get("y_as", ""))
+        grid = grid_view(table, roles, offered, fields.get("first_column", ""))
+    memory = remembered(draft, outcome, roles, _checksum(calculator, specs), limits)
+    parts = _part_specs(memory, outcome)
+    problems = _problems(outcome, specs | parts, lists[0])
+    errors: dict[str, str] = {}
+    for problem in problems:
+        errors[problem.control] = f"{errors.get(problem.control, '')} {problem.message}".lstrip()
+
+    controls = None
+    if not job.is_in_place or memory.controls != draft.memory.controls:
+        can_add = calculator.predictors is Predictors.ANY and len(lists) < limits.predictors
+        controls = _controls(job, situation, specs, [*lists, "y"], errors, can_add_list=can_add)
+    needs_carrying = not job.is_in_place and (memory.sheets or not is_filled(fields, "table"))
+    carried = as_carried(draft.file, job.settings) if needs_carrying and draft.file else ""
+    return FormView(
+        controls,
+        _changes(draft) if job.is_in_place else {},
+        problems,
+        errors,
+        draft.uses_table,
+        [*rendered(parts, fields, errors).values()] if parts else [],
+        grid,
+        bool(memory.file),
+        carried,
+        bool(needs_carrying and draft.file and not carried),
+        _formula_fault(draft, outcome),
+        names_understood(outcome),
+        memory.as_text(),
+        job.settings.max_request_mb,
+    )
+
+
+def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
+    standing = standing_specs(calculator.name)
+    looks = [
+        key
+        if spec is standing.get(key)
+        else (key, spec.label, spec.hint, spec.choices, spec.extra.get("menu"))
+        for key, spec in specs.items()
+    ]
+    return crc32(ascii((calculator.name, looks)).encode())
+
+
+def _part_specs(memory: Memory, outcome: Outcome) -> dict[str, FieldSpec]:
+    specs = {}
+    if memory.sheets:
+        sheets = {"": "The first with data"} | {name: name for name in memory.sheets}
+        specs["sheet"] = replace(FIELDS["sheet"], choices=sheets)
+    if outcome.table and len(outcome.table.blocks) > 1:
+        blocks = {"": "Automatic"} | {
+            str(number): f"{number}. {block.title} ({block.rows:,} × {block.columns:,})"
+            for number, block in enumerate(outcome.table.blocks[:500], 1)
+        }
+        specs["block"] = replace(FIELDS["block"], hint="", choices=blocks)
+    return specs
+
+
+def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str) -> list[Problem]:
+    def place(field: str) -> tuple[str, str]:
+        if field in ("x", "x1"):
+            field = first_list
+        if field in COLUMN_FIELDS and not (
+            field == "group_column" and field in specs and specs[field].choices
+        ):
+            return "columns", FIELDS[field].label
+        if field == "file":
+            return "file", "File"
+        return (field, specs[field].label) if field in specs else ("", "")
+
+    by_field = outcome.error.by_field() if outcome.error else {}
+    return [Problem(each, *place(field)) for field, texts in by_field.items() for each in texts]
+
+
+def _changes(draft: Draft) -> dict[str, list[str]]:
+    fields, sent = draft.fields, draft.sent
+    return {
+        name: fields.getlist(name)
+        for name in {*fields, *sent}
+        if fields.getlist(name) != sent.getlist(name) and name not in ("show", "draw")
+    }
+
+
+def _formula_fault(draft: Draft, outcome: Outcome) -> tuple[str, str, str] | None:
+    error = outcome.error
+    if not isinstance(error, FormulaError) or error.position is None or error.field != "formula":
+        return None
+    text, place = draft.fields.get("formula", "").replace("\r\n", "\n"), error.position
+    return text[:place], text[place : place + 1] or " ", text[place + 1 :]
+
+
+@cache
+def _untouched(calculator: str, name: str) -> Markup:
+    spec = standing_specs(calculator).get(name) or list_spec(calculator, name)
+    return rendered({name: spec}, MultiDict(), {})[name]
+
+
+def _controls(
+    job: Job,
+    situation: Situation,
+    specs: Mapping[str, FieldSpec],
+    lists: Sequence[str],
+    errors: Mapping[str, str],
+    *,
+    can_add_list: bool,
+) -> Controls:
+    calculator, fields = situation.calculator, situation.fields
+    standing, boxes = standing_specs(calculator.name), (*lists, "table")
+    leading = [name for name in (*calculator.leading, "variable") if name in specs]
+
+    def placed(names: Sequence[str]) -> list[str]:
+        keys: list[str] = []
+        for name in names:
+            if name in (FIXED, "reference"):
+                keys += [key for key in specs if key.startswith(name)]
+            elif name in specs and name not in leading:
+                keys.append(name)
+        return keys
+
+    beside, folds = placed(WITH_THE_DATA), {title: placed(each) for title, each in FOLDS.items()}
+    shown = [*leading, "n", *beside, *(key for keys in folds.values() for key in keys)]
+    in_use = {key for key in shown if key in errors or situation.is_set(specs[key])}
+    fresh = {
+        key: specs[key] for key in shown if key in in_use or specs[key] is not standing.get(key)
+    }
+    html = rendered(fresh, fields, errors) if fresh else {}
+    if faulty := {name: specs[name] for name in boxes if name in errors}:
+        html |= rendered(faulty, MultiDict(), errors)
+
+    def control(key: str) -> Markup:
+        return html.get(key) or _untouched(calculator.name, key)
+
+    def box(name: str) -> DataBox:
+        opening, end, closing = control(name).partition(Markup(_END_OF_BOX))
+        return DataBox(opening, "" if job.is_in_place else fields.get(name, ""), end + closing)
+
+    return Controls(
+        [*map(control, leading)],
+        control("n"),
+        [*map(box, lists)],
+        can_add_list,
+        box("table"),
+        [*map(control, beside)],
+        [
+            # A fold stays open while it holds a message, or anything that changes the answer.
+            Fold(
+                title,
+                [*map(control, keys)],
+                any(key in (errors if title == "Plot" else in_use) for key in keys),
+            )
+            for title, keys in folds.items()
+            if keys
+        ],
+    )

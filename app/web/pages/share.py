@@ -1,0 +1,40 @@
+"""The address that gives the same result."""
+
+from urllib.parse import urlencode
+
+from ...analysis.decoding import is_field
+from ...analysis.fields import fields_of
+from ...models.declaration import Calculator
+from ...reading import Table
+from ..forms.belonging import COLUMN_FIELDS
+from ..forms.lists import is_filled, predictor_lists
+from ..forms.roles import index_of
+from ..serving.submission import Fields
+
+LONGEST_LINK = 8000
+_OF_THE_VISIT = ("source", "sheet", "show", "download", "figure", "rows")
+
+
+def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> str | None:
+    """From the fields that were calculated. None if it would be too long."""
+    if table and not is_filled(fields, "table"):
+        return None
+    specs, pairs = fields_of(calculator.name), []
+    left_out = {*_OF_THE_VISIT, *((*predictor_lists(fields), "y") if table else ("table",))}
+    for name, values in fields.lists():
+        if name in left_out or not is_filled(fields, name) or not is_field(name):
+            continue
+        if sum(map(len, values)) > LONGEST_LINK:
+            return None
+        if name in specs and values == [str(specs[name].default)]:
+            continue
+        if table and name in COLUMN_FIELDS:
+            values = [_by_heading(table, value) for value in values]
+        pairs += [(name, value.replace("\r\n", "\n")) for value in values]
+    link = f"{calculator.name}?{urlencode(pairs, safe=',/:()*')}"
+    return link if len(link) <= LONGEST_LINK else None
+
+
+def _by_heading(table: Table, value: str) -> str:
+    index = index_of(value)
+    return value if index is None or index >= len(table.headings) else table.names.value(index)

@@ -1,0 +1,58 @@
+"""What an outcome tells the form about the data and the model."""
+
+from ...analysis.grouped import GroupedFit
+from ...analysis.single import SingleFit
+from ...formula.pasted import formula_shape
+from ...formula.variables import WhichVariableError
+from ...models.declaration import Calculator, Predictors
+from ..forms.called_for import Situation
+from ..forms.draft import Draft
+from ..forms.lists import predictor_lists
+from .outcome import Outcome
+
+_ROLES = {
+    "response": "Response",
+    "variable": "From the data",
+    "parameter": "To fit",
+    "definition": "Defined",
+    "unused": "Not used",
+}
+
+
+def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situation:
+    fields, table, result = draft.fields, outcome.table, outcome.result
+    dataset = result.data.dataset if result else None
+    predictors = calculator.predictors.count or max(2, *predictor_lists(fields).values(), 0)
+    parameters = {parameter.name: parameter.symbol for parameter in calculator.parameters}
+    if calculator.predictors is Predictors.AS_IN_FORMULA:
+        predictors, names = formula_shape(
+            fields.get("formula", ""), table.headings if table else (), fields.get("variable", "")
+        )
+        parameters = {name: name for name in names}
+    elif dataset:
+        predictors = len(dataset.predictors)
+    if isinstance(result, GroupedFit) and result.fitted:
+        result = result.fitted[0].result
+    if isinstance(result, SingleFit):
+        labels = result.data.design.labels
+        parameters = {
+            name: f"the coefficient of {labels[name]}"
+            if name in labels and table
+            else result.model.symbol(name)
+            for name in result.fit.values
+        }
+    variables = outcome.error.choices if isinstance(outcome.error, WhichVariableError) else ()
+    return Situation(
+        calculator, fields, draft.uses_table, predictors, parameters, table, dataset, variables
+    )
+
+
+def names_understood(outcome: Outcome) -> list[tuple[str, str]]:
+    """What each name in a typed formula was taken for."""
+    formula, table = outcome.result and outcome.result.data.formula, outcome.table
+    names: dict[str, list[str]] = {}
+    for meaning in formula.meanings if formula else ():
+        heading = table.names.label(meaning.column) if table and meaning.column is not None else ""
+        name = meaning.name if heading in ("", meaning.name) else f"{meaning.name} = “{heading}”"
+        names.setdefault(_ROLES[meaning.role], []).append(name)
+    return [(role, ", ".join(each)) for role, each in names.items()]
