@@ -143,19 +143,19 @@ def test_only_two_aborts_are_put_down_to_the_data(pool, ask, deaths, status):
     assert ask("small", is_api=True).result().status == status
 
 
-def test_a_lane_serves_its_newest_and_oldest_in_turn():
+def test_a_lane_serves_its_newest_smallest_and_oldest_in_turn():
     lane, waiting, served = Lane(1), set(), queue.Queue()
     assert (lane.enter(), lane.enter()) == (True, False)
 
     def wait(number):
-        assert lane.enter(gives_up=lambda: waiting.add(number))
+        assert lane.enter([9, 8, 1, 7, 9][number], gives_up=lambda: waiting.add(number))
         served.put(number)
         lane.leave()
 
-    with ThreadPoolExecutor(4) as users:
-        for number in range(4):
+    with ThreadPoolExecutor(5) as users:
+        for number in range(5):
             users.submit(wait, number)
             wait_until(lambda number=number: number in waiting)
         lane.leave()
-    assert list(served.queue) == [3, 0, 2, 1]
+    assert list(served.queue) == [4, 2, 0, 3, 1]
     assert not lane.is_in_use

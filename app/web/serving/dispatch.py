@@ -53,7 +53,7 @@ class _Run:
         return lane in self.lanes
 
     def wait_to_enter(self, lane: Lane) -> None:
-        if not lane.enter(self.has_left):
+        if not lane.enter(len(self.job.body) + len(self.job.query), self.has_left):
             raise unavailable()
         self.lanes.add(lane)
 

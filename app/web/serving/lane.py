@@ -3,20 +3,23 @@
 import itertools
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 
 _LONGEST_WAIT = 20
 
 
 class Lane:
-    """Serves the oldest and the newest in turn: nobody starves, nor waits out a whole burst."""
+    """Serves the newest, the smallest and the oldest in turn.
+
+    So a small request need not wait out a burst of others, and nobody starves.
+    """
 
     def __init__(self, places: int) -> None:
         self._places = self._free = places
         self._lock = threading.Lock()
-        self._line: deque[threading.Event] = deque()
-        self._ends = itertools.cycle([self._line.pop, self._line.popleft])
+        self._line: dict[threading.Event, int] = {}
+        """Each waiting request's size, in order of arrival."""
+        self._turns = itertools.cycle(["newest", "smallest", "oldest"])
 
     @property
     def is_in_use(self) -> bool:
@@ -26,25 +29,31 @@ class Lane:
     def has_line(self) -> bool:
         return bool(self._line)
 
-    def enter(self, gives_up: Callable[[], bool] = lambda: True) -> bool:
+    def enter(self, size: int = 0, gives_up: Callable[[], bool] = lambda: True) -> bool:
         """Whether a place was had. By default it is not waited for."""
         with self._lock:
             if self._free:
                 self._free -= 1
                 return True
-            self._line.append(turn := threading.Event())
+            admission = threading.Event()
+            self._line[admission] = size
         deadline = time.monotonic() + _LONGEST_WAIT
         while not gives_up() and time.monotonic() < deadline:
-            if turn.wait(timeout=0.25):
+            if admission.wait(timeout=0.25):
                 return True
         with self._lock:
-            if not turn.is_set():
-                self._line.remove(turn)
-            return turn.is_set()
+            self._line.pop(admission, None)
+            return admission.is_set()
 
     def leave(self) -> None:
         with self._lock:
-            if self._line:
-                next(self._ends)().set()
-            else:
+            if not self._line:
                 self._free += 1
+                return
+            line = list(self._line)
+            smallest = min(line, key=self._line.__getitem__)
+            chosen = {"newest": line[-1], "smallest": smallest, "oldest": line[0]}[
+                next(self._turns)
+            ]
+            del self._line[chosen]
+            chosen.set()
