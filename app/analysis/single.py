@@ -1,33 +1,50 @@
 """One fit to one set of data, and all that follows from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 
-import numpy as np
-
-from ..arrays import Floats
+from ..design.term_tests import TermTest, term_tests
+from ..design.transforms import name_of
 from ..fitting.fit import ExactFit, Fit
+from ..fitting.nested import FTest
+from ..inference import remarks
 from ..inference.calibration import Calibration, calibration_of
-from ..inference.checks import warnings_for
+from ..inference.checks.findings import Setting, SoundErrors
+from ..inference.checks.verdict import Verdict, check
+from ..inference.derived import DerivedQuantity, Quantity, derive
 from ..inference.diagnostics import Diagnostics
+from ..inference.goodness import ChiSquaredTest, chi_squared_test, lack_of_fit
 from ..inference.inversion import Inversion, invert
+from ..inference.original_units import restored_inversions, restored_predictions
 from ..inference.prediction import Predictions, predict
-from ..inference.remarks import remarks
+from ..inference.significance import Bounds, with_sound_tests
+from ..inference.standard_errors import ESTIMATORS, with_standard_errors
 from ..inference.summary import Anova, Spread, anova, spreads
-from ..messages import InputError, Note, counted
+from ..inference.unknowns import Standard, Unknown, find_unknowns, read_back
+from ..messages import Note
 from ..models.declaration import Model
-from ..reading import Column, Dataset, Entry, read_points, read_values
+from ..reading import Column, Dataset, Entry
 from .data import Data
+from .quantities import quantities_of
+from .questions import Questions, read_questions, read_request
 
 
 @dataclass(frozen=True)
 class SingleFit:
+    """Answers are in the units that were typed, except those called fitted."""
+
     model: Model
     data: Data
     fit: Fit
+    quantities: tuple[Quantity, ...] = ()
+    questions: Questions = field(default_factory=Questions)
     predictions: Predictions | None = None
+    fitted_predictions: Predictions | None = None
     inversions: Sequence[Inversion] = ()
+    fitted_inversions: Sequence[Inversion] = ()
+    unknowns: tuple[Unknown, ...] = ()
 
     @property
     def dataset(self) -> Dataset:
@@ -43,9 +60,34 @@ class SingleFit:
         """The fit's predictors, then its response."""
         return self.columns[::-1] if self.model.is_sideways else self.columns
 
+    def label(self, name: str) -> str:
+        """What the user calls a parameter: its column, or else its symbol."""
+        return self._term_labels.get(name) or self.model.symbol(name)
+
+    @cached_property
+    def derived(self) -> tuple[DerivedQuantity, ...]:
+        return tuple(derive(quantity, self.fit) for quantity in self.quantities)
+
+    @property
+    def sound(self) -> SoundErrors | None:
+        """Where a check found that the usual errors mislead."""
+        return self.checked.sound
+
+    @cached_property
+    def sound_derived(self) -> tuple[DerivedQuantity, ...]:
+        sound = self.sound
+        return tuple(derive(quantity, sound.fit) for quantity in self.quantities) if sound else ()
+
     @cached_property
     def calibration(self) -> Calibration | None:
-        return calibration_of(self.fit) if self.model.calibrates else None
+        """Its limits are for a line in the units that were typed."""
+        if not self.model.calibrates or self.data.design.is_transformed:
+            return None
+        return calibration_of(self.fit, int(self.questions.replicates.min()))
+
+    @cached_property
+    def standards(self) -> Sequence[Standard]:
+        return read_back(self.fit, self.data.design) if "unknowns" in self.model.takes else ()
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
@@ -60,6 +102,18 @@ class SingleFit:
     def anova(self) -> Anova | None:
         return anova(self.fit)
 
+    @cached_property
+    def term_tests(self) -> tuple[TermTest, ...]:
+        return term_tests(self.data.design.terms, self.fit)
+
+    @cached_property
+    def lack_of_fit(self) -> FTest | None:
+        return lack_of_fit(self.diagnostics)
+
+    @cached_property
+    def chi_squared_test(self) -> ChiSquaredTest | None:
+        return chi_squared_test(self.fit)
+
     @property
     def passes_through_origin(self) -> bool:
         """A linear model's first parameter is its intercept; a formula's may be anything."""
@@ -67,52 +121,79 @@ class SingleFit:
         return isinstance(self.fit, ExactFit) and first.fixed and first.value == 0
 
     @cached_property
+    def checked(self) -> Verdict:
+        data, (*predictors, response) = self.data, self._fitted_names
+        method = next((each for each in self.model.methods if each.name == self.fit.method), None)
+        takes = (self.model.takes | method.adds) - method.refuses if method else self.model.takes
+        bounds, excluded = _bounds(self.model, data), data.request.exclude
+        setting = Setting(data.dataset, predictors, response, self.label, bounds, takes, excluded)
+        return check(self.fit, self.diagnostics, setting)
+
+    @cached_property
     def notes(self) -> list[Note]:
         """Warnings first."""
-        notes = [*self.data.notes, *self.dataset.notes, *self.fit.notes]
-        notes += [*warnings_for(self.fit, self.diagnostics), *remarks(self.fit, self.inversions)]
+        design, plate = self.data.design, self.questions.unknowns
+        x, y = name_of(design.columns[0]), name_of(design.response.column)
+        notes = [
+            *self.data.notes,
+            *self.dataset.notes,
+            *self.fit.notes,
+            *self.checked.notes,
+            *remarks.on_the_fit(self.fit, self._fitted_names[-1]),
+            *(plate.notes if plate else ()),
+            *remarks.on_readings(self.inversions, self.unknowns, x, y),
+            *remarks.on_derived(self.derived),
+        ]
         return sorted(notes, key=lambda note: note.level != "warning")
 
     def asked(
         self, predict_x: Entry | None, predict_y: Entry | None, replicates: Entry | None
     ) -> "SingleFit":
         """With y at each of `predict_x`, and x from each of `predict_y`."""
-        *predictors, response = self.model_columns
-        choices, result = self.data.choices, self
-        questions = [("predict_x", predict_x), ("predict_y", predict_y)]
-        (forward, places), (backward, heights) = questions[:: -1 if self.model.is_sideways else 1]
-        if places is not None:
-            if len(predictors) > 1:
-                points = read_points(places, forward, predictors, choices)
-            else:
-                points = (read_values(places, forward, predictors[0], choices),)
-            result = replace(result, predictions=predict(self.fit, points))
-        if heights is not None:
-            if len(predictors) > 1:
-                raise InputError(backward, "Finding x from y needs a model with one predictor.")
-            readings = read_values(heights, backward, response, choices)
-            counts = self._replicates(replicates, len(readings))
-            result = replace(result, inversions=invert(self.fit, readings, counts))
+        return self.answering(read_questions(self.data, predict_x, predict_y, replicates))
+
+    def answering(self, questions: Questions) -> "SingleFit":
+        fit, design = self.fit, self.data.design
+        result = SingleFit(self.model, self.data, fit, self.quantities, questions)
+        if (points := questions.points) is not None:
+            fitted = predict(fit, design.forward(points))
+            restored = restored_predictions(design, fitted, points)
+            result = replace(result, predictions=restored, fitted_predictions=fitted)
+        if (readings := questions.readings) is not None:
+            found = invert(fit, design.response.forward(readings), questions.replicates)
+            inversions = restored_inversions(design, found, readings)
+            result = replace(result, inversions=inversions, fitted_inversions=found)
+        if questions.unknowns is not None:
+            result = replace(result, unknowns=find_unknowns(fit, design, questions.unknowns))
         return result
 
-    def _replicates(self, entry: Entry | None, readings: int) -> Floats:
-        plain = replace(self.model_columns[-1], date_origin=None)
-        counts = read_values(
-            "1" if entry is None else entry, "replicates", plain, self.data.choices
-        )
-        if not ((counts >= 1) & (counts == counts.round())).all():
-            raise InputError("replicates", "The number of readings must be a whole number from 1.")
-        if len(counts) not in (1, readings):
-            raise InputError(
-                "replicates",
-                f"There are {len(counts)} counts for {counted(readings, 'value')}. "
-                "Give one count, or one for each.",
-            )
-        return np.broadcast_to(counts, readings)
+    @cached_property
+    def _term_labels(self) -> dict[str, str]:
+        return self.data.design.labels
+
+    @cached_property
+    def _fitted_names(self) -> list[str]:
+        """Of the fit's predictors, then of its response."""
+        design = self.data.design
+        return [transform.label for transform in (*design.predictors, design.response)]
 
 
-def put_to_use(model: Model, data: Data, fit: Fit) -> SingleFit:
-    """Answer what the request asks of a fit. Each group's fit comes this way too."""
-    request = data.request
-    result = SingleFit(model, data, fit)
-    return result.asked(request.predict_x, request.predict_y, request.replicates)
+def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None = None) -> SingleFit:
+    """Answer what the request asks of a fit. Groups share their `questions`, read once."""
+    bounds, chosen = _bounds(model, data), data.request.standard_errors
+    if chosen in ESTIMATORS and chosen != fit.covariance.estimator:
+        fit = with_standard_errors(fit, ESTIMATORS[chosen], bounds)
+    quantities = quantities_of(model, fit, data.request.derive, bounds)
+    # A scale is not bounded in the search, but zero is no more possible for it.
+    scales = {each.name: (0.0, inf) for each in model.parameters if each.is_scale}
+    result = SingleFit(model, data, with_sound_tests(fit, {**bounds, **scales}), quantities)
+    return result.answering(questions or read_request(data))
+
+
+def _bounds(model: Model, data: Data) -> Bounds:
+    """What each parameter can be, by its meaning and by the user's word."""
+    bounds = {each.name: each.bounds for each in model.parameters}
+    for name, (low, high) in data.options.bounds.items():
+        own_low, own_high = bounds.get(name, (low, high))
+        bounds[name] = max(low, own_low), min(high, own_high)
+    return bounds

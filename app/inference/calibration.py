@@ -7,10 +7,8 @@ from math import nan, sqrt
 import numpy as np
 
 from ..arrays import Floats
-from ..fitting.fit import (
-    Fit,
-    LineFit,
-)
+from ..fitting.covariance import Distribution
+from ..fitting.fit import Fit, LineFit
 from ..fitting.options import Options
 from ..fitting.weighting import RULES, weight_by_rule
 from ..messages import InputError
@@ -22,6 +20,8 @@ class Calibration:
     """Of a line whose slope is not zero."""
 
     fit: LineFit
+    replicates: int = 1
+    """The readings averaged for a sample, which the decision limit allows for."""
 
     @property
     def standards(self) -> Floats:
@@ -73,20 +73,38 @@ class Calibration:
     @property
     def decision_limit(self) -> float:
         """By DIN 32645, which assumes equal scatter."""
-        if self.fit.sample.weighting:
+        if self._is_weighted:
             return nan
-        statistics = self.fit.statistics
-        at_blank = sqrt(statistics.variance + self.fit.mean_variances([np.zeros(1)])[0])
-        return statistics.distribution.quantile(statistics.confidence) * at_blank / abs(self.slope)
+        covariance = self.fit.covariance
+        blank = covariance.surface_factor @ self.fit.surface.gradient([np.zeros(1)])[:, 0]
+        spare, confidence = (
+            covariance.distribution.degrees_of_freedom,
+            self.fit.statistics.confidence,
+        )
+        if self.fit.sample.has_absolute_errors:
+            spare = min(spare, self.fit.statistics.degrees_of_freedom)
+        t = Distribution(spare, confidence).quantile(confidence)
+        return t * self._noise * sqrt(1 / self.replicates + blank @ blank)
+
+    @property
+    def _is_weighted(self) -> bool:
+        """One error bar for all rows leaves the fit as it was, and so its limits."""
+        weighting = self.fit.sample.weighting
+        return weighting is not None and not weighting.is_even
 
     @property
     def _noise(self) -> float:
-        source = self.fit.intercept if self.fit.sample.weighting else self.fit.statistics
-        return source.standard_error / abs(self.slope)
+        if self._is_weighted:
+            deviation = self.fit.intercept.standard_error
+        elif self.fit.sample.has_absolute_errors:
+            deviation = self.fit.statistics.standard_error
+        else:
+            deviation = self.fit.reading_deviation
+        return deviation / abs(self.slope)
 
 
-def calibration_of(fit: Fit) -> Calibration | None:
-    return Calibration(fit) if isinstance(fit, LineFit) and fit.slope.value else None
+def calibration_of(fit: Fit, replicates: int = 1) -> Calibration | None:
+    return Calibration(fit, replicates) if isinstance(fit, LineFit) and fit.slope.value else None
 
 
 def by_each_weighting(fit: Fit, options: Options) -> dict[str, Calibration | None]:

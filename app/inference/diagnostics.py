@@ -6,12 +6,22 @@ from math import nan
 
 import numpy as np
 
-from ..arrays import Floats
-from ..fitting.fit import (
-    Fit,
-    LeastSquaresFit,
-)
+from ..arrays import Floats, Integers
+from ..fitting.fit import Fit, LeastSquaresFit
+from ..fitting.sample import Sample
 from .prediction import ErrorScale
+from .survey import MOST_ROWS, Survey, chosen_rows, orthonormal
+
+WILD_SHARE = 0.02
+"""However many rows there are, one that holds less of SSE than this is no outlier."""
+
+
+def in_series(sample: Sample) -> Integers:
+    """The rows in order of x or, with several predictors, as they were given."""
+    x, *others = sample.predictors
+    if others or (x[1:] >= x[:-1]).all():
+        return np.arange(sample.size)
+    return np.argsort(x, kind="stable")
 
 
 @dataclass(frozen=True)
@@ -39,9 +49,12 @@ class Diagnostics:
         sample = self.fit.sample
         if not isinstance(self.fit, LeastSquaresFit):
             return np.full(sample.size, nan)
-        leverages = self.fit.leverages(sample.predictors)
-        if sample.weights is not None:
-            leverages *= sample.weights
+        if sample.size <= MOST_ROWS:
+            leverages: Floats = np.vecdot(self._basis.T, self._basis.T)
+        else:
+            leverages = self.fit.leverages(sample.predictors)
+            if sample.weights is not None:
+                leverages *= sample.weights
         leverages[leverages > 1 - 1e-11] = 1
         return leverages
 
@@ -73,3 +86,42 @@ class Diagnostics:
     def durbin_watson(self) -> float:
         steps = np.diff(self.scaled_residuals)
         return float(steps @ steps) if len(steps) else nan
+
+    @cached_property
+    def survey(self) -> Survey | None:
+        """None unless least squares left a scatter whose pattern can be tested."""
+        fit, sample, rows = self.fit, self.fit.sample, self._surveyed_rows
+        if not isinstance(fit, LeastSquaresFit) or fit.statistics.degrees_of_freedom < 2:
+            return None
+        basis, residuals = self._basis, self.scaled_residuals[rows]
+        if not (np.isfinite(residuals).all() and np.isfinite(basis).all()):
+            return None
+        if len(residuals) < sample.size:
+            basis = orthonormal(basis)
+            residuals = residuals - (basis @ residuals) @ basis
+            residuals /= np.linalg.norm(residuals) or 1.0
+        response = sample.response[rows]
+        return Survey(
+            [column[rows] for column in sample.predictors],
+            response,
+            response - fit.residuals[rows],
+            None if sample.weights is None else sample.weights[rows],
+            basis[basis.any(axis=1)],
+            residuals,
+            sample.size / len(residuals),
+        )
+
+    @cached_property
+    def _surveyed_rows(self) -> Integers | slice:
+        if self.fit.sample.size <= MOST_ROWS:
+            return slice(None)
+        # A wild row that happened to be drawn would stand for hundreds.
+        rows = chosen_rows(self.fit.sample.size)
+        return rows[~(self.scaled_residuals[rows] ** 2 > WILD_SHARE)]
+
+    @cached_property
+    def _basis(self) -> Floats:
+        assert isinstance(self.fit, LeastSquaresFit)
+        sample, rows = self.fit.sample, self._surveyed_rows
+        basis = self.fit.basis([column[rows] for column in sample.predictors])
+        return basis if sample.weights is None else basis * np.sqrt(sample.weights[rows])

@@ -6,11 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Mask, Points
-from ..fitting.fit import (
-    Fit,
-    LeastSquaresFit,
-    Link,
-)
+from ..fitting.fit import Fit, LeastSquaresFit, Link
 from ..fitting.weighting import rule_weights
 
 
@@ -53,11 +49,22 @@ class ErrorScale:
     def mean_variances(self, points: Points) -> Floats:
         return self.fit.mean_variances(self.points(points))
 
+    @property
+    def scatter_follows_x(self) -> bool:
+        """Whether the scatter of a new reading depends on where it is taken."""
+        sample = self.fit.sample
+        if (weighting := sample.weighting) is not None:
+            return not (weighting.of_response or (weighting.is_even and not weighting.rule))
+        ends = [np.array([column.min(), column.max()]) for column in sample.predictors]
+        return bool(np.ptp(self.fit.reading_deviations(ends)) > 0)
+
     @np.errstate(all="ignore")
     def reading_variances(self, points: Points, readings: Floats) -> Floats:
-        weighting, variance = self.fit.sample.weighting, np.square(self.fit.reading_deviation)
+        """With one predictor, its points and the readings may be any shapes that broadcast."""
+        deviations = self.fit.reading_deviations([column.ravel() for column in points])
+        weighting, variance = self.fit.sample.weighting, deviations.reshape(points[0].shape) ** 2
         if weighting is None:
-            return np.full(len(readings), variance)
+            return variance
         if (errors := weighting.errors) is not None:
             return variance * weighting.mean * self._error_bars(errors, points) ** 2
         base = readings if weighting.of_response else points[0]
@@ -109,9 +116,9 @@ def predict(fit: Fit, points: Points) -> Predictions:
 
 def is_extrapolation(fit: Fit, points: Points) -> Mask:
     data = fit.sample.predictors
-    if len(data) == 1:
-        return np.asarray((points[0] < data[0].min()) | (points[0] > data[0].max()))
     scale = ErrorScale.of(fit)
-    assert isinstance(scale.fit, LeastSquaresFit)
+    if len(data) == 1 or not isinstance(scale.fit, LeastSquaresFit):
+        outside = [(at < x.min()) | (at > x.max()) for at, x in zip(points, data, strict=True)]
+        return np.asarray(np.any(outside, axis=0))
     largest = scale.fit.leverages(scale.points(data)).max()
     return np.asarray(scale.fit.leverages(scale.points(points)) > largest * (1 + 1e-9))

@@ -1,19 +1,18 @@
 """Say why a figure is undefined or an answer is missing."""
 
-import math
 from collections.abc import Iterator, Sequence
+from math import isnan
 
-from ..fitting.fit import (
-    Fit,
-)
+from ..fitting.fit import Fit, RobustLine
 from ..messages import Note, listing
+from .derived import DerivedQuantity
 from .inversion import Inversion
+from .unknowns import Unknown
 
 
-def remarks(fit: Fit, inversions: Sequence[Inversion]) -> Iterator[Note]:
-    statistics, sample = fit.statistics, fit.sample
-    x, y = sample.predictor_fields[0], sample.response_field
-    if statistics.degrees_of_freedom == 0:
+def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
+    statistics = fit.statistics
+    if statistics.degrees_of_freedom == 0 and isnan(fit.covariance.scale):
         yield Note(
             "no_spare_points",
             "With only as many points as parameters, the fit leaves no scatter to measure, so the "
@@ -21,7 +20,21 @@ def remarks(fit: Fit, inversions: Sequence[Inversion]) -> Iterator[Note]:
         )
     if statistics.about_mean == 0:
         yield Note("constant_response", f"Every {y} is the same, so r and R² are undefined.")
-    elif statistics.r_squared < 0:
+    elif statistics.r_squared < 0 and not isinstance(fit, RobustLine):
         yield Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")
-    if missed := [f"{each.reading:.15g}" for each in inversions if math.isnan(each.root)]:
+
+
+def on_readings(
+    inversions: Sequence[Inversion], unknowns: Sequence[Unknown], x: str, y: str
+) -> Iterator[Note]:
+    if missed := [f"{each.reading:.15g}" for each in inversions if not each.is_solved]:
         yield Note("no_root", f"No single {x} gives {y} = {listing(missed)} on this fit.")
+    if names := [each.name for each in unknowns if isnan(each.x)]:
+        yield Note("no_root", f"No {x} on this fit gives the {y} of {listing(names)}.")
+
+
+def on_derived(quantities: Sequence[DerivedQuantity]) -> Iterator[Note]:
+    if names := [each.symbol for each in quantities if isnan(each.value) and not each.is_declared]:
+        yield Note(
+            "undefined_quantity", f"The fitted parameters give no value for {listing(names)}."
+        )

@@ -1,16 +1,19 @@
 """Find where a curve crosses given heights, on the branch that holds the data."""
 
 from collections.abc import Callable
+from math import ceil, log2
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Integers, Mask
 
 Curve = Callable[[Floats], Floats]
 
 _SECTIONS = np.linspace(0, 1, 33)
 _ZOOMS = 12
 _MOST_ROOTS = 10
+_PLACES_A_STEP = 1024
+_BITS = 58
 
 
 def search_grid(curve: Curve, data: Floats) -> tuple[Floats, Floats]:
@@ -36,27 +39,24 @@ def search_grid(curve: Curve, data: Floats) -> tuple[Floats, Floats]:
 
 def find_roots(
     curve: Curve, grid: Floats, turns: Floats, targets: Floats, data: Floats
-) -> list[Floats]:
+) -> list[list[float]]:
     """Each target's roots: those inside the data from the left, then the others by distance."""
     low, high = data.min(), data.max()
     heights = curve(grid)
     if not np.nanmax(heights, initial=-np.inf) > np.nanmin(heights, initial=np.inf):
-        return [np.empty(0)] * len(targets)
+        return [[] for _ in targets]
     gaps = heights - targets[:, None]
     rounding = 4e-16 * (np.abs(targets) + abs(np.nanmedian(curve(data[:: 1 + len(data) // 9]))))
     # Far out, a curve rounds onto an asymptote that it never reaches.
     can_touch = ((grid >= low) & (grid <= high)) | (grid == 0) | np.isin(grid, turns)
     distances = np.maximum(low - grid, grid - high).clip(0)
 
-    brackets = [
-        (index, *bracket)
-        for index, row in enumerate(gaps)
-        for bracket in sorted(
-            _brackets(np.where(np.abs(row) <= rounding[index], 0, np.sign(row)), can_touch),
-            key=lambda ends: distances[list(ends)].sum(),
-        )[:_MOST_ROOTS]
-    ]
-    owners, starts, ends = np.array(brackets, dtype=np.int64).reshape(-1, 3).T
+    signs = np.sign(gaps)
+    signs[np.abs(gaps) <= rounding[:, None]] = 0
+    owners, starts, ends = _brackets(signs, can_touch)
+    order = np.lexsort([distances[starts] + distances[ends], owners])
+    is_near = np.arange(len(owners)) - np.searchsorted(owners[order], owners[order]) < _MOST_ROOTS
+    owners, starts, ends = (indexes[order[is_near]] for indexes in (owners, starts, ends))
     before, after = gaps[owners, starts], gaps[owners, ends]
 
     def is_short(places: Floats) -> Mask:
@@ -68,11 +68,27 @@ def find_roots(
     allowed = 1e-2 * np.minimum(np.abs(before), np.abs(after)) + 1e6 * rounding[owners]
     is_root = np.abs(curve(roots) - targets[owners]) <= allowed
     order = np.lexsort([roots, np.maximum(low - roots, roots - high).clip(0)])
-    return [roots[order][(is_root & (owners == index))[order]] for index in range(len(targets))]
+    order = order[is_root[order]]
+    found: list[list[float]] = [[] for _ in targets]
+    for owner, root in zip(owners[order].tolist(), roots[order].tolist(), strict=True):
+        found[owner].append(root)
+    return found
 
 
-def _brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:
-    """Pairs of grid places around each root; one place twice where the root is on the grid."""
+def _brackets(signs: Floats, can_touch: Mask) -> Integers:
+    """Three rows: for each root its target, and the grid places on either side of it."""
+    touches = (signs == 0).any(axis=1)
+    owners, starts = np.nonzero((signs[:, :-1] * signs[:, 1:] < 0) & ~touches[:, None])
+    touching = [
+        (owner, *bracket)
+        for owner in np.flatnonzero(touches).tolist()
+        for bracket in _touching_brackets(signs[owner], can_touch)
+    ]
+    return np.hstack([[owners, starts, starts + 1], np.array(touching, np.int64).reshape(-1, 3).T])
+
+
+def _touching_brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:
+    """For a target that the curve has on the grid. A root there is one place twice."""
     apart = np.concatenate([[-1], np.flatnonzero(signs != 0), [len(signs)]])
     sides = np.concatenate([[np.nan], signs[apart[1:-1]], [np.nan]])
     is_crossing = sides[:-1] * sides[1:] < 0
@@ -89,10 +105,13 @@ def _brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:
 def boundaries(holds: Callable[[Floats], Mask], inside: Floats, outside: Floats) -> Floats:
     """The last place that holds on each way out. `holds` takes one row of places for each way."""
     ways = np.arange(len(inside))
-    for _ in range(_ZOOMS):
-        places = inside[:, None] + (outside - inside)[:, None] * _SECTIONS
-        held = holds(places)
-        held[:, 0], held[:, -1] = True, False
+    # For a few ways a step costs the same however finely it cuts. Many are bisected.
+    parts = max(2, _PLACES_A_STEP // max(len(ways), 4))
+    sections = np.linspace(0, 1, parts + 1)
+    for _ in range(ceil(_BITS / log2(parts)) if len(ways) else 0):
+        places = inside[:, None] + (outside - inside)[:, None] * sections
+        held = np.zeros(places.shape, dtype=bool)
+        held[:, 0], held[:, 1:-1] = True, holds(places[:, 1:-1])
         first_out = np.argmin(held, axis=1)
         inside, outside = places[ways, first_out - 1], places[ways, first_out]
     return inside

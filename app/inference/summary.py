@@ -1,4 +1,4 @@
-"""Figures about a fit as a whole: the spread of its data, χ² and the analysis of variance."""
+"""Figures about a fit as a whole: the spread of its data, and the analysis of variance."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -6,12 +6,7 @@ from math import nan
 
 from scipy import special
 
-from ..fitting.fit import (
-    ExactFit,
-    Fit,
-    LeastSquaresFit,
-    LinearFit,
-)
+from ..fitting.fit import ExactFit, Fit, LeastSquaresFit, LinearFit
 from ..fitting.statistics import rounded, square_root
 from ..solvers.exact.sums import squares_about_mean
 from .prediction import ErrorScale
@@ -36,6 +31,7 @@ class Anova:
     residual: Source
     total: Source
     f: float
+    """NaN with absolute error bars, or standard errors other than the usual."""
     p: float
 
 
@@ -43,13 +39,11 @@ def spreads(fit: Fit) -> dict[str, Spread]:
     """Unweighted standard deviations, by field: the predictors, then the response."""
     sample = fit.sample
     columns = [*sample.predictors, sample.response]
-    if isinstance(fit, ExactFit) and not sample.weighting:
-        equations = fit.normal_equations
-        sums = equations.sums
-        indexes = [*(equations.terms.index((i,)) for i in range(len(sample.predictors))), -1]
-        squares = [sums[i][i] - sums[0][i] ** 2 / sample.size for i in indexes]
-    else:
-        squares = [squares_about_mean(column) for column in columns]
+    summed = _summed_squares(fit) if isinstance(fit, ExactFit) and not sample.weighting else {}
+    squares = [
+        summed[index] if index in summed else squares_about_mean(column)
+        for index, column in enumerate(columns)
+    ]
     fields = [*sample.predictor_fields, sample.response_field]
     return {
         field: Spread(
@@ -60,6 +54,22 @@ def spreads(fit: Fit) -> dict[str, Spread]:
     }
 
 
+def _summed_squares(fit: ExactFit) -> dict[int, Fraction]:
+    """About the mean, for each column whose sums the normal equations hold already."""
+    terms, sums, count = (
+        fit.normal_equations.terms,
+        fit.normal_equations.sums,
+        len(fit.sample.predictors),
+    )
+    if terms[0] != ():
+        return {}
+    places = {index: terms.index((index,)) for index in range(count) if (index,) in terms}
+    return {
+        index: sums[at][at] - sums[0][at] ** 2 / fit.sample.size
+        for index, at in (places | {count: -1}).items()
+    }
+
+
 def anova(fit: Fit) -> Anova | None:
     """Only a linear least-squares fit with no fixed parameter splits the total exactly."""
     is_linear = isinstance(ErrorScale.of(fit).fit, LinearFit)
@@ -67,7 +77,11 @@ def anova(fit: Fit) -> Anova | None:
         return None
     statistics = fit.statistics
     terms, explained = statistics.free_parameters - 1, statistics.about_mean - statistics.sse
-    f = rounded(explained / terms / statistics.mean_square) if statistics.mean_square else nan
+    # F takes the scatter to be equal and unknown. Otherwise it could contradict the intervals.
+    is_testable = fit.covariance.estimator == "usual" and statistics.known_variance is None
+    f = nan
+    if is_testable and terms and statistics.mean_square:
+        f = rounded(explained / terms / statistics.mean_square)
 
     def source(count: int, squares: Fraction) -> Source:
         return Source(count, rounded(squares), rounded(squares / count) if count else nan)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.models.catalogue import CALCULATORS
 from tests.samples import EIGHT, lists
 
 PARABOLA = {"x": "-2,-1,0,1,2,3", "y": "4,1,0,1,4,9"}
@@ -68,7 +68,7 @@ def test_intervals_may_be_open(api):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, each in CALCULATORS.items() if hasattr(each.form, "predict_y")]
+    "name", [name for name, each in CALCULATORS.items() if "predict_y" in each.takes]
 )
 def test_the_band_holds_the_reading_at_the_ends_of_the_interval(api, name):
     example = CALCULATORS[name].example

@@ -1,0 +1,34 @@
+"""Predictors that vary together so closely that their effects cannot be told apart."""
+
+import numpy as np
+
+from ...fitting.fit import Fit, LinearFit
+from ...messages import Note, listing
+from .findings import Setting
+
+_HIGH_VIF = 10
+
+
+def collinearity(fit: Fit, setting: Setting) -> Note | None:
+    sample = fit.sample
+    if len(sample.predictors) < 2 or not isinstance(fit, LinearFit):
+        return None
+    terms = fit.normal_equations.terms
+    plain = [index for index in range(len(sample.predictors)) if (index,) in terms]
+    vifs = np.array([fit.parameters[terms.index((index,))].vif for index in plain])
+    if len(plain) < 2 or (vifs <= _HIGH_VIF).all():
+        return None
+    if len(terms) > len(plain) + 1 or np.isnan(vifs).any():
+        # Products share their factors' means, which inflates their VIFs and harms nothing.
+        correlations = np.corrcoef([sample.predictors[index] for index in plain])
+        correlations = np.nan_to_num(correlations) * (1 - 1e-12)
+        np.fill_diagonal(correlations, 1)
+        vifs = np.diag(np.linalg.inv(correlations))
+    names = [setting.predictor_names[plain[place]] for place in np.flatnonzero(vifs > _HIGH_VIF)]
+    if not names:
+        return None
+    message = (
+        f"The predictors are nearly dependent, so the separate effects of {listing(names)} are "
+        "unreliable. Remove one of them, or add rows in which they vary apart."
+    )
+    return Note("collinear", message, "warning")

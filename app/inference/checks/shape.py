@@ -1,0 +1,85 @@
+"""Does the model have the wrong shape for the data?"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...fitting.fit import Fit, LinearFit
+from ...fitting.nested import FTest
+from ...messages import Note
+from ..diagnostics import Diagnostics
+from ..goodness import lack_of_fit
+from ..survey import Survey
+from .findings import Finding, Setting, evidence_of
+from .rows import UNMISTAKABLE_SHARE, last_digit, significant_share
+from .wording import p_value
+
+_CURVATURE_LEVEL = _LACK_OF_FIT_LEVEL = 0.01
+# On large data anything is significant, so a misfit must also hold this part of SSE.
+_LEAST_SHARE = 0.05
+_ADVICE = "Try a polynomial or another curve, or let “Compare models” choose."
+BEND = Note(
+    "curvature", f"The points bend away from the fit: see the residuals. {_ADVICE}", "warning"
+)
+
+
+def misfit(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Finding | None:
+    """Replicates give the surer word on it, and a bend the more telling one."""
+    bend, missed = _curvature(diagnostics.fit, survey, setting), _missed_means(survey)
+    if missed is None or (test := lack_of_fit(diagnostics)) is None:
+        return bend
+    message = (
+        "The fit misses the means of the replicates by more than their own scatter explains "
+        f"(F({test.df1:,}, {test.df2:,}) = {test.f:,.1f}, {p_value(test.p)}). "
+    )
+    if bend:
+        note = replace(bend.note, code="lack_of_fit", message=message + bend.note.message)
+        return replace(bend, note=note, evidence=max(bend.evidence, missed))
+    message += "Try another model, or check that each replicate was prepared separately."
+    return Finding(Note("lack_of_fit", message, "warning"), missed)
+
+
+def _missed_means(survey: Survey) -> float | None:
+    """The evidence for a lack of fit, if there is enough."""
+    test = survey.lack_of_fit
+    if test is None or not test.p < _LACK_OF_FIT_LEVEL:
+        return None
+    share = test.f * test.df1 / (test.f * test.df1 + test.df2)
+    if share * (1 - 1 / test.f) < _LEAST_SHARE or _is_rounding(survey, test):
+        return None
+    return survey.rows_each * evidence_of(share, test.df1, survey.degrees_of_freedom)
+
+
+def _is_rounding(survey: Survey, test: FTest) -> bool:
+    """Replicates that are rounded alike agree too well, and their means miss by the rounding."""
+    misses = survey.response - survey.fitted
+    return bool(misses @ misses / (test.df1 + test.df2) < last_digit(survey) ** 2 / 4)
+
+
+def _curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
+    """Test the square of each predictor as one more term of a line or a plane."""
+    if not isinstance(fit, LinearFit) or any(each.fixed for each in fit.parameters[1:]):
+        return None
+    terms = set(fit.normal_equations.terms)
+    straight = [i for i in range(len(survey.predictors)) if (i,) in terms and (i, i) not in terms]
+    if not straight:
+        return None
+    places = np.array([survey.predictors[index] for index in straight])
+    if () in terms and not fit.parameters[0].fixed:
+        places -= places.mean(axis=1, keepdims=True)
+    squares = survey.apart((places / np.abs(places).max(axis=1, keepdims=True)) ** 2)
+    shares = np.fmax((squares @ survey.residuals) ** 2 / np.vecdot(squares, squares), 0)
+
+    worst, spare = int(shares.argmax()), survey.degrees_of_freedom
+    share = float(shares[worst])
+    if not share > max(significant_share(spare, _CURVATURE_LEVEL / len(shares)), _LEAST_SHARE):
+        return None
+    note = BEND
+    if len(survey.predictors) > 1:
+        name = setting.predictor_names[straight[worst]]
+        message = f"The points bend away from the fit along {name}. Add {name}² as a predictor."
+        note = replace(
+            BEND, message=message, remedies=setting.remedies("Add squares", squares="on")
+        )
+    evidence = survey.rows_each * evidence_of(share, 1, spare)
+    return Finding(note, evidence, is_unmistakable=share > UNMISTAKABLE_SHARE)

@@ -1,0 +1,51 @@
+"""The few figures that a warning quotes."""
+
+from math import floor, isfinite, log10
+
+from ...fitting.fit import Estimate, Fit, LineFit
+from .findings import Setting, SoundErrors
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> str:
+    """For the slope, or else the parameter whose error grows the most."""
+    pairs = [
+        pair
+        for pair in zip(usual.parameters, sound.fit.parameters, strict=True)
+        if pair[0].standard_error > 0
+    ]
+    if not pairs:
+        return ""
+    before, after = max(pairs, key=lambda pair: pair[1].standard_error / pair[0].standard_error)
+    if isinstance(usual, LineFit):
+        before, after = pairs[-1]
+    return (
+        f" The {100 * usual.statistics.confidence:g}% interval of {setting.label(before.name)} is "
+        f"{_interval(after)} {sound.label}, where the usual one is {_interval(before)}."
+    )
+
+
+def errors_side_by_side(usual: Fit, scaled: Fit, setting: Setting) -> list[str]:
+    return [
+        f"{_number(after.standard_error, after.standard_error)} for {setting.label(before.name)} "
+        f"(not {_number(before.standard_error, before.standard_error)})"
+        for before, after in zip(usual.parameters, scaled.parameters, strict=True)
+        if before.standard_error > 0
+    ]
+
+
+def _interval(estimate: Estimate) -> str:
+    ends = (estimate.low, estimate.high)
+    return " to ".join(_number(end, estimate.standard_error) for end in ends)
+
+
+def _number(value: float, error: float) -> str:
+    """To the second digit of its error."""
+    digits = 3
+    if value and isfinite(value) and 0 < error < float("inf"):
+        digits = min(max(floor(log10(abs(value))) - floor(log10(error)) + 2, 1), 15)
+    text = f"{float(f'{value:.{digits}g}'):.15g}"
+    return text.replace("-", "−").replace("inf", "∞")

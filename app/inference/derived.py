@@ -1,0 +1,157 @@
+"""Functions of the parameters, with errors by the delta method."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf, isfinite, isinf, isnan, nan
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..fitting.fit import Estimate, Fit
+from ..formula.derivatives import derivative
+from ..formula.evaluation import Program
+from ..formula.expression import Call, Expression, Number, Operation, Pi, Symbol
+from ..formula.structure import symbols
+from .roots import boundaries
+
+_STEPS = np.linspace(0, 1, 65)
+_OPEN_STEPS = np.concatenate([[0], np.geomspace(1e-6, 1e30, 63), [inf]])
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    expression: Expression
+    symbol: str
+    meaning: str = ""
+    is_positive: bool = False
+    is_declared: bool = False
+    """By the model, and not by the user."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DerivedQuantity(Estimate):
+    symbol: str
+    meaning: str
+    is_declared: bool
+
+
+@np.errstate(all="ignore")
+def derive(quantity: Quantity, fit: Fit) -> DerivedQuantity:
+    figures = _figures(quantity, fit)
+    return DerivedQuantity(
+        quantity.name,
+        *figures,
+        symbol=quantity.symbol,
+        meaning=quantity.meaning,
+        is_declared=quantity.is_declared,
+    )
+
+
+def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
+    """The value, its standard error, and the ends of its interval."""
+    names, program = _compiled(quantity.expression)
+    values = fit.values
+    *slopes, value = map(float, program(np.array([values[name] for name in names]), ()))
+    if not isfinite(value):
+        return nan, nan, nan, nan
+    free = [each for each in fit.parameters if each.name in names and _varies(each, fit)]
+    if not free:
+        return value, nan, nan, nan
+    if any(isnan(each.standard_error) and isinf(each.low) and isinf(each.high) for each in free):
+        return value, nan, -inf, inf
+    error = fit.covariance.standard_error(dict(zip(names, slopes, strict=True)))
+    if len(free) == 1 and (ends := carried_interval(quantity.expression, values, free[0])):
+        return value, nan if isnan(free[0].standard_error) else error, *ends
+    margin = fit.covariance.distribution.critical_value * error
+    if quantity.is_positive and value > 0:
+        factor = float(np.exp(margin / value))
+        return value, error, value / factor, value * factor
+    return value, error, value - margin, value + margin
+
+
+def _varies(parameter: Estimate, fit: Fit) -> bool:
+    """Neither fixed, nor held at a bound."""
+    names, factor = fit.covariance.names, fit.covariance.parameter_factor
+    if parameter.name not in names:
+        return False
+    if not isnan(parameter.standard_error) or (isinf(parameter.low) and isinf(parameter.high)):
+        return True
+    return bool(factor[:, names.index(parameter.name)].any())
+
+
+@np.errstate(all="ignore")
+def carried_interval(
+    expression: Expression, values: Mapping[str, float], source: Estimate
+) -> tuple[float, float] | None:
+    """The interval of a function of one estimate; None if the function turns within it.
+
+    An end is open where the estimate's interval holds a pole, as 1/β does when β may be 0.
+    """
+    if isnan(source.low) or isnan(source.high):
+        return nan, nan
+    names, program = _compiled(expression)
+
+    def at(places: Floats) -> tuple[Floats, Floats]:
+        given = [places if name == source.name else np.float64(values[name]) for name in names]
+        results = program(given, ())  # type: ignore[arg-type]
+        return results[-1], results[names.index(source.name)]
+
+    ways = np.array([_way(source, source.low), _way(source, source.high)])
+    heights, slopes = at(ways)
+    is_undefined = np.logical_or.accumulate(np.isnan(heights), axis=1)
+    slopes = np.where(is_undefined, 0, slopes)
+    rises, falls = (slopes > 0).any(), (slopes < 0).any()
+    if rises == falls:
+        return None
+
+    def is_defined(places: Floats) -> Mask:
+        return ~np.isnan(at(places)[0])
+
+    ends = []
+    outwards = (-1, 1) if rises else (1, -1)
+    for way, along, undefined, outward in zip(ways, heights, is_undefined, outwards, strict=True):
+        reached = along[~undefined]
+        end = reached[-1]
+        if (outward * (reached[1:] - reached[:-1]) < -1e-9 * np.abs(reached[1:])).any():
+            end = outward * inf
+        elif undefined[-1] and isfinite(way[len(reached)]):
+            inside, outside = way[len(reached) - 1 : len(reached) + 1, None]
+            edge = boundaries(is_defined, inside, outside)
+            end, nearly = at(np.append(edge, edge + 1e-10 * (inside - edge)))[0]
+            # At the edge of its domain a root has arrived, where a logarithm is still falling.
+            if not abs(end - nearly) < 1e-2 * abs(end - along[0]):
+                end = outward * inf
+        ends.append(float(end))
+    return min(ends), max(ends)
+
+
+def _way(source: Estimate, end: float) -> Floats:
+    """Places from the estimate to one end of its interval."""
+    if isinf(end):
+        return np.asarray(source.value + np.copysign(_OPEN_STEPS * (abs(source.value) or 1), end))
+    return source.value * (1 - _STEPS) + end * _STEPS
+
+
+def must_be_positive(node: Expression, positive: Collection[str]) -> bool:
+    """From its form alone, given the parameters that are."""
+    match node:
+        case Number(value):
+            return value > 0
+        case Symbol(name):
+            return name in positive
+        case Pi() | Call("exp" | "sqrt"):
+            return True
+        case Operation("^", base, _):
+            return must_be_positive(base, positive)
+        case Operation("+" | "*" | "/" | "min" | "max", left, right):
+            return must_be_positive(left, positive) and must_be_positive(right, positive)
+    return False
+
+
+@lru_cache(maxsize=128)
+def _compiled(expression: Expression) -> tuple[tuple[str, ...], Program]:
+    """Its parameters, and a program for the derivative by each and then the value."""
+    names = symbols(expression)
+    return names, Program([*(derivative(expression, name) for name in names), expression], names)

@@ -1,0 +1,44 @@
+"""Is the misfit more than the error bars, or the replicates, can account for?"""
+
+from dataclasses import dataclass
+from math import isnan, nan
+
+from scipy import special
+
+from ..fitting.fit import Fit
+from ..fitting.nested import FTest
+from .diagnostics import Diagnostics
+from .survey import places_of, replicate_test
+
+
+@dataclass(frozen=True)
+class ChiSquaredTest:
+    chi_squared: float
+    degrees_of_freedom: int
+    reduced: float
+    p: float
+
+
+def chi_squared_test(fit: Fit) -> ChiSquaredTest | None:
+    """None without error bars."""
+    chi_squared, spare = fit.chi_squared, fit.statistics.degrees_of_freedom
+    if isnan(chi_squared):
+        return None
+    if spare < 1:
+        return ChiSquaredTest(chi_squared, spare, nan, nan)
+    p = float(special.chdtrc(spare, chi_squared))
+    return ChiSquaredTest(chi_squared, spare, chi_squared / spare, p)
+
+
+def lack_of_fit(diagnostics: Diagnostics) -> FTest | None:
+    """None unless x repeats, with more different values than the model has parameters."""
+    fit, sample = diagnostics.fit, diagnostics.fit.sample
+    if (survey := diagnostics.survey) is None:
+        return None
+    if not survey.is_thinned:
+        return survey.lack_of_fit
+    # Among very many rows some x coincide by chance, and they are not worth a sort.
+    if not survey.has_replicates:
+        return None
+    residuals, free = diagnostics.scaled_residuals, fit.statistics.free_parameters
+    return replicate_test(places_of(sample.predictors), residuals, sample.weights, free)

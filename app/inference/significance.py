@@ -1,0 +1,33 @@
+"""The one place that keeps a p from contradicting the interval beside it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf, isclose, isnan, nan, ulp
+
+from ..fitting.covariance import Distribution
+from ..fitting.fit import Estimate, Fit
+
+Bounds = Mapping[str, tuple[float, float]]
+UNBOUNDED = (-inf, inf)
+
+
+def with_sound_tests(fit: Fit, bounds: Bounds) -> Fit:
+    """A t test stands only beside the interval that it inverts, and only if zero is possible."""
+    distribution = fit.error_scale[0].covariance.distribution
+
+    def judged(parameter: Estimate) -> Estimate:
+        low, high = bounds.get(parameter.name, UNBOUNDED)
+        if isnan(parameter.p) or (low < 0 < high and _is_wald(parameter, distribution)):
+            return parameter
+        return replace(parameter, t=nan, p=nan)
+
+    parameters = tuple(map(judged, fit.parameters))
+    return fit if parameters == fit.parameters else replace(fit, parameters=parameters)
+
+
+def _is_wald(estimate: Estimate, distribution: Distribution) -> bool:
+    margin, rounding = distribution.critical_value * estimate.standard_error, ulp(estimate.value)
+    return all(
+        isclose(side, margin, abs_tol=4 * rounding)
+        for side in (estimate.value - estimate.low, estimate.high - estimate.value)
+    )

@@ -1,0 +1,177 @@
+"""Covariances that stay sound when the scatter is unequal, or the rows are not independent.
+
+Each estimator recombines the independent errors of the usual covariance, so whatever is drawn
+from a covariance follows by itself, and leverage is untouched.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import inf, isinf, isnan, sqrt
+
+import numpy as np
+
+from ..arrays import Floats, Integers, blocks
+from ..fitting.covariance import Covariance, Distribution
+from ..fitting.fit import Estimate, Fit, LeastSquaresFit, LinearizedFit, wald_estimate
+from ..formula.structure import symbols
+from ..messages import InputError, named_rows
+from .derived import carried_interval
+from .diagnostics import Diagnostics, in_series
+from .significance import UNBOUNDED, Bounds
+
+FIELD = "standard_errors"
+
+
+@dataclass(frozen=True)
+class Errors:
+    mixing: Floats
+    """Recombines the rows of the usual covariance's factor."""
+    scale: float
+    degrees_of_freedom: float
+
+
+@dataclass(frozen=True)
+class Estimator:
+    name: str
+    purpose: str
+    """Completes "the interval, …, is"."""
+    method: str
+    errors: Callable[[LeastSquaresFit, Diagnostics], Errors]
+
+
+def _hc3(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
+    if (alone := fit.sample.rows[diagnostics.leverages == 1]).size:
+        raise InputError(
+            FIELD,
+            f"HC3 judges each row by the others, and no other row bears on {named_rows(alone)}. "
+            "Add a replicate there, or use the usual errors.",
+        )
+    residuals = diagnostics.scaled_residuals / (1 - diagnostics.leverages)
+    rows = np.arange(fit.sample.size)
+    scores = (_scores(fit, residuals, rows[block]) for block in blocks(len(rows)))
+    return _sandwich(fit, scores, fit.statistics.degrees_of_freedom)
+
+
+def _newey_west(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
+    size, order = fit.sample.size, in_series(fit.sample)
+    lags = int(4 * (size / 100) ** (2 / 9))
+
+    def moving_sums() -> Iterator[Floats]:
+        """Squaring the sums over every run of lags + 1 rows gives Bartlett's weights."""
+        for block in blocks(size + lags):
+            ends = np.arange(block.start, min(block.stop, size + lags))
+            first = max(block.start - lags, 0)
+            scores = _scores(fit, diagnostics.scaled_residuals, order[first : block.stop])
+            totals = np.pad(scores.cumsum(axis=1), ((0, 0), (1, 0)))
+            after, before = np.minimum(ends + 1, size), np.maximum(ends - lags, 0)
+            yield totals[:, after - first] - totals[:, before - first]
+
+    return _sandwich(fit, moving_sums(), size / (lags + 1))
+
+
+def _ar1(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
+    statistics, residuals = fit.statistics, diagnostics.scaled_residuals[in_series(fit.sample)]
+    correlation = max(float(residuals[1:] @ residuals[:-1]), 0)
+    worth = statistics.size * (1 - correlation) / (1 + correlation)
+    if (spare := worth - statistics.free_parameters) <= 0:
+        raise InputError(
+            FIELD,
+            f"Each residual follows the one before so closely (ρ = {correlation:.2f}) that these "
+            f"rows are worth only {worth:.1f} independent ones, too few for any interval. "
+            "Try a curve of another shape, or fit the changes from row to row.",
+        )
+    growth = sqrt(statistics.degrees_of_freedom / spare)
+    return Errors(growth * np.eye(len(fit.whitener)), fit.covariance.scale, spare)
+
+
+def _scores(fit: LeastSquaresFit, residuals: Floats, rows: Integers) -> Floats:
+    """How far each of these rows moves the fit, a column each."""
+    sample = fit.sample
+    roots = 1.0 if sample.weights is None else np.sqrt(sample.weights[rows])
+    return fit.basis([column[rows] for column in sample.predictors]) * (residuals[rows] * roots)
+
+
+def _sandwich(fit: LeastSquaresFit, scores: Iterator[Floats], factor: float) -> Errors:
+    strengths, directions = np.linalg.eigh(factor * sum(part @ part.T for part in scores))
+    mixing = np.sqrt(strengths.clip(0))[:, None] * directions.T
+    return Errors(mixing, fit.statistics.standard_error, fit.statistics.degrees_of_freedom)
+
+
+HC3 = Estimator(
+    "hc3",
+    "allowing for unequal scatter",
+    "Standard errors are HC3, which allow for unequal scatter, and intervals use t.",
+    _hc3,
+)
+NEWEY_WEST = Estimator(
+    "newey-west",
+    "allowing for autocorrelation",
+    "Standard errors are Newey and West’s, which allow for autocorrelation, and intervals use t.",
+    _newey_west,
+)
+AR1 = Estimator(
+    "ar1",
+    "allowing for autocorrelation",
+    "Standard errors and t allow for first-order autocorrelation, by the effective sample size.",
+    _ar1,
+)
+ESTIMATORS = {estimator.name: estimator for estimator in (HC3, NEWEY_WEST, AR1)}
+
+
+@np.errstate(all="ignore")
+def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
+    solved = fit.line if isinstance(fit, LinearizedFit) else fit
+    if not isinstance(solved, LeastSquaresFit):
+        raise InputError(
+            FIELD, "These standard errors are for least squares. Choose that, or the usual errors."
+        )
+    if solved.statistics.degrees_of_freedom == 0:
+        raise InputError(
+            FIELD, "These standard errors come from the residuals, and this fit leaves none."
+        )
+    if solved.statistics.sse == 0:
+        errors = Errors(np.eye(len(solved.whitener)), 0.0, solved.statistics.degrees_of_freedom)
+    else:
+        errors = estimator.errors(solved, Diagnostics(solved))
+    return replace(restated(fit, errors, estimator.name, bounds), error_method=estimator.method)
+
+
+def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:
+    """The same values, with these errors."""
+    distribution = Distribution(errors.degrees_of_freedom, fit.statistics.confidence)
+    covariance = replace(
+        fit.covariance.mixed(errors.mixing),
+        scale=errors.scale,
+        distribution=distribution,
+        estimator=name,
+    )
+    parameters = tuple(_estimate(each, covariance, bounds) for each in fit.parameters)
+    fit = replace(fit, parameters=parameters, covariance=covariance)
+    if isinstance(fit, LinearizedFit):
+        return _from_line(fit, restated(fit.line, errors, name, {}))
+    return fit
+
+
+def _estimate(usual: Estimate, covariance: Covariance, bounds: Bounds) -> Estimate:
+    if isnan(usual.standard_error):
+        return usual
+    error = covariance.standard_error({usual.name: 1})
+    new = wald_estimate(usual.name, usual.value, error, covariance.distribution)
+    low, high = bounds.get(usual.name, UNBOUNDED)
+    # Where the data set no limit, other errors find none.
+    low = usual.low if isinf(usual.low) else max(new.low, low)
+    high = usual.high if isinf(usual.high) else min(new.high, high)
+    return replace(new, low=low, high=high, vif=usual.vif)
+
+
+def _from_line(fit: LinearizedFit, line: Fit) -> Fit:
+    def transformed_back(parameter: Estimate) -> Estimate:
+        if (formula := fit.from_coefficient.get(parameter.name)) is None:
+            return parameter
+        (source,) = (each for each in line.parameters if each.name in symbols(formula))
+        low, high = carried_interval(formula, line.values, source) or (-inf, inf)
+        return replace(parameter, low=low, high=high)
+
+    return fit.as_kind(
+        type(fit), line=line, parameters=tuple(map(transformed_back, fit.parameters))
+    )

@@ -1,0 +1,110 @@
+"""A fit's residuals laid out for the tests of their pattern. Of very many rows, a random few."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import inf, nan
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats, Integers, Points
+from ..fitting.nested import FTest
+
+MOST_ROWS = 5000
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A least-squares problem in its own right, so that every test holds for it as it stands."""
+
+    predictors: Points
+    response: Floats
+    fitted: Floats
+    weights: Floats | None
+    basis: Floats
+    """Orthonormal rows that span the weighted gradient."""
+    residuals: Floats
+    """Weighted, at right angles to the basis, and with squares that sum to 1."""
+    rows_each: float = 1.0
+    """The rows of the fit that each one here stands for."""
+
+    @property
+    def size(self) -> int:
+        return len(self.residuals)
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        return self.size - len(self.basis)
+
+    @property
+    def is_thinned(self) -> bool:
+        return self.rows_each > 1
+
+    @cached_property
+    def places(self) -> Integers:
+        return places_of(self.predictors)
+
+    @cached_property
+    def place_count(self) -> int:
+        return int(self.places.max()) + 1
+
+    @property
+    def has_replicates(self) -> bool:
+        """Whether the fit has about two rows or more at each x, to judge by those here."""
+        repeats = self.size - self.place_count
+        return repeats > self.size / (4 * self.rows_each)
+
+    @cached_property
+    def lack_of_fit(self) -> FTest | None:
+        return replicate_test(self.places, self.residuals, self.weights, len(self.basis))
+
+    def apart(self, terms: Floats) -> Floats:
+        """Further terms, a row each: weighted, and less what the model can already follow."""
+        if self.weights is not None:
+            terms = terms * np.sqrt(self.weights)
+        rest = terms - (terms @ self.basis.T) @ self.basis
+        is_new = np.vecdot(rest, rest) > 1e-9 * np.vecdot(terms, terms)
+        return np.asarray(rest * is_new[:, None])
+
+
+@lru_cache(maxsize=4)
+def chosen_rows(size: int) -> Integers:
+    """At random, since every so many rows could fall in step with the replicates."""
+    return np.sort(np.random.default_rng(0).choice(size, MOST_ROWS, replace=False))
+
+
+def orthonormal(rows: Floats) -> Floats:
+    """Rows with the same span, less any that the others determine."""
+    strengths, directions = np.linalg.eigh(rows @ rows.T)
+    kept = strengths > 1e-10 * strengths[-1]
+    return np.asarray((directions[:, kept] / np.sqrt(strengths[kept])).T @ rows)
+
+
+def places_of(predictors: Points) -> Integers:
+    """A number for each different point, from 0, and in the order of x if there is one."""
+    order = np.lexsort(predictors) if len(predictors) > 1 else predictors[0].argsort()
+    is_new = np.zeros(len(order), dtype=bool)
+    for column in predictors:
+        ordered = column[order]
+        is_new[1:] |= ordered[1:] != ordered[:-1]
+    places = np.empty(len(order), dtype=np.int64)
+    places[order] = is_new.cumsum()
+    return places
+
+
+def replicate_test(
+    places: Integers, residuals: Floats, weights: Floats | None, free_parameters: int
+) -> FTest | None:
+    """F of the misfit of the replicates' means over their scatter. `residuals` are weighted."""
+    totals = np.bincount(places, weights)
+    df1, df2 = len(totals) - free_parameters, len(places) - len(totals)
+    if df1 < 1 or df2 < 1:
+        return None
+    roots = 1.0 if weights is None else np.sqrt(weights)
+    means = np.bincount(places, residuals * roots) / totals
+    within = residuals - means[places] * roots
+    misfit, scatter = float(means @ (means * totals)), float(within @ within)
+    if not scatter > 1e-24:
+        return FTest(inf if misfit > 0 else nan, df1, df2, nan)
+    f = misfit * df2 / (scatter * df1)
+    return FTest(f, df1, df2, float(special.fdtrc(df1, df2, f)))
