@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..design.typed import headings_in_terms
 from ..formula.pasted import TypedFormula, read_formula
 from ..formula.tokens import FormulaError
-from ..messages import Note, listing
+from ..messages import InputError, Note, listing
 from ..models.catalogue import CALCULATORS
 from ..reading import Choices, Table
 from .request import Request
@@ -52,6 +52,10 @@ def choose(
         formula = read_formula(request.formula, headings, request.variable, count)
     choices = replace(choices, predictor_fields=_predictor_fields(len(formula.variables)))
     if table is None:
+        if max(given, default=1) > len(formula.variables):
+            names = listing([each.name for each in formula.variables])
+            message = f"There are {max(given)} x lists, and the formula’s variables are {names}."
+            raise InputError("variable", f"{message} Name one for each list, such as S, I.")
         return choices, formula, []
     choices, notes = _by_formula(choices, formula, table)
     return choices, formula, notes

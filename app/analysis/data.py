@@ -9,13 +9,13 @@ from ..design.design import Design
 from ..design.predictors import describe
 from ..design.terms import linear_terms
 from ..design.transforms import Transform
-from ..design.typed import in_radians, read_terms, read_transforms, transform_of
+from ..design.typed import read_terms, read_transforms, transform_of, with_angles
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
 from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
-from ..messages import InputError, Note
+from ..messages import InputError, Note, listing
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Calculator, Model
 from ..models.families.typed import typed_model
@@ -102,8 +102,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     calculator = CALCULATORS[request.calculator]
     design = _design(request, dataset, formula, notes)
     if formula:
-        unchanged = {i: each.column for i, each in enumerate(design.predictors) if each.is_identity}
-        expression, remarks = in_radians(formula.expression, unchanged)
+        expression, remarks = with_angles(formula.expression, design)
         calculator = typed_model(replace(formula, expression=expression))
         notes += [*formula.notes, *remarks]
     elif design.terms and isinstance(calculator, Model):
@@ -182,6 +181,13 @@ def _design(
     terms = linear_terms(
         described, len(xs), computed, squares=request.squares, interactions=request.interactions
     )
+    if request.interactions and len(terms) == 1:
+        notes.append(
+            Note("no_interactions", "With one predictor there are no interactions to add.")
+        )
+    if request.squares and (plain := [p.name for p in described[: len(xs)] if not p.takes_square]):
+        message = f"No square was added for {listing(plain)}: that needs three or more numbers."
+        notes.append(Note("no_square", message))
     return Design(tuple(predictors), response, terms)
 
 

@@ -8,8 +8,6 @@ from ..reading import Column, level_index
 from .terms import Predictor
 from .transforms import Transform, name_of
 
-MOST_LEVELS = 100
-
 
 def describe(transforms: Sequence[Transform], references: Sequence[str]) -> list[Predictor]:
     columns = [transform.column for transform in transforms]
@@ -18,28 +16,16 @@ def describe(transforms: Sequence[Transform], references: Sequence[str]) -> list
     predictors = []
     for index, (column, label) in enumerate(zip(columns, labels, strict=True)):
         name = column.heading if labels.count(label) > 1 else label
+        if len(column.levels) == 1:
+            message = f"Every {name} is “{column.levels[0]}”, so there is nothing to compare."
+            raise InputError(column.field, message)
         if column.levels:
-            _check_levels(column)
             codes = sorted(range(len(column.levels)), key=lambda code: code != firsts.get(index))
             levels = tuple(Indicator(index, code, column.levels[code]) for code in codes)
             predictors.append(Predictor(name, column.field, column.values, levels))
         else:
             predictors.append(Predictor(name, column.field, column.values))
     return predictors
-
-
-def _check_levels(column: Column) -> None:
-    name, count = name_of(column), len(column.levels)
-    if count == 1:
-        message = f"Every {name} is “{column.levels[0]}”, so there is nothing to compare it with."
-        raise InputError(column.field, message)
-    if count > MOST_LEVELS or count == len(column.values):
-        limit = f"a category may have {MOST_LEVELS}" if count > MOST_LEVELS else "none repeats"
-        raise InputError(
-            column.field,
-            f"{name} has {count:,} different values, and {limit}. "
-            "Leave it out, or merge them into fewer levels.",
-        )
 
 
 def _reference_codes(columns: Sequence[Column], references: Sequence[str]) -> dict[int, int]:

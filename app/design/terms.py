@@ -87,7 +87,7 @@ def linear_terms(
         numbered |= {key: each for key, each in products.items() if frozenset(each) not in typed}
         fields |= dict.fromkeys(products, field)
 
-    present = {frozenset(factors) for factors in numbered.values()} | {frozenset()}
+    present = {frozenset(factors) for factors in [(), *numbered.values()]}
     codings = {key: _coding(each, predictors, present) for key, each in numbered.items()}
     _require_room(codings.values(), fields.get([*numbered][-1], "terms"))
     names = [predictor.name for predictor in predictors]

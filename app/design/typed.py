@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 
 from ..arrays import Integers
 from ..formula.algebra import substitute
-from ..formula.angles import with_radians
+from ..formula.angles import in_degrees, with_radians
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Variable
 from ..formula.functions import is_function
 from ..formula.labels import label_of
 from ..formula.names import Headings
-from ..formula.parser import parse_over
+from ..formula.parser import X_NAME, parse_over
 from ..formula.pasted import logarithm_notes
 from ..formula.structure import variables, whole_powers
 from ..formula.tokens import tokenize
 from ..formula.variables import plain_names
-from ..messages import InputError, Note
+from ..messages import InputError, Note, listing
 from ..reading import Column
+from .design import Design
 from .transforms import UNCHANGED, Transform, name_of, require_defined
 
 MOST_TERMS = 50
@@ -27,7 +28,8 @@ def read_transforms(
     text: str, columns: Sequence[Column], field: str
 ) -> tuple[tuple[Transform, ...], list[Note]]:
     """One for each column. With several, x stands for all of them, and x1 or a heading for one."""
-    transforms, notes = [*map(Transform, columns)], []
+    transforms = [*map(Transform, columns)]
+    notes: list[Note] = []
     for entry in _entries(text):
         letter, everyone = field[0], len(columns)
         line = f"{entry}({letter})" if is_function(entry) else entry
@@ -60,18 +62,38 @@ def in_radians(
 ) -> tuple[Expression, tuple[Note, ...]]:
     notes: tuple[Note, ...] = ()
     for index, column in columns.items():
-        label = column.heading or column.field
-        label += "" if column.unit in label else f" ({column.unit})"
-        expression, remarks = with_radians(expression, index, label, column.values)
+        expression, remarks = with_radians(expression, index, _with_unit(column), column.values)
         notes += remarks
     return expression, notes
 
 
+def with_angles(expression: Expression, design: Design) -> tuple[Expression, tuple[Note, ...]]:
+    """A typed model, with degrees converted on the way in and on the way out."""
+    unchanged = {i: each.column for i, each in enumerate(design.predictors) if each.is_identity}
+    expression, notes = in_radians(expression, unchanged)
+    label = _with_unit(design.response.column) if design.response.is_identity else ""
+    expression, more = in_degrees(expression, label)
+    return expression, notes + more
+
+
+def _with_unit(column: Column) -> str:
+    label = column.heading or column.field
+    return label if column.unit in label else f"{label} ({column.unit})"
+
+
 def headings_in_terms(text: str, headings: Sequence[str]) -> tuple[str, ...]:
     """The columns that the terms need, before any data are read."""
-    lines = _term_lines(text)
-    found = (index for line in lines for index in _columns_named(line, headings, "terms").values())
-    return tuple(dict.fromkeys(headings[index] for index in found))
+    if not (text and any(headings)):
+        return ()
+    finder, needed = Headings(headings, "terms"), []
+    for line in _term_lines(text):
+        for name, index in _columns_named(line, finder).items():
+            if index is not None:
+                needed.append(headings[index])
+            elif not (X_NAME.fullmatch(name) or name == "e" or is_function(name)):
+                message = f"There is no column “{name}”. The table has {listing(headings, 20)}."
+                raise InputError("terms", message)
+    return tuple(dict.fromkeys(needed))
 
 
 def read_terms(
@@ -120,17 +142,15 @@ def _term_lines(text: str) -> list[str]:
     return [re.sub(r"(?<=[\w)`]):(?=[^\W\d]|`)", "*", line) for line in lines]
 
 
-def _columns_named(line: str, headings: Sequence[str], field: str) -> dict[str, int]:
-    finder = Headings(headings, field)
-    found = {name: finder.find(name) for name in plain_names(tokenize(line, finder.spellings))}
-    return {name: index for name, index in found.items() if index is not None}
+def _columns_named(line: str, finder: Headings) -> dict[str, int | None]:
+    return {name: finder.find(name) for name in plain_names(tokenize(line, finder.spellings))}
 
 
 def _parse(
     line: str, columns: Sequence[Column], field: str, more: Mapping[str, Expression]
 ) -> Expression:
-    headings = [column.heading for column in columns]
+    finder = Headings([column.heading for column in columns], field)
     names = {column.field: index for index, column in enumerate(columns)}
     names |= {name_of(column): index for index, column in enumerate(columns)}
-    names |= _columns_named(line, headings, field)
+    names |= {name: i for name, i in _columns_named(line, finder).items() if i is not None}
     return parse_over(line, {**more, **{name: Variable(i) for name, i in names.items()}}, field)

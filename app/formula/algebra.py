@@ -62,3 +62,17 @@ def substitute(
         case Call(function, argument):
             return Call(function, substitute(argument, values, variables))
     return node
+
+
+def replaced(node: Expression, parts: Mapping[Expression, Expression]) -> Expression:
+    """With whole subtrees exchanged, and nothing simplified."""
+    match node:
+        case _ if node in parts:
+            return parts[node]
+        case Negation(operand):
+            return Negation(replaced(operand, parts))
+        case Operation(operator, left, right):
+            return Operation(operator, replaced(left, parts), replaced(right, parts))
+        case Call(function, argument):
+            return Call(function, replaced(argument, parts))
+    return node

@@ -1,19 +1,20 @@
 """Find angles that go into sin, cos or tan as they are, and turn degrees into radians."""
 
 import re
-from collections.abc import Collection
 from typing import TypeGuard
 
 import numpy as np
 
 from ..arrays import Floats
 from ..messages import Note
+from .algebra import replaced
 from .derivatives import derivative
 from .evaluation import value_of
-from .expression import Call, Expression, Negation, Number, Operation, Pi, Variable
-from .structure import nodes, symbols, variables
+from .expression import Call, Expression, Number, Operation, Pi, Variable
+from .structure import nodes, symbols, terms, variables
 
 _CIRCULAR = ("sin", "cos", "tan")
+_INVERSES = ("asin", "acos", "atan")
 _DEGREES = re.compile(r"(?:[°º]|(?<![a-z])deg(?:rees?|s)?(?![a-z]))(?![\s_]*[cfk])", re.IGNORECASE)
 _RADIANS = re.compile(r"(?<![a-z])rad(?:ians?)?(?![a-z])", re.IGNORECASE)
 
@@ -28,7 +29,13 @@ def with_radians(
             f"“{label}” is in degrees, so it was converted for {calls[0].function}. "
             "Any angle added to it is in degrees too."
         )
-        return _converted(expression, calls), (Note("degrees", message),)
+        converted: dict[Expression, Expression] = {
+            call: Call(
+                call.function, Operation("/", Operation("*", call.argument, Pi()), Number(180))
+            )
+            for call in calls
+        }
+        return replaced(expression, converted), (Note("degrees", message),)
     if calls and not _RADIANS.search(label) and _looks_like_degrees(values):
         function = calls[0].function
         message = (
@@ -36,6 +43,16 @@ def with_radians(
             f"If they are, write {function}(radians(…))."
         )
         return expression, (Note("degrees", message, "warning"),)
+    return expression, ()
+
+
+def in_degrees(expression: Expression, label: str) -> tuple[Expression, tuple[Note, ...]]:
+    """Convert a model that is an inverse sine or the like, if the response's label says degrees."""
+    for term, _ in terms(expression):
+        if isinstance(term, Call) and term.function in _INVERSES and _DEGREES.search(label):
+            message = f"“{label}” is in degrees, so {term.function} was converted to degrees."
+            converted = Operation("/", Operation("*", term, Number(180)), Pi())
+            return replaced(expression, {term: converted}), (Note("degrees", message),)
     return expression, ()
 
 
@@ -56,16 +73,3 @@ def _looks_like_degrees(values: Floats) -> bool:
     if not 15 <= largest <= 720:
         return False
     return bool(largest >= 90 or np.ptp(values) >= 2 * (len(np.unique(values)) - 1))
-
-
-def _converted(node: Expression, calls: Collection[Expression]) -> Expression:
-    match node:
-        case Call(function, argument) if node in calls:
-            return Call(function, Operation("/", Operation("*", argument, Pi()), Number(180)))
-        case Call(function, argument):
-            return Call(function, _converted(argument, calls))
-        case Negation(operand):
-            return Negation(_converted(operand, calls))
-        case Operation(operator, left, right):
-            return Operation(operator, _converted(left, calls), _converted(right, calls))
-    return node

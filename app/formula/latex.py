@@ -42,7 +42,7 @@ def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
     elif name == "log":
         yield Token("name", f"log{subscript or 10}".replace("loge", "ln"), position)
     else:
-        *factors, last = name if match["called"] and not is_function(name) else [name]
+        *factors, last = list(name) if match["called"] and not is_function(name) else [name]
         yield from (Token("name", factor, position) for factor in factors)
         last = {"π": "pi", "dfrac": "frac"}.get(last, last)
         yield Token("name", f"{last}_{subscript}" if subscript else last, position)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from ..messages import InputError, listing
@@ -35,12 +35,8 @@ class Headings:
         self.all = headings
         self._field = field
         self._short = [without_unit(heading) for heading in headings]
-        self._symbols = [
-            tight[1] if (tight := _TIGHT_UNIT.fullmatch(name)) else name.strip("[]")
-            for name in self._short
-        ]
 
-    @property
+    @cached_property
     def spellings(self) -> set[str]:
         """What a formula may hold unquoted, as one name."""
         return {
@@ -51,27 +47,41 @@ class Headings:
 
     def find(self, name: str, *, loosely: bool = True) -> int | None:
         """The column's index. In a single letter the case always matters: t is not T."""
-        for forms in (self.all, self._short, self._symbols):
-            if found := [index for index, form in enumerate(forms) if form == name]:
-                return self._only(name, found)
+        for by_name in self._exactly:
+            if name in by_name:
+                return self._only(name, by_name[name])
         if not loosely or len(name) == 1:
             return None
-        return self._only(name, self._by_unstyled.get(_unstyled(name), []))
+        wanted = _unstyled(name)
+        return self._only(name, [i for by_name in self._loosely for i in by_name.get(wanted, ())])
 
     @cached_property
-    def _by_unstyled(self) -> dict[str, list[int]]:
-        indexes: dict[str, list[int]] = {}
-        for index, forms in enumerate(zip(self.all, self._short, strict=True)):
-            for form in {*map(_unstyled, forms)}:
-                indexes.setdefault(form, []).append(index)
-        return indexes
+    def _exactly(self) -> list[dict[str, list[int]]]:
+        return [*map(_indexed, (self.all, self._short, map(_symbol, self._short)))]
+
+    @cached_property
+    def _loosely(self) -> list[dict[str, list[int]]]:
+        return [_indexed(map(_unstyled, names)) for names in (self.all, self._short)]
 
     def _only(self, name: str, found: list[int]) -> int | None:
         if len({self.all[index] for index in found}) > 1:
-            columns = listing([f"`{self.all[index]}`" for index in found])
+            columns = listing([f"`{self.all[index]}`" for index in dict.fromkeys(found)])
             message = f"{name} could be any of {columns}. Write the whole heading, or rename one."
             raise InputError(self._field, message)
         return found[0] if found else None
+
+
+def _indexed(names: Iterable[str]) -> dict[str, list[int]]:
+    indexes: dict[str, list[int]] = {}
+    for index, name in enumerate(names):
+        indexes.setdefault(name, []).append(index)
+    return indexes
+
+
+def _symbol(name: str) -> str:
+    """Of "T(s)", "T/s" or "[S]"."""
+    tight = _TIGHT_UNIT.fullmatch(name)
+    return tight[1] if tight else name.strip("[]")
 
 
 def _unstyled(name: str) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from ..messages import InputError, Note, listing
 from .expression import Expression, Variable
+from .functions import is_function
 from .grammar import tree
 from .latex import is_latex, tokenize_latex
 from .names import Headings
@@ -77,7 +78,7 @@ def read_formula(
         )
     return TypedFormula(
         expression,
-        tuple(map(Meaning, found.names, ["variable"] * len(found.names), found.columns)),
+        tuple(Meaning(name, "variable", found.columns[i]) for i, name in enumerate(found.names)),
         response,
         y_transform,
         definitions,
@@ -110,8 +111,11 @@ def logarithm_notes(tokens: Tokens) -> list[Note]:
 def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | None]:
     if not left:
         return Meaning("y", "response"), None
-    names = plain_names(left)
-    if len(names) != 1:
+    names = plain_names(left) if left[1:] else [left[0].text]
+    if left[1:] and is_function(left[0].text) and left[1].kind == "name":
+        message = f"{left[0].text} needs brackets straight after it, as in {left[0].text}(y)."
+        raise FormulaError(message, left[0].position)
+    if len(names) != 1 or not any(token.kind == "name" for token in left):
         message = "the left side may hold only y, or its heading. Solve the formula for y."
         raise FormulaError(message, left[0].position)
     name = names[0]
@@ -127,7 +131,7 @@ def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | N
                 f"Is {name} to be worked out from the data? Then write {wanted}, with brackets. "
                 f"If the data are already {name}, write y."
             )
-    expression = tree(left, lambda token, called: Variable(0))
+    expression = tree(left, lambda token, called: Variable(0)) if left[1:] else Variable(0)
     return response, None if expression == Variable(0) else expression
 
 

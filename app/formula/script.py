@@ -38,6 +38,14 @@ class Script:
 def read_script(tokens: Tokens) -> Script:
     arguments, body = _function(_r_formula(tokens))
     lines = [_line(statement) for statement in _statements(body)]
+    is_code = bool(arguments)
+    for line in [line for line in lines if _unpacks(line, arguments)]:
+        lines.remove(line)
+        if line.right[0].text == arguments[0] and len(arguments) > 2:  # as in x1, x2 = X
+            arguments, is_code = (
+                tuple(name.text for name in line.left if name.kind == "name"),
+                False,
+            )
     if not lines:
         raise FormulaError("Type a formula, such as a*exp(-b*x).")
     model = lines.pop(_model_index(lines))
@@ -47,7 +55,7 @@ def read_script(tokens: Tokens) -> Script:
             raise FormulaError(message, [*line.left, *line.right][0].position if line.right else 0)
     if signature := _signature(model.left):
         return Script(tuple(lines), replace(model, left=model.left[:1]), signature)
-    return Script(tuple(lines), model, arguments, is_code=bool(arguments))
+    return Script(tuple(lines), model, arguments, is_code)
 
 
 def _texts(tokens: Tokens) -> list[str]:
@@ -96,17 +104,17 @@ def _function(tokens: Tokens) -> tuple[tuple[str, ...], Tokens]:
                 and (tokens[i].kind, depths[i]) == ("name", depth)
             )
             before = max((i + 1 for i in range(start) if tokens[i].kind == "break"), default=0)
-            return arguments, [*tokens[:before], *_body(tokens[stop + 1 :])]
+            return arguments, [*tokens[:before], *_body(tokens[stop + 1 :], depths[start] > 0)]
     return (), tokens
 
 
-def _body(tokens: Tokens) -> Tokens:
+def _body(tokens: Tokens, is_argument: bool) -> Tokens:
     """Within R's braces, or up to where a call around a lambda goes on."""
     opening = next((i for i, token in enumerate(tokens) if token.kind != "break"), 0)
     if _texts(tokens[opening : opening + 1]) == ["{"]:
         tokens = tokens[opening + 1 :]
     for index, depth in enumerate(_depths(tokens)):
-        if depth < 0 or (depth == 0 and tokens[index].text == ","):
+        if depth < 0 or (is_argument and depth == 0 and tokens[index].text == ","):
             return tokens[:index]
     return tokens
 
@@ -141,6 +149,10 @@ def _line(statement: Tokens) -> Line:
             if depth == 0 and texts[index : index + len(sign)] == sign:
                 return Line(statement[:index], statement[index + len(sign) :])
     return Line((), statement)
+
+
+def _unpacks(line: Line, arguments: Sequence[str]) -> bool:
+    return "," in _texts(line.left) and len(line.right) == 1 and line.right[0].text in arguments
 
 
 def _model_index(lines: Sequence[Line]) -> int:

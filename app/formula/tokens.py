@@ -15,7 +15,8 @@ Kind = Literal["number", "name", "sign", "break", "other", "end"]
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _WORD = rf"[^\W\d_π{_SUPERSCRIPTS}][^\Wπ{_SUPERSCRIPTS}]*"
 # Prism starts a comment with a semicolon, where R and Python start another statement.
-_TOKEN = rf"""(?P<comment>\#.*|^[ \t]*;.*|;(?!\s*(?:[\w.()]+\s*(?:=|<-|~)|return\b)).*
+_TOKEN = re.compile(
+    rf"""(?P<comment>\#.*|^[ \t]*;.*|;(?!\s*(?:[\w.()]+\s*(?:=|<-|~)|return\b)).*
         |\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|\\\r?\n|^[ \t]*(?:import|from)[ ].*|^library\(.*)
     |(?P<break>[\n;])
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
@@ -25,7 +26,10 @@ _TOKEN = rf"""(?P<comment>\#.*|^[ \t]*;.*|;(?!\s*(?:[\w.()]+\s*(?:=|<-|~)|return
     |(?:\w+\$)?`(?P<backquoted>[^`\n]+)`
     |(?:\w+(?P<index>\[))?["'“](?P<quoted>[^"'”\n]+)["'”](?(index)\])
     |(?:\w+\$)?(?P<name>{_WORD}(?:\.{_WORD})*(?:\[[0-9]+\])?)
-    |(?P<other>\S)"""
+    |(?P<other>\S)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_NAME_GOES_ON = re.compile(rf"[^\W{_SUPERSCRIPTS}]|\.\w")
 _PLAIN = str.maketrans(f"−–×·⋅∗÷∼⁻{_SUPERSCRIPTS}₀₁₂₃₄₅₆₇₈₉", "--****/~-" + "0123456789" * 2)
 _SIGNS = {"**": "^", ".*": "*", "./": "/", ".^": "^", "≤": "<=", "≥": ">="}
 _NAMED_SIGNS = {"π": "pi", "√": "sqrt"}
@@ -54,11 +58,21 @@ class Token:
 def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
     """A known name stays whole, even if it holds spaces or signs or ends in x."""
     require_length(formula)
-    present = sorted((name for name in known if name in formula), key=len, reverse=True)
-    names = "|".join(map(re.escape, present)) or "(?!)"
-    pattern = rf"(?P<known>{names})(?![^\W{_SUPERSCRIPTS}]|\.\w)|{_TOKEN}"
-    matches = re.finditer(pattern, formula, re.VERBOSE | re.MULTILINE)
-    return [token for match in matches for token in _tokens_of(match)]
+    present = sorted((name for name in known if name and name in formula), key=len, reverse=True)
+    tokens: list[Token] = []
+    position = 0
+    while match := _TOKEN.search(formula, position):
+        start, position = match.span()
+        for name in present:
+            if formula.startswith(name, start) and not _NAME_GOES_ON.match(
+                formula, start + len(name)
+            ):
+                tokens.append(Token("name", name, start))
+                position = start + len(name)
+                break
+        else:
+            tokens += _tokens_of(match)
+    return tokens
 
 
 def require_length(formula: str) -> None:
@@ -69,7 +83,7 @@ def require_length(formula: str) -> None:
 def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
     kind, position = str(match.lastgroup), match.start()
     text = match[kind].translate(_PLAIN)
-    if kind in ("known", "quoted", "backquoted"):
+    if kind in ("quoted", "backquoted"):
         yield Token("name", match[kind], position)
     elif kind == "library":
         yield Token("name", _LIBRARY_NAMES.get(text, text), position)

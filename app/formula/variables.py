@@ -59,11 +59,14 @@ def find_variables(
     present = plain_names(script.right_sides)
     declared = _declared(script, present)
     in_x = [name for name in present if X_NAME.fullmatch(name)]
-    if in_x and (not declared or any(map(X_NAME.fullmatch, declared))):
+    # As in z = a*x + b*y, for a table with those headings.
+    is_in_space = "y" in present and {"x", "y"} <= {*headings.all} and response is not None
+    if in_x and not is_in_space and all(map(X_NAME.fullmatch, declared)):
         if not all(map(X_NAME.fullmatch, chosen)):
             message = f"The formula holds {in_x[0]}, which is its variable. Leave this empty."
             raise InputError("variable", message)
-        return script, _in_x(script.right_sides, in_x, predictors)
+        found = _in_x(script.right_sides, in_x, predictors)
+        return script, replace(found, notes=_namesakes(script, headings))
 
     defined = {line.left[0].text for line in script.definitions}
     free = [name for name in present if name not in defined]
@@ -90,9 +93,25 @@ def _in_x(tokens: Tokens, spellings: Sequence[str], predictors: int | None) -> V
     return Variables(names, (None,) * count, x_variables(tokens, count), is_x=True)
 
 
+def _namesakes(script: Script, headings: Headings) -> tuple[Note, ...]:
+    taken = {line.left[0].text for line in script.definitions}
+    names = [name for name in plain_names(script.right_sides) if not X_NAME.fullmatch(name)]
+    if both := [name for name in names if name in headings.spellings and name not in taken]:
+        message = (
+            f"The formula holds x, so {listing(both)} counts as a parameter and not as a column. "
+            "To use columns by name, write a heading in place of x too."
+        )
+        return (Note("parameter_named_as_column", message),)
+    return ()
+
+
 def _declared(script: Script, present: Sequence[str]) -> list[str]:
     """Where the arguments list the parameters too, the variable is x or comes first."""
-    arguments = list(dict.fromkeys(script.arguments))
+    arguments = [
+        argument
+        for argument in dict.fromkeys(script.arguments)
+        if any(name == argument or (_is_product(name) and name[-1] == argument) for name in present)
+    ]
     if script.is_code or set(present) <= set(arguments):
         return [name for name in arguments if X_NAME.fullmatch(name)] or arguments[:1]
     return arguments
@@ -153,7 +172,9 @@ def _question(script: Script, free: Sequence[str], headings: Headings) -> InputE
     choices = tuple(name for name in free if name != "e")
     if not choices:
         return FormulaError("The formula has no variable. Write it in terms of x.")
-    example = next((name for name in "tTSLC" if name in choices), choices[-1])
+    if len(choices) == 1:
+        return FormulaError(f"The formula has only {choices[0]}. It needs x and a parameter.")
+    example = next((name for name in "tTSLC" if name in choices), choices[len(choices) // 2])
     advice = f"Write x in its place, or start the formula with y({example}) ="
     if named := [heading for heading in headings.all if heading]:
         advice += f", or use a heading: {listing(named)}"

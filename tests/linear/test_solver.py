@@ -1,3 +1,4 @@
+import math
 import re
 from fractions import Fraction
 
@@ -5,7 +6,7 @@ import numpy as np
 import pytest
 
 from leastwise.fitting.options import Options
-from leastwise.solvers.exact.models import fit_line, fit_multiple, fit_polynomial
+from leastwise.solvers.exact.models import fit_line, fit_linear_terms, fit_multiple, fit_polynomial
 from leastwise.solvers.exact.sums import product_sums
 from tests.samples import sample_of
 from tests.shared import SHARED_DATA, needs_shared_data
@@ -102,3 +103,29 @@ def test_nist_certified_values_to_14_digits(path):
     assert found == pytest.approx(certified[:, 1:], rel=1e-14, abs=0)
     r_squared = fit.statistics.r_squared_about_zero if fixed else fit.statistics.r_squared
     assert r_squared == pytest.approx(float(re.search(r"R-Squared\s+(\S+)", text)[1]), rel=1e-14)
+
+
+@pytest.mark.parametrize("terms", [[(0, 1)], [(0, 0, 1), (1,)], [(), (0, 1), (1, 1, 1)]])
+def test_terms_need_neither_a_constant_nor_their_parts(terms):
+    random = np.random.default_rng(4)
+    *xs, y = ([STYLES["timestamps"](v) for v in random.normal(size=9)] for _ in range(3))
+    fit = fit_linear_terms(sample_of(*xs, y), dict(zip("abc", terms, strict=False)), Options())
+    design = [
+        [math.prod((Fraction(xs[i][row]) for i in term), start=Fraction(1)) for row in range(9)]
+        for term in terms
+    ]
+    beta, _, residuals = solve_in_fractions(design, [*map(Fraction, y)])
+    assert fit.normal_equations.solution == tuple(beta)
+    assert fit.residuals == pytest.approx([*map(float, residuals)], abs=1e-9)
+
+
+def test_short_wide_data_of_many_magnitudes_are_exact():
+    random = np.random.default_rng(5)
+    *xs, y = (
+        [f"{v:.3f}e{random.integers(-99, 99)}" for v in random.uniform(1, 9, 8)] for _ in range(6)
+    )
+    fit = fit_multiple(sample_of(*xs, y), Options())
+    design = [[Fraction(1)] * 8, *([*map(Fraction, x)] for x in xs)]
+    assert fit.normal_equations.solution == tuple(
+        solve_in_fractions(design, [*map(Fraction, y)])[0]
+    )

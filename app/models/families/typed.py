@@ -1,5 +1,6 @@
 """A model that the user types."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -8,9 +9,10 @@ from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...formula.expression import Expression
 from ...formula.pasted import TypedFormula
+from ...messages import InputError
 from ...solvers.nonlinear.curve import Curve
 from ..declaration import CURVE, Model, Parameter, Predictors
-from ..methods.typed import fit_expression, fit_formula, typed_curve
+from ..methods.typed import fit_expression, fit_expressions, fit_formula, typed_curve
 
 FORMULA = Model(
     name="formula",
@@ -46,6 +48,9 @@ class TypedModel(Model):
 
     def fit(self, sample: Sample, options: Options) -> Fit:
         return fit_expression(self.curve, sample, options)
+
+    def fit_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
+        return fit_expressions(self.curve, samples, options)
 
 
 def typed_model(formula: TypedFormula) -> TypedModel:

@@ -1,5 +1,6 @@
 """Fit a formula that the user typed: exactly if it is linear in its parameters, else by search."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 
 import numpy as np
@@ -19,7 +20,7 @@ from ...solvers.exact.models import system_of_expressions
 from ...solvers.exact.solver import solve
 from ...solvers.exact.surface import column_values
 from ...solvers.nonlinear.curve import THOROUGH, Curve
-from ...solvers.nonlinear.solver import NoFitError, fit_curve
+from ...solvers.nonlinear.solver import NoFitError, fit_curves
 
 _ADVICE = "Measure over a wider range, or use a formula with fewer parameters."
 _OFFSET = "known part"  # no parameter can have this name
@@ -36,10 +37,26 @@ def fit_formula(sample: Sample, options: Options) -> Fit:
 
 
 def fit_expression(curve: Curve, sample: Sample, options: Options) -> Fit:
-    try:
-        return _exact_fit(curve.expression, sample, options) or fit_curve(curve, sample, options)
-    except NoFitError as refusal:
-        raise FormulaError(f"{refusal.message} {_likely_cause(curve.expression, sample)}") from None
+    [fit] = fit_expressions(curve, [sample], options)
+    if isinstance(fit, InputError):
+        raise fit
+    return fit
+
+
+def fit_expressions(
+    curve: Curve, samples: Sequence[Sample], options: Options
+) -> list[Fit | InputError]:
+    """Each sample's fit, or why it has none. Those that need the search share one."""
+    exact = [_exact_fit(curve.expression, sample, options) for sample in samples]
+    rest = [sample for sample, fit in zip(samples, exact, strict=True) if fit is None]
+    searched = iter(fit_curves(curve, rest, options) if rest else ())
+    fits: list[Fit | InputError] = [fit or next(searched) for fit in exact]
+    return [
+        FormulaError(f"{fit.message} {_likely_cause(curve.expression, sample)}")
+        if isinstance(fit, NoFitError)
+        else fit
+        for sample, fit in zip(samples, fits, strict=True)
+    ]
 
 
 def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit | None:
