@@ -8,6 +8,7 @@ from ..limits import Limits
 from .choices import TIME_UNITS, Choices, DateOrder, DecimalMark, Layout, TimeUnit, YAs
 from .dataset import Column, Dataset, Labels
 from .entries import level_index, read_number, read_points, read_values
+from .exclusions import excluded_readings
 from .lists.reader import read_lists
 from .tables.exported import CATEGORY_MARK, GROUP_MARK
 from .tables.opening import TableSource, open_table, sheet_names
@@ -42,6 +43,7 @@ __all__ = [
     "TimeUnit",
     "Unknowns",
     "YAs",
+    "excluded_readings",
     "is_given",
     "level_index",
     "open_table",

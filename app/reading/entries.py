@@ -16,7 +16,7 @@ from .lists.splitting import splits
 from .tables.delimited.separators import unbracketed
 from .text import quoted, uniform
 from .values.arrays import Array, Entry, array_cells, as_lines, is_nested, is_scalar
-from .values.cells import BLANK, STYLED, Cells, cells_of, kind_of
+from .values.cells import BLANK, QUANTITY, STYLED, Cells, cells_of, kind_of
 from .values.column import Values, read_column
 from .values.conventions import Conventions
 from .values.faults import fault
@@ -56,7 +56,8 @@ def read_values(entry: Entry, field: str, like: Column, choices: Choices) -> Flo
 def _split_values(text: str, field: str, like: Column, choices: Choices) -> Cells:
     # Alone, 1,5 or 1,500 is one number only where the data are written that way.
     is_grouped = like.decimal == "point" and re.search(r",\d{3}", text)
-    if kind_of(text) == STYLED and (choices.decimal == "comma" or is_grouped):
+    kind = kind_of(text)
+    if kind == QUANTITY or (kind == STYLED and (choices.decimal == "comma" or is_grouped)):
         return cells_of([text])
     split = Candidates(splits(text, field, choices.decimal, ENTRY_LIMITS)).likeliest
     if split.heading and not re.search("[=:\n]", text):

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
+from ..arrays import Floats, Integers
 from ..limits import Limits
 from ..messages import InputError, Note, counted
 from .choices import ERROR_FIELDS, Choices
 from .dataset import Column, Dataset, Labels
 from .error_bars import in_units_of
-from .exclusions import excluded_readings
 from .notes import reading_notes
 from .readings import Readings, choose_readings
 from .values.column import Values, read_column
@@ -23,10 +22,6 @@ GROUP = "group"
 EXTRA = "extra:"
 """Starts the role of a column that computed terms need; its name follows."""
 _NOT_PREDICTORS = ("y", *ERROR_FIELDS, GROUP, EXTRA)
-
-
-def row_mask(text: str, size: int) -> Mask:
-    return excluded_readings(text, size)[:, 0]
 
 
 def pair_rows(

@@ -20,6 +20,9 @@ from .text import quoted
 from .values.arrays import Entry, as_lines, is_nested
 from .values.cells import MISSING, TEXT, Cells, cells_of, kind_of
 from .values.labels import holds_text
+from .values.missing import MissingCodes
+from .values.patterns import matches
+from .values.source import Source
 
 _DILUTION = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
 _NAME = re.compile(
@@ -28,6 +31,8 @@ _NAME = re.compile(
 _NOT_A_READING = re.compile(
     r"(?i)\b(?:mean|average|avg|sd|stdev|std|sem|cv|rsd|conc\w*|result|volume|weight|date)\b"
 )
+_OFF_SCALE = r"(?i)(?:[<>#]|ov(?:er|r)|sat).*"
+"""What a plate reader writes for a reading that it could not take."""
 _FOLD = re.compile(r"^1 ?(?:[:/]|in) ?| ?(?:[x×]|-?fold)$", re.IGNORECASE)
 
 
@@ -99,7 +104,14 @@ def read_unknowns(
     headings = table.headings[: table.width]
     dilution = next((i for i, heading in enumerate(headings) if _DILUTION.search(heading)), None)
     name = _name_column(table, dilution)
-    others = [i for i in table.numeric if i not in (name, dilution) and i < table.width]
+    missing = MissingCodes.of(choices.missing, table.missing_codes)
+    columns = [missing.blanked(Source(cells, field))[0] for cells in table.columns[: table.width]]
+    others = [
+        index
+        for index, cells in enumerate(columns)
+        if index not in (name, dilution)
+        and (index in table.numeric or matches(cells.text, _OFF_SCALE).any())
+    ]
     readings = [i for i in others if not _NOT_A_READING.search(headings[i])] or others
     if not readings:
         raise InputError(
@@ -111,10 +123,10 @@ def read_unknowns(
     folds = np.ones(table.rows)
     if dilution is not None:
         folds = _dilutions(table.columns[dilution], field, like, choices)
-    present = np.column_stack([table.columns[index].kinds > MISSING for index in readings])
+    present = np.column_stack([columns[index].kinds > MISSING for index in readings])
     values = np.concatenate(
         [
-            on_scale_of(like, table.columns[index][present[:, place]], field, choices)
+            on_scale_of(like, columns[index][present[:, place]], field, choices)
             for place, index in enumerate(readings)
         ]
     )

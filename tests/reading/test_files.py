@@ -6,12 +6,13 @@ from datetime import date, datetime, time
 
 import openpyxl
 import pytest
+import xlsxwriter
 import xlwt
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
+from odf.opendocument import OpenDocumentSpreadsheet, load
+from odf.table import Table, TableCell, TableColumn, TableRow
 from odf.text import P
 
-from leastwise.reading import Choices, Limits, open_table, read_table
+from leastwise.reading import Choices, Limits, open_table, read_table, sheet_names
 from tests.reading.support import LIMITS, assert_refused, from_table, headings, numbers
 from tests.shared import SHARED_DATA, needs_shared_data
 
@@ -95,6 +96,7 @@ def test_choice_of_sheet():
     [
         ([date(2024, 1, 2), datetime(2024, 1, 3, 12)], [0, 1.5]),
         ([time(6), time(12)], [0, 0.25]),
+        ([time(12), datetime(1900, 1, 1), datetime(1900, 1, 2, 6)], [0, 0.5, 1.75]),
         ([0.1 + 0.7, "#N/A", "2.5", 1e-20], [0.7999999999999999, 2.5, 1e-20]),
     ],
 )
@@ -107,6 +109,77 @@ def test_kinds_of_cell(cells, expected):
 def test_error_cell_is_quoted():
     content = xlsx(Data=[[1, 2], [2, "#DIV/0!"], [3, 4]])
     assert_refused(lambda: from_file(content), "file", "#DIV/0!", "row 2")
+
+
+@pytest.mark.parametrize("text", ["Δt,v\n1,2\n2,−2.5\n", "t,v\n1,2\n2,−2.5\n", "θ,ε\n1,2\n2,-2.5"])
+def test_short_utf8(text):
+    dataset = from_file(text.encode())
+    assert headings(dataset) == text.split("\n")[0].split(",")
+    assert numbers(dataset)[1] == [2, -2.5]
+
+
+MARKED = [["Trial 7"], ["t", "old", "v"], [1, 9, 2], ["", 8, 3], [2, 7, 99], [3, 6, 5]]
+
+
+def marked_xlsx():
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Data")
+    for row in MARKED:
+        sheet.append([None, *row])
+    sheet.merge_cells("B1:D1")
+    sheet.merge_cells("B3:B4")
+    sheet.column_dimensions["C"].hidden = sheet.row_dimensions[5].hidden = True
+    return saved(book)
+
+
+def marked_xls():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data", cell_overwrite_ok=True)
+    for i, row in enumerate(MARKED):
+        for j, cell in enumerate(row, 1):
+            sheet.write(i, j, cell)
+    sheet.write_merge(2, 3, 1, 1, 1)
+    sheet.col(2).hidden = sheet.row(4).hidden = True
+    return saved(book)
+
+
+def marked_ods():
+    book = load(io.BytesIO(ods(Data=[["", *row] for row in MARKED])))
+    sheet, lines = book.spreadsheet.firstChild, book.getElementsByType(TableRow)
+    sheet.insertBefore(TableColumn(numbercolumnsrepeated=2), lines[0])
+    sheet.insertBefore(TableColumn(visibility="collapse"), lines[0])
+    lines[2].childNodes[1].setAttribute("numberrowsspanned", 2)
+    lines[4].setAttribute("visibility", "filter")
+    return saved(book)
+
+
+@pytest.mark.parametrize("make", [marked_xlsx, marked_xls, marked_ods])
+def test_merged_cells_are_filled_and_hidden_ones_left_out(make):
+    dataset = from_file(make())
+    assert (numbers(dataset), headings(dataset)) == ([[1, 1, 3], [2, 3, 5]], ["t", "v"])
+    assert "row 5; column C" in dataset.notes[0].message
+
+
+def with_zeros_stored(rows):
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream) as book:
+        sheet = book.add_worksheet()
+        for index, row in enumerate(rows):
+            sheet.write_row(index, 0, row)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("write", [lambda rows: xlsx(Data=rows), with_zeros_stored])
+def test_formulas_with_no_stored_value(write):
+    content = write([["t", "v", "w"], *([n, f"=A{n}*2", n * n] for n in (2, 3, 4))])
+    assert_refused(lambda: from_file(content), "file", "“v”", "save it again")
+    assert numbers(from_file(content, x_columns=("t",), y_columns=("w",)))[1] == [4, 9, 16]
+    assert_refused(lambda: from_file(write([["t", "v"], [1, "=1"], [2, "=2"]])), "file", "stored")
+    assert numbers(from_file(write([[1, 2], [2, 5], ["Total", "=B1+B2"]]))) == [[1, 2], [2, 5]]
+
+
+def test_sheets_are_listed_though_one_is_refused():
+    assert sheet_names(xlsx(Notes=[["Hello"]], Data=ROWS), LIMITS) == ("Notes", "Data")
 
 
 def archive_of(name):

@@ -96,3 +96,83 @@ def check_any_text(rng):
 @pytest.mark.parametrize("seed", range(200))
 def test_any_text_gives_a_result_or_a_message(seed):
     check_any_text(random.Random(seed))
+
+
+def preamble(rng):
+    """Rows of cells, as are the parts below."""
+    values = [
+        ["5"],
+        ["0.25"],
+        ["2024-03-05"],
+        ["10:15:00"],
+        ["on"],
+        ["0", "100"],
+        ["1.5", "mm"],
+        [],
+    ]
+    names = ["Gain", "Slit width", "Operator", "Date:", "Start", "Lamp", "Range", "Serial no."]
+    lines = [[rng.choice(names), *rng.choice(values)] for _ in range(rng.randint(1, 12))]
+    for _ in range(rng.randint(0, 3)):
+        extra = rng.choice([[], ["[Settings]"], ["# saved at 10:15"], ["Model 5 reader"]])
+        lines.insert(rng.randrange(len(lines)), extra)
+    return lines
+
+
+def other_table(rng):
+    width, height = rng.randint(2, 5), rng.randint(1, 4)
+    title = rng.choice([[], [["Results"]], [["Plate 2"], []]])
+    body = [[f"{rng.uniform(0, 9):.3f}0" for _ in range(width)] for _ in range(height)]
+    if rng.random() < 0.5:
+        return [*title, ["peak", "area", "height", "width", "tail"][:width], *body]
+    plate = [[letter, *row] for letter, row in zip("ABCD", body, strict=False)]
+    return [*title, ["", *map(str, range(1, width + 1))], *plate]
+
+
+def footer(rng, width):
+    statistics = [[name, *["4.5"] * (width - 1)] for name in ("Mean", "SD")]
+    return rng.choice(
+        [
+            statistics,
+            [[], *statistics],
+            [["End of data"]],
+            [[], ["Source: our lab, 2024"]],
+            [[], *preamble(rng)],
+        ]
+    )
+
+
+def wrapped_table(rng):
+    values = random_table(rng)
+    width = len(values[0])
+    head = [["dose", "signal", "mass", "heat"][:width]]
+    if rng.random() < 0.3:
+        head.append(["mM", "mV", "g", "kJ"][:width])
+    body = [[f"{value:.2f}" for value in row] for row in values]
+    if rng.random() < 0.25:
+        body[3:3] = [*rng.choice([[], [[]], [[], ["Run 2"]]]), *head]
+    is_first = rng.random() < 0.5
+    parts = [
+        (0.7, [*preamble(rng), *rng.choice([[], [[]], [["Data"]], [[], ["Run 1"]]])]),
+        (0.6 * is_first, [[], *other_table(rng), []]),
+        (1, head + body),
+        (0.5, footer(rng, width)),
+        (0.6 * (not is_first), [[], *other_table(rng)]),
+    ]
+    lines = [line for chance, part in parts if rng.random() < chance for line in part]
+    separator = rng.choice([",", ";", "\t", "  "])
+    if separator != "  " and rng.random() < 0.5:  # As a spreadsheet saves it.
+        lines = [line + [""] * (max(map(len, lines)) - len(line)) for line in lines]
+    quote = '"{}"'.format if separator == "," else str
+    text = "\n".join(separator.join(quote(c) if "," in c else c for c in line) for line in lines)
+    return text, np.transpose(values)[:2].tolist()
+
+
+def test_a_wrapped_table_gives_its_own_values_or_a_question():
+    questions = 0
+    for seed in range(400):
+        text, expected = wrapped_table(random.Random(seed))
+        try:
+            assert numbers(from_table(text)) == expected, text
+        except InputError:
+            questions += 1
+    assert questions <= 4

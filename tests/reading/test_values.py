@@ -4,7 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from tests.reading.support import assert_refused, codes, from_lists, from_table, numbers
+from leastwise.reading import Choices, open_table, read_table
+from tests.reading.support import LIMITS, assert_refused, codes, from_lists, from_table, numbers
 
 
 def column(*cells, **choices):
@@ -180,3 +181,111 @@ def test_not_a_date(text):
 def test_times_that_may_pass_midnight():
     assert_refused(lambda: column("23:00", "23:30", "00:00"), "x", "row 3", "next day")
     assert column("12:00", "06:00", "18:00").values.tolist() == [0.25, 0, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        ("0|5 mM|10mM", [0, 5, 10], "mM"),
+        ("1 hr|2 hours|2,5 h", [1, 2, 2.5], "h"),
+        ("1 uL|2 µl|3 μL", [1, 2, 3], "µL"),
+        ("-5 °C|NA|20 °C", [-5, 20], "°C"),
+        ("1 drop|2 drops", [1, 2], "drops"),
+        ("1/4|1/2|1 1/2|-3/4|2½|1", [0.25, 0.5, 1.5, -0.75, 2.5, 1], ""),
+        ("1/2|1/4|1/8|1/16", [0.5, 0.25, 0.125, 0.0625], ""),
+        ("1/500|1/1000|1/2000", [0.002, 0.001, 0.0005], ""),
+        ("1/2 in|3/4 in", [0.5, 0.75], "in"),
+        ("1.5e3 Pa|2e3 Pa", [1500, 2000], "Pa"),
+        ("10.5 m/s2|11.25 m/s2", [10.5, 11.25], "m/s2"),
+    ],
+)
+def test_units_and_fractions(cells, values, unit):
+    read = from_table("x\ty\n" + "".join(f"{cell}\t1\n" for cell in cells.split("|"))).predictors[0]
+    assert (read.values.tolist(), read.unit) == (values, unit)
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        ("5 mM|6 mM|7 M", ["7 M", "mixed units"]),
+        ("5 mM|6 mM|7", ["“7”", "mixed units"]),
+        ("3/14|3/15|3/16", ["3/14", "year"]),
+        ("01/02|01/03", ["year"]),
+        ("1 ± 0.1|2", ["1 ± 0.1", "row 2"]),
+        ("1/0|2", ["1/0"]),
+    ],
+)
+def test_columns_that_are_refused(cells, words):
+    assert_refused(lambda: column(*cells.split("|")), "x", *words)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "seconds"),
+    [
+        ("t", "09.2023|10.2023", 30 * 86400),
+        ("Month", "10.2023|11.2023", 31 * 86400),
+        ("t", "11.2023|12.2023|1.2024|2.2024", 30 * 86400),
+        ("Period", "202311|202312", 30 * 86400),
+        ("t", "202311|202312|202401|202402", 30 * 86400),
+        ("Date", "202401311030|202401311045", 900),
+        ("t (mm:ss)", "59:30|75:00", 930),
+        ("t (min)", "0:30|1:00", 30),
+        ("t", "0:30.5|1:00.0", 29.5),
+        ("t (hh:mm)", "0:30|1:00", 1800),
+        ("t (hh:mm:ss)", "23:00:00|25:00:00", 7200),
+    ],
+)
+def test_headings_and_columns_are_evidence_of_dates(heading, cells, seconds):
+    lines = "".join(f"{cell};{row}\n" for row, cell in enumerate(cells.split("|")))
+    assert numbers(from_table(f"{heading};y\n{lines}", time_unit="seconds"))[0][1] == seconds
+
+
+@pytest.mark.parametrize("cells", ["1.2000|2.2000|3.2000", "201001|201005|201010"])
+def test_numbers_that_only_look_like_months(cells):
+    assert column(*cells.split("|")).values.tolist() == [*map(float, cells.split("|"))]
+
+
+def test_a_point_that_may_mark_thousands():
+    text = "x;y\n1;850\n2;950\n3;1.050\n"
+    assert_refused(lambda: from_table(text), "decimal", "1.050", "1050")
+    assert numbers(from_table(text, decimal="comma"))[1][-1] == 1050
+    assert numbers(from_table(text.replace(";", ",")))[1][-1] == 1.05
+    assert column("100", "33.333", "11.111").values[1] == 33.333
+
+
+def test_codes_for_missing_values():
+    cells = ("5.1", "-999", "5.9", "6.6")
+    assert_refused(lambda: column(*cells), "missing", "-999", "row 2")
+    assert column(*cells, missing="-999, 6.6").values.tolist() == [5.1, 5.9]
+    assert column(*cells, missing="none").values[1] == -999
+    assert column(*cells, exclude="2").values.tolist() == [5.1, 5.9, 6.6]
+    assert column("1", "BDL", "2", missing="bdl").values.tolist() == [1, 2]
+    assert column("-60", "-99", "-85").values[1] == -99
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "errors", "word"),
+    [
+        ("x,y\n1,10\n2,-20", "2%", [0.2, 0.4], "share"),
+        ("x,y\n1,10\n2,-20", "2%\n0.5", [0.2, 0.5], "share"),
+        ("x,y\n1,10%\n2,20%", "2%", [0.02, 0.02], "points"),
+        ("x,y (%)\n1,10\n2,20", "2%", [2, 2], "points"),
+        ("x,y,e\n1,10,1%\n2,20,5%", "", [0.1, 1], "share"),
+        ("x,y,e (%)\n1,10,1\n2,20,5", "", [0.1, 1], "share"),
+        ("x,y\n1,10 ± 1%\n2,20 +/- 5%", "", [0.1, 1], "share"),
+    ],
+)
+def test_percent_error_bars(text, typed, errors, word):
+    choices = Choices(y_error_column="e" if ",e" in text else "")
+    dataset = read_table(open_table(text, choices, LIMITS), choices, LIMITS, {"y_error": typed})
+    assert dataset.y_error.values == pytest.approx(errors)
+    assert any(word in note.message for note in dataset.notes if note.code == "percent_errors")
+
+
+def test_values_with_their_error_bars():
+    x, y = "1.0 ± 0.1 s, 2.0 ± 0.2 s", "3,5±0,3\n4,5±0,4"
+    dataset = from_lists(x, y)
+    assert numbers(dataset) == [[1, 2], [3.5, 4.5]]
+    assert [each.values.tolist() for each in dataset.error_columns] == [[0.1, 0.2], [0.3, 0.4]]
+    partly = from_lists(x, y, error_fields=("y_error",))
+    assert (partly.x_error, "columns_unused" in codes(partly)) == (None, True)

@@ -10,15 +10,28 @@ import polars as pl
 from ...limits import Limits
 from ..choices import DecimalMark
 from ..text import lines_of, replaced, too_many_rows, uniform
-from ..values.cells import BLANK, PLAIN, QUANTITY, STYLED, TEXT, Cells, cells_of, classify
+from ..values.cells import (
+    BLANK,
+    PLAIN,
+    PLUS_MINUS,
+    QUANTITY,
+    STYLED,
+    TEXT,
+    Cells,
+    cells_of,
+    classify,
+)
 from ..values.dates import DATE
 from ..values.numbers import FRACTION, WITH_POINT
 from ..values.patterns import matches
-from ..values.words import heading_of, is_name
+from ..values.words import UNIT, heading_of, is_name
 from .wrappers import unwrapped
 
 _FIRST_SEPARATOR = re.compile(r"[-+.0-9eE]{1,40}(, ?|; ?|\r?\n|\t| )")
 _COMMA_SPACE = r",(?: *\n| +|\z)"
+_DECIMAL = r"[-+−]?[0-9]+(?:[.,][0-9]+)?"
+_WHOLE_VALUE = rf"{DATE}|{_DECIMAL}(?:{PLUS_MINUS}{_DECIMAL}%?(?: {UNIT}\b)?| {UNIT}\b)"
+"""One that may hold spaces."""
 _MOST_HEADING_CELLS = 6
 _LONG_LIST_CHARACTERS = 300_000
 
@@ -51,8 +64,8 @@ def splits(text: str, field: str, decimal: DecimalMark, limits: Limits) -> Itera
         raise too_many_rows(field, limits)
     heading, text = unwrapped(uniform(text))
     for separator in _separators(text):
-        if separator == DATE:
-            lines = replaced(text, rf"({DATE}|[^\s,;]+)[\s,;]*", "$1\n")
+        if separator == _WHOLE_VALUE:
+            lines = replaced(text, rf"({_WHOLE_VALUE}|[^\s,;]+)[\s,;]*", "$1\n")
         else:
             lines = replaced(text.strip(" "), separator, "\n")
         split = trimmed(classify(_lines(lines, field, limits)), heading)
@@ -106,13 +119,13 @@ def _separators(text: str) -> Iterator[str]:
     is_two_columns = len(lines) > 2 and all(len(line.split()) <= 2 for line in lines)
     has_gaps = (" " in body or "\t" in body) and not is_two_columns
     gap = r"[^\S\n]"
-    dates = re.findall(DATE, lines[0][:200])
+    values = re.findall(_WHOLE_VALUE, lines[0][:200])
     likely = {
         "\n": len(lines) > 1 or not (has_gaps or has_commas or has_semicolons),
         r";(?: *\n)?": has_semicolons,
         r"\t": has_gaps and "\t" in body,
         """["'], ?["']""": has_commas and ('",' in body or "'," in body),
-        DATE: any(" " in date for date in dates),
+        _WHOLE_VALUE: any(" " in value for value in values),
         _COMMA_SPACE: has_gaps and has_commas,
         r"[ \t]*\n[ \t]*|[ \t]+": has_gaps,
         r",(?: *\n| and )?": has_commas,

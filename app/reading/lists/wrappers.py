@@ -7,7 +7,8 @@ from ..values.cells import TEXT, is_value, kind_of
 from ..values.words import heading_of, is_name, is_unit
 
 _ASSIGNMENT = re.compile(
-    r"\s{0,99}([^\W\d][^\n=:,;]{0,60}?)(?:\[\d*\])? ?(?:=|<-|:=|:(?!\d\d\b)) *+\n?"
+    r"\s{0,99}([^\W\d][^\n=:,;]{0,60}?)(?:\[\d*\])? ?"
+    r"(?:=|<-|:=|:(?!\d\d\b|[a-z:]{1,9}[)\]\n])) *+\n?"
 )
 _OPENING = re.compile(r"\s{0,99}(?:[A-Za-z.]{0,30}(\())?([\[{]{0,2})")
 _DTYPE = re.compile(r", ?dtype=[\w.'\"]+(?=\))")

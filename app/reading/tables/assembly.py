@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -170,7 +171,7 @@ def _title_column(parts: Sequence[_Part]) -> Cells:
 
 def _date_and_time(columns: Sequence[Cells]) -> tuple[int, ...]:
     """A column of dates that repeat, with the time of day in the next."""
-    for index, (dates, times) in enumerate(zip(columns[:6], columns[1:7], strict=False)):
+    for index, (dates, times) in enumerate(pairwise(columns[:7])):
         if dates.kinds[0] == times.kinds[0] == DATED and ":" not in dates.at(0):
             sample = times[:_SAMPLE_ROWS]
             are_times = matches(sample.tidy(sample.kinds != BLANK), TIME).all()

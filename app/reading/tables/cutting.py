@@ -3,6 +3,8 @@
 A needless cut does little harm, as sections that belong together are joined again.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from ...arrays import Integers, Mask
@@ -31,7 +33,7 @@ def cut(grid: Grid, field: str) -> list[slice]:
             field, f"There are more than {_MOST_SECTIONS:,} tables here, which is the limit."
         )
     edges = [0, *starts.tolist(), grid.height]
-    return [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 def _is_name(grid: Grid, columns: Integers, rows: Integers) -> Mask:

@@ -4,13 +4,17 @@ Its columns are: row, the predictors, the response, x_error, y_error, the group,
 and then any that computed terms need.
 """
 
+import re
+
 from ..choices import ERROR_FIELDS
 from ..pairing import GROUP
+from ..values.cells import Cells, classify
 from .defaults import numbered
 
 GROUP_MARK = " (group)"
 CATEGORY_MARK = " (category)"
 """These end the headings of the columns that hold labels."""
+_INNER_GUARD = r"([;\t] *)'([=+\-@])"
 
 
 def exported_roles(headings: tuple[str, ...]) -> dict[str, list[int]]:
@@ -33,4 +37,11 @@ def exported_roles(headings: tuple[str, ...]) -> dict[str, list[int]]:
 
 
 def without_mark(heading: str) -> str:
-    return heading.removesuffix(GROUP_MARK).removesuffix(CATEGORY_MARK)
+    name = heading.removesuffix(GROUP_MARK).removesuffix(CATEGORY_MARK)
+    return re.sub(_INNER_GUARD, r"\1\2", name)
+
+
+def without_guards(cells: Cells) -> Cells:
+    """Labels as they were before apostrophes kept a spreadsheet from running them."""
+    text = cells.text.str.replace(r"^'(['=+\-@])", "$1").str.replace_all(_INNER_GUARD, "$1$2")
+    return cells if text.equals(cells.text) else classify(text)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import compress
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -65,16 +65,22 @@ class Header:
 
 def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
     """Fill blanks from above, and tell "Rep 1" under Control from "Rep 1" under Treated."""
-    tally, upper, qualified = Counter(names), "", []
-    spans = sum(map(bool, above[-1])) > 1
-    for index, name in enumerate(names):
-        upper = above[-1][index] or upper
-        if not name:
-            name = next((row[index] for row in reversed(above) if row[index]), "")
-        elif tally[name] > 1 and spans and upper != name and not _repeats_whole(names):
-            name = f"{upper} {name}".strip()
-        qualified.append(name)
-    return qualified
+    upper = accumulate(above[-1], lambda last, cell: cell or last)  # As if merged across.
+    both = [
+        f"{top} {name}".strip() if top != name else name
+        for top, name in zip(upper, names, strict=True)
+    ]
+    filled = list(filter(None, names))
+    tells_apart = len(set(compress(both, names))) > len(set(filled)) and not _repeats_whole(names)
+    if tells_apart:
+        names = [
+            names[0],
+            *(each if name else "" for each, name in zip(both[1:], names[1:], strict=True)),
+        ]
+    return [
+        name or next((row[index] for row in reversed(above) if row[index]), "")
+        for index, name in enumerate(names)
+    ]
 
 
 def _repeats_whole(names: list[str]) -> bool:

@@ -18,7 +18,7 @@ from ..values.faults import unstored_formula
 from ..values.labels import filled_down, label_codes
 from ..values.source import Source
 from .defaults import is_counter
-from .exported import without_mark
+from .exported import without_guards, without_mark
 from .roles import Roles, assign_roles
 from .table import Table
 
@@ -51,13 +51,16 @@ def read_table(
         candidates = tuple(islice(_label_columns(table, used, limits), _MOST_CANDIDATES))
 
     def source(role: str, index: int) -> Source:
-        heading = table.headings[index]
+        heading, cells = table.headings[index], table.columns[index]
+        is_label = role == GROUP or (role != "y" and index in roles.categories)
+        if roles.is_exported:
+            heading, cells = without_mark(heading), without_guards(cells) if is_label else cells
         return Source(
-            table.columns[index],
+            cells,
             table.field,
-            without_mark(heading) if roles.is_exported else heading,
+            heading,
             index + 1,
-            is_label=role == GROUP or (role != "y" and index in roles.categories),
+            is_label,
             separator=table.separator,
             may_restart=is_grouped or bool(candidates),
         )

@@ -116,7 +116,7 @@ def _footer(grid: Grid, places: Integers, summaries: Mask) -> Mask:
     def starts(pattern: str) -> Mask:
         return np.asarray(is_text & matches(text, pattern))
 
-    is_alone, after_gap = grid.filled[places] == 1, grid.filled[places - 1] == 0
+    after_gap = grid.filled[places - 1] == 0
     is_misplaced = is_text & grid.numeric[lead]
     is_stray = starts(_WORDS) & (is_misplaced | (grid.values[places] == 0))
     statistics = starts(_STATISTIC)
@@ -126,7 +126,7 @@ def _footer(grid: Grid, places: Integers, summaries: Mask) -> Mask:
     sums = starts(_SUM_PHRASE) & (is_misplaced | ~is_small)
     labelled = summaries | ((sums | starts(_MEAN_PHRASE)) & ~starts(SUMMARY))
     sure = labelled | starts(_FOOTNOTE) | (is_stray & (starts(_PROSE) | after_gap))
-    sure |= is_misplaced & (statistics | (is_stray & is_alone))
+    sure |= is_misplaced & (statistics | (is_stray & (grid.all_values[places] == 0)))
     # Two names or more in place of x are unknown samples, or settings.
     is_named = is_misplaced & starts(NAME) & (grid.values[places] <= 1)
     if len(places) > 3 and is_named[-2:].all():

@@ -42,7 +42,7 @@ def is_name(text: str) -> bool:
 
 def heading_of(text: str, unit: str = "") -> str:
     name = " ".join(text[:_MOST_CHARACTERS].split())
-    name = re.sub(r"^'(?=[=+\-@])|^(?:#+|//) ?(?!of )(?=[^#])", "", name)
+    name = re.sub(r"^'(?=['=+\-@])|^(?:#+|//) ?(?!of )(?=[^#])", "", name)
     name = re.sub(r'^(\*\*|"|`)(.+)\1$', r"\2", name)
     if re.fullmatch(f"[-–1]?|{_TYPE}", unit):
         return name

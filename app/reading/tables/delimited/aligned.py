@@ -10,14 +10,16 @@ from itertools import groupby, islice, pairwise
 
 from ....messages import InputError
 from ...text import lines_of
-from ...values.cells import is_value
+from ...values.cells import PLUS_MINUS, is_value
+from ...values.words import UNIT
 from .separators import SPACES, WORD, cells_in, commonest, count_values, sample_lines
 
 _PHRASE = r"[^ \t]+(?: [^ \t]+)*"
 """One cell, where two spaces or more separate them."""
+_WITH_UNIT = rf"[-+]?[0-9][0-9.,]*(?:{PLUS_MINUS}[0-9.,]+(?: {UNIT})?| {UNIT})(?:[ \t]|$)|{WORD}"
 _MOST_UNEVEN_BYTES = 1_500_000
 """Lines that do not fit are looked at one by one, which is slow."""
-_GAP_BEFORE_WORDS = re.compile(r"\n *+\n(?= *+([^\d\n.+ -].{0,200}))")
+_GAP_BEFORE_WORDS = re.compile(r"\n *+\n(?= *+([^\d\n.+ -].{0,200}|1 +2\b.{0,200}(?=\n *A )))")
 _MOST_TABLES = 500
 Span = tuple[int, int]
 
@@ -37,11 +39,17 @@ def with_tabs(text: str, field: str) -> str:
     """Each table has its own columns. One ends where values give way to a gap and then words."""
     starts = [0]
     for gap in islice(_GAP_BEFORE_WORDS.finditer(text), _MOST_TABLES):
-        above = text[text.rfind("\n", 0, gap.start()) + 1 : gap.start()]
-        if count_values(cells_in(above, SPACES)) > 1 >= count_values(cells_in(gap[1], SPACES)):
+        above = text[max(starts[-1], gap.start() - 2000) : gap.start()].split("\n")[-5:]
+        words = gap[1].split()
+        is_plate = words == [str(number) for number in range(1, len(words) + 1)]
+        if is_plate or (count_values(words) < 2 and any(map(_holds_values, above))):
             starts.append(gap.start() + 1)
     tables = [text[start:end] for start, end in pairwise([*starts, len(text)])]
     return "".join(_table_with_tabs(table, field) for table in tables)
+
+
+def _holds_values(line: str) -> bool:
+    return count_values(cells_in(line, SPACES)) > 1
 
 
 def _table_with_tabs(text: str, field: str) -> str:
@@ -77,6 +85,10 @@ def _model_lines(sample: list[str]) -> list[str]:
 
 def _shape(model: list[str], sample: list[str]) -> _Shape:
     pattern = _PHRASE if _has_wide_gaps(model, sample) else WORD
+    # In "25 M 170", M is a unit only if the headings leave it no column.
+    counts = [len(re.findall(each, model[0])) for each in (_WITH_UNIT, WORD)]
+    if pattern == WORD and len(_line_above(model, sample).split()) == counts[0] < counts[1]:
+        pattern = _WITH_UNIT
     rows = [list(re.finditer(pattern, line)) for line in model]
     has_labels = not any(is_value(row[0][0]) for row in rows)
     counts = [len(row) for row in rows]
@@ -91,6 +103,10 @@ def _shape(model: list[str], sample: list[str]) -> _Shape:
     if is_lined_up and all(_by_position(line, shape) for line in model):
         return shape
     return _Shape(pattern, width, [], has_labels, shape.is_numbered)
+
+
+def _line_above(model: list[str], sample: list[str]) -> str:
+    return sample[sample.index(model[0]) - 1] if model[0] in sample[1:] else ""
 
 
 def _is_numbered(model: list[str]) -> bool:
@@ -117,7 +133,7 @@ def _has_wide_gaps(model: list[str], sample: list[str]) -> bool:
     if not all(map(is_value, joined)):
         return False
     # "1 200" may also be two columns, set close.
-    above = sample[sample.index(model[0]) - 1] if model[0] in sample[1:] else ""
+    above = _line_above(model, sample)
     is_headed = len(re.findall(_PHRASE, above)) == len(rows[0]) and not _is_numbered(model)
     is_uneven = len({len(line.split()) for line in model}) > 1
     return not joined or is_headed or is_uneven or any(" 0" in cell for cell in joined)
@@ -133,6 +149,8 @@ def _refit(line: str, shape: _Shape) -> list[str]:
         return whole
     if len(words) == shape.width:
         return words
+    if shape.has_labels and words == [str(number) for number in range(1, shape.width)]:
+        return ["", *words]  # The columns of a plate.
     if cells := _by_position(line, shape):
         return cells
     extra = len(words) - shape.width

@@ -76,10 +76,24 @@ def find_separator(sample: list[str]) -> str:
     scores = {separator: _score(lines, separator) for separator in present}
     if any(2 * sum(mark in line for line in lines) > len(lines) for mark in (*_MARKS, " , ")):
         scores[SPACES] = scores.get(SPACES, 0) / 2  # They are most likely padding.
+    if any(_leaves_nothing_to_spaces(lines, mark) for mark in ("\t", ";") if mark in present):
+        scores[SPACES] = 0
     best = max(present, key=scores.__getitem__)
     if best == COMMA_SPACE and not any(re.search(r",\S", line) for line in lines):
         return ","
     return best
+
+
+def _leaves_nothing_to_spaces(lines: list[str], mark: str) -> bool:
+    """Whether the mark is in most lines of values, and spaces hardly part any values besides."""
+    data = [line for line in lines if count_values(cells_in(line, SPACES)) > 1]
+    marked = [line for line in data if mark in line.strip()]
+    parted = [
+        line
+        for line in marked
+        if any(count_values(cell.split()) > 1 and not is_value(cell) for cell in line.split(mark))
+    ]
+    return 2 * (len(marked) - len(parted)) > len(data)
 
 
 def _has_padding_tabs(lines: list[str]) -> bool:

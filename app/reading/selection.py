@@ -1,1 +1,0 @@
-from .tables.reader import read_table as read_table

@@ -1,0 +1,47 @@
+"""The grid that shows how a table was read."""
+
+from leastwise.reading import Choices, Skipped, open_table, preview
+from tests.reading.support import LIMITS
+
+TEXT = "Gain,5\nSlit,2\n\nname,S,Rep 1,Rep 2,\n"
+TEXT += "a,1,2,3,7\n# lamp\nb,2,4,5,7\nc,3,6,8,7\nTotal,6,12,16,21\n"
+
+
+def shown(text, window=None, **choices):
+    choices = Choices(**choices)
+    return preview(open_table(text, choices, LIMITS), choices, LIMITS, **(window or {}))
+
+
+def test_roles_and_skipped_lines():
+    grid = shown(TEXT, {"most_rows": 2})
+    assert [(each.value, each.role) for each in grid.columns] == [
+        ("name", "unused"),
+        ("S", "x"),
+        ("Rep 1", "y"),
+        ("Rep 2", "replicate"),
+        ("#5", "unused"),
+    ]
+    assert [
+        (row.reason, row.lines) if isinstance(row, Skipped) else row.cells for row in grid.rows
+    ] == [
+        ("above the table", ("Gain 5", "Slit 2")),
+        ("a", "1", "2", "3", "7"),
+        ("comment", ("# lamp",)),
+        ("b", "2", "4", "5", "7"),
+        ("not data", ("Total 6 12 16 21",)),
+    ]
+    assert (grid.row_count, grid.column_count) == (3, 5)
+
+
+def test_choices_that_are_refused_still_show():
+    grid = shown(TEXT, x_columns=("nothing",), y_columns=("Rep 2",))
+    assert [each.role for each in grid.columns] == ["unused"] * 3 + ["y", "unused"]
+
+
+def test_a_window_on_a_wide_table():
+    lines = [[f"c{n}" for n in range(2000)], *([str(n * k) for n in range(2000)] for k in (1, 2))]
+    text = "\n".join(map(",".join, lines))
+    grid = shown(text, {"first_column": 1999}, x_columns=("c5",), y_columns=("c1999",))
+    assert [(each.position, each.role) for each in grid.columns] == [(1999, "unused"), (2000, "y")]
+    assert [(each.value, each.role) for each in grid.columns_elsewhere] == [("c5", "x")]
+    assert grid.rows[1].cells == ("3996", "3998")
