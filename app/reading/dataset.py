@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
-from ..limits import Limits as Limits
 from ..messages import Note, counted
 from .choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
-from .choices import Choices as Choices
 
 _NONE: Integers = np.empty(0, np.int64)
 

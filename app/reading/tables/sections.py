@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Integers, Mask
 from ..choices import Choices
 from ..text import MOST_COLUMNS
-from ..values.cells import DATED, QUANTITY
+from ..values.cells import BLANK, DATED, QUANTITY
 from ..values.words import are_years, folded, without_unit
 from .grid import Grid
 from .headings import Header, find_header
@@ -125,7 +125,7 @@ def _lies_in_rows(grid: Grid, data: Integers) -> bool:
     width = int(np.count_nonzero(grid.numeric))
     if not 2 <= len(data) <= min(width, _MOST_ROWS_TO_TURN) or grid.comments[data].any():
         return False
-    first, lead = data[0], int((grid.kinds[:, data[0]] > 0).argmax())
+    first, lead = data[0], int((grid.kinds[:, data] != BLANK).any(axis=1).argmax())
     values = np.count_nonzero(grid.found_kinds[:, first] >= DATED)
     words = grid.words[first] - (values - grid.all_values[first])
     if (grid.words[:first] > 1).any() or (words > 1 and 2 * words > values):

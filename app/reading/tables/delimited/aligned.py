@@ -41,11 +41,14 @@ def with_tabs(text: str, field: str) -> str:
     for gap in islice(_GAP_BEFORE_WORDS.finditer(text), _MOST_TABLES):
         above = text[max(starts[-1], gap.start() - 2000) : gap.start()].split("\n")[-5:]
         words = gap[1].split()
-        is_plate = words == [str(number) for number in range(1, len(words) + 1)]
-        if is_plate or (count_values(words) < 2 and any(map(_holds_values, above))):
+        if _heads_plate(words) or (count_values(words) < 2 and any(map(_holds_values, above))):
             starts.append(gap.start() + 1)
     tables = [text[start:end] for start, end in pairwise([*starts, len(text)])]
     return "".join(_table_with_tabs(table, field) for table in tables)
+
+
+def _heads_plate(words: list[str]) -> bool:
+    return words == [str(number) for number in range(1, len(words) + 1)]
 
 
 def _holds_values(line: str) -> bool:
@@ -79,6 +82,8 @@ def _model_lines(sample: list[str]) -> list[str]:
     counted = [(line, len(cells), count_values(cells)) for line, cells in rows]
     runs = [list(run) for _, run in groupby(counted, key=lambda row: row[2] > 0)]
     run = max(runs, key=lambda run: sum(n / cells for _, cells, n in run if n > 1), default=[])
+    if len(run) > 1 and _heads_plate(run[0][0].split()) and run[1][1] == run[0][1] + 1:
+        run = run[1:]
     usual = commonest(values for _, _, values in run if values > 1)
     return [line for line, cells, values in run if values > 1 and values in (usual, cells)]
 
@@ -149,8 +154,8 @@ def _refit(line: str, shape: _Shape) -> list[str]:
         return whole
     if len(words) == shape.width:
         return words
-    if shape.has_labels and words == [str(number) for number in range(1, shape.width)]:
-        return ["", *words]  # The columns of a plate.
+    if shape.has_labels and len(words) == shape.width - 1 and _heads_plate(words):
+        return ["", *words]
     if cells := _by_position(line, shape):
         return cells
     extra = len(words) - shape.width
