@@ -1,41 +1,79 @@
-"""What parameters and methods are called on the page."""
+"""What the user calls the columns, and what methods and models are called."""
 
 import re
+from collections.abc import Sequence
 
+from ..analysis.data import Data
+from ..formula.names import without_unit
+from ..models.catalogue import CALCULATORS
+from ..models.methods.comparison import Omitted, Ranked
 from ..typography import subscripted
 
-_GREEK = {"alpha": "α", "beta": "β"}
-_PARAMETERS = {"v_max": "Vmax", "k_m": "Km", "gamma_max": "Γmax", "k": "K", "ec50": "EC50"}
-METHODS = {
-    "auto": "Linearized where possible",
+_LONGEST_LABEL, _LONGEST_NAME = 200, 40
+_METHODS = {
     "least-squares": "Least squares",
-    "balanced": "Balanced",
     "x-on-y": "x on y",
     "y-on-x": "y on x",
-    "perpendicular": "Perpendicular",
-    "deming": "Deming",
-    "york": "York",
-    "absolute": "Least absolute deviations",
-    "huber": "Huber",
-    "power": "Least powers",
-    "linearized": "Linearized",
-    "direct": "Direct",
-    "v-nlls": "v-NLLS",
-    "n-nlls": "n-NLLS",
-    "lineweaver-burk": "Lineweaver-Burk",
-    "eadie-hofstee": "Eadie-Hofstee",
-    "scatchard": "Scatchard",
-    "hanes-woolf": "Hanes-Woolf",
-}
+} | {method.name: method.label for each in CALCULATORS.values() for method in each.methods}
 WEIGHTS = {"none": "None", "1/x": "1/x", "1/x2": "1/x²", "1/y": "1/y", "1/y2": "1/y²"}
 
 
 def method_label(method: str) -> str:
-    return METHODS[method]
+    return _METHODS.get(method) or method.capitalize()
 
 
-def parameter_symbol(name: str) -> str:
-    """For built-in models; a typed formula keeps its own names."""
-    if match := re.fullmatch(r"(alpha|beta|b)([\d_]*)", name):
-        return _GREEK.get(match[1], match[1]) + subscripted(match[2]).replace("_", "ˌ")
-    return _PARAMETERS.get(name, name)
+def model_title(model: Ranked | Omitted) -> str:
+    if model.degree:
+        return {2: "Quadratic", 3: "Cubic"}[model.degree]
+    return "Line" if model.calculator == "linear" else CALCULATORS[model.calculator].title
+
+
+def column_labels(data: Data) -> dict[str, str]:
+    """For axes and the headings of tables, by field."""
+    usual = data.calculator.axis_labels
+    return {
+        field: own[:_LONGEST_LABEL] or usual.get(field) or subscripted(field)
+        for field, own in _own_labels(data).items()
+    }
+
+
+def column_names(data: Data) -> dict[str, str]:
+    """For equations and sentences, by field: without units, unless those tell them apart."""
+    own = _own_labels(data)
+    for labels in ([*map(without_unit, own.values())], [*own.values()]):
+        names = [
+            label if _is_name(label) else subscripted(field)
+            for field, label in zip(own, labels, strict=True)
+        ]
+        if _are_distinct(names):
+            return dict(zip(own, names, strict=True))
+    return {field: subscripted(field) for field in own}
+
+
+def confidence_level(data: Data) -> str:
+    return f"{data.request.confidence:g}%"
+
+
+def significance(data: Data) -> float:
+    """The p below which a test agrees with an interval that leaves out zero."""
+    return 1 - data.options.confidence
+
+
+def _own_labels(data: Data) -> dict[str, str]:
+    """As typed for the axes, or else as headed; empty where there is neither."""
+    predictors, request = data.as_fitted.predictors, data.request
+    typed = request.x_label.split(";", len(predictors) - 1)
+    typed += [""] * (len(predictors) - len(typed)) + [request.y_label]
+    return {
+        column.field: " ".join((label.strip() or column.heading).split())
+        for column, label in zip((*predictors, data.as_fitted.response), typed, strict=True)
+    }
+
+
+def _is_name(label: str) -> bool:
+    """A heading such as 2019 would read as a number."""
+    return len(label) <= _LONGEST_NAME and bool(re.search(r"[^\W\d_]", label))
+
+
+def _are_distinct(names: Sequence[str]) -> bool:
+    return len(set(names)) == len(names)

@@ -1,14 +1,20 @@
-"""Write an expression as plain text, a spreadsheet formula, Python, LaTeX or MathML."""
+"""Write an expression with no more brackets than a notation needs."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import lru_cache
-from html import escape
 
-from ..formula.expression import Call, Expression, Negation, Number, Operation, Pi, Symbol, Variable
+from ..formula.expression import (
+    Call,
+    Expression,
+    Indicator,
+    Negation,
+    Number,
+    Operation,
+    Pi,
+    Symbol,
+    Variable,
+)
 from .numbers import in_full
 
 
@@ -23,6 +29,9 @@ class Notation:
     name: Callable[[str], str] = str
     number: Callable[[str], str] = str
     call: Callable[[str, str], str] = "{}({})".format
+    indicator: Callable[[str, str], str] = "[{} = {}]".format
+    """Of a category's name and one of its levels."""
+    comma: str = ", "
     pi: str = "pi"
     brackets: str = "({})"
     plus: str = "{} + {}"
@@ -35,6 +44,8 @@ class Notation:
     power: str = "{}^{}"
     is_stacked: bool = False
     """Fractions and exponents group their parts without brackets."""
+    spells_out_tens: bool = False
+    """2e9 is written as a product."""
     sign_binds_first: bool = False
     """Spreadsheets read -x^2 as (-x)^2."""
 
@@ -47,12 +58,14 @@ class Notation:
                 return self._written(Negation(Number(-value)), variables)
             case Number(value):
                 text = in_full(value)
-                is_product = self.is_stacked and "e" in text
+                is_product = self.spells_out_tens and "e" in text
                 return self.number(text), Binding.PRODUCT if is_product else Binding.ATOM
             case Pi():
                 return self.pi, Binding.ATOM
             case Variable(index):
                 return self.name(variables[index]), Binding.ATOM
+            case Indicator(index, _, level):
+                return self.indicator(self.name(variables[index]), level), Binding.ATOM
             case Symbol(name):
                 return self.name(name), Binding.ATOM
             case Call(function, argument):
@@ -64,6 +77,9 @@ class Notation:
                 return self._operation(node, variables)
 
     def _operation(self, node: Operation, variables: Sequence[str]) -> tuple[str, Binding]:
+        if node.operator in ("min", "max"):
+            arguments = self.write(node.left, variables), self.write(node.right, variables)
+            return self.call(node.operator, self.comma.join(arguments)), Binding.ATOM
         stacked = Binding.SUM if self.is_stacked else None
         if node.operator in "+-":
             flipped = _without_leading_minus(node.right)
@@ -113,83 +129,3 @@ def _is_coefficient(node: Operation) -> bool:
         # 2e1 would read as 20.
         and (isinstance(base, Variable) or (isinstance(base, Symbol) and base.name[0] not in "eE"))
     )
-
-
-def _spreadsheet_call(function: str, argument: str) -> str:
-    return f"LOG({argument},2)" if function == "log2" else f"{function.upper()}({argument})"
-
-
-def _python_call(function: str, argument: str) -> str:
-    name = {"ln": "math.log", "abs": "abs"}.get(function, f"math.{function}")
-    return f"{name}({argument})"
-
-
-def _latex_call(function: str, argument: str) -> str:
-    special = {"exp": "e^{%s}", "sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|"}
-    name = re.sub(r"log(\d+)", r"log_{\1}", function)
-    return special.get(function, rf"\operatorname{{{name}}}\left(%s\right)") % argument
-
-
-@lru_cache(maxsize=512)
-def _mathml_name(name: str) -> str:
-    """One symbol a letter, as in Σx₁²y, with anything after _ as a subscript."""
-    base, _, subscript = name.partition("_")
-    if subscript:
-        return f"<msub>{_mathml_name(base)}{_mathml_name(subscript)}</msub>"
-    symbols = []
-    for letter, index, power in re.findall("([A-Z]{3}|.)([₀-₉ˌ]*)([⁰¹²³⁴-⁹]*)", name):
-        tag = "mi" if len(letter) == 1 and letter.isalpha() and letter != "Σ" else "mtext"
-        symbol = f"<{tag}>{escape(letter)}</{tag}>"
-        for script, digits in (("msub", index), ("msup", power)):
-            if digits:
-                plain = unicodedata.normalize("NFKC", digits).replace("ˌ", ",")
-                symbol = f"<{script}>{symbol}<mn>{plain}</mn></{script}>"
-        symbols.append(symbol)
-    return f"<mrow>{''.join(symbols)}</mrow>" if symbols[1:] else symbols[0]
-
-
-def _mathml_number(text: str) -> str:
-    digits, _, power = text.partition("e")
-    if not power:
-        return f"<mn>{digits}</mn>"
-    return f"<mrow><mn>{digits}</mn><mo>×</mo><msup><mn>10</mn><mn>{power}</mn></msup></mrow>"
-
-
-TEXT = Notation(coefficient="{}{}")
-SPREADSHEET = Notation(
-    call=_spreadsheet_call, pi="PI()", plus="{}+{}", minus="{}-{}", sign_binds_first=True
-)
-PYTHON = Notation(call=_python_call, pi="math.pi", power="{}**{}")
-LATEX = Notation(
-    name=lambda name: re.sub(r"(\d+)$", r"_{\1}", name),
-    number=lambda text: re.sub(r"e(.+)", r" \\times 10^{\1}", text),
-    call=_latex_call,
-    pi=r"\pi",
-    brackets=r"\left({}\right)",
-    times=r"{} \cdot {}",
-    coefficient=r"{}\,{}",
-    over=r"\frac{{{}}}{{{}}}",
-    power="{{{}}}^{{{}}}",
-    is_stacked=True,
-)
-MATHML = Notation(
-    name=_mathml_name,
-    number=_mathml_number,
-    call=lambda function, argument: (
-        f"<msqrt>{argument}</msqrt>"
-        if function == "sqrt"
-        else f"<mi>{function}</mi><mrow><mo>(</mo>{argument}<mo>)</mo></mrow>"
-    ),
-    pi="<mi>π</mi>",
-    brackets="<mrow><mo>(</mo>{}<mo>)</mo></mrow>",
-    plus="{}<mo>+</mo>{}",
-    minus="{}<mo>−</mo>{}",
-    negative='<mo form="prefix">−</mo>{}',
-    times="{}<mo>·</mo>{}",
-    coefficient="{}{}",
-    over="<mfrac><mrow>{}</mrow><mrow>{}</mrow></mfrac>",
-    power="<msup><mrow>{}</mrow><mrow>{}</mrow></msup>",
-    is_stacked=True,
-)
-# Where no maths font is installed, a root sign does not stretch over a stacked fraction.
-FLAT_MATHML = replace(MATHML, over='{}<mo lspace="0" rspace="0">/</mo>{}', is_stacked=False)

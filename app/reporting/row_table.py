@@ -1,31 +1,25 @@
-"""The data row by row, with what the fit makes of each."""
+"""Every row, with what the fit makes of it: for JSON, the CSV and the workbook."""
 
 import io
-from dataclasses import dataclass
-from datetime import timedelta
+import re
 
 import numpy as np
 import polars as pl
 
+from ..analysis.grouped import GroupedFit
+from ..analysis.ranking import Ranking
+from ..analysis.run import Result
 from ..analysis.single import SingleFit
-from ..arrays import Integers
-from ..reading.dataset import Column
-from .numbers import cell, digits_to_resolve, figure
-from .report import Report
+from ..arrays import Floats, Integers
+from ..reading import CATEGORY_MARK, GROUP_MARK, Column
 
-MOST_ROWS_SHOWN = 100
-_MOST_COLUMNS_SHOWN = 12
-
-
-@dataclass(frozen=True)
-class ShownRow:
-    number: int
-    cells: list[str]
-    is_excluded: bool = False
+# A spreadsheet runs a cell that starts like a formula, and may start a cell at any of these.
+_LIKE_A_FORMULA = re.compile(r"(^|[;\t])(?=\s*['=+\-@])")
+_NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
-def row_frame(report: SingleFit) -> pl.DataFrame:
-    fit, diagnostics = report.fit, report.diagnostics
+def row_frame(result: SingleFit) -> pl.DataFrame:
+    fit, diagnostics = result.fit, result.diagnostics
     return pl.DataFrame(
         {
             "row": fit.sample.rows,
@@ -38,91 +32,80 @@ def row_frame(report: SingleFit) -> pl.DataFrame:
     )
 
 
-def csv_export(report: Report) -> bytes:
+def exported_columns(result: Result) -> list[pl.Series]:
     """The rows used, laid out so that the reader gives each column its role again."""
-    dataset, fit = report.dataset, report.fit
-    errors = dataset.error_columns
-    headings = [
-        "row",
-        *(_as_text(column.heading or column.field) for column in report.columns),
-        *(column.field for column in errors),
-        "fitted",
-        "residual",
+    dataset = result.data.dataset
+    fitted, residuals = _fitted_and_residuals(result)
+    columns = [
+        pl.Series("row", dataset.rows),
+        *map(_exported, (*dataset.predictors, dataset.response)),
+        *(pl.Series(column.field, column.values) for column in dataset.error_columns),
     ]
-    series = [dataset.rows, *map(_exported, report.columns + errors), fit.fitted, fit.residuals]
+    if groups := dataset.groups:
+        heading = (groups.heading or "group") + GROUP_MARK
+        columns.append(_labelled(heading, groups.names, groups.codes))
+    return [
+        *columns,
+        pl.Series("fitted", fitted, nan_to_null=True),
+        pl.Series("residual", residuals, nan_to_null=True),
+        *map(_exported, dataset.extras.values()),
+    ]
+
+
+def csv_export(result: Result) -> bytes:
+    columns = exported_columns(result)
     content = io.BytesIO()
-    # Headings go as a row of their own, since two may be the same.
-    pl.DataFrame([headings], orient="row").write_csv(
-        content, include_bom=True, include_header=False, line_terminator="\r\n"
-    )
-    pl.DataFrame({str(place): column for place, column in enumerate(series)}).write_csv(
+    headings = (_as_field(" ".join(column.name.split())) for column in columns)
+    content.write(f"{','.join(headings)}\r\n".encode("utf-8-sig"))
+    pl.DataFrame({str(place): _guarded(each) for place, each in enumerate(columns)}).write_csv(
         content,
         include_header=False,
         line_terminator="\r\n",
+        quote_style="never",
         datetime_format="%Y-%m-%d %H:%M:%S%.f",
         time_format="%H:%M:%S%.f",
     )
     return content.getvalue()
 
 
-def shown_columns(report: Report) -> list[Column]:
-    errors = report.dataset.error_columns
-    return [*report.dataset.predictors[:_MOST_COLUMNS_SHOWN], report.dataset.response, *errors]
+def _fitted_and_residuals(result: Result) -> tuple[Floats, Floats]:
+    """Of a ranking's best model. They are NaN in a group that could not be fitted."""
+    if not isinstance(result, GroupedFit):
+        fit = result.entries[0].fit if isinstance(result, Ranking) else result.fit
+        return fit.fitted, fit.residuals
+    labels = result.data.dataset.groups
+    assert labels
+    members = dict(zip(labels.names, labels.members(), strict=True))
+    fitted, residuals = np.full((2, len(labels.codes)), np.nan)
+    for group in result.fitted:
+        used, _ = members[group.name]
+        fitted[used], residuals[used] = group.result.fit.fitted, group.result.fit.residuals
+    return fitted, residuals
 
 
-def rows_as_read(report: Report) -> list[ShownRow]:
-    """The first and last rows used, and the excluded ones."""
-    return _shown(report, ends(report.fit.sample.size, each_end=10), [])
-
-
-def diagnostic_rows(report: Report) -> list[ShownRow]:
-    """All of them, or those with the largest residuals."""
-    fit, diagnostics = report.fit, report.diagnostics
-    chosen = np.arange(fit.sample.size)
-    if fit.sample.size > MOST_ROWS_SHOWN:
-        sizes = np.abs(diagnostics.scaled_residuals)
-        chosen = np.sort(np.argpartition(-sizes, MOST_ROWS_SHOWN)[:MOST_ROWS_SHOWN])
-    statistics = fit.statistics.standard_error
-    fitted = [figure(value, digits_to_resolve(value, statistics)) for value in fit.fitted[chosen]]
-    residuals = np.where(
-        np.abs(fit.residuals[chosen]) < 1e-10 * statistics, 0, fit.residuals[chosen]
-    )
-    measures = diagnostics.leverages, diagnostics.studentized, diagnostics.cooks_distances
-    figures = [residuals, *(values[chosen].round(9) for values in measures)]
-    return _shown(report, chosen, [fitted, *([figure(v, 4) for v in each] for each in figures)])
-
-
-def ends(count: int, each_end: int) -> Integers:
-    """The indexes of all rows, or of the first and last few."""
-    if count <= 2 * each_end:
-        return np.arange(count)
-    return np.append(np.arange(each_end), np.arange(count - each_end, count))
-
-
-def _shown(report: Report, chosen: Integers, extras: list[list[str]]) -> list[ShownRow]:
-    dataset, columns = report.dataset, shown_columns(report)
-    data = [[cell(value, column) for value in column.values[chosen].tolist()] for column in columns]
-    rows = [
-        ShownRow(number, cells)
-        for number, *cells in zip(dataset.rows[chosen].tolist(), *data, *extras, strict=True)
-    ]
-    for index, number in enumerate(dataset.excluded_rows[:MOST_ROWS_SHOWN].tolist()):
-        cells = [cell(column.excluded_values[index], column) for column in columns]
-        rows.append(ShownRow(number, cells + [""] * len(extras), is_excluded=True))
-    return sorted(rows, key=lambda row: row.number)
-
-
-def _as_text(heading: str) -> str:
-    """A spreadsheet would run a heading that looks like a formula."""
-    heading = " ".join(heading.split())
-    return f"'{heading}" if heading[0] in "=+-@" else heading
+def _labelled(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
+    return pl.Series(heading, names, pl.Enum(names)).gather(codes)
 
 
 def _exported(column: Column) -> pl.Series:
+    heading = column.heading or column.field
+    if column.levels:
+        return _labelled(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
     if column.date_origin is None:
-        return pl.Series(column.values)
-    offsets = np.rint(column.values * (timedelta(days=1) / timedelta(microseconds=1)))
-    moments = pl.Series(np.datetime64(column.date_origin, "us") + offsets.astype("timedelta64[us]"))
+        return pl.Series(heading, column.values)
+    moments = pl.Series(heading, column.moments(column.values))
     if column.is_time_of_day and moments.dt.date().n_unique() == 1:
         return moments.dt.time()
     return moments.dt.date() if (moments.dt.truncate("1d") == moments).all() else moments
+
+
+def _guarded(column: pl.Series) -> pl.Series:
+    if not isinstance(column.dtype, pl.Enum):
+        return column
+    return pl.Series([*map(_as_field, column.dtype.categories)]).gather(column.to_physical())
+
+
+def _as_field(text: str) -> str:
+    """Quotes alone are not enough: where semicolons separate, one in mid-cell is just a sign."""
+    text = _LIKE_A_FORMULA.sub(r"\1'", text)
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text

@@ -2,55 +2,56 @@
 
 from dataclasses import replace
 
+from ..analysis.grouped import GroupedFit
+from ..analysis.ranking import Ranking
+from ..analysis.run import Result
+from ..analysis.single import SingleFit
+from ..fitting.fit import LinearizedFit
 from ..messages import InputError
 from ..models.catalogue import CALCULATORS
-from ..models.methods.comparison import Omitted, Ranked
+from ..models.declaration import Model
+from ..plotting.diagnostics import diagnostic_pictures, transformed_picture
 from ..plotting.fits import Scene, agreement_picture, curve_picture, surface_picture
 from ..plotting.picture import Picture
 from ..plotting.scales import Axis
 from ..plotting.solid import best_azimuth
 from ..reading.dataset import Column
-from ..reporting.names import method_label
-from ..reporting.report import Report
-from ..typography import subscripted
+from ..reporting.names import column_labels, method_label, model_title
 
 DEFAULT_DRAWN = ("band", "residuals", "excluded")
 _MODELS_DRAWN = 3
 
 
-def has_surface(report: Report) -> bool:
-    return "azimuth" in report.model.takes and len(report.dataset.predictors) == 2
+def _leading(result: Result) -> SingleFit:
+    if isinstance(result, Ranking):
+        model = CALCULATORS[result.entries[0].calculator]
+        assert isinstance(model, Model)
+        return SingleFit(model, result.data, result.entries[0].fit)
+    return result.fitted[0].result if isinstance(result, GroupedFit) else result
 
 
-def azimuth(report: Report) -> float:
-    chosen = report.data.request.azimuth
+def has_surface(result: Result) -> bool:
+    return "azimuth" in result.data.calculator.takes and len(result.data.design.predictors) == 2
+
+
+def azimuth(result: Result) -> float:
+    chosen, fit = result.data.request.azimuth, _leading(result).fit
     if chosen is None:
-        return best_azimuth(report.fit.sample.predictors, report.fit.surface.values)
+        return best_azimuth(fit.sample.predictors, fit.surface.values)
     return chosen % 360
 
 
-def column_labels(report: Report) -> dict[str, str]:
-    """By field."""
-    count = len(report.dataset.predictors)
-    x_labels = report.data.request.x_label.split(";", count - 1)
-    typed = [*x_labels, *[""] * (count - len(x_labels)), report.data.request.y_label]
-    usual = {c.field: subscripted(c.field) for c in report.columns} | dict(
-        report.data.calculator.axis_labels
-    )
-    return {
-        column.field: (label.strip() or column.heading or usual[column.field])[:200]
-        for column, label in zip(report.columns, typed, strict=True)
-    }
+def other_pictures(result: Result, name: str) -> list[Picture]:
+    single = _leading(result)
+    if name == "diagnostics":
+        return diagnostic_pictures(single.diagnostics)
+    fits = [fit for fit in single.fit.by_every_method if isinstance(fit, LinearizedFit)]
+    return [transformed_picture(method_label(fit.method), fit) for fit in fits]
 
 
-def model_title(model: Ranked | Omitted) -> str:
-    if model.degree:
-        return {2: "Quadratic", 3: "Cubic"}[model.degree]
-    return "Line" if model.calculator == "linear" else CALCULATORS[model.calculator].title
-
-
-def main_picture(report: Report, width: int) -> Picture:
-    fit, labels = report.fit, column_labels(report)
+def main_picture(result: Result, width: int) -> Picture:
+    report = _leading(result)
+    fit, labels = report.fit, column_labels(report.data)
     *predictor_axes, response_axis = (
         _axis(column, labels[column.field], report) for column in report.model_columns
     )
@@ -65,11 +66,11 @@ def main_picture(report: Report, width: int) -> Picture:
         excluded if report.dataset.excluded_rows.size else (),
         report.predictions,
         report.inversions,
-        None if report.comparison else fit.values.get(report.model.asymptote),
-        report.is_sideways,
+        None if isinstance(result, Ranking) else fit.values.get(report.model.asymptote),
+        report.model.is_sideways,
     )
-    if report.comparison:
-        best, *others = report.comparison.entries[:_MODELS_DRAWN]
+    if isinstance(result, Ranking):
+        best, *others = result.entries[:_MODELS_DRAWN]
         drawn = {model_title(entry): entry.fit for entry in others}
         scene = replace(scene, label=model_title(best), others=drawn)
     if has_surface(report):
@@ -79,7 +80,7 @@ def main_picture(report: Report, width: int) -> Picture:
     return curve_picture(fit, scene)
 
 
-def _axis(column: Column, label: str, report: Report) -> Axis:
+def _axis(column: Column, label: str, report: SingleFit) -> Axis:
     scale = f"{column.field[0]}_scale"
     is_log = getattr(report.data.request, scale) == "log"
     if is_log and (lowest := column.values.min()) < 0:

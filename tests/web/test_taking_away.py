@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from leastwise.calculators.catalogue import CALCULATORS
 from leastwise.formula.evaluation import value_of
 from leastwise.formula.parser import parse
+from leastwise.models.catalogue import CALCULATORS
 from tests.pages import element
 from tests.samples import EIGHT, lists
 

@@ -2,29 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import combinations_with_replacement, groupby
-from math import isnan, prod
+from math import isnan
 
-from ..fitting.fit import (
-    ExactFit,
-    Fit,
-    LinearizedFit,
-    LineFit,
-    NormalEquations,
-)
-from ..fitting.statistics import square_root
-from ..formula.expression import Call, Expression, Number, Operation, Symbol
-from ..typography import subscripted, superscript
-from .names import parameter_symbol
-from .notation import FLAT_MATHML, MATHML
-from .numbers import exact, figure
-from .row_table import ends
+from ...fitting.fit import ExactFit, LineFit, NormalEquations
+from ...fitting.statistics import square_root
+from ...formula.expression import Call, Expression, Number, Operation, Symbol
+from ...typography import superscript
+from ..notations import FLAT_MATHML, MATHML
+from ..numbers import LongDecimal, figure
 
-MOST_PARAMETERS = 6
 _SHORT_FRACTION = 10**7
+_RESULT_DIGITS = 10
 
 Step = list[str]
 """MathML for the sides of one chain of equalities."""
@@ -32,25 +23,16 @@ Step = list[str]
 
 @dataclass(frozen=True)
 class Working:
-    fit: Fit
-    equations: NormalEquations
+    fit: ExactFit
     letters: Sequence[str]
     """Of each predictor, then of the response."""
-
-    @classmethod
-    def of(cls, fit: Fit) -> "Working | None":
-        line = fit.line if isinstance(fit, LinearizedFit) else fit
-        if not isinstance(line, ExactFit):
-            return None
-        fields = (*line.sample.predictor_fields, line.sample.response_field)
-        if isinstance(fit, LinearizedFit):
-            count = len(line.sample.predictors)
-            fields = (*(f"X{i + 1 if count > 1 else ''}" for i in range(count)), "Y")
-        return cls(line, line.normal_equations, [*map(subscripted, fields)])
+    symbols: Sequence[Symbol]
+    digits: int
+    """Of the numbers that a reader calculates with."""
 
     @property
-    def is_too_wide(self) -> bool:
-        return len(self.equations.terms) > MOST_PARAMETERS
+    def equations(self) -> NormalEquations:
+        return self.fit.normal_equations
 
     @cached_property
     def sums(self) -> dict[tuple[int, ...], Fraction]:
@@ -66,43 +48,28 @@ class Working:
     def headings(self) -> list[str]:
         return [self._product_name(term) for term in self.sums]
 
-    @property
-    def totals(self) -> list[str]:
-        return [exact(total) for total in self.sums.values()]
-
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        sample = self.fit.sample
-        chosen = ends(sample.size, 10 if sample.size <= 20 else 5)
-        weights = [1.0] * len(chosen) if sample.weights is None else sample.weights[chosen].tolist()
-        columns = [column[chosen].tolist() for column in (*sample.predictors, sample.response)]
-        for number, *values in zip(sample.rows[chosen].tolist(), *columns, weights, strict=True):
-            *typed, weight = (Decimal(repr(value)) for value in values)
-            yield (
-                number,
-                [exact(prod((typed[i] for i in term), start=weight)) for term in self.sums],
-            )
-
     def normal_equations(self) -> Iterator[tuple[Step, Step]]:
         """Each in symbols, then with the numbers in."""
         terms, sums, parameters = self.equations.terms, self.equations.sums, self.fit.parameters
         rows = [i for i, parameter in enumerate(parameters) if not parameter.fixed]
-        symbols = [Symbol(parameter_symbol(parameter.name)) for parameter in parameters]
+        symbols = self.symbols
         unknowns = [
             Number(p.value) if p.fixed else s for p, s in zip(parameters, symbols, strict=True)
         ]
         for i in [0] if self.fit.method == "balanced" else rows:
             names = [self._sum_name(terms[i] + term) for term in (*terms, (len(self.letters) - 1,))]
-            numbers = [_number(total) for total in sums[i]]
+            numbers = [self._number(total) for total in sums[i]]
             yield (
                 _step(_dot(symbols, names[:-1]), names[-1]),
                 _step(_dot(numbers[:-1], unknowns), numbers[-1]),
             )
 
     def solution(self) -> Iterator[Step]:
-        for parameter, value in zip(self.fit.parameters, self.equations.solution, strict=True):
+        solved = zip(self.fit.parameters, self.symbols, self.equations.solution, strict=True)
+        for parameter, symbol, value in solved:
             if parameter.fixed:
                 continue
-            sides: list[Expression] = [Symbol(parameter_symbol(parameter.name)), _number(value)]
+            sides: list[Expression] = [symbol, self._number(value)]
             if 1 < value.denominator < _SHORT_FRACTION and abs(value.numerator) < _SHORT_FRACTION:
                 sides.insert(1, _over(Number(value.numerator), Number(value.denominator)))
             yield _step(*sides)
@@ -117,19 +84,19 @@ class Working:
             yield _step(
                 self._spread_name(i, j),
                 _about_means(*map(self._sum_name, terms), self._sum_name(())),
-                _about_means(*(_number(self.sums[term]) for term in terms), _number(count)),
-                _number(self._spread(i, j)),
+                _about_means(*(self._number(self.sums[t]) for t in terms), self._number(count)),
+                _result(self._spread(i, j)),
             )
 
     def figures(self) -> Iterator[Step]:
         statistics, last = self.fit.statistics, len(self.letters) - 1
-        sse, total = _number(statistics.sse), _number(statistics.about_mean)
+        sse, total = _result(statistics.sse), _result(statistics.about_mean)
         yield _step(Symbol("SSE"), *self._sse_sides(), sse)
         if not isnan(self.fit.r):
             if isinstance(self.fit, LineFit):
                 pairs = (0, 1), (0, 0), (1, 1)
                 names = _correlation(*(self._spread_name(*pair) for pair in pairs))
-                numbers = _correlation(*(_number(self._spread(*pair)) for pair in pairs))
+                numbers = _correlation(*(_result(self._spread(*pair)) for pair in pairs))
             else:
                 names = _root_of_share(Symbol("SSE"), self._spread_name(last, last))
                 numbers = _root_of_share(sse, total)
@@ -147,13 +114,15 @@ class Working:
         if any(parameter.fixed for parameter in self.fit.parameters):
             return [Symbol(f"Σ{'w' if self.fit.sample.weighting else ''}e²")]
         last = (len(self.letters) - 1,)
-        symbols = [Symbol(parameter_symbol(parameter.name)) for parameter in self.fit.parameters]
         names = [self._sum_name(term + last) for term in self.equations.terms]
-        *totals, squares = map(_number, self.equations.sums[-1])
+        *totals, squares = map(self._number, self.equations.sums[-1])
         return [
-            Operation("-", self._sum_name(last + last), _dot(symbols, names)),
-            Operation("-", squares, _dot([*map(_number, self.equations.solution)], totals)),
+            Operation("-", self._sum_name(last + last), _dot(self.symbols, names)),
+            Operation("-", squares, _dot([*map(self._number, self.equations.solution)], totals)),
         ]
+
+    def _number(self, value: Fraction) -> Expression:
+        return Number(LongDecimal.of(value, self.digits))
 
     def _spread(self, i: int, j: int) -> Fraction:
         return self.sums[i, j] - self.sums[i,] * self.sums[j,] / self.equations.sums[0][0]
@@ -174,8 +143,8 @@ def _step(*sides: Expression) -> Step:
     return [(FLAT_MATHML if isinstance(side, Call) else MATHML).write(side) for side in sides]
 
 
-def _number(value: Fraction) -> Expression:
-    return Number(float(exact(value)))
+def _result(value: Fraction) -> Expression:
+    return Number(LongDecimal.of(value, _RESULT_DIGITS))
 
 
 def _figure(value: float) -> Expression:
@@ -208,6 +177,6 @@ def _root_step(name: str, top: Symbol, value: Fraction, count: int, lost: int) -
     return _step(
         Symbol(name),
         Call("sqrt", _over(top, Operation("-", Symbol("n"), Number(lost)))),
-        Call("sqrt", _over(_number(value), Number(count - lost))),
+        Call("sqrt", _over(_result(value), Number(count - lost))),
         _figure(square_root(value / (count - lost))),
     )

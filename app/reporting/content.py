@@ -1,0 +1,141 @@
+"""A result as plain data, from which the page, the workbook and the printed summary are made."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import ClassVar, Literal
+
+from .rounding import Rounded
+
+
+@dataclass(frozen=True)
+class Action:
+    """What the page offers as a button. Elsewhere it is its label, or is left out."""
+
+    label: str
+    kind: Literal["set", "toggle_row", "move"]
+    target: str = ""
+    """The reading to exclude or restore, or the calculator to move to."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    description: str = ""
+    """For a label that means little out of its row."""
+
+
+Cell = str | Rounded | Action
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    text: str
+    tone: Literal["plain", "hint", "aside", "warning"] = "plain"
+    actions: Sequence[Action] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    symbol: str
+    value: Rounded
+    meaning: str = ""
+    error: Rounded | None = None
+
+
+@dataclass(frozen=True)
+class Figures:
+    kind: ClassVar[str] = "figures"
+    title: str
+    items: Sequence[Figure]
+
+
+@dataclass(frozen=True)
+class Grid:
+    kind: ClassVar[str] = "grid"
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    """The first cell of each is its heading."""
+    prose: Sequence[str] = ()
+    """The headings of columns that hold phrases."""
+    is_sortable: bool = False
+    struck: frozenset[int] = frozenset()
+    """The indexes of rows that are excluded from the fit."""
+
+    @classmethod
+    def of_columns(
+        cls,
+        title: str,
+        columns: Iterable[tuple[str, Sequence[Cell]]],
+        *,
+        prose: Sequence[str] = (),
+        is_sortable: bool = False,
+    ) -> "Grid":
+        """A column with nothing in it is left out."""
+        headings, cells = zip(*(each for each in columns if any(each[1])), strict=True)
+        return cls(title, headings, list(zip(*cells, strict=True)), prose, is_sortable)
+
+
+@dataclass(frozen=True)
+class Steps:
+    kind: ClassVar[str] = "steps"
+    title: str
+    lines: Sequence[str | list[str]]
+    """Words, or MathML for the sides of a chain of equalities."""
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """Text to paste into another program."""
+
+    kind: ClassVar[str] = "snippet"
+    key: str
+    title: str
+    text: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Plots:
+    kind: ClassVar[str] = "plots"
+    name: str
+
+
+Block = Paragraph | Figures | Grid | Steps | Snippet | Plots
+
+
+class Place(Enum):
+    ABOVE_PLOT = auto()
+    BELOW_PLOT = auto()
+    UNFOLDED = auto()
+    """Among the folded sections, but open."""
+    FOLDED = auto()
+    """Not made until it is opened."""
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    make: Callable[[], Iterable[Block]]
+    place: Place = Place.BELOW_PLOT
+    title: str = ""
+    """Of its fold."""
+    sheet: str = ""
+    """Where it goes in the workbook, if anywhere."""
+
+
+@dataclass(frozen=True)
+class Description:
+    heading: str
+    """The equation, or the model."""
+    summary: str
+    method: str
+    headline: Sequence[Figure]
+    notes: Sequence[Paragraph]
+    sections: Sequence[Section]
+    sure_digits: int
+    """How many of a figure's digits the solver vouches for."""
+
+
+def words_of(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return cell
+    return cell.label if isinstance(cell, Action) else cell.typeset

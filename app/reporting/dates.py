@@ -1,0 +1,54 @@
+"""How a copy of an equation turns a date or a time into the number that was fitted."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from ..formula.expression import Number
+from ..reading import Column
+from .notation import Notation
+
+_DAY = timedelta(days=1)
+_FIRST_SHARED_DATE = datetime(1900, 3, 1)
+"""Spreadsheets disagree on the dates before this."""
+
+
+def spreadsheet_time(cell: str, column: Column, notation: Notation) -> str:
+    """A spreadsheet counts days, and holds a time as a fraction of one."""
+    if (origin := column.date_origin) is None:
+        return cell
+    parts = [cell]
+    if not column.is_time_of_day:
+        start = max(origin, _FIRST_SHARED_DATE)
+        parts.append(f"DATE({notation.comma.join(map(str, start.timetuple()[:3]))})")
+        if early := (start.date() - origin.date()).days:
+            parts[-1] += f"+{early}"
+    if seconds := _since_midnight(origin).total_seconds():
+        parts.append(f"{notation.write(Number(seconds))}/86400")
+    days = f"({'-'.join(parts)})" if parts[1:] else cell
+    if column.time_step > _DAY:
+        return f"({days}/{notation.write(Number(column.time_step / _DAY))})"
+    return days if column.time_step == _DAY else f"({days}*{_DAY // column.time_step})"
+
+
+def python_time(name: str, column: Column) -> str:
+    if (origin := column.date_origin) is None:
+        return name
+    start = repr(origin).removeprefix("datetime.").replace(", 0, 0)", ")")
+    if column.is_time_of_day:
+        start = f"timedelta(seconds={_since_midnight(origin).total_seconds():.15g})"
+    unit = "days=365.25" if column.time_unit == "years" else f"{column.time_unit}=1"
+    return f"(({name} - {start})/timedelta({unit}))"
+
+
+def python_imports(names: Sequence[str], columns: Sequence[Column]) -> list[str]:
+    """With a comment on what each dated variable must be."""
+    kinds = [
+        f"# {name} is a {'timedelta since 0:00' if column.is_time_of_day else 'datetime'}."
+        for name, column in zip(names, columns, strict=True)
+        if column.date_origin
+    ]
+    return ["from datetime import datetime, timedelta", *kinds] if kinds else []
+
+
+def _since_midnight(moment: datetime) -> timedelta:
+    return moment - moment.replace(hour=0, minute=0, second=0, microsecond=0)

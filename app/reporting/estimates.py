@@ -1,0 +1,64 @@
+"""The columns that every table of estimates or of tests has."""
+
+from collections.abc import Sequence
+from math import inf, isnan
+
+from ..fitting.fit import Estimate
+from .content import Cell
+from .phrases import Test, uncertainty_of
+from .rounding import Rounded, interval_end, probability, shown, to_uncertainty, whole
+
+Columns = list[tuple[str, Sequence[Cell]]]
+
+
+def value_of(estimate: Estimate) -> Rounded:
+    if estimate.fixed:
+        return shown(estimate.value, 15)
+    return interval_end(estimate.value, uncertainty_of(estimate))
+
+
+def error_of(estimate: Estimate) -> Cell:
+    error = estimate.standard_error
+    return "fixed" if estimate.fixed else if_defined(to_uncertainty(error, error))
+
+
+def if_defined(figure: Rounded) -> Cell:
+    return "" if isnan(figure.value) else figure
+
+
+def interval_columns(estimates: Sequence[Estimate], heading: str) -> Columns:
+    def end(value: float, estimate: Estimate) -> Cell:
+        return if_defined(interval_end(value, uncertainty_of(estimate)))
+
+    return [
+        (f"{heading} from", [end(each.low, each) for each in estimates]),
+        ("to", [end(each.high, each) for each in estimates]),
+    ]
+
+
+def estimate_columns(estimates: Sequence[Estimate], level: str, heading: str = "Value") -> Columns:
+    return [
+        (heading, [*map(value_of, estimates)]),
+        ("Its standard error", [*map(error_of, estimates)]),
+        *interval_columns(estimates, f"{level} interval"),
+    ]
+
+
+def p_column(estimates: Sequence[Estimate]) -> Columns:
+    return [("p", [if_defined(probability(each.p)) for each in estimates])]
+
+
+def columns_of_tests(tests: Sequence[Test]) -> Columns:
+    """F tests, or χ² tests where the variance is known."""
+    if tests[0].df2 in (None, inf):
+        columns: Columns = [
+            ("χ²", [shown(test.f * test.df1, 4) for test in tests]),
+            ("Degrees of freedom", [whole(test.df1) for test in tests]),
+        ]
+    else:
+        columns = [
+            ("F", [shown(test.f, 4) for test in tests]),
+            ("Degrees of freedom", [whole(test.df1) for test in tests]),
+            ("and", [whole(test.df2 or 0) for test in tests]),
+        ]
+    return [*columns, ("p", [probability(test.p) for test in tests])]

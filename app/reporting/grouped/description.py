@@ -1,0 +1,185 @@
+"""The description of a fit to groups: one table of their parameters, and how they differ."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ...analysis.grouped import FailedGroup, Group, GroupedFit
+from ...fitting.fit import Estimate, LineFit
+from ...fitting.nested import FTest
+from ...messages import counted, listing
+from ..content import (
+    Action,
+    Block,
+    Cell,
+    Description,
+    Figure,
+    Figures,
+    Grid,
+    Paragraph,
+    Place,
+    Section,
+)
+from ..equations import prose_equation
+from ..estimates import Columns, columns_of_tests, error_of, estimate_columns, p_column, value_of
+from ..notes import note_paragraphs
+from ..rounding import near_one, shown, whole
+from ..single.answers import answer_sections
+from ..single.named import NamedFit
+from ..single.rows import data_section
+from .sentences import first_fit, group_method, group_summary
+
+_FEW = 4
+"""Up to this many groups have their details unfolded."""
+
+
+def describe_groups(result: GroupedFit) -> Description:
+    named, fitted = first_fit(result), result.fitted
+    detail = Place.BELOW_PLOT if len(fitted) <= _FEW else Place.FOLDED
+    sections = [
+        Section("groups", lambda: _by_group(result, named), sheet="Parameters"),
+        *answer_sections(named, {group.name: group.result for group in fitted}),
+        Section("tests", lambda: _tests(result, named), sheet="Tests"),
+    ]
+    if any(group.differences for group in fitted):
+        title = "Differences and ratios"
+        sections.append(Section("gaps", lambda: _gaps(result, named), detail, title, "Tests"))
+    sections += [
+        Section(
+            "intervals",
+            lambda: _intervals(result, named),
+            Place.FOLDED,
+            "Each group’s intervals and equation",
+            "Intervals",
+        ),
+        data_section(result.data),
+    ]
+    symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
+    return Description(
+        heading=prose_equation(named.fit.equations[0].expression, named.variables, symbols),
+        summary=group_summary(result),
+        method=group_method(result, named),
+        headline=(),
+        notes=[*_warnings(result), *note_paragraphs(result.notes, result.data)],
+        sections=sections,
+        sure_digits=named.sure_digits,
+    )
+
+
+def _opening(name: str, label: str = "") -> Action:
+    return Action(label or name, "set", "", {"show": f"group:{name}"}, f"Open {name}")
+
+
+def _troubles(group: Group | FailedGroup) -> str:
+    if isinstance(group, FailedGroup):
+        return f"Not fitted. {group.error}"
+    return " ".join(note.message for note in group.result.notes if note.level == "warning")
+
+
+def _warnings(result: GroupedFit) -> Iterator[Paragraph]:
+    troubled = {group.name: text for group in result.groups if (text := _troubles(group))}
+    if len(troubled) > 2:
+        text = f"{counted(len(troubled), 'group')} have warnings: {listing([*troubled])}."
+        yield Paragraph(f"{text} The table gives each.", "warning")
+        return
+    openable = {group.name for group in result.fitted}
+    for name, text in troubled.items():
+        actions = [_opening(name, f"Open {name}")] if name in openable else []
+        yield Paragraph(f"{name}: {text}", "warning", actions)
+
+
+def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+    def column(cell: Callable[[Group], Cell]) -> list[Cell]:
+        return [cell(group) if isinstance(group, Group) else "" for group in result.groups]
+
+    labels = result.data.dataset.groups
+    names = [_opening(g.name) if isinstance(g, Group) else g.name for g in result.groups]
+    columns: Columns = [
+        ((labels and labels.heading) or "Group", names),
+        ("n", column(lambda group: whole(group.result.fit.sample.size))),
+    ]
+    for index, parameter in enumerate(named.fit.parameters):
+        heading = named.symbol(parameter.name)
+        if parameter.name in result.shared:
+            heading += ", shared"
+        estimates = [
+            group.result.fit.parameters[index] if isinstance(group, Group) else None
+            for group in result.groups
+        ]
+        columns.append((heading, [value_of(each) if each else "" for each in estimates]))
+        columns.append(("±", [error_of(each) if each else "" for each in estimates]))
+    columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
+    columns.append(("Warnings", [*map(_troubles, result.groups)]))
+    is_long = len(result.groups) > _FEW
+    yield Grid.of_columns("Parameters by group", columns, prose=["Warnings"], is_sortable=is_long)
+
+
+def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
+    if name in result.shared:
+        others = ",".join(each for each in result.shared if each != name)
+        return Action("Let it differ", "set", "", {"share": others}, f"Let {symbol} differ")
+    shared = {"share": ",".join([*result.shared, name])}
+    return Action("Same in all groups", "set", "", shared, f"{symbol}: same in all groups")
+
+
+def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+    tests, is_line = result.tests, isinstance(named.fit, LineFit)
+    rows = [
+        (named.symbol(name), test, _sharing(result, name, named.symbol(name)))
+        for name, test in tests.parameters.items()
+    ]
+    listed: list[tuple[str, FTest, Cell]] = [*(rows[::-1] if is_line else rows)]
+    if tests.heights:
+        listed.insert(1, ("Height, given one slope", tests.heights, ""))
+    if tests.whole:
+        listed.append((f"The whole {'line' if is_line else 'curve'}", tests.whole, ""))
+    if listed:
+        names, each, actions = zip(*listed, strict=True)
+        columns: Columns = [("In", names), *columns_of_tests(each), ("Change", actions)]
+        yield Grid.of_columns("Do the groups differ?", columns)
+        yield Paragraph(
+            "Each test asks how much worse the fit is with that made the same in all groups. "
+            "A large p does not show that they are the same.",
+            "hint",
+        )
+    for name in result.shared:
+        symbol = named.symbol(name)
+        yield Paragraph(
+            f"{symbol} is the same in all groups.", "hint", [_sharing(result, name, symbol)]
+        )
+    pooled = result.pooled
+    figures = [
+        Figure("n", whole(pooled.size)),
+        Figure("Degrees of freedom", whole(pooled.degrees_of_freedom)),
+        Figure("SSE", shown(pooled.sse), "sum of squared residuals"),
+        Figure("Standard error", shown(pooled.standard_error), "of the estimate"),
+    ]
+    yield Figures("All groups together", figures)
+
+
+def _listed(named: NamedFit, rows: Sequence[tuple[str, str, Estimate]], heading: str) -> Columns:
+    groups, names, estimates = zip(*rows, strict=True)
+    return [
+        ("Group", groups),
+        ("Parameter", [*map(named.symbol, names)]),
+        *estimate_columns(estimates, named.level, heading),
+    ]
+
+
+def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+    first, *others = result.fitted
+    is_long = len(others) > _FEW
+    if rows := [(g.name, *each) for g in others for each in g.differences.items()]:
+        columns = _listed(named, rows, "Difference") + p_column([row[2] for row in rows])
+        yield Grid.of_columns(f"Differences from {first.name}", columns, is_sortable=is_long)
+    if rows := [(g.name, *each) for g in others for each in g.ratios.items()]:
+        columns = _listed(named, rows, "Ratio")
+        yield Grid.of_columns(f"Ratios to {first.name}", columns, is_sortable=is_long)
+    if others[1:]:
+        yield Paragraph("Each interval and p is for one comparison, not for all at once.", "hint")
+
+
+def _intervals(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+    fitted = result.fitted
+    rows = [(g.name, each.name, each) for g in fitted for each in g.result.fit.parameters]
+    yield Grid.of_columns("Intervals by group", _listed(named, rows, "Value"), is_sortable=True)
+    equations = [(g.name, NamedFit(g.result).equation.in_names(named.variables)) for g in fitted]
+    yield Grid("Equations by group", ["Group", "Equation"], equations, prose=["Equation"])

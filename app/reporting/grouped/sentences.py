@@ -1,0 +1,124 @@
+"""Whether the groups differ, in a plain sentence for each test."""
+
+from collections.abc import Iterator
+from math import isnan
+
+from ...analysis.grouped import GroupedFit
+from ...fitting.fit import LineFit
+from ...fitting.nested import FTest
+from ...messages import counted, listing
+from ..phrases import bracketed, interval, joined, p_is, plus_minus, tested
+from ..single.named import NamedFit
+from ..single.sentences import method_of
+
+_MOST_NAMED = 3
+
+
+def first_fit(result: GroupedFit) -> NamedFit:
+    """Its names are those of every group."""
+    return NamedFit(result.fitted[0].result)
+
+
+def group_summary(result: GroupedFit) -> str:
+    named = first_fit(result)
+    tell = _line_tests if isinstance(named.fit, LineFit) else _curve_tests
+    sentences = [*tell(result, named)] or [_untested(result, named)]
+    if failed := len(result.groups) - len(result.fitted):
+        sentences.append(f"{counted(failed, 'group')} could not be fitted.")
+    return joined(sentences)
+
+
+def group_method(result: GroupedFit, named: NamedFit) -> str:
+    what = "The formula" if result.data.request.formula else result.model.printed
+    how = f"{what} was fitted to each group by {method_of(named)}"
+    if result.shared:
+        shared = listing([*map(named.symbol, result.shared)])
+        how = f"{what} was fitted to all groups at once by {method_of(named)}, sharing {shared}"
+    tests = ""
+    if whole := result.tests.whole:
+        tests = f"Tests are extra-sum-of-squares {'F' if whole.df2 is not None else 'χ²'} tests."
+    return joined([f"{how} (n = {result.pooled.size:,}).", tests, "± is one standard error."])
+
+
+def _among(result: GroupedFit) -> str:
+    names = [group.name for group in result.fitted]
+    if len(names) > _MOST_NAMED:
+        return f"among the {len(names):,} groups"
+    return f"{'between' if len(names) == 2 else 'among'} {listing(names)}"
+
+
+def _is_done(test: FTest | None) -> bool:
+    return test is not None and not isnan(test.p)
+
+
+def _gap(result: GroupedFit, named: NamedFit, name: str, subject: str) -> str:
+    """How far apart two groups are in one parameter."""
+    first, second, *others = result.fitted
+    if others:
+        return ""
+    if (ratio := second.ratios.get(name)) and not isnan(ratio.low):
+        details = bracketed(interval(ratio, named.level))
+        times = plus_minus(ratio).partition(" ±")[0]
+        return f"{subject} for {second.name} is {times} times that for {first.name}{details}."
+    if difference := second.differences.get(name):
+        details = bracketed(interval(difference, named.level))
+        return (
+            f"{subject} for {second.name} less that for {first.name} is "
+            f"{plus_minus(difference)}{details}."
+        )
+    return ""
+
+
+def _curve_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
+    level, among, whole = named.significance, _among(result), result.tests.whole
+    tests = {name: test for name, test in result.tests.parameters.items() if _is_done(test)}
+    differing = [name for name, test in tests.items() if test.p < level]
+    alike = [name for name in tests if name not in differing]
+    for name in differing:
+        where = f" {among}" if name == differing[0] else " too"
+        yield f"{named.symbol(name)} differs{where} ({tested(tests[name], level)})."
+    doubts = [f"{named.symbol(name)} does ({p_is(tests[name].p, level)})" for name in alike]
+    if differing and alike:
+        yield f"There is no evidence that {', or that '.join(doubts)}."
+    if len(differing) == 1 == len(tests):
+        yield _gap(result, named, differing[0], named.symbol(differing[0]))
+    if not differing and whole and _is_done(whole):
+        if whole.p < level:
+            alone = ", though no one parameter does by itself" if tests else ""
+            yield f"The curves differ {among} ({tested(whole, level)}){alone}."
+        else:
+            yield f"There is no evidence that the curves differ {among} ({tested(whole, level)})."
+
+
+def _line_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
+    """In the usual order: do the slopes differ, and if not, do the heights?"""
+    level, among, tests = named.significance, _among(result), result.tests
+    slopes, heights = tests.parameters.get("beta"), tests.heights
+    if slopes and _is_done(slopes):
+        if slopes.p < level:
+            yield f"The slopes differ {among} ({tested(slopes, level)})."
+            yield _gap(result, named, "beta", "The slope")
+            return
+        yield f"There is no evidence that the slopes differ {among} ({tested(slopes, level)})."
+        among = ""
+    else:
+        heights, among = tests.parameters.get("alpha"), f" {among}"
+    if heights and _is_done(heights):
+        claim = "" if heights.p < level else "there is no evidence that "
+        yield f"With one slope, {claim}the heights differ{among} ({tested(heights, level)})."
+        if heights.p < level and "beta" in result.shared:
+            yield _gap(result, named, "alpha", "The height")
+
+
+def _untested(result: GroupedFit, named: NamedFit) -> str:
+    fitted = result.fitted
+    if len(fitted) > _MOST_NAMED:
+        return f"{len(fitted):,} groups were fitted, with no test of whether they differ."
+    sentences = []
+    for group in fitted:
+        parameters = [each for each in group.result.fit.parameters if not each.fixed]
+        values = [f"{named.symbol(each.name)} = {plus_minus(each)}" for each in parameters]
+        sentences.append(
+            f"For {group.name}, {listing(values)} (n = {group.result.fit.sample.size:,})."
+        )
+    return joined(sentences)

@@ -1,0 +1,85 @@
+"""The pieces that sentences about a fit are made of."""
+
+from collections.abc import Iterable
+from math import inf, isfinite, isnan
+from typing import Protocol
+
+from ..fitting.fit import Estimate
+from .rounding import interval_end, shown, to_uncertainty, whole
+
+
+class Test(Protocol):
+    @property
+    def f(self) -> float: ...
+    @property
+    def df1(self) -> int: ...
+    @property
+    def df2(self) -> float | None: ...
+    @property
+    def p(self) -> float: ...
+
+
+def uncertainty_of(estimate: Estimate) -> float:
+    """What to round it to: its standard error, or a like share of its interval."""
+    if isfinite(estimate.standard_error):
+        return estimate.standard_error
+    sides = (estimate.value - estimate.low, estimate.high - estimate.value)
+    return min((side / 2 for side in sides if side > 0), default=inf)
+
+
+def plus_minus(estimate: Estimate, *, briefly: bool = True) -> str:
+    """Such as "0.064 ± 0.008"."""
+    error = uncertainty_of(estimate)
+    value = to_uncertainty(estimate.value, error, briefly=briefly).typeset
+    if not 0 < estimate.standard_error < inf:
+        return value
+    if error > 10 * abs(estimate.value):
+        value = shown(estimate.value, 1).typeset
+    return f"{value} ± {to_uncertainty(error, error, briefly=briefly).typeset}"
+
+
+def interval(estimate: Estimate, level: str) -> str:
+    """Such as "95% interval 0.047 to 0.086"; empty where there is none."""
+    if isnan(estimate.low) or isnan(estimate.high) or estimate.low == estimate.high:
+        return ""
+    low, high = (
+        interval_end(end, uncertainty_of(estimate), briefly=True).typeset
+        for end in (estimate.low, estimate.high)
+    )
+    ends = {
+        (True, True): f"{low} to {high}",
+        (True, False): f"from {low} up, with no limit",
+        (False, True): f"from {high} down, with no limit",
+        (False, False): "without limits",
+    }
+    return f"{level} interval {ends[isfinite(estimate.low), isfinite(estimate.high)]}"
+
+
+def bracketed(*parts: str) -> str:
+    """With a space before it; empty if the parts are."""
+    return f" ({', '.join(filter(None, parts))})" if any(parts) else ""
+
+
+def p_is(p: float, threshold: float = 0.05) -> str:
+    """With the digits that show which side of the threshold it is on."""
+    if p < 0.001:
+        return "p < 0.001"
+    digits = next((d for d in range(2, 6) if float(f"{p:.{d}g}") != round(threshold, 9)), 2)
+    return f"p = {p:#.{digits}g}"
+
+
+def tested(test: Test, threshold: float) -> str:
+    """Such as "F(1, 19) = 25.5, p < 0.001". With a known variance the test is of χ²."""
+    if test.df2 in (None, inf):
+        statistic = f"χ²({test.df1}) = {_statistic(test.f * test.df1)}"
+    else:
+        statistic = f"F({test.df1}, {whole(test.df2 or 0).text}) = {_statistic(test.f)}"
+    return f"{statistic}, {p_is(test.p, threshold)}"
+
+
+def joined(sentences: Iterable[str]) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _statistic(value: float) -> str:
+    return (whole(round(value)) if 999 < value < 1e6 else shown(value, 3)).typeset

@@ -1,0 +1,126 @@
+"""What was asked of a fit: y at chosen x, and x from y. Groups add a column to each table."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
+from math import inf, isnan
+
+from ...analysis.single import SingleFit
+from ...inference.inversion import Inversion
+from ...reading import Column
+from ...solvers.lines.fits import ComparisonLine
+from ..content import Cell, Grid, Place, Section, words_of
+from ..estimates import Columns
+from ..rounding import reading, to_uncertainty
+from .named import NamedFit
+
+_OUTSIDE = "Extrapolated"
+_MOST_ROWS_ABOVE_PLOT = 4
+
+Results = Mapping[str, SingleFit]
+"""By group. A single fit has an empty name."""
+Tabulation = Callable[[NamedFit, SingleFit], Columns]
+
+
+def answer_sections(named: NamedFit, results: Results | None = None) -> Iterator[Section]:
+    result, results = named.result, results or {"": named.result}
+    x, y = named.predictor, named.response
+    if result.predictions:
+        is_comparison = isinstance(named.fit, ComparisonLine)
+        title = "Bias at chosen levels" if is_comparison else f"Predicted {y}"
+        count = len(result.predictions.extrapolated)
+        yield _section("predictions", title, count, _predictions, named, results)
+    if result.inversions:
+        count = len(result.inversions)
+        yield _section("inversions", f"{x} from {y}", count, _inversions, named, results)
+
+
+def _section(
+    key: str, title: str, count: int, tabulate: Tabulation, named: NamedFit, results: Results
+) -> Section:
+    def make() -> list[Grid]:
+        parts = [tabulate(named, result) for result in results.values()]
+        columns: Columns = [("Group", [name for name in results for _ in range(count)])]
+        for alike in zip(*parts, strict=True):
+            columns.append((alike[0][0], [*chain.from_iterable(cells for _, cells in alike)]))
+        return [Grid.of_columns(title, columns, prose=["Remark"], is_sortable=not is_short)]
+
+    is_short = count * len(results) <= _MOST_ROWS_ABOVE_PLOT
+    place = Place.ABOVE_PLOT if is_short else Place.BELOW_PLOT
+    return Section(key, make, place, sheet="Predictions")
+
+
+def _heading(named: NamedFit, column: Column) -> str:
+    """Questions and answers are in the original units, whatever was fitted."""
+    if named.result.data.design.is_transformed:
+        return column.heading or column.field
+    return named.labels.get(column.field) or column.heading
+
+
+def _predictions(named: NamedFit, result: SingleFit) -> Columns:
+    assert result.predictions
+    design, predictions, band = result.data.design, result.predictions, result.predictions.band
+    response = design.response.column
+    errors = ((band.mean_high - band.mean_low) / 4).tolist()
+
+    def figures(values: Sequence[float]) -> list[Cell]:
+        pairs = zip(values, errors, strict=True)
+        return ["" if isnan(value) else reading(value, response, error) for value, error in pairs]
+
+    columns: Columns = [
+        (_heading(named, column), [_given(value, column) for value in values.tolist()])
+        for column, values in zip(design.columns, predictions.points, strict=True)
+    ]
+    columns.append((_heading(named, response), figures(band.values.tolist())))
+    if isinstance(result.fit, ComparisonLine):
+        levels = predictions.points[0]
+        spans = {"Bias": band.values, f"{named.level} interval from": band.mean_low}
+        spans = {name: ends - levels for name, ends in (spans | {"to": band.mean_high}).items()}
+        columns += [(name, figures(values.tolist())) for name, values in spans.items()]
+    else:
+        columns += [
+            (f"{named.level} interval for the mean, from", figures(band.mean_low.tolist())),
+            ("to", figures(band.mean_high.tolist())),
+            ("For a new reading, from", figures(band.low.tolist())),
+            ("to", figures(band.high.tolist())),
+        ]
+    remarks = [
+        "The model has no value here" if isnan(value) else _OUTSIDE if is_outside else ""
+        for value, is_outside in zip(band.values, predictions.extrapolated, strict=True)
+    ]
+    return [*columns, ("Remark", remarks)]
+
+
+def _given(value: float, column: Column) -> Cell:
+    return column.levels[int(value)] if column.levels else reading(value, column)
+
+
+def _inversions(named: NamedFit, result: SingleFit) -> Columns:
+    design, inversions = result.data.design, result.inversions
+    predictor, response = design.columns[0], design.response.column
+    unit = f", {predictor.time_unit}" if predictor.date_origin else ""
+
+    def figures(name: str) -> list[Cell]:
+        pairs = [(getattr(each, name), each.standard_error) for each in inversions]
+        return ["" if isnan(value) else reading(value, predictor, error) for value, error in pairs]
+
+    errors = [each.standard_error for each in inversions]
+    return [
+        (_heading(named, response), [reading(each.reading, response) for each in inversions]),
+        (_heading(named, predictor), [root or "none" for root in figures("root")]),
+        (f"Its standard error{unit}", ["" if isnan(e) else to_uncertainty(e, e) for e in errors]),
+        (f"{named.level} interval for an unknown, from", figures("low")),
+        ("to", figures("high")),
+        ("Remark", [_remark(each, predictor) for each in inversions]),
+    ]
+
+
+def _remark(inversion: Inversion, predictor: Column) -> str:
+    if isnan(inversion.root):
+        return "The fit never gives this value"
+    remarks = [_OUTSIDE] if inversion.extrapolated else []
+    if inversion.high - inversion.low == inf:
+        remarks.append("The data do not bound it")
+    if inversion.other_roots:
+        others = (reading(x, predictor, inversion.standard_error) for x in inversion.other_roots)
+        remarks.append(f"Also at {', '.join(map(words_of, others))}")
+    return ". ".join(remarks)

@@ -1,0 +1,93 @@
+"""A fit as a calibration: its limits, and its standards read back."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...inference.calibration import Calibration, by_each_weighting
+from ..content import Action, Block, Cell, Figure, Figures, Grid, Paragraph, Place, Section
+from ..estimates import Columns
+from ..names import WEIGHTS
+from ..numbers import UNDEFINED
+from ..rounding import near_one, percent, shown, whole
+from .named import NamedFit
+from .rows import MOST_ROWS_SHOWN
+
+_ADVICE = (
+    "R² hardly notices the lowest standards. Prefer the weighting with the least relative "
+    "standard error. A dash marks a weighting that some row cannot take."
+)
+
+
+def calibration_sections(named: NamedFit) -> Iterator[Section]:
+    if calibration := named.result.calibration:
+        place = Place.UNFOLDED if misreading(named) else Place.FOLDED
+        title = "Calibration: limits and standards"
+        yield Section("calibration", lambda: _blocks(named, calibration), place, title, "Standards")
+
+
+def misreading(named: NamedFit) -> Paragraph | None:
+    """Of the lowest standard, although R² looks excellent."""
+    calibration = named.result.calibration
+    if not (calibration and named.fit.statistics.r_squared > 0.99 and calibration.spans_decades):
+        return None
+    if not abs(error := calibration.percent_errors[calibration.lowest]) > 20:
+        return None
+    return Paragraph(
+        f"As a calibration, this line reads its lowest standard {abs(error):.0f}% "
+        f"{'high' if error > 0 else 'low'}. The weightings are compared under Calibration.",
+        "aside",
+    )
+
+
+def _blocks(named: NamedFit, calibration: Calibration) -> Iterator[Block]:
+    yield Figures("Limits", _limits(named, calibration))
+    weighted = by_each_weighting(named.fit, named.result.data.options)
+    headings = ["Weights", "α", "β", "R²", "Relative standard error, %", "Lowest standard, % off"]
+    rows = [_weighting(named, rule, each) for rule, each in weighted.items()]
+    yield Grid("Weightings side by side", headings, rows)
+    yield Paragraph(_ADVICE, "hint")
+
+    sample = named.fit.sample
+    chosen = np.argsort(np.abs(calibration.standards), kind="stable")[:MOST_ROWS_SHOWN]
+    errors = calibration.percent_errors[chosen].tolist()
+    columns: Columns = [
+        ("Row", [*map(whole, sample.rows[chosen].tolist())]),
+        ("Standard", [shown(value, 17) for value in calibration.standards[chosen].tolist()]),
+        ("Read back", [shown(value, 4) for value in calibration.read_back[chosen].tolist()]),
+        ("Recovery, %", [percent(100 + error) for error in errors]),
+    ]
+    for rule, each in weighted.items():
+        if each:
+            heading = f"% off, {'unweighted' if rule == 'none' else WEIGHTS[rule]}"
+            columns.append((heading, [percent(v, "+") for v in each.percent_errors[chosen]]))
+    which = "Standards" if len(chosen) == sample.size else f"The lowest {len(chosen)} standards"
+    yield Grid.of_columns(f"{which} read back", columns)
+
+
+def _limits(named: NamedFit, calibration: Calibration) -> list[Figure]:
+    noise, din = "s", f"DIN 32645, one-sided at {named.level}"
+    if named.fit.sample.weighting:
+        noise, din = "(standard error of α)", "omitted: DIN 32645 assumes equal scatter"
+    relative = shown(calibration.relative_standard_error, 3)
+    return [
+        Figure("Limit of detection, LOD", shown(calibration.lod, 4), f"3.3·{noise}/|β|"),
+        Figure("Limit of quantitation, LOQ", shown(calibration.loq, 4), f"10·{noise}/|β|"),
+        Figure("Decision limit", shown(calibration.decision_limit, 4), din),
+        Figure("Relative standard error, %", relative, "of the standards, without blanks"),
+    ]
+
+
+def _weighting(named: NamedFit, rule: str, calibration: Calibration | None) -> list[Cell]:
+    if calibration is None:
+        return [WEIGHTS[rule], *[UNDEFINED] * 5]
+    name: Cell = WEIGHTS[rule]
+    if not named.result.dataset.error_columns:
+        name = Action(WEIGHTS[rule], "set", "", {"weights": rule}, f"Weights: {WEIGHTS[rule]}")
+    return [
+        name,
+        *(shown(parameter.value) for parameter in calibration.fit.parameters),
+        near_one(calibration.fit.statistics.r_squared),
+        shown(calibration.relative_standard_error, 3),
+        percent(calibration.percent_errors[calibration.lowest], "+"),
+    ]

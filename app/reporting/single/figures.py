@@ -1,0 +1,101 @@
+"""Single figures with their names: those that lead the page, and those that judge the fit."""
+
+from collections.abc import Iterator
+from math import isnan
+
+from ...fitting.fit import ExactFit, LeastSquaresFit, LinearizedFit, LineFit, RobustLine
+from ...models.methods.saturation import NormalDistances
+from ...typography import subscripted
+from ..content import Figure
+from ..estimates import error_of, value_of
+from ..rounding import Rounded, near_one, shown
+from .named import NamedFit
+
+_MOST_PARAMETERS = 6
+_MOST_SPREADS = 4
+
+
+def headline(named: NamedFit) -> list[Figure]:
+    parameters = named.fit.parameters
+    if len(parameters) > _MOST_PARAMETERS:
+        parameters = parameters[:1] if named.result.model.is_classic else ()
+    figures = []
+    for parameter in parameters:
+        symbol = named.symbol(parameter.name)
+        meaning = named.terms.get(parameter.name) or named.meaning(parameter.name)
+        meaning = "fixed" if parameter.fixed else meaning
+        if named.result.model.is_classic:
+            figures.append(Figure(symbol, named.as_in_equation(parameter), meaning))
+        else:
+            error = error_of(parameter)
+            known = error if isinstance(error, Rounded) else None
+            figures.append(Figure(symbol, value_of(parameter), meaning, known))
+    if named.result.model.is_classic:
+        return [*figures, *_classic_figures(named)]
+    r_squared = near_one(named.fit.statistics.r_squared, 4)
+    return [*figures, Figure("R²", r_squared, "share of variance explained")]
+
+
+def goodness(named: NamedFit) -> Iterator[Figure]:
+    fit, statistics = named.fit, named.fit.statistics
+    yield from _shares_explained(named)
+    if not named.result.model.is_classic:
+        yield from _classic_figures(named)
+    if isinstance(fit, RobustLine):
+        error = shown(statistics.standard_error)
+        yield Figure("Standard error", error, "of the estimate, wild points and all")
+    weighted = "weighted " if fit.sample.weighting else ""
+    yield Figure("SSE", shown(statistics.sum_of_squares), f"{weighted}sum of squared residuals")
+    if not isnan(fit.chi_squared):
+        freedom = f"on {statistics.degrees_of_freedom} degrees of freedom"
+        yield Figure("χ²", shown(fit.chi_squared), freedom)
+    if isinstance(fit, LeastSquaresFit):
+        yield Figure("AICc", shown(statistics.aicc), "lower is better")
+    if distances := fit.finding(NormalDistances):
+        meaning = "like η², from distances at right angles to the curve"
+        yield Figure("η*²", near_one(distances.eta_star_squared), meaning)
+        meaning = "units of x that count as one of y in those distances"
+        yield Figure("Axes conversion factor", shown(distances.acf), meaning)
+    spreads = named.result.spreads
+    for field, spread in spreads.items():
+        if len(spreads) > _MOST_SPREADS and field != "y":
+            yield _sigma(named, field, spread.sample, "sample, n − 1")
+        yield _sigma(named, field, spread.population, "population, n")
+
+
+def _classic_figures(named: NamedFit) -> Iterator[Figure]:
+    fit, spreads = named.fit, named.result.spreads
+    of_r = "correlation" if isinstance(fit, LineFit) else "√R²"
+    if isinstance(fit, LineFit) and any(parameter.fixed for parameter in fit.parameters):
+        of_r = "of the data, not the line"
+    yield Figure("r", near_one(fit.r), of_r)
+    if isinstance(fit, RobustLine):
+        yield Figure("Robust scatter", shown(fit.reading_deviation), "standard deviation")
+    else:
+        yield Figure("Standard error", shown(fit.statistics.standard_error), "of the estimate")
+    for field, spread in spreads.items():
+        if field == "y" or len(spreads) <= _MOST_SPREADS:
+            yield _sigma(named, field, spread.sample, "sample, n − 1")
+
+
+def _shares_explained(named: NamedFit) -> Iterator[Figure]:
+    fit, statistics = named.fit, named.fit.statistics
+    meaning = "weighted" if fit.sample.weighting else ""
+    if named.result.passes_through_origin:
+        yield Figure("R²", near_one(statistics.r_squared), "about the mean")
+        about_zero = near_one(statistics.r_squared_about_zero)
+        yield Figure("R² about zero", about_zero, "as in R and LINEST")
+    elif isinstance(fit, ExactFit | LineFit):
+        yield Figure("R²", near_one(statistics.r_squared), meaning)
+    else:
+        yield Figure("R²", near_one(statistics.r_squared), meaning or "for a curve, also called η²")
+    yield Figure("Adjusted R²", near_one(statistics.adjusted_r_squared))
+    if isinstance(fit, LinearizedFit) and not isinstance(fit, LeastSquaresFit):
+        line = fit.line
+        yield Figure("r", near_one(line.r), "of the transformed data")
+        yield Figure("R²", near_one(line.statistics.r_squared), "transformed, as in spreadsheets")
+
+
+def _sigma(named: NamedFit, field: str, value: float, kind: str) -> Figure:
+    name = named.names[field]
+    return Figure(f"σ{name}" if name == subscripted(field) else f"σ({name})", shown(value), kind)

@@ -1,0 +1,130 @@
+"""The rows on the page: as they were read, and with what the fit makes of each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...analysis.data import Data
+from ...arrays import Floats, Integers
+from ...fitting.fit import LeastSquaresFit
+from ...reading import Column, Dataset, Labels
+from ..content import Action, Block, Cell, Grid, Paragraph, Place, Plots, Section
+from ..estimates import Columns
+from ..numbers import UNDEFINED
+from ..rounding import reading, shown, to_uncertainty, whole
+from .named import NamedFit
+
+MOST_ROWS_SHOWN = 100
+_MOST_PREDICTORS_SHOWN = 12
+
+
+def diagnostic_sections(named: NamedFit) -> Iterator[Section]:
+    yield Section("diagnostics", lambda: _diagnostics(named), Place.FOLDED, "Diagnostics")
+
+
+def data_section(data: Data) -> Section:
+    def make() -> Iterator[Block]:
+        count = len(data.dataset.rows)
+        if count > MOST_ROWS_SHOWN:
+            yield Paragraph(f"The first and last {MOST_ROWS_SHOWN // 2} rows used.", "hint")
+        yield _grid("Rows as read", data.dataset, ends(count, MOST_ROWS_SHOWN // 2), [])
+
+    return Section("data", make, Place.FOLDED, "Data as read")
+
+
+def ends(count: int, each_end: int) -> Integers:
+    """The indexes of all rows, or of the first and last few."""
+    if count <= 2 * each_end:
+        return np.arange(count)
+    return np.append(np.arange(each_end), np.arange(count - each_end, count))
+
+
+def excluded_readings(dataset: Dataset, most: int) -> list[str]:
+    """The first few as `exclude` names them: "4", or "4:3" for one replicate of several."""
+    rows = dataset.excluded_rows[:most].tolist()
+    if dataset.replicates is None:
+        return [*map(str, rows)]
+    codes = dataset.replicates.excluded_codes[:most].tolist()
+    is_partial = np.isin(rows, dataset.rows).tolist()
+    return [
+        f"{row}:{code + 1}" if partial else str(row)
+        for row, code, partial in zip(rows, codes, is_partial, strict=True)
+    ]
+
+
+def _diagnostics(named: NamedFit) -> Iterator[Block]:
+    fit, diagnostics = named.fit, named.result.diagnostics
+    yield Plots("diagnostics")
+    yield Paragraph(
+        f"Durbin-Watson statistic: {shown(diagnostics.durbin_watson, 3).typeset}. It is near 2 if "
+        "neighbouring rows err independently, and near 0 if they err alike."
+    )
+    chosen = np.arange(fit.sample.size)
+    if fit.sample.size > MOST_ROWS_SHOWN:
+        sizes = np.abs(diagnostics.scaled_residuals)
+        chosen = np.sort(np.argpartition(-sizes, MOST_ROWS_SHOWN)[:MOST_ROWS_SHOWN])
+        yield Paragraph(
+            f"The {MOST_ROWS_SHOWN} rows with the largest residuals. The CSV has every residual."
+        )
+    fineness = fit.statistics.standard_error / 10
+    columns: Columns = [
+        (name, [to_uncertainty(value, fineness) for value in values[chosen].tolist()])
+        for name, values in (("Fitted", fit.fitted), ("Residual", fit.residuals))
+    ]
+    hint = "Leverage and the figures made from it are defined only for least squares."
+    if isinstance(diagnostics.fit, LeastSquaresFit):
+        measures = {
+            "Leverage": diagnostics.leverages,
+            "Studentized": diagnostics.studentized,
+            "Cook’s distance": diagnostics.cooks_distances,
+        }
+        for name, values in measures.items():
+            columns.append((name, [to_uncertainty(v, 0.01) for v in values[chosen].tolist()]))
+        hint = (
+            "Leverage is a row’s pull on its own fitted value, from 0 to 1. A studentized residual "
+            "is in standard errors, judged by the other rows. Cook’s distance is how far the fit "
+            "moves without the row."
+        )
+        if diagnostics.fit is not fit:
+            hint += " These three and the plots describe the line through the transformed data."
+    yield _grid("Diagnostics by row", named.result.data.as_fitted, chosen, columns)
+    yield Paragraph(hint, "hint")
+
+
+def _grid(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> Grid:
+    """The chosen readings and the excluded ones, in the order of their rows."""
+    excluded = excluded_readings(dataset, MOST_ROWS_SHOWN)
+    count = len(excluded)
+    numbers = np.append(dataset.rows[chosen], dataset.excluded_rows[:count])
+    columns: Columns = [("Row", [*map(whole, numbers.tolist())])]
+    for heading, labels in (("Group", dataset.groups), ("Replicate", dataset.replicates)):
+        if labels:
+            columns.append((labels.heading or heading, _labels(labels, chosen, count)))
+    predictors = dataset.predictors[:_MOST_PREDICTORS_SHOWN]
+    for column in (*predictors, dataset.response, *dataset.error_columns):
+        heading = column.heading or column.field.replace("_error", " ±")
+        values = np.append(column.values[chosen], column.excluded_values[:count])
+        columns.append((heading, _cells(values, column)))
+    columns += [(heading, [*cells, *[""] * count]) for heading, cells in figures]
+    actions = [_toggle("Exclude", dataset.exclusion(index)) for index in chosen.tolist()]
+    columns.append(("Use", actions + [_toggle("Restore", each) for each in excluded]))
+
+    grid, order = Grid.of_columns(title, columns), np.argsort(numbers, kind="stable")
+    struck = frozenset(np.flatnonzero(order >= len(chosen)).tolist())
+    return replace(grid, rows=[grid.rows[index] for index in order], struck=struck)
+
+
+def _toggle(verb: str, target: str) -> Action:
+    return Action(verb, "toggle_row", target, description=f"{verb} row {target}")
+
+
+def _labels(labels: Labels, chosen: Integers, excluded: int) -> Sequence[Cell]:
+    codes = np.append(labels.codes[chosen], labels.excluded_codes[:excluded])
+    return [labels.names[code] if code >= 0 else UNDEFINED for code in codes.tolist()]
+
+
+def _cells(values: Floats, column: Column) -> Sequence[Cell]:
+    if column.levels:
+        return [column.levels[int(code)] if code >= 0 else UNDEFINED for code in values.tolist()]
+    return [reading(value, column) for value in values.tolist()]

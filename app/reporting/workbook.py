@@ -1,0 +1,135 @@
+"""A result as an xlsx workbook: numbers in full but shown rounded, and all text as text."""
+
+import io
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import polars as pl
+from xlsxwriter import Workbook
+from xlsxwriter.format import Format
+
+from ..analysis.run import Result
+from .content import Block, Cell, Description, Figures, Grid, Paragraph, words_of
+from .description import describe
+from .plain import as_grid, sentence_of, without_buttons
+from .rounding import Rounded
+from .row_table import exported_columns
+
+MOST_CELLS = 300_000
+"""In the sheet of rows, which takes a few seconds at this size."""
+_SHEET_WIDTH = 88
+"""In characters, across which a sentence is wrapped."""
+_FIGURE_INCHES = 6.4
+_TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
+
+
+def workbook(result: Result, figure: bytes, figure_inches: float) -> bytes:
+    """`figure` is a PNG, of that width."""
+    content, description = io.BytesIO(), describe(result)
+    # In memory, since no data may reach the disk.
+    with Workbook(content, {"in_memory": True}) as book:
+        summary = _Sheet(book, "Summary")
+        summary.add(_opening(result, description))
+        summary.add_figure(figure, min(1, _FIGURE_INCHES / figure_inches), description.summary)
+        sheets: dict[str, _Sheet] = {}
+        for section in description.sections:
+            if section.sheet and (blocks := list(section.make())):
+                if section.sheet not in sheets:
+                    sheets[section.sheet] = _Sheet(book, section.sheet)
+                sheets[section.sheet].add(blocks)
+        _Sheet(book, "Rows").add_columns(exported_columns(result))
+    return content.getvalue()
+
+
+def _opening(result: Result, description: Description) -> Iterable[Block]:
+    title = result.data.request.title or result.data.calculator.title
+    yield Grid(title, (), ())
+    for text in (description.heading, description.summary, description.method):
+        yield Paragraph(text)
+    yield from description.notes
+    if description.headline:
+        yield Figures("Result", description.headline)
+
+
+class _Sheet:
+    def __init__(self, book: Workbook, name: str) -> None:
+        self._sheet, self._row = book.add_worksheet(name), 0
+        self._style = cache(lambda **properties: book.add_format(properties))
+        self._sheet.set_column(0, 0, 25)
+        self._sheet.set_column(1, 40, 12)
+        self._sheet.fit_to_pages(1, 0)
+
+    def add(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            match block:
+                case Paragraph():
+                    self._paragraph(sentence_of(block))
+                case Figures():
+                    self._grid(as_grid(block))
+                case Grid():
+                    self._grid(without_buttons(block) if block.rows else block)
+
+    def add_figure(self, png: bytes, scale: float, description: str) -> None:
+        options = {"x_scale": scale, "y_scale": scale, "description": description}
+        self._sheet.insert_image(self._row + 1, 0, io.BytesIO(png), options)
+
+    def add_columns(self, columns: Sequence[pl.Series]) -> None:
+        most = MOST_CELLS // len(columns)
+        if (count := len(columns[0])) > most:
+            self._paragraph(f"The first {most:,} of {count:,} rows. The CSV has them all.")
+        self._sheet.set_column(0, 0, 8)
+        self._headings([column.name for column in columns], ())
+        self._sheet.freeze_panes(self._row, 0)
+        for place, column in enumerate(columns):
+            write, style = self._sheet.write_number, None
+            if pattern := _TEMPORAL.get(column.dtype.base_type()):
+                write, style = self._sheet.write_datetime, self._style(num_format=pattern)
+                self._sheet.set_column(place, place, max(12, len(pattern) + 1))
+            elif column.dtype == pl.Enum:
+                write = self._sheet.write_string
+            for row, value in enumerate(column[:most].to_list(), self._row):
+                if value is not None:
+                    write(row, place, value, style)
+
+    def _paragraph(self, text: str) -> None:
+        style = self._style(text_wrap=True, valign="top")
+        self._sheet.merge_range(self._row, 0, self._row, 5, "", style)
+        self._sheet.write_string(self._row, 0, text, style)
+        self._sheet.set_row(self._row, min(400, 15 * math.ceil(len(text) / _SHEET_WIDTH) + 3))
+        self._row += 1
+
+    def _grid(self, grid: Grid) -> None:
+        self._row += self._row > 0
+        self._sheet.write_string(self._row, 0, grid.title, self._style(bold=True, font_size=12))
+        self._row += 1
+        if grid.rows:
+            self._headings(grid.headings, [grid.headings[0], *grid.prose])
+        alignments = [
+            "left" if place == 0 or heading in grid.prose else "right"
+            for place, heading in enumerate(grid.headings)
+        ]
+        for cells in grid.rows:
+            for place, (cell, alignment) in enumerate(zip(cells, alignments, strict=True)):
+                self._cell(place, cell, alignment)
+            self._row += 1
+
+    def _headings(self, headings: Sequence[str], on_left: Sequence[str]) -> None:
+        for place, heading in enumerate(headings):
+            alignment = "left" if heading in on_left else "right"
+            style = self._style(bold=True, bottom=1, text_wrap=True, align=alignment)
+            self._sheet.write_string(self._row, place, heading, style)
+        self._row += 1
+
+    def _cell(self, place: int, cell: Cell, alignment: str) -> None:
+        if isinstance(cell, Rounded) and math.isfinite(cell.value):
+            self._sheet.write_number(self._row, place, cell.value, self._like(cell, alignment))
+        elif text := words_of(cell):
+            self._sheet.write_string(self._row, place, text, self._style(align=alignment))
+
+    def _like(self, number: Rounded, alignment: str) -> Format:
+        """Shows the places that the page shows."""
+        digits, _, power = number.text.partition("e")
+        places = "0" * len(digits.partition(".")[2])
+        pattern = ("0." + places if places else "0") + ("E+00" if power else "")
+        return self._style(num_format=pattern, align=alignment)

@@ -1,0 +1,89 @@
+"""The smallest pieces of a result as HTML. A template would take ten times as long over cells."""
+
+import base64
+import re
+from collections.abc import Callable
+from math import isnan
+from sys import float_info
+from urllib.parse import urlencode
+
+from markupsafe import Markup, escape
+
+from ..reporting.content import Action, Cell, Figures, Grid
+from ..reporting.rounding import Rounded
+from ..typography import typeset_numbers
+
+_UNBROKEN = re.compile(r"[^\s(]+ (?:±|=|&lt;) [−\d][^\s,)]*(?:,\d{3})*(?: ± [^\s,)]+)?")
+_POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
+_INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
+
+Rounding = Callable[[Rounded], Rounded]
+
+
+def grid_content(grid: Grid, rounding: Rounding) -> Markup:
+    kinds = ["words" if heading in grid.prose else "" for heading in grid.headings]
+    if grid.rows and isinstance(grid.rows[0][-1], Action):
+        kinds[-1] = "acts"
+    styles = [f' class="{kind}"' if kind else "" for kind in kinds]
+    named = zip(grid.headings, styles, strict=True)
+    headings = "".join(f'<th scope="col"{style}>{escape(text)}</th>' for text, style in named)
+    lines = [f"<thead><tr>{headings}</tr></thead><tbody>"]
+    for index, (first, *others) in enumerate(grid.rows):
+        cells = [_cell("th", ' scope="row"', first, rounding, is_sortable=grid.is_sortable)]
+        for cell, style in zip(others, styles[1:], strict=True):
+            cells.append(_cell("td", style, cell, rounding, is_sortable=grid.is_sortable))
+        style = ' class="excluded"' if index in grid.struck else ""
+        lines.append(f"<tr{style}>{' '.join(cells)}</tr>")
+    return Markup("\n".join([*lines, "</tbody>"]))
+
+
+def figures_content(figures: Figures, rounding: Rounding) -> Markup:
+    rows = [
+        f'<tr><th scope="row">{escape(each.symbol)} <span class="hint">{escape(each.meaning)}'
+        f"</span></th> {_cell('td', '', each.value, rounding, is_sortable=False)}</tr>"
+        for each in figures.items
+    ]
+    return Markup("\n".join(rows))
+
+
+def _cell(tag: str, attributes: str, cell: Cell, rounding: Rounding, *, is_sortable: bool) -> str:
+    if isinstance(cell, Rounded):
+        number = rounding(cell)
+        if (content := number.typeset) != number.text:
+            attributes += f' data-plain="{number.text}"'
+        if is_sortable and not isnan(cell.value):
+            attributes += f' data-sort="{max(-float_info.max, min(float_info.max, cell.value))}"'
+        content = content.replace("<", "&lt;")
+    elif isinstance(cell, Action):
+        content = button(cell, "quiet")
+    else:
+        content = typeset(sentence(cell)) if "words" in attributes else escape(cell)
+    return f"<{tag}{attributes}>{content}</{tag}>"
+
+
+def button(action: Action, style: str = "") -> Markup:
+    """It sends the form again, with what the action changes."""
+    if action.kind == "move":
+        sent = {"formaction": f"{action.target}?{urlencode({'action': 'move', **action.fields})}"}
+    else:
+        sent = {"name": action.kind, "value": action.target or urlencode(action.fields)}
+    attributes = sent | {"class": style, "aria-label": action.description}
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
+    return Markup(f'<button form="calculator"{written}>{escape(action.label)}</button>')
+
+
+def sentence(text: str) -> Markup:
+    """With true minus signs, and no break within "Km = 0.064 ± 0.008"."""
+    safe = str(escape(typeset_numbers(text)))
+    return Markup(_UNBROKEN.sub(r'<span class="whole">\g<0></span>', safe))
+
+
+def typeset(equation: str) -> Markup:
+    """Sets powers and indexes. ^ stays, unseen, so that a copy still has it."""
+    lowered = _INDEXED.sub(r"x<sub>\1</sub>", str(escape(equation)))
+    raised = _POWER.sub(r'<span class="caret">^</span><sup>\1</sup>', lowered)
+    return Markup(raised.replace("·", "·<wbr>").replace("/(", "/<wbr>("))
+
+
+def data_address(content: bytes, kind: str = "svg+xml") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
