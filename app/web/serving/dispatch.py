@@ -141,7 +141,7 @@ class Dispatcher:
                 raise unavailable()
         if self._quick not in run.lanes and self._quick.is_in_use:
             # Three steps of niceness halve its share of a core, as its time used doubles.
-            worker.lower_priority(min(13, 7 + 3 * int(math.log2(used / _SLICE))))
+            worker.lower_priority(min(15, 9 + 3 * int(math.log2(used / _SLICE))))
 
 
 def own_headers(error: HTTPException) -> dict[str, str]:

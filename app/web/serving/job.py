@@ -1,13 +1,8 @@
 """A request and its reply as plain data, which can pass to a worker process and back."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from .settings import Settings
-
-if TYPE_CHECKING:
-    from .submission import Fields, Submission
 
 
 @dataclass(frozen=True)
@@ -30,13 +25,3 @@ class Job:
     is_in_place: bool = False
     """Sent by the page's script, which still has all that was typed."""
     is_narrow: bool = False
-
-    @property
-    def overrides(self) -> "Fields":
-        return self.submission.overrides
-
-    @cached_property
-    def submission(self) -> "Submission":
-        from .submission import read_submission
-
-        return read_submission(self)

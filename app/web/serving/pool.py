@@ -18,7 +18,7 @@ class Pool:
         self._lock = threading.Lock()
         self._all: set[Worker] = set()
         self._is_closed = False
-        self._idle = [self._start_worker()]
+        self._idle = [self._start_worker(warms_up=True)]
         self._needs_tending = threading.Event()
         self._keeper = threading.Thread(target=self._tend, daemon=True)
         self._keeper.start()
@@ -26,7 +26,8 @@ class Pool:
     @contextmanager
     def worker(self, *, is_fresh: bool) -> Iterator[Worker]:
         """After an exception it may still be calculating, so it is not used again."""
-        worker = (None if is_fresh else self._take_idle()) or self._start_worker()
+        idle = None if is_fresh else self._take_idle()
+        worker = idle or self._start_worker(warms_up=False)
         try:
             yield worker
         except BaseException:
@@ -56,8 +57,9 @@ class Pool:
                 self._retire(worker)
         return None
 
-    def _start_worker(self) -> Worker:
-        worker = Worker(self._settings)
+    def _start_worker(self, *, warms_up: bool) -> Worker:
+        """A trial page speeds up the first real one, but only delays a job that is waiting."""
+        worker = Worker(self._settings, warms_up)
         self._all.add(worker)
         if self._is_closed:  # It would keep the server from exiting.
             self._retire(worker)
@@ -73,7 +75,7 @@ class Pool:
             self._retire_unwanted()
             if not self._idle or len(self._all) < _LEAST_WORKERS:
                 with suppress(WorkerDiedError, OSError):
-                    self._idle.insert(0, self._start_worker())
+                    self._idle.insert(0, self._start_worker(warms_up=True))
                     continue
             self._needs_tending.wait(timeout=1)
 

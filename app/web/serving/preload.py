@@ -16,9 +16,7 @@ signal.signal(signal.SIGINT, signal.SIG_IGN)
 _package = importlib.import_module("leastwise")
 for _module in pkgutil.walk_packages(_package.__path__, "leastwise."):
     importlib.import_module(_module.name)
-_rendering = importlib.import_module("leastwise.web.rendering")
-for _name in _rendering._TEMPLATES.list_templates(["html"]):
-    _rendering._TEMPLATES.get_template(_name)
+importlib.import_module("leastwise.web.rendering").compile_templates()
 
 # The collector would otherwise touch, and so copy, every shared object in every worker.
 gc.freeze()

@@ -30,13 +30,13 @@ class WorkerDiedError(Exception):
 
 
 class Worker:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, warms_up: bool) -> None:
         """Returns once the process is ready for a job."""
         self._socket, theirs = socket.socketpair()
         # Pickled straight to and from the socket, a large body is not copied on the way.
         self._stream = self._socket.makefile("rwb")
         with theirs:
-            self._child = _start(theirs, settings)
+            self._child = _start(theirs, settings, warms_up)
         self._socket.settimeout(_LONGEST_START)
         try:
             with self._noticing_death():
@@ -107,23 +107,23 @@ class Worker:
             raise WorkerDiedError(self._child.exitcode) from None
 
 
-def _start(connection: socket.socket, settings: Settings) -> BaseProcess:
+def _start(*arguments: object) -> BaseProcess:
     child: BaseProcess
     if _CAN_FORK:
         forking = multiprocessing.get_context("forkserver")
         forking.set_forkserver_preload([f"{__package__}.preload"])
         # The fork server needs a temporary folder for its socket, and may have been killed.
         with suppress(OSError, EOFError):
-            child = forking.Process(target=_work, args=(connection, settings))
+            child = forking.Process(target=_work, args=arguments)
             child.start()
             return child
-    child = multiprocessing.get_context("spawn").Process(target=_work, args=(connection, settings))
+    child = multiprocessing.get_context("spawn").Process(target=_work, args=arguments)
     child.start()
     return child
 
 
-def _work(connection: socket.socket, settings: Settings) -> None:
+def _work(connection: socket.socket, settings: Settings, warms_up: bool) -> None:
     # Imported here, so that the server itself never loads the libraries that calculate.
     from .working import work
 
-    work(connection, settings)
+    work(connection, settings, warms_up)

@@ -21,11 +21,12 @@ from .settings import MEGABYTE, Settings
 _LONG_SECONDS = 0.05
 
 
-def work(connection: socket.socket, settings: Settings) -> None:
+def work(connection: socket.socket, settings: Settings, warms_up: bool) -> None:
     for each in (signal.SIGTERM, signal.SIGINT):
         signal.signal(each, signal.SIG_IGN)
     threading.Thread(target=_exit_with_server, daemon=True).start()
-    answer(Job("linear", settings, b"example=1"))
+    if warms_up:
+        answer(Job("linear", settings, b"example=1"))
     gc.freeze()
     _limit_memory(settings.worker_memory_mb * MEGABYTE)
 
