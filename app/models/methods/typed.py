@@ -23,7 +23,7 @@ from ...solvers.nonlinear.curve import THOROUGH, Curve
 from ...solvers.nonlinear.solver import NoFitError, fit_curves
 
 _ADVICE = "Measure over a wider range, or use a formula with fewer parameters."
-_OFFSET = "known part"  # no parameter can have this name
+KNOWN_PART = "known part"  # no parameter can have this name
 
 
 def typed_curve(expression: Expression) -> Curve:
@@ -65,8 +65,8 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
         return None
     terms, offset = parts
     if offset != ZERO:
-        terms[_OFFSET] = offset
-        options = replace(options, fixed={**options.fixed, _OFFSET: 1.0})
+        terms[KNOWN_PART] = offset
+        options = replace(options, fixed={**options.fixed, KNOWN_PART: 1.0})
     system = system_of_expressions(sample, terms)
     for column in system.computed:
         if not (np.abs(column_values(column, sample.predictors)) <= 1e150).all():
@@ -75,7 +75,7 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
         fit = solve(system, options)
     except InputError:
         return None
-    parameters = tuple(replace(p, vif=np.nan) for p in fit.parameters if p.name != _OFFSET)
+    parameters = tuple(replace(p, vif=np.nan) for p in fit.parameters if p.name != KNOWN_PART)
     typed = Equation(expression, {parameter.name: parameter.value for parameter in parameters})
     # With no intercept to rely on, it has none of a linear model's analysis of variance.
     plain = LeastSquaresFit(

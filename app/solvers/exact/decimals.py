@@ -29,7 +29,7 @@ class IntegerColumn:
 def as_integers(column: Floats | Mask, most_digits: int) -> IntegerColumn:
     """Exact, but for what lies more than `most_digits` places below the largest value."""
     if column.dtype == np.bool_:
-        return IntegerColumn(Fraction(1), lambda block: Limbs(column[None, block].astype(float), 1))
+        return IntegerColumn(Fraction(1), lambda block: Limbs(column[None, block], 1))
     values = np.asarray(column, np.float64)
     largest = float(max(values.max(), -values.min()))
     probe = values[:: max(1, len(values) // _PROBE_ROWS)]

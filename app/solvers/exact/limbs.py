@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import BLOCK_ROWS, Floats
+from ...arrays import BLOCK_ROWS, Floats, Mask
 
 # A block's sum of products of two limbs must fit in a double's 53 bits.
 LIMB_BITS = (53 - (BLOCK_ROWS - 1).bit_length()) // 2
@@ -18,7 +18,7 @@ def limb_count(bound: int) -> int:
 
 @dataclass(frozen=True)
 class Limbs:
-    digits: Floats
+    digits: Floats | Mask
     """Signed, shaped (limbs, rows), least significant first."""
     bound: int
     """No integer is larger in magnitude."""

@@ -62,6 +62,7 @@ def solve(system: LinearSystem, options: Options, naming: Naming | None = None) 
         parameters=tuple(parameters),
         normal_equations=NormalEquations(system.terms, own_sums, coefficients),
         whitener=whitener,
+        findings=(system,),
     )
 
 

@@ -72,7 +72,8 @@ def _sums_of_products(
         stacked = _stack(right)
         if len(row_blocks) == 1 and len(stacked) > stacked.shape[1]:
             # With more limbs than rows, the whole integers are fewer than the pairs of limbs.
-            return _whole(left) * _whole(right).transpose()
+            whole = _whole(right)
+            return (whole if weight is None else _whole(left)) * whole.transpose()
         products = (stacked if weight is None else _stack(left)) @ stacked.T
         limb_sums = limb_sums + products.astype(np.int64)
     return _place_values(left) * fmpz_mat(limb_sums.tolist()) * _place_values(right).transpose()
@@ -87,7 +88,7 @@ def _term_limbs(
     columns: Mapping[int, IntegerColumn], terms: Sequence[Monomial], block: slice
 ) -> list[Limbs]:
     known: dict[Monomial, Limbs] = {(i,): column.limbs(block) for i, column in columns.items()}
-    known[()] = Limbs(np.ones_like(next(iter(known.values())).digits[:1]), 1)
+    known[()] = Limbs(np.ones_like(next(iter(known.values())).digits[:1], np.bool_), 1)
     for term in terms:
         for length in range(2, len(term) + 1):
             if (part := term[:length]) not in known:
@@ -100,7 +101,7 @@ def _times(terms: Sequence[Limbs], weight: Limbs) -> list[Limbs]:
 
 
 def _stack(terms: Sequence[Limbs]) -> Floats:
-    return np.concatenate([term.digits for term in terms])
+    return np.concatenate([term.digits for term in terms], dtype=np.float64)
 
 
 def _whole(terms: Sequence[Limbs]) -> fmpz_mat:
