@@ -17,7 +17,8 @@ from ..solvers.joint.pooling import JointModel
 from .data import Data
 from .group_tests import Contrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled
-from .joining import by_least_squares, joint_model
+from .joining import as_member, by_least_squares, joint_model
+from .questions import read_request
 from .single import put_to_use
 
 Outcomes = dict[str, Fit | InputError]
@@ -53,7 +54,7 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         raise InputError("share", _OWN_ORIGINS if len(fits) > 1 else "Sharing needs two groups.")
     if shared and joint:
         pairs = zip(compared, joint.fits(shared), strict=True)
-        compared = [_named_as(alone, together) for alone, together in pairs]
+        compared = [as_member(alone, together) for alone, together in pairs]
         fits = dict(zip(fits, compared, strict=True))
     contrasts = Contrasts(compared, shared, data.options.fixed)
     scales = [parameter.name for parameter in model.parameters if parameter.has_ratio]
@@ -63,8 +64,9 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         if isinstance(outcome, InputError)
     }
     notes += _failure_warning([*groups])
+    questions = read_request(data)
     for index, (name, fit) in enumerate(fits.items()):
-        groups[name] = group = Group(name, put_to_use(model, parts[name], fit))
+        groups[name] = group = Group(name, put_to_use(model, parts[name], fit, questions))
         if joint and index:
             differences, ratios = contrasts.differences(index), contrasts.ratios(index, scales)
             groups[name] = replace(group, differences=differences, ratios=ratios)
@@ -153,10 +155,6 @@ def _joined(
     if joint and data.request.standard_errors != "usual":
         notes.append(_EQUAL_SCATTER)
     return compared, joint
-
-
-def _named_as(alone: Fit, together: Fit) -> Fit:
-    return replace(together, method=alone.method)
 
 
 def _failure_warning(names: list[str]) -> list[Note]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..fitting.fit import Fit, LeastSquaresFit, LinearFit, LinearizedFit
+from ..fitting.fit import Fit, LeastSquaresFit, LinearizedFit
 from ..fitting.options import Options
 from ..models.declaration import Model
-from ..solvers.exact.surface import CentredSurface
+from ..models.methods.typed import KNOWN_PART
 from ..solvers.exact.system import LinearSystem
 from ..solvers.joint.curves import JointCurves
 from ..solvers.joint.linear import JointLinear
@@ -30,20 +30,23 @@ def by_least_squares(fits: Sequence[Fit]) -> list[Fit] | None:
 
 def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointModel | None:
     """Of fits from `by_least_squares`. None if their parameters do not mean the same."""
-    if linear := [fit for fit in fits if isinstance(fit, LinearFit)]:
-        sums = [fit.normal_equations.sums for fit in linear]
-        return JointLinear([*map(_system, linear)], sums, options)
+    if systems := [system for fit in fits if (system := fit.finding(LinearSystem))]:
+        known = {KNOWN_PART: 1.0} if KNOWN_PART in systems[0].names else {}
+        if len(systems) == len(fits):
+            return JointLinear(systems, replace(options, fixed={**options.fixed, **known}))
     surfaces = [fit.surface for fit in fits if isinstance(fit.surface, CurveSurface)]
-    expression = surfaces[0].equation.expression
-    if any(surface.equation.expression != expression for surface in surfaces):
+    expressions = {surface.equation.expression for surface in surfaces} or {model.curve.expression}
+    if len(expressions) > 1:
         return None  # each measures x from an origin of its own
-    curve = replace(model.curve, expression=expression)
+    curve = replace(model.curve, expression=expressions.pop())
     if isinstance(fits[0], LeastSquaresFit):
         return JointCurves(curve, [fit.sample for fit in fits], [f.values for f in fits], options)
     return JointLinked(curve, [fit for fit in fits if isinstance(fit, LinearizedFit)], options)
 
 
-def _system(fit: LinearFit) -> LinearSystem:
-    assert isinstance(fit.surface, CentredSurface)
-    computed = fit.surface.columns[len(fit.sample.predictors) :]
-    return LinearSystem(fit.sample, tuple(fit.values), fit.normal_equations.terms, computed)
+def as_member(alone: Fit, together: Fit) -> Fit:
+    """A group's part of a joint fit, written as its own fit was."""
+    parameters = tuple(each for each in together.parameters if each.name in alone.values)
+    written = replace(alone.equations[0], values={each.name: each.value for each in parameters})
+    equations = (written, *together.equations[1:])
+    return replace(together, method=alone.method, parameters=parameters, equations=equations)

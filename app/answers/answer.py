@@ -10,10 +10,11 @@ from ..analysis.single import SingleFit
 from ..fitting.nested import FTest
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Model
+from ..reporting.description import summary
 from ..reporting.equations import printed_equation
 from . import types
 from .single import (
-    brief_parameters,
+    by_name,
     copied,
     fit_answer,
     fit_keys,
@@ -45,6 +46,7 @@ def _grouped(result: GroupedFit) -> types.GroupedAnswer:
         calculator=result.model.name,
         method=result.fitted[0].result.fit.method,
         n=result.pooled.size,
+        summary=summary(result),
         shared=result.shared,
         groups=[_group(group) for group in result.groups],
         group_tests=types.GroupTestsAnswer(
@@ -66,8 +68,8 @@ def _group(group: Group | FailedGroup) -> types.GroupAnswer | types.FailedGroupA
         return copied(types.FailedGroupAnswer, group)
     return types.GroupAnswer(
         name=group.name,
-        differences={n: copied(types.Difference, each) for n, each in group.differences.items()},
-        ratios={name: copied(types.Interval, each) for name, each in group.ratios.items()},
+        differences=by_name(types.Difference, group.differences.values()),
+        ratios=by_name(types.Interval, group.ratios.values()),
         **fit_keys(group.result),
     )
 
@@ -78,11 +80,11 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
             types.RankedAnswer,
             entry,
             method=entry.method or None,
-            equation=printed_equation(entry.fit).text,
+            equation=printed_equation(entry.fit, result.data.design).text,
             aicc=entry.fit.statistics.aicc,
             r_squared=entry.fit.statistics.r_squared,
             sse=entry.fit.statistics.sum_of_squares,
-            parameters=brief_parameters(entry.fit),
+            parameters=by_name(types.BriefParameter, entry.fit.parameters),
         )
         for entry in result.entries
     ]
@@ -94,6 +96,7 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
         method=best.fit.method,
         equation=ranking[0].equation,
         n=best.fit.sample.size,
+        summary=summary(result),
         ranking=ranking,
         omitted=[copied(types.OmittedAnswer, each) for each in result.omitted],
         reading=reading_answer(result.data.dataset),

@@ -1,6 +1,6 @@
 """One fit's answer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from math import nan
 from typing import Any, TypeVar
@@ -8,17 +8,27 @@ from typing import Any, TypeVar
 import msgspec
 
 from ..analysis.single import SingleFit
-from ..fitting.fit import Fit, LeastSquaresFit, LinearizedFit
+from ..design.design import Design
+from ..design.stationary import StationaryPoint
+from ..fitting.fit import Estimate, Fit, LeastSquaresFit, LinearizedFit, RobustLine
 from ..messages import Note
 from ..models.methods.saturation import NormalDistances
 from ..reading import Dataset
+from ..reporting.description import summary
 from ..reporting.equations import printed_equation
 from ..reporting.row_table import row_frame
+from ..solvers.lines.findings import Agreement, MannKendall
 from . import types
 from .points import point_answers
 
 Kind = TypeVar("Kind", bound=types.Answer)
 Keys = dict[str, Any]
+
+_FINDINGS: dict[str, tuple[type[object], type[types.Answer]]] = {
+    "stationary_point": (StationaryPoint, types.StationaryAnswer),
+    "mann_kendall": (MannKendall, types.MannKendallAnswer),
+    "agreement": (Agreement, types.AgreementAnswer),
+}
 
 
 def copied(kind: type[Kind], source: object, **others: Any) -> Kind:
@@ -40,11 +50,12 @@ def _with_sigmas(fields: tuple[str, ...]) -> type[types.FitAnswer]:
 
 def fit_keys(result: SingleFit) -> Keys:
     fit, statistics, anova = result.fit, result.fit.statistics, result.anova
-    equation = printed_equation(fit)
+    equation, chi_squared = printed_equation(fit, result.data.design), result.chi_squared_test
     keys = _method_keys(fit, equation.text) | sigma_keys(result) | point_answers(result)
     keys |= {
         "calculator": result.model.name,
         "method": fit.method,
+        "summary": summary(result),
         "n": fit.sample.size,
         "degrees_of_freedom": statistics.degrees_of_freedom,
         "parameters": _parameters(result),
@@ -61,14 +72,47 @@ def fit_keys(result: SingleFit) -> Keys:
         "anova": anova and msgspec.convert(anova, types.AnovaAnswer, from_attributes=True),
         "aicc": statistics.aicc if isinstance(fit, LeastSquaresFit) else nan,
         "chi_squared": fit.chi_squared,
+        "reduced_chi_squared": chi_squared.reduced if chi_squared else nan,
+        "chi_squared_p": chi_squared.p if chi_squared else nan,
+        "lack_of_fit": result.lack_of_fit and copied(types.TestAnswer, result.lack_of_fit),
+        "derived": by_name(types.Interval, result.derived),
         "durbin_watson": result.diagnostics.durbin_watson,
-        "alternatives": {name: _alternative(other) for name, other in fit.alternatives.items()},
+        "alternatives": {
+            name: _alternative(other, result.data.design)
+            for name, other in fit.alternatives.items()
+        },
         "reading": reading_answer(result.dataset),
         "notes": note_answers(result.notes),
     }
+    return keys | dict(_occasional_keys(result)) | row_keys(result)
+
+
+def _occasional_keys(result: SingleFit) -> Iterator[tuple[str, object]]:
+    """Those that only some models, methods or data have."""
+    for key, (found, kind) in _FINDINGS.items():
+        if finding := result.fit.finding(found):
+            yield key, copied(kind, finding)
+    if isinstance(result.fit, RobustLine):
+        yield "robust_deviation", result.fit.reading_deviation
     if result.calibration:
-        keys["calibration"] = copied(types.CalibrationAnswer, result.calibration)
-    return keys | row_keys(result)
+        yield "calibration", copied(types.CalibrationAnswer, result.calibration)
+    if result.unknowns:
+        yield "unknowns", [copied(types.UnknownAnswer, each) for each in result.unknowns]
+        yield "standards", [copied(types.StandardAnswer, each) for each in result.standards]
+    if result.term_tests:
+        yield "term_tests", [copied(types.TermTestAnswer, each) for each in result.term_tests]
+    if sound := result.sound:
+        parameters = by_name(types.Difference, sound.fit.parameters)
+        derived = by_name(types.Interval, result.sound_derived)
+        yield (
+            "sound",
+            types.SoundAnswer(
+                code=sound.code,
+                standard_errors=sound.estimator,
+                parameters=parameters,
+                derived=derived,
+            ),
+        )
 
 
 def sigma_keys(result: SingleFit) -> Keys:
@@ -89,11 +133,16 @@ def reading_answer(dataset: Dataset) -> types.ReadingAnswer:
 
 
 def note_answers(notes: Iterable[Note]) -> list[types.NoteAnswer]:
-    return [copied(types.NoteAnswer, note) for note in notes]
+    return [
+        copied(
+            types.NoteAnswer, note, remedies=[copied(types.RemedyAnswer, r) for r in note.remedies]
+        )
+        for note in notes
+    ]
 
 
-def brief_parameters(fit: Fit) -> dict[str, types.BriefParameter]:
-    return {each.name: copied(types.BriefParameter, each) for each in fit.parameters}
+def by_name(kind: type[Kind], estimates: Iterable[Estimate]) -> dict[str, Kind]:
+    return {each.name: copied(kind, each) for each in estimates}
 
 
 def _parameters(result: SingleFit) -> dict[str, types.ParameterAnswer]:
@@ -102,7 +151,7 @@ def _parameters(result: SingleFit) -> dict[str, types.ParameterAnswer]:
         each.name: copied(
             types.ParameterAnswer,
             each,
-            label=result.model.symbol(each.name),
+            label=result.label(each.name),
             vif=each.vif if has_vif else msgspec.UNSET,
         )
         for each in result.fit.parameters
@@ -126,6 +175,6 @@ def _method_keys(fit: Fit, equation: str) -> Keys:
     return keys
 
 
-def _alternative(fit: Fit) -> types.Alternative:
-    keys = _method_keys(fit, printed_equation(fit).text)
-    return types.Alternative(parameters=brief_parameters(fit), **keys)
+def _alternative(fit: Fit, design: Design) -> types.Alternative:
+    keys = _method_keys(fit, printed_equation(fit, design).text)
+    return types.Alternative(parameters=by_name(types.BriefParameter, fit.parameters), **keys)

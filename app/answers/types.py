@@ -14,11 +14,19 @@ class Answer(Struct, kw_only=True):
     pass
 
 
+class RemedyAnswer(Answer, kw_only=True):
+    """Send the request again with these fields."""
+
+    label: str
+    fields: dict[str, str]
+
+
 class NoteAnswer(Answer, kw_only=True):
     code: str
     message: str
     level: Literal["info", "warning"]
     rows: tuple[int, ...]
+    remedies: list[RemedyAnswer]
 
 
 class ReadingAnswer(Answer, kw_only=True):
@@ -63,6 +71,7 @@ class CovarianceAnswer(Answer, kw_only=True):
 
 class Equations(Answer, kw_only=True):
     spreadsheet: str
+    comma_spreadsheet: str
     python: str
     latex: str
 
@@ -74,6 +83,63 @@ class TestAnswer(Answer, kw_only=True):
     df1: int
     df2: int | None
     p: Figure
+
+
+class TermTestAnswer(TestAnswer, kw_only=True):
+    term: str
+
+
+class SoundAnswer(Answer, kw_only=True):
+    """Errors that allow for what a warning found."""
+
+    code: str
+    standard_errors: str
+    parameters: dict[str, Difference]
+    derived: dict[str, Interval]
+
+
+class UnknownAnswer(Answer, kw_only=True):
+    name: str
+    readings: int
+    y: Figure
+    cv: Figure
+    dilution: Figure
+    x: Figure
+    standard_error: Figure
+    low: Figure
+    high: Figure
+    extrapolated: bool
+
+
+class StandardAnswer(Answer, kw_only=True):
+    x: Figure
+    readings: int
+    y: Figure
+    cv: Figure
+    read_back: Figure
+    recovery: Figure
+
+
+class StationaryAnswer(Answer, kw_only=True):
+    x: tuple[Figure, ...]
+    y: Figure
+    kind: Literal["maximum", "minimum", "saddle"]
+    extrapolated: bool
+
+
+class MannKendallAnswer(Answer, kw_only=True):
+    s: int
+    tau: Figure
+    p: Figure
+
+
+class AgreementAnswer(Answer, kw_only=True):
+    mean_difference: Figure
+    standard_deviation: Figure
+    low_limit: Figure
+    high_limit: Figure
+    constant_bias: Literal["higher", "lower", "none", "unknown"]
+    proportional_bias: Literal["higher", "lower", "none", "unknown"]
 
 
 class AnovaRow(Answer, kw_only=True):
@@ -112,6 +178,9 @@ class PointAnswer(Answer, kw_only=True):
     date: str | UnsetType | None = UNSET
     low_date: str | UnsetType | None = UNSET
     high_date: str | UnsetType | None = UNSET
+    bias: Figure | UnsetType = UNSET
+    bias_low: Figure | UnsetType = UNSET
+    bias_high: Figure | UnsetType = UNSET
 
 
 class CalibrationAnswer(Answer, kw_only=True):
@@ -149,10 +218,12 @@ class FitAnswer(MethodFigures, kw_only=True):
 
     calculator: str
     method: str
+    summary: str
     n: int
     degrees_of_freedom: int
     parameters: dict[str, ParameterAnswer]
     covariance: CovarianceAnswer
+    derived: dict[str, Interval]
     equations: Equations
     r: Figure
     adjusted_r_squared: Figure
@@ -161,6 +232,9 @@ class FitAnswer(MethodFigures, kw_only=True):
     anova: AnovaAnswer | None
     aicc: Figure
     chi_squared: Figure
+    reduced_chi_squared: Figure
+    chi_squared_p: Figure
+    lack_of_fit: TestAnswer | None
     durbin_watson: Figure
     sigma_x: Figure | UnsetType = UNSET
     sigma_y: Figure
@@ -169,7 +243,15 @@ class FitAnswer(MethodFigures, kw_only=True):
     alternatives: dict[str, Alternative]
     predictions: list[PointAnswer]
     inverse_predictions: list[PointAnswer]
+    unknowns: list[UnknownAnswer] | UnsetType = UNSET
+    standards: list[StandardAnswer] | UnsetType = UNSET
     calibration: CalibrationAnswer | UnsetType = UNSET
+    sound: SoundAnswer | UnsetType = UNSET
+    term_tests: list[TermTestAnswer] | UnsetType = UNSET
+    stationary_point: StationaryAnswer | UnsetType = UNSET
+    mann_kendall: MannKendallAnswer | UnsetType = UNSET
+    agreement: AgreementAnswer | UnsetType = UNSET
+    robust_deviation: Figure | UnsetType = UNSET
     reading: ReadingAnswer
     notes: list[NoteAnswer]
     rows: list[RowAnswer] | UnsetType = UNSET
@@ -202,6 +284,7 @@ class GroupedAnswer(Answer, kw_only=True):
 
     calculator: str
     method: str
+    summary: str
     n: int
     degrees_of_freedom: int
     sse: Figure
@@ -236,6 +319,7 @@ class RankingAnswer(Answer, kw_only=True):
 
     calculator: str
     method: str
+    summary: str
     equation: str
     n: int
     ranking: list[RankedAnswer]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from leastwise.calculators.catalogue import CALCULATORS
-from leastwise.calculators.filling import known_fields
+from leastwise.analysis.fields import FIELDS
+from leastwise.models.catalogue import CALCULATORS
 from leastwise.web.serving.settings import Settings
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -32,7 +32,7 @@ def test_the_api_examples_give_what_they_show(client, command, shown):
 
 
 def test_every_calculator_field_and_flag_is_documented():
-    names = [name for name in (*CALCULATORS, *known_fields()) if not name.startswith("fix_")]
+    names = [name for name in (*CALCULATORS, *FIELDS) if not name.startswith("fix_")]
     assert [name for name in names if f"`{name}`" not in API] == []
     hosting = (DOCS / "hosting.md").read_text("utf-8")
     assert [

@@ -18,7 +18,7 @@ from ...messages import InputError, listing
 from ..nonlinear.bounds import stated_bounds
 from ..nonlinear.curve import Curve
 from ..nonlinear.model import prepare
-from ..nonlinear.notes import NOT_CONVERGED, at_bound, undetermined
+from ..nonlinear.notes import NOT_CONVERGED, at_bound, out_of_order, undetermined
 from ..nonlinear.results import statistics_of
 from ..nonlinear.solver import fit_curve, fit_curves
 from ..nonlinear.surface import CurveSurface
@@ -105,10 +105,18 @@ class JointCurves:
         fixed = {name: values[name] for name in (*self._options.fixed, *shared)}
         options = replace(self._options, fixed=fixed, start={})
         try:
-            fits = fit_curves(replace(self._curve, order=None), self._pool.samples, options)
+            fits = fit_curves(self._curve, self._pool.samples, options)
         except InputError:
             return best
-        found = self._as_array([values if isinstance(f, InputError) else f.values for f in fits])
+        order = self._curve.order
+        found = self._as_array(
+            [
+                fit.values
+                if isinstance(fit, Fit) and (not order or order.holds(fit.values))
+                else values
+                for fit in fits
+            ]
+        )
         is_better = self._problem.at(found).sses < best.sses
         return self._problem.at(np.where(is_better[:, None], found, best.values))
 
@@ -168,5 +176,5 @@ class JointCurves:
             equations=(surface.equation,),
             statistics=statistics,
             error_method=JOINT_ERRORS,
-            notes=(*undetermined(parameters, curve), *notes),
+            notes=(*undetermined(parameters, curve), *out_of_order(curve, values), *notes),
         )

@@ -37,17 +37,12 @@ class _Reduced:
 
 
 class JointLinear:
-    def __init__(
-        self,
-        systems: Sequence[LinearSystem],
-        sums: Sequence[Sequence[Sequence[Fraction]]],
-        options: Options,
-    ) -> None:
-        """`sums` holds each group's normal equations."""
+    def __init__(self, systems: Sequence[LinearSystem], options: Options) -> None:
         self._systems, self._options = systems, options
         self._pool = Pool([system.sample for system in systems])
-        self._sums = [rationals(each) for each in sums]
         self._names = systems[0].names
+        kept = [*range(len(self._names)), -1]
+        self._sums = [rationals([[s.sums[i][j] for j in kept] for i in kept]) for s in systems]
         self._free = [name for name in self._names if name not in options.fixed]
 
     def sse(self, shared: Collection[str]) -> Fraction:
