@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
-from math import inf
+from functools import cache, cached_property, partial
+from typing import TypeVar
+
+import numpy as np
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
+from ..fitting.requirements import free_names, require_spread
 from ..fitting.sample import Sample
 from ..formula.parser import parse
 from ..messages import InputError, listing
-from ..solvers.nonlinear.curve import Curve
-from ..solvers.nonlinear.solver import fit_curve
+from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
+from ..solvers.nonlinear.solver import fit_curves
 from ..typography import subscripted
+from .domain import Domain
 
 # The request's fields that only some calculators can honour.
 Y_ERRORS = frozenset({"y_error", "y_error_column", "errors"})
@@ -30,6 +34,7 @@ LINEAR = ONE_PREDICTOR | LEAST_SQUARES | {"share"}
 CURVE = LINEAR | {"bounds"}
 SURFACE = ANY_FIT | LEAST_SQUARES | {"y_transform", "azimuth"}
 
+Outcome = TypeVar("Outcome")
 _GREEK = {"alpha": "α", "beta": "β"}
 
 
@@ -50,7 +55,7 @@ class Parameter:
     name: str
     symbol: str
     meaning: str = ""
-    bounds: tuple[float, float] = (-inf, inf)
+    bounds: tuple[float, float] = UNBOUNDED
     is_scale: bool = False
     """Positive in any sound fit, though not bounded."""
 
@@ -58,6 +63,10 @@ class Parameter:
     def has_ratio(self) -> bool:
         """Whether groups are compared by its ratio as well as its difference."""
         return self.is_scale or self.bounds[0] >= 0
+
+
+def positive(name: str, symbol: str, meaning: str) -> Parameter:
+    return Parameter(name, symbol, meaning, POSITIVE)
 
 
 @dataclass(frozen=True)
@@ -112,14 +121,33 @@ class Calculator:
         return field in method.adds or (field in self.takes and field not in method.refuses)
 
 
+DirectFit = Callable[[bool], Fit]
+"""Gives the curve's least-squares fit, with profile intervals or without."""
+Procedure = Callable[["Model", Sample, Options, DirectFit], Fit]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Model(Calculator):
     takes: frozenset[str] = CURVE
     formula: str = ""
     """In x, or x1 and x2, and the parameters' names. Enough by itself to fit a curve."""
+    order: Order | None = None
+    domain: Domain | None = None
+    advice: str = Curve.advice
+    """What to do when the data do not bound a parameter."""
+    typical: Mapping[str, float] = field(default_factory=dict)
+    """Values that give a curve like the example's."""
+    procedure: Procedure | None = None
+    """For a curve that needs more than its direct fit, such as other methods beside it."""
     solver: Callable[[Sample, Options], Fit] | None = None
-    """For a model with methods of its own."""
+    """For a model that is not found by a search for its formula's parameters."""
     derived: tuple[Derived, ...] = ()
+    quoted: tuple[str, ...] = ()
+    """The parameters and derived quantities that sum up a fit. Empty for all the parameters."""
+    when_falling: Mapping[str, str] = field(default_factory=dict)
+    """Words to replace in the symbols of a curve that falls."""
+    is_drawn_by_level: bool = False
+    """As a curve in x1 for each value of x2."""
     has_open_terms: bool = False
     """The data or the options add parameters to those declared."""
     is_classic: bool = False
@@ -136,34 +164,102 @@ class Model(Calculator):
     @cached_property
     def curve(self) -> Curve:
         names = tuple(parameter.name for parameter in self.parameters)
-        return Curve(parse(self.formula, self.predictors.count or 1), names)
+        bounds = {each.name: each.bounds for each in self.parameters if each.bounds != UNBOUNDED}
+        labels = {each.name: each.symbol for each in self.parameters}
+        expression = parse(self.formula, self.predictors.count or 1)
+        return Curve(expression, names, self.advice, bounds, self.order, labels)
+
+    def worded_for(self, *fits: Fit) -> "Model":
+        """The declaration with the symbols that suit these fits: IC50, if all of them fall."""
+        return self._falling if self.when_falling and all(map(_falls, fits)) else self
+
+    @cached_property
+    def _falling(self) -> "Model":
+        def worded(text: str) -> str:
+            for usual, falling in self.when_falling.items():
+                text = text.replace(usual, falling)
+            return text
+
+        return replace(
+            self,
+            printed=worded(self.printed),
+            parameters=tuple(replace(p, symbol=worded(p.symbol)) for p in self.parameters),
+            derived=tuple(replace(each, symbol=worded(each.symbol)) for each in self.derived),
+        )
 
     def symbol(self, name: str) -> str:
-        for parameter in self.parameters:
-            if parameter.name == name:
-                return parameter.symbol
+        """Of a parameter or a derived quantity."""
+        for quantities in (self.parameters, self.derived):
+            for quantity in quantities:
+                if quantity.name == name:
+                    return quantity.symbol
         numbered = re.fullmatch(r"(alpha|beta)([\d_]*)", name)
         if numbered and self.predictors is not Predictors.AS_IN_FORMULA:
             return _GREEK[numbered[1]] + subscripted(numbered[2]).replace("_", "ˌ")
         return name
 
     def fit(self, sample: Sample, options: Options) -> Fit:
-        names = [method.name for method in self.methods]
-        if options.method and options.method not in names:
-            raise InputError("method", f"The methods here are {listing(names or ['one'], 9)}.")
+        self._check(sample, options)
         if self.solver:
             return self.solver(sample, options)
-        return fit_curve(self.curve, sample, options)
+        [fit] = self._fit_curves([sample], options)
+        return _accepted(fit)
 
     def fit_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
         """A sample that cannot be fitted gives its reason, and stops no other."""
-        fits: list[Fit | InputError] = []
-        for sample in samples:
-            try:
-                fits.append(self.fit(sample, options))
-            except InputError as refusal:
-                fits.append(refusal)
-        return fits
+        if self.solver:
+            return [_attempt(self.fit, sample, options) for sample in samples]
+        refusals = [_attempt(self._check, sample, options) for sample in samples]
+        usable = [each for each, refusal in zip(samples, refusals, strict=True) if not refusal]
+        fits = iter(self._fit_curves(usable, options))
+        return [refusal or next(fits) for refusal in refusals]
+
+    def _check(self, sample: Sample, options: Options) -> None:
+        names = [method.name for method in self.methods]
+        if options.method and options.method not in names:
+            raise InputError("method", f"The methods here are {listing(names or ['one'], 9)}.")
+        if self.domain:
+            self.domain.check(sample)
+        if not (self.solver or self.procedure):
+            free = free_names(self.curve.names, sample, options.fixed)
+            require_spread(sample, len(free) if len(sample.predictors) == 1 else 1)
+
+    def _fit_curves(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
+        """The direct fits are made as one batch, when the first of them is asked for."""
+
+        @cache
+        def batch(intervals: bool) -> Sequence[Fit | InputError]:
+            asked = replace(options, intervals=intervals and options.intervals)
+            return fit_curves(self.curve, samples, asked)
+
+        def direct(index: int, intervals: bool) -> Fit:
+            return _accepted(batch(intervals)[index])
+
+        if self.procedure is None:
+            return list(batch(True))
+        return [
+            _attempt(self.procedure, self, sample, options, partial(direct, index))
+            for index, sample in enumerate(samples)
+        ]
+
+
+def _attempt(step: Callable[..., Outcome], *arguments: object) -> Outcome | InputError:
+    try:
+        return step(*arguments)
+    except InputError as refusal:
+        return refusal
+
+
+def _accepted(outcome: Fit | InputError) -> Fit:
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome
+
+
+def _falls(fit: Fit) -> bool:
+    x = fit.sample.predictors[0]
+    first, last = fit.surface.values([np.array([x.min(), x.max()])])
+    return bool(last < first)
 
 
 @dataclass(frozen=True)

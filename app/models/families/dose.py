@@ -1,28 +1,166 @@
-"""Dose and response."""
+"""Dose and response. The examples are made up."""
 
-from ..declaration import Family, Model, Parameter
+from ...solvers.nonlinear.curve import Order
+from ..declaration import Derived, Family, Model, Parameter, positive
+from ..domain import Domain
 from ..methods.dose_response import fit_dose_response
+
+_DOSES = Domain(
+    "A dose must be 0 or more (not its log)", remedy="For logarithms, use Log dose-response."
+)
+_AXES = {"x": "Dose", "y": "Response"}
+_HINTS = {"x": "Doses, not their logarithms. Zero is allowed.", "y": "Responses."}
+_LOG_AXIS = {"x_scale": "log"}
+_INHIBITORY = {"EC": "IC"}
+_BOTH_ENDS = (
+    "Add doses until the response is flat at both ends, and some on the slope between; "
+    "or fix a plateau at a control’s value."
+)
+_PLATEAUS = (
+    Parameter("bottom", "bottom", "the lower plateau"),
+    Parameter("top", "top", "the upper plateau"),
+)
+_HILL = Parameter("hill", "hill", "the steepness, negative for a falling curve")
+_HALFWAY = "the dose halfway between the plateaus"
 
 DOSE_RESPONSE = Model(
     name="dose-response",
     title="Dose-response",
     printed="y = bottom + (top − bottom)/(1 + (EC50/x)^hill)",
     purpose="An S-shaped response on a log dose axis: EC50, IC50, ELISA.",
+    source="DeLean, Munson and Rodbard (1978), American Journal of Physiology 235",
+    aliases=("4PL", "four-parameter logistic", "log-logistic", "IC50", "ED50", "variable slope"),
+    formula="bottom + (top - bottom)/(1 + (ec50/x)^hill)",
+    parameters=(*_PLATEAUS, positive("ec50", "EC50", _HALFWAY), _HILL),
+    order=Order("top", "bottom", negate=("hill",)),
+    derived=(
+        Derived("log_ec50", "log10(ec50)", "log EC50", "its logarithm to base 10"),
+        Derived(
+            "ec10", "ec50/9^(1/abs(hill))", "EC10", "the dose for 10% effect", is_positive=True
+        ),
+        Derived(
+            "ec90", "ec50*9^(1/abs(hill))", "EC90", "the dose for 90% effect", is_positive=True
+        ),
+    ),
+    quoted=("ec50", "hill"),
+    when_falling=_INHIBITORY,
+    domain=_DOSES,
+    advice=_BOTH_ENDS,
+    solver=fit_dose_response,
+    defaults=_LOG_AXIS,
+    hints=_HINTS,
+    axis_labels=_AXES,
+    typical={"bottom": 3.5, "top": 100, "ec50": 3, "hill": 1.1},
     example={
         "x": "0, 0, 0.1, 0.3, 1, 3, 10, 30, 100, 300",
         "y": "3.1, 4.6, 5.9, 10.4, 24.8, 52.1, 78.6, 93.5, 97.2, 100.4",
     },
+)
+LOG_DOSE_RESPONSE = Model(
+    name="log-dose-response",
+    title="Log dose-response",
+    printed="y = bottom + (top − bottom)/(1 + 10^((log EC50 − x)·hill))",
+    purpose="The same S-shaped curve, when x is already the logarithm of the dose.",
+    source="Motulsky and Christopoulos (2004), Fitting Models to Biological Data",
+    aliases=("4PL", "log(agonist)", "log(inhibitor)", "pEC50", "pIC50", "pKa titration"),
+    formula="bottom + (top - bottom)/(1 + 10^((log_ec50 - x)*hill))",
+    parameters=(*_PLATEAUS, Parameter("log_ec50", "log EC50", "x halfway between them"), _HILL),
+    order=Order("top", "bottom", negate=("hill",)),
+    derived=(Derived("ec50", "10^log_ec50", "EC50", _HALFWAY, is_positive=True),),
+    quoted=("ec50", "hill"),
+    when_falling=_INHIBITORY,
+    advice=_BOTH_ENDS,
+    hints={"x": "Logarithms of the doses, to base 10.", "y": "Responses."},
+    axis_labels={"x": "log₁₀ dose", "y": "Response"},
+    typical={"bottom": 8, "top": 102, "log_ec50": -6.8, "hill": -1},
+    example={
+        "x": "-9.5, -9, -8.5, -8, -7.5, -7, -6.5, -6, -5.5, -5, -4.5",
+        "y": "101.1, 100.8, 99.5, 96.7, 88.1, 64.8, 39.7, 20.5, 13.0, 8.7, 7.4",
+    },
+)
+FIVE_PARAMETER_LOGISTIC = Model(
+    name="five-parameter-logistic",
+    title="Five-parameter logistic",
+    printed="y = D + (A − D)/(1 + (x/C)^B)^G",
+    purpose="An immunoassay’s standard curve that bends more sharply at one end.",
+    source="Gottschalk and Dunn (2005), Analytical Biochemistry 343",
+    aliases=("5PL", "asymmetric sigmoid", "ELISA"),
+    formula="d + (a - d)/(1 + (x/c)^b)^g",
     parameters=(
-        Parameter("bottom", "bottom", "the lower plateau"),
-        Parameter("top", "top", "the upper plateau"),
-        Parameter("ec50", "EC50", "the dose halfway between them"),
-        Parameter("hill", "hill", "the steepness, negative for a falling curve"),
+        Parameter("a", "A", "the response at a dose of 0"),
+        positive("b", "B", "the steepness"),
+        positive("c", "C", "the dose that places the curve, which is halfway only if G is 1"),
+        Parameter("d", "D", "the response at an endless dose"),
+        positive("g", "G", "the asymmetry, 1 for none"),
     ),
-    formula="bottom + (top - bottom)/(1 + (ec50/x)^hill)",
-    solver=fit_dose_response,
-    defaults={"x_scale": "log"},
-    hints={"x": "Doses, not their logarithms. Zero is allowed.", "y": "Responses."},
-    axis_labels={"x": "Dose", "y": "Response"},
+    derived=(Derived("ec50", "c*(2^(1/g) - 1)^(1/b)", "EC50", _HALFWAY, is_positive=True),),
+    quoted=("ec50", "b", "g"),
+    when_falling=_INHIBITORY,
+    domain=_DOSES,
+    advice="Add doses until the response is flat at both ends, or use the four-parameter curve.",
+    defaults=_LOG_AXIS,
+    hints=_HINTS,
+    axis_labels=_AXES,
+    typical={"a": 0.08, "b": 1.5, "c": 30, "d": 2.9, "g": 0.5},
+    example={
+        "x": "0, 1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000",
+        "y": "0.07, 0.09, 0.14, 0.16, 0.31, 0.81, 1.27, 1.82, 2.38, 2.65, 2.73, 2.76, 2.89",
+    },
+)
+HORMESIS = Model(
+    name="hormesis",
+    title="Hormesis",
+    printed="y = c + (d − c + f·x)/(1 + (x/m)^b)",
+    purpose="A response that low doses stimulate and high ones suppress.",
+    source="Brain and Cousens (1989), Weed Research 29",
+    aliases=("Brain-Cousens", "biphasic dose-response"),
+    formula="c + (d - c + f*x)/(1 + (x/m)^b)",
+    parameters=(
+        Parameter("c", "c", "the response at high doses"),
+        Parameter("d", "d", "the response at a dose of 0"),
+        Parameter("f", "f", "the stimulation, above 0 for hormesis"),
+        positive("m", "m", "the dose that places the fall, which is not the EC50"),
+        positive("b", "b", "the steepness of the fall"),
+    ),
+    quoted=("f", "m", "b"),
+    domain=_DOSES,
+    advice=_BOTH_ENDS,
+    defaults=_LOG_AXIS,
+    hints=_HINTS,
+    axis_labels=_AXES,
+    typical={"c": 8, "d": 100, "f": 22, "m": 4, "b": 2.3},
+    example={
+        "x": "0, 0, 0.1, 0.3, 0.6, 1, 2, 3, 5, 10, 20, 40, 100, 300",
+        "y": "100.0, 101.3, 103.2, 107.5, 111.3, 118.7, 121.8, "
+        "113.8, 81.1, 42.0, 20.3, 14.8, 10.2, 12.5",
+    },
+)
+BOLTZMANN = Model(
+    name="boltzmann",
+    title="Boltzmann sigmoid",
+    printed="y = bottom + (top − bottom)/(1 + e^((x½ − x)/slope))",
+    purpose="A switch between two states on a linear axis: channel gating, melting curves.",
+    source="Hille (2001), Ion Channels of Excitable Membranes, 3rd edition",
+    aliases=("V50", "melting temperature", "Tm", "thermal shift", "activation curve"),
+    formula="bottom + (top - bottom)/(1 + exp((x_half - x)/slope))",
+    parameters=(
+        *_PLATEAUS,
+        Parameter("x_half", "x½", "x halfway between them"),
+        Parameter("slope", "slope", "the width of the switch, negative for a falling curve"),
+    ),
+    order=Order("top", "bottom", negate=("slope",)),
+    quoted=("x_half", "slope"),
+    advice="Measure until y is flat at both ends, and on the slope between; or fix a plateau.",
+    axis_labels={"x": "Voltage or temperature x", "y": "Response"},
+    typical={"bottom": 0.03, "top": 1, "x_half": -28, "slope": 7.5},
+    example={
+        "x": "-80, -70, -60, -50, -40, -30, -20, -10, 0, 10, 20",
+        "y": "0.035, 0.041, 0.047, 0.086, 0.172, 0.434, 0.749, 0.908, 0.978, 0.982, 0.997",
+    },
 )
 
-FAMILY = Family("dose", "Dose and response", (DOSE_RESPONSE,))
+FAMILY = Family(
+    "dose",
+    "Dose and response",
+    (DOSE_RESPONSE, LOG_DOSE_RESPONSE, FIVE_PARAMETER_LOGISTIC, HORMESIS, BOLTZMANN),
+)

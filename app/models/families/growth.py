@@ -1,0 +1,118 @@
+"""Growth of populations and of bodies. The examples are made up."""
+
+from ..declaration import Derived, Family, Model, Parameter, positive
+from ..domain import Domain
+
+_AXES = {"x": "Time t", "y": "Size y"}
+_HOURS = "2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 24, 28, 32"
+_UNTIL_LEVEL = "Measure from before the fastest growth until it levels off, or fix the final size."
+_SIGMOID = (
+    positive("y_max", "K", "the final size, or carrying capacity"),
+    Parameter("r", "r", "the rate constant, negative for a decline"),
+    Parameter("x0", "t₀", "the time of the fastest growth"),
+)
+
+LOGISTIC_GROWTH = Model(
+    name="logistic-growth",
+    title="Logistic growth",
+    printed="y = K/(1 + e^(−r(t − t₀)))",
+    purpose="Growth that is fastest at half its final size.",
+    source="Verhulst (1838), Correspondance mathématique et physique 10",
+    aliases=("Verhulst", "carrying capacity", "S-curve", "sigmoid"),
+    formula="y_max/(1 + exp(-r*(x - x0)))",
+    parameters=_SIGMOID,
+    derived=(Derived("max_rate", "y_max*r/4", "μmax", "the steepest slope"),),
+    advice=_UNTIL_LEVEL,
+    axis_labels=_AXES,
+    asymptote="y_max",
+    typical={"y_max": 1.4, "r": 0.35, "x0": 12},
+    example={
+        "x": _HOURS,
+        "y": "0.05, 0.06, 0.16, 0.30, 0.45, 0.72, 0.95, 1.12, 1.26, 1.33, 1.38, 1.40, 1.41",
+    },
+)
+GOMPERTZ = Model(
+    name="gompertz",
+    title="Gompertz growth",
+    printed="y = K·exp(−e^(−r(t − t₀)))",
+    purpose="Growth that is fastest early, at 37% of its final size: microbes, tumours, biogas.",
+    source="Gompertz (1825); Zwietering et al. (1990), Applied and Environmental Microbiology 56",
+    aliases=("modified Gompertz", "Zwietering", "lag time"),
+    formula="y_max*exp(-exp(-r*(x - x0)))",
+    parameters=_SIGMOID,
+    derived=(
+        Derived("max_rate", "y_max*r/exp(1)", "μmax", "the steepest slope"),
+        Derived("lag", "x0 - 1/r", "λ", "the lag time, where that slope’s tangent meets 0"),
+    ),
+    quoted=("y_max", "max_rate", "lag"),
+    advice=_UNTIL_LEVEL,
+    axis_labels=_AXES,
+    asymptote="y_max",
+    typical={"y_max": 6.5, "r": 0.22, "x0": 8},
+    example={
+        "x": _HOURS,
+        "y": "0.20, 0.51, 1.41, 2.49, 3.36, 4.38, 5.04, 5.46, 5.88, 6.08, 6.30, 6.45, 6.53",
+    },
+)
+RICHARDS = Model(
+    name="richards",
+    title="Richards growth",
+    printed="y = K/(1 + ν·e^(−r(t − t₀)))^(1/ν)",
+    purpose="Growth whose fastest point may come at any share of its final size.",
+    source="Richards (1959), Journal of Experimental Botany 10",
+    aliases=("generalized logistic",),
+    formula="y_max/(1 + v*exp(-r*(x - x0)))^(1/v)",
+    parameters=(*_SIGMOID, positive("v", "ν", "the shape: 1 for logistic, near 0 for Gompertz")),
+    advice="Measure from before the fastest growth until it levels off, or use the logistic or "
+    "the Gompertz curve.",
+    axis_labels=_AXES,
+    asymptote="y_max",
+    typical={"y_max": 210, "r": 0.45, "x0": 14, "v": 2.2},
+    example={"x": _HOURS, "y": "12, 18, 24, 44, 62, 95, 124, 156, 183, 196, 208, 210, 210"},
+)
+VON_BERTALANFFY = Model(
+    name="von-bertalanffy",
+    title="Von Bertalanffy growth",
+    printed="L = L∞·(1 − e^(−K(t − t₀)))",
+    purpose="The length of fish and other animals at each age.",
+    source="von Bertalanffy (1938), Human Biology 10",
+    aliases=("VBGF", "length at age", "monomolecular", "Brody"),
+    formula="y_max*(1 - exp(-k*(x - x0)))",
+    parameters=(
+        positive("y_max", "L∞", "the length that growth tends to"),
+        positive("k", "K", "how fast it is approached"),
+        Parameter("x0", "t₀", "the age at which the curve gives a length of 0"),
+    ),
+    advice="Add older individuals, whose growth has slowed, and very young ones.",
+    axis_labels={"x": "Age t", "y": "Length L"},
+    asymptote="y_max",
+    typical={"y_max": 72, "k": 0.24, "x0": -0.5},
+    example={
+        "x": "1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14",
+        "y": "22.1, 31.9, 41.2, 48.3, 52.3, 57.5, 60.6, 62.6, 66.7, 68.6, 69.7",
+    },
+)
+RICKER = Model(
+    name="ricker",
+    title="Ricker curve",
+    printed="R = α·S·e^(−βS)",
+    purpose="Recruitment that peaks, and falls as the stock gets crowded.",
+    source="Ricker (1954), Journal of the Fisheries Research Board of Canada 11",
+    aliases=("stock-recruitment", "spawner-recruit", "Steele"),
+    formula="a*x*exp(-b*x)",
+    parameters=(
+        Parameter("a", "α", "the recruits for each spawner, when there are few", is_scale=True),
+        positive("b", "β", "the strength of crowding"),
+    ),
+    derived=(Derived("x_peak", "1/b", "Smax", "the stock with most recruits", is_positive=True),),
+    domain=Domain("A stock must be 0 or more"),
+    advice="Add larger stocks, beyond the peak.",
+    axis_labels={"x": "Stock S", "y": "Recruits R"},
+    typical={"a": 4.2, "b": 0.008},
+    example={
+        "x": "15, 30, 50, 75, 100, 130, 170, 220, 280, 350, 430",
+        "y": "61, 104, 139, 172, 192, 192, 188, 160, 117, 82, 54",
+    },
+)
+
+FAMILY = Family("growth", "Growth", (LOGISTIC_GROWTH, GOMPERTZ, RICHARDS, VON_BERTALANFFY, RICKER))
