@@ -50,9 +50,7 @@ class Calibration:
 
     @property
     def spans_decades(self) -> bool:
-        """As dilutions do: a third or more of the standards lie in the lowest tenth."""
-        standards = self.standards
-        return bool(standards.min() >= 0 and (standards <= standards.max() / 10).mean() > 0.33)
+        return spans_decades(self.standards)
 
     @property
     @np.errstate(all="ignore")
@@ -101,6 +99,12 @@ class Calibration:
         else:
             deviation = self.fit.reading_deviation
         return deviation / abs(self.slope)
+
+
+def spans_decades(standards: Floats) -> bool:
+    """As dilutions do: a third or more of the standards lie in the lowest tenth."""
+    lowest_tenth = np.count_nonzero(standards <= standards.max() / 10)
+    return bool(lowest_tenth > 0.33 * len(standards) and 0 <= standards.min() < standards.max())
 
 
 def calibration_of(fit: Fit, replicates: int = 1) -> Calibration | None:

@@ -56,11 +56,8 @@ def spreads(fit: Fit) -> dict[str, Spread]:
 
 def _summed_squares(fit: ExactFit) -> dict[int, Fraction]:
     """About the mean, for each column whose sums the normal equations hold already."""
-    terms, sums, count = (
-        fit.normal_equations.terms,
-        fit.normal_equations.sums,
-        len(fit.sample.predictors),
-    )
+    terms, sums = fit.normal_equations.terms, fit.normal_equations.sums
+    count = len(fit.sample.predictors)
     if terms[0] != ():
         return {}
     places = {index: terms.index((index,)) for index in range(count) if (index,) in terms}

@@ -1,6 +1,6 @@
 """A fit's residuals laid out for the tests of their pattern. Of very many rows, a random few."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import inf, nan
 
@@ -58,6 +58,12 @@ class Survey:
     def lack_of_fit(self) -> FTest | None:
         return replicate_test(self.places, self.residuals, self.weights, len(self.basis))
 
+    @cached_property
+    def shares(self) -> Floats:
+        """The part of SSE that goes when each row is left out."""
+        spare = 1 - np.vecdot(self.basis.T, self.basis.T)
+        return np.asarray(self.residuals**2 / np.maximum(spare, 1e-9))
+
     def apart(self, terms: Floats) -> Floats:
         """Further terms, a row each: weighted, and less what the model can already follow."""
         if self.weights is not None:
@@ -65,6 +71,27 @@ class Survey:
         rest = terms - (terms @ self.basis.T) @ self.basis
         is_new = np.vecdot(rest, rest) > 1e-9 * np.vecdot(terms, terms)
         return np.asarray(rest * is_new[:, None])
+
+    def evidence_for(self, deviations: Floats, *, refit: bool = True) -> Floats:
+        """The log likelihood of each row of relative standard deviations, over that of equal ones.
+
+        It is the restricted likelihood, of the residuals' direction alone.
+        """
+        spare, spread = self.degrees_of_freedom, np.log(deviations).sum(axis=1)
+        if not refit:
+            misfit = np.log(deviations**-2 @ (self.shares / self.shares.sum())) / 2
+            return np.asarray(-spare * (spread / self.size + misfit))
+        columns = np.concatenate([self.basis, self.residuals[None]]).T
+        triangles = np.linalg.qr(columns / deviations[:, :, None], mode="raw")[0]
+        logs = np.log(np.abs(triangles.diagonal(axis1=1, axis2=2)))
+        return np.asarray(-spread - logs[:, :-1].sum(axis=1) - spare * logs[:, -1])
+
+    def reweighted(self, deviations: Floats) -> "Survey":
+        """As if it had been fitted with these relative standard deviations."""
+        columns = np.concatenate([self.basis, self.residuals[None]]).T
+        rows = np.linalg.qr(columns / deviations[:, None]).Q.T
+        weights = deviations**-2 * (1 if self.weights is None else self.weights)
+        return replace(self, weights=weights, basis=rows[:-1], residuals=rows[-1])
 
 
 @lru_cache(maxsize=4)

@@ -43,18 +43,22 @@ def outliers(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Find
     if misses.max() < 2.5 * last_digit(survey):
         return None
     found = found[np.argsort(-shares[found])]
-    names, readings, rows = _named(fit, found.tolist(), setting)
-    lies, it = ("lie", "them") if len(names) > 1 else ("lies", "it")
-    message = (
-        f"{_capitalized(listing(names))} {lies} far from the pattern of the others. "
-        f"Check {it} for a typing slip, and exclude {it} only if you find a cause."
-    )
-    note = Note("outlier", message, "warning", rows, readings, _without(names, readings, setting))
+    note = outlier_note(fit, found.tolist(), setting)
     share = float(shares[found].sum())
     if share >= 1:
         found, share = found[:1], float(shares[found[0]])
     evidence = evidence_of(share, len(found), spare) - len(found) * log(size)
     return Finding(note, evidence, is_unmistakable=share > UNMISTAKABLE_SHARE)
+
+
+def outlier_note(fit: Fit, indexes: list[int], setting: Setting) -> Note:
+    names, readings, rows = _named(fit, indexes, setting)
+    lies, it = ("lie", "them") if len(names) > 1 else ("lies", "it")
+    message = (
+        f"{_capitalized(listing(names))} {lies} far from the pattern of the others. "
+        f"Check {it} for a typing slip, and exclude {it} only if you find a cause."
+    )
+    return Note("outlier", message, "warning", rows, readings, _without(names, readings, setting))
 
 
 def influence(diagnostics: Diagnostics, setting: Setting) -> Note | None:
@@ -63,7 +67,9 @@ def influence(diagnostics: Diagnostics, setting: Setting) -> Note | None:
         return None
     index = int(diagnostics.leverages.argmax())
     leverage = diagnostics.leverages[index]
-    if not leverage > max(0.8, 2 * statistics.free_parameters / statistics.size):
+    mean = statistics.free_parameters / statistics.size
+    # Of a handful of rows, one usually lies well out.
+    if not leverage > max(0.8, 2 * mean, min(4 * mean, 0.98)):
         return None
     if leverage < 1:
         if not _is_flat(fit) or (fit.sample.weighting and not fit.sample.weighting.is_even):

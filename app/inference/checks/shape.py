@@ -25,7 +25,7 @@ BEND = Note(
 
 def misfit(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Finding | None:
     """Replicates give the surer word on it, and a bend the more telling one."""
-    bend, missed = _curvature(diagnostics.fit, survey, setting), _missed_means(survey)
+    bend, missed = curvature(diagnostics.fit, survey, setting), _missed_means(survey)
     if missed is None or (test := lack_of_fit(diagnostics)) is None:
         return bend
     message = (
@@ -56,7 +56,7 @@ def _is_rounding(survey: Survey, test: FTest) -> bool:
     return bool(misses @ misses / (test.df1 + test.df2) < last_digit(survey) ** 2 / 4)
 
 
-def _curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
+def curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
     """Test the square of each predictor as one more term of a line or a plane."""
     if not isinstance(fit, LinearFit) or any(each.fixed for each in fit.parameters[1:]):
         return None
@@ -72,7 +72,9 @@ def _curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
 
     worst, spare = int(shares.argmax()), survey.degrees_of_freedom
     share = float(shares[worst])
-    if not share > max(significant_share(spare, _CURVATURE_LEVEL / len(shares)), _LEAST_SHARE):
+    # Replicates test the shape too, so there the allowance for false alarms is halved.
+    level = _CURVATURE_LEVEL / len(shares) / (2 if survey.lack_of_fit else 1)
+    if not share > max(significant_share(spare, level), _LEAST_SHARE):
         return None
     note = BEND
     if len(survey.predictors) > 1:
