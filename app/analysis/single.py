@@ -180,6 +180,7 @@ class SingleFit:
 
 def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None = None) -> SingleFit:
     """Answer what the request asks of a fit. Groups share their `questions`, read once."""
+    model = model.worded_for(fit)
     bounds, chosen = _bounds(model, data), data.request.standard_errors
     if chosen in ESTIMATORS and chosen != fit.covariance.estimator:
         fit = with_standard_errors(fit, ESTIMATORS[chosen], bounds)

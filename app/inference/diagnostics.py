@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..fitting.fit import Fit, LeastSquaresFit
+from ..fitting.fit import Fit, LeastSquaresFit, LeastSquaresLine
 from ..fitting.sample import Sample
 from .prediction import ErrorScale
 from .survey import MOST_ROWS, Survey, chosen_rows, orthonormal
@@ -57,6 +57,15 @@ class Diagnostics:
                 leverages *= sample.weights
         leverages[leverages > 1 - 1e-11] = 1
         return leverages
+
+    @cached_property
+    def largest_leverage(self) -> float:
+        """For a plain line it lies at one end, which spares many rows the rest."""
+        fit, sample = self.fit, self.fit.sample
+        if sample.size > MOST_ROWS and isinstance(fit, LeastSquaresLine) and not sample.weighting:
+            (x,) = sample.predictors
+            return float(fit.leverages([np.array([x.min(), x.max()])]).max())
+        return float(self.leverages.max())
 
     @cached_property
     @np.errstate(all="ignore")

@@ -31,9 +31,12 @@ def last_digit(survey: Survey) -> float:
 
 
 def outliers(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Finding | None:
-    fit, shares = diagnostics.fit, diagnostics.shares
+    fit, residuals = diagnostics.fit, diagnostics.scaled_residuals
     size, spare = fit.sample.size, fit.statistics.degrees_of_freedom
     least = max(significant_share(spare, _OUTLIER_LEVEL / size), WILD_SHARE)
+    if max(residuals.max(), -residuals.min()) ** 2 < least * (1 - diagnostics.largest_leverage):
+        return None
+    shares = diagnostics.shares
     found = np.flatnonzero(shares > least)
     # A miss in the fourth digit of the data's range is rounding, however even the other rows are.
     if not found.size or shares[found].max() * (1 - fit.statistics.r_squared) < 1e-8:
@@ -65,13 +68,12 @@ def influence(diagnostics: Diagnostics, setting: Setting) -> Note | None:
     fit, statistics = diagnostics.fit, diagnostics.fit.statistics
     if statistics.degrees_of_freedom < 2:
         return None
-    index = int(diagnostics.leverages.argmax())
-    leverage = diagnostics.leverages[index]
     mean = statistics.free_parameters / statistics.size
     # Of a handful of rows, one usually lies well out.
-    if not leverage > max(0.8, 2 * mean, min(4 * mean, 0.98)):
+    if not diagnostics.largest_leverage > max(0.8, 2 * mean, min(4 * mean, 0.98)):
         return None
-    if leverage < 1:
+    index = int(diagnostics.leverages.argmax())
+    if (leverage := diagnostics.leverages[index]) < 1:
         if not _is_flat(fit) or (fit.sample.weighting and not fit.sample.weighting.is_even):
             return None
         # Alone, it decides when the other rows contradict, or cannot confirm, a clear effect there.
