@@ -30,10 +30,14 @@ class ProductSums:
     def fractions(self) -> tuple[tuple[Fraction, ...], ...]:
         units = [unit.as_integer_ratio() for unit in self.units]
         top, bottom = self.weight_unit.as_integer_ratio()
+        zero = Fraction(0)  # as between any two levels of a category
         rows: list[list[Fraction]] = []
         for i, (totals, (a, b)) in enumerate(zip(self.integers.tolist(), units, strict=True)):
             pairs = zip(totals[i:], units[i:], strict=True)
-            rest = [Fraction(int(total) * a * c * top, b * d * bottom) for total, (c, d) in pairs]
+            rest = [
+                Fraction(int(total) * a * c * top, b * d * bottom) if total else zero
+                for total, (c, d) in pairs
+            ]
             rows.append([row[i] for row in rows] + rest)
         return tuple(map(tuple, rows))
 
