@@ -1,7 +1,5 @@
 """From a job to its reply: a plain function, which the server or a worker process may run."""
 
-import logging
-import traceback
 from collections.abc import Callable
 
 import numpy as np
@@ -13,7 +11,10 @@ from ..models.catalogue import CALCULATORS
 from .api import api_reply, json_reply
 from .method_page import method_page
 from .pages.calculator import calculator_page, refused_page
+from .pages.finder import finder_page
+from .pages.front import front_page
 from .rendering import render
+from .serving.faults import logged_fault
 from .serving.job import Job, Reply
 
 _OUT_OF_RANGE = (
@@ -21,9 +22,10 @@ _OUT_OF_RANGE = (
     "Enter them in units that bring them nearer to 1."
 )
 _API_DOCUMENTS = {"": calculator_list, "openapi.json": openapi_document}
-_PLAIN_PAGES: dict[str, Callable[[], bytes]] = {
-    "": lambda: render("index.html"),
-    "method": method_page,
+_OTHER_PAGES: dict[str, Callable[[Job], Reply]] = {
+    "": front_page,
+    "calculators": finder_page,
+    "method": lambda _: Reply(method_page()),
 }
 
 
@@ -46,16 +48,9 @@ def _routed(job: Job) -> Reply:
         return api_reply(job, calculator) if job.is_api else calculator_page(job, calculator)
     if job.is_api and job.name in _API_DOCUMENTS:
         return json_reply(_API_DOCUMENTS[job.name]())
-    if not job.is_api and job.name in _PLAIN_PAGES:
-        return Reply(_PLAIN_PAGES[job.name]())
+    if not job.is_api and job.name in _OTHER_PAGES:
+        return _OTHER_PAGES[job.name](job)
     return plain_refusal("There is nothing at this address.", 404, is_api=job.is_api)
-
-
-def logged_fault(error: Exception) -> str:
-    """An exception's text may quote the user's data, so only its type and place are logged."""
-    places = "".join(traceback.format_tb(error.__traceback__))
-    logging.getLogger("leastwise").error("%s at\n%s", type(error).__name__, places)
-    return "Something went wrong in Leastwise itself. Your data are as you left them."
 
 
 def refusal(job: Job, message: str, status: int) -> Reply:
@@ -65,7 +60,7 @@ def refusal(job: Job, message: str, status: int) -> Reply:
     return refused_page(job, CALCULATORS[job.name], message, status)
 
 
-def plain_refusal(message: str, status: int, *, is_api: bool, root: str = "./") -> Reply:
+def plain_refusal(message: str, status: int, *, is_api: bool) -> Reply:
     if is_api:
         return json_reply(Refusal(errors={"request": [message]}), status)
-    return Reply(render("error.html", message=message, status=status, root=root), status)
+    return Reply(render("refusal.html", message=message), status)

@@ -9,10 +9,10 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..models.catalogue import FAMILIES
 from .result_view import FILTERS
 
-STATIC_FOLDER = Path(str(files("leastwise.static")))
+_STATIC = Path(str(files("leastwise.static")))
+_STATIC_FILES = [path for kind in ("css", "js", "svg") for path in _STATIC.rglob(f"*.{kind}")]
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(str(files("leastwise.templates"))),
@@ -24,10 +24,9 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters |= FILTERS
 _TEMPLATES.globals |= {
-    "families": FAMILIES,
     "root": "./",
     # Browsers keep static files until this changes.
-    "static_version": zlib.crc32(b"".join(map(Path.read_bytes, sorted(STATIC_FOLDER.glob("*.*"))))),
+    "static_version": zlib.crc32(b"".join(map(Path.read_bytes, sorted(_STATIC_FILES)))),
 }
 
 

@@ -4,14 +4,13 @@ from zlib import crc32
 
 from ...messages import Note
 from ..serving.submission import Fields
-from .edits import GROUP_SHOWN
 from .lists import filled_lists, is_filled
 from .memory import Memory, RowPrint
 
 PART_FIELDS = ("sheet", "block", "layout")
 GRID_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column", "categorical")
 COLUMN_FIELDS = (*GRID_FIELDS, "group_column")
-_OF_COLUMNS = (*COLUMN_FIELDS, "y_as", "reference")
+_OF_COLUMNS = (*COLUMN_FIELDS, "y_as", "reference", "first_column")
 
 ROWS_RESTORED = Note("exclusions_cleared", "The rows have changed, so none is excluded any more.")
 
@@ -45,12 +44,6 @@ def forget_columns(fields: Fields) -> None:
 def has_groups(fields: Fields) -> bool:
     is_labelled = is_filled(fields, "group_column") or is_filled(fields, "group")
     return is_labelled or fields.get("y_as") == "groups"
-
-
-def forget_groups(fields: Fields) -> None:
-    fields.poplist("share")
-    shown = fields.getlist("show")
-    fields.setlist("show", [each for each in shown if not each.startswith(GROUP_SHOWN)])
 
 
 def row_texts(fields: Fields, *, uses_table: bool) -> dict[str, str]:

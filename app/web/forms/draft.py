@@ -76,7 +76,7 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
     notes = [belonging.ROWS_RESTORED] if is_stale else []
     notes += _press_button(calculator, fields, submission, memory, limits)
     if memory.has_groups and not belonging.has_groups(fields):
-        belonging.forget_groups(fields)
+        fields.poplist("share")
     return Draft(
         fields,
         submission.fields,
@@ -98,9 +98,10 @@ def _press_button(
         edits.add_list(fields)
     if preset := fields.get("preset"):
         fields["formula"] = preset
+    if column := fields.get("go_to_column"):
+        fields["first_column"] = column
     edits.drop_default_drawing(fields)
     edits.set_fields(fields, fields.get("set", ""))
-    edits.keep_last_group_shown(fields)
     if reading := fields.get("toggle_row"):
         y_columns = min(max(memory.y_columns, 1), limits.groups)
         try:

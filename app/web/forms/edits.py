@@ -9,8 +9,6 @@ from ..pictures import DEFAULT_DRAWN
 from ..serving.submission import MOST_FIELDS, Fields
 from .lists import is_filled, predictor_lists
 
-GROUP_SHOWN = "group:"
-
 
 def fill_example(calculator: Calculator, fields: Fields) -> None:
     """Without its array size, which would refuse the user's own data after it."""
@@ -35,13 +33,6 @@ def drop_default_drawing(fields: Fields) -> None:
     if "nothing" in (sent := fields.getlist("draw")):
         ticked = [name for name in sent if name != "nothing"]
         fields.setlist("draw", [] if set(ticked) == set(DEFAULT_DRAWN) else ticked or ["nothing"])
-
-
-def keep_last_group_shown(fields: Fields) -> None:
-    shown = fields.getlist("show")
-    groups = [each for each in shown if each.startswith(GROUP_SHOWN)]
-    sections = [each for each in shown if not each.startswith(GROUP_SHOWN)]
-    fields.setlist("show", sections + [each for each in groups[-1:] if each != GROUP_SHOWN])
 
 
 def without_other_methods_options(calculator: Calculator, fields: Fields) -> list[Note]:

@@ -1,11 +1,11 @@
-"""The role of each of a table's columns: those on offer, those in force, and a change of them."""
+"""The role of each of a table's columns: those on offer, and a change of them."""
 
 import re
 from collections.abc import Mapping
 
 from ...analysis.fields import fields_of
 from ...models.declaration import Calculator, Predictors
-from ...reading import Dataset, Table
+from ...reading import Table
 from ...typography import subscripted
 from ..serving.submission import Fields
 from .belonging import COLUMN_FIELDS
@@ -29,38 +29,6 @@ def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[st
     offered |= {"y": "y", "replicate": "Another y" if y_as == "groups" else "Replicate"}
     offered |= {role: label for role, label in _ASIDE.items() if f"{role}_column" in taken}
     return offered | {"": "Unused"}
-
-
-def roles_in_force(calculator: Calculator, dataset: Dataset, table: Table) -> Roles:
-    is_open = calculator.predictors is Predictors.ANY
-    roles: Roles = {}
-    for column in (*dataset.error_columns, *dataset.predictors):
-        role = column.field
-        if is_open and role not in _ASIDE:
-            role = "category" if column.levels else "x"
-        roles |= {position - 1: role for position in column.positions}
-    for order, position in enumerate(dataset.response.positions):
-        roles[position - 1] = "replicate" if order else "y"
-    if dataset.groups and dataset.groups.heading:
-        for index in table.names.matches(dataset.groups.heading)[:1]:
-            roles.setdefault(index, "group")
-    return roles
-
-
-def roles_asked(calculator: Calculator, fields: Fields, predictors: int) -> Roles:
-    """From fields that name columns by position, for data that could not be read."""
-    is_numbered = predictors > 1 and calculator.predictors is not Predictors.ANY
-    roles: Roles = {}
-    for name in COLUMN_FIELDS:
-        for order, value in enumerate(fields.getlist(name)):
-            if (index := index_of(value)) is None:
-                continue
-            roles[index] = {
-                "x_column": f"x{order + 1}" if is_numbered else "x",
-                "y_column": "replicate" if order else "y",
-                "categorical": "category",
-            }.get(name, name.removesuffix("_column"))
-    return roles
 
 
 def index_of(value: str) -> int | None:

@@ -8,6 +8,7 @@ from zlib import crc32
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
+from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
 from ...formula.tokens import FormulaError
 from ...models.declaration import Calculator, Predictors
@@ -18,8 +19,8 @@ from ..forms.draft import Draft
 from ..forms.files import as_carried
 from ..forms.lists import is_filled, predictor_names, rename_first_list
 from ..forms.memory import Memory
-from ..forms.roles import offered_roles, roles_asked, roles_in_force
 from ..forms.standing import FIXED, FOLDS, WITH_THE_DATA, list_spec, standing_specs
+from ..pictures import DEFAULT_DRAWN
 from ..serving.job import Job
 from .grid_view import GridView, grid_view
 from .outcome import Outcome
@@ -95,14 +96,15 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
     specs = controls_for(situation)
     specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
 
-    roles, grid = {}, None
-    if table := outcome.table:
-        if situation.dataset:
-            roles = roles_in_force(calculator, situation.dataset, table)
-        else:
-            roles = roles_asked(calculator, fields, situation.predictors)
-        offered = offered_roles(calculator, situation.predictors, fields.get("y_as", ""))
-        grid = grid_view(table, roles, offered, fields.get("first_column", ""))
+    grid = outcome.table and grid_view(
+        calculator,
+        outcome.table,
+        outcome.choices,
+        situation.dataset,
+        fields.get("first_column", ""),
+        limits,
+    )
+    roles = grid.roles if grid else {}
     memory = remembered(draft, outcome, roles, _checksum(calculator, specs), limits)
     parts = _part_specs(memory, outcome)
     problems = _problems(outcome, specs | parts, lists[0])
@@ -111,7 +113,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
         errors[problem.control] = f"{errors.get(problem.control, '')} {problem.message}".lstrip()
 
     controls = None
-    if not job.is_in_place or memory.controls != draft.memory.controls:
+    if not job.is_in_place or "whole_form" in fields or memory.controls != draft.memory.controls:
         can_add = calculator.predictors is Predictors.ANY and len(lists) < limits.predictors
         controls = _controls(job, situation, specs, [*lists, "y"], errors, can_add_list=can_add)
     needs_carrying = not job.is_in_place and (memory.sheets or not is_filled(fields, "table"))
@@ -177,11 +179,12 @@ def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str)
 
 def _changes(draft: Draft) -> dict[str, list[str]]:
     fields, sent = draft.fields, draft.sent
-    return {
+    changes = {
         name: fields.getlist(name)
         for name in {*fields, *sent}
-        if fields.getlist(name) != sent.getlist(name) and name not in ("show", "draw")
+        if fields.getlist(name) != sent.getlist(name) and is_field(name)
     }
+    return changes | {"draw": fields.getlist("draw") or [*DEFAULT_DRAWN]}
 
 
 def _formula_fault(draft: Draft, outcome: Outcome) -> tuple[str, str, str] | None:

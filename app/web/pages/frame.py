@@ -16,6 +16,7 @@ _FAMILIES_IN_EVERY_MENU = 4
 class Frame:
     name: str
     title: str
+    head: Markup
     menus: Markup
     heading: Markup
     presets: Markup
@@ -35,6 +36,7 @@ def frame_of(name: str) -> Frame:
     return Frame(
         name,
         calculator.title,
+        macro("frame.html", "head")(),
         macro("frame.html", "menus")(families, name),
         macro("frame.html", "heading")(calculator),
         macro("frame.html", "presets")(model.presets if model else {}),

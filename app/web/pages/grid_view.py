@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from ...reading import Table
-from ..forms.roles import Roles
+from ...messages import counted
+from ...models.declaration import Calculator, Predictors
+from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, Table, preview
+from ..forms.roles import Roles, offered_roles
 
 _COLUMNS_SHOWN = 12
-_USED_COLUMNS_SHOWN = 6
+_OTHERS_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -18,36 +20,84 @@ class GridColumn:
 
 
 @dataclass(frozen=True)
+class GridRow:
+    """A row of data has a number and cells, and skipped lines only their text."""
+
+    reason: str
+    """Why it is not used, if so."""
+    number: int = 0
+    cells: Sequence[str] = ()
+    text: str = ""
+
+
+@dataclass(frozen=True)
 class GridView:
     columns: Sequence[GridColumn]
+    elsewhere: Sequence[GridColumn]
+    """The first of those that are in use, but not shown."""
+    roles: Roles
     offered: Mapping[str, str]
-    rows: Sequence[object]
-    width: int
-    start: int
-    """The first of the run of columns that is shown, from 1. Those in use are shown as well."""
+    rows: Sequence[GridRow]
+    extent: str
+    is_wide: bool
     wanted: str
-    is_found: bool
-
-    @property
-    def is_wide(self) -> bool:
-        return self.width > _COLUMNS_SHOWN
-
-    @property
-    def earlier(self) -> int | None:
-        return max(1, self.start - _COLUMNS_SHOWN) if self.start > 1 else None
-
-    @property
-    def later(self) -> int | None:
-        return self.start + _COLUMNS_SHOWN if self.start + _COLUMNS_SHOWN <= self.width else None
+    earlier: str
+    later: str
+    """The first column of the runs before and after this one, if there are any."""
 
 
-def grid_view(table: Table, roles: Roles, offered: Mapping[str, str], wanted: str) -> GridView:
+def grid_view(
+    calculator: Calculator,
+    table: Table,
+    choices: Choices,
+    dataset: Dataset | None,
+    wanted: str,
+    limits: Limits,
+) -> GridView:
     """`wanted` names the column to start from."""
     width = len(table.headings)
-    found = table.names.matches(wanted) if wanted.strip() and width > _COLUMNS_SHOWN else [0]
-    first = found[0] if found else 0
-    by_weight = sorted(roles, key=lambda index: (roles[index] != "y", roles[index] == "replicate"))
-    used = [index for index in by_weight[:_USED_COLUMNS_SHOWN] if index < width]
-    indexes = sorted({*range(first, min(first + _COLUMNS_SHOWN, width)), *used})
-    columns = [GridColumn(i, table.names.label(i), roles.get(i, "")) for i in indexes]
-    return GridView(columns, offered, [], width, first + 1, wanted, bool(found))
+    is_wide = width > _COLUMNS_SHOWN
+    found = table.names.matches(wanted) if is_wide and wanted.strip() else [0]
+    first = found[0] + 1 if found else 1
+    seen = preview(table, choices, limits, first_column=first, most_columns=_COLUMNS_SHOWN)
+
+    def column(each: PreviewColumn) -> GridColumn:
+        index = each.position - 1
+        return GridColumn(index, table.names.label(index), _role(calculator, each))
+
+    columns, elsewhere = [*map(column, seen.columns)], [*map(column, seen.columns_elsewhere)]
+    last = first + len(columns) - 1
+    extent = f"{counted(table.rows, 'row')}, {counted(width, 'column')}"
+    extent += f"; columns {first:,} to {last:,} shown." if is_wide else "."
+    return GridView(
+        columns,
+        sorted(elsewhere, key=lambda each: each.role != "y")[:_OTHERS_NAMED],
+        {each.index: each.role for each in (*columns, *elsewhere) if each.role},
+        offered_roles(calculator, len(choices.predictor_fields or ()), choices.y_as),
+        [_row(row, dataset) for row in seen.rows],
+        extent if found else f"No column is called “{wanted[:40]}”. {extent}",
+        is_wide,
+        wanted,
+        f"#{max(1, first - _COLUMNS_SHOWN)}" if first > 1 else "",
+        f"#{last + 1}" if last < width else "",
+    )
+
+
+def _role(calculator: Calculator, column: PreviewColumn) -> str:
+    if column.role in ("term", "unused"):
+        return ""
+    if column.role != "x":
+        return column.role
+    if calculator.predictors is Predictors.ANY:
+        return "category" if column.is_category else "x"
+    return column.field
+
+
+def _row(row: PreviewRow | Skipped, dataset: Dataset | None) -> GridRow:
+    if isinstance(row, Skipped):
+        lines = "" if row.count == 1 else f" {row.count:,} lines"
+        return GridRow(f"Skipped{lines}, {row.reason}:", text=" ⏎ ".join(row.lines))
+    reason = ""
+    if dataset and row.number not in dataset.rows:
+        reason = "excluded" if row.number in dataset.excluded_rows else "incomplete"
+    return GridRow(reason, row.number, row.cells)

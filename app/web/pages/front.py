@@ -1,0 +1,73 @@
+"""The front page: a place to paste, a plot, and every calculator."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+from ...analysis.values import is_blank
+from ...messages import InputError
+from ...plotting.picture import NARROW, WIDE, Drawing, draw
+from ...reading import Limits
+from ..pictures import main_picture
+from ..rendering import render
+from ..serving.job import Job, Reply
+from ..serving.submission import read_submission
+from .finder import all_families
+from .suggestions import Pasted, Suggestion, suggest
+
+MADE_UP_TABLE = """\
+Time (min)\tProduct (mg)
+1\t2.1
+2\t3.5
+4\t5.7
+7\t7.4
+10\t8.6
+15\t9.4
+20\t10.3
+30\t10.8"""
+
+_TO_CORRECT_IT = Suggestion("linear", "Shows how the table was read, and lets you correct it.")
+
+
+@dataclass(frozen=True)
+class Suggested:
+    plot: Drawing | None = None
+    """Of the first suggestion."""
+    suggestions: Sequence[Suggestion] = ()
+    problem: str = ""
+
+
+def front_page(job: Job) -> Reply:
+    fields = read_submission(job).fields
+    text = fields.get("table", "")
+    if is_blank(text):
+        return Reply(_empty_page(job.is_narrow))
+    suggested = _suggested(text, job.settings.limits, job.is_narrow)
+    if "is_typing" in fields:
+        return Reply(render("front/suggested.html", suggested=suggested))
+    return Reply(_page(text, suggested))
+
+
+@cache
+def _empty_page(is_narrow: bool) -> bytes:
+    return _page("", Suggested(_suggested(MADE_UP_TABLE, Limits(), is_narrow).plot))
+
+
+def _page(text: str, suggested: Suggested) -> bytes:
+    found = all_families(carries=False)
+    context = {"text": text, "sample": MADE_UP_TABLE, "suggested": suggested, "found": found}
+    return render("front/index.html", **context)
+
+
+def _suggested(text: str, limits: Limits, is_narrow: bool) -> Suggested:
+    try:
+        pasted = Pasted(text, limits)
+        suggestions = suggest(pasted)
+    except InputError as error:
+        return Suggested(suggestions=[_TO_CORRECT_IT], problem=error.message)
+    plot = None
+    with suppress(InputError):
+        result = pasted.fit(suggestions[0].calculator, **suggestions[0].fields, draw="band")
+        plot = draw(main_picture(result, NARROW if is_narrow else WIDE))
+    return Suggested(plot, suggestions)

@@ -1,0 +1,172 @@
+// Lets the result follow the typing, and makes each button act in place.
+"use strict";
+
+const SHORTEST_PAUSE_MS = 60;
+const SLOWEST_FOLLOWED_MS = 1500;
+const LARGEST_FOLLOWED = 2 ** 21;
+const EXPLAIN_AFTER_MS = 1500;
+const PRESS_CALCULATE = "Press Calculate.";
+
+/** The slower the last answer, the longer the pause that earns the next. */
+const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null };
+
+const dataBoxes = () => [...theForm().querySelectorAll(byId("source-table").checked ? "#table" : "#lists textarea")];
+const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (held.file?.size ?? 0);
+
+function stopFollowing() {
+  clearTimeout(pace.timer);
+  if (pace.startedAt) pace.milliseconds = Math.max(pace.milliseconds, performance.now() - pace.startedAt);
+  pace.startedAt = null;
+  cancelRequest();
+}
+
+async function timedSend(fields) {
+  Object.assign(pace, { startedAt: performance.now(), size: dataSize() });
+  const reply = await send(ownAddress(), fields);
+  if (!reply) return reply;
+  // A quick refusal says nothing of how long the fit will take.
+  if (reply.page && isCalculated(reply.page)) pace.milliseconds = performance.now() - pace.startedAt;
+  pace.startedAt = null;
+  return reply;
+}
+
+function followSoon() {
+  stopFollowing();
+  const size = dataSize();
+  if (size < pace.size / 4) pace.milliseconds = 0;
+  if (size > LARGEST_FOLLOWED || pace.milliseconds > SLOWEST_FOLLOWED_MS) return markOutOfDate(PRESS_CALCULATE);
+  markOutOfDate();
+  if (size || byId("formula")?.value) {
+    pace.timer = setTimeout(follow, Math.max(SHORTEST_PAUSE_MS, 3 * (pace.milliseconds - 100)));
+  }
+}
+
+async function follow() {
+  const reply = await timedSend(formFields());
+  if (reply?.problem) markOutOfDate(reply.problem);
+  if (!reply?.page) return;
+  const problem = reply.page.querySelector(".error-summary li")?.textContent;
+  update(reply.page, Boolean(problem));
+  saveDraft();
+  const isReady = isCalculated() || dataBoxes().every((box) => box.value);
+  pace.timer = setTimeout(() => (problem ? isReady && markOutOfDate(problem) : announce()), EXPLAIN_AFTER_MS);
+}
+
+function announce() {
+  byId("announcement").textContent = byId("summary")?.textContent ?? "";
+}
+
+function bringResultIntoView() {
+  byId("result").focus({ preventScroll: true });
+  const { top } = byId("result").getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) byId("result").scrollIntoView();
+}
+
+/** `isStep` gives the change an entry of its own in the history, if the last one was settled. */
+async function calculate({ button, isStep = false, isMinor = false } = {}) {
+  stopFollowing();
+  const fields = formFields(button);
+  const reply = await (button?.name ? send(ownAddress(), fields) : timedSend(fields));
+  if (reply?.problem) showProblem(reply.problem);
+  if (!reply?.page) return;
+  update(reply.page, false);
+  saveEntry({ isNew: isStep && history.state?.isSettled, isSettled: isCalculated() });
+  announce();
+  if (button?.value === "add_list") [...byId("lists").querySelectorAll("textarea")].at(-2).focus();
+  else if (!isMinor || (button && byId("result").querySelector(".error-summary"))) bringResultIntoView();
+}
+
+async function moveTo(address) {
+  stopFollowing();
+  saveDraftNow();
+  const fields = formFields();
+  fields.set("whole_form", "on");
+  const reply = await send(address, fields);
+  if (reply?.problem) showProblem(reply.problem);
+  if (!reply?.page) return;
+  replacePage(reply.page, fields);
+  pace.milliseconds = 0;
+  saveEntry({ isNew: true, isSettled: isCalculated() });
+  scrollTo(0, 0);
+  document.querySelector("h1").focus({ preventScroll: true });
+  announce();
+}
+
+async function download(button) {
+  const reply = await send(button.getAttribute("formaction") ?? ownAddress(), formFields(button));
+  if (reply?.problem) showProblem(reply.problem);
+  if (reply?.page) {
+    update(reply.page, false);
+    bringResultIntoView();
+  }
+  if (!reply?.file) return;
+  const href = URL.createObjectURL(reply.file);
+  Object.assign(document.createElement("a"), { href, download: reply.file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function useFile(file) {
+  stopFollowing();
+  saveDraftNow();
+  markOutOfDate();
+  let content;
+  try {
+    content = await file.arrayBuffer();
+  } catch {
+    return showProblem("This file could not be opened. Choose it again.");
+  }
+  byId("source-table").checked = true;
+  holdFile(new File([content], file.name), true);
+  saveEntry({ isNew: true });
+  calculate();
+}
+
+function onEdit({ target }) {
+  if (target.form !== theForm() || ["file", "first_column"].includes(target.id)) return;
+  if (target.id === "table" && !target.value) holdFile(null, false);
+  if (target.id === "table") held.isUnread = false;
+  if (target.id === "sheet") held.isUnread = true;
+  if (target.closest("#reading")) {
+    markOutOfDate();
+    calculate({ isMinor: true });
+  } else followSoon();
+  saveDraft();
+}
+
+function onSubmit(event) {
+  if (event.target !== theForm()) return;
+  event.preventDefault();
+  const button = event.submitter;
+  const address = button?.getAttribute("formaction");
+  if (button?.name === "download") download(button);
+  else if (address?.includes("action=move")) moveTo(address);
+  else if (button?.id === "find-calculator") openFinder();
+  else {
+    const isMinor = Boolean(button?.name || document.activeElement.closest(".paging"));
+    calculate({ button, isMinor, isStep: ["set", "toggle_row", "preset"].includes(button?.name) });
+  }
+}
+
+async function restore() {
+  stopFollowing();
+  if (await restoreEntry()) followSoon();
+}
+
+document.documentElement.classList.add("has-script");
+document.addEventListener("input", onEdit);
+document.addEventListener("submit", onSubmit);
+document.addEventListener("change", ({ target }) => target.id === "file" && target.files[0] && useFile(target.files[0]));
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("a")) saveDraftNow();
+  if (target.id !== "cancel") return;
+  stopFollowing();
+  if (isOutOfDate()) markOutOfDate(PRESS_CALCULATE);
+  byId("calculate").focus();
+});
+addEventListener("beforeunload", saveDraftNow);
+addEventListener("popstate", restore);
+
+// A link's address holds its own data. A form that was posted here leaves none for a reload.
+const isLink = Boolean(location.search) && !location.search.includes("action=");
+if (history.state?.entries && !isLink) restore();
+else saveEntry({ isSettled: isCalculated(), address: isLink ? location.href : ownAddress() });
