@@ -28,7 +28,8 @@ Cell = str | Rounded | Action
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     text: str
-    tone: Literal["plain", "hint", "aside", "warning"] = "plain"
+    tone: Literal["plain", "hint", "guide", "aside", "warning"] = "plain"
+    """A guide is a hint on using the page, and appears nowhere else."""
     actions: Sequence[Action] = ()
 
 

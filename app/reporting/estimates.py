@@ -1,11 +1,12 @@
 """The columns that every table of estimates or of tests has."""
 
 from collections.abc import Sequence
-from math import inf, isnan
+from math import isnan
 
 from ..fitting.fit import Estimate
+from ..fitting.nested import FTest
 from .content import Cell
-from .phrases import Test, uncertainty_of
+from .phrases import uncertainty_of
 from .rounding import Rounded, interval_end, probability, shown, to_uncertainty, whole
 
 Columns = list[tuple[str, Sequence[Cell]]]
@@ -48,9 +49,9 @@ def p_column(estimates: Sequence[Estimate]) -> Columns:
     return [("p", [if_defined(probability(each.p)) for each in estimates])]
 
 
-def columns_of_tests(tests: Sequence[Test]) -> Columns:
+def columns_of_tests(tests: Sequence[FTest]) -> Columns:
     """F tests, or χ² tests where the variance is known."""
-    if tests[0].df2 in (None, inf):
+    if tests[0].df2 is None:
         columns: Columns = [
             ("χ²", [shown(test.f * test.df1, 4) for test in tests]),
             ("Degrees of freedom", [whole(test.df1) for test in tests]),
@@ -59,6 +60,6 @@ def columns_of_tests(tests: Sequence[Test]) -> Columns:
         columns = [
             ("F", [shown(test.f, 4) for test in tests]),
             ("Degrees of freedom", [whole(test.df1) for test in tests]),
-            ("and", [whole(test.df2 or 0) for test in tests]),
+            ("Residual degrees", [whole(test.df2 or 0) for test in tests]),
         ]
     return [*columns, ("p", [probability(test.p) for test in tests])]

@@ -1,22 +1,12 @@
 """The pieces that sentences about a fit are made of."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import inf, isfinite, isnan
-from typing import Protocol
 
 from ..fitting.fit import Estimate
+from ..fitting.nested import FTest
 from .rounding import interval_end, shown, to_uncertainty, whole
-
-
-class Test(Protocol):
-    @property
-    def f(self) -> float: ...
-    @property
-    def df1(self) -> int: ...
-    @property
-    def df2(self) -> float | None: ...
-    @property
-    def p(self) -> float: ...
 
 
 def uncertainty_of(estimate: Estimate) -> float:
@@ -38,12 +28,12 @@ def plus_minus(estimate: Estimate, *, briefly: bool = True) -> str:
     return f"{value} ± {to_uncertainty(error, error, briefly=briefly).typeset}"
 
 
-def interval(estimate: Estimate, level: str) -> str:
+def interval(estimate: Estimate, level: str, null: float = 0) -> str:
     """Such as "95% interval 0.047 to 0.086"; empty where there is none."""
     if isnan(estimate.low) or isnan(estimate.high) or estimate.low == estimate.high:
         return ""
     low, high = (
-        interval_end(end, uncertainty_of(estimate), briefly=True).typeset
+        interval_end(end, uncertainty_of(estimate), null, briefly=True).typeset
         for end in (estimate.low, estimate.high)
     )
     ends = {
@@ -53,6 +43,12 @@ def interval(estimate: Estimate, level: str) -> str:
         (False, False): "without limits",
     }
     return f"{level} interval {ends[isfinite(estimate.low), isfinite(estimate.high)]}"
+
+
+def scaled(estimate: Estimate, factor: float) -> Estimate:
+    low, high = sorted([estimate.low * factor, estimate.high * factor])
+    value, error = estimate.value * factor, estimate.standard_error * abs(factor)
+    return replace(estimate, value=value, standard_error=error, low=low, high=high)
 
 
 def bracketed(*parts: str) -> str:
@@ -68,12 +64,12 @@ def p_is(p: float, threshold: float = 0.05) -> str:
     return f"p = {p:#.{digits}g}"
 
 
-def tested(test: Test, threshold: float) -> str:
+def tested(test: FTest, threshold: float) -> str:
     """Such as "F(1, 19) = 25.5, p < 0.001". With a known variance the test is of χ²."""
-    if test.df2 in (None, inf):
+    if test.df2 is None:
         statistic = f"χ²({test.df1}) = {_statistic(test.f * test.df1)}"
     else:
-        statistic = f"F({test.df1}, {whole(test.df2 or 0).text}) = {_statistic(test.f)}"
+        statistic = f"F({test.df1}, {whole(test.df2).text}) = {_statistic(test.f)}"
     return f"{statistic}, {p_is(test.p, threshold)}"
 
 

@@ -76,7 +76,7 @@ def _blocks(description: Description) -> Iterator[Paragraph | Grid]:
     blocks += [b for each in description.sections if each.place in _SHOWN for b in each.make()]
     for block in blocks:
         match block:
-            case Paragraph():
+            case Paragraph() if block.tone != "guide":
                 yield block
             case Figures():
                 yield as_grid(block)

@@ -1,11 +1,12 @@
 """Numbers rounded to what is known of them, which keep their full value."""
 
 import math
+from datetime import timedelta
 from typing import NamedTuple
 
 from ..reading import Column
 from ..typography import typeset_number
-from .numbers import DIGITS, cell, digits_to_resolve, figure
+from .numbers import DIGITS, cell, digits_to_resolve, figure, in_full
 
 _MOST_DIGITS = 15
 
@@ -21,9 +22,8 @@ class Rounded(NamedTuple):
 
     def to_digits(self, digits: int) -> "Rounded":
         """With this many digits, unless it has more."""
-        longer = figure(self.value, digits)
-        is_complete = not math.isfinite(self.value) or self.text == figure(self.value, 17)
-        return self if is_complete else Rounded(self.value, longer)
+        is_complete = not math.isfinite(self.value) or self.text == in_full(self.value)
+        return self if is_complete else shown(self.value, digits)
 
 
 def shown(value: float, digits: int = DIGITS) -> Rounded:
@@ -64,21 +64,27 @@ def to_uncertainty(value: float, uncertainty: float, *, briefly: bool = False) -
     return Rounded(value, _to_place(value, last))
 
 
-def interval_end(value: float, uncertainty: float, *, briefly: bool = False) -> Rounded:
-    """An end near zero keeps a digit, since which side it is on matters."""
+def interval_end(
+    value: float, uncertainty: float, null: float = 0, *, briefly: bool = False
+) -> Rounded:
+    """An end near the `null` value keeps a digit more, since which side it is on matters."""
     if math.isinf(value):
         return Rounded(value, "open")
     end = to_uncertainty(value, uncertainty, briefly=briefly)
-    return shown(value, 1) if value and not end.text.strip("0.") else end
+    if abs(value - null) > 1e-12 * null and float(end.text) == null:
+        return Rounded(value, _to_place(value, math.floor(math.log10(abs(value - null)))))
+    return end
 
 
 def reading(value: float, column: Column, uncertainty: float | None = None) -> Rounded | str:
     """In a column's own terms: as it was typed, or else to its uncertainty. A date is text."""
     if column.date_origin is not None and math.isfinite(value):
-        return cell(value, column, 17 if uncertainty is None else DIGITS)
+        text = cell(value, column, 17 if uncertainty is None else DIGITS)
+        is_to_the_day = (uncertainty or 0) > timedelta(days=1) / column.time_step
+        return text.partition(" ")[0] if is_to_the_day else text
     if uncertainty is None:
         return shown(value, 17)
-    if uncertainty > 0 or math.isinf(value):
+    if 0 < uncertainty < math.inf or math.isinf(value):
         return interval_end(value, uncertainty)
     return shown(value, digits_to_resolve(value, 1e-4 * float(column.values.std())))
 
@@ -90,7 +96,7 @@ def _to_place(value: float, last: int) -> str:
     first = math.floor(math.log10(abs(near)))
     if first - last >= _MOST_DIGITS:
         return figure(value, _MOST_DIGITS)
-    if first >= -4 and (first < 6 or last <= 2):
+    if (first >= -4 or last >= -6) and (first < 6 or last <= 2):
         return f"{near:.{max(0, -last)}f}"
     digits, _, exponent = f"{near:.{max(0, first - last)}e}".partition("e")
     return f"{digits}e{int(exponent)}"

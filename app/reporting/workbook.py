@@ -63,7 +63,7 @@ class _Sheet:
     def add(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
             match block:
-                case Paragraph():
+                case Paragraph() if block.tone != "guide":
                     self._paragraph(sentence_of(block))
                 case Figures():
                     self._grid(as_grid(block))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from ...analysis.grouped import FailedGroup, Group, GroupedFit
+from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, LineFit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
@@ -23,6 +24,7 @@ from ..estimates import Columns, columns_of_tests, error_of, estimate_columns, p
 from ..notes import note_paragraphs
 from ..rounding import near_one, shown, whole
 from ..single.answers import answer_sections
+from ..single.description import understanding
 from ..single.named import NamedFit
 from ..single.rows import data_section
 from .sentences import first_fit, group_method, group_summary
@@ -52,13 +54,16 @@ def describe_groups(result: GroupedFit) -> Description:
         ),
         data_section(result.data),
     ]
+    notes = [*_warnings(result), *note_paragraphs(result.notes, result.data)]
+    if result.data.formula:
+        notes.append(Paragraph(understanding(named, result.data.formula), "hint"))
     symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
     return Description(
         heading=prose_equation(named.fit.equations[0].expression, named.variables, symbols),
         summary=group_summary(result),
         method=group_method(result, named),
         headline=(),
-        notes=[*_warnings(result), *note_paragraphs(result.notes, result.data)],
+        notes=notes,
         sections=sections,
         sure_digits=named.sure_digits,
     )
@@ -96,20 +101,34 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
         ((labels and labels.heading) or "Group", names),
         ("n", column(lambda group: whole(group.result.fit.sample.size))),
     ]
-    for index, parameter in enumerate(named.fit.parameters):
-        heading = named.symbol(parameter.name)
-        if parameter.name in result.shared:
-            heading += ", shared"
-        estimates = [
-            group.result.fit.parameters[index] if isinstance(group, Group) else None
-            for group in result.groups
-        ]
+    listed = {group.name: _estimates(group.result) for group in result.fitted}
+    for name, heading in _headings(named).items():
+        estimates = [listed[g.name][name] if g.name in listed else None for g in result.groups]
+        heading += ", shared" if name in result.shared else ""
         columns.append((heading, [value_of(each) if each else "" for each in estimates]))
         columns.append(("±", [error_of(each) if each else "" for each in estimates]))
     columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
     columns.append(("Warnings", [*map(_troubles, result.groups)]))
     is_long = len(result.groups) > _FEW
     yield Grid.of_columns("Parameters by group", columns, prose=["Warnings"], is_sortable=is_long)
+    meanings = [
+        f"{named.symbol(p.name)}: {p.meaning}" for p in result.model.parameters if p.meaning
+    ]
+    if meanings:
+        yield Paragraph(f"{'; '.join(meanings)}.", "hint")
+    yield Paragraph("Choose a group’s name for its full result.", "guide")
+
+
+def _estimates(result: SingleFit) -> dict[str, Estimate]:
+    return {each.name: each for each in (*result.fit.parameters, *result.derived)}
+
+
+def _headings(named: NamedFit) -> dict[str, str]:
+    """By name: the parameters, and the derived quantities that were asked for or are quoted."""
+    headings = {each.name: named.symbol(each.name) for each in named.fit.parameters}
+    return headings | {
+        each.name: each.symbol for each in named.result.derived if not each.is_declared
+    }
 
 
 def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
@@ -157,9 +176,10 @@ def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
 
 def _listed(named: NamedFit, rows: Sequence[tuple[str, str, Estimate]], heading: str) -> Columns:
     groups, names, estimates = zip(*rows, strict=True)
+    symbols = _headings(named) | {each.name: each.symbol for each in named.result.derived}
     return [
         ("Group", groups),
-        ("Parameter", [*map(named.symbol, names)]),
+        ("Parameter", [symbols[name] for name in names]),
         *estimate_columns(estimates, named.level, heading),
     ]
 
@@ -179,7 +199,7 @@ def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
 
 def _intervals(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
     fitted = result.fitted
-    rows = [(g.name, each.name, each) for g in fitted for each in g.result.fit.parameters]
+    rows = [(g.name, *each) for g in fitted for each in _estimates(g.result).items()]
     yield Grid.of_columns("Intervals by group", _listed(named, rows, "Value"), is_sortable=True)
     equations = [(g.name, NamedFit(g.result).equation.in_names(named.variables)) for g in fitted]
     yield Grid("Equations by group", ["Group", "Equation"], equations, prose=["Equation"])

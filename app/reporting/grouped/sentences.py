@@ -7,9 +7,9 @@ from ...analysis.grouped import GroupedFit
 from ...fitting.fit import LineFit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
-from ..phrases import bracketed, interval, joined, p_is, plus_minus, tested
+from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested
+from ..single.method_line import about_errors, fitted, method_of
 from ..single.named import NamedFit
-from ..single.sentences import method_of
 
 _MOST_NAMED = 3
 
@@ -29,15 +29,16 @@ def group_summary(result: GroupedFit) -> str:
 
 
 def group_method(result: GroupedFit, named: NamedFit) -> str:
-    what = "The formula" if result.data.request.formula else result.model.printed
-    how = f"{what} was fitted to each group by {method_of(named)}"
+    how = f"{fitted(named)} to each group"
     if result.shared:
-        shared = listing([*map(named.symbol, result.shared)])
-        how = f"{what} was fitted to all groups at once by {method_of(named)}, sharing {shared}"
+        how = (
+            f"{fitted(named)} to all groups with one {listing([*map(named.symbol, result.shared)])}"
+        )
     tests = ""
     if whole := result.tests.whole:
         tests = f"Tests are extra-sum-of-squares {'F' if whole.df2 is not None else 'χ²'} tests."
-    return joined([f"{how} (n = {result.pooled.size:,}).", tests, "± is one standard error."])
+    errors = about_errors(named.fit.covariance.estimator)
+    return joined([f"{how} (n = {result.pooled.size:,}) by {method_of(named)}.", tests, errors])
 
 
 def _among(result: GroupedFit) -> str:
@@ -51,7 +52,7 @@ def _is_done(test: FTest | None) -> bool:
     return test is not None and not isnan(test.p)
 
 
-def _gap(result: GroupedFit, named: NamedFit, name: str, subject: str) -> str:
+def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
     """How far apart two groups are in one parameter."""
     first, second, *others = result.fitted
     if others:
@@ -59,13 +60,12 @@ def _gap(result: GroupedFit, named: NamedFit, name: str, subject: str) -> str:
     if (ratio := second.ratios.get(name)) and not isnan(ratio.low):
         details = bracketed(interval(ratio, named.level))
         times = plus_minus(ratio).partition(" ±")[0]
-        return f"{subject} for {second.name} is {times} times that for {first.name}{details}."
+        return f"For {second.name}, {named.symbol(name)} is {times} times that for {first.name}{details}."
     if difference := second.differences.get(name):
-        details = bracketed(interval(difference, named.level))
-        return (
-            f"{subject} for {second.name} less that for {first.name} is "
-            f"{plus_minus(difference)}{details}."
-        )
+        size = scaled(difference, -1 if difference.value < 0 else 1)
+        way = "lower" if difference.value < 0 else "higher"
+        details = bracketed(interval(size, named.level))
+        return f"{named.symbol(name)} is {plus_minus(size)} {way} for {second.name}{details}."
     return ""
 
 
@@ -81,7 +81,7 @@ def _curve_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
     if differing and alike:
         yield f"There is no evidence that {', or that '.join(doubts)}."
     if len(differing) == 1 == len(tests):
-        yield _gap(result, named, differing[0], named.symbol(differing[0]))
+        yield _gap(result, named, differing[0])
     if not differing and whole and _is_done(whole):
         if whole.p < level:
             alone = ", though no one parameter does by itself" if tests else ""
@@ -97,7 +97,7 @@ def _line_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
     if slopes and _is_done(slopes):
         if slopes.p < level:
             yield f"The slopes differ {among} ({tested(slopes, level)})."
-            yield _gap(result, named, "beta", "The slope")
+            yield _gap(result, named, "beta")
             return
         yield f"There is no evidence that the slopes differ {among} ({tested(slopes, level)})."
         among = ""
@@ -107,15 +107,15 @@ def _line_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
         claim = "" if heights.p < level else "there is no evidence that "
         yield f"With one slope, {claim}the heights differ{among} ({tested(heights, level)})."
         if heights.p < level and "beta" in result.shared:
-            yield _gap(result, named, "alpha", "The height")
+            yield _gap(result, named, "alpha")
 
 
 def _untested(result: GroupedFit, named: NamedFit) -> str:
-    fitted = result.fitted
-    if len(fitted) > _MOST_NAMED:
-        return f"{len(fitted):,} groups were fitted, with no test of whether they differ."
+    groups = result.fitted
+    if len(groups) > _MOST_NAMED:
+        return f"{len(groups):,} groups were fitted, with no test of whether they differ."
     sentences = []
-    for group in fitted:
+    for group in groups:
         parameters = [each for each in group.result.fit.parameters if not each.fixed]
         values = [f"{named.symbol(each.name)} = {plus_minus(each)}" for each in parameters]
         sentences.append(

@@ -4,17 +4,27 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf, isnan
 
+import numpy as np
+
 from ...analysis.single import SingleFit
+from ...design.transforms import name_of
 from ...inference.inversion import Inversion
+from ...inference.unknowns import Unknown
 from ...reading import Column
 from ...solvers.lines.fits import ComparisonLine
-from ..content import Cell, Grid, Place, Section, words_of
-from ..estimates import Columns
-from ..rounding import reading, to_uncertainty
+from ..content import Block, Cell, Grid, Paragraph, Place, Section, words_of
+from ..estimates import Columns, if_defined
+from ..rounding import percent, reading, shown, to_uncertainty, whole
 from .named import NamedFit
 
 _OUTSIDE = "Extrapolated"
 _MOST_ROWS_ABOVE_PLOT = 4
+_ABOUT = {
+    "inversions": "The first interval is for a sample that gave this reading, and includes its "
+    "scatter. The second is for the place where the fit itself has this value, as an EC90 is.",
+    "unknowns": "Results and their intervals are multiplied by the dilution. CV is the standard "
+    "deviation of a sample’s readings, as a percentage of their mean.",
+}
 
 Results = Mapping[str, SingleFit]
 """By group. A single fit has an empty name."""
@@ -24,6 +34,8 @@ Tabulation = Callable[[NamedFit, SingleFit], Columns]
 def answer_sections(named: NamedFit, results: Results | None = None) -> Iterator[Section]:
     result, results = named.result, results or {"": named.result}
     x, y = named.predictor, named.response
+    if (design := result.data.design).is_transformed:
+        x, y = name_of(design.columns[0]), name_of(design.response.column)
     if result.predictions:
         is_comparison = isinstance(named.fit, ComparisonLine)
         title = "Bias at chosen levels" if is_comparison else f"Predicted {y}"
@@ -32,24 +44,28 @@ def answer_sections(named: NamedFit, results: Results | None = None) -> Iterator
     if result.inversions:
         count = len(result.inversions)
         yield _section("inversions", f"{x} from {y}", count, _inversions, named, results)
+    if result.unknowns:
+        yield _section("unknowns", "Unknowns", len(result.unknowns), _unknowns, named, results)
 
 
 def _section(
     key: str, title: str, count: int, tabulate: Tabulation, named: NamedFit, results: Results
 ) -> Section:
-    def make() -> list[Grid]:
+    def make() -> Iterator[Block]:
         parts = [tabulate(named, result) for result in results.values()]
         columns: Columns = [("Group", [name for name in results for _ in range(count)])]
         for alike in zip(*parts, strict=True):
             columns.append((alike[0][0], [*chain.from_iterable(cells for _, cells in alike)]))
-        return [Grid.of_columns(title, columns, prose=["Remark"], is_sortable=not is_short)]
+        yield Grid.of_columns(title, columns, prose=["Remark"], is_sortable=not is_short)
+        if key in _ABOUT:
+            yield Paragraph(_ABOUT[key], "hint")
 
     is_short = count * len(results) <= _MOST_ROWS_ABOVE_PLOT
     place = Place.ABOVE_PLOT if is_short else Place.BELOW_PLOT
-    return Section(key, make, place, sheet="Predictions")
+    return Section(key, make, place, sheet="Unknowns" if key == "unknowns" else "Predictions")
 
 
-def _heading(named: NamedFit, column: Column) -> str:
+def heading_of(named: NamedFit, column: Column) -> str:
     """Questions and answers are in the original units, whatever was fitted."""
     if named.result.data.design.is_transformed:
         return column.heading or column.field
@@ -67,10 +83,10 @@ def _predictions(named: NamedFit, result: SingleFit) -> Columns:
         return ["" if isnan(value) else reading(value, response, error) for value, error in pairs]
 
     columns: Columns = [
-        (_heading(named, column), [_given(value, column) for value in values.tolist()])
+        (heading_of(named, column), [_given(value, column) for value in values.tolist()])
         for column, values in zip(design.columns, predictions.points, strict=True)
     ]
-    columns.append((_heading(named, response), figures(band.values.tolist())))
+    columns.append((heading_of(named, response), figures(band.values.tolist())))
     if isinstance(result.fit, ComparisonLine):
         levels = predictions.points[0]
         spans = {"Bias": band.values, f"{named.level} interval from": band.mean_low}
@@ -104,12 +120,16 @@ def _inversions(named: NamedFit, result: SingleFit) -> Columns:
         return ["" if isnan(value) else reading(value, predictor, error) for value, error in pairs]
 
     errors = [each.standard_error for each in inversions]
+    are_averaged = any(each.replicates > 1 for each in inversions)
     return [
-        (_heading(named, response), [reading(each.reading, response) for each in inversions]),
-        (_heading(named, predictor), [root or "none" for root in figures("root")]),
+        (heading_of(named, response), [reading(each.reading, response) for each in inversions]),
+        ("Readings", [whole(each.replicates) if are_averaged else "" for each in inversions]),
+        (heading_of(named, predictor), [root or "none" for root in figures("root")]),
         (f"Its standard error{unit}", ["" if isnan(e) else to_uncertainty(e, e) for e in errors]),
         (f"{named.level} interval for an unknown, from", figures("low")),
         ("to", figures("high")),
+        (f"For the {'line' if named.is_line else 'curve'} itself, from", figures("mean_low")),
+        ("to", figures("mean_high")),
         ("Remark", [_remark(each, predictor) for each in inversions]),
     ]
 
@@ -124,3 +144,39 @@ def _remark(inversion: Inversion, predictor: Column) -> str:
         others = (reading(x, predictor, inversion.standard_error) for x in inversion.other_roots)
         remarks.append(f"Also at {', '.join(map(words_of, others))}")
     return ". ".join(remarks)
+
+
+def _unknowns(named: NamedFit, result: SingleFit) -> Columns:
+    design, unknowns = result.data.design, result.unknowns
+    predictor, response = design.columns[0], design.response.column
+
+    def figures(name: str) -> list[Cell]:
+        pairs = [(getattr(each, name), each.standard_error) for each in unknowns]
+        return ["" if isnan(value) else reading(value, predictor, error) for value, error in pairs]
+
+    is_diluted = any(each.dilution != 1 for each in unknowns)
+    return [
+        ("Sample", [each.name for each in unknowns]),
+        ("Readings", [whole(each.readings) for each in unknowns]),
+        (f"Mean {heading_of(named, response)}", [mean_of(each.y, response) for each in unknowns]),
+        ("CV, %", [if_defined(percent(each.cv)) for each in unknowns]),
+        ("Dilution", [shown(each.dilution) if is_diluted else "" for each in unknowns]),
+        (heading_of(named, predictor), [x or "none" for x in figures("x")]),
+        (f"{named.level} interval from", figures("low")),
+        ("to", figures("high")),
+        ("Remark", [_flag(each, result) for each in unknowns]),
+    ]
+
+
+def mean_of(value: float, response: Column) -> Cell:
+    """Of a few readings: to about a thousandth of the range of the standards."""
+    return reading(value, response, float(np.ptp(response.values[:10_000])) / 100)
+
+
+def _flag(unknown: Unknown, result: SingleFit) -> str:
+    if not unknown.extrapolated:
+        return "Not the only answer" if unknown.as_fitted.other_roots else ""
+    if isnan(unknown.x):
+        return "Beyond the curve"
+    is_above = unknown.x / unknown.dilution > result.data.design.columns[0].values.min()
+    return f"{'Above' if is_above else 'Below'} the standards"

@@ -1,29 +1,81 @@
 """A fit as a calibration: its limits, and its standards read back."""
 
 from collections.abc import Iterator
+from math import isnan
 
 import numpy as np
 
 from ...inference.calibration import Calibration, by_each_weighting
+from ...inference.unknowns import MOST_STANDARDS
+from ...reading import Column
+from ...solvers.lines.fits import ComparisonLine
 from ..content import Action, Block, Cell, Figure, Figures, Grid, Paragraph, Place, Section
-from ..estimates import Columns
+from ..estimates import Columns, if_defined
 from ..names import WEIGHTS
 from ..numbers import UNDEFINED
-from ..rounding import near_one, percent, shown, whole
+from ..rounding import near_one, percent, reading, shown, whole
+from .answers import heading_of, mean_of
 from .named import NamedFit
 from .rows import MOST_ROWS_SHOWN
 
+_NO_STANDARDS = (
+    "Standards are read back from a fit of one predictor that only rises or only falls, "
+    f"for up to {MOST_STANDARDS:,} different values."
+)
 _ADVICE = (
     "R² hardly notices the lowest standards. Prefer the weighting with the least relative "
     "standard error. A dash marks a weighting that some row cannot take."
 )
 
 
+def standard_sections(named: NamedFit) -> Iterator[Section]:
+    """Beside the unknowns that rest on them. A line's have a place in its own section."""
+    result = named.result
+    if result.unknowns:
+        yield Section("standards", lambda: _standards(named), sheet="Standards")
+
+
 def calibration_sections(named: NamedFit) -> Iterator[Section]:
-    if calibration := named.result.calibration:
+    result = named.result
+    is_in_use = result.inversions or result.unknowns or result.fit.sample.weighting
+    if calibration := result.calibration:
         place = Place.UNFOLDED if misreading(named) else Place.FOLDED
-        title = "Calibration: limits and standards"
-        yield Section("calibration", lambda: _blocks(named, calibration), place, title, "Standards")
+        is_wanted = (
+            is_in_use or place is Place.UNFOLDED or "calibration" in result.data.request.show
+        )
+        title, sheet = "Calibration: limits and standards", "Standards" if is_wanted else ""
+        yield Section("calibration", lambda: _blocks(named, calibration), place, title, sheet)
+    elif "unknowns" in result.model.takes and not (
+        result.unknowns or isinstance(result.fit, ComparisonLine)
+    ):
+        sheet = "Standards" if result.inversions else ""
+        title = "As a calibration: standards read back"
+        yield Section("standards", lambda: _standards(named), Place.FOLDED, title, sheet)
+
+
+def _standards(named: NamedFit) -> Iterator[Block]:
+    if not (standards := named.result.standards):
+        yield Paragraph(_NO_STANDARDS, "hint")
+        return
+    design = named.result.data.design
+    predictor, response = design.columns[0], design.response.column
+    is_repeated = any(each.readings > 1 for each in standards)
+    signal = f"{'Mean ' if is_repeated else ''}{heading_of(named, response)}"
+    columns: Columns = [
+        (heading_of(named, predictor), [reading(each.x, predictor) for each in standards]),
+        ("Readings", [whole(each.readings) if is_repeated else "" for each in standards]),
+        (signal, [mean_of(each.y, response) for each in standards]),
+        ("CV, %", [if_defined(percent(each.cv)) for each in standards]),
+        ("Read back", [_read_back(each.read_back, predictor) for each in standards]),
+        ("Recovery, %", [if_defined(percent(each.recovery)) for each in standards]),
+    ]
+    yield Grid.of_columns("Standards read back", columns, is_sortable=len(standards) > 15)
+
+
+def _read_back(value: float, predictor: Column) -> Cell:
+    if isnan(value):
+        return "none"
+    return reading(value, predictor, abs(value) / 100 if predictor.date_origin is None else 0)
 
 
 def misreading(named: NamedFit) -> Paragraph | None:
@@ -62,12 +114,14 @@ def _blocks(named: NamedFit, calibration: Calibration) -> Iterator[Block]:
             heading = f"% off, {'unweighted' if rule == 'none' else WEIGHTS[rule]}"
             columns.append((heading, [percent(v, "+") for v in each.percent_errors[chosen]]))
     which = "Standards" if len(chosen) == sample.size else f"The lowest {len(chosen)} standards"
-    yield Grid.of_columns(f"{which} read back", columns)
+    yield Grid.of_columns(f"{which} under each weighting", columns)
 
 
 def _limits(named: NamedFit, calibration: Calibration) -> list[Figure]:
     noise, din = "s", f"DIN 32645, one-sided at {named.level}"
-    if named.fit.sample.weighting:
+    if calibration.replicates > 1:
+        din += f", for a mean of {calibration.replicates} readings"
+    if (weighting := named.fit.sample.weighting) and not weighting.is_even:
         noise, din = "(standard error of α)", "omitted: DIN 32645 assumes equal scatter"
     relative = shown(calibration.relative_standard_error, 3)
     return [

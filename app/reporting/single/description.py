@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 
 from ...analysis.single import SingleFit
+from ...formula.pasted import TypedFormula
+from ...messages import listing
 from ..content import Description, Paragraph
-from ..equations import prose_equation
 from ..notes import note_paragraphs
 from .answers import answer_sections
-from .calibration import calibration_sections, misreading
+from .calibration import calibration_sections, misreading, standard_sections
 from .copies import copy_sections
 from .figures import headline
+from .findings import finding_sections
+from .method_line import method_line
 from .named import NamedFit
 from .parameters import method_sections, parameter_sections, statistics_sections
 from .rows import data_section, diagnostic_sections
-from .sentences import fit_summary, method_line
+from .sentences import fit_summary
 from .working import working_sections
 
 _PARTS = (
     answer_sections,
+    standard_sections,
     parameter_sections,
+    finding_sections,
     method_sections,
     statistics_sections,
     working_sections,
@@ -47,8 +52,30 @@ def _remarks(named: NamedFit) -> Iterator[Paragraph]:
     if result.model.is_sideways and fit.values["beta"]:
         solved = named.equation.solved_for_predictor(named.variables)
         yield Paragraph(f"Solved for {named.predictor}: {solved}", "hint")
-    if result.data.request.formula:
-        as_read = prose_equation(fit.equations[0].expression, named.variables)
-        yield Paragraph(f"Read as {as_read}", "hint")
+    if result.data.formula:
+        yield Paragraph(understanding(named, result.data.formula), "hint")
     if misread := misreading(named):
         yield misread
+
+
+def understanding(named: NamedFit, formula: TypedFormula) -> str:
+    """How each name in a typed formula was taken."""
+    design, columns = named.result.data.design, []
+    meanings = (formula.response, *formula.variables)
+    for meaning, column in zip(meanings, (design.response.column, *design.columns), strict=False):
+        source = f"the column “{column.heading}”" if column.heading else f"the {column.field} list"
+        columns.append(f"{meaning.name or column.field} is {source}")
+    parts = [listing(columns, len(columns))]
+    roles = {
+        ("is a parameter", "are parameters"): formula.parameters,
+        ("is defined in it", "are defined in it"): _called(formula, "definition"),
+        ("is not used", "are not used"): _called(formula, "unused"),
+    }
+    for (one, several), names in roles.items():
+        if names:
+            parts.append(f"{listing(names, 20)} {several if names[1:] else one}")
+    return f"In the formula, {'; '.join(parts)}."
+
+
+def _called(formula: TypedFormula, role: str) -> tuple[str, ...]:
+    return tuple(each.name for each in formula.definitions if each.role == role)

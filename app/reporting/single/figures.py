@@ -1,14 +1,16 @@
 """Single figures with their names: those that lead the page, and those that judge the fit."""
 
 from collections.abc import Iterator
-from math import isnan
 
 from ...fitting.fit import ExactFit, LeastSquaresFit, LinearizedFit, LineFit, RobustLine
+from ...messages import counted
 from ...models.methods.saturation import NormalDistances
+from ...solvers.lines.findings import Agreement
 from ...typography import subscripted
 from ..content import Figure
 from ..estimates import error_of, value_of
-from ..rounding import Rounded, near_one, shown
+from ..rounding import Rounded, near_one, probability, shown
+from .findings import agreement_figures
 from .named import NamedFit
 
 _MOST_PARAMETERS = 6
@@ -22,7 +24,9 @@ def headline(named: NamedFit) -> list[Figure]:
     figures = []
     for parameter in parameters:
         symbol = named.symbol(parameter.name)
-        meaning = named.terms.get(parameter.name) or named.meaning(parameter.name)
+        meaning = named.meaning(parameter.name)
+        if named.has_named_terms and parameter.name in named.terms:
+            symbol, meaning = f"β({named.terms[parameter.name]})", "coefficient"
         meaning = "fixed" if parameter.fixed else meaning
         if named.result.model.is_classic:
             figures.append(Figure(symbol, named.as_in_equation(parameter), meaning))
@@ -32,6 +36,8 @@ def headline(named: NamedFit) -> list[Figure]:
             figures.append(Figure(symbol, value_of(parameter), meaning, known))
     if named.result.model.is_classic:
         return [*figures, *_classic_figures(named)]
+    if agreement := named.fit.finding(Agreement):
+        return [*figures, *agreement_figures(named, agreement)[:1]]
     r_squared = near_one(named.fit.statistics.r_squared, 4)
     return [*figures, Figure("R²", r_squared, "share of variance explained")]
 
@@ -46,9 +52,11 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
         yield Figure("Standard error", error, "of the estimate, wild points and all")
     weighted = "weighted " if fit.sample.weighting else ""
     yield Figure("SSE", shown(statistics.sum_of_squares), f"{weighted}sum of squared residuals")
-    if not isnan(fit.chi_squared):
-        freedom = f"on {statistics.degrees_of_freedom} degrees of freedom"
-        yield Figure("χ²", shown(fit.chi_squared), freedom)
+    if test := named.result.chi_squared_test:
+        freedom = f"on {counted(test.degrees_of_freedom, 'degree')} of freedom"
+        yield Figure("χ²", shown(test.chi_squared), freedom)
+        yield Figure("Reduced χ²", shown(test.reduced, 3), "near 1 if the error bars are right")
+        yield Figure("p of χ²", probability(test.p), "the chance of so large a misfit")
     if isinstance(fit, LeastSquaresFit):
         yield Figure("AICc", shown(statistics.aicc), "lower is better")
     if distances := fit.finding(NormalDistances):

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...analysis.single import SingleFit
-from ...fitting.fit import Estimate, ExactFit, Fit
+from ...fitting.fit import Estimate, ExactFit, Fit, LineFit
+from ...reading import Column
 from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
 from ..numbers import digits_to_resolve
+from ..phrases import interval
 from ..rounding import Rounded, shown
 
 
@@ -18,6 +20,19 @@ class NamedFit:
     @property
     def fit(self) -> Fit:
         return self.result.fit
+
+    @property
+    def trusted(self) -> Fit:
+        """With sound errors, where a check found that the usual ones mislead."""
+        return self.result.sound.fit if self.result.sound else self.fit
+
+    @property
+    def is_line(self) -> bool:
+        return isinstance(self.fit, LineFit)
+
+    @property
+    def size(self) -> str:
+        return f"n = {self.fit.sample.size:,}"
 
     @property
     def level(self) -> str:
@@ -51,12 +66,12 @@ class NamedFit:
     @cached_property
     def variables(self) -> list[str]:
         """For equations: the predictors, then the response. A date counts days or the like."""
-        sample, dataset = self.fit.sample, self.result.data.as_fitted
-        names = dict(self.names)
-        dated = [each for each in (*dataset.predictors, dataset.response) if each.date_origin]
-        if len(dated) == 1 and dated[0].heading and dated[0].time_unit not in names.values():
-            names[dated[0].field] = dated[0].time_unit
-        return [names[field] for field in (*sample.predictor_fields, sample.response_field)]
+        names = [self.names[column.field] for column in self.columns]
+        dated = [(i, column) for i, column in enumerate(self.columns) if column.date_origin]
+        for index, column in dated if len(dated) == 1 else ():
+            if column.heading and column.time_unit not in names:
+                names[index] = column.time_unit
+        return names
 
     @cached_property
     def equation(self) -> PrintedEquation:
@@ -67,15 +82,28 @@ class NamedFit:
         """What each coefficient multiplies, in a model of several predictors."""
         return self.result.data.design.labels
 
+    @cached_property
+    def columns(self) -> list[Column]:
+        """As they were fitted: the predictors, then the response."""
+        dataset = self.result.data.as_fitted
+        columns = [*dataset.predictors, dataset.response]
+        return columns[::-1] if self.result.model.is_sideways else columns
+
+    def interval(self, estimate: Estimate, null: float = 0) -> str:
+        """Of an estimate from the trusted fit."""
+        words, sound = interval(estimate, self.level, null), self.result.sound
+        return f"{words} {sound.label}" if words and sound else words
+
     def symbol(self, name: str) -> str:
         return self.result.model.symbol(name)
 
     def label(self, name: str) -> str:
         """Its term if the columns have headings, or else its symbol."""
-        has_headings = any(column.heading for column in self.result.dataset.predictors)
-        if has_headings and self.terms:
-            return self.terms.get(name, "Intercept")
-        return self.symbol(name)
+        return self.terms.get(name, "Intercept") if self.has_named_terms else self.symbol(name)
+
+    @property
+    def has_named_terms(self) -> bool:
+        return bool(self.terms) and any(column.heading for column in self.columns[:-1])
 
     def meaning(self, name: str) -> str:
         return next((p.meaning for p in self.result.model.parameters if p.name == name), "")

@@ -1,20 +1,24 @@
 """The tables that judge a fit: its parameters, its other methods and its statistics."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import nan
 
-from ...fitting.fit import LinearFit, LinearizedFit, LineFit
+from ...fitting.fit import Estimate, Fit, LinearizedFit, LineFit
+from ...formula.expression import Indicator
 from ...models.methods.saturation import NormalDistances
 from ...solvers.lines.fits import ComparisonLine
 from ..content import Block, Cell, Figures, Grid, Paragraph, Place, Plots, Section
 from ..equations import printed_equation
-from ..estimates import Columns, estimate_columns, if_defined, p_column
+from ..estimates import Columns, columns_of_tests, estimate_columns, if_defined, p_column
 from ..names import method_label
-from ..phrases import joined, uncertainty_of
+from ..phrases import joined, scaled, uncertainty_of
 from ..rounding import interval_end, near_one, probability, shown, whole
 from .figures import goodness
+from .line_sentences import years_factor
 from .named import NamedFit
 
+_LACK_OF_FIT = "A small p means that the model misses by more than the replicates differ."
 _CENTRED = (
     "Rounded, these values would not give back the fit, so the equation above is written about "
     "the middle of the data."
@@ -40,25 +44,61 @@ def statistics_sections(named: NamedFit) -> Iterator[Section]:
 
 
 def _parameters(named: NamedFit) -> Iterator[Block]:
-    fit, parameters = named.fit, named.fit.parameters
+    fit, result = named.fit, named.result
+    rows = _parameter_rows(named, fit)
+    estimates = [*rows.values()]
     columns: Columns = [
-        ("Parameter", [named.label(each.name) for each in parameters]),
-        *estimate_columns(parameters, named.level),
+        ("Parameter", [*rows]),
+        *estimate_columns(estimates, named.level),
         (
             "z" if fit.sample.has_absolute_errors else "t",
-            [if_defined(shown(each.t, 3)) for each in parameters],
+            [if_defined(shown(each.t, 3)) for each in estimates],
         ),
-        *p_column(parameters),
+        *p_column(estimates),
     ]
     hints = [fit.error_method, _CENTRED if named.equation.is_centred else ""]
-    if len(fit.sample.predictors) > 1 and isinstance(fit, LinearFit):
-        columns.append(("VIF", [if_defined(shown(each.vif, 3)) for each in parameters]))
+    if len(fit.sample.predictors) > 1 and any(each.vif > 0 for each in estimates):
+        columns.append(("VIF", [if_defined(shown(each.vif, 3)) for each in estimates]))
         hints.append("VIF is how many times the other terms inflate a term’s variance.")
     if isinstance(fit, ComparisonLine):
         hints.append("α is tested against 0, and β against 1.")
+    hints += _references(named)
     yield Grid.of_columns("Parameters", columns)
     if any(hints):
         yield Paragraph(joined(hints), "hint")
+    if derived := result.derived:
+        columns = [
+            ("Quantity", [each.symbol for each in derived]),
+            *estimate_columns(derived, named.level),
+            ("Meaning", [each.meaning for each in derived]),
+        ]
+        yield Grid.of_columns("Derived quantities", columns, prose=["Meaning"])
+    if sound := result.sound:
+        rows = _parameter_rows(named, sound.fit)
+        estimates = [*rows.values(), *result.sound_derived]
+        columns = [
+            ("Parameter", [*rows, *(each.symbol for each in result.sound_derived)]),
+            *estimate_columns(estimates, named.level),
+            *p_column(estimates),
+        ]
+        yield Grid.of_columns(f"The same, {sound.label}", columns)
+
+
+def _parameter_rows(named: NamedFit, fit: Fit) -> dict[str, Estimate]:
+    rows = {named.label(each.name): each for each in fit.parameters}
+    if isinstance(fit, LineFit) and (factor := years_factor(named)):
+        rows["β, per year"] = replace(scaled(fit.slope, factor), t=nan, p=nan)
+    return rows
+
+
+def _references(named: NamedFit) -> Iterator[str]:
+    """The level that each category's coefficients are differences from."""
+    design = named.result.data.design
+    coded = [each.expression for term in design.terms for each in term.coefficients]
+    for index, column in enumerate(design.columns):
+        used = {each.level for each in coded if isinstance(each, Indicator) and each.index == index}
+        if used and (others := [level for level in column.levels if level not in used]):
+            yield f"Each level of {named.names[column.field]} is compared with {others[0]}."
 
 
 def _methods(named: NamedFit) -> Iterator[Block]:
@@ -109,3 +149,7 @@ def _statistics(named: NamedFit) -> Iterator[Block]:
             ("p", [if_defined(probability(anova.p)), *blank]),
         ]
         yield Grid.of_columns("Analysis of variance", columns)
+    if test := named.result.lack_of_fit:
+        columns = [("Test", ["Misfit against replicates"]), *columns_of_tests([test])]
+        yield Grid.of_columns("Lack of fit", columns)
+        yield Paragraph(_LACK_OF_FIT, "hint")

@@ -1,0 +1,95 @@
+"""The sections for what only some models find: one part for each kind of finding."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...design.stationary import StationaryPoint
+from ...solvers.lines.findings import Agreement, MannKendall
+from ..content import Block, Cell, Figure, Figures, Grid, Paragraph, Section
+from ..estimates import columns_of_tests
+from ..rounding import probability, reading, shown, to_uncertainty, whole
+from .answers import heading_of
+from .named import NamedFit
+
+
+def finding_sections(named: NamedFit) -> Iterator[Section]:
+    if named.terms:
+        yield Section("terms", lambda: _terms(named), sheet="Tests")
+    for finding in named.fit.findings:
+        if part := _PARTS.get(type(finding)):
+            yield Section("finding", partial(part, named, finding), sheet="Tests")
+
+
+def agreement_figures(named: NamedFit, agreement: Agreement) -> list[Figure]:
+    def figure(name: str, value: float, meaning: str = "") -> Figure:
+        return Figure(
+            name, to_uncertainty(value, (agreement.mean_high - agreement.mean_low) / 4), meaning
+        )
+
+    of_limits = f"{named.level} of differences lie between the two"
+    return [
+        figure(
+            "Mean difference", agreement.mean_difference, f"{named.response} − {named.predictor}"
+        ),
+        figure("Standard deviation", agreement.standard_deviation, "of the differences"),
+        figure("Mean difference, from", agreement.mean_low, f"{named.level} interval"),
+        figure("Mean difference, to", agreement.mean_high),
+        figure("Lower limit of agreement", agreement.low_limit, of_limits),
+        figure("Upper limit of agreement", agreement.high_limit),
+    ]
+
+
+def stationary_cells(named: NamedFit, point: StationaryPoint) -> list[Cell]:
+    """Its place and then its height, each to about a hundredth of the data's range."""
+    design = named.result.data.design
+    columns = (*design.columns, design.response.column)
+    return [
+        reading(value, column, float(np.ptp(column.values)) / 10)
+        for value, column in zip((*point.x, point.y), columns, strict=True)
+    ]
+
+
+def _terms(named: NamedFit) -> Iterator[Block]:
+    """Where each has one coefficient and no interaction, its t test says the same."""
+    terms = named.result.data.design.terms
+    has_more = any(t.coefficients[1:] or t.factors[1:] for t in terms)
+    if has_more and (tests := named.result.term_tests):
+        columns = [("Term", [test.term for test in tests]), *columns_of_tests(tests)]
+        yield Grid.of_columns("Does each term matter?", columns)
+        hint = "Each is dropped from the model without its interactions (type II tests)."
+        yield Paragraph(hint, "hint")
+
+
+def _agreement(named: NamedFit, agreement: Agreement) -> Iterator[Block]:
+    yield Figures("Agreement", agreement_figures(named, agreement))
+
+
+def _mann_kendall(_: NamedFit, test: MannKendall) -> Iterator[Block]:
+    figures = [
+        Figure("S", whole(test.s), "rising pairs of points less falling ones"),
+        Figure("τ", shown(test.tau, 3), "Kendall’s tau-b, from −1 to 1"),
+        Figure("p", probability(test.p), "of so steady a trend by chance"),
+    ]
+    yield Figures("Mann-Kendall test for a trend", figures)
+
+
+def _stationary(named: NamedFit, point: StationaryPoint) -> Iterator[Block]:
+    design = named.result.data.design
+    headings = [heading_of(named, each) for each in (*design.columns, design.response.column)]
+    row = [point.kind.capitalize(), *stationary_cells(named, point)]
+    yield Grid("Stationary point", ["Kind", *headings], [row])
+    meaning = "The surface is level there"
+    if point.kind == "saddle":
+        meaning += ", but rises one way and falls another, so it is no optimum"
+    doubt = " It lies outside the data, so it is an extrapolation." if point.extrapolated else ""
+    yield Paragraph(f"{meaning}.{doubt}", "hint")
+
+
+_PARTS: dict[type, Callable[[NamedFit, Any], Iterator[Block]]] = {
+    Agreement: _agreement,
+    MannKendall: _mann_kendall,
+    StationaryPoint: _stationary,
+}

@@ -1,0 +1,72 @@
+"""How a fit was made, in a line for a report."""
+
+from ...fitting.fit import LinearFit
+from ...messages import listing
+from ..equations import prose_equation
+from ..names import WEIGHTS
+from ..phrases import joined
+from ..rounding import shown
+from .named import NamedFit
+
+_METHODS = {
+    "balanced": "making the residuals sum to zero",
+    "x-on-y": "least squares of x on y",
+    "perpendicular": "least squares of perpendicular distances",
+    "deming": "Deming regression",
+    "weighted-deming": "weighted Deming regression",
+    "passing-bablok": "Passing-Bablok regression",
+    "york": "York’s method",
+    "absolute": "least absolute deviations",
+    "huber": "Huber’s M-estimator",
+    "power": "least powers",
+    "theil-sen": "the Theil-Sen median of slopes",
+    "linearized": "least squares on the linearized data",
+    "v-nlls": "nonlinear least squares of vertical distances (v-NLLS)",
+    "n-nlls": "nonlinear least squares of distances normal to the curve (n-NLLS)",
+    "lineweaver-burk": "the Lineweaver-Burk line",
+    "eadie-hofstee": "the Eadie-Hofstee line",
+    "scatchard": "the Scatchard line",
+    "hanes-woolf": "the Hanes-Woolf line",
+}
+_ERRORS = {
+    "hc3": ", allowing for unequal scatter (HC3)",
+    "newey-west": ", allowing for autocorrelation (Newey-West)",
+    "ar1": ", allowing for autocorrelation (AR(1))",
+}
+
+
+def method_line(named: NamedFit) -> str:
+    fit = named.fit
+    fixed = [
+        f"{named.label(each.name)} fixed at {shown(each.value, 15).typeset}"
+        for each in fit.parameters
+        if each.fixed
+    ]
+    how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(fixed) if fixed else ''}."
+    if not any(each.standard_error > 0 for each in fit.parameters):
+        return how
+    return joined([how, about_errors(named.trusted.covariance.estimator)])
+
+
+def fitted(named: NamedFit) -> str:
+    """The subject of the line. A classic model needs no naming, as its equation shows it."""
+    model = named.result.model
+    if named.result.data.formula:
+        return f"{prose_equation(named.fit.equations[0].expression, named.variables)}, fitted"
+    return (
+        "Fitted" if model.is_classic or named.is_line else f"{model.title}, {model.printed}, fitted"
+    )
+
+
+def method_of(named: NamedFit) -> str:
+    """Such as "least squares, weighted by 1/x²"."""
+    fit = named.fit
+    usual = "least squares" if isinstance(fit, LinearFit) else "nonlinear least squares"
+    method = _METHODS.get(fit.method, usual)
+    if weighting := fit.sample.weighting:
+        return f"{method}, weighted by {WEIGHTS.get(weighting.rule, 'the uncertainties')}"
+    return method
+
+
+def about_errors(estimator: str) -> str:
+    return f"± is one standard error{_ERRORS.get(estimator, '')}."
