@@ -18,7 +18,7 @@ def _about(title: str, description: str = "", **more: Any) -> Meta:
 
 def _data(title: str, description: str = "", *, kinds: tuple[str, ...] = ()) -> Meta:
     """For what the reader takes as it comes: text, an array or a number."""
-    schema = {"type": ["string", "array", *(kinds or ["number"])]}
+    schema = {"type": ["string", "array", *(kinds or ["number"]), "null"]}
     return Meta(title=title, description=description, extra_json_schema=schema)
 
 

@@ -32,8 +32,8 @@ def test_the_api_examples_give_what_they_show(client, command, shown):
 
 
 def test_every_calculator_field_and_flag_is_documented():
-    names = [name for name in (*CALCULATORS, *FIELDS) if not name.startswith("fix_")]
-    assert [name for name in names if f"`{name}`" not in API] == []
+    reference = API + (DOCS / "models.md").read_text("utf-8")
+    assert [name for name in (*CALCULATORS, *FIELDS) if f"`{name}`" not in reference] == []
     hosting = (DOCS / "hosting.md").read_text("utf-8")
     assert [
         f.name for f in fields(Settings) if f"--{f.name.replace('_', '-')}" not in hosting
