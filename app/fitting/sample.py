@@ -1,6 +1,11 @@
 """The rows that a model is fitted to."""
 
+import math
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
 
 from ..arrays import Floats, Integers
 from .weighting import Weighting
@@ -31,3 +36,25 @@ class Sample:
     @property
     def has_absolute_errors(self) -> bool:
         return self.weighting is not None and self.weighting.absolute
+
+    @cached_property
+    def about_mean(self) -> Fraction:
+        shifted = self.response - self.response[0]
+        return self.sum_of_squares(shifted - np.average(shifted, weights=self.weights))
+
+    @cached_property
+    def about_zero(self) -> Fraction:
+        return self.sum_of_squares(self.response)
+
+    @np.errstate(all="ignore")
+    def sum_of_squares(self, values: Floats) -> Fraction:
+        """Weighted, in floating point, of one finite value for each row."""
+
+        def total(values: Floats) -> float:
+            return float(values @ (values if self.weights is None else values * self.weights))
+
+        if 1e-200 < (plain := total(values)) < 1e200:
+            return Fraction(plain)
+        # A power of two keeps the squares in range and changes no digit.
+        exponent = math.frexp(max(values.max(), -values.min()))[1]
+        return Fraction(total(np.ldexp(values, -exponent))) * Fraction(4) ** exponent

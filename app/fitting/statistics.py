@@ -7,8 +7,6 @@ from fractions import Fraction
 from functools import cached_property
 from math import inf, nan
 
-import numpy as np
-
 from ..arrays import Floats
 from .covariance import Distribution
 from .sample import Sample
@@ -62,12 +60,7 @@ class FitStatistics:
         cls, sample: Sample, residuals: Floats, free_parameters: int, confidence: float
     ) -> "FitStatistics":
         """For fits in floating point. The residuals must be finite."""
-        shifted = sample.response - sample.response[0]
-        deviations = shifted - np.average(shifted, weights=sample.weights)
-        sums = [
-            _sum_of_squares(values, sample.weights)
-            for values in (residuals, deviations, sample.response)
-        ]
+        sums = sample.sum_of_squares(residuals), sample.about_mean, sample.about_zero
         return cls.of_sums(sample, free_parameters, sums, confidence)
 
     @property
@@ -149,11 +142,3 @@ def known_variance(sample: Sample) -> Fraction | None:
 
 def _share_explained(left: Fraction, whole: Fraction) -> float:
     return rounded(1 - left / whole) if whole else nan
-
-
-def _sum_of_squares(values: Floats, weights: Floats | None) -> Fraction:
-    # A power of two keeps the squares in range and changes no digit.
-    exponent = math.frexp(max(values.max(), -values.min()))[1]
-    scaled = np.ldexp(values, -exponent)
-    total = scaled @ (scaled if weights is None else scaled * weights)
-    return Fraction(float(total)) * Fraction(4) ** exponent

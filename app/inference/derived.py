@@ -123,6 +123,8 @@ def carried_interval(
             # At the edge of its domain a root has arrived, where a logarithm is still falling.
             if not abs(end - nearly) < 1e-2 * abs(end - along[0]):
                 end = outward * inf
+            elif abs(end) < abs(end - nearly):
+                end = 0.0
         ends.append(float(end))
     return min(ends), max(ends)
 

@@ -7,6 +7,7 @@ from scipy import special
 
 from ..fitting.fit import Fit
 from ..fitting.nested import FTest
+from ..fitting.statistics import rounded
 from .diagnostics import Diagnostics
 from .survey import places_of, replicate_test
 
@@ -21,11 +22,15 @@ class ChiSquaredTest:
 
 def chi_squared_test(fit: Fit) -> ChiSquaredTest | None:
     """None without error bars."""
-    chi_squared, spare = fit.chi_squared, fit.statistics.degrees_of_freedom
+    statistics, chi_squared = fit.statistics, fit.chi_squared
+    spare = statistics.degrees_of_freedom
     if isnan(chi_squared):
         return None
-    if spare < 1:
+    if statistics.mean_square is None:
         return ChiSquaredTest(chi_squared, spare, nan, nan)
+    if statistics.sse:
+        # A group that shares parameters has the scatter, and so the test, of the joint fit.
+        chi_squared *= rounded(statistics.mean_square * spare / statistics.sse)
     p = float(special.chdtrc(spare, chi_squared))
     return ChiSquaredTest(chi_squared, spare, chi_squared / spare, p)
 

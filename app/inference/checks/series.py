@@ -40,7 +40,7 @@ def autocorrelation(diagnostics: Diagnostics, survey: Survey, setting: Setting) 
     evidence = -diagnostics.fit.statistics.degrees_of_freedom * log(1 - correlation**2) / 2
     if has_one_x and _smooth_share(survey) > _SMOOTH_SHARE:
         return Finding(BEND, evidence)
-    order_name = f"along {setting.predictor_names[0]}" if has_one_x else "down the rows"
+    order_name = f"in order of {setting.predictor_names[0]}" if has_one_x else "down the rows"
     message = (
         f"Each residual follows the one before it {order_name} (ρ = {correlation:.2f}), as in a "
         "series that wanders or under a curve of the wrong shape, so the usual errors mislead."

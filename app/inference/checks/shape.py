@@ -26,7 +26,9 @@ BEND = Note(
 def misfit(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Finding | None:
     """Replicates give the surer word on it, and a bend the more telling one."""
     bend, missed = curvature(diagnostics.fit, survey, setting), _missed_means(survey)
-    if missed is None or (test := lack_of_fit(diagnostics)) is None:
+    if missed is None or (bend and not survey.has_replicates):
+        return bend
+    if (test := lack_of_fit(diagnostics)) is None:
         return bend
     message = (
         "The fit misses the means of the replicates by more than their own scatter explains "

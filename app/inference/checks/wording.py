@@ -1,6 +1,6 @@
 """The few figures that a warning quotes."""
 
-from math import floor, isfinite, log10
+from math import floor, inf, log10
 
 from ...fitting.fit import Estimate, Fit, LineFit
 from .findings import Setting, SoundErrors
@@ -44,8 +44,10 @@ def _interval(estimate: Estimate) -> str:
 
 def _number(value: float, error: float) -> str:
     """To the second digit of its error."""
-    digits = 3
-    if value and isfinite(value) and 0 < error < float("inf"):
-        digits = min(max(floor(log10(abs(value))) - floor(log10(error)) + 2, 1), 15)
-    text = f"{float(f'{value:.{digits}g}'):.15g}"
+    decimals = 1 - floor(log10(error)) if 0 < error < inf else 3
+    if -5 <= decimals <= 7:
+        text = f"{round(value, decimals):,.{max(decimals, 0)}f}"
+    else:
+        leading = floor(log10(abs(value))) if 0 < abs(value) < inf else -decimals
+        text = f"{value:.{min(max(leading + decimals, 0), 15)}e}"
     return text.replace("-", "−").replace("inf", "∞")
