@@ -76,7 +76,6 @@ def test_number(text, value):
         ("1e999999999999999999999", "too large"),
         ("1e-400", "too small"),
         ("1,5e-400", "too small"),
-        ("0." + "3" * 500, "too long"),
         ("2024-01-01", "date"),
     ],
 )

@@ -81,7 +81,7 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
         skipped=skipped,
         blocks=blocks,
         block=index + 1,
-        unstored=_unstored(columns) if UNSTORED in source.text else (),
+        unstored=_unstored(columns) if source.text.startswith("sep=") else (),
         is_turned=runs.first.turned_rows is not None,
     )
 
@@ -181,7 +181,8 @@ def _date_and_time(columns: Sequence[Cells]) -> tuple[int, ...]:
 
 
 def _unstored(columns: Sequence[Cells]) -> tuple[int, ...]:
-    return tuple(index for index, cells in enumerate(columns) if UNSTORED in cells.text)
+    wordy = (index for index, cells in enumerate(columns) if cells.has(TEXT))
+    return tuple(index for index in wordy if UNSTORED in columns[index].text)
 
 
 def _layout_notes(runs: Runs) -> Iterator[Note]:

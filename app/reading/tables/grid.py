@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ...arrays import Floats, Integers, Mask
 from ..values.cells import BLANK, DATED, MISSING, QUANTITY, TEXT, Cells, Kinds
-from ..values.patterns import matches, stripped
+from ..values.patterns import distinct, matches, picked, repeats, stripped
 
 Counts = NDArray[np.int16]
 Selection = slice | Integers | Mask
@@ -69,7 +69,9 @@ class Grid:
         return " ".join(self.cells.at(place)[:300] for place in filled + self.row_places[index])
 
     def text_at(self, columns: Integers, rows: Integers) -> pl.Series:
-        return stripped(self.cells.text, self.column_places[columns] + self.row_places[rows])
+        return stripped(
+            picked(self.cells.text, self.column_places[columns] + self.row_places[rows])
+        )
 
     def plain(self, columns: Selection, rows: Selection | int) -> Floats:
         return self.cells.plain[np.add.outer(self.column_places[columns], self.row_places[rows])]
@@ -77,12 +79,16 @@ class Grid:
     def says(self, pattern: str) -> Mask:
         """The cells of text that match, shaped like `kinds`."""
         found = self.is_text.copy()
-        found[self.is_text] = matches(self._words, pattern)
+        words, indexes = self._words
+        found[self.is_text] = matches(words, pattern)[indexes]
         return found
 
     @cached_property
-    def _words(self) -> pl.Series:
-        return self.text_at(*np.nonzero(self.is_text))
+    def _words(self) -> tuple[pl.Series, Integers | slice]:
+        columns, rows = np.nonzero(self.is_text)
+        words = picked(self.cells.text, self.column_places[columns] + self.row_places[rows])
+        words, indexes = distinct(words) if repeats(words) else (words, slice(None))
+        return stripped(words), indexes
 
     @cached_property
     def kinds(self) -> Kinds:

@@ -10,7 +10,7 @@ from ...arrays import Integers, Mask
 from ..choices import Choices
 from ..text import MOST_COLUMNS
 from ..values.cells import BLANK, DATED, QUANTITY
-from ..values.words import are_years, folded, without_unit
+from ..values.words import are_years, folded, is_name, without_unit
 from .grid import Grid
 from .headings import Header, find_header
 from .names import Names
@@ -81,15 +81,15 @@ def read_section(source: Grid, span: slice, choices: Choices) -> Section:
         labels = [choices.group_column, *choices.categorical, *choices.x_columns]
         chosen = [index for name in labels if name for index in names.matches(name)]
         body &= ~not_data(grid, body, chosen)
-        body[header.end :] &= ~_title_under_headings(grid, header)
+        body[_titles_under_headings(grid, header)] = False
     return Section(span, grid, header, names, body, turned_rows)
 
 
-def _title_under_headings(grid: Grid, header: Header) -> Mask:
+def _titles_under_headings(grid: Grid, header: Header) -> list[int]:
     """The name of the first run, alone in a column of numbers."""
-    below = slice(header.end, None)
-    is_title = (grid.filled[below] == 1) & grid.says(r"(?s)[^\W\d].*")[0, below] & grid.numeric[0]
-    return np.asarray(is_title & (np.cumsum(grid.has_data[below]) == 0))
+    rows = range(header.end, header.end + min(int(grid.has_data[header.end :].argmax()), 9))
+    alone = (row for row in rows if grid.filled[row] == 1 and grid.is_text[0, row])
+    return [row for row in alone if grid.numeric[0] and is_name(grid.line(row))]
 
 
 def _rows_to_turn(grid: Grid, header: Header, choices: Choices) -> Integers:

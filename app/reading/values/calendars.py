@@ -62,7 +62,7 @@ def as_dates(source: Source) -> Cells | None:
     disguise = next((each for each in _DISGUISES if matches(text, each.pattern).all()), None)
     if disguise is None:
         return None
-    whole = cells.tidy(np.ones(len(cells), bool))
+    whole = cells.tidy()
     dates = whole.str.replace(f"^{disguise.pattern}$", disguise.as_iso)
     has_leading_zero = matches(text[:_SAMPLE_ROWS], "0.*").any()
     if is_headed or has_leading_zero or _passes_new_year(dates.filter(cells.kinds >= STYLED)):
@@ -85,7 +85,7 @@ def as_hours(source: Source) -> Cells | None:
     is_headed = _MINUTES_HEADING.search(source.heading)
     if not (is_headed or matches(sample.tidy(sample.kinds == DATED), LAP_TIME).any()):
         return None
-    text = cells.tidy(np.ones(len(cells), bool))
+    text = cells.tidy()
     parts = text.str.extract_groups(r"^([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)$").struct.unnest()
     minutes = pl.col("1").cast(pl.Int64)
     clock = pl.format("{}:{}:{}", minutes // 60, (minutes % 60).cast(pl.String).str.zfill(2), "2")

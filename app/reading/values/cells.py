@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ...arrays import Floats, Integers, Mask
 from .dates import DATE, Moments
 from .numbers import FRACTION, NUMBER, plain_values
-from .patterns import first_match, tidy, tidy_cell
+from .patterns import distinct, first_match, first_match_of, picked, repeats, tidy, tidy_cell
 from .words import UNIT
 
 # In order, so that `kinds >= DATED` finds the values, and `kinds >= STYLED` the bare numbers.
@@ -61,9 +61,12 @@ class Cells:
 
     def __getitem__(self, rows: slice | Mask | Integers) -> Self:
         typed = self.typed
-        if typed is not None:
-            is_mask = not isinstance(rows, slice) and rows.dtype == bool
-            typed = typed.filter(rows) if is_mask else typed[rows]  # type: ignore[arg-type]
+        if typed is not None and isinstance(rows, slice):
+            typed = typed[rows]
+        elif typed is not None and not isinstance(rows, slice):
+            typed = (
+                typed.filter(rows) if rows.dtype == bool else picked(typed, rows.astype(np.int64))
+            )
         moments = None if self.moments is None else self.moments[rows]
         return type(self)(typed, self.plain[rows], self.kinds[rows], moments)
 
@@ -81,7 +84,7 @@ class Cells:
         return str(text or "").strip()
 
     def count(self, kind: int) -> int:
-        return int(np.count_nonzero(self.kinds == kind))
+        return int(np.count_nonzero(self.kinds == kind)) if self.has(kind) else 0
 
     def has(self, kind: int) -> bool:
         return kind.to_bytes() in self._kind_bytes
@@ -91,8 +94,8 @@ class Cells:
         """Whether there is nothing but plain numbers."""
         return not self._kind_bytes.lstrip(PLAIN.to_bytes())
 
-    def tidy(self, rows: Mask) -> pl.Series:
-        return self._tidy.filter(rows)
+    def tidy(self, rows: Mask | None = None) -> pl.Series:
+        return self._tidy if rows is None or rows.all() else self._tidy.filter(rows)
 
     def joined(self, below: "Cells") -> "Cells":
         text = pl.concat([self.text, below.text]) if self.is_typed else None
@@ -103,8 +106,9 @@ class Cells:
         plain, kinds = np.where(rows, np.nan, self.plain), np.where(rows, MISSING, self.kinds)
         return type(self)(self.typed, plain, kinds.astype(np.int8), self.moments)
 
-    @property
+    @cached_property
     def _kind_bytes(self) -> bytes:
+        """In which Python finds a kind sooner than numpy can start."""
         return self.kinds.tobytes()
 
     @cached_property
@@ -141,21 +145,28 @@ def classify(text: pl.Series) -> Cells:
     """Each step looks only at the cells that the one before left, so clean data cost one pass."""
     plain = plain_values(text)
     kinds = np.full(len(text), PLAIN, np.int8)
-    odd = np.isnan(plain)
-    if odd.any():
-        if text.has_nulls():
-            kinds[odd] = BLANK
-            odd &= text.is_not_null().to_numpy()
-        rest = tidy(text.filter(odd))
-        values = plain_values(rest)
-        if not (unknown := np.isnan(values)).all():
+    is_odd = np.isnan(plain)
+    if 10 * text.null_count() > len(text) > 1000:
+        kinds[is_odd] = BLANK
+        is_odd &= text.is_not_null().to_numpy()
+    if len(odd := is_odd.nonzero()[0]):
+        rest = picked(text, odd)
+        rest, indexes = distinct(rest) if repeats(rest) else (rest, slice(None))
+        values, found = _look_closer(tidy(rest))
+        kinds[odd] = found[indexes]
+        if (found == PLAIN).any():
             plain = np.require(plain, requirements="W")
-            plain[odd], kinds[odd] = values, PLAIN
-            odd[odd], rest = unknown, rest.filter(unknown)
-        found = first_match(rest, _PATTERNS, TEXT)
-        found[found == _WORDS] = TEXT
-        kinds[odd] = found
+            plain[odd] = values[indexes]
     return Cells(text, plain, kinds)
+
+
+def _look_closer(text: pl.Series) -> tuple[Floats, Kinds]:
+    values = plain_values(text)
+    unknown = np.isnan(values)
+    kinds = np.full(len(text), PLAIN, np.int8)
+    kinds[unknown] = first_match(text if unknown.all() else text.filter(unknown), _PATTERNS, TEXT)
+    kinds[kinds == _WORDS] = TEXT
+    return values, kinds
 
 
 def cells_of(texts: Sequence[str]) -> Cells:
@@ -182,7 +193,7 @@ def kind_of(text: str) -> int:
         return PLAIN
     if len(text := tidy_cell(text)) > 60:
         return TEXT
-    kind = next((kind for kind, pattern in _PATTERNS if re.fullmatch(pattern, text)), TEXT)
+    kind = first_match_of(text, _PATTERNS, TEXT)
     return TEXT if kind == _WORDS else kind
 
 

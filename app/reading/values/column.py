@@ -14,7 +14,7 @@ from .cells import DATED, PLAIN, QUANTITY, STYLED, Cells
 from .conventions import Conventions
 from .dates import TIME, Moments
 from .labels import filled_down, label_codes
-from .numbers import LARGEST, MOST_CHARACTERS, SMALLEST, TINY, underflows
+from .numbers import LARGEST, SMALLEST, TINY, underflows
 from .patterns import matches
 from .quantities import split_quantities
 from .source import Source
@@ -54,7 +54,7 @@ class Values:
         return self.unit or (unit_in(self.source.heading) if self.source.heading else "")
 
     def percent_cells(self) -> Mask:
-        return matches(self.source.cells.tidy(np.ones(len(self.numbers), bool)), _PERCENTAGE)
+        return matches(self.source.cells.tidy(), _PERCENTAGE)
 
     def counted_from(self, origin: datetime | None, unit: TimeUnit) -> Floats:
         if self.moments is None or origin is None:
@@ -119,7 +119,7 @@ def _read_numbers(source: Source, conventions: Conventions) -> Values:
         )
     if mark == "auto":
         conventions.refuse_thousands_point(source, high)
-    may_hide_codes = conventions.missing.may_hide_in(low, high)
+    may_hide_codes = conventions.missing.may_hide_in(numbers, low, high)
     return Values(
         source,
         numbers,
@@ -133,17 +133,13 @@ def _read_numbers(source: Source, conventions: Conventions) -> Values:
 
 
 def _out_of_range(cells: Cells, numbers: Floats, low: float, high: float) -> Mask | None:
-    """Numbers too large, too small or too long to calculate with; None if there are none."""
-    text = cells.typed
-    may_be_long = text is not None and text.estimated_size() > MOST_CHARACTERS
-    is_far_from_zero = low >= TINY or high <= -TINY
-    if low >= -LARGEST and high <= LARGEST and not may_be_long and is_far_from_zero:
+    """Numbers too large or too small to calculate with; None if there are none."""
+    is_bounded, is_far_from_zero = low >= -LARGEST and high <= LARGEST, low >= TINY or high <= -TINY
+    if is_bounded and is_far_from_zero:
         return None
-    refused: Mask = (numbers > LARGEST) | (numbers < -LARGEST)
-    if text is not None and may_be_long:
-        refused[(text.str.len_bytes() > MOST_CHARACTERS).arg_true().to_numpy()] = True
-    if not is_far_from_zero and (tiny := (numbers < TINY) & (numbers > -TINY)).any():
-        refused[tiny] = numbers[tiny] != 0 if text is None else underflows(text.filter(tiny))
+    refused: Mask = np.zeros(len(numbers), bool) if is_bounded else np.abs(numbers) > LARGEST
+    if len(tiny := ((numbers < TINY) & (numbers > -TINY)).nonzero()[0]):
+        refused[tiny] = underflows(cells[tiny].text) if cells.is_typed else numbers[tiny] != 0
     return refused if refused.any() else None
 
 

@@ -19,6 +19,7 @@ from .source import Source
 
 _EVIDENCE_ROWS = 2000
 _ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
+_GRAMMARS = {"point": f"{WITH_POINT}|{FRACTION}", "comma": f"{WITH_COMMA}|{FRACTION}"}
 Option = TypeVar("Option")
 
 
@@ -28,10 +29,7 @@ class _Numbers:
     def __init__(self, cells: Cells) -> None:
         self.rows = cells.kinds >= STYLED
         self.text = cells.tidy(self.rows)
-        self.fits = {
-            "point": matches(self.text, f"{WITH_POINT}|{FRACTION}"),
-            "comma": matches(self.text, f"{WITH_COMMA}|{FRACTION}"),
-        }
+        self.fits = {mark: matches(self.text, pattern) for mark, pattern in _GRAMMARS.items()}
 
     def shown(self) -> DecimalMark | None:
         """The mark under which more of the cells are numbers."""

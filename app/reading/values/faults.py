@@ -9,7 +9,7 @@ from ...messages import InputError, counted
 from .cells import DATED, QUANTITY, TEXT, UNSTORED
 from .column import Values
 from .missing import refuse_undeclared_codes
-from .numbers import LARGEST, MOST_CHARACTERS
+from .numbers import LARGEST
 
 
 def refuse_faults(values: Values, excluded: Mask) -> None:
@@ -59,8 +59,6 @@ def fault(values: Values, row: int) -> str:
 
 
 def _number_fault(text: str, has_decimal_comma: bool) -> str:
-    if len(text) > MOST_CHARACTERS:
-        return f"is too long: a number may have {MOST_CHARACTERS} characters"
     if re.fullmatch("[-+]?inf(inity)?", text, re.IGNORECASE):
         return "is not a finite number"
     if has_decimal_comma and "." in text:

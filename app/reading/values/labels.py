@@ -1,12 +1,12 @@
 """A column as names: of groups, or of a category's levels."""
 
 import numpy as np
-import polars as pl
 
 from ...arrays import Floats, Integers
-from .cells import BLANK, MISSING, PLAIN, TEXT, Cells, cells_of
+from .cells import BLANK, PLAIN, TEXT, Cells, cells_of
+from .patterns import distinct
 
-_NO_LABEL = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>", "NaT"]
+_NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>", "NaT"}
 """Fewer than for numbers, since "none" and "-" are good names for a control."""
 _MOST_CHARACTERS = 200
 
@@ -18,17 +18,18 @@ def holds_text(cells: Cells) -> bool:
 
 def label_codes(cells: Cells) -> tuple[Floats, tuple[str, ...]]:
     """The distinct labels, and each cell's index among them; NaN where it has none."""
-    if ((cells.kinds == PLAIN) | (cells.kinds <= MISSING)).all() and not cells.count(MISSING):
+    if cells.count(PLAIN) + cells.count(BLANK) == len(cells):
         rows = np.flatnonzero(cells.kinds != BLANK)  # By value, so that 4 and 4.0 are one.
         _, firsts, inverse = np.unique(cells.plain[rows], return_index=True, return_inverse=True)
         codes = np.full(len(cells), np.nan)
         codes[rows] = inverse
-        return codes, tuple(cells[rows[firsts]].text.str.strip_chars())
-    text = cells.text.str.strip_chars().str.head(_MOST_CHARACTERS)
-    names = text.unique(maintain_order=True).drop_nulls()
-    names = names.filter(~names.is_in(_NO_LABEL))
-    indexes = text.cast(pl.Enum(names), strict=False).to_physical()
-    return indexes.cast(pl.Float64).to_numpy(), tuple(names)
+        if cells.is_typed:
+            return codes, tuple(map(cells.at, rows[firsts]))
+        return codes, tuple(f"{number:.15g}" for number in cells.plain[rows[firsts]].tolist())
+    spellings, indexes = distinct(cells.text)
+    names = [" ".join(each[:_MOST_CHARACTERS].split()) for each in spellings.to_list()]
+    places = {name: place for place, name in enumerate(dict.fromkeys(names).keys() - _NO_LABEL)}
+    return np.array([places.get(name, np.nan) for name in names], float)[indexes], tuple(places)
 
 
 def filled_down(codes: Floats, cells: Cells) -> Floats | None:
@@ -42,7 +43,8 @@ def filled_down(codes: Floats, cells: Cells) -> Floats | None:
 
 def in_order_met(codes: Floats) -> Integers:
     """The distinct codes, in order of first appearance."""
-    return pl.Series(codes).unique(maintain_order=True).to_numpy().astype(np.int64)
+    changes = codes[np.append(True, codes[1:] != codes[:-1])]
+    return np.array(list(dict.fromkeys(changes.tolist())), np.int64)
 
 
 def in_level_order(codes: Floats, names: tuple[str, ...]) -> Integers:

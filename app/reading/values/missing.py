@@ -22,6 +22,7 @@ _LIKELY_CODE = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}|-999\.25|-3276[78]|-8{3,}
 _FAR = 3
 """Times the range of the other values."""
 _MOST_CODES = 20
+_SAMPLE_ROWS = 1000
 
 
 def declared_codes(lines: Iterable[str]) -> tuple[str, ...]:
@@ -63,8 +64,12 @@ class MissingCodes:
         note = Note("missing_code", f"{shown} is read as no value: {count} of {source.name}.")
         return cells.blanked(found), (note,)
 
-    def may_hide_in(self, low: float, high: float) -> bool:
-        return not self.is_settled and (_is_likely_code(low) or _is_likely_code(high))
+    def may_hide_in(self, numbers: Floats, low: float, high: float) -> bool:
+        """A sample mostly shows that an extreme such as 999 is not far from the rest."""
+        codes = [] if self.is_settled else filter(_is_likely_code, (low, high))
+        if len(numbers) < _SAMPLE_ROWS:
+            return any(codes)
+        return any(_is_far(code, numbers[:: len(numbers) // _SAMPLE_ROWS]) for code in codes)
 
 
 def _spellings(code: str) -> str:
@@ -75,18 +80,21 @@ def _spellings(code: str) -> str:
 
 
 def _is_likely_code(number: float) -> bool:
-    return abs(number) > 9 and _LIKELY_CODE.fullmatch(f"{number:.10g}") is not None
+    # 99 is more often a reading, or the last of a series, than a code.
+    return not -9 < number < 900 and _LIKELY_CODE.fullmatch(f"{number:.10g}") is not None
+
+
+def _is_far(code: float, numbers: Floats) -> bool:
+    others = numbers[(numbers != code) & ~np.isnan(numbers)]
+    return len(others) < 2 or bool(np.abs(others - code).min() > _FAR * np.ptp(others))
 
 
 def refuse_undeclared_codes(source: Source, numbers: Floats) -> None:
     present = numbers[~np.isnan(numbers)]
     for code in filter(_is_likely_code, (present.min(initial=0), present.max(initial=0))):
-        others = present[present != code]
-        # A lone 99 or 999 is more often a wild reading, or the last of a series, than a code.
-        is_usual = code < 0 or code > 1e30 or (code > 900 and len(present) - len(others) > 1)
-        if len(others) < 2 or not is_usual:
-            continue
-        if np.abs(others - code).min() > _FAR * (others.max() - others.min()):
+        count = np.count_nonzero(present == code)
+        is_usual = code < 0 or code > 1e30 or count > 1  # A lone 999 may be a wild reading.
+        if is_usual and len(present) > count + 1 and _is_far(code, present):
             raise InputError(
                 "missing",
                 f"{source.place(int(np.argmax(numbers == code)))} is far from the other values, "

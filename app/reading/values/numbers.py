@@ -5,11 +5,10 @@ import polars as pl
 
 from ...arrays import Floats, Mask
 from ..choices import DecimalMark
-from .patterns import matches
+from .patterns import exchanged, matches
 
 LARGEST = 1e150
 SMALLEST = 1e-150
-MOST_CHARACTERS = 400
 _WORTH_THREADS = 50_000
 TINY = float(np.finfo(float).tiny)
 
@@ -63,8 +62,8 @@ def styled_values(text: pl.Series, mark: DecimalMark) -> Floats:
             # Moving the exponent keeps 7.1% the double nearest 0.071; dividing would not.
             .str.replace_many({"(": "-", "%": "e-2"})
         )
-    text = text.str.replace_all(group, "", literal=True)
-    return plain_values(text.str.replace(",", ".", literal=True) if mark == "comma" else text)
+    text = exchanged(text, group, "")
+    return plain_values(exchanged(text, ",", ".") if mark == "comma" else text)
 
 
 def _fractions(text: pl.Series) -> Floats:

@@ -1,10 +1,11 @@
 """Match and tidy a column of text. Patterns must be understood by both polars and `re`.
 
-A call to polars costs as much as matching some fifty cells in Python, so few cells are done here.
+A call to polars costs as much as matching a hundred or more cells in Python, so few cells are
+done here.
 """
 
 import re
-from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 
 from ...arrays import Integers, Mask
 
-_FEW_CELLS = 64
+_FEW_CELLS = 200
+_SAMPLE_CELLS = 4000
 _SHORT_CELL = 80
 """Longer cells go to polars, whose time is linear whatever they hold."""
 _PADDING = " \t\n'\"“”"
@@ -27,6 +29,9 @@ _LOOK_ALIKES = {
     **{raised: str(digit) for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},
 }
 _TRANSLATION = str.maketrans(_LOOK_ALIKES)
+
+Patterns = tuple[tuple[int, str], ...]
+"""Each has a code, and no group that captures."""
 
 
 def _few(text: pl.Series) -> list[str] | None:
@@ -43,16 +48,20 @@ def matches(text: pl.Series, pattern: str) -> Mask:
     return text.str.contains(f"^(?:{pattern})$").to_numpy(writable=True)
 
 
-def first_match(
-    text: pl.Series, patterns: Sequence[tuple[int, str]], otherwise: int
-) -> NDArray[np.int8]:
+@cache
+def _any_of(patterns: Patterns) -> re.Pattern[str]:
+    return re.compile("|".join(f"({pattern})" for _, pattern in patterns))
+
+
+def first_match_of(cell: str, patterns: Patterns, otherwise: int) -> int:
+    found = _any_of(patterns).fullmatch(cell)
+    return patterns[found.lastindex - 1][0] if found and found.lastindex else otherwise
+
+
+def first_match(text: pl.Series, patterns: Patterns, otherwise: int) -> NDArray[np.int8]:
     """For each cell, the code of the first pattern that it matches."""
     if (cells := _few(text)) is not None:
-        found = (
-            next((code for code, pattern in patterns if re.fullmatch(pattern, cell)), otherwise)
-            for cell in cells
-        )
-        return np.fromiter(found, np.int8, len(cells))
+        return np.array([first_match_of(cell, patterns, otherwise) for cell in cells], np.int8)
     codes = np.full(len(text), otherwise, np.int8)
     for code, pattern in patterns:
         if (left := codes == otherwise).any():
@@ -75,8 +84,37 @@ def tidy(text: pl.Series) -> pl.Series:
     return text.str.strip_chars(_PADDING)
 
 
-def stripped(text: pl.Series, places: Integers) -> pl.Series:
-    """The cells at these places, without the spaces around them."""
+def picked(text: pl.Series, places: Integers) -> pl.Series:
     if len(places) > _FEW_CELLS:
-        return text.gather(places).str.strip_chars()
-    return pl.Series([(text[place] or "").strip() for place in places.tolist()], dtype=pl.String)
+        return text.gather(places)
+    return pl.Series([text[place] for place in places.tolist()], dtype=pl.String)
+
+
+def stripped(text: pl.Series) -> pl.Series:
+    if (cells := _few(text)) is not None:
+        return pl.Series([cell.strip() for cell in cells], dtype=pl.String)
+    return text.str.strip_chars()
+
+
+def exchanged(text: pl.Series, mark: str, replacement: str) -> pl.Series:
+    if (cells := _few(text)) is not None:
+        return pl.Series([cell.replace(mark, replacement) for cell in cells], dtype=pl.String)
+    return text.str.replace_all(mark, replacement, literal=True)
+
+
+def distinct(text: pl.Series) -> tuple[pl.Series, Integers]:
+    """The different cells in the order met, and each cell's index among them."""
+    if (cells := _few(text)) is not None:
+        places: dict[str, int] = {}
+        indexes = np.array([places.setdefault(cell, len(places)) for cell in cells], np.int64)
+        return pl.Series(list(places), dtype=pl.String), indexes
+    text = text.fill_null("") if text.has_nulls() else text
+    different = text.unique(maintain_order=True)
+    return different, text.cast(pl.Enum(different)).to_physical().to_numpy().astype(np.int64)
+
+
+def repeats(text: pl.Series) -> bool:
+    """Whether a long column holds so few different cells that each is best looked at once."""
+    if len(text) < 4 * _SAMPLE_CELLS:
+        return False
+    return 2 * text.gather_every(len(text) // _SAMPLE_CELLS).n_unique() < _SAMPLE_CELLS

@@ -30,7 +30,7 @@ def split_quantities(source: Source) -> tuple[Source, str, Source | None]:
     """
     cells = source.cells
     has_number = cells.kinds >= QUANTITY
-    text = cells.tidy(np.ones(len(cells), bool))
+    text = cells.tidy()
     halves = text.str.replace(PLUS_MINUS, "±").str.splitn("±", 2).struct.unnest()
     (amounts, units), (errors, error_units) = (_amounts_and_units(half) for half in halves)
     units = units.fill_null(error_units).fill_null("")

@@ -73,6 +73,8 @@ def find_separator(sample: list[str]) -> str:
         return SPACES
     if len(present) < 2:
         return present[0] if present else ","
+    if present[0] in ("\t", ";") and _is_regular(lines, present[0]):
+        return present[0]
     scores = {separator: _score(lines, separator) for separator in present}
     if any(2 * sum(mark in line for line in lines) > len(lines) for mark in (*_MARKS, " , ")):
         scores[SPACES] = scores.get(SPACES, 0) / 2  # They are most likely padding.
@@ -82,6 +84,12 @@ def find_separator(sample: list[str]) -> str:
     if best == COMMA_SPACE and not any(re.search(r",\S", line) for line in lines):
         return ","
     return best
+
+
+def _is_regular(lines: list[str], mark: str) -> bool:
+    """Whether it cuts every line alike, and the last into values."""
+    last = lines[min(2, len(lines) - 1)].split(mark)[:_SAMPLE_CELLS]
+    return len({line.count(mark) for line in lines}) == 1 and count_values(last) == len(last) > 1
 
 
 def _leaves_nothing_to_spaces(lines: list[str], mark: str) -> bool:
