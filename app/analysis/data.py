@@ -3,28 +3,23 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 from ..design.design import Design
-from ..design.predictors import describe
-from ..design.terms import linear_terms
-from ..design.transforms import Transform
-from ..design.typed import read_terms, read_transforms, transform_of, with_angles
+from ..design.typed import with_angles
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
 from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
-from ..messages import InputError, Note, listing
+from ..messages import InputError, Note
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Calculator, Model
 from ..models.families.typed import typed_model
 from ..models.methods.several import with_terms
 from ..reading import Choices, Column, Dataset, Limits, Table, open_table, read_lists, read_table
 from .choosing import choices_of, choose
+from .designing import design_of, in_model_order, is_sideways, with_new_extras
 from .request import Request
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -45,7 +40,7 @@ class Data:
     @property
     def is_sideways(self) -> bool:
         """Whether x is the response."""
-        return _is_sideways(self.calculator)
+        return is_sideways(self.calculator)
 
     @cached_property
     def as_fitted(self) -> Dataset:
@@ -53,7 +48,7 @@ class Data:
         dataset, rows = self.dataset, self.dataset.rows
         if not (self.design.is_transformed or dataset.extras):
             return dataset
-        *xs, y = _in_model_order([*self.design.predictors, self.design.response], self.calculator)
+        *xs, y = in_model_order([*self.design.predictors, self.design.response], self.calculator)
         return replace(
             dataset,
             predictors=tuple(x.applied(rows) for x in xs),
@@ -65,8 +60,8 @@ class Data:
 
     def sample(self) -> Sample:
         dataset = self.as_fitted
-        *predictors, response = _in_model_order(_columns(dataset), self.calculator)
-        across, along = _in_model_order([dataset.x_error, dataset.y_error], self.calculator)
+        *predictors, response = in_model_order(_columns(dataset), self.calculator)
+        across, along = in_model_order([dataset.x_error, dataset.y_error], self.calculator)
         return Sample(
             tuple(column.values for column in predictors),
             response.values,
@@ -79,7 +74,7 @@ class Data:
 
     def by_group(self) -> dict[str, "Data"]:
         def part(dataset: Dataset) -> Data:
-            *predictors, response = _in_model_order(_columns(dataset), self.calculator)
+            *predictors, response = in_model_order(_columns(dataset), self.calculator)
             design = self.design.on(predictors, response)
             return replace(self, dataset=dataset, design=design, notes=())
 
@@ -98,9 +93,9 @@ def open_source(request: Request, limits: Limits) -> Table | None:
 
 def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     choices, formula, notes = choose(request, table)
-    dataset = _with_new_extras(_dataset(request, table, choices, limits, notes))
+    dataset = with_new_extras(_dataset(request, table, choices, limits, notes))
     calculator = CALCULATORS[request.calculator]
-    design = _design(request, dataset, formula, notes)
+    design = design_of(request, dataset, formula, notes)
     if formula:
         expression, remarks = with_angles(formula.expression, design)
         calculator = typed_model(replace(formula, expression=expression))
@@ -110,15 +105,6 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     options = _options(request, calculator, formula)
     notes = list(dict.fromkeys([*request.notes, *notes]))
     return Data(request, choices, dataset, design, calculator, options, formula, tuple(notes))
-
-
-def _is_sideways(calculator: Calculator) -> bool:
-    return isinstance(calculator, Model) and calculator.is_sideways
-
-
-def _in_model_order(items: list[Item], calculator: Calculator) -> list[Item]:
-    """From x then y to predictor then response, or back."""
-    return items[::-1] if _is_sideways(calculator) else items
 
 
 def _columns(dataset: Dataset) -> list[Column]:
@@ -146,51 +132,6 @@ def _dataset(
     return dataset
 
 
-def _with_new_extras(dataset: Dataset) -> Dataset:
-    """Of the columns that terms use, keep those that are not predictors, and number them on."""
-    chosen = {column.positions for column in dataset.predictors}
-    extras: dict[str, Column] = {}
-    for name, column in dataset.extras.items():
-        if column.positions[0] in dataset.response.positions:
-            raise InputError("terms", f"{name} is the column being fitted, so no term can use it.")
-        if column.positions not in chosen:
-            extras[name] = replace(column, field=f"x{len(dataset.predictors) + len(extras) + 1}")
-    return replace(dataset, extras=extras) if dataset.extras else dataset
-
-
-def _design(
-    request: Request, dataset: Dataset, formula: TypedFormula | None, notes: list[Note]
-) -> Design:
-    calculator = CALCULATORS[request.calculator]
-    xs, on_x = read_transforms(request.x_transform, dataset.predictors, "x_transform")
-    (y,), on_y = read_transforms(request.y_transform, [dataset.response], "y_transform")
-    notes += [*on_x, *on_y]
-    if formula and formula.y_transform:
-        if not y.is_identity:
-            message = "The formula’s left side already transforms y. Leave this empty."
-            raise InputError("y_transform", message)
-        y, on_left = transform_of(formula.y_transform, dataset.response, "formula")
-        notes += on_left
-    extras = map(Transform, dataset.extras.values())
-    *predictors, response = _in_model_order([*xs, *extras, y], calculator)
-    if "interactions" not in calculator.takes:
-        return Design(tuple(predictors), response)
-    computed, on_terms = read_terms(request.terms, predictors, dataset.rows)
-    notes += on_terms
-    described = describe(predictors, request.reference)
-    terms = linear_terms(
-        described, len(xs), computed, squares=request.squares, interactions=request.interactions
-    )
-    if request.interactions and len(terms) == 1:
-        notes.append(
-            Note("no_interactions", "With one predictor there are no interactions to add.")
-        )
-    if request.squares and (plain := [p.name for p in described[: len(xs)] if not p.takes_square]):
-        message = f"No square was added for {listing(plain)}: that needs three or more numbers."
-        notes.append(Note("no_square", message))
-    return Design(tuple(predictors), response, terms)
-
-
 def _options(request: Request, calculator: Calculator, formula: TypedFormula | None) -> Options:
     free = [each.name for each in calculator.parameters if each.name not in request.fixed]
     start = parse_start(request.start, free)
@@ -202,7 +143,6 @@ def _options(request: Request, calculator: Calculator, formula: TypedFormula | N
         confidence=request.confidence / 100,
         fixed=request.fixed,
         degree=request.degree or Options.degree,
-        interactions=request.interactions,
         squares=request.squares,
         exponent=request.exponent,
         variance_ratio=request.variance_ratio,
