@@ -7,6 +7,7 @@ from ..analysis.data import Data
 from ..formula.names import without_unit
 from ..models.catalogue import CALCULATORS
 from ..models.methods.comparison import Omitted, Ranked
+from ..reading import Column
 from ..typography import subscripted
 
 _LONGEST_LABEL, _LONGEST_NAME = 200, 40
@@ -40,6 +41,10 @@ def column_labels(data: Data) -> dict[str, str]:
 def column_names(data: Data) -> dict[str, str]:
     """For equations and sentences, by field: without units, unless those tell them apart."""
     own = _own_labels(data)
+    if formula := data.formula:
+        typed = [subscripted(each.name) for each in (*formula.variables, formula.response)]
+        if len(typed) == len(own):
+            own = {field: own[field] or name for field, name in zip(own, typed, strict=True)}
     for labels in ([*map(without_unit, own.values())], [*own.values()]):
         names = [
             label if _is_name(label) else subscripted(field)
@@ -48,6 +53,11 @@ def column_names(data: Data) -> dict[str, str]:
         if _are_distinct(names):
             return dict(zip(own, names, strict=True))
     return {field: subscripted(field) for field in own}
+
+
+def original_name(column: Column) -> str:
+    """Of a column as it was read, before any transform."""
+    return without_unit(column.heading) or subscripted(column.field)
 
 
 def confidence_level(data: Data) -> str:

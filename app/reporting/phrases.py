@@ -6,6 +6,7 @@ from math import inf, isfinite, isnan
 
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
+from ..typography import times_ten_to
 from .rounding import interval_end, shown, to_uncertainty, whole
 
 
@@ -17,15 +18,17 @@ def uncertainty_of(estimate: Estimate) -> float:
     return min((side / 2 for side in sides if side > 0), default=inf)
 
 
-def plus_minus(estimate: Estimate, *, briefly: bool = True) -> str:
-    """Such as "0.064 ± 0.008"."""
+def plus_minus(estimate: Estimate) -> str:
+    """Such as "0.064 ± 0.008", or "(1.64 ± 0.06)×10⁻⁷"."""
     error = uncertainty_of(estimate)
-    value = to_uncertainty(estimate.value, error, briefly=briefly).typeset
+    value = to_uncertainty(estimate.value, error, briefly=True)
     if not 0 < estimate.standard_error < inf:
-        return value
-    if error > 10 * abs(estimate.value):
-        value = shown(estimate.value, 1).typeset
-    return f"{value} ± {to_uncertainty(error, error, briefly=briefly).typeset}"
+        return value.typeset
+    if error > 100 * abs(estimate.value):
+        value = shown(estimate.value, 1)
+    elif 0 < abs(power := int(value.text.partition("e")[2] or 0)) < 300:
+        return times_ten_to(f"({plus_minus(scaled(estimate, 10.0**-power))})", power)
+    return f"{value.typeset} ± {to_uncertainty(error, error, briefly=True).typeset}"
 
 
 def interval(estimate: Estimate, level: str, null: float = 0) -> str:

@@ -3,47 +3,74 @@
 import base64
 import re
 from collections.abc import Callable
+from functools import partial
 from math import isnan
 from sys import float_info
 from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
 
-from ..reporting.content import Action, Cell, Figures, Grid
+from ..reporting.content import Action, Cell, Figures, Grid, words_of
 from ..reporting.rounding import Rounded
 from ..typography import typeset_numbers
 
 _UNBROKEN = re.compile(r"[^\s(]+ (?:±|=|&lt;) [−\d][^\s,)]*(?:,\d{3})*(?: ± [^\s,)]+)?")
 _POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
+_HALF_SEEN, _UNSEEN = re.compile(r"^to$|^±$|,? from$"), r'<span class="unseen">\g<0></span>'
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 
 Rounding = Callable[[Rounded], Rounded]
 
 
-def grid_content(grid: Grid, rounding: Rounding) -> Markup:
-    kinds = ["words" if heading in grid.prose else "" for heading in grid.headings]
-    if grid.rows and isinstance(grid.rows[0][-1], Action):
-        kinds[-1] = "acts"
+def table_of(grid: Grid, identifier: str, rounding: Rounding) -> Markup:
+    kinds = [*map(partial(_kind_of_column, grid), range(len(grid.headings)))]
     styles = [f' class="{kind}"' if kind else "" for kind in kinds]
-    named = zip(grid.headings, styles, strict=True)
-    headings = "".join(f'<th scope="col"{style}>{escape(text)}</th>' for text, style in named)
-    lines = [f"<thead><tr>{headings}</tr></thead><tbody>"]
+    headings = "".join(
+        f'<th scope="col"{style}>{_HALF_SEEN.sub(_UNSEEN, str(escape(text)))}</th>'
+        for text, style in zip(grid.headings, styles, strict=True)
+    )
+    style = f"{_width_class(grid)}{' sortable' if grid.is_sortable else ''}"
+    lines = [f'<table id="{identifier}" class="{style}"><thead><tr>{headings}</tr></thead><tbody>']
     for index, (first, *others) in enumerate(grid.rows):
         cells = [_cell("th", ' scope="row"', first, rounding, is_sortable=grid.is_sortable)]
         for cell, style in zip(others, styles[1:], strict=True):
             cells.append(_cell("td", style, cell, rounding, is_sortable=grid.is_sortable))
         style = ' class="excluded"' if index in grid.struck else ""
         lines.append(f"<tr{style}>{' '.join(cells)}</tr>")
-    return Markup("\n".join([*lines, "</tbody>"]))
+    return Markup("\n".join([*lines, "</tbody></table>"]))
 
 
-def figures_content(figures: Figures, rounding: Rounding) -> Markup:
+def _kind_of_column(grid: Grid, index: int) -> str:
+    """The style sheet joins an error, or the end of an interval, to the figure before it."""
+    heading = grid.headings[index]
+    if heading in grid.prose:
+        is_long = any(len(words_of(row[index])) > 30 for row in grid.rows)
+        return "words many" if is_long else "words"
+    if index and isinstance(grid.rows[0][index], Action):
+        return "acts"
+    return {"to": "to", "±": "margin"}.get(heading, "") if index else ""
+
+
+def _width_class(grid: Grid) -> str:
+    """Paper cannot scroll, so a wide table is printed smaller."""
+    if len(grid.headings) < 6:
+        return ""
+    letters = 0
+    for heading, *cells in zip(grid.headings, *grid.rows[:100], grid.rows[-1], strict=True):
+        texts = [each.text if isinstance(each, Rounded) else words_of(each) for each in cells]
+        longest = 16 if heading in grid.prose else max(map(len, [*texts, *str(heading).split()]))
+        letters += longest + 3
+    return next((f"over-{most}" for most in (240, 170, 120, 85) if letters > most), "")
+
+
+def figures_table(figures: Figures, identifier: str, rounding: Rounding) -> Markup:
     rows = [
         f'<tr><th scope="row">{escape(each.symbol)} <span class="hint">{escape(each.meaning)}'
         f"</span></th> {_cell('td', '', each.value, rounding, is_sortable=False)}</tr>"
         for each in figures.items
     ]
-    return Markup("\n".join(rows))
+    opening = f'<table id="{identifier}" class="figures" aria-label="{escape(figures.title)}">'
+    return Markup("\n".join([opening, *rows, "</table>"]))
 
 
 def _cell(tag: str, attributes: str, cell: Cell, rounding: Rounding, *, is_sortable: bool) -> str:

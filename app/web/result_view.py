@@ -13,7 +13,7 @@ from ..reporting.content import Block, Figures, Grid, Place
 from ..reporting.description import chosen, describe, opened
 from ..reporting.rounding import Rounded
 from .pictures import azimuth, has_surface, main_picture, other_pictures
-from .result_markup import button, data_address, figures_content, grid_content, sentence, typeset
+from .result_markup import button, data_address, figures_table, sentence, table_of, typeset
 
 FILTERS: dict[str, Callable[..., str]] = {
     "button": button,
@@ -83,11 +83,10 @@ class ResultView:
     def next_id(self) -> str:
         return f"table-{next(self._tables)}"
 
-    def table_content(self, grid: Grid) -> Markup:
-        return grid_content(grid, self.number)
-
-    def figures_content(self, figures: Figures) -> Markup:
-        return figures_content(figures, self.number)
+    def table(self, block: Grid | Figures, identifier: str) -> Markup:
+        if isinstance(block, Grid):
+            return table_of(block, identifier, self.number)
+        return figures_table(block, identifier, self.number)
 
     def _blocks_at(self, place: Place) -> list[Block]:
         sections = (each for each in self.description.sections if each.place is place)

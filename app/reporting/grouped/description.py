@@ -104,9 +104,14 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
     listed = {group.name: _estimates(group.result) for group in result.fitted}
     for name, heading in _headings(named).items():
         estimates = [listed[g.name][name] if g.name in listed else None for g in result.groups]
-        heading += ", shared" if name in result.shared else ""
+        if name in result.shared:
+            heading += ", shared"
+        elif name in result.data.options.fixed:
+            heading += ", fixed"
         columns.append((heading, [value_of(each) if each else "" for each in estimates]))
-        columns.append(("±", [error_of(each) if each else "" for each in estimates]))
+        columns.append(
+            ("±", [error_of(each) if each and not each.fixed else "" for each in estimates])
+        )
     columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
     columns.append(("Warnings", [*map(_troubles, result.groups)]))
     is_long = len(result.groups) > _FEW
@@ -126,9 +131,10 @@ def _estimates(result: SingleFit) -> dict[str, Estimate]:
 def _headings(named: NamedFit) -> dict[str, str]:
     """By name: the parameters, and the derived quantities that were asked for or are quoted."""
     headings = {each.name: named.symbol(each.name) for each in named.fit.parameters}
-    return headings | {
-        each.name: each.symbol for each in named.result.derived if not each.is_declared
-    }
+    for each in named.result.derived:
+        if not each.is_declared or each.name in named.result.model.quoted:
+            headings[each.name] = each.symbol
+    return headings
 
 
 def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:

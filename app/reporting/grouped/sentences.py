@@ -31,9 +31,8 @@ def group_summary(result: GroupedFit) -> str:
 def group_method(result: GroupedFit, named: NamedFit) -> str:
     how = f"{fitted(named)} to each group"
     if result.shared:
-        how = (
-            f"{fitted(named)} to all groups with one {listing([*map(named.symbol, result.shared)])}"
-        )
+        shared = listing([*map(named.symbol, result.shared)])
+        how = f"{fitted(named)} to all groups with one {shared}"
     tests = ""
     if whole := result.tests.whole:
         tests = f"Tests are extra-sum-of-squares {'F' if whole.df2 is not None else 'χ²'} tests."

@@ -7,13 +7,14 @@ from math import inf, isnan
 import numpy as np
 
 from ...analysis.single import SingleFit
-from ...design.transforms import name_of
 from ...inference.inversion import Inversion
 from ...inference.unknowns import Unknown
 from ...reading import Column
 from ...solvers.lines.fits import ComparisonLine
+from ...typography import subscripted
 from ..content import Block, Cell, Grid, Paragraph, Place, Section, words_of
 from ..estimates import Columns, if_defined
+from ..names import original_name
 from ..rounding import percent, reading, shown, to_uncertainty, whole
 from .named import NamedFit
 
@@ -35,7 +36,7 @@ def answer_sections(named: NamedFit, results: Results | None = None) -> Iterator
     result, results = named.result, results or {"": named.result}
     x, y = named.predictor, named.response
     if (design := result.data.design).is_transformed:
-        x, y = name_of(design.columns[0]), name_of(design.response.column)
+        x, y = original_name(design.columns[0]), original_name(design.response.column)
     if result.predictions:
         is_comparison = isinstance(named.fit, ComparisonLine)
         title = "Bias at chosen levels" if is_comparison else f"Predicted {y}"
@@ -68,7 +69,7 @@ def _section(
 def heading_of(named: NamedFit, column: Column) -> str:
     """Questions and answers are in the original units, whatever was fitted."""
     if named.result.data.design.is_transformed:
-        return column.heading or column.field
+        return column.heading or subscripted(column.field)
     return named.labels.get(column.field) or column.heading
 
 

@@ -32,7 +32,8 @@ class NamedFit:
 
     @property
     def size(self) -> str:
-        return f"n = {self.fit.sample.size:,}"
+        is_taken = any(self.symbol(each.name) == "n" for each in self.fit.parameters)
+        return f"{self.fit.sample.size:,} points" if is_taken else f"n = {self.fit.sample.size:,}"
 
     @property
     def level(self) -> str:

@@ -5,12 +5,12 @@ from math import isfinite, isnan
 
 from ...design.stationary import StationaryPoint
 from ...design.term_tests import term_tests
-from ...design.transforms import name_of
 from ...fitting.fit import Estimate, LineFit
 from ...formula.expression import Variable
 from ...messages import listing
 from ...solvers.lines.findings import Agreement
 from ..content import words_of
+from ..names import original_name
 from ..phrases import bracketed, joined, p_is, plus_minus, scaled
 from ..rounding import near_one
 from .findings import stationary_cells
@@ -81,7 +81,9 @@ def _stationary(named: NamedFit) -> str:
         return ""
     design = named.result.data.design
     *places, height = map(words_of, stationary_cells(named, point))
-    where = listing([f"{name_of(c)} = {x}" for c, x in zip(design.columns, places, strict=True)])
+    where = listing(
+        [f"{original_name(c)} = {x}" for c, x in zip(design.columns, places, strict=True)]
+    )
     what = "a saddle point" if point.kind == "saddle" else f"a {point.kind}"
     doubt = ", outside the data" if point.extrapolated else ""
     return f"The fitted surface has {what} of {height} at {where}{doubt}."
