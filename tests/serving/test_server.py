@@ -137,6 +137,14 @@ def test_a_signal_to_the_group_finishes_requests_and_nothing_typed_is_logged(num
         assert (server.wait(30), server.stdout.read()) == (0, "")
 
 
+def test_stopping_is_silent_about_clients_that_have_left():
+    with running_server() as (server, address):
+        request, _ = start_held_post(server, address)
+        request.close()
+        server.terminate()
+        assert (server.wait(30), server.stdout.read()) == (0, "")
+
+
 def test_a_port_in_use_is_refused_in_one_line(served):
     command = [*served[0].args, "--port", str(urlsplit(served[1]).port)]
     result = subprocess.run(command, capture_output=True, text=True, timeout=60)

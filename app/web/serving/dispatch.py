@@ -140,8 +140,8 @@ class Dispatcher:
             elif used > _LONGEST_SLICE:
                 raise unavailable()
         if self._quick not in run.lanes and self._quick.is_in_use:
-            # Three steps of niceness halve its share of a core, as its time used doubles.
-            worker.lower_priority(min(15, 9 + 3 * int(math.log2(used / _SLICE))))
+            # Gently at first, since a small fit in a cold worker may just pass its slice.
+            worker.lower_priority(min(15, 3 + 4 * int(math.log2(used / _SLICE))))
 
 
 def own_headers(error: HTTPException) -> dict[str, str]:

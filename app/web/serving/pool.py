@@ -59,9 +59,11 @@ class Pool:
 
     def _start_worker(self, *, warms_up: bool) -> Worker:
         """A trial page speeds up the first real one, but only delays a job that is waiting."""
+        if self._is_closed:
+            raise WorkerDiedError(None)
         worker = Worker(self._settings, warms_up)
         self._all.add(worker)
-        if self._is_closed:  # It would keep the server from exiting.
+        if self._is_closed:  # Closed meanwhile: it would keep the server from exiting.
             self._retire(worker)
         return worker
 

@@ -57,7 +57,8 @@ class Worker:
 
     def has_finished(self, timeout: float = 0) -> bool:
         """With a job or, if it was given none, for good."""
-        return bool(wait([self._socket], timeout))
+        with self._noticing_death():
+            return bool(wait([self._socket], timeout))
 
     def receive(self) -> Reply:
         with self._noticing_death():
@@ -102,7 +103,8 @@ class Worker:
     def _noticing_death(self) -> Iterator[None]:
         try:
             yield
-        except (EOFError, OSError, pickle.UnpicklingError, psutil.Error):
+        # The ValueError is that of a stream which the server has closed as it stops.
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError, psutil.Error):
             self._child.join(timeout=0.1)
             raise WorkerDiedError(self._child.exitcode) from None
 
