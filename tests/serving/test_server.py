@@ -46,9 +46,20 @@ def signal_all(processes, number):
             process.send_signal(number)
 
 
+def ready_workers(server):
+    """Waits until the spare one has warmed up too, and all have slept for a while."""
+    asleep = 0
+    while asleep < 5:
+        time.sleep(0.02)
+        workers = workers_of(server)
+        is_quiet = [worker.status() for worker in workers].count("sleeping") == len(workers) > 1
+        asleep = asleep + 1 if is_quiet else 0
+    return workers
+
+
 def start_held_post(server, address):
     """A request that is under way in a worker, and the workers, which are all stopped."""
-    signal_all(workers := workers_of(server), signal.SIGSTOP)
+    signal_all(workers := ready_workers(server), signal.SIGSTOP)
     request = start_post(address, "/api/linear", SMALL)
     time.sleep(0.2)
     return request, workers
