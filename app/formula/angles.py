@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..messages import Note
-from .algebra import replaced
+from .algebra import ZERO, replaced
 from .derivatives import derivative
 from .evaluation import value_of
 from .expression import Call, Expression, Number, Operation, Pi, Variable
@@ -43,6 +43,14 @@ def with_radians(
             f"If they are, write {function}(radians(…))."
         )
         return expression, (Note("degrees", message, "warning"),)
+    scaled = [node for node in nodes(expression) if _is_scaled_by_parameter(node, index)]
+    if scaled and _DEGREES.search(label):
+        function = scaled[0].function
+        message = (
+            f"“{label}” is in degrees and {function} takes radians, so its factor is in radians "
+            f"for each degree. To work in degrees throughout, write {function}(radians(…))."
+        )
+        return expression, (Note("degrees", message),)
     return expression, ()
 
 
@@ -56,16 +64,25 @@ def in_degrees(expression: Expression, label: str) -> tuple[Expression, tuple[No
     return expression, ()
 
 
+def _angle_slope(node: Expression, index: int) -> Expression:
+    """How fast the angle turns with the variable; 0 if there is none, or π has converted it."""
+    if isinstance(node, Call) and node.function in _CIRCULAR and Pi() not in nodes(node.argument):
+        return derivative(node.argument, Variable(index))
+    return ZERO
+
+
+@np.errstate(all="ignore")
 def _takes_angle(node: Expression, index: int) -> TypeGuard[Call]:
-    """Not where a parameter scales the angle, or where the user has converted it."""
-    if not (isinstance(node, Call) and node.function in _CIRCULAR):
+    """Whole, doubled or halved, but not divided by a number such as 57.3."""
+    slope = _angle_slope(node, index)
+    if symbols(slope) or variables(slope):
         return False
-    slope = derivative(node.argument, Variable(index))
-    if symbols(slope) or variables(slope) or Pi() in nodes(node.argument):
-        return False
-    with np.errstate(all="ignore"):
-        quarters = 4 * abs(float(value_of(slope, {}, ())))
+    quarters = 4 * abs(float(value_of(slope, {}, ())))
     return quarters > 0 and quarters.is_integer()
+
+
+def _is_scaled_by_parameter(node: Expression, index: int) -> TypeGuard[Call]:
+    return bool(symbols(_angle_slope(node, index)))
 
 
 def _looks_like_degrees(values: Floats) -> bool:

@@ -21,6 +21,7 @@ Resolver = Callable[[Token, bool], Expression]
 """What a name stands for, given whether a bracket follows it."""
 
 _TIMES_E = re.compile(rf"({ONE_LETTER.pattern})?([xX])?e")
+_CONCENTRATION = re.compile(r"\[[A-WYZ]\w*\]")  # as in Vmax[S]
 _CONSTANTS: dict[str, Expression] = {"pi": Pi(), "Pi": Pi(), "PI": Pi(), "ℯ": EULER}
 _TOO_DEEP = f"The formula is more than {MAX_DEPTH} operations deep. Simplify it."
 
@@ -206,6 +207,8 @@ class _Parser:
             return Operation("^", self.named(token), Number(2))
         is_called = self.next.text in BRACKETS
         if not (is_called and is_function(token.text)):
+            ahead = "".join(token.text for token in self.tokens[self.index : self.index + 3])
+            is_called &= not _CONCENTRATION.fullmatch(ahead)
             return _CONSTANTS.get(token.text) or self.resolve(token, is_called)
         opening = self.next.text
         arguments = self.bracketed(several=True)

@@ -1,51 +1,62 @@
-"""Cut LaTeX, as Desmos copies it, into tokens. A name is one letter and its subscript."""
+"""Cut LaTeX into tokens. In a regression from Desmos, a name is one letter and its subscript."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from .functions import is_function
 from .tokens import BRACKETS, Token, require_length, tokenize
 
-_LATEX = re.compile(r"\\[A-Za-z]|_\{|^\s*y_\d\s*[~∼]")
+_DESMOS = re.compile(r"\\sim|^\s*y_\{?\d\}?\s*[~∼]")
+_LATEX = re.compile(rf"\\[A-Za-z]|_\{{|{_DESMOS.pattern}")
 _PIECE = re.compile(
     r"""(?P<bar>\\(?:left|right)\|)
-    |\\(?:left|right|quad|[ ,;!:])(?![A-Za-z])|[$\\](?![A-Za-z])
-    |(?:\\(?:operatorname|mathrm|text)\{(?P<word>\w+)\}|\\(?P<command>[A-Za-z]+)
-        |(?P<called>[a-z]{2,})(?=\s*(?:\\left)?\()|(?P<letter>[^\W\d_]))
+    |\\(?:left|right|quad)(?![A-Za-z])|\\[,;!:]|\$|\\(?![A-Za-z])
+    |(?:\\(?:operatorname|mathrm|text)\{(?P<word>[^\W_]\w*)\}|\\(?P<command>[A-Za-z]+)
+        |(?P<letters>[^\W\d_]+\d*))
         (?:_(?:\{(?P<subscript>(?:[^{}]|\{\w*\})*)\}|(?P<index>\d+|\w)))?
     |(?P<plain>[0-9.]+|[<>]=|\n|\S)""",
     re.VERBOSE,
 )
-_COMMANDS = {"sim": "~", "approx": "~", "cdot": "*", "times": "*", "div": "/", "le": "≤", "ge": "≥"}
+_COMMANDS = {
+    "sim": "~",
+    "approx": "~",
+    "cdot": "*",
+    "times": "*",
+    "div": "/",
+    "dfrac": "frac",
+    "le": "≤",
+    "ge": "≥",
+}
 
 
 def is_latex(formula: str) -> bool:
     return bool(_LATEX.search(formula))
 
 
-def tokenize_latex(formula: str) -> list[Token]:
+def tokenize_latex(formula: str, known: Collection[str]) -> list[Token]:
     require_length(formula)
-    tokens = [token for match in _PIECE.finditer(formula) for token in _tokens_of(match)]
+    is_desmos = bool(_DESMOS.search(formula))
+    tokens = []
+    for match in _PIECE.finditer(formula):
+        pieces = _tokens_of(match, known, is_desmos)
+        tokens += [replace(token, position=match.start() + token.position) for token in pieces]
     return list(_with_brackets(tokens))
 
 
-def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
-    position = match.start()
-    name = match["word"] or match["command"] or match["called"] or match["letter"]
+def _tokens_of(match: re.Match[str], known: Collection[str], is_desmos: bool) -> list[Token]:
+    name = match["word"] or match["command"] or match["letters"]
     subscript = re.sub(r"\\(?:mathrm|text)|\W", "", match["subscript"] or match["index"] or "")
     if match["bar"]:
-        plain = "abs(" if "left" in match["bar"] else ")"
-    else:
-        plain = match["plain"] or _COMMANDS.get(match["command"], "")
-    if plain or not name:
-        yield from (Token(token.kind, token.text, position) for token in tokenize(plain))
-    elif name == "log":
-        yield Token("name", f"log{subscript or 10}".replace("loge", "ln"), position)
-    else:
-        *factors, last = list(name) if match["called"] and not is_function(name) else [name]
-        yield from (Token("name", factor, position) for factor in factors)
-        last = {"π": "pi", "dfrac": "frac"}.get(last, last)
-        yield Token("name", f"{last}_{subscript}" if subscript else last, position)
+        return tokenize("abs(" if "left" in match["bar"] else ")")
+    if not name or match["command"] in _COMMANDS:
+        return tokenize(match["plain"] or _COMMANDS.get(match["command"], ""))
+    if name == "log":
+        return tokenize(f"log{subscript or 10}".replace("loge", "ln"))
+    if is_desmos and match["letters"] and not (is_function(name) or name in known):
+        name = " ".join(re.findall(r"\D\d*", name))
+    *factors, last = tokenize(name, known)
+    return [*factors, replace(last, text=f"{last.text}_{subscript}") if subscript else last]
 
 
 def _with_brackets(tokens: list[Token]) -> Iterator[Token]:

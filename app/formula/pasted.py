@@ -62,7 +62,7 @@ def read_formula(
     """`predictors` is how many the data give to x1, x2, …; by default, as many as it names."""
     columns = Headings(headings, "formula")
     known = columns.spellings | {name.strip() for name in variable.split(",") if name.strip()}
-    script = read_script(tokenize_latex(text) if is_latex(text) else tokenize(text, known))
+    script = read_script((tokenize_latex if is_latex(text) else tokenize)(text, known))
     response, y_transform = _left_side(script.model.left, columns)
     script, found = find_variables(script, columns, variable, predictors, response.column)
     if response.name in found.values:

@@ -100,7 +100,7 @@ def _function(tokens: Tokens) -> tuple[tuple[str, ...], Tokens]:
             arguments = tuple(
                 texts[i]
                 for i in range(start + 1, stop)
-                if texts[i - 1] in ("lambda", "(", ",", "\n")
+                if texts[i - 1] in ("lambda", "(", ",", "*", "\n")
                 and (tokens[i].kind, depths[i]) == ("name", depth)
             )
             before = max((i + 1 for i in range(start) if tokens[i].kind == "break"), default=0)
