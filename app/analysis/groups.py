@@ -71,7 +71,7 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
             differences, ratios = contrasts.differences(index), contrasts.ratios(index, scales)
             groups[name] = replace(group, differences=differences, ratios=ratios)
     return GroupedFit(
-        model,
+        model.worded_for(*fits.values()),
         data,
         tuple(groups[name] for name in parts),
         _pooled(replace(contrasts, fits=[*fits.values()])),
