@@ -117,6 +117,9 @@ class Calculator:
     """Other names that people search for."""
     source: str = ""
 
+    def method_label(self, name: str) -> str:
+        return next(method.label for method in self.methods if method.name == name)
+
     def method_takes(self, method: Method, field: str) -> bool:
         return field in method.adds or (field in self.takes and field not in method.refuses)
 

@@ -1,20 +1,19 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.optimize import curve_fit
 
 from leastwise.fitting.options import Options
 from leastwise.fitting.weighting import weight_by_rule
 from leastwise.formula.evaluation import evaluate
 from leastwise.messages import InputError
-from leastwise.models.methods.classic import (
-    fit_exponential,
-    fit_hyperbolic,
-    fit_logarithmic,
-    fit_power,
-    fit_power_plane,
-)
+from leastwise.models.catalogue import CALCULATORS
 from tests.samples import EIGHT_X, EIGHT_Y, sample_of
 
+fit_power, fit_power_plane, fit_exponential, fit_hyperbolic, fit_logarithmic = (
+    CALCULATORS[name].fit
+    for name in ("power", "power-plane", "exponential", "hyperbolic", "logarithmic")
+)
 POWER = sample_of(
     [25, 46, 78, 22, 99, 89, 83, 52, 73], [124, 254, 378, 101, 678, 540, 490, 267, 350]
 )
@@ -93,6 +92,43 @@ def test_logarithmic_takes_weights():
     assert variance == pytest.approx(covariance.sum())
 
 
+def test_a_decay_into_its_noise_is_fitted_directly():
+    y = [100.3, 50.1, 24.6, 12.9, 6.1, 3.4, 1.2, 0.9, 0.02, 0.4]
+    fit = fit_exponential(sample_of(range(10), y), Options())
+    assert fit.values == pytest.approx({"a": 100.29213488, "b": -0.69530659})
+    assert fit.parameters == fit_exponential(fit.sample, Options("direct")).parameters
+    [note] = fit.notes
+    assert f"a = {np.exp(np.polyfit(range(10), np.log(y), 1)[1]):.4g}" in note.message
+
+
+def test_auto_leaves_the_logarithms_only_on_decisive_evidence():
+    rng, x, chosen = np.random.default_rng(3), np.arange(12.0), set()
+    for scatter in np.geomspace(0.02, 3, 25):
+        y = np.abs(100 * np.exp(-x / 3) * rng.lognormal(0, 0.02, 12) + rng.normal(0, scatter, 12))
+        in_logs = np.polyfit(x, np.log(y), 1, full=True)[1][0]
+        *_, found, _, _ = curve_fit(
+            lambda x, a, b: a * np.exp(b * x), x, y, (100, -0.3), full_output=True
+        )
+        gain = 12 * np.log(in_logs / np.sum(found["fvec"] ** 2)) + 2 * np.log(y).sum()
+        method = fit_exponential(sample_of(x, y), Options()).method
+        assert method == ("direct" if gain > 10 else "linearized")
+        chosen.add(method)
+    assert len(chosen) == 2
+
+
+def test_exact_data_keep_the_spreadsheets_method():
+    fit = fit_power(sample_of(EIGHT_X, 3 * np.square(EIGHT_X)), Options())
+    assert (fit.method, fit.notes) == ("linearized", ())
+
+
+@pytest.mark.parametrize("model", [fit_power, fit_exponential, fit_hyperbolic, fit_logarithmic])
+def test_bounds_are_kept(model):
+    free = model(HYPERBOLA, Options(bounds={"b": (-99, 99)})).values["b"]
+    fit = model(HYPERBOLA, Options(bounds={"b": (free + 0.01, 99)}))
+    assert (fit.values["b"], fit.alternatives) == (free + 0.01, {})
+    assert fit.notes[0].code == "at_bound"
+
+
 @pytest.mark.parametrize("name", "ab")
 @pytest.mark.parametrize("method", ["linearized", "direct"])
 @pytest.mark.parametrize("model", [fit_power, fit_exponential, fit_hyperbolic])
@@ -121,7 +157,8 @@ def test_timestamps_move_the_origin(method):
         (fit_logarithmic, GROWTH, Options(), "x", "row 1"),
         (fit_power, WEIGHTED, Options("linearized"), "weights", "only the direct method"),
         (fit_power, POWER, Options("linearized", fixed={"a": -1}), "fix_a", "cannot be -1"),
-        (fit_power, POWER, Options("huber"), "method", "linearized and direct"),
+        (fit_power, POWER, Options("linearized", bounds={"b": (0, 1)}), "bounds", "direct"),
+        (fit_power, POWER, Options("huber"), "method", "auto, linearized and direct"),
         (fit_exponential, sample_of([2, 2, 2], [1, 2, 3]), Options(), "x", "2 different values"),
     ],
 )

@@ -3,9 +3,10 @@ import pytest
 
 from leastwise.fitting.options import Options
 from leastwise.messages import InputError
-from leastwise.models.methods.dose_response import fit_dose_response
+from leastwise.models.catalogue import CALCULATORS
 from tests.samples import sample_of
 
+fit_dose_response = CALCULATORS["dose-response"].fit
 # The first run of R's DNase data.
 DOSES = np.repeat([0.04882812, 0.1953125, 0.390625, 0.78125, 1.5625, 3.125, 6.25, 12.5], 2)
 DENSITIES = (
@@ -41,10 +42,31 @@ def test_a_zero_dose_lies_on_a_plateau(hill):
         (np.log(DOSES), {}, "x", "not its log"),
         (np.tile([1, 2], 8), {}, "x", "4 different values"),
         (DOSES, {"ec50": 0}, "fix_ec50", "above 0"),
-        (DOSES, {"hill": -1}, "fix_hill", "top would be below bottom"),
+        (DOSES, {"hill": -1}, "fix_hill", "rise as x grows, so hill must be above 0"),
+        (DOSES, {"top": 2, "hill": -1}, "fix_hill", "must be above 0"),
+        (1 / DOSES, {"top": 2, "bottom": 0, "hill": 1}, "fix_hill", "must be below 0"),
+        (DOSES, {"top": 100}, "fix_top", "percent cells"),
+        (1 / DOSES, {"bottom": 0, "top": 100}, "fix_top", "percent cells"),
+        (DOSES, {"top": 0.01}, "fix_top", "run from 0.017 to 1.73"),
+        (DOSES, {"bottom": 100}, "fix_bottom", "higher plateau"),
     ],
 )
 def test_refusals(doses, fixed, field, message):
     with pytest.raises(InputError, match=message) as refusal:
         fit_dose_response(sample_of(doses, DENSITIES), Options(fixed=fixed))
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize("noise", [0.5, 5])
+def test_a_weak_or_inactive_compound_is_fitted_between_its_controls(noise):
+    scatter = np.random.default_rng(1).normal(0, noise, len(DOSES))
+    for response in (scatter, scatter + 100 / (1 + 80 / DOSES)):
+        options = Options(fixed={"bottom": 0, "top": 100, "hill": 1})
+        assert fit_dose_response(sample_of(DOSES, response), options).values["ec50"] > 40
+
+
+@pytest.mark.parametrize(("response", "letters"), [(DENSITIES, "EC"), (3 - DENSITIES, "IC")])
+def test_a_falling_curve_says_ic50(api, response, letters):
+    answer = api("dose-response", x=DOSES.tolist(), y=response.tolist())
+    assert answer["parameters"]["ec50"]["label"] == f"{letters}50"
+    assert answer["derived"]["ec10"]["value"] < 4.5 < answer["derived"]["ec90"]["value"]

@@ -5,9 +5,13 @@ from scipy.optimize import minimize_scalar
 from leastwise.fitting.options import Options
 from leastwise.fitting.weighting import weight_by_rule
 from leastwise.messages import InputError
-from leastwise.models.methods.saturation import fit_langmuir, fit_michaelis_menten
+from leastwise.models.catalogue import CALCULATORS
 from tests.samples import sample_of
 
+fit_langmuir, fit_michaelis_menten = (
+    CALCULATORS["langmuir"].fit,
+    CALCULATORS["michaelis-menten"].fit,
+)
 # Treloar's puromycin data, treated cells.
 S = np.repeat([0.02, 0.06, 0.11, 0.22, 0.56, 1.1], 2)
 V = np.array([76.0, 47, 97, 107, 123, 139, 159, 152, 191, 201, 207, 200])
@@ -51,6 +55,21 @@ def test_each_method_in_both_notations(method):
         fit.findings[0].eta_star_squared,
         isotherm.findings[0].eta_star_squared,
     ] == pytest.approx([1 - unexplained] * 2)
+
+
+@pytest.mark.parametrize("y", [V, 200 * S / (0.06 + S) + V / 1e6, V * 1e-120])
+@pytest.mark.parametrize("method", [*ANSWERS][2:])
+def test_a_line_beside_the_answer_has_the_figures_that_it_has_when_chosen(method, y):
+    def figures(fit):
+        line, points = fit.line, [np.array([0.5])]
+        sums = [float(total) for row in line.normal_equations.sums for total in row]
+        errors = [p.standard_error for p in (*fit.parameters, *line.parameters)]
+        bands = [*fit.mean_variances(points), *line.mean_variances(points)]
+        return [*fit.values.values(), *errors, *bands, *sums, line.r, line.statistics.r_squared]
+
+    beside = fit_michaelis_menten(sample_of(S, y), Options()).alternatives[method]
+    chosen = fit_michaelis_menten(sample_of(S, y), Options(method))
+    assert figures(beside) == pytest.approx(figures(chosen), rel=1e-10, abs=0)
 
 
 def test_the_profile_interval_of_km():
@@ -110,7 +129,7 @@ def test_a_curve_that_bends_upwards_gets_a_warning():
 def test_only_v_nlls_takes_weights():
     sample = sample_of(S, V, weighting=weight_by_rule("1/y", V, PUROMYCIN.rows, of_response=True))
     assert fit_michaelis_menten(sample, Options()).alternatives == {}
-    with pytest.raises(InputError, match="only the v-nlls method"):
+    with pytest.raises(InputError, match="only the v-NLLS method"):
         fit_michaelis_menten(sample, Options("n-nlls"))
 
 

@@ -2,7 +2,13 @@
 
 from ...solvers.exact.models import fit_polynomial
 from ..declaration import LINEAR, WEIGHTS, Family, Method, Model, Parameter
-from ..methods.classic import fit_exponential, fit_hyperbolic, fit_logarithmic, fit_power
+from ..domain import ABOVE_ZERO, Domain
+from ..methods.classic import (
+    exponential_methods,
+    hyperbola_methods,
+    logarithmic_line,
+    power_methods,
+)
 from .lines import EIGHT_POINTS, INTERCEPT
 
 ABOUT_LOGS = (
@@ -33,14 +39,16 @@ POWER = Model(
     name="power",
     title="Power law",
     printed="y = a·x^b",
-    purpose="Scaling laws, and Freundlich isotherms.",
+    purpose="Scaling laws, in which doubling x multiplies y by a steady factor.",
     example={
         "x": "25, 46, 78, 22, 99, 89, 83, 52, 73",
         "y": "124, 254, 378, 101, 678, 540, 490, 267, 350",
     },
     parameters=_A_AND_B,
     formula="a*x^b",
-    solver=fit_power,
+    procedure=power_methods,
+    aliases=("allometry", "log-log", "Ostwald-de Waele"),
+    typical={"a": 2.9, "b": 1.15},
     methods=LOG_METHODS,
     is_classic=True,
     about_methods=ABOUT_LOGS,
@@ -53,7 +61,9 @@ EXPONENTIAL = Model(
     example={"x": "0, 1, 2, 3, 4, 5", "y": "1.2, 2.1, 5.5, 9, 26, 48"},
     parameters=_A_AND_B,
     formula="a*exp(b*x)",
-    solver=fit_exponential,
+    procedure=exponential_methods,
+    aliases=("first-order decay", "Malthus", "semi-log"),
+    typical={"a": 1.1, "b": 0.76},
     methods=LOG_METHODS,
     is_classic=True,
     about_methods=ABOUT_LOGS,
@@ -66,7 +76,9 @@ HYPERBOLIC = Model(
     example={"x": "5, 10, 15, 30, 60, 120, 180", "y": "8, 5, 4, 2.5, 1.5, 1, 0.8"},
     parameters=_A_AND_B,
     formula="a/(x + b)",
-    solver=fit_hyperbolic,
+    procedure=hyperbola_methods,
+    aliases=("inverse proportion", "reciprocal"),
+    typical={"a": 85, "b": 5.9},
     methods=(_DIRECT, _LINEARIZED),
     is_classic=True,
     about_methods="A spreadsheet’s line through 1/y gives the linearized fit, in which the "
@@ -80,8 +92,9 @@ LOGARITHMIC = Model(
     example=EIGHT_POINTS,
     parameters=_A_AND_B,
     formula="a + b*ln(x)",
-    takes=LINEAR,
-    solver=fit_logarithmic,
+    domain=Domain("A logarithm needs x above 0", ABOVE_ZERO),
+    procedure=logarithmic_line,
+    typical={"a": -0.2, "b": 3.1},
     is_classic=True,
 )
 

@@ -3,7 +3,7 @@
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
-from ..methods.dose_response import fit_dose_response
+from ..methods.dose_response import fit_doses, fit_sigmoid
 
 _DOSES = Domain(
     "A dose must be 0 or more (not its log)", remedy="For logarithms, use Log dose-response."
@@ -46,7 +46,7 @@ DOSE_RESPONSE = Model(
     when_falling=_INHIBITORY,
     domain=_DOSES,
     advice=_BOTH_ENDS,
-    solver=fit_dose_response,
+    procedure=fit_doses,
     defaults=_LOG_AXIS,
     hints=_HINTS,
     axis_labels=_AXES,
@@ -70,6 +70,7 @@ LOG_DOSE_RESPONSE = Model(
     quoted=("ec50", "hill"),
     when_falling=_INHIBITORY,
     advice=_BOTH_ENDS,
+    procedure=fit_sigmoid,
     hints={"x": "Logarithms of the doses, to base 10.", "y": "Responses."},
     axis_labels={"x": "log₁₀ dose", "y": "Response"},
     typical={"bottom": 8, "top": 102, "log_ec50": -6.8, "hill": -1},
@@ -151,6 +152,7 @@ BOLTZMANN = Model(
     order=Order("top", "bottom", negate=("slope",)),
     quoted=("x_half", "slope"),
     advice="Measure until y is flat at both ends, and on the slope between; or fix a plateau.",
+    procedure=fit_sigmoid,
     axis_labels={"x": "Voltage or temperature x", "y": "Response"},
     typical={"bottom": 0.03, "top": 1, "x_half": -28, "slope": 7.5},
     example={

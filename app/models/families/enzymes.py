@@ -1,8 +1,10 @@
 """Enzyme kinetics and binding. The examples are made up, unless credited."""
 
+from functools import partial
+
 from ..declaration import CURVE, WEIGHTS, Derived, Family, Method, Model, Parameter, positive
 from ..domain import CONCENTRATIONS
-from ..methods.saturation import fit_michaelis_menten
+from ..methods.saturation import Notation, saturation_methods
 from .inhibition import INHIBITION
 
 _AXES = {"x": "Substrate S", "y": "Rate v"}
@@ -16,10 +18,10 @@ ABOUT_SATURATION = (
     "describes only its transformed plot. v-NLLS minimises vertical distances, and n-NLLS "
     "distances normal to the curve."
 )
-_VERTICAL_ONLY = WEIGHTS | {"bounds", "share", "standard_errors"}
+_VERTICAL_ONLY = WEIGHTS | {"bounds", "share"}
 SATURATION_METHODS = (
     Method("v-nlls", "v-NLLS"),
-    Method("n-nlls", "n-NLLS", refuses=_VERTICAL_ONLY),
+    Method("n-nlls", "n-NLLS", refuses=_VERTICAL_ONLY | {"standard_errors"}),
     Method("lineweaver-burk", "Lineweaver-Burk", refuses=_VERTICAL_ONLY),
     Method("eadie-hofstee", "Eadie-Hofstee", refuses=_VERTICAL_ONLY),
     Method("scatchard", "Scatchard", refuses=_VERTICAL_ONLY),
@@ -40,7 +42,7 @@ MICHAELIS_MENTEN = Model(
     ),
     advice=SATURATION_ADVICE,
     takes=CURVE | {"acf"},
-    solver=fit_michaelis_menten,
+    procedure=partial(saturation_methods, Notation("S", "v", power=1)),
     methods=SATURATION_METHODS,
     about_methods=ABOUT_SATURATION,
     hints={"x": "Substrate concentrations S, separated by commas.", "y": "Rates v."},

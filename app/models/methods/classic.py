@@ -1,41 +1,60 @@
 """The curves that a straight line can be made of: power, exponential, hyperbolic, logarithmic."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import (
-    Fit,
-    LeastSquaresFit,
-    LinearizedFit,
-    Link,
-)
+from ...fitting.fit import Fit, LeastSquaresFit, LinearizedFit, Link
 from ...fitting.options import Options
 from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
 from ...formula.algebra import substitute
-from ...formula.expression import Equation, Number
-from ...formula.parser import parse
-from ...messages import Note
-from ...solvers.exact.models import fit_linear_terms
+from ...formula.expression import Equation, Expression, Number, Operation, Variable
+from ...messages import InputError, Note, Remedy, listing
+from ...solvers.exact.models import LINE_TERMS, fit_linear_terms
+from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.model import prepare
-from ...solvers.nonlinear.solver import Curve, fit_curve
+from ...solvers.nonlinear.solver import fit_curve
 from ...solvers.nonlinear.surface import CurveSurface
-from .linearized import ExpOfIntercept, Linearization, Ratio, Rule, fit_linearized
-from .methods import lead_with, refuse_rows, refuse_weights
+from ...typography import subscripted
+from ..declaration import DirectFit, Model
+from ..domain import Domain, refuse_rows
+from .linearized import (
+    ExpOfIntercept,
+    Linearization,
+    Ratio,
+    Rule,
+    fit_linearized,
+    measured_as,
+    slope_names,
+)
+from .side_by_side import lead_with, refuse_weights_and_bounds
 
 _LARGEST_LOG = 500
 """Beyond e to this power, a or its interval would not fit in a double."""
+_DECISIVE = 10
+"""The gain in twice the log-likelihood at which `auto` leaves the spreadsheets' answer."""
+_BASES = Domain("A power law needs x of 0 or more")
 
 
-def _same(values: Floats) -> Floats:
-    return values
+@np.errstate(all="ignore")
+def _log(values: Floats) -> Floats:
+    return np.log(values)
 
 
-_quietly = np.errstate(all="ignore")
-_log, _exp, _reciprocal = _quietly(np.log), _quietly(np.exp), _quietly(np.reciprocal)
+@np.errstate(all="ignore")
+def _exp(values: Floats) -> Floats:
+    return np.exp(values)
+
+
+@np.errstate(all="ignore")
+def _reciprocal(values: Floats) -> Floats:
+    return 1 / values
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,89 +62,47 @@ class LogarithmicFit(LinearizedFit, LeastSquaresFit):
     pass
 
 
-@dataclass(frozen=True)
-class Classic:
-    curve: Curve
-    line: Linearization
-    needs: str
-    """What every row needs, to be transformed."""
-    default: str = "auto"
+def power_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """For a factor times a power of each predictor."""
+    _BASES.check(sample)
+    fields = ["x"] if len(sample.predictors) == 1 else sample.predictor_fields
+    labels = tuple(f"ln {subscripted(field)}" for field in fields)
+    line = _through_logs(model.curve, labels, Link(_log, _log, _exp), listing([*fields, "y"]))
+    if len(labels) > 1:
+        return _fit_both_ways(model, model.curve, line, sample, options, direct)
+    return _fit_within_range(model, line, _as_ratio, sample, options, direct)
 
 
-_THROUGH_LOGS: dict[str, Rule] = {"a": ExpOfIntercept(), "b": Ratio("beta")}
-POWER = Classic(
-    Curve(parse("a*x^b"), ("a", "b")),
-    Linearization("linearized", ("ln x",), "ln y", Link(_log, _log, _exp), _THROUGH_LOGS),
-    "x and y above 0",
-)
-POWER_PLANE = Classic(
-    Curve(
-        parse("a*x1^b1*x2^b2", predictors=2),
-        ("a", "b1", "b2"),
-        "Vary x1 and x2 separately, and over wider ranges.",
-    ),
-    Linearization(
-        "linearized",
-        ("ln x₁", "ln x₂"),
-        "ln y",
-        Link(_log, _log, _exp),
-        {"a": ExpOfIntercept(), "b1": Ratio("beta1"), "b2": Ratio("beta2")},
-    ),
-    "x1, x2 and y above 0",
-)
-EXPONENTIAL = Classic(
-    Curve(parse("a*exp(b*x)"), ("a", "b")),
-    Linearization("linearized", ("x",), "ln y", Link(_same, _log, _exp), _THROUGH_LOGS),
-    "y above 0",
-)
-HYPERBOLIC = Classic(
-    Curve(parse("a/(x + b)"), ("a", "b")),
-    Linearization(
-        "linearized",
-        ("x",),
-        "1/y",
-        Link(_same, _reciprocal, _reciprocal),
-        {"a": Ratio("one", "beta"), "b": Ratio("alpha", "beta")},
-    ),
-    "y other than 0",
-    default="direct",
-)
-LOGARITHMIC = Curve(parse("a + b*ln(x)"), ("a", "b"))
+def exponential_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    line = _through_logs(model.curve, ("x",), Link(response=_log, response_back=_exp), "y")
+    return _fit_within_range(model, line, _as_difference, sample, options, direct)
 
 
-def fit_power(sample: Sample, options: Options) -> Fit:
-    _refuse_negative_bases(sample)
-    return _fit_within_range(POWER, _power_from, sample, options)
+def hyperbola_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    rules = zip(model.curve.names, (Ratio("one", "beta"), Ratio("alpha", "beta")), strict=True)
+    link = Link(response=_reciprocal, response_back=_reciprocal)
+    line = Linearization("linearized", ("x",), "1/y", link, dict(rules), "y other than 0")
+    return _fit_both_ways(model, model.curve, line, sample, options, direct)
 
 
-def fit_power_plane(sample: Sample, options: Options) -> Fit:
-    _refuse_negative_bases(sample)
-    return _fit_both_ways(POWER_PLANE, sample, options)
-
-
-def fit_exponential(sample: Sample, options: Options) -> Fit:
-    return _fit_within_range(EXPONENTIAL, _exponential_from, sample, options)
-
-
-def fit_hyperbolic(sample: Sample, options: Options) -> Fit:
-    return _fit_both_ways(HYPERBOLIC, sample, options)
-
-
-def fit_logarithmic(sample: Sample, options: Options) -> Fit:
+def logarithmic_line(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
     """Only x is transformed, so the line is the least-squares fit in y as well."""
-    x = sample.predictors[0]
-    refuse_rows(sample, x <= 0, sample.predictor_fields[0], "A logarithm needs x above 0")
-    require_spread(sample, len(free_names(LOGARITHMIC.names, sample, options.fixed)))
-    coefficients = {"a": "alpha", "b": "beta"}
+    curve = model.curve
+    require_spread(sample, len(free_names(curve.names, sample, options.fixed)))
+    if options.bounds:
+        return replace(direct(True), method="least-squares")
+    coefficients = dict(zip(curve.names, LINE_TERMS, strict=True))
     line = fit_linear_terms(
-        replace(sample, predictors=(np.log(x),)),
-        {"alpha": (), "beta": (0,)},
+        replace(sample, predictors=(np.log(sample.predictors[0]),)),
+        LINE_TERMS,
         replace(options, fixed={coefficients[n]: value for n, value in options.fixed.items()}),
     )
-    parameters = tuple(replace(p, name=n) for n, p in zip("ab", line.parameters, strict=True))
-    equation = Equation(LOGARITHMIC.expression, {p.name: p.value for p in parameters})
+    parameters = tuple(
+        replace(each, name=name) for name, each in zip(curve.names, line.parameters, strict=True)
+    )
+    equation = Equation(curve.expression, {p.name: p.value for p in parameters})
     spread = line.basis([np.array([0.0, 1.0])]) @ [[1, -1], [0, 1]]
-    surface = CurveSurface(equation, prepare(LOGARITHMIC.expression, LOGARITHMIC.names))
+    surface = CurveSurface(equation, prepare(curve.expression, curve.names))
     free = [parameter.name for parameter in parameters if not parameter.fixed]
     statistics = line.statistics
     return LogarithmicFit(
@@ -140,68 +117,121 @@ def fit_logarithmic(sample: Sample, options: Options) -> Fit:
         line=line,
         predictor_labels=("ln x",),
         response_label="y",
-        back_substitution=("a = α", "b = β"),
+        back_substitution=tuple(f"{n} = {Ratio(c).text}" for n, c in coefficients.items()),
         link=Link(_log),
     )
 
 
-def _refuse_negative_bases(sample: Sample) -> None:
-    for field, column in zip(sample.predictor_fields, sample.predictors, strict=True):
-        refuse_rows(sample, column < 0, field, f"A power law needs {field} of 0 or more")
+def _through_logs(curve: Curve, labels: tuple[str, ...], link: Link, logged: str) -> Linearization:
+    factor, *exponents = curve.names
+    rules: dict[str, Rule] = {factor: ExpOfIntercept()}
+    rules |= zip(exponents, map(Ratio, slope_names(len(labels))), strict=True)
+    return Linearization("linearized", labels, "ln y", link, rules, f"{logged} above 0")
 
 
-def _fit_both_ways(model: Classic, sample: Sample, options: Options) -> Fit:
-    require_spread(sample, min(2, len(free_names(model.curve.names, sample, options.fixed))))
-    transformed, unusable = model.line.apply(sample)
-    chosen = options.method or model.default
+def _fit_both_ways(
+    model: Model,
+    curve: Curve,
+    line: Linearization,
+    sample: Sample,
+    options: Options,
+    direct: DirectFit,
+) -> Fit:
+    require_spread(sample, min(2, len(free_names(curve.names, sample, options.fixed))))
+    chosen, notes = options.method or model.methods[0].name, []
+    as_line = options.for_method("linearized", "linearized" if chosen == "auto" else chosen)
+
+    @cache
+    def linearized() -> LinearizedFit:
+        refuse_weights_and_bounds(sample, options, "direct")
+        transformed, unusable = line.apply(sample)
+        refuse_rows(sample, unusable, "method", f"The linearized method needs {line.needs}")
+        return fit_linearized(curve, line, sample, transformed, as_line)
+
     if chosen == "auto":
-        is_negative = options.fixed.get("a", 1) <= 0
-        chosen = "direct" if sample.weighting or unusable.any() or is_negative else "linearized"
+        chosen = "direct"
+        with suppress(InputError):
+            through_logs, chosen = linearized(), "linearized"
+            if _is_decisively_likelier(direct(False), through_logs):
+                chosen, notes = "direct", [_unlike_spreadsheets(curve, through_logs)]
+    methods = {"linearized": linearized, "direct": partial(direct, chosen == "direct")}
+    fit = lead_with(model, chosen, methods, options)
+    return replace(fit, notes=(*fit.notes, *notes)) if notes else fit
 
-    def linearized() -> Fit:
-        refuse_weights(sample, "direct")
-        refuse_rows(sample, unusable, "method", f"The linearized method needs {model.needs}")
-        return fit_linearized(model.curve, model.line, sample, transformed, options)
 
-    def direct() -> Fit:
-        return fit_curve(model.curve, sample, options.for_method("direct", chosen))
+def _is_decisively_likelier(direct: Fit, through_logs: LinearizedFit) -> bool:
+    """Equal errors in y against equal errors in ln y, both as densities of y."""
+    line = through_logs.line
+    in_y, in_logs = direct.statistics.standard_error, line.statistics.standard_error
+    if not (in_y > 0 and in_logs > 0 and through_logs.statistics.sse):
+        return False
+    gain = line.sample.size * (math.log(in_logs) - math.log(in_y)) + line.sample.response.sum()
+    return bool(2 * gain > _DECISIVE)
 
-    return lead_with(chosen, {"linearized": linearized, "direct": direct})
+
+def _unlike_spreadsheets(curve: Curve, through_logs: Fit) -> Note:
+    values = [f"{curve.label(name)} = {value:.4g}" for name, value in through_logs.values.items()]
+    message = (
+        "The scatter is much more like equal errors in y than equal percent errors, so the direct "
+        f"fit leads. Spreadsheets give the linearized fit, with {listing(values)}."
+    )
+    remedy = Remedy("Use the linearized fit", {"method": "linearized"})
+    return Note("method_chosen", message, remedies=(remedy,))
 
 
 def _fit_within_range(
-    model: Classic, measured_from: Callable[[float], Classic], sample: Sample, options: Options
+    model: Model,
+    line: Linearization,
+    relative_to: Callable[[float], tuple[Expression, str]],
+    sample: Sample,
+    options: Options,
+    direct: DirectFit,
 ) -> Fit:
     """Far from its origin, as with timestamps, a may not fit in a double. Then move the origin."""
-    x = sample.predictors[0]
-    if model.line.link and sample.size and "a" not in options.fixed:
+    x, (factor, rate) = sample.predictors[0], model.curve.names
+    if (link := line.link) and sample.size and factor not in {*options.fixed, *options.bounds}:
         origin = float(x.min())
-        near, far = model.line.link.predictor(np.array([origin, x.max()])).tolist()
+        near, far = link.predictor(np.array([origin, x.max()])).tolist()
         if abs(near) > 5 * (far - near) > 0:
-            moved = _fit_both_ways(measured_from(origin), sample, options)
-            rates = [fit.values["b"] for fit in moved.by_every_method]
-            if abs(near) * max(map(abs, rates)) > _LARGEST_LOG:
+            moved = _fit_moved(model, line, *relative_to(origin), sample, options)
+            rates = [abs(fit.values[rate]) for fit in moved.by_every_method]
+            if abs(near) * max(rates) > _LARGEST_LOG:
                 message = (
-                    "The usual a would be too large or too small to write down, so x is taken "
-                    f"relative to {origin:.15g}. Here a is the value of y at that x."
+                    f"The usual {factor} would be too large or too small to write down, so x is "
+                    f"taken relative to {origin:.15g}. Here {factor} is the value of y at that x."
                 )
                 return replace(moved, notes=(*moved.notes, Note("origin_moved", message)))
-    return _fit_both_ways(model, sample, options)
+    return _fit_both_ways(model, model.curve, line, sample, options, direct)
 
 
-def _power_from(origin: float) -> Classic:
-    return _moved(POWER, "a*(x/c)^b", origin, f"ln(x/{origin:.15g})", lambda x: _log(x / origin))
+def _as_ratio(origin: float) -> tuple[Expression, str]:
+    return Operation("/", Variable(0), Number(origin)), f"ln(x/{origin:.15g})"
 
 
-def _exponential_from(origin: float) -> Classic:
-    shifted = f"x {'-' if origin > 0 else '+'} "
-    label = f"{shifted}{abs(origin):.15g}".replace("- ", "− ")
-    return _moved(EXPONENTIAL, f"a*exp(b*({shifted}c))", abs(origin), label, lambda x: x - origin)
+def _as_difference(origin: float) -> tuple[Expression, str]:
+    if origin > 0:
+        return Operation("-", Variable(0), Number(origin)), f"x − {origin:.15g}"
+    return Operation("+", Variable(0), Number(-origin)), f"x + {-origin:.15g}"
 
 
-def _moved(
-    model: Classic, formula: str, c: float, label: str, predictor: Callable[[Floats], Floats]
-) -> Classic:
-    curve = replace(model.curve, expression=substitute(parse(formula), {"c": Number(c)}))
-    line = replace(model.line, predictor_labels=(label,), transform=Link(predictor, _log, _exp))
-    return replace(model, curve=curve, line=line)
+def _fit_moved(
+    model: Model, line: Linearization, x: Expression, label: str, sample: Sample, options: Options
+) -> Fit:
+    assert line.link
+    curve = replace(model.curve, expression=substitute(model.curve.expression, {}, [x]))
+
+    @cache
+    def direct(intervals: bool) -> Fit:
+        return fit_curve(curve, sample, replace(options, intervals=intervals and options.intervals))
+
+    moved = replace(line, predictor_labels=(label,), transform=measured_as(x, line.link))
+    return _fit_both_ways(model, curve, moved, sample, options, direct)
+
+
+from .old_names import by_name  # noqa: E402
+
+fit_power = by_name("power")
+fit_power_plane = by_name("power-plane")
+fit_exponential = by_name("exponential")
+fit_hyperbolic = by_name("hyperbolic")
+fit_logarithmic = by_name("logarithmic")

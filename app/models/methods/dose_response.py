@@ -1,49 +1,105 @@
-"""The four-parameter logistic curve."""
+"""Sigmoids between a bottom and a top, and the fixed values that cannot suit their data."""
 
 from dataclasses import replace
 
-from ...fitting.fit import (
-    Fit,
-)
+from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
 from ...formula.expression import Equation
 from ...formula.parser import parse
 from ...messages import InputError
-from ...solvers.nonlinear.curve import POSITIVE, Curve, Order
-from ...solvers.nonlinear.solver import fit_curve
-from .methods import refuse_rows
+from ...solvers.nonlinear.curve import Curve
+from ...solvers.nonlinear.solver import fit_curves
+from ..declaration import DirectFit, Model
 
-DOSE_RESPONSE = Curve(
-    parse("bottom + (top - bottom)/(1 + (ec50/x)^hill)"),
-    ("bottom", "top", "ec50", "hill"),
-    "Add doses until the response is flat at both ends, and some on the slope between; "
-    "or fix top or bottom at a control's value.",
-    bounds={"ec50": POSITIVE},
-    order=Order("top", "bottom", negate=("hill",)),
-)
 # At a dose of 0 a spreadsheet would divide by it, so the equation is then written in x/EC50.
 _RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
 _FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
+_CLEAR_CURVE = 0.8
+"""The R² with nothing fixed, from which the data have a shape of their own."""
+_FAR = 10
+"""How many times the range of the responses a plateau may lie beyond them."""
 
 
-def fit_dose_response(sample: Sample, options: Options) -> Fit:
-    doses, fixed = sample.predictors[0], options.fixed
-    refuse_rows(
-        sample, doses < 0, sample.predictor_fields[0], "A dose must be 0 or more (not its log)"
-    )
-    if fixed.get("ec50", 1) <= 0:
+def fit_doses(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    if options.fixed.get("ec50", 1) <= 0:
         raise InputError("fix_ec50", "EC50 is a dose, so it must be above 0.")
-    require_spread(sample, len(free_names(DOSE_RESPONSE.names, sample, fixed)))
-    fit = fit_curve(DOSE_RESPONSE, sample, options)
-    if fixed and fit.values["top"] < fit.values["bottom"]:
-        raise InputError(
-            f"fix_{next(iter(fixed))}",
-            "With these fixed values, top would be below bottom. Top is the higher plateau, and "
-            "a falling curve has a negative hill.",
-        )
-    if doses.all():
+    fit = fit_sigmoid(model, sample, options, direct)
+    if sample.predictors[0].all():
         return fit
     form = _RISING if fit.values["hill"] > 0 else _FALLING
     return replace(fit, equations=(Equation(form, fit.values),))
+
+
+def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    curve, fixed = model.curve, options.fixed
+    require_spread(sample, len(free_names(curve.names, sample, fixed)))
+    fit = direct(True)
+    if not fixed:
+        return fit
+    assert curve.order
+    [steepness], is_in_order = curve.order.negate, curve.order.holds(fit.values)
+    misplaced = _misplaced_plateau(sample, options)
+    is_poor = steepness in fixed and not (is_in_order and fit.statistics.r_squared > 0.5)
+    if (misplaced or is_poor) and (free := _clear_curve(curve, sample)):
+        if is_poor and fixed[steepness] * free.values[steepness] <= 0:
+            raise _wrong_sign(steepness, rises=free.values[steepness] > 0)
+        if misplaced and (_is_percent(sample, options) or _is_far_worse(fit, free)):
+            raise _wrong_plateau(misplaced, sample, options)
+    if not is_in_order and steepness in fixed:
+        raise _wrong_sign(steepness, rises=fixed[steepness] < 0)
+    return fit
+
+
+def _clear_curve(curve: Curve, sample: Sample) -> Fit | None:
+    [free] = fit_curves(curve, [sample], Options(intervals=False))
+    return free if isinstance(free, Fit) and free.statistics.r_squared > _CLEAR_CURVE else None
+
+
+def _is_far_worse(fit: Fit, free: Fit) -> bool:
+    return fit.statistics.sse > 4 * free.statistics.sse
+
+
+def _misplaced_plateau(sample: Sample, options: Options) -> str:
+    """One that is fixed far beyond the responses, or at the wrong end of them."""
+    low, high = float(sample.response.min()), float(sample.response.max())
+    span = high - low
+    sound = {
+        "top": (low + span / 4, high + _FAR * span),
+        "bottom": (low - _FAR * span, high - span / 4),
+    }
+    for name, (least, most) in sound.items():
+        if name in options.fixed and not least <= options.fixed[name] <= most:
+            return name
+    return ""
+
+
+def _is_percent(sample: Sample, options: Options) -> bool:
+    """A top in percent, over responses that are fractions."""
+    return options.fixed.get("top") == 100 and 0.2 < sample.response.max() < 2
+
+
+def _wrong_sign(name: str, *, rises: bool) -> InputError:
+    way, sign = ("rise", "above") if rises else ("fall", "below")
+    return InputError(
+        f"fix_{name}",
+        f"The responses {way} as x grows, so {name} must be {sign} 0. Change its sign, or leave "
+        "it free.",
+    )
+
+
+def _wrong_plateau(name: str, sample: Sample, options: Options) -> InputError:
+    remedy = "Fix it in the units of the responses, with top the higher plateau."
+    if _is_percent(sample, options):
+        remedy = "They are fractions, as percent cells hold them: 100% is 1, so fix top at 1."
+    return InputError(
+        f"fix_{name}",
+        f"{name.capitalize()} is fixed at {options.fixed[name]:g}, but the responses run from "
+        f"{sample.response.min():.3g} to {sample.response.max():.3g}. {remedy}",
+    )
+
+
+from .old_names import by_name  # noqa: E402
+
+fit_dose_response = by_name("dose-response")

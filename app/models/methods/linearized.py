@@ -3,30 +3,29 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 import numpy as np
 
 from ...arrays import Floats, Mask, Points
-from ...fitting.fit import (
-    Estimate,
-    Fit,
-    LinearFit,
-    LinearizedFit,
-    Link,
-    wald_estimate,
-)
+from ...fitting.fit import Estimate, LinearFit, LinearizedFit, Link, wald_estimate
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
-from ...formula.expression import Equation
+from ...formula.algebra import ONE, divide, negate
+from ...formula.evaluation import evaluate
+from ...formula.expression import Call, Equation, Expression, Symbol
+from ...inference.derived import carried_interval
 from ...messages import InputError
 from ...solvers.exact.models import fit_linear_terms
+from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.notes import undetermined
-from ...solvers.nonlinear.solver import Curve, statistics_of
+from ...solvers.nonlinear.results import statistics_of
 from ...solvers.nonlinear.surface import CurveSurface
 from ...typography import subscripted
+from .quick_line import quick_line
 
 _ERRORS = (
     "Errors and intervals come from the straight line: transformed back where one coefficient "
@@ -40,6 +39,9 @@ class Rule(Protocol):
 
     @property
     def text(self) -> str: ...
+
+    @property
+    def expression(self) -> Expression: ...
 
     def value(self, line: Mapping[str, float]) -> float: ...
 
@@ -62,8 +64,14 @@ class Ratio:
 
     @property
     def text(self) -> str:
-        text = f"{'−' * (self.sign < 0)}{self.top}/{self.bottom}".removesuffix("/one")
-        return subscripted(text).replace("one", "1").replace("alpha", "α").replace("beta", "β")
+        text = subscripted(f"{self.top}/{self.bottom}".removesuffix("/one"))
+        text = text.replace("one", "1").replace("alpha", "α").replace("beta", "β")
+        return text if self.sign > 0 else f"−{text}"
+
+    @property
+    def expression(self) -> Expression:
+        top, bottom = (ONE if name == "one" else Symbol(name) for name in (self.top, self.bottom))
+        return divide(top if self.sign > 0 else negate(top), bottom)
 
     def value(self, line: Mapping[str, float]) -> float:
         return float(np.divide(self.sign * line.get(self.top, 1), line.get(self.bottom, 1)))
@@ -82,6 +90,7 @@ class Ratio:
 
 class ExpOfIntercept:
     text = "exp(α)"
+    expression = Call("exp", Symbol("alpha"))
 
     def value(self, line: Mapping[str, float]) -> float:
         return float(np.exp(line["alpha"]))
@@ -100,6 +109,8 @@ class Linearization:
     response_label: str
     transform: Callable[[Points, Floats], tuple[Points, Floats]] | Link
     rules: Mapping[str, Rule]
+    needs: str = ""
+    """What every row needs, to be transformed."""
 
     @property
     def link(self) -> Link | None:
@@ -113,17 +124,36 @@ class Linearization:
             response = self.transform.response(sample.response)
         else:
             predictors, response = self.transform(sample.predictors, sample.response)
-        usable = np.all([np.abs(column) <= _LARGEST for column in (*predictors, response)], axis=0)
+        usable = np.abs(response) <= _LARGEST
+        for column in predictors:
+            usable &= np.abs(column) <= _LARGEST
         kept = slice(None) if usable.all() else usable
         columns = tuple(column[kept] for column in predictors)
         rows = replace(sample, predictors=columns, response=response[kept], rows=sample.rows[kept])
         return rows, ~usable
 
 
+def slope_names(count: int) -> list[str]:
+    return ["beta"] if count == 1 else [f"beta{index + 1}" for index in range(count)]
+
+
+def measured_as(x: Expression, link: Link) -> Link:
+    """The link, with this function of x in the place of x."""
+    return replace(link, predictor=partial(_of_expression, link.predictor, x))
+
+
+def _of_expression(function: Callable[[Floats], Floats], x: Expression, values: Floats) -> Floats:
+    return function(evaluate(Equation(x, {}), [values]))
+
+
+def _less(function: Callable[[Floats], Floats], root: float, values: Floats) -> Floats:
+    return function(values) - root
+
+
 @np.errstate(all="ignore")
 def fit_linearized(
     curve: Curve, way: Linearization, sample: Sample, transformed: Sample, options: Options
-) -> Fit:
+) -> LinearizedFit:
     """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
     free = free_names(curve.names, sample, options.fixed)
     for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
@@ -136,8 +166,8 @@ def fit_linearized(
         if not math.isfinite(value) or (value == 0 and isinstance(way.rules[name], ExpOfIntercept)):
             raise InputError(
                 "method",
-                f"The line gives no usable {name}: {way.rules[name].text} is undefined, or beyond "
-                "the range of numbers.",
+                f"The line gives no usable {curve.label(name)}: {way.rules[name].text} is "
+                "undefined, or beyond the range of numbers.",
             )
     model = prepare(curve.expression, curve.names)
     slopes = {name: way.rules[name].slopes(coefficients) for name in free}
@@ -147,21 +177,24 @@ def fit_linearized(
     equation = Equation(curve.expression, {**options.fixed, **values})
     surface = CurveSurface(equation, model)
     statistics = statistics_of(surface, sample, len(free), options.confidence)
-    deviation, distribution = line.statistics.deviation, line.statistics.distribution
+    deviation, distribution = line.covariance.scale, line.statistics.distribution
 
     parameters = {name: Estimate(name, v, fixed=True) for name, v in options.fixed.items()}
     for name, value in values.items():
         error = deviation * math.hypot(*spread[:, model.names.index(name)])
         parameters[name] = wald_estimate(name, value, error, distribution)
-        if len(slopes[name]) == 1 and not root:
-            parameters[name] = _transformed_back(parameters[name], way.rules[name], line)
+    carried = [name for name in free if options.intervals and len(slopes[name]) == 1 and not root]
+    from_coefficient = {name: way.rules[name].expression for name in carried}
+    for name, formula in from_coefficient.items():
+        [source] = [each for each in line.parameters if each.name in slopes[name]]
+        low, high = carried_interval(formula, line.values, source) or (-math.inf, math.inf)
+        parameters[name] = replace(parameters[name], low=low, high=high)
     ordered = tuple(parameters[name] for name in curve.names)
-    steps = [f"{name} = {rule.text}" for name, rule in way.rules.items() if name in free]
+    steps = [f"{curve.label(name)} = {way.rules[name].text}" for name in free]
     labels, link = way.predictor_labels, way.link
     if root:
         labels = (f"{labels[0]} {'−' if root > 0 else '+'} {abs(root):.15g}",)
-        if (plain := link) is not None:
-            link = replace(plain, predictor=lambda x: plain.predictor(x) - root)
+        link = link and replace(link, predictor=partial(_less, link.predictor, root))
         steps = [step.replace("α", f"({-root:.15g}·β)") for step in steps]
     return LinearizedFit(
         method=way.method,
@@ -178,11 +211,15 @@ def fit_linearized(
         response_label=way.response_label,
         back_substitution=tuple(steps),
         link=link,
+        from_coefficient=from_coefficient,
     )
 
 
 def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[LinearFit, float]:
     """To hold the line's root, its predictor is measured from there. That root is returned."""
+    is_plain = len(rows.predictors) == 1 and not options.fixed
+    if is_plain and not options.intervals and (quick := quick_line(rows, options.confidence)):
+        return quick, 0.0
     fixed = {}
     for name, value in options.fixed.items():
         coefficient, held = way.rules[name].constraint(value)
@@ -194,8 +231,7 @@ def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[Linea
         fixed["alpha"] = 0
     if root := fixed.pop("root", 0.0):
         rows = replace(rows, predictors=(rows.predictors[0] - root,))
-    count = len(rows.predictors)
-    slopes = ["beta"] if count == 1 else [f"beta{i + 1}" for i in range(count)]
+    slopes = slope_names(len(rows.predictors))
     terms = {"alpha": (), **{name: (index,) for index, name in enumerate(slopes)}}
     line = fit_linear_terms(rows, terms, Options(confidence=options.confidence, fixed=fixed))
     return line, root
@@ -205,22 +241,8 @@ def _unshifted(line: LinearFit, root: float) -> tuple[dict[str, float], Floats]:
     """The coefficients for the predictor as declared, and their whitened gradients as columns."""
     coefficients = line.values
     coefficients["alpha"] -= root * coefficients.get("beta", 0)
-    reach = np.array([np.abs(column).max() for column in line.sample.predictors])
-    corners = np.hstack([np.zeros((len(reach), 1)), np.diag(reach)]) - root
-    spread = line.basis(list(corners))
-    spread[:, 1:] = (spread[:, 1:] - spread[:, :1]) / reach
+    covariance = line.covariance
+    spread = np.zeros((len(covariance.parameter_factor), len(coefficients)))
+    spread[:, [not each.fixed for each in line.parameters]] = covariance.parameter_factor
+    spread[:, 0] -= root * spread[:, 1]
     return coefficients, spread
-
-
-def _transformed_back(parameter: Estimate, rule: Rule, line: Fit) -> Estimate:
-    [(name, slope)] = rule.slopes(line.values).items()
-    [source] = [p for p in line.parameters if p.name == name]
-    low, high = (rule.value({name: end}) for end in (source.low, source.high))
-    if math.copysign(1, slope) < 0:
-        low, high = high, low
-    # A reciprocal passes through infinity where its coefficient's interval holds 0.
-    return replace(
-        parameter,
-        low=-math.inf if low > parameter.value else low,
-        high=math.inf if high < parameter.value else high,
-    )

@@ -4,6 +4,7 @@ Values are rows of (Vmax, Km), so that the jackknife's fits are made as one batc
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,12 +23,20 @@ class Plane:
     y: Floats
     acf: float
 
+    @cached_property
+    def spread(self) -> float:
+        return float(self.x.std())
+
+    @cached_property
+    def middle(self) -> float:
+        return float(self.x.mean())
+
     def distances(self, values: Floats) -> tuple[Floats, Floats]:
         """Q for each point, positive above the curve; and its slopes in ln Vmax and ln Km."""
         plateau, half = values[:, :1] * self.acf, values[:, 1:]
         # Measured from its asymptotes, the branch that the data lie along is u·w = 1.
         size = np.sqrt(np.abs(plateau)) * np.sqrt(np.abs(half))
-        across = np.where(half + self.x.mean() < 0, -size, size)
+        across = np.where(half + self.middle < 0, -size, size)
         down = across * np.sign(plateau) * np.sign(half)
         u, w = (self.x + half) / across, (plateau - self.acf * self.y) / down
         far = _foot(np.maximum(u, w), np.minimum(u, w))
@@ -44,12 +53,14 @@ class Plane:
 
     def fit(self, start: Floats, free: list[int]) -> Floats:
         """Least ΣQ², subject to ΣQ = 0 if both values are free. NaN if there is none."""
-        return np.asarray(self._settle(start, free, np.ones((1, 1)))[0])
+        return np.asarray(self._settle(start, free, np.ones((1, len(self.x))))[0])
 
     def jackknife(self, values: Floats, free: list[int], *, one_step: bool) -> Floats:
         """The fit without each point in turn; for many points, without each of some groups."""
         groups = min(len(self.x), MAX_GROUPS)
-        group_of = np.random.default_rng(0).permutation(len(self.x)) % groups
+        group_of = np.arange(len(self.x))
+        if groups < len(self.x):
+            group_of = np.random.default_rng(0).permutation(group_of) % groups
         used = (group_of != np.arange(groups)[:, None]).astype(float)
         if one_step:
             return values * (1 + self._step(values[None], free, used))
@@ -77,17 +88,20 @@ class Plane:
     def _step(self, values: Floats, free: list[int], used: Floats) -> Floats:
         """The Gauss-Newton step in ln Vmax and ln Km."""
         distances, slopes = self.distances(values)
-        shares = used / self.x.std()
-        distances, slopes = distances * shares, slopes * shares[:, None]
+        distances, slopes = distances[:, None] / self.spread, slopes / self.spread
+        first, second = slopes[:, :1], slopes[:, 1:]
+        terms = [distances, slopes, slopes * distances, slopes * first, slopes * second]
+        sums = np.matvec(np.concatenate(terms, axis=1), used)
+        total, totals, pulls = sums[:, 0], sums[:, 1:3], sums[:, 3:5]
+        products = sums[:, 5:].reshape(-1, 2, 2)
         if len(free) == 2:
             # ΣQ = 0 leaves one direction to move in, from the nearest values that meet it.
-            totals = slopes.sum(axis=2)
-            onto = totals * (-distances.sum(axis=1) / np.vecdot(totals, totals))[:, None]
+            onto = totals * (-total / np.vecdot(totals, totals))[:, None]
             along = totals[:, ::-1] * [1, -1]
         else:
             onto, along = np.zeros(2), np.eye(2)[free]
-        left, effect = distances + np.vecmat(onto, slopes), np.vecmat(along, slopes)
-        length = np.vecdot(effect, left) / np.vecdot(effect, effect)
+        effect = np.matvec(products, along)
+        length = (np.vecdot(along, pulls) + np.vecdot(effect, onto)) / np.vecdot(effect, along)
         return np.asarray(onto - along * length[:, None])
 
 

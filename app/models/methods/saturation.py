@@ -8,32 +8,25 @@ from functools import cache, partial
 import numpy as np
 
 from ...arrays import Floats, Points
-from ...fitting.fit import (
-    Estimate,
-    Fit,
-    wald_estimate,
-)
+from ...fitting.fit import Estimate, Fit, wald_estimate
 from ...fitting.options import Options
 from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
 from ...formula.expression import Equation
-from ...formula.parser import parse
 from ...messages import InputError, Note, listing, named_rows
+from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.notes import undetermined
-from ...solvers.nonlinear.solver import Curve, fit_curve, statistics_of
+from ...solvers.nonlinear.results import statistics_of
 from ...solvers.nonlinear.surface import CurveSurface
 from ...solvers.nonlinear.triangles import triangulate
+from ..declaration import DirectFit, Model
 from .linearized import Linearization, Ratio, fit_linearized
-from .methods import lead_with, refuse_weights
 from .normal_distance import Plane
+from .side_by_side import lead_with, refuse_weights_and_bounds
 
 MAX_NORMAL_ROWS = 10_000
 
-_ADVICE = (
-    "Measure at higher concentrations, until the curve clearly levels off, and at some where it "
-    "is still rising."
-)
 _Transform = Callable[[Points, Floats], tuple[Points, Floats]]
 # The line's x and y, how to get them, and the rules for Vmax and Km.
 _LINES: Mapping[str, tuple[str, str, _Transform, Ratio, Ratio]] = {
@@ -76,18 +69,19 @@ class NormalDistances:
 
 @dataclass(frozen=True)
 class Notation:
-    curve: Curve
+    """How a field writes the curve. Its parameters are the plateau, and then Km or 1/Km."""
+
     x: str
     y: str
     power: int
     """The second parameter is Km to this power."""
 
-    def linearization(self, method: str) -> Linearization:
+    def linearization(self, curve: Curve, method: str) -> Linearization:
         across, up, transform, plateau, half = _LINES[method]
         if self.power < 0:
             half = Ratio(half.bottom, half.top, half.sign)
         across, up = (label.format(x=self.x, y=self.y) for label in (across, up))
-        rules = dict(zip(self.curve.names, (plateau, half), strict=True))
+        rules = dict(zip(curve.names, (plateau, half), strict=True))
         return Linearization(method, (across,), up, transform, rules)
 
     def converted(self, values: Floats) -> Floats:
@@ -95,28 +89,16 @@ class Notation:
         return np.asarray(values ** np.array([1.0, self.power]))
 
 
-MICHAELIS_MENTEN = Notation(
-    Curve(parse("v_max*x/(k_m + x)"), ("v_max", "k_m"), _ADVICE), "S", "v", 1
-)
-LANGMUIR = Notation(
-    Curve(parse("gamma_max*k*x/(1 + k*x)"), ("gamma_max", "k"), _ADVICE), "c", "Γ", -1
-)
-
-
-def fit_michaelis_menten(sample: Sample, options: Options) -> Fit:
-    return _fit_every_way(MICHAELIS_MENTEN, sample, options)
-
-
-def fit_langmuir(sample: Sample, options: Options) -> Fit:
-    return _fit_every_way(LANGMUIR, sample, options)
-
-
 @np.errstate(all="ignore")
-def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
-    curve, chosen = notation.curve, options.method or "v-nlls"
+def saturation_methods(
+    notation: Notation, model: Model, sample: Sample, options: Options, direct: DirectFit
+) -> Fit:
+    curve, chosen = model.curve, options.method or "v-nlls"
+    only = model.method_label("v-nlls")
     require_spread(sample, len(free_names(curve.names, sample, options.fixed)))
     for name in [name for name, value in options.fixed.items() if value == 0]:
-        raise InputError(f"fix_{name}", f"With {name} at 0 the curve is flat. Fix another value.")
+        message = f"With {curve.label(name)} at 0 the curve is flat. Fix another value."
+        raise InputError(f"fix_{name}", message)
     plane = cache(partial(_plane, sample, options.acf))
     if options.acf is not None:
         plane()
@@ -124,39 +106,41 @@ def _fit_every_way(notation: Notation, sample: Sample, options: Options) -> Fit:
 
     @cache
     def vertical() -> Fit:
-        fit = fit_curve(curve, sample, options.for_method("v-nlls", chosen))
-        return replace(fit, method="v-nlls")
+        return replace(direct(chosen == "v-nlls"), method="v-nlls")
 
     def normal() -> Fit:
-        refuse_weights(sample, "v-nlls")
-        return _fit_normal(notation, plane(), vertical(), one_step=chosen != "n-nlls")
+        refuse_weights_and_bounds(sample, options, only)
+        return _fit_normal(notation, curve, plane(), vertical(), one_step=chosen != "n-nlls")
 
     def straightened(method: str) -> Fit:
-        refuse_weights(sample, "v-nlls")
-        way = notation.linearization(method)
+        refuse_weights_and_bounds(sample, options, only)
+        way = notation.linearization(curve, method)
         transformed, unusable = way.apply(sample)
         if unusable.any():
-            left_out.setdefault(named_rows(sample.rows[unusable]), []).append(method)
-        return fit_linearized(curve, way, sample, transformed, options)
+            rows = named_rows(sample.rows[unusable])
+            left_out.setdefault(rows, []).append(model.method_label(method))
+        return fit_linearized(curve, way, sample, transformed, options.for_method(method, chosen))
 
     lines = {method: partial(straightened, method) for method in _LINES}
-    fit = lead_with(chosen, {"v-nlls": vertical, "n-nlls": normal, **lines})
+    fit = lead_with(model, chosen, {"v-nlls": vertical, "n-nlls": normal, **lines}, options)
+    if not options.intervals:
+        return fit
     notes = [
         Note("rows_left_out", f"To avoid dividing by 0, {listing(methods)} left out {rows}.")
         for rows, methods in left_out.items()
     ]
-    fit = replace(fit, notes=(*_shape_warning(fit), *fit.notes, *notes))
+    fit = replace(fit, notes=(*_shape_warning(curve, fit), *fit.notes, *notes))
     try:
         return _with_eta_star(fit, notation, plane())
     except InputError:  # n-NLLS needs the same plane, so its note gives the reason
         return fit
 
 
-def _shape_warning(fit: Fit) -> list[Note]:
-    name, value = fit.parameters[1].name, fit.parameters[1].value
+def _shape_warning(curve: Curve, fit: Fit) -> list[Note]:
+    label, value = curve.label(fit.parameters[1].name), fit.parameters[1].value
     if value >= 0 or any(note.code == "undetermined" for note in fit.notes):
         return []
-    message = f"{name} is negative, so this is not a curve that rises to a plateau. {_ADVICE}"
+    message = f"{label} is negative, so this is not a curve that rises to a plateau. {curve.advice}"
     return [Note("undetermined", message, "warning")]
 
 
@@ -186,13 +170,15 @@ def _with_eta_star(fit: Fit, notation: Notation, plane: Plane) -> Fit:
     return replace(first, alternatives={other.method: other for other in others})
 
 
-def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bool) -> Fit:
+def _fit_normal(
+    notation: Notation, curve: Curve, plane: Plane, vertical: Fit, *, one_step: bool
+) -> Fit:
     """n-NLLS, starting from the v-NLLS fit."""
-    curve, sample = notation.curve, vertical.sample
+    sample = vertical.sample
     free = [index for index, parameter in enumerate(vertical.parameters) if not parameter.fixed]
     found = plane.fit(notation.converted(np.array([*vertical.values.values()])), free)
     if not np.isfinite(found).all():
-        raise InputError("method", f"n-NLLS did not converge on these data. {_ADVICE}")
+        raise InputError("method", f"n-NLLS did not converge on these data. {curve.advice}")
     values = vertical.values | {curve.names[i]: float(notation.converted(found)[i]) for i in free}
     equation = Equation(curve.expression, values)
     surface = CurveSurface(equation, prepare(curve.expression, curve.names))
@@ -227,3 +213,9 @@ def _fit_normal(notation: Notation, plane: Plane, vertical: Fit, *, one_step: bo
         f"each {left_out} in turn.",
         notes=tuple(undetermined(parameters, curve)),
     )
+
+
+from .old_names import by_name  # noqa: E402
+
+fit_michaelis_menten = by_name("michaelis-menten")
+fit_langmuir = by_name("langmuir")
