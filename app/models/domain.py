@@ -1,5 +1,6 @@
 """The values of a predictor for which a model means something."""
 
+import re
 from dataclasses import dataclass
 from math import inf, nextafter
 
@@ -9,6 +10,8 @@ from ..messages import InputError, named_rows
 
 ABOVE_ZERO = nextafter(0, 1)
 BELOW_ONE = nextafter(1, 0)
+_LIQUID_NITROGEN, _WARMEST_AT_LEAST = 77, 200
+_DEGREES = re.compile(r"(?i:celsius|fahrenheit|deg[\s._]?[cf]\b)|[℃℉]|[°º] ?[CF]|[(\[/_] ?[CF]\b")
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Domain:
             outside = (column < self.low) | (column > self.high)
             refuse_rows(sample, outside, field, self.need, self.remedy)
 
+    def check_label(self, field: str, label: str) -> None:
+        """A column's heading and unit may show what its values cannot."""
+
 
 @dataclass(frozen=True)
 class Kelvins(Domain):
@@ -32,17 +38,22 @@ class Kelvins(Domain):
     need: str = "A temperature must be in kelvins, and so above 0"
     low: float = ABOVE_ZERO
     remedy: str = "For degrees Celsius, transform x by x + 273.15."
-    warmest_above: float = 200.0
 
     def check(self, sample: Sample) -> None:
         super().check(sample)
-        if sample.size and (warmest := sample.predictors[0].max()) <= self.warmest_above:
+        x = sample.predictors[0]
+        if x.size and (x.min() < _LIQUID_NITROGEN or x.max() <= _WARMEST_AT_LEAST):
             raise InputError(
                 sample.predictor_fields[0],
-                f"Temperatures must be in kelvins, and these go no higher than {warmest:g}. "
+                f"Temperatures must be in kelvins, and these run from {x.min():g} to {x.max():g}. "
                 f"{self.remedy} If they really are that cold, use the Arrhenius preset of the "
                 "formula calculator.",
             )
+
+    def check_label(self, field: str, label: str) -> None:
+        if _DEGREES.search(label):
+            message = f"Temperatures must be in kelvins, and this column is “{label.strip()[:40]}”."
+            raise InputError(field, f"{message} {self.remedy}")
 
 
 CONCENTRATIONS = Domain("A concentration must be 0 or more")
