@@ -50,7 +50,7 @@ def with_radians(
             f"“{label}” is in degrees and {function} takes radians, so its factor is in radians "
             f"for each degree. To work in degrees throughout, write {function}(radians(…))."
         )
-        return expression, (Note("degrees", message),)
+        return expression, (Note("degrees", message, "warning"),)
     return expression, ()
 
 

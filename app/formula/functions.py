@@ -2,6 +2,7 @@
 
 import re
 
+from .conditions import CHOICES
 from .evaluation import FUNCTIONS
 
 ARGUMENTS = "uvwpq"
@@ -43,7 +44,6 @@ _OF_SEVERAL = {
     ("heaviside", 2): "step(u) + (v - 1)*step(u)*step(-u)",
     ("frac", 2): "u/v",
     ("clip", 3): "min(max(u, v), w)",
-    ("if ifelse where", 3): "u*v + (1 - u)*w",
     # R's self-starting models.
     ("ssmicmen", 3): "v*u/(w + u)",
     ("sslogis", 4): "v/(1 + exp((w - u)/p))",
@@ -57,7 +57,7 @@ DEFINITIONS: dict[tuple[str, int], str] = {
 } | {(name, count): text for (names, count), text in _OF_SEVERAL.items() for name in names.split()}
 """By name in lower case and number of arguments, which are called as in `ARGUMENTS`."""
 
-_NAMES = {*FUNCTIONS, *EXTREMES, *(name for name, _ in DEFINITIONS)}
+_NAMES = {*FUNCTIONS, *EXTREMES, *CHOICES, *(name for name, _ in DEFINITIONS)}
 # The others are ordinary names where no bracket follows, as in "base + step".
 _RESERVED = {*FUNCTIONS, *_ON_PAPER} - {"sign", "step", "erfc"}
 _ANY = "|".join(sorted(_RESERVED, key=len, reverse=True))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, reduce
 
 from .algebra import ONE
+from .conditions import CHOICES, choice, comparison
 from .evaluation import FUNCTIONS
 from .expression import Call, Expression, Negation, Number, Operation, Pi, Symbol
 from .functions import ARGUMENTS, DEFINITIONS, EXTREMES, is_function
@@ -48,6 +49,8 @@ def _call(token: Token, arguments: list[Expression]) -> Expression:
         return Call(name, arguments[0])
     if name in EXTREMES and len(arguments) > 1:
         return reduce(partial(Operation, "min" if name == "min" else "max"), arguments)
+    if name in CHOICES and len(arguments) == 3:
+        return choice(*arguments)
     if definition := DEFINITIONS.get((name, len(arguments))):
         values = dict(zip(ARGUMENTS, arguments, strict=False))
         return tree(tokenize(definition), lambda argument, _: values[argument.text])
@@ -55,7 +58,8 @@ def _call(token: Token, arguments: list[Expression]) -> Expression:
     if name in FUNCTIONS or 1 in counts:
         message = f"{token.text} takes one value. Write decimals with a point."
     else:
-        message = f"{token.text} takes {max(counts, default=2)} values, separated by commas."
+        wanted = max(counts, default=3 if name in CHOICES else 2)
+        message = f"{token.text} takes {wanted} values, separated by commas."
     raise FormulaError(message, token.position)
 
 
@@ -108,13 +112,10 @@ class _Parser:
         return FormulaError(message, token.position)
 
     def comparison(self) -> Expression:
-        """1 where it holds, and 0 elsewhere."""
         left = self.sum()
         if self.next.text not in ("<", "<=", ">", ">="):
             return left
-        sign, right = self.take().text, self.sum()
-        gap = Operation("-", left, right) if sign in (">=", "<") else Operation("-", right, left)
-        return Call("step", gap) if "=" in sign else Operation("-", ONE, Call("step", gap))
+        return comparison(left, self.take().text, self.sum())
 
     def sum(self) -> Expression:
         total = self.product()

@@ -54,6 +54,8 @@ PASTED = [
     ("y ~ SSmicmen(x, V.max, K)", "V.max*x/(K + x)"),
     ("p[0]*np.power(x, p[1])", "p0*x^p1"),
     ("Y=IF(X<X0, a*X, a*X0)", "a*min(x, X0)"),
+    ("Y=IF(X<k, c, c + (X - k)^b)", "c + max(x - k, 0)^b"),
+    ("np.where(k >= x, a*sqrt(k - x), 0)", "sqrt(max(k - x, 0))*a"),
     ("a*(x > k)*(x - k)", "a*max(x - k, 0)"),
     ("a*np.maximum(x - k, 0) + step", "a*max(x - k, 0) + step"),
     ("a*(x - x_1)", "a*(x - x_1)"),
@@ -166,7 +168,7 @@ def test_a_mangled_paste_is_read_or_refused_and_never_crashes():
         ("a*cos(x)", "phase (rad)", "a*cos(x)", None),
         ("a*cos(x*pi/180)", "Angle (deg)", "a*cos(x*pi/180)", None),
         ("a*cos(x/57.3)", "Angle (deg)", "a*cos(x/57.3)", None),
-        ("a*sin(b*x)", "Angle (deg)", "a*sin(b*x)", "info"),
+        ("a*sin(b*x)", "Angle (deg)", "a*sin(b*x)", "warning"),
         ("a*sin(x)", "T (°C)", "a*sin(x)", "warning"),
     ],
 )
