@@ -7,7 +7,8 @@ from ...analysis.grouped import GroupedFit
 from ...fitting.fit import LineFit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
-from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested
+from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
+from ..rounding import to_uncertainty
 from ..single.method_line import about_errors, fitted, method_of
 from ..single.named import NamedFit
 
@@ -58,8 +59,9 @@ def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
         return ""
     if (ratio := second.ratios.get(name)) and not isnan(ratio.low):
         details = bracketed(interval(ratio, named.level))
-        times = plus_minus(ratio).partition(" ±")[0]
-        return f"For {second.name}, {named.symbol(name)} is {times} times that for {first.name}{details}."
+        times = to_uncertainty(ratio.value, uncertainty_of(ratio), briefly=True).typeset
+        subject = f"For {second.name}, {named.symbol(name)}"
+        return f"{subject} is {times} times that for {first.name}{details}."
     if difference := second.differences.get(name):
         size = scaled(difference, -1 if difference.value < 0 else 1)
         way = "lower" if difference.value < 0 else "higher"
