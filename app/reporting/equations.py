@@ -9,12 +9,10 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..design.design import Design
-from ..design.transforms import Transform
 from ..fitting.fit import Fit
 from ..formula.algebra import substitute
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Number, Symbol, Variable
-from ..reading import Column
 from ..typography import superscript
 from .dates import python_imports, python_time, spreadsheet_time
 from .notation import Notation
@@ -25,7 +23,8 @@ from .undoing import undone
 _MOST_DIGITS_BEFORE_CENTRING = 13
 _PROBE_ROWS = 200
 _WHOLE_POWER = re.compile(r"\^(?:(\d+)(?![\d.×])|\((−\d+)\))")
-_BEFORE_LETTER = re.compile(r"(?<![\w.^])([\d.]+)·(?=[xy](?![A-Za-z\d_. ]| \w)|[xy] [+−])")
+# 2·x is written 2x.
+_BEFORE_LETTER = re.compile(r"(?<![\w.^/])([\d.]+)·(?=[xy](?![A-Za-z\d_. ]| \w)|[xy] [+−])")
 
 
 @dataclass(frozen=True)
@@ -123,9 +122,8 @@ class PrintedEquation:
         return "=" + notation.write(self._runnable, cells)
 
 
-def printed_equation(fit: Fit, design: Design | None = None) -> PrintedEquation:
+def printed_equation(fit: Fit, design: Design) -> PrintedEquation:
     """The first form, with the fewest digits, that gives back the fitted values."""
-    design = design or _unchanged(fit)
     if design.response.column.field != fit.sample.response_field:  # y on x, beside x on y
         design = Design((design.response,), design.predictors[0])
     points, size = fit.sample.predictors, fit.sample.size
@@ -174,9 +172,3 @@ def _rounded(equation: Equation, digits: int) -> Equation:
 def _substituted(equation: Equation) -> Expression:
     numbers = {name: Number(value) for name, value in equation.values.items()}
     return substitute(equation.expression, numbers)
-
-
-def _unchanged(fit: Fit) -> Design:
-    fields, none = (*fit.sample.predictor_fields, fit.sample.response_field), np.empty(0)
-    *predictors, response = (Transform(Column(field, "", none, none)) for field in fields)
-    return Design(tuple(predictors), response)

@@ -55,7 +55,9 @@ def exported_columns(result: Result) -> list[pl.Series]:
 def csv_export(result: Result) -> bytes:
     columns = exported_columns(result)
     content = io.BytesIO()
-    headings = (_as_field(" ".join(column.name.split())) for column in columns)
+    headings = [" ".join(column.name.split()) for column in columns]
+    all_quoted = any(map(_NEEDS_QUOTES.search, headings))
+    headings = [_as_field(heading, is_quoted=all_quoted) for heading in headings]
     content.write(f"{','.join(headings)}\r\n".encode("utf-8-sig"))
     pl.DataFrame({str(place): _guarded(each) for place, each in enumerate(columns)}).write_csv(
         content,
@@ -105,7 +107,9 @@ def _guarded(column: pl.Series) -> pl.Series:
     return pl.Series([*map(_as_field, column.dtype.categories)]).gather(column.to_physical())
 
 
-def _as_field(text: str) -> str:
+def _as_field(text: str, *, is_quoted: bool = False) -> str:
     """Quotes alone are not enough: where semicolons separate, one in mid-cell is just a sign."""
     text = _LIKE_A_FORMULA.sub(r"\1'", text)
-    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+    if is_quoted or _NEEDS_QUOTES.search(text):
+        return '"' + text.replace('"', '""') + '"'
+    return text

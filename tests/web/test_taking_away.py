@@ -29,6 +29,7 @@ def spreadsheet_value(formula, point):
     """A spreadsheet's rules: a sign binds before a power, and powers run from the left."""
     tokens = re.findall(r"[\d.]+(?:e[-+]?\d+)?|\w+|\S", formula.removeprefix("="))[::-1]
     functions = {"EXP": math.exp, "LN": math.log, "LOG": math.log, "PI": lambda: math.pi}
+    functions |= {"SIN": math.sin, "MIN": min, "MAX": max}
     levels = [
         {"+": float.__add__, "-": float.__sub__},
         {"*": float.__mul__, "/": float.__truediv__},
@@ -105,6 +106,7 @@ def test_the_equation_has_the_digits_and_the_form_that_it_needs(api):
             {"x": "2024-01-05 10:15:30.25\n2024-02-01 00:00\n2024-06-14 23:59", "y": "1,2,4"},
             {},
         ),
+        ("linear", {**EIGHT, "y_transform": "ln(y)", "y_error": "5%"}, {"y_transform": "ln(y)"}),
         ("linear", {"x": "10:15\n10:45\n12:00", "y": "1,2,4"}, {}),
     ],
 )
@@ -118,6 +120,36 @@ def test_exported_csv_reads_back_to_the_same_fit(client, api, name, data, option
         client.post(f"/api/{name}", data=fields).json["parameters"]
         == api(name, **data)["parameters"]
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "options"),
+    [
+        ("linear", {"x_column": "x", "y_column": "y", "group_column": "kind"}, {}),
+        ("linear", {"x_column": "x", "y_column": ["y", "z"], "y_as": "groups"}, {}),
+        ("multiple", {"x_column": ["x", "kind"], "y_column": "y"}, {}),
+        ("multiple", {"x_column": ["x", "run"], "y_column": "y", "categorical": "run"}, {}),
+        ("multiple", {"x_column": ["x"], "y_column": "y"}, {"terms": "ln(z)"}),
+    ],
+)
+def test_groups_and_categories_read_back(client, api, name, fields, options):
+    table = {
+        "x": [1, 2, 3, 4, 5, 6, 7, 8, 9],
+        "y": [2, 5, 7, 4, 9, 11, 8, 13, 17],
+        "z": [1, 4, 2, 8, 5, 7, 3, 9, 6],
+        "run": [10, 10, 20, 20, 30, 30, 10, 20, 30],
+        "kind": ["+ drug", 'a, "b";=1', "'07"] * 3,
+    }
+    fields = {"table": table, **fields, **options}
+    exported = client.post(f"/api/{name}", json={**fields, "download": "csv"}).data
+    again = client.post(f"/api/{name}", data={"file": (io.BytesIO(exported), "a.csv"), **options})
+
+    assert again.status_code == 200, again.text
+
+    def fits(answer):
+        return [(each.get("name"), each["parameters"]) for each in answer.get("groups", [answer])]
+
+    assert fits(again.json) == fits(api(name, **fields))
 
 
 def test_links_and_files_from_the_first_release_still_open(client):
