@@ -1,4 +1,4 @@
-"""The Python examples in the docs. CI runs this file on the installed wheel too."""
+"""The Python examples in the docs. CI runs them on the installed wheel too."""
 
 import doctest
 from pathlib import Path
