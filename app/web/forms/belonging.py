@@ -31,9 +31,12 @@ def is_other_source(fields: Fields, memory: Memory, file: bytes | None) -> bool:
 
 def forget_part(fields: Fields, memory: Memory, *, is_other: bool) -> None:
     """A sheet belongs to its file, and a block and a layout to their sheet."""
-    if is_other or (memory.part and fields.get("sheet", "") != memory.part[0]):
-        for name in PART_FIELDS[0 if is_other else 1 :]:
-            fields.poplist(name)
+    if is_other:
+        fields.poplist("sheet")
+    if is_other or memory.part[:1] not in ((), part_of(fields)[:1]):
+        fields.poplist("block")
+        if memory.part[2:] == part_of(fields)[2:]:  # A new layout is meant for the new table.
+            fields.poplist("layout")
 
 
 def forget_columns(fields: Fields) -> None:

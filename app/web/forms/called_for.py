@@ -17,7 +17,7 @@ from .roles import index_of
 from .standing import FIXED, fixed_spec, looking, standing_specs, ticks
 
 _ON_CALL = {"variable", "group_column", "y_as", "share", "reference", "time_unit", "points"}
-_ON_CALL |= {"layout", "group", "azimuth"}
+_ON_CALL |= {"layout", "group", "azimuth", "errors"}
 _OF_ONE_PREDICTOR = ("predict_y", "replicates", "unknowns", "group")
 _MOST_FIXED = 40
 _MOST_ROWS_TRIED = 10_000
@@ -40,7 +40,7 @@ class Situation:
 
     def is_set(self, spec: FieldSpec) -> bool:
         sent = self.fields.getlist(spec.name)
-        return is_filled(self.fields, spec.name) and sent != [str(spec.default)]
+        return bool(sent) and sent != [str(spec.default)] and is_filled(self.fields, spec.name)
 
 
 def controls_for(situation: Situation) -> dict[str, FieldSpec]:
@@ -52,7 +52,8 @@ def controls_for(situation: Situation) -> dict[str, FieldSpec]:
         for name, spec in standing.items()
         if name not in absent or situation.is_set(spec)
     }
-    specs.pop("reference", None)
+    for name in ("reference", "group_column"):  # These are menus of what the data hold.
+        specs.pop(name, None)
     specs |= {name: standing[name] for name in _plain_calls(situation) if name in standing}
     for shape in (_variable, _group_by, _sharing, _references, _several_predictors, _models):
         specs |= dict(shape(situation, standing))
@@ -67,6 +68,9 @@ def _plain_calls(situation: Situation) -> Iterator[str]:
         yield "group"
     if situation.predictors == 2:
         yield "azimuth"
+    has_typed_errors = any(is_filled(situation.fields, name) for name in ("x_error", "y_error"))
+    if has_typed_errors or (dataset and dataset.error_columns):
+        yield "errors"
     if dataset is None:
         return
     if len(dataset.response.positions) > 1:

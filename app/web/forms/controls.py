@@ -69,6 +69,8 @@ def entries(values: list[str]) -> list[str]:
 
 def rendered(specs: Specs, fields: Fields, errors: Mapping[str, str]) -> dict[str, Markup]:
     """Each control with its label, hint and message."""
+    if not specs:
+        return {}
     form = BaseForm({key: _unbound(key, spec) for key, spec in specs.items()})
     form.process(fields)
     control = macro("form/control.html", "control")

@@ -1,7 +1,7 @@
 """Carry a form's data to another calculator, without the options that do not suit it."""
 
 from ...analysis.decoding import decode
-from ...analysis.fields import fields_of
+from ...analysis.fields import FIELDS, fields_of
 from ...messages import InputError, Note, listing
 from ...models.declaration import Calculator
 from ...reading import Limits
@@ -10,7 +10,8 @@ from ..serving.submission import Fields
 from .lists import is_filled
 
 _OF_ONE_MODEL = ("method", "fix_", "start", "bounds", "derive", "share", "x_scale", "show")
-_NEVER_MISSED = ("method", "x_scale", "show", "degree", "formula", "errors", "azimuth")
+_NEVER_MISSED = {"method", "x_scale", "show", "degree", "formula", "variable", "models", "formulas"}
+_NEVER_MISSED |= {"errors", "azimuth"}
 
 
 def move(calculator: Calculator, fields: Fields, asked: Fields, limits: Limits) -> list[Note]:
@@ -25,10 +26,14 @@ def move(calculator: Calculator, fields: Fields, asked: Fields, limits: Limits) 
     for name in _refused(calculator, fields, limits):
         missed.append(name)
         del fields[name]
-    if missed := [name for name in missed if name not in _NEVER_MISSED]:
+    if missed := [_label(name) for name in missed if name not in _NEVER_MISSED]:
         message = f"Not carried over from the last calculator: {listing(missed)}."
         return [Note("left_behind", message)]
     return []
+
+
+def _label(name: str) -> str:
+    return f"“{FIELDS[name].label}”" if name in FIELDS else name.replace("fix_", "the fixed ")
 
 
 def _refused(calculator: Calculator, fields: Fields, limits: Limits) -> list[str]:

@@ -9,6 +9,7 @@ from ...models.catalogue import CALCULATORS, FAMILIES
 from ...models.declaration import Model, Predictors
 from ...typography import subscripted
 from ..pictures import DEFAULT_DRAWN
+from .belonging import GRID_FIELDS
 
 FIXED = "fix_"
 WITH_THE_DATA = ("group_column", "y_as", "share", "reference", "time_unit")
@@ -63,13 +64,16 @@ def list_spec(calculator: str, name: str) -> FieldSpec:
 @cache
 def standing_specs(name: str) -> dict[str, FieldSpec]:
     calculator, specs = CALCULATORS[name], dict(fields_of(name))
+    for field in GRID_FIELDS:
+        specs.pop(field, None)
     for field in specs.keys() & _ROWS:
         specs[field] = looking(specs[field], rows=_ROWS[field])
     for field in specs.keys() & {"x_transform", "y_transform"}:
         specs[field] = looking(specs[field], menu=[each.format(field[0]) for each in _TRANSFORMS])
-    if "draw" in specs:
-        drawn = replace(specs["draw"], default=tuple(DEFAULT_DRAWN), hint="")
-        specs["draw"] = ticks(drawn, _DRAWN, when_none="nothing")
+    drawn = replace(specs["draw"], default=tuple(DEFAULT_DRAWN), hint="")
+    has_others = isinstance(calculator, Model) and bool(calculator.about_methods)
+    offered = {name: label for name, label in _DRAWN.items() if has_others or name != "methods"}
+    specs["draw"] = ticks(drawn, offered, when_none="nothing")
     if "models" in specs:
         specs["models"] = _models_spec(specs["models"])
     if "weights" in specs and calculator.predictors in (Predictors.TWO, Predictors.ANY):

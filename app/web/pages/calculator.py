@@ -42,6 +42,8 @@ def calculator_page(job: Job, calculator: Calculator) -> Reply:
 def refused_page(job: Job, calculator: Calculator, message: str, status: int) -> Reply:
     """Keeps what was typed, and reads none of it, since that may be what failed."""
     draft = draft_of(calculator, read_submission(job), job.settings.limits)
+    if draft.reads_file:
+        draft.fields["table"] = ""  # Or the text of an earlier table would be taken for the file.
     outcome = Outcome(error=InputError("request", message))
     return replace(
         _page(job, calculator, replace(draft, reads_file=False), outcome, None), status=status

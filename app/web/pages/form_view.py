@@ -2,32 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from zlib import crc32
 
 from markupsafe import Markup
-from werkzeug.datastructures import MultiDict
 
 from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
 from ...formula.tokens import FormulaError
-from ...models.declaration import Calculator, Predictors
+from ...models.declaration import Calculator
 from ..forms.belonging import COLUMN_FIELDS
-from ..forms.called_for import Situation, controls_for
+from ..forms.called_for import controls_for
 from ..forms.controls import rendered
 from ..forms.draft import Draft
 from ..forms.files import as_carried
 from ..forms.lists import is_filled, predictor_names, rename_first_list
 from ..forms.memory import Memory
-from ..forms.standing import FIXED, FOLDS, WITH_THE_DATA, list_spec, standing_specs
+from ..forms.standing import list_spec, standing_specs
 from ..pictures import DEFAULT_DRAWN
 from ..serving.job import Job
 from .grid_view import GridView, grid_view
+from .layout import Controls, laid_out
 from .outcome import Outcome
 from .remembering import remembered
 from .situation import names_understood, situation_of
-
-_END_OF_BOX = "</textarea>"
 
 
 @dataclass(frozen=True)
@@ -36,33 +33,6 @@ class Problem:
     control: str
     """The id of the place where it can be mended, if there is one."""
     label: str
-
-
-@dataclass(frozen=True)
-class DataBox:
-    """Megabytes may pass through it, which escaping and joining would copy several times."""
-
-    opening: Markup
-    text: str
-    closing: Markup
-
-
-@dataclass(frozen=True)
-class Fold:
-    title: str
-    controls: Sequence[Markup]
-    is_open: bool
-
-
-@dataclass(frozen=True)
-class Controls:
-    leading: Sequence[Markup]
-    size: Markup
-    lists: Sequence[DataBox]
-    can_add_list: bool
-    table: DataBox
-    with_the_data: Sequence[Markup]
-    folds: Sequence[Fold]
 
 
 @dataclass(frozen=True)
@@ -114,8 +84,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
 
     controls = None
     if not job.is_in_place or "whole_form" in fields or memory.controls != draft.memory.controls:
-        can_add = calculator.predictors is Predictors.ANY and len(lists) < limits.predictors
-        controls = _controls(job, situation, specs, [*lists, "y"], errors, can_add_list=can_add)
+        controls = laid_out(situation, specs, lists, errors, job)
     needs_carrying = not job.is_in_place and (memory.sheets or not is_filled(fields, "table"))
     carried = as_carried(draft.file, job.settings) if needs_carrying and draft.file else ""
     return FormView(
@@ -124,7 +93,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
         problems,
         errors,
         draft.uses_table,
-        [*rendered(parts, fields, errors).values()] if parts else [],
+        [*rendered(parts, fields, errors).values()],
         grid,
         bool(memory.file),
         carried,
@@ -165,9 +134,7 @@ def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str)
     def place(field: str) -> tuple[str, str]:
         if field in ("x", "x1"):
             field = first_list
-        if field in COLUMN_FIELDS and not (
-            field == "group_column" and field in specs and specs[field].choices
-        ):
+        if field in COLUMN_FIELDS and field not in specs:
             return "columns", FIELDS[field].label
         if field == "file":
             return "file", "File"
@@ -193,68 +160,3 @@ def _formula_fault(draft: Draft, outcome: Outcome) -> tuple[str, str, str] | Non
         return None
     text, place = draft.fields.get("formula", "").replace("\r\n", "\n"), error.position
     return text[:place], text[place : place + 1] or " ", text[place + 1 :]
-
-
-@cache
-def _untouched(calculator: str, name: str) -> Markup:
-    spec = standing_specs(calculator).get(name) or list_spec(calculator, name)
-    return rendered({name: spec}, MultiDict(), {})[name]
-
-
-def _controls(
-    job: Job,
-    situation: Situation,
-    specs: Mapping[str, FieldSpec],
-    lists: Sequence[str],
-    errors: Mapping[str, str],
-    *,
-    can_add_list: bool,
-) -> Controls:
-    calculator, fields = situation.calculator, situation.fields
-    standing, boxes = standing_specs(calculator.name), (*lists, "table")
-    leading = [name for name in (*calculator.leading, "variable") if name in specs]
-
-    def placed(names: Sequence[str]) -> list[str]:
-        keys: list[str] = []
-        for name in names:
-            if name in (FIXED, "reference"):
-                keys += [key for key in specs if key.startswith(name)]
-            elif name in specs and name not in leading:
-                keys.append(name)
-        return keys
-
-    beside, folds = placed(WITH_THE_DATA), {title: placed(each) for title, each in FOLDS.items()}
-    shown = [*leading, "n", *beside, *(key for keys in folds.values() for key in keys)]
-    in_use = {key for key in shown if key in errors or situation.is_set(specs[key])}
-    fresh = {
-        key: specs[key] for key in shown if key in in_use or specs[key] is not standing.get(key)
-    }
-    html = rendered(fresh, fields, errors) if fresh else {}
-    if faulty := {name: specs[name] for name in boxes if name in errors}:
-        html |= rendered(faulty, MultiDict(), errors)
-
-    def control(key: str) -> Markup:
-        return html.get(key) or _untouched(calculator.name, key)
-
-    def box(name: str) -> DataBox:
-        opening, end, closing = control(name).partition(Markup(_END_OF_BOX))
-        return DataBox(opening, "" if job.is_in_place else fields.get(name, ""), end + closing)
-
-    return Controls(
-        [*map(control, leading)],
-        control("n"),
-        [*map(box, lists)],
-        can_add_list,
-        box("table"),
-        [*map(control, beside)],
-        [
-            # A fold stays open while it holds a message, or anything that changes the answer.
-            Fold(
-                title,
-                [*map(control, keys)],
-                any(key in (errors if title == "Plot" else in_use) for key in keys),
-            )
-            for title, keys in folds.items()
-            if keys
-        ],
-    )

@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 from ...analysis.decoding import is_field
-from ...analysis.fields import fields_of
+from ...analysis.fields import FIELDS, fields_of
 from ...models.declaration import Calculator
 from ...reading import Table
 from ..forms.belonging import COLUMN_FIELDS
@@ -19,7 +19,7 @@ def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> s
     """From the fields that were calculated. None if it would be too long."""
     if table and not is_filled(fields, "table"):
         return None
-    specs, pairs = fields_of(calculator.name), []
+    specs, pairs = FIELDS | fields_of(calculator.name), []
     left_out = {*_OF_THE_VISIT, *((*predictor_lists(fields), "y") if table else ("table",))}
     for name, values in fields.lists():
         if name in left_out or not is_filled(fields, name) or not is_field(name):

@@ -1,52 +1,55 @@
-"""A small picture of each calculator's curve, from the fit to its example."""
+"""A small picture of each calculator's curve, over the range of its example."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
 from ...analysis.decoding import decode
-from ...analysis.grouped import GroupedFit
-from ...analysis.ranking import Ranking
 from ...analysis.run import analyse
-from ...arrays import Floats
-from ...fitting.fit import Fit
+from ...analysis.single import SingleFit
+from ...arrays import Floats, Points
+from ...formula.evaluation import value_of
 from ...models.catalogue import CALCULATORS
+from ...models.declaration import Calculator, Model
 from ...reading import Limits
 
 WIDTH, HEIGHT = 120, 80
 _PLACES = 41
-_CURVES = 3
+_FOR_SEVERAL_MODELS = ("linear", "michaelis-menten", "logistic-growth")
 
 
 @cache
 def sketch(name: str) -> str:
     """As an SVG path in a box of WIDTH by HEIGHT."""
-    calculator, limits = CALCULATORS[name], Limits()
-    request = decode(calculator, calculator.example, limits)
-    result = analyse(request, limits)
-    if isinstance(result, Ranking):
-        fits = [entry.fit for entry in result.entries[:: len(result.entries) // _CURVES or 1]]
-    elif isinstance(result, GroupedFit):
-        fits = [group.result.fit for group in result.fitted]
-    else:
-        fits = [result.fit]
-    curves = np.array([each for fit in fits for each in _curves(fit, request.x_scale == "log")])
-    low, high = np.nanmin(curves), np.nanmax(curves)
-    heights = HEIGHT * (high - curves[:_CURVES]) / ((high - low) or 1)
-    return "".join(map(_path, heights))
-
-
-def _curves(fit: Fit, is_log: bool) -> list[Floats]:
-    """With further predictors, one curve each for their least, middle and greatest values."""
-    x, *others = fit.sample.predictors
-    if is_log:
+    calculator = CALCULATORS[name]
+    if not isinstance(calculator, Model):
+        return "".join(map(sketch, _FOR_SEVERAL_MODELS))
+    x, *others = _example_predictors(calculator)
+    if calculator.defaults.get("x_scale") == "log":
         places = np.geomspace(x[x > 0].min(), x.max(), _PLACES)
     else:
         places = np.linspace(x.min(), x.max(), _PLACES)
-    return [
-        fit.surface.values((places, *(np.full(_PLACES, np.quantile(o, level)) for o in others)))
-        for level in ((0, 0.5, 1) if others else (0,))
-    ]
+    height = _example_curve(calculator)
+    # With further predictors, a curve each for their least, middle and greatest values.
+    levels = np.linspace([*map(np.min, others)], [*map(np.max, others)], 3 if others else 1)
+    curves = np.array([height((places, *(np.full(_PLACES, v) for v in each))) for each in levels])
+    low, high = np.nanmin(curves), np.nanmax(curves)
+    return "".join(map(_path, HEIGHT * (high - curves) / ((high - low) or 1)))
+
+
+def _example_predictors(calculator: Calculator) -> list[Floats]:
+    lists = [text for name, text in calculator.example.items() if name.rstrip("0123456789") == "x"]
+    return [np.array(text.split(","), dtype=np.float64) for text in lists]
+
+
+def _example_curve(model: Model) -> Callable[[Points], Floats]:
+    """Typical values spare the front page a fit for each model."""
+    if model.typical:
+        return partial(value_of, model.curve.expression, model.typical)
+    result = analyse(decode(model, model.example, Limits()), Limits())
+    assert isinstance(result, SingleFit)
+    return result.fit.surface.values
 
 
 def _path(heights: Floats) -> str:
