@@ -1,0 +1,92 @@
+"""Every field has a control, which appears when the data call for it and goes into the link."""
+
+from urllib.parse import urlencode
+
+import pytest
+
+from leastwise.analysis.fields import FIELDS
+from leastwise.web.forms.belonging import GRID_FIELDS
+from leastwise.web.forms.standing import FOLDS, WITH_THE_DATA
+from tests.pages import Visitor
+
+LISTS = {"x": "1,2,3,4,5,6,7", "y": "2.1,3.9,6.2,7.8,10.3,11.7,14.4"}
+LABELLED = "c,v,state\n1,2.1,on\n2,3.9,on\n3,6.2,on\n4,8,on\n1,3.2,off\n2,5.8,off\n3,9.1,off\n4,12,off"
+ON_CALL = "#group_column, #y_as, #share, #reference, #time_unit, #variable, #points, #errors"
+
+
+def controls_called_for(visitor):
+    return {each["id"] for each in visitor.page.select(ON_CALL)}
+
+
+def test_every_field_has_a_place():
+    placed = {*GRID_FIELDS, *WITH_THE_DATA, *(name for fold in FOLDS.values() for name in fold)}
+    first_screen = {"n", "table", "source", "sheet", "block", "formula", "variable"}
+    assert FIELDS.keys() - placed - first_screen == {"rows", "show", "download", "figure"}
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "expected"),
+    [
+        ("linear", {}, set()),
+        ("linear", LISTS, set()),
+        ("linear", LISTS | {"y_error": "0.2"}, {"errors"}),
+        ("linear", {"table": LABELLED}, {"group_column", "points"}),
+        ("linear", {"table": LABELLED, "group_column": "state"}, {"group_column", "share", "points"}),
+        ("linear", {"table": "c,Rep 1,Rep 2\n1,2,3\n2,4,5\n3,7,7"}, {"y_as", "points"}),
+        ("linear", {"x": "2024-01-01\n2024-02-01\n2024-04-01", "y": "1,2,4"}, {"time_unit"}),
+        ("multiple", {"table": LABELLED, "x_column": ["c", "state"], "y_column": "v"}, {"reference"}),
+        ("formula", LISTS | {"formula": "p*q + r"}, {"variable"}),
+    ],
+)
+def test_controls_appear_when_called_for(client, name, fields, expected):
+    assert controls_called_for(Visitor(client, f"{name}?{urlencode(fields, True)}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "fields"),
+    [
+        ("linear", {"table": LABELLED, "group_column": "state", "share": "alpha"}),
+        ("linear", LISTS | {"group": "a,a,a,b,b,b,b", "weights": "1/X^2"}),
+        ("linear", {"table": "c,u,v\n1,2,3\n2,4,5\n3,7,7", "y_column": ["u", "v"], "y_as": "groups"}),
+        ("linear", LISTS | {"x_transform": "ln(x)", "y_transform": "y^2", "derive": "g = 2*beta"}),
+        ("linear", LISTS | {"standard_errors": "hc3", "unknowns": "A,5,5.2\nB,9,9.1"}),
+        ("linear", LISTS | {"draw": "prediction,equation", "x_min": "0", "y_max": "20"}),
+        ("linear", LISTS | {"draw": "nothing", "size": "column", "missing": "7.8"}),
+        ("linear", {"table": "t,1,2,3,4\nv,2,4,7,8", "layout": "rows"}),
+        ("plane", {"example": "1", "squares": "true", "fix_beta1_1": "0"}),
+        ("multiple", {"table": LABELLED, "x_column": ["c", "state"], "y_column": "v"}
+            | {"reference": "off", "terms": "ln(c)"}),
+        ("multiple", {"table": LABELLED, "y_column": "v", "x_column": "c", "categorical": "c"}),
+        ("formula", LISTS | {"formula": "k = 2*p\nk*q + r", "variable": "q", "bounds": "r >= 1"}),
+        ("formula", LISTS | {"formula": "a*x + b", "fix_b": "1"}),
+        ("compare", LISTS | {"models": "linear,growth", "formulas": "a*x\na*x^2"}),
+    ],
+)  # fmt: skip
+def test_a_link_its_form_and_its_own_link_give_one_result(client, name, fields):
+    def result(visitor):
+        assert visitor.status == 200, visitor.equation
+        return visitor.text("#result"), visitor.page.select_one("#plot")["src"]
+
+    visitor = Visitor(client, f"{name}?{urlencode(fields, True)}")
+    opened = result(visitor)
+    assert result(visitor.send()) == opened
+    assert result(Visitor(client, visitor.page.select_one("#share")["href"])) == opened
+
+
+def test_ticking_nothing_draws_nothing_and_the_usual_ticks_stay_out_of_the_link(client):
+    visitor = Visitor(client, "linear").send(**LISTS)
+    assert visitor.page.select_one("#share")["href"] == f"linear?x={LISTS['x']}&y={LISTS['y']}"
+    assert visitor.send(draw="nothing").page.select_one("#share")["href"].endswith("draw=nothing")
+
+
+def test_sharing_ends_with_the_groups(client):
+    visitor = Visitor(client, "linear").send(source="table", table=LABELLED).press("Group by state")
+    assert visitor.roles == ["x", "y", "group"]
+    visitor.send(share="beta").send(group_column="")
+    assert (visitor.status, visitor.has("#share"), visitor.has("[name=share]")) == (200, True, False)
+
+
+def test_a_formulas_names_are_explained(client):
+    visitor = Visitor(client, "formula").send(source="table", table=LABELLED, formula="v = k*c")
+    assert visitor.text(".understood dd") == "v c k"
+    assert visitor.has("#fix_k")

@@ -1,0 +1,67 @@
+import re
+
+import pytest
+
+from leastwise.models.catalogue import CALCULATORS
+from leastwise.web.pages.finder import search
+from leastwise.web.pages.sketches import HEIGHT, sketch
+from tests.pages import Visitor
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("4PL", "dose-response"),
+        ("monod", "michaelis-menten"),
+        ("Horton", "exponential-plateau"),
+        ("brain cousens", "hormesis"),
+        ("Tóth", "toth"),
+        ("freundlick", "freundlich"),
+        ("passing-bablok", "method-comparison"),
+        ("linear", "linear"),
+    ],
+)
+def test_a_search_knows_other_names_and_forgives_a_slip(query, name):
+    assert search(query)[0].name == name
+
+
+def test_a_search_works_without_a_script(client):
+    assert Visitor(client, "calculators?q=monod").text(".cards h3") == "Michaelis-Menten"
+    assert "None has that name" in Visitor(client, "calculators?q=<zzzz>").text("#found")
+
+
+def test_the_front_page_lists_all_with_the_classics_first_and_stays_light(client):
+    names = [link["href"] for link in Visitor(client, "").page.select(".cards a")]
+    assert (names[0], sorted(names)) == ("linear", sorted(CALCULATORS))
+    assert len(client.get("/").data) < 80_000
+    assert client.get("/sips").text.count("action=move") < 30
+
+
+def test_a_sketch_has_its_curves_shape():
+    heights = [HEIGHT - float(y) for y in re.findall(r",([\d.]+)", sketch("gaussian"))]
+    assert max(heights[10:-10]) == HEIGHT > 10 * max(heights[0], heights[-1])
+
+
+@pytest.mark.parametrize(
+    ("table", "suggested"),
+    [
+        ("x,y\n1,2.1\n2,3.9\n3,6.1\n4,7.9\n5,10.1\n6,12", "linear?"),
+        ("t,n\n0,10\n1,20.5\n2,39\n3,81\n4,158\n5,325\n6,640", "exponential?"),
+        ("a,b,c\n1,5,2\n2,3,9\n3,8,4\n4,1,7", "plane?"),
+        ("c,v,k\n1,2,p\n2,4,p\n3,7,p\n1,3,q\n2,6,q\n3,8,q", "group_column=k"),
+        ("day,level\n2020-01-01,3\n2021-01-01,4\n2022-01-01,6\n2023-01-01,6", "theil-sen"),
+        ("old,new\n10,10.4\n20,19.5\n31,31.9\n42,41\n55,56", "method-comparison?"),
+    ],
+)
+def test_suggestions_suit_the_paste_and_carry_it(client, table, suggested):
+    front = Visitor(client, "").send(table=table)
+    addresses = [button["formaction"] for button in front.page.select("#suggested button")]
+    assert front.has("#suggested img")
+    front.send(next(each for each in addresses if suggested in each))
+    assert (front.status, front.has("#equation"), front.fields()["table"]) == (200, True, table)
+
+
+def test_a_paste_that_cannot_be_read_is_kept_with_the_reason(client):
+    front = Visitor(client, "").send(table="just some words")
+    assert front.fields()["table"] == "just some words"
+    assert front.text("#suggested p") and not front.has("#suggested img")
