@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import re
+from urllib.parse import urljoin
 from xml.etree import ElementTree
 
 import openpyxl
@@ -60,7 +61,7 @@ class Visitor:
         if file is not None:
             fields["file"] = (io.BytesIO(file), "data")
         address = address or self.page.form["action"]
-        self._show(self.client.post(f"/{address.split('#')[0]}", data=fields))
+        self._show(self.client.post(urljoin("/", address).split("#")[0], data=fields))
         return self
 
     def press(self, label, **changes):

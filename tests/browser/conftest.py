@@ -2,20 +2,36 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from marionette_driver.marionette import Marionette
+from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import running_server
+
+expect.set_options(timeout=15_000)
+
+
+def installed(*programs):
+    path = next(filter(None, map(shutil.which, programs)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{programs[0]} is not on the PATH")
+    return path
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    """Playwright drives only its own build of Firefox, so this one is driven by Marionette."""
+    path, folder = installed("firefox-esr", "firefox"), str(tmp_path_factory.mktemp("firefox"))
+    driver = Marionette(bin=path, port=0, headless=True, workspace=folder, gecko_log=folder)
+    try:
+        driver.start_session()
+        yield driver
+    finally:
+        driver.cleanup()
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH")
+    path = installed("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=path, args=["--disable-background-networking"]
@@ -23,9 +39,9 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def address(browser):
+def address():
     # Under a prefix, so that any address that ignores it fails.
-    with running_server("--workers", "2", "--url-prefix", "/fit") as (_, address):
+    with running_server("--workers", "0", "--url-prefix", "/fit") as (_, address):
         yield address
 
 
@@ -43,7 +59,7 @@ def open_page(browser, address, request):
             "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
         )
         page.on(
-            "request", lambda sent: sent.url.startswith((address, "data:")) or problems.append(sent)
+            "request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or problems.append(sent)
         )
         return page
 

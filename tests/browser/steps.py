@@ -2,6 +2,13 @@
 
 from playwright.sync_api import expect
 
+EIGHT = {"x": "1,3,4,6,8,9,11,14", "y": "1,2,4,4,5,7,8,9"}
+ABC = "t,a,b\n1,2,3\n2,4,6\n3,6,9\n4,8,12\n5,10,15"
+
+
+def has_script(page):
+    return page.locator("html.has-script").count() > 0
+
 
 def press(page, name):
     with page.expect_response(lambda response: response.request.method == "POST"):
@@ -11,7 +18,12 @@ def press(page, name):
 
 def settle(page):
     page.wait_for_load_state()
-    expect(page.locator("#result")).not_to_have_attribute("aria-busy", "true")
+    expect(page.locator("#result:not([aria-busy], .out-of-date)")).to_be_attached()
+
+
+def take_effect(page):
+    """With a script, a change does so by itself."""
+    settle(page) if has_script(page) else press(page, "Calculate")
 
 
 def unfold(page, title):
@@ -19,16 +31,28 @@ def unfold(page, title):
     fold = page.locator("details", has=page.locator(f"summary:text-is('{title}')"))
     if fold.get_attribute("open") is None:
         fold.locator("summary").click()
-    if fold.locator(".on-open").count() and not page.locator("html.has-script").count():
+    if fold.locator(".on-open").count() and not has_script(page):
         fold.locator(".on-open").click()
     expect(fold.locator(".on-open")).to_have_count(0)
-    settle(page)
     return fold
 
 
 def choose(page, label, option):
-    page.get_by_label(label, exact=True).select_option(option)
-    settle(page)
+    page.get_by_label(label, exact=True).select_option(label=option)
+    take_effect(page)
+
+
+def upload(page, content):
+    page.locator("#source-table").check()
+    file = {"name": "data", "mimeType": "application/octet-stream", "buffer": content}
+    page.locator("#file").set_input_files(file if isinstance(content, bytes) else content)
+    take_effect(page)
+
+
+def move(page, menu, calculator):
+    page.locator("nav summary", has_text=menu).first.click()
+    press(page, calculator)
+    expect(page.locator("h1")).to_have_text(calculator)
 
 
 def type_lists(page, **lists):
@@ -37,4 +61,4 @@ def type_lists(page, **lists):
 
 
 def expect_equation(page, equation):
-    expect(page.locator("#equation")).to_have_text(equation)
+    expect(page.locator("#result:not(.out-of-date) #equation")).to_have_text(equation)

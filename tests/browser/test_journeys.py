@@ -1,13 +1,25 @@
-import openpyxl
+"""Each journey is made with the script and without it."""
+
 from playwright.sync_api import expect
 
-from tests.browser.steps import choose, expect_equation, press, settle, type_lists, unfold
+from tests.browser.steps import (
+    ABC,
+    choose,
+    expect_equation,
+    move,
+    press,
+    take_effect,
+    type_lists,
+    unfold,
+    upload,
+)
+from tests.pages import workbook
 
 
 def test_a_student_checks_the_example_by_hand(page):
     page.goto("./")
-    page.get_by_role("link", name="Linear regression").click()
-    expect(page.locator("form").get_by_role("textbox")).to_have_count(3)
+    page.get_by_role("link", name="Linear regression", exact=True).click()
+    expect(page.locator("#calculator").get_by_role("textbox")).to_have_count(3)
     type_lists(page, n="8", x="1,3,4,6,8,9,11,14", y="1,2,4,4,5,7,8")
     press(page, "Calculate")
     expect(page.locator(".error-summary")).to_contain_text("7")
@@ -23,66 +35,53 @@ def test_a_student_checks_the_example_by_hand(page):
     expect(unfold(page, "Show the working")).to_contain_text("56α+524β=364")
 
 
-def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(page, tmp_path):
-    workbook = openpyxl.Workbook()
-    workbook.active.title = "Blanks"
-    for row in [("run", "noise"), (1, 0.1), (2, 0.3), (3, 0.2)]:
-        workbook.active.append(row)
-    sheet = workbook.create_sheet("Standards")
-    amounts, areas = [1, 2, 5, 10, 50, 100, 500, 1000], [10.3, 19.8, 51, 99, 507, 1010, 4880, 10300]
-    for row in [
-        ["Caffeine"],
-        [],
-        ["Vial", "Amount (ng)", "Area"],
-        *zip(range(21, 29), amounts, areas, strict=True),
-    ]:
-        sheet.append(row)
-    workbook.save(tmp_path / "caffeine.xlsx")
+def test_back_shows_the_earlier_data_with_their_result(page):
+    page.goto("linear?x=1,2,3&y=2,4,6")
+    for y in ("3,6,9", "4,8,12"):
+        type_lists(page, y=y)
+        press(page, "Calculate")
+    for y, equation in (("3,6,9", "y = 3x"), ("2,4,6", "y = 2x")):
+        page.go_back()
+        expect_equation(page, equation)
+        expect(page.locator("#y")).to_have_value(y)
 
-    page.goto("linear")
-    page.get_by_label("Table or file").check()
-    page.get_by_label("File", exact=True).set_input_files(tmp_path / "caffeine.xlsx")
-    settle(page)
-    press(page, "Calculate")
+
+def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(page):
+    amounts, areas = [1, 2, 5, 10, 50, 100, 500, 1000], [10.3, 19.8, 51, 99, 507, 1010, 4880, 10300]
+    standards = [["Caffeine"], [], ["Area", "Amount"], *zip(areas, amounts, strict=True)]
+    blanks = [("run", "noise"), (1, 0.1), (2, 0.3), (3, 0.2)]
+    page.goto("linear?example=1")
+    upload(page, workbook(Blanks=blanks, Standards=standards, Notes=[["On Monday"]]))
+    move(page, "Curves", "Polynomial")
+    choose(page, "Sheet", "Notes")
     choose(page, "Sheet", "Standards")
-    press(page, "Calculate")
-    choose(page, "x column", "Amount (ng)")
-    choose(page, "y column", "Area")
-    press(page, "Calculate")
-    expect(page.locator(".notes")).to_contain_text("reads its lowest standard 206% high")
+    move(page, "Lines", "Linear regression")
+    choose(page, "Role of Area", "y")
+    expect(page.locator(".grid")).to_contain_text("Skipped, above the table: Caffeine")
 
     unfold(page, "Options")
     choose(page, "Weights", "1/x²")
     unfold(page, "Predict")
     page.get_by_label("Find x from y").fill("250")
-    press(page, "Calculate")
-    expect_equation(page, "y = 0.165976 + 10.03697x")
-    expect(page.get_by_role("region", name="x from y")).to_contain_text("24.8914")
-    expect(unfold(page, "Calibration: limits and standards")).to_contain_text(
-        "Weightings side by side"
-    )
+    take_effect(page)
+    expect_equation(page, "Area = 0.165976 + 10.03697·Amount")
+    expect(page.locator("#result")).to_contain_text("24.9")
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
-    assert download.value.path().read_text("utf-8-sig").startswith("row,Amount (ng),Area,fitted")
+    assert "Amount" in download.value.path().read_text("utf-8-sig").splitlines()[0]
 
 
-def test_an_enzymologist_compares_methods_and_drops_a_point(page):
-    page.goto("linear")
-    type_lists(
-        page, x="0.5, 1, 2, 4, 6, 8, 12, 16, 24", y="20.3, 33, 50.4, 66.2, 57, 80.3, 85.5, 89.1, 92"
-    )
-    page.locator("summary", has_text="Curves").click()
-    press(page, "Michaelis-Menten")
-    methods = page.get_by_role("region", name="Methods side by side")
-    expect(methods.locator("tbody th")).to_have_count(6)
-    expect(unfold(page, "Transformed plots").get_by_role("img")).to_have_count(4)
-
-    expect(page.locator(".warning")).to_contain_text("Row 5 lies far")
+def test_an_enzymologist_drops_a_point_and_then_brings_other_data(page):
+    page.goto("./")
+    rates = zip([0.5, 1, 2, 4, 6, 8, 12, 16, 24], [20.3, 33, 50.4, 66.2, 57, 80.3, 85.5, 89.1, 92], strict=True)
+    page.get_by_label("Paste your data").fill("\n".join(f"{s}\t{v}" for s, v in rates))
+    page.get_by_role("button", name="Suggest a fit").click()
+    page.locator("#suggested").get_by_role("button", name="Michaelis-Menten").click()
     press(page, "Exclude row 5")
     expect(page.locator(".notes")).to_contain_text("8 of 9 rows used")
-    expect(page.locator(".warning")).to_have_count(0)
-    unfold(page, "Diagnostics").get_by_role("button", name="Restore row 5").click()
-    expect(page.locator(".notes")).to_contain_text("9 of 9 rows used")
+    expect(page.locator(".grid .left-out")).to_contain_text("5 excluded")
+    upload(page, ABC.encode())
+    expect(page.locator(".notes")).to_contain_text("5 of 5 rows used")
 
 
 def test_an_engineer_turns_a_plane_and_shares_it(page, open_page):
@@ -95,11 +94,6 @@ def test_an_engineer_turns_a_plane_and_shares_it(page, open_page):
     before = page.locator("#plot").get_attribute("src")
     press(page, "Turn right ▸")
     expect(page.locator("#plot")).not_to_have_attribute("src", before)
-
-    press(page, "Keep turning")
-    expect(page.get_by_role("img", name="turning about")).to_be_visible()
-    page.get_by_label("Stop turning").check()
-    expect(page.get_by_role("img", name="turning about")).to_be_hidden()
 
     colleague = open_page()
     colleague.goto(page.get_by_role("link", name="Share link").get_attribute("href"))

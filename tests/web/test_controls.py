@@ -11,7 +11,7 @@ from tests.pages import Visitor
 
 LISTS = {"x": "1,2,3,4,5,6,7", "y": "2.1,3.9,6.2,7.8,10.3,11.7,14.4"}
 LABELLED = "c,v,state\n1,2.1,on\n2,3.9,on\n3,6.2,on\n4,8,on\n1,3.2,off\n2,5.8,off\n3,9.1,off\n4,12,off"
-ON_CALL = "#group_column, #y_as, #share, #reference, #time_unit, #variable, #points, #errors"
+ON_CALL = "#group_column, #y_as, #shared, #reference, #time_unit, #variable, #points, #errors"
 
 
 def controls_called_for(visitor):
@@ -21,7 +21,7 @@ def controls_called_for(visitor):
 def test_every_field_has_a_place():
     placed = {*GRID_FIELDS, *WITH_THE_DATA, *(name for fold in FOLDS.values() for name in fold)}
     first_screen = {"n", "table", "source", "sheet", "block", "formula", "variable"}
-    assert FIELDS.keys() - placed - first_screen == {"rows", "show", "download", "figure"}
+    assert FIELDS.keys() - placed - first_screen == {"share", "rows", "show", "download", "figure"}
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_every_field_has_a_place():
         ("linear", LISTS, set()),
         ("linear", LISTS | {"y_error": "0.2"}, {"errors"}),
         ("linear", {"table": LABELLED}, {"group_column", "points"}),
-        ("linear", {"table": LABELLED, "group_column": "state"}, {"group_column", "share", "points"}),
+        ("linear", {"table": LABELLED, "group_column": "state"}, {"group_column", "shared", "points"}),
         ("linear", {"table": "c,Rep 1,Rep 2\n1,2,3\n2,4,5\n3,7,7"}, {"y_as", "points"}),
         ("linear", {"x": "2024-01-01\n2024-02-01\n2024-04-01", "y": "1,2,4"}, {"time_unit"}),
         ("multiple", {"table": LABELLED, "x_column": ["c", "state"], "y_column": "v"}, {"reference"}),
@@ -65,6 +65,8 @@ def test_controls_appear_when_called_for(client, name, fields, expected):
 def test_a_link_its_form_and_its_own_link_give_one_result(client, name, fields):
     def result(visitor):
         assert visitor.status == 200, visitor.equation
+        ids = [each["id"] for each in visitor.page.select("[id]")]
+        assert len(ids) == len(set(ids)), sorted(each for each in ids if ids.count(each) > 1)
         return visitor.text("#result"), visitor.page.select_one("#plot")["src"]
 
     visitor = Visitor(client, f"{name}?{urlencode(fields, True)}")
@@ -83,7 +85,7 @@ def test_sharing_ends_with_the_groups(client):
     visitor = Visitor(client, "linear").send(source="table", table=LABELLED).press("Group by state")
     assert visitor.roles == ["x", "y", "group"]
     visitor.send(share="beta").send(group_column="")
-    assert (visitor.status, visitor.has("#share"), visitor.has("[name=share]")) == (200, True, False)
+    assert (visitor.status, visitor.has("#shared")) == (200, False)
 
 
 def test_a_formulas_names_are_explained(client):

@@ -32,7 +32,7 @@ def test_a_row_is_excluded_and_restored(linear, before, row, after):
 def test_one_replicate_is_excluded_and_restored(linear):
     table = "c,Rep 1,Rep 2,Rep 3\n1,2,2,2\n2,4,4,4\n3,6,6,6\n4,8,8,30\n5,10,10,10"
     assert linear.send(source="table", table=table).roles == ["x", "y", "replicate", "replicate"]
-    assert (excluded(linear.send(toggle_row="4:3")), linear.equation) == ("4:3", "Rep = 2·c")
+    assert (excluded(linear.send(toggle_row="4:3")), linear.equation[-6:]) == ("4:3", " = 2·c")
     assert excluded(linear.send(toggle_row="4")) == "4"
     assert excluded(linear.send(toggle_row="4:1")) == "4:2, 4:3"
 

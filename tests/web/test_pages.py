@@ -1,5 +1,6 @@
 import html
 import re
+from copy import copy
 
 import pytest
 
@@ -69,13 +70,13 @@ def test_users_text_stays_text(client):
 
 
 def test_a_ranked_model_opens_with_the_same_numbers(client, api):
-    page = client.post("/compare", data=EIGHT).text
-    addresses = re.findall(r'formaction="([^"]*)" aria-label="Open', page)
+    ranked = Visitor(client, "compare").send(**EIGHT)
+    addresses = [each["formaction"] for each in ranked.page.select("#result [formaction*=move]")]
     ranking = api("compare", **EIGHT)["ranking"]
     assert len(addresses) > 5
     for address, entry in zip(addresses, ranking, strict=True):
-        opened = client.post(f"/{html.unescape(address)}", data=EIGHT).text
-        assert element(opened, "equation") == entry["equation"]
+        link = copy(ranked).send(address).page.select_one("#share")["href"]
+        assert client.get(f"/api/{link}").json["equation"] == entry["equation"]
 
 
 def test_a_recalculation_in_place_sends_neither_the_form_nor_the_data(client):

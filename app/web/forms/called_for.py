@@ -14,7 +14,7 @@ from ..serving.submission import Fields
 from .controls import entries
 from .lists import is_filled
 from .roles import index_of
-from .standing import FIXED, fixed_spec, looking, standing_specs, ticks
+from .standing import FIXED, SHARING, fixed_spec, looking, standing_specs, ticks
 
 _ON_CALL = {"variable", "group_column", "y_as", "share", "reference", "time_unit", "points"}
 _ON_CALL |= {"layout", "group", "azimuth", "errors"}
@@ -52,7 +52,7 @@ def controls_for(situation: Situation) -> dict[str, FieldSpec]:
         for name, spec in standing.items()
         if name not in absent or situation.is_set(spec)
     }
-    for name in ("reference", "group_column"):  # These are menus of what the data hold.
+    for name in ("reference", "group_column", "share"):  # These offer what the data hold.
         specs.pop(name, None)
     specs |= {name: standing[name] for name in _plain_calls(situation) if name in standing}
     for shape in (_variable, _group_by, _sharing, _references, _several_predictors, _models):
@@ -112,7 +112,7 @@ def _sharing(situation: Situation, standing: dict[str, FieldSpec]) -> Shaped:
     shared = {name: name for name in entries(situation.fields.getlist("share"))[:_MOST_FIXED]}
     if "share" in standing and (shared or (situation.dataset and situation.dataset.groups)):
         choices = situation.parameters | shared | situation.parameters
-        yield "share", ticks(standing["share"], choices)
+        yield SHARING, ticks(standing["share"], choices)
 
 
 def _references(situation: Situation, standing: dict[str, FieldSpec]) -> Shaped:

@@ -116,7 +116,7 @@ def request_fields(calculator: Calculator, draft: Draft) -> tuple[Fields, list[N
     fields = draft.fields.copy()
     fields["source"] = "table" if draft.uses_table else "lists"
     if draft.has_stale_exclusions:
-        del fields["exclude"]
+        fields.poplist("exclude")
     if "memory" not in fields:  # A link or a program means every field that it sends.
         return fields, list(draft.notes)
     for name in ("n",) if draft.uses_table else _OF_A_TABLE:

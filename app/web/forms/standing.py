@@ -12,7 +12,9 @@ from ..pictures import DEFAULT_DRAWN
 from .belonging import GRID_FIELDS
 
 FIXED = "fix_"
-WITH_THE_DATA = ("group_column", "y_as", "share", "reference", "time_unit")
+SHARING = "shared"
+"""The id of the control for `share`, whose own name is the id of the result's link."""
+WITH_THE_DATA = ("group_column", "y_as", SHARING, "reference", "time_unit")
 FOLDS = {
     "Models": ("models", "formulas"),
     "Options": (

@@ -17,7 +17,7 @@ from ..forms.draft import Draft
 from ..forms.files import as_carried
 from ..forms.lists import is_filled, predictor_names, rename_first_list
 from ..forms.memory import Memory
-from ..forms.standing import list_spec, standing_specs
+from ..forms.standing import SHARING, list_spec, standing_specs
 from ..pictures import DEFAULT_DRAWN
 from ..serving.job import Job
 from .grid_view import GridView, grid_view
@@ -132,8 +132,7 @@ def _part_specs(memory: Memory, outcome: Outcome) -> dict[str, FieldSpec]:
 
 def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str) -> list[Problem]:
     def place(field: str) -> tuple[str, str]:
-        if field in ("x", "x1"):
-            field = first_list
+        field = {"x": first_list, "x1": first_list, "share": SHARING}.get(field, field)
         if field in COLUMN_FIELDS and field not in specs:
             return "columns", FIELDS[field].label
         if field == "file":

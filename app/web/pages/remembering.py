@@ -22,7 +22,7 @@ def update_fields(draft: Draft, outcome: Outcome) -> None:
     if table:
         name_by_position(fields, table)
     if outcome.result and draft.has_stale_exclusions:
-        del fields["exclude"]
+        fields.poplist("exclude")
 
 
 def remembered(
