@@ -9,7 +9,8 @@ from ..fitting.fit import (
 )
 from ..fitting.options import Options
 from ..fitting.sample import Sample
-from ..models.methods.saturation import fit_michaelis_menten
+from ..models.catalogue import CALCULATORS
+from ..models.declaration import Model
 from ..solvers.exact.models import fit_line
 from .canvas import Pen
 from .chart import Chart, Panel
@@ -88,7 +89,9 @@ def linearization_pictures() -> list[Picture]:
     """Vmax = 100 and Km = 2, with the same small scatter at every S."""
     substrate = np.array([0.25, 0.5, 1, 2, 4, 8, 16])
     rates = 100 * substrate / (2 + substrate) + np.array([-2.5, 2, 1.5, -2, 2, -1.5, 1])
-    fit = fit_michaelis_menten(sample_of(substrate, rates), Options())
+    model = CALCULATORS["michaelis-menten"]
+    assert isinstance(model, Model)
+    fit = model.fit(sample_of(substrate, rates), Options())
     reciprocal = fit.alternatives["lineweaver-burk"]
     assert isinstance(reciprocal, LinearizedFit)
     marks = [

@@ -53,6 +53,7 @@ class Drawing:
     width: int
     height: int
     description: str
+    points: Sequence[tuple[float, float, str, str, bool]] = ()
 
 
 class _Sheet(Artist):

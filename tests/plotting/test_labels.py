@@ -10,7 +10,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from leastwise.calculators.catalogue import CALCULATORS
+from leastwise.models.catalogue import CALCULATORS
 from leastwise.plotting.lettering import font
 from tests.pages import labels_in, plot_of
 from tests.samples import lists

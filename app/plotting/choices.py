@@ -1,0 +1,3 @@
+"""What the request asks of a figure."""
+
+DEFAULT_DRAWN = ("band", "residuals", "excluded")

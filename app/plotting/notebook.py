@@ -1,0 +1,13 @@
+"""The main plot, for a notebook."""
+
+import base64
+import html
+
+from ..analysis.run import Result
+from .plots import plot_named
+
+
+def figure_html(result: Result) -> str:
+    drawing = plot_named(result).drawing()
+    source = f"data:image/svg+xml;base64,{base64.b64encode(drawing.svg).decode()}"
+    return f'<img alt="{html.escape(drawing.description)}" width="{drawing.width}" src="{source}">'
