@@ -15,7 +15,11 @@ from .families import (
     several,
 )
 
-_GENERAL = (lines, several, curves, open_ended)
-_BY_FIELD = (enzymes, dose, adsorption, kinetics, growth, peaks, engineering)
-FAMILIES: tuple[Family, ...] = tuple(module.FAMILY for module in (*_GENERAL, *_BY_FIELD))
+LIBRARY = tuple(
+    module.FAMILY for module in (enzymes, dose, adsorption, kinetics, growth, peaks, engineering)
+)
+FAMILIES: tuple[Family, ...] = (
+    *(module.FAMILY for module in (lines, several, curves, open_ended)),
+    *LIBRARY,
+)
 CALCULATORS = {member.name: member for family in FAMILIES for member in family.members}

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cache, cached_property, partial
-from typing import TypeVar
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -16,8 +15,8 @@ from ..fitting.sample import Sample
 from ..formula.parser import parse
 from ..messages import InputError, listing
 from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
-from ..solvers.nonlinear.solver import fit_curves
 from ..typography import subscripted
+from .batch import Batch, accepted, attempt
 from .domain import Domain
 
 # The request's fields that only some calculators can honour.
@@ -34,7 +33,6 @@ LINEAR = ONE_PREDICTOR | LEAST_SQUARES | {"share"}
 CURVE = LINEAR | {"bounds"}
 SURFACE = ANY_FIT | LEAST_SQUARES | {"y_transform", "azimuth"}
 
-Outcome = TypeVar("Outcome")
 _GREEK = {"alpha": "α", "beta": "β"}
 
 
@@ -206,13 +204,13 @@ class Model(Calculator):
         if self.solver:
             return self.solver(sample, options)
         [fit] = self._fit_curves([sample], options)
-        return _accepted(fit)
+        return accepted(fit)
 
     def fit_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
         """A sample that cannot be fitted gives its reason, and stops no other."""
         if self.solver:
-            return [_attempt(self.fit, sample, options) for sample in samples]
-        refusals = [_attempt(self._check, sample, options) for sample in samples]
+            return [attempt(self.fit, sample, options) for sample in samples]
+        refusals = [attempt(self._check, sample, options) for sample in samples]
         usable = [each for each, refusal in zip(samples, refusals, strict=True) if not refusal]
         fits = iter(self._fit_curves(usable, options))
         return [refusal or next(fits) for refusal in refusals]
@@ -228,35 +226,13 @@ class Model(Calculator):
             require_spread(sample, len(free) if len(sample.predictors) == 1 else 1)
 
     def _fit_curves(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
-        """The direct fits are made as one batch, when the first of them is asked for."""
-
-        @cache
-        def batch(intervals: bool) -> Sequence[Fit | InputError]:
-            asked = replace(options, intervals=intervals and options.intervals)
-            return fit_curves(self.curve, samples, asked)
-
-        def direct(index: int, intervals: bool) -> Fit:
-            return _accepted(batch(intervals)[index])
-
+        batch = Batch(self.curve, samples, options)
         if self.procedure is None:
-            return list(batch(True))
+            return list(batch.fits(intervals=True))
         return [
-            _attempt(self.procedure, self, sample, options, partial(direct, index))
+            attempt(self.procedure, self, sample, options, partial(batch.fit, index))
             for index, sample in enumerate(samples)
         ]
-
-
-def _attempt(step: Callable[..., Outcome], *arguments: object) -> Outcome | InputError:
-    try:
-        return step(*arguments)
-    except InputError as refusal:
-        return refusal
-
-
-def _accepted(outcome: Fit | InputError) -> Fit:
-    if isinstance(outcome, InputError):
-        raise outcome
-    return outcome
 
 
 def _falls(fit: Fit) -> bool:

@@ -19,9 +19,9 @@ from ...messages import InputError, Note, Remedy, listing
 from ...solvers.exact.models import LINE_TERMS, fit_linear_terms
 from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.model import prepare
-from ...solvers.nonlinear.solver import fit_curve
 from ...solvers.nonlinear.surface import CurveSurface
 from ...typography import subscripted
+from ..batch import Batch
 from ..declaration import DirectFit, Model
 from ..domain import Domain, refuse_rows
 from .linearized import (
@@ -219,11 +219,7 @@ def _fit_moved(
 ) -> Fit:
     assert line.link
     curve = replace(model.curve, expression=substitute(model.curve.expression, {}, [x]))
-
-    @cache
-    def direct(intervals: bool) -> Fit:
-        return fit_curve(curve, sample, replace(options, intervals=intervals and options.intervals))
-
+    direct = partial(Batch(curve, [sample], options).fit, 0)
     moved = replace(line, predictor_labels=(label,), transform=measured_as(x, line.link))
     return _fit_both_ways(model, curve, moved, sample, options, direct)
 

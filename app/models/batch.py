@@ -1,0 +1,45 @@
+"""Fit many samples together, where one that cannot be fitted must stop no other."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ..fitting.fit import Fit
+from ..fitting.options import Options
+from ..fitting.sample import Sample
+from ..messages import InputError
+from ..solvers.nonlinear.curve import Curve
+from ..solvers.nonlinear.solver import fit_curves
+
+Outcome = TypeVar("Outcome")
+
+
+class Batch:
+    """The direct fits of a curve, all made when the first of them is asked for."""
+
+    def __init__(self, curve: Curve, samples: Sequence[Sample], options: Options) -> None:
+        self._curve, self._samples, self._options = curve, samples, options
+        self._made: dict[bool, Sequence[Fit | InputError]] = {}
+
+    def fits(self, intervals: bool) -> Sequence[Fit | InputError]:
+        intervals = intervals and self._options.intervals
+        if intervals not in self._made:
+            options = replace(self._options, intervals=intervals)
+            self._made[intervals] = fit_curves(self._curve, self._samples, options)
+        return self._made[intervals]
+
+    def fit(self, index: int, intervals: bool) -> Fit:
+        return accepted(self.fits(intervals)[index])
+
+
+def attempt(step: Callable[..., Outcome], *arguments: object) -> Outcome | InputError:
+    try:
+        return step(*arguments)
+    except InputError as refusal:
+        return refusal
+
+
+def accepted(outcome: Fit | InputError) -> Fit:
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome

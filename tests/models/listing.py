@@ -1,0 +1,35 @@
+"""Writes the tables of docs/models.md from the declarations: python -m tests.models.listing"""
+
+from pathlib import Path
+
+from leastwise.models.catalogue import LIBRARY
+
+PAGE = Path(__file__).parents[2] / "docs" / "models.md"
+MARK = "<!-- python -m tests.models.listing writes what follows. -->"
+
+
+def _row(model):
+    limits = [f"`{each.name}`" for each in model.parameters if each.bounds[0] == 0]
+    order = f"`{model.order.greater} > {model.order.lesser}`" if model.order else ""
+    cells = [
+        f"`{model.name}`",
+        model.purpose,
+        f"`{model.formula}`",
+        "; ".join(filter(None, [", ".join(limits), order])),
+        ", ".join(f"`{each.name} = {each.formula}`" for each in model.derived),
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def written():
+    """The page as it should be."""
+    lines = [PAGE.read_text("utf-8").partition(MARK)[0] + MARK]
+    for family in LIBRARY:
+        lines += ["", f"## {family.title}: `{family.name}`", ""]
+        lines += ["| name | use | y | positive; order | derived |", "| --- " * 5 + "|"]
+        lines += map(_row, family.members)
+    return "\n".join([*lines, ""])
+
+
+if __name__ == "__main__":
+    PAGE.write_text(written(), "utf-8")
