@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..design.design import Design
-from ..design.typed import with_angles
+from ..design.typed import label_with_unit, with_angles
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
@@ -102,6 +102,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         notes += [*formula.notes, *remarks]
     elif design.terms and isinstance(calculator, Model):
         calculator = with_terms(calculator, design)
+    _check_units(calculator, design)
     options = _options(request, calculator, formula)
     notes = list(dict.fromkeys([*request.notes, *notes]))
     return Data(request, choices, dataset, design, calculator, options, formula, tuple(notes))
@@ -130,6 +131,12 @@ def _dataset(
             message = f"This calculator does not use the column {column.field}."
             notes.append(Note("column_unused", message))
     return dataset
+
+
+def _check_units(calculator: Calculator, design: Design) -> None:
+    if isinstance(calculator, Model) and calculator.domain:
+        for column in (each.column for each in design.predictors if each.is_identity):
+            calculator.domain.check_label(column.field, label_with_unit(column))
 
 
 def _options(request: Request, calculator: Calculator, formula: TypedFormula | None) -> Options:

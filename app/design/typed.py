@@ -62,7 +62,9 @@ def in_radians(
 ) -> tuple[Expression, tuple[Note, ...]]:
     notes: tuple[Note, ...] = ()
     for index, column in columns.items():
-        expression, remarks = with_radians(expression, index, _with_unit(column), column.values)
+        expression, remarks = with_radians(
+            expression, index, label_with_unit(column), column.values
+        )
         notes += remarks
     return expression, notes
 
@@ -71,12 +73,12 @@ def with_angles(expression: Expression, design: Design) -> tuple[Expression, tup
     """A typed model, with degrees converted on the way in and on the way out."""
     unchanged = {i: each.column for i, each in enumerate(design.predictors) if each.is_identity}
     expression, notes = in_radians(expression, unchanged)
-    label = _with_unit(design.response.column) if design.response.is_identity else ""
+    label = label_with_unit(design.response.column) if design.response.is_identity else ""
     expression, more = in_degrees(expression, label)
     return expression, notes + more
 
 
-def _with_unit(column: Column) -> str:
+def label_with_unit(column: Column) -> str:
     label = column.heading or column.field
     return label if column.unit in label else f"{label} ({column.unit})"
 

@@ -116,3 +116,11 @@ def test_any_linear_formula_agrees_with_numpy(formula, columns, offset):
 def test_terms_that_cannot_be_told_apart_still_get_an_answer_and_a_warning(formula):
     result = analysed("formula", x=LENGTH, y=PERIOD, formula=formula)
     assert "undetermined" in [note.code for note in result.notes]
+
+
+def test_a_heading_in_the_wrong_unit_is_refused_until_it_is_transformed():
+    table = {"T (°C)": [300, 350, 400, 450], "k": [0.11, 0.52, 2.1, 6.8]}
+    assert "kelvins" in refusal("arrhenius", table).message
+    assert (
+        analysed("arrhenius", table, x_transform="T + 273.15").fit.sample.predictors[0][0] == 573.15
+    )

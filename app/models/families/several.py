@@ -2,7 +2,7 @@
 
 from ...solvers.exact.models import fit_multiple
 from ..declaration import SURFACE, TRANSFORMS, Family, Model, Parameter, Predictors
-from ..methods.classic import fit_power_plane
+from ..methods.classic import power_methods
 from .curves import ABOUT_LOGS, LOG_METHODS
 from .lines import INTERCEPT
 
@@ -59,7 +59,9 @@ POWER_PLANE = Model(
     formula="a*x1^b1*x2^b2",
     predictors=Predictors.TWO,
     takes=_SEVERAL | {"bounds"},
-    solver=fit_power_plane,
+    procedure=power_methods,
+    advice="Vary x1 and x2 separately, and over wider ranges.",
+    typical={"a": 0.039, "b1": 1.18, "b2": 0.41},
     methods=LOG_METHODS,
     is_classic=True,
     about_methods=ABOUT_LOGS,
