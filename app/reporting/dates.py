@@ -3,30 +3,29 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ..formula.expression import Number
 from ..reading import Column
-from .notation import Notation
+from .numbers import in_full
 
 _DAY = timedelta(days=1)
 _FIRST_SHARED_DATE = datetime(1900, 3, 1)
 """Spreadsheets disagree on the dates before this."""
 
 
-def spreadsheet_time(cell: str, column: Column, notation: Notation) -> str:
+def spreadsheet_time(cell: str, column: Column) -> str:
     """A spreadsheet counts days, and holds a time as a fraction of one."""
     if (origin := column.date_origin) is None:
         return cell
     parts = [cell]
     if not column.is_time_of_day:
         start = max(origin, _FIRST_SHARED_DATE)
-        parts.append(f"DATE({notation.comma.join(map(str, start.timetuple()[:3]))})")
+        parts.append(f"DATE({start.year},{start.month},{start.day})")
         if early := (start.date() - origin.date()).days:
             parts[-1] += f"+{early}"
     if seconds := _since_midnight(origin).total_seconds():
-        parts.append(f"{notation.write(Number(seconds))}/86400")
+        parts.append(f"{in_full(seconds)}/86400")
     days = f"({'-'.join(parts)})" if parts[1:] else cell
     if column.time_step > _DAY:
-        return f"({days}/{notation.write(Number(column.time_step / _DAY))})"
+        return f"({days}/{in_full(column.time_step / _DAY)})"
     return days if column.time_step == _DAY else f"({days}*{_DAY // column.time_step})"
 
 

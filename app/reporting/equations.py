@@ -16,7 +16,7 @@ from ..formula.expression import Equation, Expression, Number, Symbol, Variable
 from ..typography import superscript
 from .dates import python_imports, python_time, spreadsheet_time
 from .notation import Notation
-from .notations import COMMA_SPREADSHEET, LATEX, PROSE, PYTHON, SPREADSHEET, TEXT
+from .notations import LATEX, PROSE, PYTHON, SPREADSHEET, TEXT, with_decimal_commas
 from .numbers import DIGITS, digits_to_resolve
 from .undoing import undone
 
@@ -57,14 +57,14 @@ class PrintedEquation:
         imports = ["import math"] if "math." in code else []
         return "\n".join([*imports, *python_imports(sample.predictor_fields, columns), code])
 
-    @property
+    @cached_property
     def spreadsheet(self) -> str:
-        return self._formula(SPREADSHEET)
+        cells = [*map(spreadsheet_time, self.cells, self.design.columns)]
+        return "=" + SPREADSHEET.write(self._runnable, cells)
 
     @property
     def comma_spreadsheet(self) -> str:
-        """For a spreadsheet whose decimal mark is a comma."""
-        return self._formula(COMMA_SPREADSHEET)
+        return with_decimal_commas(self.spreadsheet)
 
     @property
     def cells(self) -> list[str]:
@@ -113,13 +113,6 @@ class PrintedEquation:
         left = notation.write(self.design.response.expression, [sample.response_field])
         right = notation.write(self._in_original_units(self._rounded), sample.predictor_fields)
         return f"{left} = {right}"
-
-    def _formula(self, notation: Notation) -> str:
-        cells = [
-            spreadsheet_time(cell, column, notation)
-            for cell, column in zip(self.cells, self.design.columns, strict=True)
-        ]
-        return "=" + notation.write(self._runnable, cells)
 
 
 def printed_equation(fit: Fit, design: Design) -> PrintedEquation:

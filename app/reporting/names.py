@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from ..analysis.data import Data
+from ..analysis.ranking import Ranked
 from ..formula.names import without_unit
 from ..models.catalogue import CALCULATORS
-from ..models.methods.comparison import Omitted, Ranked
 from ..reading import Column
 from ..typography import subscripted
 
@@ -23,10 +23,8 @@ def method_label(method: str) -> str:
     return _METHODS.get(method) or method.capitalize()
 
 
-def model_title(model: Ranked | Omitted) -> str:
-    if model.degree:
-        return {2: "Quadratic", 3: "Cubic"}[model.degree]
-    return "Line" if model.calculator == "linear" else CALCULATORS[model.calculator].title
+def model_title(model: Ranked) -> str:
+    return model.title
 
 
 def column_labels(data: Data) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Write an expression with no more brackets than a notation needs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 from ..formula.expression import (
@@ -54,6 +54,8 @@ class Notation:
 
     def _written(self, node: Expression, variables: Sequence[str]) -> tuple[str, Binding]:
         match node:
+            case Operation():
+                return self._operation(node, variables)
             case Number(value) if value < 0:
                 return self._written(Negation(Number(-value)), variables)
             case Number(value):
@@ -73,8 +75,6 @@ class Notation:
             case Negation(operand):
                 least = Binding.ATOM if self.sign_binds_first else Binding.PRODUCT
                 return self.negative.format(self._operand(operand, least, variables)), Binding.SIGN
-            case Operation():
-                return self._operation(node, variables)
 
     def _operation(self, node: Operation, variables: Sequence[str]) -> tuple[str, Binding]:
         if node.operator in ("min", "max"):
@@ -84,7 +84,7 @@ class Notation:
         if node.operator in "+-":
             flipped = _without_leading_minus(node.right)
             pattern = self.plus if (node.operator == "+") == (flipped is None) else self.minus
-            node = replace(node, right=flipped or node.right)
+            node = Operation(node.operator, node.left, flipped) if flipped else node
             left, right, binding = Binding.SUM, Binding.PRODUCT, Binding.SUM
         elif node.operator == "*":
             pattern = self.coefficient if _is_coefficient(node) else self.times
@@ -115,7 +115,7 @@ def _without_leading_minus(node: Expression) -> Expression | None:
         case Negation(operand):
             return operand
         case Operation("*" | "/", left) if positive := _without_leading_minus(left):
-            return replace(node, left=positive)
+            return Operation(node.operator, positive, node.right)
     return None
 
 
@@ -125,7 +125,7 @@ def _is_coefficient(node: Operation) -> bool:
         base = base.left
     return (
         isinstance(node.left, Number)
-        and "e" not in in_full(node.left.value)
         # 2e1 would read as 20.
         and (isinstance(base, Variable) or (isinstance(base, Symbol) and base.name[0] not in "eE"))
+        and "e" not in in_full(node.left.value)
     )

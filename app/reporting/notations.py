@@ -14,35 +14,39 @@ def _is_number(level: str) -> bool:
     return bool(re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", level))
 
 
-def _spreadsheet(decimal: str, comma: str) -> Notation:
+def _spreadsheet_call(function: str, argument: str) -> str:
     special = {"log2": "LOG({},2)", "step": "IF({}>=0,1,0)"}
+    return special.get(function, function.upper() + "({})").format(argument)
 
-    def call(function: str, argument: str) -> str:
-        pattern = special.get(function, function.upper() + "({})")
-        return pattern.replace(",", comma).format(argument)
 
-    def indicator(cell: str, level: str) -> str:
-        if _is_number(level):
-            return f"({cell}={level.replace('.', decimal)})"
-        # = would take "a" for "A".
-        return 'EXACT({}{}"{}")'.format(cell, comma, level.replace('"', '""'))
+def _spreadsheet_indicator(cell: str, level: str) -> str:
+    if _is_number(level):
+        return f"({cell}={level})"
+    quoted = level.replace('"', '""')
+    return f'EXACT({cell},"{quoted}")'  # = would take "a" for "A".
 
-    return Notation(
-        number=lambda text: text.replace(".", decimal),
-        call=call,
-        indicator=indicator,
-        comma=comma,
-        pi="PI()",
-        plus="{}+{}",
-        minus="{}-{}",
-        sign_binds_first=True,
-    )
+
+def with_decimal_commas(formula: str) -> str:
+    """For a spreadsheet in which semicolons separate arguments. Quoted text stays as it is."""
+    parts = formula.split('"')
+    parts[::2] = [part.replace(",", ";").replace(".", ",") for part in parts[::2]]
+    return '"'.join(parts)
 
 
 def _python_call(function: str, argument: str) -> str:
     special = {"ln": "math.log({})", "sign": "(({0} > 0) - ({0} < 0))", "step": "({} >= 0)"}
     module = "" if function in ("abs", "min", "max") else "math."
     return special.get(function, module + function + "({})").format(argument)
+
+
+def _latex_name(name: str) -> str:
+    letters = name.rstrip("0123456789")
+    return name if letters == name else f"{letters}_{{{name[len(letters) :]}}}"
+
+
+def _latex_number(text: str) -> str:
+    mantissa, _, power = text.partition("e")
+    return rf"{mantissa} \times 10^{{{power}}}" if power else text
 
 
 def _latex_indicator(name: str, level: str) -> str:
@@ -99,8 +103,15 @@ PROSE = Notation(
     spells_out_tens=True,
 )
 """For reading, with the user's own names."""
-SPREADSHEET = _spreadsheet(".", ",")
-COMMA_SPREADSHEET = _spreadsheet(",", ";")
+SPREADSHEET = Notation(
+    call=_spreadsheet_call,
+    indicator=_spreadsheet_indicator,
+    comma=",",
+    pi="PI()",
+    plus="{}+{}",
+    minus="{}-{}",
+    sign_binds_first=True,
+)
 PYTHON = Notation(
     call=_python_call,
     indicator=lambda name, level: f"({name} == {level if _is_number(level) else repr(level)})",
@@ -108,8 +119,8 @@ PYTHON = Notation(
     power="{}**{}",
 )
 LATEX = Notation(
-    name=lambda name: re.sub(r"(\d+)$", r"_{\1}", name),
-    number=lambda text: re.sub(r"e(.+)", r" \\times 10^{\1}", text),
+    name=_latex_name,
+    number=_latex_number,
     call=_latex_call,
     indicator=_latex_indicator,
     pi=r"\pi",

@@ -1,136 +1,109 @@
 """Several models on the same data: which leads, and by how much."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from ..analysis.ranking import Ranking
+from ..analysis.ranking import CLOSE, Ranked, Ranking
 from ..analysis.single import SingleFit
 from ..messages import counted, listing
-from ..models.catalogue import CALCULATORS
-from ..models.declaration import Model
-from ..models.methods.comparison import Ranked
-from .content import Action, Block, Description, Grid, Paragraph, Place, Section
+from .content import Action, Block, Cell, Description, Grid, Paragraph, Place, Section
 from .estimates import Columns, error_of, value_of
-from .names import model_title
 from .notes import note_paragraphs
 from .phrases import plus_minus
-from .rounding import Rounded, near_one, shown, to_uncertainty
+from .rounding import near_one, shown, to_uncertainty
 from .single.copies import copy_sections
 from .single.named import NamedFit
 from .single.rows import data_section
 
-_CLOSE = 2
-"""The gap in AICc below which two models have much the same support."""
+_MOST_REASONS_UNFOLDED = 4
 _ABOUT = (
     "AICc weighs the fit against the number of parameters. Lower is better, and a gap under 2 "
     "means little. The weight is each model’s share of the evidence among these."
 )
 
 
-@dataclass(frozen=True)
-class _Entry:
-    ranked: Ranked
-    named: NamedFit
-    gap: float
-
-    @property
-    def title(self) -> str:
-        return model_title(self.ranked)
-
-    @property
-    def opening(self) -> Action:
-        fields = {"degree": self.ranked.degree, "method": self.ranked.method}
-        given = {name: str(value) for name, value in fields.items() if value}
-        return Action(self.title, "move", self.ranked.calculator, given, f"Open {self.title}")
-
-    @property
-    def parameters(self) -> list[str]:
-        named = self.named
-        return [f"{named.symbol(each.name)} = {plus_minus(each)}" for each in named.fit.parameters]
-
-
 def describe_ranking(result: Ranking) -> Description:
-    entries = _entries(result)
-    best = entries[0].named
-    sections = [
-        Section("ranking", lambda: _ranking(result, entries), sheet="Ranking"),
-        Section(
-            "parameters",
-            lambda: _parameters(entries),
-            Place.FOLDED,
-            "Each model’s equation and parameters",
-            "Parameters",
-        ),
-        *copy_sections(best),
-        data_section(result.data),
-    ]
+    best = _named(result, result.entries[0])
+    sections = [Section("ranking", lambda: _ranking(result), sheet="Ranking")]
+    if omitted := result.omitted:
+        rows = [(each.title, each.reason) for each in omitted]
+        reasons = [Grid("Left out", ["Model", "Reason"], rows, prose=["Reason"])]
+        place = Place.FOLDED if omitted[_MOST_REASONS_UNFOLDED:] else Place.BELOW_PLOT
+        title = f"The {len(omitted)} models left out"
+        sections.append(Section("omitted", lambda: reasons, place, title, "Ranking"))
+    title = "Each model’s equation and parameters"
+    sections.append(
+        Section("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
+    )
     weighted = "weighted " if best.fit.sample.weighting else ""
+    # The summary says it.
+    notes = [note for note in result.notes if note.code != "too_close"]
     return Description(
         heading=best.equation.in_names(best.variables),
-        summary=_summary(entries),
+        summary=ranking_summary(result),
         method=f"Each model was fitted by {weighted}least squares to {best.response} itself, and "
         "ranked by Akaike’s corrected criterion, AICc. ± is one standard error.",
         headline=(),
-        notes=note_paragraphs(result.notes, result.data),
-        sections=sections,
+        notes=note_paragraphs(notes, result.data),
+        sections=[*sections, *copy_sections(best), data_section(result.data)],
         sure_digits=10,
     )
 
 
 def ranking_summary(result: Ranking) -> str:
-    return _summary(_entries(result))
-
-
-def _entries(result: Ranking) -> list[_Entry]:
-    entries, least = [], result.entries[0].fit.statistics.aicc
-    for ranked in result.entries:
-        model, aicc = CALCULATORS[ranked.calculator], ranked.fit.statistics.aicc
-        assert isinstance(model, Model)
-        named = NamedFit(SingleFit(model, result.data, ranked.fit))
-        entries.append(_Entry(ranked, named, 0 if aicc == least else aicc - least))
-    return entries
-
-
-def _summary(entries: Sequence[_Entry]) -> str:
-    best, *others = entries
-    found = f"{listing(best.parameters)} (n = {best.named.fit.sample.size:,})"
+    best, *others = result.distinct
+    found = f"{listing(_parameters(best), 8)} ({_named(result, best).size})"
     if not others:
         return f"Only {best.title} could be ranked, with {found}."
-    lead = f"Of {counted(len(entries), 'model')}, {best.title} ranks first, with {found}."
-    if close := [entry.title for entry in others if entry.gap < _CLOSE]:
-        return f"{lead} The data cannot tell it from {listing(close, 4)} (AICc within {_CLOSE})."
-    share = "over 99%" if best.ranked.weight > 0.99 else f"{best.ranked.weight:.0%}"
+    lead = f"Of {counted(len(result.distinct), 'model')}, {best.title} ranks first, with {found}."
+    if rivals := [entry.title for entry in result.rivals]:
+        return f"{lead} The data cannot tell it from {listing(rivals, 4)} (AICc within {CLOSE})."
+    share = "over 99%" if best.weight > 0.99 else f"{best.weight:.0%}"
     return f"{lead} It has {share} of the evidence among them; {others[0].title} comes next."
 
 
-def _tenths(value: float) -> Rounded:
-    return to_uncertainty(value, 1)
+def _named(result: Ranking, entry: Ranked) -> NamedFit:
+    return NamedFit(SingleFit(entry.model, result.data, entry.fit))
 
 
-def _ranking(result: Ranking, entries: Sequence[_Entry]) -> Iterator[Block]:
-    statistics = [entry.named.fit.statistics for entry in entries]
-    columns: Columns = [
-        ("Model", [entry.opening for entry in entries]),
-        ("Parameters", [", ".join(entry.parameters) for entry in entries]),
-        ("R²", [near_one(each.r_squared, 4) for each in statistics]),
-        ("SSE", [shown(each.sum_of_squares, 4) for each in statistics]),
-        ("AICc", [_tenths(each.aicc) for each in statistics]),
-        ("Gap", [_tenths(entry.gap) for entry in entries]),
-        ("Weight", [to_uncertainty(entry.ranked.weight, 0.01) for entry in entries]),
+def _parameters(entry: Ranked) -> list[str]:
+    return [
+        f"{entry.model.symbol(each.name)} = {plus_minus(each)}" for each in entry.fit.parameters
     ]
-    yield Grid.of_columns("Ranking", columns, prose=["Parameters"], is_sortable=True)
+
+
+def _ranking(result: Ranking) -> Iterator[Block]:
+    def opening(entry: Ranked) -> Action:
+        return Action(entry.title, "move", entry.calculator, entry.fields, f"Open {entry.title}")
+
+    def parameters(entry: Ranked) -> str:
+        twin = f" (the same curve as {entry.same_as})" if entry.same_as else ""
+        return ", ".join(_parameters(entry)) + twin
+
+    entries = result.entries
+    statistics = [entry.fit.statistics for entry in entries]
+    weights: list[Cell] = ["" if e.same_as else to_uncertainty(e.weight, 0.01) for e in entries]
+    columns: Columns = [
+        ("Model", [*map(opening, entries)]),
+        ("Parameters", [*map(parameters, entries)]),
+        ("R²", [near_one(each.r_squared, 4) for each in statistics]),
+        ("SSE", [shown(each.sum_of_squares, 3) for each in statistics]),
+        ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
+        ("Gap", [to_uncertainty(entry.delta, 1) for entry in entries]),
+        ("Weight", weights),
+    ]
+    prose = ["Parameters"]
+    yield Grid.of_columns("Ranking", columns, prose=prose, is_sortable=len(entries) > 12)
     yield Paragraph(_ABOUT, "hint")
-    if result.omitted:
-        rows = [(model_title(each), each.reason) for each in result.omitted]
-        yield Grid("Left out", ["Model", "Reason"], rows, prose=["Reason"])
+    yield Paragraph("Choose a model to open it with your data.", "guide")
 
 
-def _parameters(entries: Sequence[_Entry]) -> Iterator[Block]:
-    equations = [(e.title, e.named.equation.in_names(e.named.variables)) for e in entries]
-    yield Grid("Equations", ["Model", "Equation"], equations, prose=["Equation"])
+def _details(result: Ranking) -> Iterator[Block]:
     rows = [
-        (entry.title, entry.named.symbol(each.name), value_of(each), error_of(each))
-        for entry in entries
-        for each in entry.named.fit.parameters
+        (entry.title, entry.model.symbol(each.name), value_of(each), error_of(each))
+        for entry in result.entries
+        for each in entry.fit.parameters
     ]
     yield Grid("Parameters by model", ["Model", "Parameter", "Value", "Its standard error"], rows)
+    fits = [(entry.title, _named(result, entry)) for entry in result.entries]
+    equations = [(title, named.equation.in_names(named.variables)) for title, named in fits]
+    yield Grid("Equations", ["Model", "Equation"], equations, prose=["Equation"])

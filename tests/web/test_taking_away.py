@@ -1,3 +1,4 @@
+import codecs
 import csv
 import io
 import math
@@ -138,10 +139,11 @@ def test_groups_and_categories_read_back(client, api, name, fields, options):
         "y": [2, 5, 7, 4, 9, 11, 8, 13, 17],
         "z": [1, 4, 2, 8, 5, 7, 3, 9, 6],
         "run": [10, 10, 20, 20, 30, 30, 10, 20, 30],
-        "kind": ["+ drug", 'a, "b";=1', "'07"] * 3,
+        "kind": ["+ drug", 'a, "b";=1', "'t"] * 3,
     }
     fields = {"table": table, **fields, **options}
     exported = client.post(f"/api/{name}", json={**fields, "download": "csv"}).data
+    assert exported.startswith(codecs.BOM_UTF8), exported
     again = client.post(f"/api/{name}", data={"file": (io.BytesIO(exported), "a.csv"), **options})
 
     assert again.status_code == 200, again.text
