@@ -4,10 +4,11 @@ import io
 import math
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import polars as pl
-from xlsxwriter import Workbook
-from xlsxwriter.format import Format
+from xlsxwriter import Workbook  # type: ignore[import-untyped]
+from xlsxwriter.format import Format  # type: ignore[import-untyped]
 
 from ..analysis.run import Result
 from .content import Block, Cell, Description, Figures, Grid, Paragraph, words_of
@@ -24,20 +25,29 @@ _FIGURE_INCHES = 6.4
 _TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
 
 
-def workbook(result: Result, figure: bytes, figure_inches: float) -> bytes:
-    """`figure` is a PNG, of that width."""
+class Image(NamedTuple):
+    title: str
+    png: bytes
+    inches: float
+    """Its width."""
+
+
+def workbook(result: Result, figures: Sequence[Image]) -> bytes:
+    """The first figure goes with the summary, and each other on a sheet of its own."""
     content, description = io.BytesIO(), describe(result)
     # In memory, since no data may reach the disk.
     with Workbook(content, {"in_memory": True}) as book:
         summary = _Sheet(book, "Summary")
         summary.add(_opening(result, description))
-        summary.add_figure(figure, min(1, _FIGURE_INCHES / figure_inches), description.summary)
+        summary.add_figure(figures[0])
         sheets: dict[str, _Sheet] = {}
         for section in description.sections:
             if section.sheet and (blocks := list(section.make())):
                 if section.sheet not in sheets:
                     sheets[section.sheet] = _Sheet(book, section.sheet)
                 sheets[section.sheet].add(blocks)
+        for number, figure in enumerate(figures[1:], 2):
+            _Sheet(book, f"Figure {number}").add_figure(figure)
         _Sheet(book, "Rows").add_columns(exported_columns(result))
     return content.getvalue()
 
@@ -70,9 +80,10 @@ class _Sheet:
                 case Grid():
                     self._grid(without_buttons(block) if block.rows else block)
 
-    def add_figure(self, png: bytes, scale: float, description: str) -> None:
-        options = {"x_scale": scale, "y_scale": scale, "description": description}
-        self._sheet.insert_image(self._row + 1, 0, io.BytesIO(png), options)
+    def add_figure(self, figure: Image) -> None:
+        scale = min(1, _FIGURE_INCHES / figure.inches)
+        options = {"x_scale": scale, "y_scale": scale, "description": figure.title}
+        self._sheet.insert_image(self._row + 1, 0, io.BytesIO(figure.png), options)
 
     def add_columns(self, columns: Sequence[pl.Series]) -> None:
         most = MOST_CELLS // len(columns)

@@ -4,12 +4,10 @@ import re
 import unicodedata
 
 from ..analysis.run import Result
-from ..messages import InputError
-from ..plotting.picture import WIDE, WRITERS
+from ..plotting.plots import plot_named, plots_in
 from ..reporting.description import opened
 from ..reporting.row_table import csv_export
-from ..reporting.workbook import workbook
-from .pictures import has_surface, main_picture
+from ..reporting.workbook import Image, workbook
 from .serving.job import Reply
 
 _TYPES = {
@@ -24,15 +22,18 @@ _TYPES = {
 
 def download(result: Result) -> Reply:
     request, subject = result.data.request, opened(result)
+    parts: list[str] = []
     if (kind := request.download) == "csv":
         content = csv_export(subject)
     elif kind == "xlsx":
-        content = workbook(subject, WRITERS["png"](main_picture(subject, WIDE)), WIDE / 72)
-    elif kind == "gif" and not has_surface(subject):
-        raise InputError("download", "Only a surface over two predictors can turn.")
+        plots = [plot_named(subject), *plots_in(subject, "beside")]
+        figures = [Image(plot.title, plot.file("png"), plot.inches) for plot in plots]
+        content = workbook(subject, figures)
     else:
-        content = WRITERS[kind](main_picture(subject, WIDE))
+        plot = plot_named(subject, request.figure)
+        content = plot.file(kind)
+        parts = [plot.name] if request.figure else []
     title = unicodedata.normalize("NFKD", request.title).encode("ascii", "ignore")
     stem = "-".join(re.findall("[a-z0-9]+", title.decode().lower()))[:60] or request.calculator
-    headers = {"Content-Disposition": f'attachment; filename="{stem}.{kind}"'}
+    headers = {"Content-Disposition": f'attachment; filename="{"-".join([stem, *parts])}.{kind}"'}
     return Reply(content, 200, _TYPES[kind], headers)

@@ -4,20 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
+import msgspec
 from markupsafe import Markup
 
 from ..analysis.run import Result
-from ..plotting.picture import NARROW, WIDE, WRITERS, Drawing, draw
+from ..plotting.picture import Drawing
+from ..plotting.plots import Plot, plot_named, plots_in
 from ..reading import Table
 from ..reporting.content import Block, Figures, Grid, Place
 from ..reporting.description import chosen, describe, opened
 from ..reporting.rounding import Rounded
-from .pictures import azimuth, has_surface, main_picture, other_pictures
 from .result_markup import button, data_address, figures_table, sentence, table_of, typeset
 
 FILTERS: dict[str, Callable[..., str]] = {
     "button": button,
     "data_address": data_address,
+    "json": lambda value: msgspec.json.encode(value).decode(),
     "sentence": sentence,
     "typeset": typeset,
 }
@@ -42,11 +44,10 @@ class ResultView:
         self.has_all_digits = chosen(result, "digits") == "all"
         self.sheet = table.sheet if table and table.sheets[1:] else ""
         self._tables = count(1)
-        picture = main_picture(subject, NARROW if is_narrow else WIDE)
-        self.plot, self.turning = draw(picture), ""
-        self.azimuth = azimuth(subject) if has_surface(subject) else None
-        if "turning" in self.request.show and has_surface(subject):
-            self.turning = data_address(WRITERS["gif"](picture), "gif")
+        self._is_narrow, main = is_narrow, plot_named(subject)
+        self.plot, self.azimuth, self.turning = self.drawing(main), main.azimuth, ""
+        if "turning" in self.request.show and main.azimuth is not None:
+            self.turning = data_address(main.file("gif"), "gif")
 
     @property
     def downloads(self) -> list[str]:
@@ -74,8 +75,11 @@ class ResultView:
         choices = {"group": self.group, "digits": "all" if self.has_all_digits else ""}
         return keys + [f"{kind}:{value}" for kind, value in choices.items() if value]
 
-    def drawings(self, name: str) -> list[Drawing]:
-        return [*map(draw, other_pictures(self._subject, name))]
+    def plots(self, section: str) -> list[Plot]:
+        return plots_in(self._subject, section)
+
+    def drawing(self, plot: Plot) -> Drawing:
+        return plot.drawing(is_narrow=self._is_narrow)
 
     def number(self, figure: Rounded) -> Rounded:
         return figure.to_digits(self.description.sure_digits) if self.has_all_digits else figure

@@ -33,6 +33,9 @@ def method_sections(named: NamedFit) -> Iterator[Section]:
     fit = named.fit
     if fit.alternatives:
         yield Section("methods", lambda: _methods(named), sheet="Methods")
+    if fit.alternatives and len(fit.sample.predictors) == 1:
+        together = [Plots("methods")]
+        yield Section("methods-plot", lambda: together, Place.FOLDED, "The methods in one plot")
     is_linearized = any(isinstance(each, LinearizedFit) for each in fit.by_every_method)
     if is_linearized and len(fit.sample.predictors) == 1:
         plots = [Plots("transformed")]
