@@ -8,6 +8,9 @@ import numpy as np
 
 from ..fitting.fit import Fit
 from ..fitting.sample import Sample
+from ..formula.evaluation import value_of
+from ..formula.expression import Operation
+from ..formula.structure import nodes
 from ..messages import InputError, counted, listing
 from .comparable import Entrant
 from .declaration import Model
@@ -70,7 +73,7 @@ def _sound_fit(entrant: Entrant, sample: Sample, confidence: float) -> Fit:
             f"points, and the data have {sample.size}.",
         )
     fit = entrant.model.fit(sample, entrant.options(confidence))
-    if reason := _broken_meaning(entrant.model, fit):
+    if not entrant.formula and (reason := _broken_meaning(entrant.model, fit)):
         raise InputError("models", reason)
     return fit
 
@@ -82,7 +85,27 @@ def _broken_meaning(model: Model, fit: Fit) -> str:
         return f"Its best fit has a negative {listing(negative)}, which has no meaning here."
     if lost := [each.symbol for each in model.parameters if values[each.name] in each.bounds]:
         return f"Its best fit has a vanishing {listing(lost)}, and so is no longer this model."
+    if model.formula and _has_pole(fit):
+        return "Its best fit passes through infinity between the points."
     return next((note.message for note in fit.notes if note.code == "out_of_order"), "")
+
+
+@np.errstate(all="ignore")
+def _has_pole(fit: Fit) -> bool:
+    """Whether a divisor changes its sign from one end of the data to the other."""
+    x, equation = fit.sample.predictors[0], fit.equations[0]
+    ends = [np.array([x.min(), x.max()])]
+    divisors = (
+        value_of(node.right, equation.values, ends)
+        for node in nodes(equation.expression)
+        if isinstance(node, Operation) and node.operator == "/"
+    )
+    return any(divisor.min() < 0 < divisor.max() for divisor in divisors)
+
+
+def _is_exact(fit: Fit) -> bool:
+    """But for the rounding of doubles, which the exact solver counts and the search does not."""
+    return fit.statistics.sse * 10**28 <= fit.statistics.about_zero
 
 
 def _is_same(first: Fit, second: Fit) -> bool:
@@ -90,17 +113,21 @@ def _is_same(first: Fit, second: Fit) -> bool:
     one, other = first.statistics, second.statistics
     if one.free_parameters != other.free_parameters:
         return False
+    if _is_exact(first) and _is_exact(second):
+        return True
     if not math.isclose(one.standard_error, other.standard_error, rel_tol=1e-7):
         return False
     return bool(np.abs(first.fitted - second.fitted).max() <= 1e-3 * one.standard_error)
 
 
 def _standing(fit: Fit) -> tuple[float, int]:
-    return fit.statistics.aicc, fit.statistics.free_parameters
+    """Of exact fits, whose AICc has no lower limit, the simplest comes first."""
+    is_unlimited = _is_exact(fit) and not fit.sample.has_absolute_errors
+    return -math.inf if is_unlimited else fit.statistics.aicc, fit.statistics.free_parameters
 
 
 def _delta(fit: Fit, best: Fit) -> float:
-    """Among exact fits, whose AICc has no lower limit, only the simplest count."""
-    if math.isinf(best.statistics.aicc):
-        return 0.0 if _standing(fit) == _standing(best) else math.inf
-    return fit.statistics.aicc - best.statistics.aicc
+    if fit is best:
+        return 0.0
+    least = _standing(best)[0]
+    return math.inf if math.isinf(least) else fit.statistics.aicc - least

@@ -34,10 +34,17 @@ def test_an_isotherm_ranks_saturation_first(api):
 
 @pytest.mark.parametrize(
     ("y", "calculator"),
-    [(3 * X - 1, "linear"), (2 * X**2, "power"), (np.exp(X / 2), "exponential")],
+    [
+        (3 * X - 1, "linear"),
+        (X / 3 + 0.1, "linear"),
+        (2 * X**2, "power"),
+        (np.exp(X / 2), "exponential"),
+    ],
 )
 def test_the_simplest_exact_fit_takes_all_the_weight(api, y, calculator):
-    first = api("compare", x=X.tolist(), y=y.tolist())["ranking"][0]
+    first = api("compare", x=X.tolist(), y=y.tolist(), models="lines, curves, engineering")[
+        "ranking"
+    ][0]
     assert (first["calculator"], first["weight"]) == (calculator, 1)
 
 
@@ -57,9 +64,15 @@ def test_known_errors_rank_by_chi_squared_and_a_negative_km_is_left_out(api):
 
 
 def test_a_model_that_has_lost_a_term_is_left_out(api):
-    y = 9 * X**1.5 / (5 + X**1.5) + np.sin(7 * X) / 50
-    answer = api("compare", x=X.tolist(), y=(y - 12).tolist(), models="linear, sips")
+    answer = api("compare", x=X.tolist(), y=(X - 12).tolist(), models="linear, sips")
     assert "vanishing qmax" in reasons(answer)["sips"]
+
+
+def test_a_curve_with_a_pole_among_the_points_is_left_out_unless_it_was_typed(api):
+    y = 1 / (X - 4.4) + np.sin(7 * X) / 50
+    answer = api("compare", x=X.tolist(), y=y.tolist(), formulas="a/(x + b)")
+    assert "infinity" in reasons(answer)["hyperbolic"]
+    assert names(answer["ranking"])[0] == "formula"
 
 
 def test_a_family_ranks_its_members_under_their_own_names(api):
