@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from ..analysis.data import Data
-from ..analysis.ranking import Ranked
 from ..formula.names import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column
@@ -23,10 +22,6 @@ def method_label(method: str) -> str:
     return _METHODS.get(method) or method.capitalize()
 
 
-def model_title(model: Ranked) -> str:
-    return model.title
-
-
 def column_labels(data: Data) -> dict[str, str]:
     """For axes and the headings of tables, by field."""
     usual = data.calculator.axis_labels
@@ -43,7 +38,8 @@ def column_names(data: Data) -> dict[str, str]:
         typed = [subscripted(each.name) for each in (*formula.variables, formula.response)]
         if len(typed) == len(own):
             own = {field: own[field] or name for field, name in zip(own, typed, strict=True)}
-    for labels in ([*map(without_unit, own.values())], [*own.values()]):
+    units = [column.unit for column in (*data.as_fitted.predictors, data.as_fitted.response)]
+    for labels in ([*map(_short, own.values(), units)], [*own.values()]):
         names = [
             label if _is_name(label) else subscripted(field)
             for field, label in zip(own, labels, strict=True)
@@ -55,7 +51,7 @@ def column_names(data: Data) -> dict[str, str]:
 
 def original_name(column: Column) -> str:
     """Of a column as it was read, before any transform."""
-    return without_unit(column.heading) or subscripted(column.field)
+    return _short(column.heading, column.unit) or subscripted(column.field)
 
 
 def confidence_level(data: Data) -> str:
@@ -76,6 +72,11 @@ def _own_labels(data: Data) -> dict[str, str]:
         column.field: " ".join((label.strip() or column.heading).split())
         for column, label in zip((*predictors, data.as_fitted.response), typed, strict=True)
     }
+
+
+def _short(label: str, unit: str) -> str:
+    """Brackets with no space before them hold a unit only if the reader found one: not ln(k)."""
+    return without_unit(label).removesuffix(f"({unit})")
 
 
 def _is_name(label: str) -> bool:

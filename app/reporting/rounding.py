@@ -39,7 +39,10 @@ def near_one(value: float, digits: int = DIGITS) -> Rounded:
     """r or R², which prints as 1 only when it is 1."""
     gap = 1 - abs(value)
     needed = math.ceil(-math.log10(gap)) + 1 if 0 < gap < 1 else 0
-    return shown(value, min(17, max(digits, needed)))
+    digits = min(17, max(digits, needed))
+    if digits < DIGITS and 0.1 < abs(value) < 1:
+        return Rounded(value, f"{value:.{digits}f}")
+    return shown(value, digits)
 
 
 def probability(value: float) -> Rounded:

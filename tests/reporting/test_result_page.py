@@ -141,7 +141,7 @@ def test_many_groups_get_a_sortable_table_with_their_warnings(client):
     y[74] += 9
     page = page_of(client, "linear", x=[*x], y=[*y], group=[f"g{i // 10}" for i in range(300)])
     rows = table_in(page, "Parameters by group")[1:]
-    assert [row[0] for row in rows if row[-1]] == ["g7"]
+    assert [row[:2] for row in rows if row[1]] == [["g7", "Outlier"]]
     assert "sortable" in page
     assert page.count("data-sort=") >= 30 * 6
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ...analysis.grouped import FailedGroup, Group, GroupedFit
+from ...analysis.grouped import Group, GroupedFit
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, LineFit
 from ...fitting.nested import FTest
-from ...messages import counted, listing
 from ..content import (
     Action,
     Block,
@@ -28,6 +27,7 @@ from ..single.description import understanding
 from ..single.named import NamedFit
 from ..single.rows import data_section
 from .sentences import first_fit, group_method, group_summary
+from .troubles import in_a_word, opening, trouble_paragraphs, trouble_sections
 
 _FEW = 4
 """Up to this many groups have their details unfolded."""
@@ -38,6 +38,7 @@ def describe_groups(result: GroupedFit) -> Description:
     detail = Place.BELOW_PLOT if len(fitted) <= _FEW else Place.FOLDED
     sections = [
         Section("groups", lambda: _by_group(result, named), sheet="Parameters"),
+        *trouble_sections(result),
         *answer_sections(named, {group.name: group.result for group in fitted}),
         Section("tests", lambda: _tests(result, named), sheet="Tests"),
     ]
@@ -54,7 +55,7 @@ def describe_groups(result: GroupedFit) -> Description:
         ),
         data_section(result.data),
     ]
-    notes = [*_warnings(result), *note_paragraphs(result.notes, result.data)]
+    notes = [*trouble_paragraphs(result), *note_paragraphs(result.notes, result.data)]
     if result.data.formula:
         notes.append(Paragraph(understanding(named, result.data.formula), "hint"))
     symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
@@ -69,36 +70,14 @@ def describe_groups(result: GroupedFit) -> Description:
     )
 
 
-def _opening(name: str, label: str = "") -> Action:
-    return Action(label or name, "set", "", {"show": f"group:{name}"}, f"Open {name}")
-
-
-def _troubles(group: Group | FailedGroup) -> str:
-    if isinstance(group, FailedGroup):
-        return f"Not fitted. {group.error}"
-    return " ".join(note.message for note in group.result.notes if note.level == "warning")
-
-
-def _warnings(result: GroupedFit) -> Iterator[Paragraph]:
-    troubled = {group.name: text for group in result.groups if (text := _troubles(group))}
-    if len(troubled) > 2:
-        text = f"{counted(len(troubled), 'group')} have warnings: {listing([*troubled])}."
-        yield Paragraph(f"{text} The table gives each.", "warning")
-        return
-    openable = {group.name for group in result.fitted}
-    for name, text in troubled.items():
-        actions = [_opening(name, f"Open {name}")] if name in openable else []
-        yield Paragraph(f"{name}: {text}", "warning", actions)
-
-
 def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
     def column(cell: Callable[[Group], Cell]) -> list[Cell]:
         return [cell(group) if isinstance(group, Group) else "" for group in result.groups]
 
     labels = result.data.dataset.groups
-    names = [_opening(g.name) if isinstance(g, Group) else g.name for g in result.groups]
     columns: Columns = [
-        ((labels and labels.heading) or "Group", names),
+        ((labels and labels.heading) or "Group", [*map(opening, result.groups)]),
+        ("Warnings", [*map(in_a_word, result.groups)]),
         ("n", column(lambda group: whole(group.result.fit.sample.size))),
     ]
     listed = {group.name: _estimates(group.result) for group in result.fitted}
@@ -113,7 +92,6 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
             ("±", [error_of(each) if each and not each.fixed else "" for each in estimates])
         )
     columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
-    columns.append(("Warnings", [*map(_troubles, result.groups)]))
     is_long = len(result.groups) > _FEW
     yield Grid.of_columns("Parameters by group", columns, prose=["Warnings"], is_sortable=is_long)
     meanings = [

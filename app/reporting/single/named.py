@@ -90,6 +90,9 @@ class NamedFit:
         columns = [*dataset.predictors, dataset.response]
         return columns[::-1] if self.result.model.is_sideways else columns
 
+    def has_note(self, code: str) -> bool:
+        return any(note.code == code for note in self.result.notes)
+
     def interval(self, estimate: Estimate, null: float = 0) -> str:
         """Of an estimate from the trusted fit."""
         words, sound = interval(estimate, self.level, null), self.result.sound

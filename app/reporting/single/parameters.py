@@ -152,7 +152,9 @@ def _statistics(named: NamedFit) -> Iterator[Block]:
             ("p", [if_defined(probability(anova.p)), *blank]),
         ]
         yield Grid.of_columns("Analysis of variance", columns)
-    if test := named.result.lack_of_fit:
+    test, size = named.result.lack_of_fit, named.fit.sample.size
+    # A few rows that share an x by chance are no replicates.
+    if test and ((test.df2 or 0) >= size / 10 or named.has_note("lack_of_fit")):
         columns = [("Test", ["Misfit against replicates"]), *columns_of_tests([test])]
         yield Grid.of_columns("Lack of fit", columns)
         yield Paragraph(_LACK_OF_FIT, "hint")

@@ -38,8 +38,7 @@ def fit_summary(named: NamedFit) -> str:
         chief, lesser = _share_explained(named), _highest_term(named)
     else:
         chief, lesser = _parameters(named), ""
-    codes = {note.code for note in named.result.notes}
-    caveat = next((text for code, text in _CAVEATS.items() if code in codes), "")
+    caveat = next((text for code, text in _CAVEATS.items() if named.has_note(code)), "")
     asked = _asked_for(named)
     return joined([chief, asked, "" if asked or (caveat and named.is_line) else lesser, caveat])
 

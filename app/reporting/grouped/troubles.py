@@ -1,0 +1,63 @@
+"""Each group's warnings: in a word for the table of groups, and in full."""
+
+from collections.abc import Iterator
+
+from ...analysis.grouped import FailedGroup, Group, GroupedFit
+from ...messages import Note, counted, listing
+from ..content import Action, Cell, Grid, Paragraph, Section
+
+_MOST_TOLD_AT_ONCE = 2
+_IN_A_WORD = {
+    "at_bound": "At a bound",
+    "error_bars": "Beyond its error bars",
+    "influential": "Rests on one row",
+    "not_converged": "Did not settle",
+}
+
+
+def opening(group: Group | FailedGroup) -> Cell:
+    """Its name, as a button if it has a result to open."""
+    return _opening(group.name, group.name) if isinstance(group, Group) else group.name
+
+
+def in_a_word(group: Group | FailedGroup) -> str:
+    if isinstance(group, FailedGroup):
+        return "Not fitted"
+    codes = dict.fromkeys(note.code for note in _warnings(group))
+    return ", ".join(_IN_A_WORD.get(c) or c.replace("_", " ").capitalize() for c in codes)
+
+
+def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
+    troubled = _troubled(result)
+    if len(troubled) > _MOST_TOLD_AT_ONCE:
+        names = listing([group.name for group in troubled])
+        yield Paragraph(f"{counted(len(troubled), 'group')} have warnings: {names}.", "warning")
+        return
+    for group in troubled:
+        actions = [_opening(group.name, f"Open {group.name}")] if isinstance(group, Group) else []
+        yield Paragraph(f"{group.name}: {_in_full(group)}", "warning", actions)
+
+
+def trouble_sections(result: GroupedFit) -> Iterator[Section]:
+    if len(troubled := _troubled(result)) > _MOST_TOLD_AT_ONCE:
+        rows = [(opening(group), _in_full(group)) for group in troubled]
+        grid = Grid("Warnings by group", ["Group", "Warning"], rows, ["Warning"], len(rows) > 8)
+        yield Section("warnings", lambda: [grid], sheet="Warnings")
+
+
+def _opening(name: str, label: str) -> Action:
+    return Action(label, "set", "", {"show": f"group:{name}"}, f"Open {name}")
+
+
+def _warnings(group: Group) -> list[Note]:
+    return [note for note in group.result.notes if note.level == "warning"]
+
+
+def _troubled(result: GroupedFit) -> list[Group | FailedGroup]:
+    return [each for each in result.groups if isinstance(each, FailedGroup) or _warnings(each)]
+
+
+def _in_full(group: Group | FailedGroup) -> str:
+    if isinstance(group, FailedGroup):
+        return f"Not fitted. {group.error}"
+    return " ".join(note.message for note in _warnings(group))
