@@ -19,7 +19,7 @@ from .group_tests import Contrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled
 from .joining import as_member, by_least_squares, joint_model
 from .questions import read_request
-from .single import put_to_use
+from .single import SingleFit, put_to_use
 
 Outcomes = dict[str, Fit | InputError]
 
@@ -37,10 +37,9 @@ _EQUAL_SCATTER = Note(
 
 
 def fit_groups(model: Model, data: Data) -> GroupedFit:
+    _check_request(data)
+    questions = read_request(data)
     parts, notes = data.by_group(), [*data.notes, *data.dataset.notes]
-    if data.request.share and data.request.standard_errors != "usual":
-        message = "Shared parameters have the usual errors of their joint fit, and no others."
-        raise InputError("standard_errors", message)
     outcomes = _fitted_alone(model, parts, data.options)
     shared = _shared_names(model, data, outcomes) if data.request.share else ()
     if shared:
@@ -53,8 +52,11 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
     if shared and not joint:
         raise InputError("share", _OWN_ORIGINS if len(fits) > 1 else "Sharing needs two groups.")
     if shared and joint:
-        pairs = zip(compared, joint.fits(shared), strict=True)
-        compared = [as_member(alone, together) for alone, together in pairs]
+        members = zip(fits, compared, joint.fits(shared), strict=True)
+        compared = [
+            as_member(alone, together, _lasting_notes(model, parts[name], alone))
+            for name, alone, together in members
+        ]
         fits = dict(zip(fits, compared, strict=True))
     contrasts = Contrasts(compared, shared, data.options.fixed)
     scales = [parameter.name for parameter in model.parameters if parameter.has_ratio]
@@ -64,7 +66,6 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         if isinstance(outcome, InputError)
     }
     notes += _failure_warning([*groups])
-    questions = read_request(data)
     for index, (name, fit) in enumerate(fits.items()):
         groups[name] = group = Group(name, put_to_use(model, parts[name], fit, questions))
         if joint and index:
@@ -79,6 +80,22 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         contrasts.tests(joint) if joint else GroupTests(),
         tuple(sorted(notes, key=lambda note: note.level != "warning")),
     )
+
+
+def _check_request(data: Data) -> None:
+    request = data.request
+    if len(data.dataset.predictors) > 1:
+        field = "group_column" if request.uses_table else "group"
+        raise InputError(field, "Groups need a model with one predictor.")
+    if request.share and request.standard_errors != "usual":
+        message = "Shared parameters have the usual errors of their joint fit, and no others."
+        raise InputError("standard_errors", message)
+
+
+def _lasting_notes(model: Model, part: Data, alone: Fit) -> list[Note]:
+    """Those on a group's own fit that hold whatever is shared."""
+    notes = SingleFit(model, part, alone).notes
+    return [note for note in notes if note.code in ("outlier", "origin_moved")]
 
 
 def _fitted_alone(model: Model, parts: Mapping[str, Data], options: Options) -> Outcomes:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..fitting.fit import Fit, LeastSquaresFit, LinearizedFit
 from ..fitting.options import Options
+from ..messages import Note
 from ..models.declaration import Model
 from ..models.methods.typed import KNOWN_PART
 from ..solvers.exact.system import LinearSystem
@@ -44,9 +45,15 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
     return JointLinked(curve, [fit for fit in fits if isinstance(fit, LinearizedFit)], options)
 
 
-def as_member(alone: Fit, together: Fit) -> Fit:
+def as_member(alone: Fit, together: Fit, notes: Sequence[Note]) -> Fit:
     """A group's part of a joint fit, written as its own fit was."""
     parameters = tuple(each for each in together.parameters if each.name in alone.values)
     written = replace(alone.equations[0], values={each.name: each.value for each in parameters})
     equations = (written, *together.equations[1:])
-    return replace(together, method=alone.method, parameters=parameters, equations=equations)
+    return replace(
+        together,
+        method=alone.method,
+        parameters=parameters,
+        equations=equations,
+        notes=(*together.notes, *notes),
+    )

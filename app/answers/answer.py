@@ -8,8 +8,6 @@ from ..analysis.ranking import Ranking
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..fitting.nested import FTest
-from ..models.catalogue import CALCULATORS
-from ..models.declaration import Model
 from ..reporting.description import summary
 from ..reporting.equations import printed_equation
 from . import types
@@ -80,6 +78,8 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
             types.RankedAnswer,
             entry,
             method=entry.method or None,
+            formula=entry.formula or None,
+            same_as=entry.same_as or None,
             equation=printed_equation(entry.fit, result.data.design).text,
             aicc=entry.fit.statistics.aicc,
             r_squared=entry.fit.statistics.r_squared,
@@ -88,9 +88,7 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
         )
         for entry in result.entries
     ]
-    model = CALCULATORS[result.entries[0].calculator]
-    assert isinstance(model, Model)
-    best = SingleFit(model, result.data, result.entries[0].fit)
+    best = SingleFit(result.entries[0].model, result.data, result.entries[0].fit)
     return types.RankingAnswer(
         calculator=result.data.calculator.name,
         method=best.fit.method,
@@ -98,7 +96,10 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
         n=best.fit.sample.size,
         summary=summary(result),
         ranking=ranking,
-        omitted=[copied(types.OmittedAnswer, each) for each in result.omitted],
+        omitted=[
+            copied(types.OmittedAnswer, each, formula=each.formula or None)
+            for each in result.omitted
+        ],
         reading=reading_answer(result.data.dataset),
         notes=note_answers(result.notes),
         **sigma_keys(best),

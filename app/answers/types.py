@@ -298,11 +298,15 @@ class GroupedAnswer(Answer, kw_only=True):
 
 class RankedAnswer(Answer, kw_only=True):
     calculator: str
+    title: str
+    formula: str | None
     degree: int | None
     method: str | None
     equation: str
     aicc: Figure
+    delta: Figure
     weight: Figure
+    same_as: str | None
     r_squared: Figure
     sse: Figure
     parameters: dict[str, BriefParameter]
@@ -310,6 +314,8 @@ class RankedAnswer(Answer, kw_only=True):
 
 class OmittedAnswer(Answer, kw_only=True):
     calculator: str
+    title: str
+    formula: str | None
     degree: int | None
     reason: str
 

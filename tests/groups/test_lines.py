@@ -146,3 +146,13 @@ def test_the_iris_lines_are_parallel_at_different_heights():
     columns = {"x_column": "Petal.Length", "y_column": "Sepal.Length", "group_column": "Species"}
     tests = leastwise.fit("linear", SHARED_DATA / "real/iris.csv", **columns).group_tests
     assert (tests.parameters["beta"].f, tests.heights.f) == pytest.approx((1.68277, 34.3231), 1e-5)
+
+
+def test_a_slip_is_still_pointed_out_when_the_slope_is_shared():
+    [note] = grouped(y=Y + 30 * (np.arange(22) == 9), share="beta").groups[1].notes
+    assert (note.code, note.rows) == ("outlier", (10,))
+
+
+def test_groups_need_one_predictor():
+    with pytest.raises(leastwise.InputError, match="one predictor"):
+        grouped("formula", formula="a*x1 + b*x2", x2=SIGMA)
