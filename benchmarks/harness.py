@@ -47,11 +47,11 @@ def multipart(fields):
     return b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
 
 
-def post(port, path, body, content_type=f"multipart/form-data; boundary={BOUNDARY}"):
+def post(port, path, body, content_type=f"multipart/form-data; boundary={BOUNDARY}", headers=()):
     """The seconds taken, the status and the whole answer."""
     connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
     start = time.perf_counter()
-    connection.request("POST", path, body, {"Content-Type": content_type})
+    connection.request("POST", path, body, {"Content-Type": content_type, **dict(headers)})
     response = connection.getresponse()
     content = response.read()
     seconds = time.perf_counter() - start

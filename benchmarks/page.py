@@ -31,12 +31,13 @@ def measure(ours, plain, r, path):
                 name: harness.as_list(column) for name, column in harness.line_data(rows).items()
             }
             body = multipart(lists)
-            targets = (ours, "/linear"), (ours, "/api/linear"), (plain, "/linear")
-            rounds.append(
-                [*(timed_post(*target, body) for target in targets), time_r(r, path, lists)]
-            )
-        page, api, python, in_r = map(median, zip(*rounds[1:], strict=True))
-        times = map(milliseconds, (page, api, python, in_r))
+            page = timed_post(ours, "/linear", body)
+            python = timed_post(plain, "/linear", body)
+            in_place = timed_post(ours, "/linear", body, headers={"X-Leastwise-In-Place": "on"})
+            in_r = time_r(r, path, lists)
+            rounds.append([page, in_place, timed_post(ours, "/api/linear", body), python, in_r])
+        page, in_place, api, python, in_r = map(median, zip(*rounds[1:], strict=True))
+        times = map(milliseconds, (page, in_place, api, python, in_r))
         yield f"{rows:,}", *times, f"{python / page:.1f}×", f"{in_r / page:.1f}×"
 
 
@@ -48,5 +49,14 @@ if __name__ == "__main__":
         subprocess.Popen(["Rscript", PEERS / "linear.R"], **pipes) as r,
         tempfile.TemporaryDirectory() as folder,
     ):
-        headings = ["rows", "page", "API", "Python page", "R", "against Python", "against R"]
+        headings = [
+            "rows",
+            "page",
+            "in place",
+            "API",
+            "Python page",
+            "R",
+            "against Python",
+            "against R",
+        ]
         harness.print_table(headings, measure(ours, plain, r, Path(folder, "lists")))
