@@ -12,15 +12,18 @@ _ENTRY = re.compile(r"([0-9]{1,12})(?:-([0-9]{1,12}))?(?::([0-9]{1,12}))?")
 _MOST_CHARACTERS = 200_000
 
 
-def excluded_readings(text: str, rows: int, replicates: int = 1) -> Mask:
-    """What "3, 7-9, 4:3" names, with a row for each data row and a column for each y column."""
+def excluded_readings(text: str, rows: int, replicates: int = 1, rows_below: int = 0) -> Mask:
+    """What "3, 7-9, 4:3" names, with a row for each data row and a column for each y column.
+
+    The lines below a table are left out anyway, and may be named as if they were its last rows.
+    """
     excluded = np.zeros((rows, replicates), bool)
     if len(text) > _MOST_CHARACTERS:
         raise InputError("exclude", "The list of rows is too long. Use ranges, such as 7-9.")
     text = re.sub(r" ?(?:[-–—−]|\.\.|to) ?", "-", re.sub(" ?: ?", ":", " ".join(text.split())))
     for entry in dict.fromkeys(re.findall(r"[^ ,;\[\]]+", text)):
         low, high, replicate = _parts(entry, replicates)
-        if low < 1 or high > rows:
+        if low < 1 or high > rows + rows_below:
             raise InputError(
                 "exclude",
                 f"There is no row {low if low < 1 else high}: the data have "

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from .values.column import Values, read_column
 from .values.conventions import Conventions
 from .values.labels import in_level_order, in_order_met
 from .values.source import Source
+from .values.words import marked_as_replicate
 
 GROUP = "group"
 EXTRA = "extra:"
@@ -30,6 +32,7 @@ def pair_rows(
     limits: Limits,
     notes: Sequence[Note] = (),
     group_candidates: tuple[str, ...] = (),
+    rows_below: int = 0,
 ) -> Dataset:
     """`roles` gives the source of each field, predictors first; y may have several replicates."""
     choices = conventions.choices
@@ -38,12 +41,17 @@ def pair_rows(
         for role, sources in roles.items()
     }
     notes = [*notes, *_settle_error_bars(read, conventions)]
-    readings = choose_readings(read, choices.exclude)
+    readings = choose_readings(read, choices.exclude, rows_below)
     columns = {role: _column(role, group, readings, choices) for role, group in read.items()}
     for role, column in columns.items():
         if column.levels:
             _check_levels(role, column, read[role][0].source, limits)
     replicates = _replicates(roles["y"], readings)
+    groups = _groups(columns[GROUP]) if GROUP in columns else None
+    if replicates and choices.y_as == "groups":
+        if groups:
+            raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
+        groups = _columns_as_groups(roles["y"], replicates)
     return Dataset(
         predictors=tuple(c for role, c in columns.items() if not role.startswith(_NOT_PREDICTORS)),
         response=columns["y"],
@@ -54,7 +62,7 @@ def pair_rows(
         rows_given=readings.shape[0],
         summary=readings.summary,
         notes=(*readings.notes, *notes, *reading_notes(read, columns, choices)),
-        groups=_groups(columns.get(GROUP), replicates, choices),
+        groups=groups,
         replicates=replicates,
         extras={
             role.removeprefix(EXTRA): replace(column, field="extra")
@@ -152,16 +160,18 @@ def _replicates(sources: Sequence[Source], readings: Readings) -> Labels | None:
     return Labels("", tuple(names), *readings.replicates())
 
 
-def _groups(column: Column | None, replicates: Labels | None, choices: Choices) -> Labels | None:
-    if replicates and choices.y_as == "groups":
-        if column:
-            raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
-        counts = np.bincount(replicates.codes, minlength=len(replicates.names))
-        places = np.where(counts > 0, np.cumsum(counts > 0) - 1, -1)
-        names = tuple(name for name, count in zip(replicates.names, counts, strict=True) if count)
-        return Labels("", names, places[replicates.codes], places[replicates.excluded_codes])
-    if column is None:
-        return None
+def _columns_as_groups(sources: Sequence[Source], replicates: Labels) -> Labels:
+    """Each column is a group, except that "WT rep 1" and "WT rep 2" are one beside "KO rep 1"."""
+    names = [marked_as_replicate(source.name, "").strip() for source in sources]
+    if len(set(names)) == 1 or not all(names):
+        names = list(replicates.names)
+    counts = np.bincount(replicates.codes, minlength=len(names))
+    places = {name: place for place, name in enumerate(dict.fromkeys(compress(names, counts)))}
+    owners = np.array([places.get(name, -1) for name in names])
+    return Labels("", tuple(places), owners[replicates.codes], owners[replicates.excluded_codes])
+
+
+def _groups(column: Column) -> Labels:
     excluded = np.nan_to_num(column.excluded_values, nan=-1).astype(np.int64)
     return Labels(column.heading, column.levels, column.values.astype(np.int64), excluded)
 

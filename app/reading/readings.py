@@ -40,18 +40,21 @@ class Readings:
         if self.used is None:
             return np.require(columns[0], requirements="W"), np.empty(0)
         if len(columns) == 1:
-            return tuple(columns[0][at // self.shape[1]] for at in (self.used, self.excluded))  # type: ignore[return-value]
+            width = self.shape[1]
+            return columns[0][self.used // width], columns[0][self.excluded // width]
         flat = np.column_stack(columns).ravel()
         return flat[self.used], flat[self.excluded]
 
 
-def choose_readings(read: Mapping[str, Sequence[Values]], exclude: str) -> Readings:
+def choose_readings(
+    read: Mapping[str, Sequence[Values]], exclude: str, rows_below: int
+) -> Readings:
     size, width = shape = len(read["y"][0].numbers), len(read["y"])
     every = [values for group in read.values() for values in group]
     if width == 1 and not exclude and all(values.is_clean for values in every):
         return Readings(shape, None, np.empty(0, np.int64), _summary(size, size))
 
-    excluded = excluded_readings(exclude, size, width)
+    excluded = excluded_readings(exclude, size, width, rows_below)
     whole_rows: Mask = np.asarray(excluded.all(axis=1))
     used, skipped, lacking = ~excluded, np.zeros(size, bool), []
     for group in read.values():

@@ -19,7 +19,6 @@ from .tables.table import Table
 from .text import quoted
 from .values.arrays import Entry, as_lines, is_nested
 from .values.cells import MISSING, TEXT, Cells, cells_of, kind_of
-from .values.labels import holds_text
 from .values.missing import MissingCodes
 from .values.patterns import matches
 from .values.source import Source
@@ -160,7 +159,7 @@ def _name_column(table: Table, dilution: int | None) -> int | None:
     """The one headed so, else the first of text, else a leading column that counts."""
     columns = [index for index in range(table.width) if index != dilution]
     found = [index for index in columns if _NAME.fullmatch(table.headings[index])]
-    found += [index for index in columns if holds_text(table.columns[index])]
+    found += [index for index in columns if table.is_text(index)]
     counts = np.array_equal(table.columns[0].plain, np.arange(1, table.rows + 1))
     if len(columns) > 1 and table.numeric and (is_counter(table, 0) or (counts and table.rows > 1)):
         found.append(0)

@@ -91,6 +91,22 @@ EXPORTS = {
         "t,v\n1,2.1\n2,3.9\nMean,3\nSD,1\n\nt,v\n3,6.2\n4,8.1\nMean,7\nSD,1\n",
         ["t", "v"],
     ),
+    "a plate reader's rows": (
+        "Device: 200,,Serial: 12\nWavelength,,,,600,nm\nSlit,,,,9,nm\nStart:,05.03.2024 10:15\n\n"
+        "Cycle Nr.,1,2,3,4\nTime [s],1,2,3,4\nTemp. [°C],30,30.1,30,30.2\nA1,2.1,3.9,6.2,8.1\n"
+        "A2,1,1,2,2\nA3,1,2,2,3\n\nEnd:,05.03.2024 10:20",
+        ["Time [s]", "A1"],
+    ),
+    "names and units in comments": (f"#t  v\n#s  m/s\n{SPACED}", ["t (s)", "v (m/s)"]),
+    "wide labelled rows after a gap": (
+        "id,t,v,a,b\np,1,2.1,1,2\nq,2,3.9,1,\n\nr,3,6.2,1,3\ns,4,8.1,1,4\n",
+        ["t", "v"],
+    ),
+    "labels like quantities": ("Group,t,v\n" + rows("{2}A,{0},{1}", "1122"), ["t", "v"]),
+    "labels like unknown units": (
+        "Kind,t,v\n" + rows("{0} {2},{0},{1}", ["low", "mid", "high", "top"]),
+        ["t", "v"],
+    ),
     "halves": ("t,v,t,v\n1,2.1,3,6.2\n2,3.9,4,8.1\n", ["t", "v"]),
     "uneven thirds, set apart": ("t,v,,t,v,,t,v\n1,2.1,,3,6.2,,4,8.1\n2,3.9\n", ["t", "v"]),
     "rows under a title": ("Trial 7\n\nt,1,2,3,4\nv,2.1,3.9,6.2,8.1\n", ["t", "v"]),
@@ -107,7 +123,7 @@ EXPORTS = {
     "a setting that never changes": ("t,Temp,v\n" + rows("{},30.0,{}"), ["t", "v"]),
     "an error column before y": ("t,t error,v\n" + rows("{0},0.{0},{1}"), ["t", "v"]),
     "a year and its parts": (
-        "# made up\nyear,month,decimal date,level\n" + rows("2020,{2},{0},{1}", X),
+        "# made up\nyear,month,decimal date,level\n" + rows("2020,{0},{0},{1}"),
         ["decimal date", "level"],
     ),
     "a declared code": (f"# missing months are -99.99\nt,v\n{CSV}5,-99.99\n", ["t", "v"]),
@@ -205,10 +221,20 @@ def test_positions_name_the_columns_of_a_folded_table_as_it_stands():
     assert numbers(from_table(text, x_columns=("#3",), y_columns=("#4",))) == [X[2:], Y[2:]]
 
 
-def test_a_date_and_its_time_are_one_x():
-    text = "Date,Time,v\n2024-01-01,06:00,1\n2024-01-01,18:00,2\n2024-01-02,06:00,3\n"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date,Time,v\n2024-01-01,06:00,1\n2024-01-01,18:00,2\n2024-01-02,06:00,3\n",
+        "YY MM DD hh v\n2023 12 31 6 1\n2023 12 31 18 2\n2024 01 01 6 3\n",
+    ],
+)
+def test_the_parts_of_a_date_are_one_x(text):
     dataset = from_table(text)
     assert (numbers(dataset), codes(dataset)) == ([[0, 0.5, 1], [1, 2, 3]], {"dates"})
+
+
+def test_lines_below_the_table_may_be_excluded_as_rows():
+    assert numbers(from_table(EXPORTS["unknowns under the standards"][0], exclude="5-6")) == [X, Y]
 
 
 def test_words_amid_the_rows_are_reported():

@@ -71,6 +71,12 @@ def test_y_columns_as_groups():
     }
 
 
+@pytest.mark.parametrize("header", ["WT,,KO,", "WT,WT,KO,KO", "WT rep1,WT rep2,KO rep1,KO rep2"])
+def test_replicate_columns_make_one_group(header):
+    groups = from_table(f"dose,{header}\n1,2,3,4,5\n2,6,7,8,9", y_as="groups").groups
+    assert (groups.names, groups.codes.tolist()) == (("WT", "KO"), [0, 0, 1, 1] * 2)
+
+
 @pytest.mark.parametrize(
     ("header", "positions"),
     [
@@ -82,6 +88,7 @@ def test_y_columns_as_groups():
         ("S,OD 1,OD 2,Blank", (2, 3)),
         ("S,WT rep A,WT rep B,KO rep A", (2, 3)),
         (",WT,,KO\nS,Rep 1,Rep 2,Rep 1", (2, 3)),
+        ("Rep 1,Rep 2,Rep 3,S", (1, 2, 3)),
         ("S,A260,A280,A320", (2,)),
         ("S,Day 1,Day 2,Day 3", (2,)),
         ("x1,y1,x2,y2", (2,)),

@@ -227,6 +227,7 @@ def test_columns_that_are_refused(cells, words):
         ("Period", "202311|202312", 30 * 86400),
         ("t", "202311|202312|202401|202402", 30 * 86400),
         ("Date", "202401311030|202401311045", 900),
+        ("Date", "45306|45307.5", 36 * 3600),
         ("t (mm:ss)", "59:30|75:00", 930),
         ("t (min)", "0:30|1:00", 30),
         ("t", "0:30.5|1:00.0", 29.5),
@@ -242,6 +243,10 @@ def test_headings_and_columns_are_evidence_of_dates(heading, cells, seconds):
 @pytest.mark.parametrize("cells", ["1.2000|2.2000|3.2000", "201001|201005|201010"])
 def test_numbers_that_only_look_like_months(cells):
     assert column(*cells.split("|")).values.tolist() == [*map(float, cells.split("|"))]
+
+
+def test_dilutions_are_no_times():
+    assert numbers(from_lists("Dilution\n1:10\n1:20\n1:2000", "1 2 3"))[0] == [0.1, 0.05, 0.0005]
 
 
 def test_a_point_that_may_mark_thousands():
@@ -282,7 +287,7 @@ def test_percent_error_bars(text, typed, errors, word):
 
 
 def test_values_with_their_error_bars():
-    x, y = "1.0 ± 0.1 s, 2.0 ± 0.2 s", "3,5±0,3\n4,5±0,4"
+    x, y = "1.0 ± 0.1 s, (2.0 ± 0.2) s", "3,5±0,3\n4,5±0,4"
     dataset = from_lists(x, y)
     assert numbers(dataset) == [[1, 2], [3.5, 4.5]]
     assert [each.values.tolist() for each in dataset.error_columns] == [[0.1, 0.2], [0.3, 0.4]]

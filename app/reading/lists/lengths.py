@@ -133,7 +133,7 @@ def _with_headings(chosen: Mapping[str, Split], size: int | None) -> dict[str, S
         cells = split.cells
         others = [other for name, other in chosen.items() if name != field]
         lengths = {size} if size else {len(other.cells) for other in others}
-        if len(cells) in lengths or not cells.is_typed:
+        if len(cells) in (0, *lengths) or not cells.is_typed:
             continue
         if split.may_be_value and len(cells) + 1 in lengths:
             cell = quoted(split.heading)

@@ -7,11 +7,10 @@ import numpy as np
 
 from ...messages import InputError, counted
 from ..choices import Choices
-from ..values.words import folded
+from ..values.words import LABELS_HEADING, folded
 from .cutting import cut
 from .grid import Grid
-from .headings import LABELS_HEADING
-from .sections import Section, read_section
+from .sections import Section, read_section, upright
 from .summaries import are_statistics
 
 _SETTINGS_DISCOUNT = 4
@@ -37,6 +36,11 @@ class Runs:
         return sum(section.data.height for section in self.sections)
 
     @property
+    def are_repeated(self) -> bool:
+        """Whether the later sections start anew, with a title or headings, and do not just go on."""
+        return any(each.header.rows or _has_title(each) for each in self.sections[1:])
+
+    @property
     def may_be_settings(self) -> bool:
         return not self.first.is_headed and bool(self.first.grid.labelled[0])
 
@@ -49,7 +53,7 @@ def find_tables(grid: Grid, choices: Choices, field: str) -> tuple[list[Runs], i
             "No rows of numbers were found. Give one row a line, with tabs, commas, semicolons or "
             "spaces between the cells.",
         )
-    found = _joined(grid, [read_section(grid, span, choices) for span in cut(grid, field)])
+    found = _joined([read_section(grid, span, choices) for span in cut(grid, field)], choices)
     if not found:
         raise InputError(field, "No rows of data were found.")
     tables, default = found, found[0]
@@ -76,32 +80,34 @@ def _merit(runs: Runs, choices: Choices) -> tuple[int, float, int]:
     return asked, runs.points / discount, runs.rows
 
 
-def _joined(source: Grid, sections: Sequence[Section]) -> list[Runs]:
+def _joined(sections: Sequence[Section], choices: Choices) -> list[Runs]:
     tables: list[Runs] = []
     by_headings: dict[tuple[str, ...], Runs] = {}
     latest: Runs | None = None
     for section in sections:
+        if latest and section.body.any() and (more := _continuation(latest, section)):
+            latest.sections.append(more)
+            continue
+        section = upright(section, choices)
         if not section.body.any():
             continue
         key = tuple(map(folded, section.names.headings)) if len(sections) > 1 else ()
         if section.is_headed and key in by_headings:
             latest = by_headings[key]
             latest.sections.append(section)
-        elif latest and (continuation := _continuation(source, latest, section)):
-            latest.sections.append(continuation)
-        else:
-            tables.append(Runs([section]))
-            if section.is_headed:
-                by_headings[key] = tables[-1]
-            if section.points or latest is None or not latest.points:
-                latest = tables[-1]
+            continue
+        tables.append(Runs([section]))
+        if section.is_headed:
+            by_headings[key] = tables[-1]
+        if section.points or latest is None or not latest.points:
+            latest = tables[-1]
     return tables
 
 
-def _continuation(source: Grid, runs: Runs, section: Section) -> Section | None:
+def _continuation(runs: Runs, section: Section) -> Section | None:
     """A section with no headings of its own as more of the table above; None if it is not that."""
     first, grid = runs.first, section.grid
-    if first.turned_rows is not None or section.turned_rows is not None:
+    if first.turned_rows is not None:
         return None
     is_remark = _is_under_comment(section) and not _is_under_comment(first)
     if (section.is_headed and not is_remark) or not _fits(first, section):

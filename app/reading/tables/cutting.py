@@ -84,6 +84,9 @@ def _at_gaps(grid: Grid, rows: Integers) -> Integers:
     places = np.flatnonzero(np.diff(rows) > 1)
     above, below = rows[places], rows[places + 1]
     is_new = _clash(grid, above, below)
+    # Settings and rows of a series both start with a name, but differ in length.
+    is_double = grid.has_data[above - 1] | grid.has_data[np.minimum(below + 1, grid.height - 1)]
+    is_new |= is_double & grid.is_text[0, below] & (grid.filled[above] != grid.filled[below])
     if grid.width > 2:  # A plate's columns are headed 1, 2, …
         counts = (grid.plain(slice(1, 3), below).T == (1, 2)).all(axis=1)
         is_new |= counts & (grid.kinds[0, below] == BLANK)

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import takewhile
 
 import numpy as np
 
 from ..choices import ERROR_FIELDS
 from ..values.cells import DATED
-from ..values.words import folded, without_unit
+from ..values.words import folded, marked_as_replicate, without_unit
+from .calendar_columns import DECIMAL_DATE
+from .summaries import SUMMARY
 from .table import Table
 
 _SAMPLE_ROWS = 1000
@@ -27,12 +29,9 @@ _UNCERTAINTY = re.compile(
     r"(?:.*[ _])?(?:s\.?d\.?|sem|se|std\.? ?(?:dev|err)\w*|err|error|unc|uncertainty|%? ?cv|rsd)"
     r"|(?:±|\+/-|σ|sigma[ _]|sd[ _]|err(?:or)?[ _]|unc(?:ertainty)?[ _]).*"
 )
-_CALENDAR_PART = re.compile(r"month|mo|mm|mon|day|dd|dy|hour|hr|hh")
-_REPLICATE_MARK = re.compile(
-    r"(?:^|[ _.,(-]+)(?:(?:rep(?:l|licate|eat|licat)?|trial|run|reading|measurement|versuch|messung"
-    r"|essai|ensayo)[ _.#-]*(?:\d{1,3}|[ _][a-z])|(?:1st|2nd|3rd|\dth) (?:trial|run|reading))\)?"
-    r"(?![^\W_])|(?<=[^\W\d])[ _]r\d$|(?:(?<=^od)|(?<=^abs)|(?<=^absorbance)|(?<=^y))[ _#]?\d$"
-)
+_TEMPERATURE = re.compile(r"temp\w*\.?|t°.*")
+_WELL = re.compile(r"[A-P][0-2]?[0-9]")
+_REPLICATE = re.compile(r"rep(?:licate)?[ _.#-]*\d", re.IGNORECASE)
 
 
 def numbered(count: int) -> tuple[str, ...]:
@@ -66,8 +65,8 @@ def replicates_of(
 
 
 def _family(heading: str) -> str:
-    """What replicates' headings have in common. pandas calls a second Abs "Abs.1"."""
-    return _REPLICATE_MARK.sub("*", re.sub(r"(?<=[^\W\d]{2})\.\d$", "", heading).lower())
+    """The same for all the replicates of one measurement."""
+    return marked_as_replicate(heading).lower()
 
 
 def _has_sibling(table: Table, xs: Collection[int]) -> bool:
@@ -86,6 +85,14 @@ def _has_sibling(table: Table, xs: Collection[int]) -> bool:
 def spare_columns(table: Table, taken: Collection[int], needed: int, is_curve: bool) -> list[int]:
     """Unused columns of numbers, the likeliest x first, less poor ones while enough remain."""
     spare = [index for index in table.numeric if index not in taken]
+    if table.joined:  # The whole date stands for its parts, unless one of them has a role.
+        has_decimal = any(map(DECIMAL_DATE.fullmatch, table.headings[: table.width]))
+        is_whole = is_curve and not set(table.joined) & set(taken)
+        is_whole &= len(spare) - len(table.joined) - has_decimal >= needed
+        unwanted = set(table.joined if is_whole else ())
+        if has_decimal or not is_whole:
+            unwanted.add(table.width)
+        spare = [index for index in spare if index not in unwanted]
     if len(spare) > needed:
         families = Counter(_family(table.headings[index]) or str(index) for index in spare)
         # A curve takes the first few, so only those are looked at.
@@ -101,6 +108,9 @@ def spare_columns(table: Table, taken: Collection[int], needed: int, is_curve: b
                 families[_family(table.headings[index]) or str(index)] -= 1
     dated = [index for index in spare if table.columns[index][:_SAMPLE_ROWS].has(DATED)]
     first = next((index for index in dated if not _is_constant(table, index)), None)
+    if first is None and is_curve and spare and _REPLICATE.match(table.headings[spare[0]]):
+        others = (i for i in spare if not _REPLICATE.match(table.headings[i]))
+        first = next((i for i in others if not re.match(SUMMARY, table.headings[i])), None)
     if first is not None and (is_curve or first == spare[-1]):
         spare = [first, *(index for index in spare if index != first)]
     return spare
@@ -129,25 +139,17 @@ def _is_identifier(table: Table, index: int) -> bool:
 
 
 def _is_poor(table: Table, index: int, is_curve: bool) -> bool:
-    """Uncertainties, settings that never change, and the parts of a date."""
+    """Uncertainties, a second date or time, and settings such as a plate's temperature."""
     heading = folded(without_unit(table.headings[index]))
     pair = table.columns[max(index - 1, 0) : index + 1]
-    is_second_date = index > 0 and all(cells[:99].has(DATED) for cells in pair)
-    if heading in ERROR_FIELDS or index in table.joined:
+    is_second_date = 0 < index < table.width and all(cells[:99].has(DATED) for cells in pair)
+    if heading in ERROR_FIELDS or (is_second_date and not _is_constant(table, index - 1)):
         return True
-    if is_second_date and not table.joined and not _is_constant(table, index - 1):
-        return True
+    following = "".join(table.headings[index + 1 : index + 2])
+    is_incubator = _TEMPERATURE.fullmatch(heading) and _WELL.fullmatch(following) and index > 0
     return is_curve and bool(
-        _UNCERTAINTY.fullmatch(heading)
-        or _is_constant(table, index)
-        or _is_part_of_date(heading, [folded(each) for each in table.headings[:8]])
+        is_incubator or _UNCERTAINTY.fullmatch(heading) or _is_constant(table, index)
     )
-
-
-def _is_part_of_date(heading: str, headings: Sequence[str]) -> bool:
-    if heading in ("year", "yr", "yyyy"):
-        return any(re.fullmatch("dec(?:imal)?[ _.]?(?:date|year)?", each) for each in headings[1:4])
-    return bool(_CALENDAR_PART.fullmatch(heading) and {"year", "yr", "yyyy"} & set(headings))
 
 
 def _is_constant(table: Table, index: int) -> bool:

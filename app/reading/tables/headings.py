@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from itertools import accumulate, compress, pairwise
 
 import numpy as np
 
 from ...arrays import Mask
 from ..values.cells import BLANK, DATED, STYLED, TEXT
-from ..values.words import are_years, heading_of, in_order, is_name, is_unit
+from ..values.words import LABELS_HEADING, are_years, heading_of, in_order, is_name, is_unit
 from .grid import Grid
 
 _MOST_HEADING_ROWS = 3
@@ -19,10 +19,6 @@ _FORMAT = re.compile(r"\d{0,3}[sndSND]|[FIAE]\d+(?:\.\d+)?|%[\d.]*[a-z]|Smp|Avg|
 """The rows of USGS files, Fortran and data loggers that say how each column is stored."""
 _SURELY_UNIT = re.compile(r"(?!(?:day|week|month|year|hour|count|unit|in)$)\S.+|[%°]")
 _UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{0,8}")
-LABELS_HEADING = re.compile(
-    r"name|label|id|sample|subject|group|item|country|state|region|city|site|well|trial|run",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -41,10 +37,11 @@ class Header:
         if len(rows) > 1 and _are_units(rows[-1], rows[-2]):
             units = rows.pop()
         names = rows[-1]
-        if len(rows) > 1:
-            names = _qualified(names, rows[:-1])
+        names = _qualified(names, rows[:-1]) if len(rows) > 1 else _spread(names)
         pairs = zip(names, units, strict=True)
-        return tuple(heading_of(name, "" if unit == name else unit) for name, unit in pairs)
+        return tuple(
+            heading_of(name, "" if unit == name else heading_of(unit)) for name, unit in pairs
+        )
 
     @property
     def doubtful_row(self) -> list[str]:
@@ -81,6 +78,15 @@ def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
         name or next((row[index] for row in reversed(above) if row[index]), "")
         for index, name in enumerate(names)
     ]
+
+
+def _spread(names: list[str]) -> list[str]:
+    """In "Dose, Control, , , Treated, , ", each heading was merged across its replicates."""
+    places = [index for index, name in enumerate(names) if name]
+    steps = {later - earlier for earlier, later in pairwise([*places, len(names)][1:])}
+    if places[:2] != [0, 1] or len(places) < 3 or len(steps) > 1:
+        return names
+    return list(accumulate(names, lambda last, name: name or last))
 
 
 def _repeats_whole(names: list[str]) -> bool:
@@ -166,7 +172,12 @@ def _without_heading_row(grid: Grid, start: int) -> Header:
     if last is None:
         return Header(0, 0)
     if grid.comments[last] and grid.words[last] >= max(grid.numeric.sum() - 1, 2):
-        return Header(last, last + 1, (grid.row(last),))
+        # Names may have their units in a second comment.
+        is_second = (
+            last > 0 and grid.comments[last - 1] and grid.words[last - 1] == grid.words[last]
+        )
+        first = last - bool(is_second and _are_units(grid.row(last), grid.row(last - 1)))
+        return Header(first, last + 1, tuple(map(grid.row, range(first, last + 1))))
     return Header(last + 1, last + 1)
 
 

@@ -9,7 +9,6 @@ from ...messages import InputError
 from ..choices import Choices
 from ..pairing import EXTRA, GROUP
 from ..values.arrays import Entry
-from ..values.labels import holds_text
 from .reader import NO_LISTS, typed_beside
 from .roles import assign_roles
 from .skipped import Skipped
@@ -80,7 +79,7 @@ def preview(
     def shown(index: int) -> PreviewColumn:
         role, field = fields.get(index, ("unused", ""))
         heading, value = table.headings[index], table.names.value(index)
-        is_text = holds_text(table.columns[index])
+        is_text = table.is_text(index)
         return PreviewColumn(index + 1, heading, value, role, field, is_text, index in categories)
 
     count = len(table.columns)

@@ -73,7 +73,8 @@ def read_table(
     evidence += [each.cells for group in sources.values() for each in group if not each.is_label]
     conventions = Conventions(choices, evidence, table.missing_codes)
     notes = [*table.notes, *_column_notes(table, roles, used)]
-    return pair_rows(sources, conventions, limits, notes, candidates)
+    below = table.skipped.count_after(table.rows) if table.skipped and choices.exclude else 0
+    return pair_rows(sources, conventions, limits, notes, candidates, below)
 
 
 def _refuse_unstored(table: Table, choices: Choices) -> None:
@@ -89,7 +90,7 @@ def _refuse_unstored(table: Table, choices: Choices) -> None:
 def _column_notes(table: Table, roles: Roles, used: set[int]) -> Iterator[Note]:
     if roles.is_exported:
         return
-    if table.joined and len(table.columns) - 1 - (table.run_column is not None) in used:
+    if table.joined and table.width in used:
         used = used | set(table.joined)
     unused = [index for index in table.numeric if index not in used and index < table.width]
     counters = [index for index in unused[:_MOST_COLUMNS_TRIED] if is_counter(table, index)]

@@ -10,7 +10,6 @@ from ..choices import ERROR_FIELDS, Choices
 from ..pairing import EXTRA, GROUP
 from ..text import quoted
 from ..values.cells import TEXT
-from ..values.labels import holds_text
 from .defaults import named_roles, numbered, replicates_of, spare_columns
 from .exported import CATEGORY_MARK, exported_roles
 from .table import Table
@@ -60,7 +59,7 @@ def assign_roles(table: Table, choices: Choices, limits: Limits, typed: Collecti
 
 
 def _is_category(table: Table, index: int) -> bool:
-    return table.headings[index].endswith(CATEGORY_MARK) or holds_text(table.columns[index])
+    return table.headings[index].endswith(CATEGORY_MARK) or table.is_text(index)
 
 
 def _chosen(table: Table, choices: Choices, limits: Limits) -> Columns:
@@ -166,6 +165,8 @@ def _default_y(
         return sorted([*roles.get("y", ()), *spare])
     first = roles["y"][0] if "y" in roles else spare[0 if is_curve else -1]
     xs = [indexes[0] for field, indexes in roles.items() if field != "y"]
+    if not is_curve and re.fullmatch(r"[yY]\d", table.headings[first]):
+        return [first]  # Beside x1 and x2, y1 and y2 are no replicates.
     replicates = replicates_of(table, first, xs, {*taken, *xs})
     still_needed = len(choices.predictor_fields or xs or "x") - len(xs)
     return replicates if len(set(spare) - set(replicates)) >= still_needed else [first]
@@ -174,7 +175,9 @@ def _default_y(
 def _enough(table: Table, spare: list[int], taken: set[int], needed: int) -> list[int]:
     if len(spare) < needed:  # Reading a column of text will show what is wrong with it.
         others = set(range(len(table.columns))) - taken - set(spare) - {table.run_column}
-        wordy = sorted(index for index in others if table.columns[index].has(TEXT))
+        wordy = sorted(
+            index for index in others if table.columns[index].has(TEXT) or table.is_text(index)
+        )
         spare = sorted(spare + wordy[::-1][: needed - len(spare)])
     if len(spare) < needed:
         raise InputError(

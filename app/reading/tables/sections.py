@@ -10,14 +10,17 @@ from ...arrays import Integers, Mask
 from ..choices import Choices
 from ..text import MOST_COLUMNS
 from ..values.cells import BLANK, DATED, QUANTITY
-from ..values.words import are_years, folded, is_name, without_unit
+from ..values.words import are_years, folded, in_order, is_name, without_unit
 from .grid import Grid
 from .headings import Header, find_header
 from .names import Names
 from .summaries import not_data
 
-_MOST_ROWS_TO_TURN = 102
+_MOST_ROWS_TO_TURN = 400
+"""Unasked: a plate's wells, and the rows above them."""
+_MOST_UNNAMED_SERIES = 102
 _AXIS_NAME = re.compile(r"x|years?|jahr|année|año|anno|ano", re.IGNORECASE)
+_SWEEP_NAME = re.compile(r"time|zeit|cycle(?: nr\.?)?|wavelength", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -66,13 +69,14 @@ class Section:
 
 
 def read_section(source: Grid, span: slice, choices: Choices) -> Section:
-    grid = source if span == slice(0, source.height) else source.rows(span)
-    header, turned_rows = find_header(grid), None
-    if len(rows := _rows_to_turn(grid, header, choices)):
-        grid, turned_rows = grid.rows(rows).turned(), rows + span.start
-        # Rows of labels may start below an empty corner, or after empty columns.
-        grid = grid.rows(slice(int((grid.filled > 0).argmax()), None))
-        header = find_header(grid)
+    """With its series taken to lie in columns."""
+    return _read(source if span == slice(0, source.height) else source.rows(span), span, choices)
+
+
+def _read(
+    grid: Grid, span: slice, choices: Choices, turned_rows: Integers | None = None
+) -> Section:
+    header = find_header(grid)
     names = Names(header.headings(grid.width), header.rows)
     body = (grid.filled > 0) & ~grid.comments
     body[: header.end] = False
@@ -92,48 +96,57 @@ def _titles_under_headings(grid: Grid, header: Header) -> list[int]:
     return [row for row in alone if grid.numeric[0] and is_name(grid.line(row))]
 
 
-def _rows_to_turn(grid: Grid, header: Header, choices: Choices) -> Integers:
+def upright(section: Section, choices: Choices) -> Section:
+    """The section itself or, if it lies on its side, turned."""
+    if choices.layout == "columns" or not len(rows := _rows_to_turn(section, choices)):
+        return section
+    grid = section.grid.rows(rows).turned()
+    # Rows of labels may start below an empty corner, or after empty columns.
+    grid = grid.rows(slice(int((grid.filled > 0).argmax()), None))
+    return _read(grid, section.span, choices, rows + section.span.start)
+
+
+def _rows_to_turn(section: Section, choices: Choices) -> Integers:
     """The rows that hold a series each; none if the series lie in columns."""
-    none = np.empty(0, np.int64)
-    if choices.layout == "columns":
-        return none
-    if choices.layout == "rows" or _are_row_labels(grid, header, choices):
+    grid, header = section.grid, section.header
+    if choices.layout == "rows" or _are_row_labels(section, choices):
         rows = np.flatnonzero((grid.filled > 1) & ~grid.comments)
-        return rows[rows >= header.end - bool(header.rows)][:MOST_COLUMNS]
+        return rows[rows >= header.end - bool(header.rows)]
     is_series = grid.values > 1
-    if np.count_nonzero(is_series) > grid.width:
-        return none
+    if grid.width < 3 or np.count_nonzero(is_series) > _MOST_ROWS_TO_TURN:
+        return np.empty(0, np.int64)
     data = np.flatnonzero(is_series | ((grid.found_kinds == QUANTITY).sum(axis=0) > 2))
-    return data if _lies_in_rows(grid, data) else none
+    return data if len(data) > 1 and _lies_in_rows(grid, data) else data[:0]
 
 
-def _are_row_labels(grid: Grid, header: Header, choices: Choices) -> bool:
+def _are_row_labels(section: Section, choices: Choices) -> bool:
     """Whether a column that is asked for heads a row instead."""
-    asked = [name for name in (*choices.x_columns, *choices.y_columns) if name.strip()]
-    if not asked or not grid.labelled.any():
-        return False
-    names = Names(header.headings(grid.width), header.rows)
-    lacking = {folded(name) for name in asked if not names.matches(name)}
-    if not lacking or grid.height > MOST_COLUMNS:
+    grid, asked = section.grid, (*choices.x_columns, *choices.y_columns)
+    lacking = {folded(name) for name in asked if name.strip() and not section.names.matches(name)}
+    if not lacking or grid.height > MOST_COLUMNS or not grid.labelled.any():
         return False
     labels = [cell or "" for cell in grid.column(int(grid.labelled.argmax())).text]
     return any(folded(each) in lacking or folded(without_unit(each)) in lacking for each in labels)
 
 
 def _lies_in_rows(grid: Grid, data: Integers) -> bool:
-    """A few long rows of values with no headings above: x in one row, y in the next."""
-    width = int(np.count_nonzero(grid.numeric))
-    if not 2 <= len(data) <= min(width, _MOST_ROWS_TO_TURN) or grid.comments[data].any():
+    """Long rows of values with no headings above: x in one row, y in the next."""
+    first, width = data[0], int(np.count_nonzero(grid.numeric))
+    if (grid.words[:first] > 1).any() or grid.comments[data].any():
         return False
-    first, lead = data[0], int((grid.kinds[:, data] != BLANK).any(axis=1).argmax())
     values = np.count_nonzero(grid.found_kinds[:, first] >= DATED)
     words = grid.words[first] - (values - grid.all_values[first])
-    if (grid.words[:first] > 1).any() or (words > 1 and 2 * words > values):
+    if words > 1 and 2 * words > values:
         return False
-    is_wide = width > len(data)
+    lead, is_wide = int((grid.kinds[:, data] != BLANK).any(axis=1).argmax()), width > len(data)
     if not grid.is_text[lead, data].all():
         return bool(is_wide and len(data) == 2 and grid.is_value[lead, data].all())
-    if _AXIS_NAME.fullmatch(grid.row(first, lead + 1)[lead]):
-        return True
+    label, second = (without_unit(grid.row(row, lead + 1)[lead]) for row in data[:2])
     numbers = grid.plain(grid.numeric & grid.is_value[:, first], first).tolist()
-    return is_wide and not (len(data) > 2 and are_years(numbers))
+    if _AXIS_NAME.fullmatch(label) and width >= len(data):
+        return True
+    if _SWEEP_NAME.fullmatch(label) and label != second and width > 2 and in_order(numbers):
+        return True
+    return (
+        is_wide and len(data) <= _MOST_UNNAMED_SERIES and not (len(data) > 2 and are_years(numbers))
+    )

@@ -80,9 +80,8 @@ class SkippedLines:
         if len(below := self.rows[has_number & ~is_above]):
             yield left_out_note([self.source.line(row) for row in below[:4]], len(below))
 
-    @property
-    def count_below(self) -> int:
-        return int(np.count_nonzero(self.after == self.after.max(initial=0)))
+    def count_after(self, rows: int) -> int:
+        return int(np.count_nonzero(self.after == rows))
 
 
 def skipped_lines(source: Grid, tables: Sequence[Runs], chosen: Runs) -> SkippedLines:

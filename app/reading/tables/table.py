@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ...messages import Note
-from ..values.cells import DATED, QUANTITY, TEXT, Cells
+from ..values.cells import DATED, Cells
+from ..values.labels import holds_text
 from .names import Names
 from .skipped import SkippedLines
 
@@ -35,7 +36,7 @@ class Table:
     missing_codes: tuple[str, ...] = ()
     """Those that the source declares."""
     joined: tuple[int, ...] = ()
-    """A column of dates and one of times, which a further column holds together."""
+    """Columns that hold the parts of a date, which the first column past `width` puts together."""
     run_column: int | None = None
     """Where repeated runs were joined, the column of their titles."""
     skipped: SkippedLines | None = None
@@ -64,28 +65,20 @@ class Table:
 
     @cached_property
     def numeric(self) -> tuple[int, ...]:
-        """The columns that hold numbers or dates, from 0.
-
-        Lenient about text, so that a column with faulty cells is reported and not passed over.
-        """
-        values = [int(np.count_nonzero(cells.kinds >= DATED)) for cells in self.columns]
-        most = max(values)
+        """The columns that hold numbers or dates, from 0, even with some faulty cells."""
+        counts = [int(np.count_nonzero(cells.kinds >= DATED)) for cells in self.columns]
+        most = max(counts)
         return tuple(
             index
-            for index, (cells, count) in enumerate(zip(self.columns, values, strict=True))
-            if (self.headings[index] or 3 * count > most) and _outnumber_text(cells, count)
+            for index, count in enumerate(counts)
+            if count and (self.headings[index] or 3 * count > most) and not self.is_text(index)
         )
+
+    def is_text(self, index: int) -> bool:
+        return holds_text(self.columns[index], self.headings[index])
 
     def as_text(self, most_bytes: int) -> str | None:
         """Text that reads as this table does under the same choices; None if it would be longer."""
         text = self.write(most_bytes)
         fits = text is not None and len(text) <= most_bytes and len(text.encode()) <= most_bytes
         return text if fits else None
-
-
-def _outnumber_text(cells: Cells, values: int) -> bool:
-    if values == len(cells):
-        return True
-    # Labels such as 1A, 1B and 2A are not amperes.
-    words = cells.count(TEXT)
-    return 3 * values > words and not (cells.count(QUANTITY) == values <= 2 * words)

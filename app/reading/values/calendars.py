@@ -1,13 +1,13 @@
 """Dates and times that look like something else, told apart by the heading or the whole column."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from ...messages import InputError
-from .cells import DATED, STYLED, Cells, classify
+from .cells import DATED, PLAIN, STYLED, Cells, classify
 from .dates import LAP_TIME
 from .numbers import FRACTION
 from .patterns import matches
@@ -20,32 +20,27 @@ _DATE_HEADING = re.compile(
     r"date|datum|fecha|\bdata\b|day|month|monat|mois|\bmes|maand|period|yyyy|jjjj|\bym\b|yrmo",
     re.IGNORECASE,
 )
+_RATIO_HEADING = re.compile(r"dilu|verdünn|\bratio\b|\btit(?:er|re)", re.IGNORECASE)
 _MINUTES_HEADING = re.compile(
     r"(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b"
     r"|[(\[/] ?min(?:utes?|s)?\b(?!:)",
     re.IGNORECASE,
 )
-
-
-@dataclass(frozen=True)
-class _Disguise:
-    """A way of writing dates that is also a number."""
-
-    pattern: str
-    as_iso: str
-
-
-_DISGUISES = (
-    _Disguise(
-        rf"{_YEAR}{_MONTH}([0-3][0-9])([012][0-9])([0-5][0-9])([0-5][0-9])", "$1-$2-$3 $4:$5:$6"
-    ),
-    _Disguise(rf"{_YEAR}{_MONTH}([0-3][0-9])([012][0-9])([0-5][0-9])", "$1-$2-$3 $4:$5"),
-    _Disguise(rf"{_YEAR}{_MONTH}([0-3][0-9])", "$1-$2-$3"),
-    _Disguise(rf"{_YEAR}{_MONTH}", "$1-$2-01"),
-    _Disguise(rf"{_YEAR}\.{_MONTH}", "$1-$2-01"),
-    _Disguise(rf"(0?[1-9]|1[0-2])\.{_YEAR}", "$2-$1-01"),
-)
-_ANY_DISGUISE = re.compile("|".join(each.pattern for each in _DISGUISES))
+_DAY, _HOUR, _MINUTE = "([0-3][0-9])", "([012][0-9])", "([0-5][0-9])"
+_DISGUISES = {
+    f"{_YEAR}{_MONTH}{_DAY}{_HOUR}{_MINUTE}{_MINUTE}": "$1-$2-$3 $4:$5:$6",
+    f"{_YEAR}{_MONTH}{_DAY}{_HOUR}{_MINUTE}": "$1-$2-$3 $4:$5",
+    f"{_YEAR}{_MONTH}{_DAY}": "$1-$2-$3",
+    f"{_YEAR}{_MONTH}": "$1-$2-01",
+    rf"{_YEAR}\.{_MONTH}": "$1-$2-01",
+    rf"(0?[1-9]|1[0-2])\.{_YEAR}": "$2-$1-01",
+}
+"""Ways of writing dates that are also numbers, and the same dates as ISO writes them."""
+_ANY_DISGUISE = re.compile("|".join(_DISGUISES))
+_SERIAL_HEADING = re.compile(r"(?:date|datum|fecha)(?:[ /_]?time)?", re.IGNORECASE)
+_SERIAL_ZERO = np.datetime64("1899-12-30", "s")
+_SERIAL_RANGE = (25_569, 55_153)
+"""The days that a spreadsheet counts for 1970 and 2050."""
 
 
 def as_dates(source: Source) -> Cells | None:
@@ -54,20 +49,30 @@ def as_dates(source: Source) -> Cells | None:
     is_headed = bool(source.heading and _DATE_HEADING.search(source.heading))
     if not len(cells) or not (cells.is_typed or is_headed):
         return None
-    if not _ANY_DISGUISE.fullmatch(
-        cells.at(0 if cells.kinds[0] else (cells.kinds >= STYLED).argmax())
-    ):
+    first = 0 if cells.kinds[0] >= STYLED else (cells.kinds >= STYLED).argmax()
+    if not _ANY_DISGUISE.fullmatch(cells.at(first)):
+        return _from_serials(cells) if _SERIAL_HEADING.fullmatch(source.heading) else None
+    is_number = cells.kinds >= STYLED
+    text = cells.tidy(is_number)
+    pattern = next((each for each in _DISGUISES if matches(text, each).all()), None)
+    if pattern is None or not len(text):
         return None
-    text = cells.tidy(cells.kinds >= STYLED)
-    disguise = next((each for each in _DISGUISES if matches(text, each.pattern).all()), None)
-    if disguise is None:
-        return None
-    whole = cells.tidy()
-    dates = whole.str.replace(f"^{disguise.pattern}$", disguise.as_iso)
+    dates = cells.tidy().str.replace(f"^{pattern}$", _DISGUISES[pattern])
     has_leading_zero = matches(text[:_SAMPLE_ROWS], "0.*").any()
-    if is_headed or has_leading_zero or _passes_new_year(dates.filter(cells.kinds >= STYLED)):
+    if is_headed or has_leading_zero or _passes_new_year(dates.filter(is_number)):
         return classify(dates)
     return None
+
+
+def _from_serials(cells: Cells) -> Cells | None:
+    """Dates that a spreadsheet has saved as its own count of days, such as 45306."""
+    is_plain = cells.kinds == PLAIN
+    days = cells.plain[is_plain]
+    if not len(days) or days.min() < _SERIAL_RANGE[0] or days.max() > _SERIAL_RANGE[1]:
+        return None
+    moments = _SERIAL_ZERO + np.rint(days * 86400).astype("m8[s]")
+    text = cells.text.clone().scatter(np.flatnonzero(is_plain), moments.astype(str))
+    return classify(text)
 
 
 def _passes_new_year(dates: pl.Series) -> bool:
@@ -93,6 +98,13 @@ def as_hours(source: Source) -> Cells | None:
     return replace(cells, typed=rewritten.fill_null(text)) if rewritten.count() else None
 
 
+def as_ratios(source: Source) -> Cells | None:
+    """Under Dilution, 1:20 is a twentieth and no time."""
+    if source.cells.is_plain or not _RATIO_HEADING.search(source.heading):
+        return None
+    return classify(source.cells.tidy().str.replace("^([0-9]+) ?: ?([0-9]+)$", "$1/$2"))
+
+
 def with_fractions(cells: Cells) -> Cells:
     """Among numbers, 1/2000 is a dilution and not a month."""
     kinds, dated = cells.kinds.copy(), cells.kinds == DATED
@@ -105,6 +117,8 @@ def refuse_dates_without_year(source: Source) -> None:
     """3/14, 3/15, 3/16 are days of March, where 1/2, 1/4, 1/8 are fractions."""
     sample = source.cells[:_SAMPLE_ROWS]
     text = sample.tidy(sample.kinds >= STYLED)
+    if _RATIO_HEADING.search(source.heading):
+        return
     if not len(text) or not matches(text, "[0-3]?[0-9]/[0-3]?[0-9]").all():
         return
     above, below = np.array([cell.split("/") for cell in text], np.int64).T

@@ -25,7 +25,10 @@ UNSTORED = "=UNCALCULATED"
 PLUS_MINUS = r" ?(?:±|\+/?-|\\pm) ?"
 _ANY_UNIT = rf"(?: ?{UNIT}| [^\W\d_]{{1,12}}(?:/[^\s,;]{{1,12}})?)"
 _AMOUNT = rf"(?:{NUMBER}|{FRACTION})"
-_QUANTITY = rf"{_AMOUNT}{_ANY_UNIT}?(?:{PLUS_MINUS}{_AMOUNT}{_ANY_UNIT}?)?"
+_QUANTITY = (
+    rf"{_AMOUNT}{_ANY_UNIT}?(?:{PLUS_MINUS}{_AMOUNT}{_ANY_UNIT}?)?"
+    rf"|\([-+0-9.,]+{PLUS_MINUS}[0-9.,]+\){_ANY_UNIT}?"
+)
 """A number with its unit, its error bar or both."""
 # "Na" is left out: it is sodium.
 _MISSING = (

@@ -9,7 +9,7 @@ from ...arrays import Floats, Mask
 from ...messages import InputError, Note
 from ..choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
 from ..text import quoted
-from .calendars import as_dates, as_hours, refuse_dates_without_year, with_fractions
+from .calendars import as_dates, as_hours, as_ratios, refuse_dates_without_year, with_fractions
 from .cells import DATED, PLAIN, QUANTITY, STYLED, Cells
 from .conventions import Conventions
 from .dates import TIME, Moments
@@ -66,6 +66,9 @@ class Values:
 def read_column(source: Source, conventions: Conventions) -> Values:
     cells, notes = conventions.missing.blanked(source)
     if notes:
+        source = replace(source, cells=cells)
+    if not source.is_label and (ratios := as_ratios(source)):
+        cells = with_fractions(ratios)
         source = replace(source, cells=cells)
     if source.is_label:
         values = _read_labels(source)

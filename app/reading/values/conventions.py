@@ -100,7 +100,7 @@ class Conventions:
         with_point = numbers.values("point")
         if has_commas:
             with_comma = numbers.values("comma")
-            row = _first(np.abs(with_point - with_comma) > 0)
+            row = _first((with_point < with_comma) | (with_point > with_comma))
             if row is not None:
                 raise InputError(
                     "decimal",

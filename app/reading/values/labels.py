@@ -3,17 +3,31 @@
 import numpy as np
 
 from ...arrays import Floats, Integers
-from .cells import BLANK, PLAIN, TEXT, Cells, cells_of
+from .cells import BLANK, PLAIN, QUANTITY, TEXT, Cells, cells_of
 from .patterns import distinct
+from .words import LABELS_HEADING, is_unit
 
 _NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>", "NaT"}
 """Fewer than for numbers, since "none" and "-" are good names for a control."""
 _MOST_CHARACTERS = 200
+_SAMPLE_ROWS = 100
 
 
-def holds_text(cells: Cells) -> bool:
+def holds_text(cells: Cells, heading: str = "") -> bool:
     """Lenient, so that a column of numbers with faulty cells is reported as one."""
-    return cells.has(TEXT) and cells.count(TEXT) >= 3 * int(np.count_nonzero(cells.kinds > TEXT))
+    words = cells.count(TEXT)
+    if cells.has(QUANTITY) and _are_names(cells, heading):
+        words += cells.count(QUANTITY)
+    return words > 0 and words >= 3 * (int(np.count_nonzero(cells.kinds >= TEXT)) - words)
+
+
+def _are_names(cells: Cells, heading: str) -> bool:
+    """Whether cells such as 1A and "2 low" are names, and not amperes or an unknown unit."""
+    if LABELS_HEADING.fullmatch(heading) or 2 * cells.count(TEXT) >= cells.count(QUANTITY):
+        return True
+    sample = cells[:_SAMPLE_ROWS]
+    endings = {cell.split()[-1] for cell in sample.tidy(sample.kinds == QUANTITY)}
+    return len({word.rstrip("s") for word in endings if word.isalpha() and not is_unit(word)}) > 1
 
 
 def label_codes(cells: Cells) -> tuple[Floats, tuple[str, ...]]:

@@ -31,7 +31,8 @@ def split_quantities(source: Source) -> tuple[Source, str, Source | None]:
     cells = source.cells
     has_number = cells.kinds >= QUANTITY
     text = cells.tidy()
-    halves = text.str.replace(PLUS_MINUS, "±").str.splitn("±", 2).struct.unnest()
+    text = text.str.replace(PLUS_MINUS, "±").str.replace(r"^\((.*±[^()]*)\)", "$1")
+    halves = text.str.splitn("±", 2).struct.unnest()
     (amounts, units), (errors, error_units) = (_amounts_and_units(half) for half in halves)
     units = units.fill_null(error_units).fill_null("")
     bare = classify(amounts)

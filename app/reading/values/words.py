@@ -20,6 +20,17 @@ _HEADING_UNIT = re.compile(r"(?:(?<=\s)|(?<=\w\w))[(\[]([^()\[\]]+)[)\]]$|(?: / 
 NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
 _NAME = re.compile(NAME)
 _TRAILING_UNIT = re.compile(r"\s?(?:[(\[（].*[)\]）]|/.*)$")
+LABELS_HEADING = re.compile(
+    r"name|label|id|sample|subject|group|item|country|state|region|city|site|well|tube|trial|run"
+    r"|standard|no\.?",
+    re.IGNORECASE,
+)
+_REPLICATE_MARK = re.compile(
+    r"(?:^|[ _.,(-]+)(?:(?:rep(?:l|licate|eat|licat)?|trial|run|reading|measurement|versuch|messung"
+    r"|essai|ensayo)[ _.#-]*(?:\d{1,3}|[ _][a-z])|(?:1st|2nd|3rd|\dth) (?:trial|run|reading))\)?"
+    r"(?![^\W_])|(?<=[^\W\d])[ _]r\d$|(?:(?<=^od)|(?<=^abs)|(?<=^absorbance)|(?<=^y))[ _#]?\d$",
+    re.IGNORECASE,
+)
 _MOST_CHARACTERS = 200
 
 
@@ -51,6 +62,11 @@ def heading_of(text: str, unit: str = "") -> str:
 
 def without_unit(heading: str) -> str:
     return _TRAILING_UNIT.sub("", heading)
+
+
+def marked_as_replicate(heading: str, mark: str = "*") -> str:
+    """With the mark in place of "Rep 2" or the like. pandas calls a second Abs "Abs.1"."""
+    return _REPLICATE_MARK.sub(mark, re.sub(r"(?<=[^\W\d]{2})\.\d$", "", heading))
 
 
 def folded(name: str) -> str:
