@@ -29,7 +29,7 @@ def table_of(grid: Grid, identifier: str, rounding: Rounding) -> Markup:
         f'<th scope="col"{style}>{_HALF_SEEN.sub(_UNSEEN, str(escape(text)))}</th>'
         for text, style in zip(grid.headings, styles, strict=True)
     )
-    style = f"{_width_class(grid)}{' sortable' if grid.is_sortable else ''}"
+    style = f"{_width_class(grid, rounding)}{' sortable' if grid.is_sortable else ''}"
     lines = [f'<table id="{identifier}" class="{style}"><thead><tr>{headings}</tr></thead><tbody>']
     for index, (first, *others) in enumerate(grid.rows):
         cells = [_cell("th", ' scope="row"', first, rounding, is_sortable=grid.is_sortable)]
@@ -51,13 +51,13 @@ def _kind_of_column(grid: Grid, index: int) -> str:
     return {"to": "to", "±": "margin"}.get(heading, "") if index else ""
 
 
-def _width_class(grid: Grid) -> str:
+def _width_class(grid: Grid, rounding: Rounding) -> str:
     """Paper cannot scroll, so a wide table is printed smaller."""
-    if len(grid.headings) < 6:
+    if len(grid.headings) < 5:
         return ""
     letters = 0
     for heading, *cells in zip(grid.headings, *grid.rows[:100], grid.rows[-1], strict=True):
-        texts = [each.text if isinstance(each, Rounded) else words_of(each) for each in cells]
+        texts = [words_of(rounding(each) if isinstance(each, Rounded) else each) for each in cells]
         longest = 16 if heading in grid.prose else max(map(len, [*texts, *str(heading).split()]))
         letters += longest + 3
     return next((f"over-{most}" for most in (240, 170, 120, 85) if letters > most), "")

@@ -12,6 +12,7 @@ _IN_A_WORD = {
     "error_bars": "Beyond its error bars",
     "influential": "Rests on one row",
     "not_converged": "Did not settle",
+    "not_unique": "One of several lines",
 }
 
 

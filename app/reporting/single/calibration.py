@@ -75,7 +75,8 @@ def _standards(named: NamedFit) -> Iterator[Block]:
 def _read_back(value: float, predictor: Column) -> Cell:
     if isnan(value):
         return "none"
-    return reading(value, predictor, abs(value) / 100 if predictor.date_origin is None else 0)
+    scale = min(abs(value), float(np.ptp(predictor.values[:10_000])))
+    return reading(value, predictor, scale / 100 if predictor.date_origin is None else 0)
 
 
 def misreading(named: NamedFit) -> Paragraph | None:
