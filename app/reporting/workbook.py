@@ -21,6 +21,7 @@ MOST_CELLS = 300_000
 """In the sheet of rows, which takes a few seconds at this size."""
 _SHEET_WIDTH = 88
 """In characters, across which a sentence is wrapped."""
+_SENTENCE_COLUMNS, _NAME_WIDTH, _NUMBER_WIDTH, _WIDEST = 6, 25, 13, 60
 _FIGURE_INCHES = 6.4
 _TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
 
@@ -66,8 +67,9 @@ class _Sheet:
     def __init__(self, book: Workbook, name: str) -> None:
         self._sheet, self._row = book.add_worksheet(name), 0
         self._style = cache(lambda **properties: book.add_format(properties))
-        self._sheet.set_column(0, 0, 25)
-        self._sheet.set_column(1, 40, 12)
+        self._widths: dict[int, int] = {}
+        for place in range(_SENTENCE_COLUMNS):
+            self._widen(place, _NUMBER_WIDTH if place else _NAME_WIDTH)
         self._sheet.fit_to_pages(1, 0)
 
     def add(self, blocks: Iterable[Block]) -> None:
@@ -90,22 +92,22 @@ class _Sheet:
         if (count := len(columns[0])) > most:
             self._paragraph(f"The first {most:,} of {count:,} rows. The CSV has them all.")
         self._sheet.set_column(0, 0, 8)
+        self._sheet.set_column(1, len(columns), 19)
         self._headings([column.name for column in columns], ())
         self._sheet.freeze_panes(self._row, 0)
         for place, column in enumerate(columns):
             write, style = self._sheet.write_number, None
             if pattern := _TEMPORAL.get(column.dtype.base_type()):
                 write, style = self._sheet.write_datetime, self._style(num_format=pattern)
-                self._sheet.set_column(place, place, max(12, len(pattern) + 1))
             elif column.dtype == pl.Enum:
-                write = self._sheet.write_string
+                write, style = self._sheet.write_string, self._style(align="right")
             for row, value in enumerate(column[:most].to_list(), self._row):
                 if value is not None:
                     write(row, place, value, style)
 
     def _paragraph(self, text: str) -> None:
         style = self._style(text_wrap=True, valign="top")
-        self._sheet.merge_range(self._row, 0, self._row, 5, "", style)
+        self._sheet.merge_range(self._row, 0, self._row, _SENTENCE_COLUMNS - 1, "", style)
         self._sheet.write_string(self._row, 0, text, style)
         self._sheet.set_row(self._row, min(400, 15 * math.ceil(len(text) / _SHEET_WIDTH) + 3))
         self._row += 1
@@ -124,11 +126,21 @@ class _Sheet:
             for place, (cell, alignment) in enumerate(zip(cells, alignments, strict=True)):
                 self._cell(place, cell, alignment)
             self._row += 1
+        # Words in the last column may run on into the empty ones.
+        for place, cells in enumerate(zip(*grid.rows, strict=True)):
+            longest = max(len(words_of(cell)) for cell in cells)
+            if place < len(grid.headings) - 1 or longest > _WIDEST:
+                self._widen(place, longest + 2)
+
+    def _widen(self, place: int, letters: int) -> None:
+        width = min(_WIDEST, max(letters, self._widths.get(place, _NUMBER_WIDTH)))
+        self._widths[place] = width
+        self._sheet.set_column(place, place, width)
 
     def _headings(self, headings: Sequence[str], on_left: Sequence[str]) -> None:
         for place, heading in enumerate(headings):
             alignment = "left" if heading in on_left else "right"
-            style = self._style(bold=True, bottom=1, text_wrap=True, align=alignment)
+            style = self._style(bold=True, bottom=1, text_wrap=True, **_aligned(place, alignment))
             self._sheet.write_string(self._row, place, heading, style)
         self._row += 1
 
@@ -136,7 +148,8 @@ class _Sheet:
         if isinstance(cell, Rounded) and math.isfinite(cell.value):
             self._sheet.write_number(self._row, place, cell.value, self._like(cell, alignment))
         elif text := words_of(cell):
-            self._sheet.write_string(self._row, place, text, self._style(align=alignment))
+            style = self._style(text_wrap=len(text) > _WIDEST, **_aligned(place, alignment))
+            self._sheet.write_string(self._row, place, text, style)
 
     def _like(self, number: Rounded, alignment: str) -> Format:
         """Shows the places that the page shows."""
@@ -144,3 +157,8 @@ class _Sheet:
         places = "0" * len(digits.partition(".")[2])
         pattern = ("0." + places if places else "0") + ("E+00" if power else "")
         return self._style(num_format=pattern, align=alignment)
+
+
+def _aligned(place: int, alignment: str) -> dict[str, object]:
+    """Words that follow a number stand clear of it."""
+    return {"align": alignment, "indent": int(place > 0 and alignment == "left")}

@@ -34,7 +34,9 @@ def rate(named: NamedFit, slope: Estimate, column: Column) -> str:
         step = name.lower().removesuffix("s")
     if named.is_line and years_factor(named):
         step = "year"
-    return " ".join(filter(None, [plus_minus(slope), named.columns[-1].unit, "per", step]))
+    response = named.columns[-1]
+    unit = response.time_unit if response.date_origin else response.unit
+    return " ".join(filter(None, [plus_minus(slope), unit, "per", step]))
 
 
 def slope_sentence(named: NamedFit, line: LineFit) -> str:
@@ -60,7 +62,9 @@ def second_sentence(named: NamedFit, line: LineFit) -> str:
         figures = bracketed(f"τ = {shown(test.tau, 2).typeset}", p_is(test.p, named.significance))
         return f"The Mann-Kendall test {verdict}{figures}."
     r_squared = line.statistics.r_squared
-    parts = [] if line.intercept.fixed else [f"The intercept is {plus_minus(line.intercept)}"]
+    # With dates, the intercept only reflects where the count starts.
+    is_told = not (line.intercept.fixed or any(column.date_origin for column in named.columns))
+    parts = [f"The intercept is {plus_minus(line.intercept)}"] if is_told else []
     if not (isinstance(line, RobustLine) or isnan(r_squared)):
         parts.append(f"R² = {near_one(r_squared, 3).typeset}")
     return f"{', and '.join(parts)}." if parts else ""
