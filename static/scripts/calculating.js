@@ -11,7 +11,7 @@ const PRESS_CALCULATE = "Press Calculate.";
 const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null };
 
 const dataBoxes = () => [...theForm().querySelectorAll(byId("source-table").checked ? "#table" : "#lists textarea")];
-const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (held.file?.size ?? 0);
+const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (byId("source-table").checked && held.file?.size) || 0;
 
 function stopFollowing() {
   clearTimeout(pace.timer);
@@ -130,7 +130,7 @@ function onEdit({ target }) {
     markOutOfDate();
     calculate({ isMinor: true });
   } else followSoon();
-  saveDraft();
+  if (target.name !== "source" || dataSize()) saveDraft(); // An empty tab is nothing to go back to.
 }
 
 function onSubmit(event) {

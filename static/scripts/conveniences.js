@@ -1,10 +1,13 @@
 // Small comforts: copying, sorting, dropping a file, and sections that load as they open.
 "use strict";
 
+/** A spreadsheet would run a pasted name such as =1+1. */
+const asText = (cell) => (/^"?[=+@-]/.test(cell) && isNaN(cell.replace(/%$/, "")) ? `'${cell}` : cell);
+
 function textToCopy(source) {
   const table = source.matches("table") ? source : source.querySelector("table");
   if (!table) return source.href ?? source.textContent;
-  const textOf = (cell) => (cell.dataset.plain ?? cell.textContent).replace(/\s+/g, " ").trim();
+  const textOf = (cell) => asText((cell.dataset.plain ?? cell.textContent).replace(/\s+/g, " ").trim());
   const lineOf = (row) => [...row.cells].filter((cell) => !cell.matches(".acts")).map(textOf).join("\t");
   return [...table.rows].map(lineOf).join("\n");
 }
@@ -40,7 +43,7 @@ function sortBy(heading) {
 }
 
 function offerSorting() {
-  for (const heading of document.querySelectorAll("table.sortable thead th:not(.acts, :empty, :has(button))")) {
+  for (const heading of document.querySelectorAll("table.sortable thead th:not(.acts, .to, .margin, :empty, :has(button))")) {
     const button = Object.assign(document.createElement("button"), { type: "button", className: "sorts" });
     button.append(...heading.childNodes);
     heading.append(button);

@@ -34,7 +34,8 @@ def browser():
     path = installed("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
+            executable_path=path,
+            args=["--disable-background-networking"],
         )
 
 
@@ -59,7 +60,8 @@ def open_page(browser, address, request):
             "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
         )
         page.on(
-            "request", lambda sent: sent.url.startswith((address, "data:", "blob:")) or problems.append(sent)
+            "request",
+            lambda sent: sent.url.startswith((address, "data:", "blob:")) or problems.append(sent),
         )
         return page
 

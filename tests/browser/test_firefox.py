@@ -47,6 +47,7 @@ def test_with_the_script(firefox, address, tmp_path):
 def test_without_the_script(firefox, address):
     with firefox.using_prefs({"javascript.enabled": False}):
         firefox.navigate(f"{address}/linear?x=1,2,3&y=2,4,6")
+        assert not firefox.find_elements("css selector", ".has-script")
         calculate(firefox, "3,6,9", "y = 3x")
         calculate(firefox, "4,8,12", "y = 4x")
         firefox.go_back()

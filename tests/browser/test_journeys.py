@@ -46,6 +46,15 @@ def test_back_shows_the_earlier_data_with_their_result(page):
         expect(page.locator("#y")).to_have_value(y)
 
 
+def test_an_edit_marks_the_result_even_with_no_script(open_page):
+    page = open_page(java_script_enabled=False)
+    page.goto("linear?x=1,2,3&y=2,4,6")
+    expect(page.get_by_text("out of date")).to_be_hidden()
+    page.locator("#y").press_sequentially("1")
+    page.locator("#y").blur()
+    expect(page.get_by_text("out of date")).to_be_visible()
+
+
 def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(page):
     amounts, areas = [1, 2, 5, 10, 50, 100, 500, 1000], [10.3, 19.8, 51, 99, 507, 1010, 4880, 10300]
     standards = [["Caffeine"], [], ["Area", "Amount"], *zip(areas, amounts, strict=True)]
@@ -65,7 +74,7 @@ def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(page):
     page.get_by_label("Find x from y").fill("250")
     take_effect(page)
     expect_equation(page, "Area = 0.165976 + 10.03697·Amount")
-    expect(page.locator("#result")).to_contain_text("24.9")
+    expect(page.locator("#result")).to_contain_text("24.89")
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     assert "Amount" in download.value.path().read_text("utf-8-sig").splitlines()[0]
@@ -73,7 +82,11 @@ def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(page):
 
 def test_an_enzymologist_drops_a_point_and_then_brings_other_data(page):
     page.goto("./")
-    rates = zip([0.5, 1, 2, 4, 6, 8, 12, 16, 24], [20.3, 33, 50.4, 66.2, 57, 80.3, 85.5, 89.1, 92], strict=True)
+    rates = zip(
+        [0.5, 1, 2, 4, 6, 8, 12, 16, 24],
+        [20.3, 33, 50.4, 66.2, 57, 80.3, 85.5, 89.1, 92],
+        strict=True,
+    )
     page.get_by_label("Paste your data").fill("\n".join(f"{s}\t{v}" for s, v in rates))
     page.get_by_role("button", name="Suggest a fit").click()
     page.locator("#suggested").get_by_role("button", name="Michaelis-Menten").click()
@@ -90,7 +103,7 @@ def test_an_engineer_turns_a_plane_and_shares_it(page, open_page):
         page, x1="1,2,3,1,2,3,1,2,3", x2="1,1,1,2,2,2,3,3,3", y="6.5,8,9.5,8,11,14,12.5,14,15.5"
     )
     press(page, "Calculate")
-    expect_equation(page, "y = 1 + 2x1 + 3x2")
+    expect_equation(page, "y = 1 + 2x₁ + 3x₂")
     before = page.locator("#plot").get_attribute("src")
     press(page, "Turn right ▸")
     expect(page.locator("#plot")).not_to_have_attribute("src", before)
@@ -108,4 +121,4 @@ def test_a_predictor_is_added(page):
     press(page, "+ Add a predictor")
     type_lists(page, x3="0,1,1,4,0")
     press(page, "Calculate")
-    expect_equation(page, "y = 1 + x1 + 3x2 + x3")
+    expect_equation(page, "y = 1 + x₁ + 3x₂ + x₃")

@@ -151,7 +151,7 @@ def test_lists_and_parameters_follow_the_formula(page):
     expect(page.locator("#x2")).to_be_visible()
     page.keyboard.press("ArrowLeft")
     page.keyboard.press("^")
-    expect_equation(page, "y = 2x^2")
+    expect_equation(page, "y = 2x²")
     expect(page.locator("#x2")).to_have_count(0)
     press(page, "Arrhenius")
     expect(unfold(page, "Options").get_by_label("Fix Ea at")).to_be_visible()

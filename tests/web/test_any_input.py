@@ -1,17 +1,18 @@
-"""Whatever is sent, the answer is a result or a message."""
+"""Whatever is sent, the answer is a result or a message; and usable data get a result."""
 
 import random
 import re
 
 import pytest
 
+from leastwise.analysis.fields import fields_of
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.calculators.fields import Choice
-from tests.pages import element, labels_in, plot_of
+from tests.pages import labels_in, plot_of, text_of
 
 ODD_NUMBERS = ["0", "1", "-1", "2", "0.5", "1e-140", "1e140", "-1e100", "1e-300", "1700000000.1"]
 ODD_TEXT = ["nan", "1,5", "∞", "2024-01-01", "3-1", "<b>", " ", "\x00"]
-FORMULAS = ["a*x+b", "a*exp(b*x)", "a/(x-b)", "a*ln(x)", "a*x1+b*x2", "a*sqrt(x-b)", "a^x"]
+SECTIONS = ["diagnostics", "calibration", "transformed", "working", "copies", "data"]
+NOT_VARIED = {"table", "source", "sheet", "formula", "download", "show"}
 
 
 def odd_column(chance, size):
@@ -28,38 +29,68 @@ def odd_column(chance, size):
     )
 
 
+def example_lists(name):
+    example = CALCULATORS[name].example
+    return {field: example[field].split(",") for field in example if field[0] in "xy"}
+
+
+def request_with(name, lists, chance):
+    formula = {"formula": CALCULATORS[name].example.get("formula", "")}
+    typed = {field: "\n".join(map(str, values)) for field, values in lists.items()}
+    return formula | typed | {"show": chance.choice(SECTIONS)}
+
+
 def odd_request(name, chance):
-    size, form = chance.choice([1, 2, 3, 4, 7, 12]), CALCULATORS[name].form()
-    fields = {"formula": chance.choice(FORMULAS)} if name == "formula" else {}
-    for column in ("x1", "x2", "y") if "x1" in form or "x1" in str(fields) else ("x", "y"):
-        fields[column] = "\n".join(map(str, odd_column(chance, size)))
-    for field in form:
-        if isinstance(field, Choice) and chance.random() < 0.3:
-            fields[field.name] = chance.choice([*field.labels])
-        elif field.name not in fields and chance.random() < 0.07 + 0.2 * ("predict" in field.name):
-            fields[field.name] = chance.choice(ODD_NUMBERS * 3 + ODD_TEXT)
-    for rarely_valid in ("n", "table", "decimal", "x_column", "y_column", "start"):
-        if chance.random() < 0.9:
-            fields.pop(rarely_valid, None)
-    return fields | {"show": ["diagnostics", "calibration", "transformed"], "rows": "on"}
+    size = chance.choice([1, 2, 3, 4, 7, 12, 12])
+    lists = {field: odd_column(chance, size) for field in example_lists(name)}
+    fields, specs = request_with(name, lists, chance), fields_of(name)
+    for field in chance.sample(sorted(specs.keys() - NOT_VARIED), chance.choice([0, 1, 3])):
+        fields[field] = chance.choice([*specs[field].choices] or ODD_NUMBERS * 3 + ODD_TEXT)
+    return fields
 
 
-def check(client, name, fields):
-    answer = client.post(f"/api/{name}", data=fields)
-    assert answer.status_code in (200, 422), fields
-    assert answer.status_code == 200 or all(answer.json["errors"].values())
+def usable_request(name, chance):
+    """The example, shuffled, with more scatter, in other units and with an option."""
+    lists, unit = example_lists(name), 10.0 ** chance.randint(-9, 9)
+    unit = 1 if name == "method-comparison" else unit
+    lists["y"] = [unit * float(y) * chance.gauss(1, 0.03) for y in lists["y"]]
+    order = chance.sample(range(len(lists["y"])), len(lists["y"]))
+    fields = request_with(name, {f: [each[i] for i in order] for f, each in lists.items()}, chance)
+    options = {"exclude": "2", "confidence": "90", "weights": "1/y2", "y_error": "5%"}
+    options |= {"standard_errors": "hc3", "predict_y": str(lists["y"][2]), "size": "column"}
+    option = chance.choice(sorted(options.keys() & fields_of(name).keys()))
+    return fields | {option: options[option]}
+
+
+def is_answered(client, name, fields):
     page = client.post(f"/{name}", data=fields)
     assert page.status_code in (200, 422), fields
-    if page.status_code == 200:
-        shown = element(page.text, "result") + " ".join(labels_in(plot_of(page.text)))
-        assert "nan" in str(fields) or not re.search(r"nan\b|\binf\b", shown, re.I), fields
-    return page.status_code == 200
+    result = text_of(page.text.partition('id="result"')[2].partition('id="about"')[0])
+    if page.status_code == 422:
+        assert re.search(r"There is a problem \S", result), fields
+        return False
+    shown = result + " ".join(labels_in(plot_of(page.text)))
+    assert "nan" in str(fields) or not re.search(r"\b(nan|inf)\b", shown, re.I), fields
+    return True
 
 
 @pytest.mark.parametrize("name", CALCULATORS)
 def test_odd_data_and_options(client, name):
     chance = random.Random(name)
-    assert sum(check(client, name, odd_request(name, chance)) for _ in range(30)) > 0
+    for _ in range(3):
+        is_answered(client, name, odd_request(name, chance))
+
+
+@pytest.mark.parametrize("name", ["linear", "robust", "plane", "power"])
+def test_a_fair_share_of_odd_requests_is_answered(client, name):
+    chance = random.Random(f"share of {name}")
+    assert sum(is_answered(client, name, odd_request(name, chance)) for _ in range(30)) >= 6
+
+
+def test_usable_data_are_answered_by_every_calculator(client):
+    requests = {name: usable_request(name, random.Random(name)) for name in CALCULATORS}
+    refused = [name for name, fields in requests.items() if not is_answered(client, name, fields)]
+    assert len(refused) <= len(CALCULATORS) // 20, {name: requests[name] for name in refused}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,9 @@ from leastwise.web.forms.standing import FOLDS, WITH_THE_DATA
 from tests.pages import Visitor
 
 LISTS = {"x": "1,2,3,4,5,6,7", "y": "2.1,3.9,6.2,7.8,10.3,11.7,14.4"}
-LABELLED = "c,v,state\n1,2.1,on\n2,3.9,on\n3,6.2,on\n4,8,on\n1,3.2,off\n2,5.8,off\n3,9.1,off\n4,12,off"
+LABELLED = (
+    "c,v,state\n1,2.1,on\n2,3.9,on\n3,6.2,on\n4,8,on\n1,3.2,off\n2,5.8,off\n3,9.1,off\n4,12,off"
+)
 ON_CALL = "#group_column, #y_as, #shared, #reference, #time_unit, #variable, #points, #errors"
 
 
@@ -31,10 +33,18 @@ def test_every_field_has_a_place():
         ("linear", LISTS, set()),
         ("linear", LISTS | {"y_error": "0.2"}, {"errors"}),
         ("linear", {"table": LABELLED}, {"group_column", "points"}),
-        ("linear", {"table": LABELLED, "group_column": "state"}, {"group_column", "shared", "points"}),
+        (
+            "linear",
+            {"table": LABELLED, "group_column": "state"},
+            {"group_column", "shared", "points"},
+        ),
         ("linear", {"table": "c,Rep 1,Rep 2\n1,2,3\n2,4,5\n3,7,7"}, {"y_as", "points"}),
         ("linear", {"x": "2024-01-01\n2024-02-01\n2024-04-01", "y": "1,2,4"}, {"time_unit"}),
-        ("multiple", {"table": LABELLED, "x_column": ["c", "state"], "y_column": "v"}, {"reference"}),
+        (
+            "multiple",
+            {"table": LABELLED, "x_column": ["c", "state"], "y_column": "v"},
+            {"reference"},
+        ),
         ("formula", LISTS | {"formula": "p*q + r"}, {"variable"}),
     ],
 )

@@ -129,7 +129,10 @@ def test_predictors_keep_the_tables_order_and_y_leaves_them(client):
 
 
 def test_a_wide_table_shows_a_few_columns_and_finds_any(linear):
-    rows = [[f"c{i}" for i in range(20_000)], *([(i + 1) * t for i in range(20_000)] for t in (1, 2, 4))]
+    rows = [
+        [f"c{i}" for i in range(20_000)],
+        *([(i + 1) * t for i in range(20_000)] for t in (1, 2, 4)),
+    ]
     linear.send(source="table", table="\n".join(",".join(map(str, row)) for row in rows))
     assert len(str(linear.page.select_one("#reading"))) < 12_000
     linear.send(first_column="c14999").send(role_14999="y")
@@ -152,7 +155,9 @@ def test_a_slip_for_x2_leaves_no_list_behind(client):
 
 def test_an_exponent_does_not_block_another_method(client):
     visitor = Visitor(client, "robust").send(**EIGHT, method="power", exponent="3")
-    assert "“Exponent” is not used by the method Huber" in visitor.send(method="huber").text("#result")
+    assert "“Exponent” is not used by the method Huber" in visitor.send(method="huber").text(
+        "#result"
+    )
     assert (visitor.status, visitor.fields()["exponent"]) == (200, "3")
 
 

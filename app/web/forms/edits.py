@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 from ...analysis.fields import FIELDS
 from ...messages import Note
 from ...models.declaration import Calculator
-from ..pictures import DEFAULT_DRAWN
+from ...plotting.choices import DEFAULT_DRAWN
 from ..serving.submission import MOST_FIELDS, Fields
 from .lists import is_filled, predictor_lists
 

@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any
 
 from ...analysis.fields import FIELDS, FieldSpec, fields_of
-from ...models.catalogue import CALCULATORS, FAMILIES
+from ...models.catalogue import CALCULATORS
+from ...models.comparable import COMPARABLE
 from ...models.declaration import Model, Predictors
+from ...plotting.choices import DEFAULT_DRAWN
 from ...typography import subscripted
-from ..pictures import DEFAULT_DRAWN
 from .belonging import GRID_FIELDS
 
 FIXED = "fix_"
@@ -88,14 +89,9 @@ def standing_specs(name: str) -> dict[str, FieldSpec]:
 
 def _models_spec(spec: FieldSpec) -> FieldSpec:
     choices, members = {"all": "All models"}, set()
-    for family in FAMILIES:
-        curves = {
-            model.name: model.title
-            for model in family.members
-            if isinstance(model, Model) and model.formula and model.predictors is Predictors.ONE
-        }
-        if curves:
-            choices |= {family.name: family.title, **curves}
-            members.update(curves)
+    for family in COMPARABLE:
+        curves = {model.name: model.title for model in family.members}
+        choices |= {family.name: family.title, **curves}
+        members.update(curves)
     hint = "With none ticked, nine common curves."
     return ticks(replace(spec, hint=hint), choices, indented=members)

@@ -67,4 +67,6 @@ def _page(
     template = "in_place.html" if job.is_in_place else "calculator.html"
     form = form_view(job, calculator, draft, outcome)
     body = render(template, frame=frame_of(calculator.name), form=form, view=view)
-    return Reply(body, 422 if outcome.error else 200)
+    # Back would show a kept page with whatever was typed later, beside this result.
+    headers = {"Cache-Control": "private, no-store"} if view and not job.body else {}
+    return Reply(body, 422 if outcome.error else 200, headers=headers)

@@ -10,6 +10,7 @@ from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
 from ...formula.tokens import FormulaError
 from ...models.declaration import Calculator
+from ...plotting.choices import DEFAULT_DRAWN
 from ..forms.belonging import COLUMN_FIELDS
 from ..forms.called_for import controls_for
 from ..forms.controls import rendered
@@ -18,7 +19,6 @@ from ..forms.files import as_carried
 from ..forms.lists import is_filled, predictor_names, rename_first_list
 from ..forms.memory import Memory
 from ..forms.standing import SHARING, list_spec, standing_specs
-from ..pictures import DEFAULT_DRAWN
 from ..serving.job import Job
 from .grid_view import GridView, grid_view
 from .layout import Controls, laid_out

@@ -7,9 +7,9 @@ from functools import cache
 
 from ...analysis.values import is_blank
 from ...messages import InputError
-from ...plotting.picture import NARROW, WIDE, Drawing, draw
+from ...plotting.picture import Drawing
+from ...plotting.plots import plot_named
 from ...reading import Limits
-from ..pictures import main_picture
 from ..rendering import render
 from ..serving.job import Job, Reply
 from ..serving.submission import read_submission
@@ -69,5 +69,5 @@ def _suggested(text: str, limits: Limits, is_narrow: bool) -> Suggested:
     plot = None
     with suppress(InputError):
         result = pasted.fit(suggestions[0].calculator, **suggestions[0].fields, draw="band")
-        plot = draw(main_picture(result, NARROW if is_narrow else WIDE))
+        plot = plot_named(result).drawing(is_narrow=is_narrow)
     return Suggested(plot, suggestions)

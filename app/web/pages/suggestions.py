@@ -9,16 +9,16 @@ import numpy as np
 
 from ...analysis.data import open_source
 from ...analysis.decoding import decode
-from ...analysis.ranking import Ranking
+from ...analysis.ranking import CLOSE, Ranking
 from ...analysis.run import Result, analyse
 from ...analysis.single import SingleFit
 from ...messages import InputError
 from ...models.catalogue import CALCULATORS
 from ...reading import Limits, Table
 
-_MOST_SUGGESTED = 5
+_MOST_SUGGESTED = 7
 _MOST_ROWS_RANKED = 2000
-_LEAST_WEIGHT = 0.05
+_MOST_CURVES = 3
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def suggest(pasted: Pasted) -> list[Suggestion]:
     if not isinstance(line, SingleFit):
         return [Suggestion("linear", "A line for each group.")]
     dataset = line.dataset
-    best = [*_better_curve(pasted, line)]
+    best = [*_better_curves(pasted, line)]
     r_squared = line.fit.statistics.r_squared
     fits = f", with R² = {r_squared:.3f}" if np.isfinite(r_squared) else ""
     best.append(Suggestion("linear", f"A straight line{fits}."))
@@ -65,24 +65,26 @@ def suggest(pasted: Pasted) -> list[Suggestion]:
         name = pasted.table.names.label(pasted.table.names.matches(column)[0])
         best.insert(0, Suggestion(best[0].calculator, f"One fit for each “{name}”.", fields))
     others = [*_by_columns(pasted.table, line), *_by_values(line)]
-    others = [each for each in others if each.calculator != best[0].calculator]
+    others = [each for each in others if all(each.calculator != b.calculator for b in best)]
     everything = Suggestion("compare", "Ranks the whole library.", {"models": "all"})
     return [*[*best, *others][: _MOST_SUGGESTED - 1], everything]
 
 
-def _better_curve(pasted: Pasted, line: SingleFit) -> Iterator[Suggestion]:
+def _better_curves(pasted: Pasted, line: SingleFit) -> Iterator[Suggestion]:
     """Only where the data speak clearly against the line."""
     if line.fit.sample.size > _MOST_ROWS_RANKED or line.columns[0].date_origin:
         return
     with suppress(InputError):
         ranking = pasted.fit("compare")
         assert isinstance(ranking, Ranking)
-        weights = {entry.calculator: entry.weight for entry in ranking.entries}
-        if weights.get("linear", 1) < _LEAST_WEIGHT:
+        if all(entry.delta > CLOSE for entry in ranking.entries if entry.calculator == "linear"):
             best = ranking.entries[0]
-            fields = {"degree": str(best.degree or ""), "method": best.method}
-            reason = f"The best of {len(ranking.entries)} common curves, and well ahead of a line."
-            yield Suggestion(best.calculator, reason, {k: v for k, v in fields.items() if v})
+            reason = f"The best of {len(ranking.entries)} common curves."
+            yield Suggestion(best.calculator, reason, best.fields)
+            for entry in ranking.entries[1:_MOST_CURVES]:
+                if entry.delta <= CLOSE and entry.calculator != best.calculator:
+                    same = f"The same curve as {entry.same_as}." if entry.same_as else ""
+                    yield Suggestion(entry.calculator, same or "Fits nearly as well.", entry.fields)
 
 
 def _by_columns(table: Table, line: SingleFit) -> Iterator[Suggestion]:
