@@ -24,6 +24,17 @@ class Action:
 Cell = str | Rounded | Action
 
 
+class Prose(str):
+    """The heading of a column of phrases."""
+
+
+class Joined(str):
+    """The heading of a column that reads on from the one before it."""
+
+
+TO, PLUS_MINUS = Joined("to"), Joined("±")
+
+
 @dataclass(frozen=True)
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
@@ -49,14 +60,12 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Grid:
-    kind: ClassVar[str] = "grid"
+class ResultTable:
+    kind: ClassVar[str] = "table"
     title: str
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     """The first cell of each is its heading."""
-    prose: Sequence[str] = ()
-    """The headings of columns that hold phrases."""
     is_sortable: bool = False
     struck: frozenset[int] = frozenset()
     """The indexes of rows that are excluded from the fit."""
@@ -67,12 +76,11 @@ class Grid:
         title: str,
         columns: Iterable[tuple[str, Sequence[Cell]]],
         *,
-        prose: Sequence[str] = (),
         is_sortable: bool = False,
-    ) -> "Grid":
+    ) -> "ResultTable":
         """A column with nothing in it is left out."""
         headings, cells = zip(*(each for each in columns if any(each[1])), strict=True)
-        return cls(title, headings, list(zip(*cells, strict=True)), prose, is_sortable)
+        return cls(title, headings, list(zip(*cells, strict=True)), is_sortable)
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,7 @@ class Plots:
     name: str
 
 
-Block = Paragraph | Figures | Grid | Steps | Snippet | Plots
+Element = Paragraph | Figures | ResultTable | Steps | Snippet | Plots
 
 
 class Place(Enum):
@@ -113,9 +121,9 @@ class Place(Enum):
 
 
 @dataclass(frozen=True)
-class Section:
+class ResultSection:
     key: str
-    make: Callable[[], Iterable[Block]]
+    make: Callable[[], Iterable[Element]]
     place: Place = Place.BELOW_PLOT
     title: str = ""
     """Of its fold."""
@@ -131,7 +139,7 @@ class Description:
     method: str
     headline: Sequence[Figure]
     notes: Sequence[Paragraph]
-    sections: Sequence[Section]
+    sections: Sequence[ResultSection]
     sure_digits: int
     """How many of a figure's digits the solver vouches for."""
 

@@ -5,7 +5,7 @@ from math import isnan
 
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
-from .content import Cell
+from .content import TO, Cell
 from .phrases import uncertainty_of
 from .rounding import Rounded, interval_end, probability, shown, to_uncertainty, whole
 
@@ -33,7 +33,7 @@ def interval_columns(estimates: Sequence[Estimate], heading: str) -> Columns:
 
     return [
         (f"{heading} from", [end(each.low, each) for each in estimates]),
-        ("to", [end(each.high, each) for each in estimates]),
+        (TO, [end(each.high, each) for each in estimates]),
     ]
 
 

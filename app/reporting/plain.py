@@ -6,7 +6,17 @@ from html import escape
 import numpy as np
 
 from ..analysis.run import Result
-from .content import Action, Block, Description, Figures, Grid, Paragraph, Place, words_of
+from .content import (
+    Action,
+    Description,
+    Element,
+    Figures,
+    Paragraph,
+    Place,
+    Prose,
+    ResultTable,
+    words_of,
+)
 from .description import describe
 
 _MOST_ROWS = 30
@@ -17,11 +27,11 @@ _SHOWN = (Place.ABOVE_PLOT, Place.BELOW_PLOT)
 def as_text(result: Result) -> str:
     description = describe(result)
     lines = [description.heading, "", description.summary, description.method]
-    for block in _blocks(description):
-        if isinstance(block, Paragraph):
-            lines.append(sentence_of(block))
+    for element in _elements(description):
+        if isinstance(element, Paragraph):
+            lines.append(sentence_of(element))
         else:
-            lines += ["", block.title, *_aligned(block)]
+            lines += ["", element.title, *_aligned(element)]
     return "\n".join(lines)
 
 
@@ -32,73 +42,72 @@ def as_html(result: Result) -> str:
         f"<p><strong>{escape(description.heading)}</strong></p>",
         f"<p>{escape(description.summary)}<br><small>{escape(description.method)}</small></p>",
     ]
-    for block in _blocks(description):
-        if isinstance(block, Paragraph):
-            parts.append(f"<p>{escape(sentence_of(block))}</p>")
+    for element in _elements(description):
+        if isinstance(element, Paragraph):
+            parts.append(f"<p>{escape(sentence_of(element))}</p>")
         else:
-            headings, *rows = _lines(block)
+            headings, *rows = _lines(element)
             body = "".join(_html_row("td", row) for row in rows)
             parts.append(
-                f"<table><caption>{escape(block.title)}</caption>"
+                f"<table><caption>{escape(element.title)}</caption>"
                 f"<thead>{_html_row('th', headings)}</thead><tbody>{body}</tbody></table>"
             )
     return "\n".join(parts)
 
 
-def as_grid(figures: Figures) -> Grid:
+def as_table(figures: Figures) -> ResultTable:
     """Figures in three or four columns, for where they cannot flow as on the page."""
     items = figures.items
-    return Grid.of_columns(
+    return ResultTable.of_columns(
         figures.title,
         [
             ("Figure", [each.symbol for each in items]),
             ("Value", [each.value for each in items]),
             ("±", [each.error or "" for each in items]),
-            ("Meaning", [each.meaning for each in items]),
+            (Prose("Meaning"), [each.meaning for each in items]),
         ],
-        prose=["Meaning"],
     )
 
 
-def without_buttons(grid: Grid) -> Grid:
+def without_buttons(table: ResultTable) -> ResultTable:
     """A button that heads its row stays, as its label."""
-    first, *others = zip(grid.headings, zip(*grid.rows, strict=True), strict=True)
+    first, *others = zip(table.headings, zip(*table.rows, strict=True), strict=True)
     kept = [each for each in others if not any(isinstance(cell, Action) for cell in each[1])]
     if len(kept) == len(others):
-        return grid
-    return Grid.of_columns(grid.title, [first, *kept], prose=grid.prose)
+        return table
+    return ResultTable.of_columns(table.title, [first, *kept])
 
 
-def _blocks(description: Description) -> Iterator[Paragraph | Grid]:
-    blocks: list[Block] = [*description.notes]
+def _elements(description: Description) -> Iterator[Paragraph | ResultTable]:
+    elements: list[Element] = [*description.notes]
     if description.headline:
-        blocks.append(Figures("Result", description.headline))
-    blocks += [b for each in description.sections if each.place in _SHOWN for b in each.make()]
-    for block in blocks:
-        match block:
-            case Paragraph() if block.tone != "guide":
-                yield block
+        elements.append(Figures("Result", description.headline))
+    elements += [b for each in description.sections if each.place in _SHOWN for b in each.make()]
+    for element in elements:
+        match element:
+            case Paragraph() if element.tone != "guide":
+                yield element
             case Figures():
-                yield as_grid(block)
-            case Grid():
-                yield without_buttons(block)
+                yield as_table(element)
+            case ResultTable():
+                yield without_buttons(element)
 
 
 def sentence_of(paragraph: Paragraph) -> str:
     return f"Check this. {paragraph.text}" if paragraph.tone == "warning" else paragraph.text
 
 
-def _lines(grid: Grid) -> list[Sequence[str]]:
-    lines = [grid.headings, *([*map(words_of, row)] for row in grid.rows[:_MOST_ROWS])]
-    if (more := len(grid.rows) - _MOST_ROWS) > 0:
-        lines.append([f"and {more:,} more", *[""] * (len(grid.headings) - 1)])
+def _lines(table: ResultTable) -> list[Sequence[str]]:
+    lines = [table.headings, *([*map(words_of, row)] for row in table.rows[:_MOST_ROWS])]
+    if (more := len(table.rows) - _MOST_ROWS) > 0:
+        lines.append([f"and {more:,} more", *[""] * (len(table.headings) - 1)])
     return lines
 
 
-def _aligned(grid: Grid) -> list[str]:
-    lines = _lines(grid)
+def _aligned(table: ResultTable) -> list[str]:
+    lines = _lines(table)
     pattern = "  ".join(
-        f"{{:{'<' if index == 0 or cells[0] in grid.prose else '>'}{max(map(len, cells))}}}"
+        f"{{:{'<' if index == 0 or isinstance(cells[0], Prose) else '>'}{max(map(len, cells))}}}"
         for index, cells in enumerate(zip(*lines, strict=True))
     )
     return [pattern.format(*line).rstrip() for line in lines]

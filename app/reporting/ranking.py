@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from ..analysis.ranking import CLOSE, Ranked, Ranking
 from ..analysis.single import SingleFit
 from ..messages import counted, listing
-from .content import Action, Block, Cell, Description, Grid, Paragraph, Place, Section
+from .content import (
+    Action,
+    Cell,
+    Description,
+    Element,
+    Paragraph,
+    Place,
+    Prose,
+    ResultSection,
+    ResultTable,
+)
 from .estimates import Columns, error_of, value_of
 from .notes import note_paragraphs
 from .phrases import plus_minus
@@ -23,16 +33,16 @@ _ABOUT = (
 
 def describe_ranking(result: Ranking) -> Description:
     best = _named(result, result.entries[0])
-    sections = [Section("ranking", lambda: _ranking(result), sheet="Ranking")]
+    sections = [ResultSection("ranking", lambda: _ranking(result), sheet="Ranking")]
     if omitted := result.omitted:
         rows = [(each.title, each.reason) for each in omitted]
-        reasons = [Grid("Left out", ["Model", "Reason"], rows, prose=["Reason"])]
+        reasons = [ResultTable("Left out", ["Model", Prose("Reason")], rows)]
         place = Place.FOLDED if omitted[_MOST_REASONS_UNFOLDED:] else Place.BELOW_PLOT
         title = f"The {len(omitted)} models left out"
-        sections.append(Section("omitted", lambda: reasons, place, title, "Ranking"))
+        sections.append(ResultSection("omitted", lambda: reasons, place, title, "Ranking"))
     title = "Each model’s equation and parameters"
     sections.append(
-        Section("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
+        ResultSection("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
     )
     weighted = "weighted " if best.fit.sample.weighting else ""
     # The summary says it.
@@ -71,7 +81,7 @@ def _parameters(entry: Ranked) -> list[str]:
     ]
 
 
-def _ranking(result: Ranking) -> Iterator[Block]:
+def _ranking(result: Ranking) -> Iterator[Element]:
     def opening(entry: Ranked) -> Action:
         return Action(entry.title, "move", entry.calculator, entry.fields, f"Open {entry.title}")
 
@@ -84,26 +94,27 @@ def _ranking(result: Ranking) -> Iterator[Block]:
     weights: list[Cell] = ["" if e.same_as else to_uncertainty(e.weight, 0.01) for e in entries]
     columns: Columns = [
         ("Model", [*map(opening, entries)]),
-        ("Parameters", [*map(parameters, entries)]),
+        (Prose("Parameters"), [*map(parameters, entries)]),
         ("R²", [near_one(each.r_squared, 4) for each in statistics]),
         ("SSE", [shown(each.sum_of_squares, 3) for each in statistics]),
         ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
         ("Gap", [to_uncertainty(entry.delta, 1) for entry in entries]),
         ("Weight", weights),
     ]
-    prose = ["Parameters"]
-    yield Grid.of_columns("Ranking", columns, prose=prose, is_sortable=len(entries) > 12)
+    yield ResultTable.of_columns("Ranking", columns, is_sortable=len(entries) > 12)
     yield Paragraph(_ABOUT, "hint")
     yield Paragraph("Choose a model to open it with your data.", "guide")
 
 
-def _details(result: Ranking) -> Iterator[Block]:
+def _details(result: Ranking) -> Iterator[Element]:
     rows = [
         (entry.title, entry.model.symbol(each.name), value_of(each), error_of(each))
         for entry in result.entries
         for each in entry.fit.parameters
     ]
-    yield Grid("Parameters by model", ["Model", "Parameter", "Value", "Its standard error"], rows)
+    yield ResultTable(
+        "Parameters by model", ["Model", "Parameter", "Value", "Its standard error"], rows
+    )
     fits = [(entry.title, _named(result, entry)) for entry in result.entries]
     equations = [(title, named.equation.in_names(named.variables)) for title, named in fits]
-    yield Grid("Equations", ["Model", "Equation"], equations, prose=["Equation"])
+    yield ResultTable("Equations", ["Model", Prose("Equation")], equations)

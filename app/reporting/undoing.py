@@ -1,7 +1,11 @@
 """Solve a simple transform for its variable, so that a copied equation gives y itself."""
 
+from typing import Literal
+
 from ..formula.expression import Call, Expression, Negation, Number, Operation, Variable
 from ..formula.structure import variables
+
+_OPPOSITES: dict[str, Literal["+", "-", "*", "/"]] = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
 def undone(transform: Expression, value: Expression) -> Expression | None:
@@ -13,12 +17,12 @@ def undone(transform: Expression, value: Expression) -> Expression | None:
             return undone(inner, Negation(value))
         case Call(function, inner) if before := _before_call(function, value):
             return undone(inner, before)
-        case Operation(operator, inner, other) if not variables(other):
-            before = _left_operand(operator, other, value)
-            return before and undone(inner, before)
-        case Operation(operator, other, inner) if not variables(other):
-            before = _right_operand(operator, other, value)
-            return before and undone(inner, before)
+        case Operation(operator, inner, other) if operator in _OPPOSITES and not variables(other):
+            return undone(inner, Operation(_OPPOSITES[operator], value, other))
+        case Operation("+" | "*" as operator, other, inner) if not variables(other):
+            return undone(inner, Operation(_OPPOSITES[operator], value, other))
+        case Operation("-" | "/" as operator, other, inner) if not variables(other):
+            return undone(inner, Operation(operator, other, value))
     return None
 
 
@@ -31,23 +35,3 @@ def _before_call(function: str, value: Expression) -> Expression | None:
         "sqrt": Operation("^", value, Number(2)),
     }
     return inverses.get(function)
-
-
-def _left_operand(operator: str, right: Expression, value: Expression) -> Expression | None:
-    inverses: dict[str, Expression] = {
-        "+": Operation("-", value, right),
-        "-": Operation("+", value, right),
-        "*": Operation("/", value, right),
-        "/": Operation("*", value, right),
-    }
-    return inverses.get(operator)
-
-
-def _right_operand(operator: str, left: Expression, value: Expression) -> Expression | None:
-    inverses: dict[str, Expression] = {
-        "+": Operation("-", value, left),
-        "-": Operation("-", left, value),
-        "*": Operation("/", value, left),
-        "/": Operation("/", left, value),
-    }
-    return inverses.get(operator)

@@ -11,9 +11,9 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.format import Format  # type: ignore[import-untyped]
 
 from ..analysis.run import Result
-from .content import Block, Cell, Description, Figures, Grid, Paragraph, words_of
+from .content import Cell, Description, Element, Figures, Paragraph, Prose, ResultTable, words_of
 from .description import describe
-from .plain import as_grid, sentence_of, without_buttons
+from .plain import as_table, sentence_of, without_buttons
 from .rounding import Rounded
 from .row_table import exported_columns
 
@@ -26,36 +26,36 @@ _FIGURE_INCHES = 6.4
 _TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
 
 
-class Image(NamedTuple):
+class FigureFile(NamedTuple):
     title: str
     png: bytes
     inches: float
     """Its width."""
 
 
-def workbook(result: Result, figures: Sequence[Image]) -> bytes:
+def workbook(result: Result, figures: Sequence[FigureFile]) -> bytes:
     """The first figure goes with the summary, and each other on a sheet of its own."""
     content, description = io.BytesIO(), describe(result)
     # In memory, since no data may reach the disk.
     with Workbook(content, {"in_memory": True}) as book:
-        summary = _Sheet(book, "Summary")
+        summary = _Worksheet(book, "Summary")
         summary.add(_opening(result, description))
         summary.add_figure(figures[0])
-        sheets: dict[str, _Sheet] = {}
+        sheets: dict[str, _Worksheet] = {}
         for section in description.sections:
-            if section.sheet and (blocks := list(section.make())):
+            if section.sheet and (elements := list(section.make())):
                 if section.sheet not in sheets:
-                    sheets[section.sheet] = _Sheet(book, section.sheet)
-                sheets[section.sheet].add(blocks)
+                    sheets[section.sheet] = _Worksheet(book, section.sheet)
+                sheets[section.sheet].add(elements)
         for number, figure in enumerate(figures[1:], 2):
-            _Sheet(book, f"Figure {number}").add_figure(figure)
-        _Sheet(book, "Rows").add_columns(exported_columns(result))
+            _Worksheet(book, f"Figure {number}").add_figure(figure)
+        _Worksheet(book, "Rows").add_columns(exported_columns(result))
     return content.getvalue()
 
 
-def _opening(result: Result, description: Description) -> Iterable[Block]:
+def _opening(result: Result, description: Description) -> Iterable[Element]:
     title = result.data.request.title or result.data.calculator.title
-    yield Grid(title, (), ())
+    yield ResultTable(title, (), ())
     for text in (description.heading, description.summary, description.method):
         yield Paragraph(text)
     yield from description.notes
@@ -63,7 +63,7 @@ def _opening(result: Result, description: Description) -> Iterable[Block]:
         yield Figures("Result", description.headline)
 
 
-class _Sheet:
+class _Worksheet:
     def __init__(self, book: Workbook, name: str) -> None:
         self._sheet, self._row = book.add_worksheet(name), 0
         self._style = cache(lambda **properties: book.add_format(properties))
@@ -72,17 +72,17 @@ class _Sheet:
             self._widen(place, _NUMBER_WIDTH if place else _NAME_WIDTH)
         self._sheet.fit_to_pages(1, 0)
 
-    def add(self, blocks: Iterable[Block]) -> None:
-        for block in blocks:
-            match block:
-                case Paragraph() if block.tone != "guide":
-                    self._paragraph(sentence_of(block))
+    def add(self, elements: Iterable[Element]) -> None:
+        for element in elements:
+            match element:
+                case Paragraph() if element.tone != "guide":
+                    self._paragraph(sentence_of(element))
                 case Figures():
-                    self._grid(as_grid(block))
-                case Grid():
-                    self._grid(without_buttons(block) if block.rows else block)
+                    self._table(as_table(element))
+                case ResultTable():
+                    self._table(without_buttons(element) if element.rows else element)
 
-    def add_figure(self, figure: Image) -> None:
+    def add_figure(self, figure: FigureFile) -> None:
         scale = min(1, _FIGURE_INCHES / figure.inches)
         options = {"x_scale": scale, "y_scale": scale, "description": figure.title}
         self._sheet.insert_image(self._row + 1, 0, io.BytesIO(figure.png), options)
@@ -93,7 +93,7 @@ class _Sheet:
             self._paragraph(f"The first {most:,} of {count:,} rows. The CSV has them all.")
         self._sheet.set_column(0, 0, 8)
         self._sheet.set_column(1, len(columns), 19)
-        self._headings([column.name for column in columns], ())
+        self._headings([column.name for column in columns], ["right"] * len(columns))
         self._sheet.freeze_panes(self._row, 0)
         for place, column in enumerate(columns):
             write, style = self._sheet.write_number, None
@@ -112,24 +112,24 @@ class _Sheet:
         self._sheet.set_row(self._row, min(400, 15 * math.ceil(len(text) / _SHEET_WIDTH) + 3))
         self._row += 1
 
-    def _grid(self, grid: Grid) -> None:
+    def _table(self, table: ResultTable) -> None:
         self._row += self._row > 0
-        self._sheet.write_string(self._row, 0, grid.title, self._style(bold=True, font_size=12))
+        self._sheet.write_string(self._row, 0, table.title, self._style(bold=True, font_size=12))
         self._row += 1
-        if grid.rows:
-            self._headings(grid.headings, [grid.headings[0], *grid.prose])
         alignments = [
-            "left" if place == 0 or heading in grid.prose else "right"
-            for place, heading in enumerate(grid.headings)
+            "left" if place == 0 or isinstance(heading, Prose) else "right"
+            for place, heading in enumerate(table.headings)
         ]
-        for cells in grid.rows:
+        if table.rows:
+            self._headings(table.headings, alignments)
+        for cells in table.rows:
             for place, (cell, alignment) in enumerate(zip(cells, alignments, strict=True)):
                 self._cell(place, cell, alignment)
             self._row += 1
         # Words in the last column may run on into the empty ones.
-        for place, cells in enumerate(zip(*grid.rows, strict=True)):
+        for place, cells in enumerate(zip(*table.rows, strict=True)):
             longest = max(len(words_of(cell)) for cell in cells)
-            if place < len(grid.headings) - 1 or longest > _WIDEST:
+            if place < len(table.headings) - 1 or longest > _WIDEST:
                 self._widen(place, longest + 2)
 
     def _widen(self, place: int, letters: int) -> None:
@@ -137,9 +137,8 @@ class _Sheet:
         self._widths[place] = width
         self._sheet.set_column(place, place, width)
 
-    def _headings(self, headings: Sequence[str], on_left: Sequence[str]) -> None:
-        for place, heading in enumerate(headings):
-            alignment = "left" if heading in on_left else "right"
+    def _headings(self, headings: Sequence[str], alignments: Sequence[str]) -> None:
+        for place, (heading, alignment) in enumerate(zip(headings, alignments, strict=True)):
             style = self._style(bold=True, bottom=1, text_wrap=True, **_aligned(place, alignment))
             self._sheet.write_string(self._row, place, heading, style)
         self._row += 1

@@ -7,7 +7,7 @@ from ..analysis.run import Result
 from ..plotting.plots import plot_named, plots_in
 from ..reporting.description import opened
 from ..reporting.row_table import csv_export
-from ..reporting.workbook import Image, workbook
+from ..reporting.workbook import FigureFile, workbook
 from .serving.job import Reply
 
 _TYPES = {
@@ -27,7 +27,7 @@ def download(result: Result) -> Reply:
         content = csv_export(subject)
     elif kind == "xlsx":
         plots = [plot_named(subject), *plots_in(subject, "beside")]
-        figures = [Image(plot.title, plot.file("png"), plot.inches) for plot in plots]
+        figures = [FigureFile(plot.title, plot.file("png"), plot.inches) for plot in plots]
         content = workbook(subject, figures)
     else:
         plot = plot_named(subject, request.figure)

@@ -4,61 +4,75 @@ import base64
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from math import isnan
 from sys import float_info
 from urllib.parse import urlencode
 
 from markupsafe import Markup, escape
 
-from ..reporting.content import Action, Cell, Figures, Grid, words_of
+from ..reporting.content import TO, Action, Cell, Figures, Joined, Prose, ResultTable, words_of
 from ..reporting.rounding import Rounded
 from ..typography import typeset_numbers
 
 _UNBROKEN = re.compile(r"[^\s(]+ (?:±|=|&lt;) [−\d][^\s,)]*(?:,\d{3})*(?: ± [^\s,)]+)?")
 _POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
-_HALF_SEEN, _UNSEEN = re.compile(r"^to$|^±$|,? from$"), r'<span class="unseen">\g<0></span>'
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 
 Rounding = Callable[[Rounded], Rounded]
 
 
-def table_of(grid: Grid, identifier: str, rounding: Rounding) -> Markup:
-    kinds = [*map(partial(_kind_of_column, grid), range(len(grid.headings)))]
+def table_of(table: ResultTable, identifier: str, rounding: Rounding) -> Markup:
+    kinds = [*map(partial(_kind_of_column, table), range(len(table.headings)))]
     styles = [f' class="{kind}"' if kind else "" for kind in kinds]
     headings = "".join(
-        f'<th scope="col"{style}>{_HALF_SEEN.sub(_UNSEEN, str(escape(text)))}</th>'
-        for text, style in zip(grid.headings, styles, strict=True)
+        f'<th scope="col"{style}>{_heading(text, following)}</th>'
+        for text, following, style in zip_longest(table.headings, table.headings[1:], styles)
     )
-    style = f"{_width_class(grid, rounding)}{' sortable' if grid.is_sortable else ''}"
+    style = f"{_width_class(table, rounding)}{' sortable' if table.is_sortable else ''}"
     lines = [f'<table id="{identifier}" class="{style}"><thead><tr>{headings}</tr></thead><tbody>']
-    for index, (first, *others) in enumerate(grid.rows):
-        cells = [_cell("th", ' scope="row"', first, rounding, is_sortable=grid.is_sortable)]
+    for index, (first, *others) in enumerate(table.rows):
+        cells = [_cell("th", ' scope="row"', first, rounding, is_sortable=table.is_sortable)]
         for cell, style in zip(others, styles[1:], strict=True):
-            cells.append(_cell("td", style, cell, rounding, is_sortable=grid.is_sortable))
-        style = ' class="excluded"' if index in grid.struck else ""
+            cells.append(_cell("td", style, cell, rounding, is_sortable=table.is_sortable))
+        style = ' class="excluded"' if index in table.struck else ""
         lines.append(f"<tr{style}>{' '.join(cells)}</tr>")
     return Markup("\n".join([*lines, "</tbody></table>"]))
 
 
-def _kind_of_column(grid: Grid, index: int) -> str:
+def _kind_of_column(table: ResultTable, index: int) -> str:
     """The style sheet joins an error, or the end of an interval, to the figure before it."""
-    heading = grid.headings[index]
-    if heading in grid.prose:
-        is_long = any(len(words_of(row[index])) > 30 for row in grid.rows)
+    heading = table.headings[index]
+    if isinstance(heading, Prose):
+        is_long = any(len(words_of(row[index])) > 30 for row in table.rows)
         return "words many" if is_long else "words"
-    if index and isinstance(grid.rows[0][index], Action):
+    if index and isinstance(table.rows[0][index], Action):
         return "acts"
-    return {"to": "to", "±": "margin"}.get(heading, "") if index else ""
+    if isinstance(heading, Joined):
+        return "to" if heading == TO else "margin"
+    return ""
 
 
-def _width_class(grid: Grid, rounding: Rounding) -> str:
+def _heading(text: str, following: str) -> Markup:
+    """What is plain from the joined figures is kept only for screen readers and copies."""
+    seen = "" if isinstance(text, Joined) else text
+    if following is TO:
+        seen = seen.removesuffix(" from").removesuffix(",")
+    if seen == text:
+        return escape(text)
+    return Markup('{}<span class="unseen">{}</span>').format(seen, text.removeprefix(seen))
+
+
+def _width_class(table: ResultTable, rounding: Rounding) -> str:
     """Paper cannot scroll, so a wide table is printed smaller."""
-    if len(grid.headings) < 5:
+    if len(table.headings) < 5:
         return ""
     letters = 0
-    for heading, *cells in zip(grid.headings, *grid.rows[:100], grid.rows[-1], strict=True):
+    for heading, *cells in zip(table.headings, *table.rows[:100], table.rows[-1], strict=True):
         texts = [words_of(rounding(each) if isinstance(each, Rounded) else each) for each in cells]
-        longest = 16 if heading in grid.prose else max(map(len, [*texts, *str(heading).split()]))
+        longest = (
+            16 if isinstance(heading, Prose) else max(map(len, [*texts, *str(heading).split()]))
+        )
         letters += longest + 3
     return next((f"over-{most}" for most in (240, 170, 120, 85) if letters > most), "")
 

@@ -11,7 +11,7 @@ from ..analysis.run import Result
 from ..plotting.picture import Drawing
 from ..plotting.plots import Plot, plot_named, plots_in
 from ..reading import Table
-from ..reporting.content import Block, Figures, Grid, Place
+from ..reporting.content import Element, Figures, Place, ResultTable
 from ..reporting.description import chosen, describe, opened
 from ..reporting.rounding import Rounded
 from .result_markup import button, data_address, figures_table, sentence, table_of, typeset
@@ -26,11 +26,11 @@ FILTERS: dict[str, Callable[..., str]] = {
 
 
 @dataclass(frozen=True)
-class Fold:
+class Disclosure:
     key: str
     title: str
     is_open: bool
-    blocks: Iterable[Block]
+    elements: Iterable[Element]
 
 
 class ResultView:
@@ -54,19 +54,21 @@ class ResultView:
         return ["svg", "png", "pdf", *([] if self.azimuth is None else ["gif"]), "csv", "xlsx"]
 
     @property
-    def above_plot(self) -> list[Block]:
-        return self._blocks_at(Place.ABOVE_PLOT)
+    def above_plot(self) -> list[Element]:
+        return self._elements_at(Place.ABOVE_PLOT)
 
     @property
-    def below_plot(self) -> list[Block]:
-        return self._blocks_at(Place.BELOW_PLOT)
+    def below_plot(self) -> list[Element]:
+        return self._elements_at(Place.BELOW_PLOT)
 
     @property
-    def folds(self) -> Iterator[Fold]:
+    def folds(self) -> Iterator[Disclosure]:
         for section in self.description.sections:
             if section.place in (Place.UNFOLDED, Place.FOLDED):
                 is_open = section.place is Place.UNFOLDED or section.key in self.request.show
-                yield Fold(section.key, section.title, is_open, section.make() if is_open else ())
+                yield Disclosure(
+                    section.key, section.title, is_open, section.make() if is_open else ()
+                )
 
     @property
     def kept_open(self) -> list[str]:
@@ -87,11 +89,11 @@ class ResultView:
     def next_id(self) -> str:
         return f"table-{next(self._tables)}"
 
-    def table(self, block: Grid | Figures, identifier: str) -> Markup:
-        if isinstance(block, Grid):
-            return table_of(block, identifier, self.number)
-        return figures_table(block, identifier, self.number)
+    def table(self, element: ResultTable | Figures, identifier: str) -> Markup:
+        if isinstance(element, ResultTable):
+            return table_of(element, identifier, self.number)
+        return figures_table(element, identifier, self.number)
 
-    def _blocks_at(self, place: Place) -> list[Block]:
+    def _elements_at(self, place: Place) -> list[Element]:
         sections = (each for each in self.description.sections if each.place is place)
-        return [block for section in sections for block in section.make()]
+        return [element for section in sections for element in section.make()]

@@ -7,16 +7,18 @@ from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, LineFit
 from ...fitting.nested import FTest
 from ..content import (
+    PLUS_MINUS,
     Action,
-    Block,
     Cell,
     Description,
+    Element,
     Figure,
     Figures,
-    Grid,
     Paragraph,
     Place,
-    Section,
+    Prose,
+    ResultSection,
+    ResultTable,
 )
 from ..equations import prose_equation
 from ..estimates import Columns, columns_of_tests, error_of, estimate_columns, p_column, value_of
@@ -37,16 +39,16 @@ def describe_groups(result: GroupedFit) -> Description:
     named, fitted = first_fit(result), result.fitted
     detail = Place.BELOW_PLOT if len(fitted) <= _FEW else Place.FOLDED
     sections = [
-        Section("groups", lambda: _by_group(result, named), sheet="Parameters"),
+        ResultSection("groups", lambda: _by_group(result, named), sheet="Parameters"),
         *trouble_sections(result),
         *answer_sections(named, {group.name: group.result for group in fitted}),
-        Section("tests", lambda: _tests(result, named), sheet="Tests"),
+        ResultSection("tests", lambda: _tests(result, named), sheet="Tests"),
     ]
     if any(group.differences for group in fitted):
         title = "Differences and ratios"
-        sections.append(Section("gaps", lambda: _gaps(result, named), detail, title, "Tests"))
+        sections.append(ResultSection("gaps", lambda: _gaps(result, named), detail, title, "Tests"))
     sections += [
-        Section(
+        ResultSection(
             "intervals",
             lambda: _intervals(result, named),
             Place.FOLDED,
@@ -70,14 +72,14 @@ def describe_groups(result: GroupedFit) -> Description:
     )
 
 
-def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     def column(cell: Callable[[Group], Cell]) -> list[Cell]:
         return [cell(group) if isinstance(group, Group) else "" for group in result.groups]
 
     labels = result.data.dataset.groups
     columns: Columns = [
         ((labels and labels.heading) or "Group", [*map(opening, result.groups)]),
-        ("Warnings", [*map(in_a_word, result.groups)]),
+        (Prose("Warnings"), [*map(in_a_word, result.groups)]),
         ("n", column(lambda group: whole(group.result.fit.sample.size))),
     ]
     listed = {group.name: _estimates(group.result) for group in result.fitted}
@@ -89,11 +91,11 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
             heading += ", fixed"
         columns.append((heading, [value_of(each) if each else "" for each in estimates]))
         columns.append(
-            ("±", [error_of(each) if each and not each.fixed else "" for each in estimates])
+            (PLUS_MINUS, [error_of(each) if each and not each.fixed else "" for each in estimates])
         )
     columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
     is_long = len(result.groups) > _FEW
-    yield Grid.of_columns("Parameters by group", columns, prose=["Warnings"], is_sortable=is_long)
+    yield ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
     meanings = [
         f"{named.symbol(p.name)}: {p.meaning}" for p in result.model.parameters if p.meaning
     ]
@@ -123,7 +125,7 @@ def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
     return Action("Same in all groups", "set", "", shared, f"{symbol}: same in all groups")
 
 
-def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     tests, is_line = result.tests, isinstance(named.fit, LineFit)
     rows = [
         (named.symbol(name), test, _sharing(result, name, named.symbol(name)))
@@ -137,7 +139,7 @@ def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
     if listed:
         names, each, actions = zip(*listed, strict=True)
         columns: Columns = [("In", names), *columns_of_tests(each), ("Change", actions)]
-        yield Grid.of_columns("Do the groups differ?", columns)
+        yield ResultTable.of_columns("Do the groups differ?", columns)
         yield Paragraph(
             "Each test asks how much worse the fit is with that made the same in all groups. "
             "A large p does not show that they are the same.",
@@ -168,22 +170,24 @@ def _listed(named: NamedFit, rows: Sequence[tuple[str, str, Estimate]], heading:
     ]
 
 
-def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     first, *others = result.fitted
     is_long = len(others) > _FEW
     if rows := [(g.name, *each) for g in others for each in g.differences.items()]:
         columns = _listed(named, rows, "Difference") + p_column([row[2] for row in rows])
-        yield Grid.of_columns(f"Differences from {first.name}", columns, is_sortable=is_long)
+        yield ResultTable.of_columns(f"Differences from {first.name}", columns, is_sortable=is_long)
     if rows := [(g.name, *each) for g in others for each in g.ratios.items()]:
         columns = _listed(named, rows, "Ratio")
-        yield Grid.of_columns(f"Ratios to {first.name}", columns, is_sortable=is_long)
+        yield ResultTable.of_columns(f"Ratios to {first.name}", columns, is_sortable=is_long)
     if others[1:]:
         yield Paragraph("Each interval and p is for one comparison, not for all at once.", "hint")
 
 
-def _intervals(result: GroupedFit, named: NamedFit) -> Iterator[Block]:
+def _intervals(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     fitted = result.fitted
     rows = [(g.name, *each) for g in fitted for each in _estimates(g.result).items()]
-    yield Grid.of_columns("Intervals by group", _listed(named, rows, "Value"), is_sortable=True)
+    yield ResultTable.of_columns(
+        "Intervals by group", _listed(named, rows, "Value"), is_sortable=True
+    )
     equations = [(g.name, NamedFit(g.result).equation.in_names(named.variables)) for g in fitted]
-    yield Grid("Equations by group", ["Group", "Equation"], equations, prose=["Equation"])
+    yield ResultTable("Equations by group", ["Group", Prose("Equation")], equations)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...analysis.grouped import FailedGroup, Group, GroupedFit
 from ...messages import Note, counted, listing
-from ..content import Action, Cell, Grid, Paragraph, Section
+from ..content import Action, Cell, Paragraph, Prose, ResultSection, ResultTable
 
 _MOST_TOLD_AT_ONCE = 2
 _IN_A_WORD = {
@@ -39,11 +39,11 @@ def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
         yield Paragraph(f"{group.name}: {_in_full(group)}", "warning", actions)
 
 
-def trouble_sections(result: GroupedFit) -> Iterator[Section]:
+def trouble_sections(result: GroupedFit) -> Iterator[ResultSection]:
     if len(troubled := _troubled(result)) > _MOST_TOLD_AT_ONCE:
         rows = [(opening(group), _in_full(group)) for group in troubled]
-        grid = Grid("Warnings by group", ["Group", "Warning"], rows, ["Warning"], len(rows) > 8)
-        yield Section("warnings", lambda: [grid], sheet="Warnings")
+        table = ResultTable("Warnings by group", ["Group", Prose("Warning")], rows, len(rows) > 8)
+        yield ResultSection("warnings", lambda: [table], sheet="Warnings")
 
 
 def _opening(name: str, label: str) -> Action:

@@ -1,6 +1,7 @@
 """What was asked of a fit: y at chosen x, and x from y. Groups add a column to each table."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from math import inf, isnan
 
@@ -12,14 +13,24 @@ from ...inference.unknowns import Unknown
 from ...reading import Column
 from ...solvers.lines.fits import ComparisonLine
 from ...typography import subscripted
-from ..content import Block, Cell, Grid, Paragraph, Place, Section, words_of
+from ..content import (
+    TO,
+    Cell,
+    Element,
+    Paragraph,
+    Place,
+    Prose,
+    ResultSection,
+    ResultTable,
+    words_of,
+)
 from ..estimates import Columns, if_defined
 from ..names import original_name
 from ..rounding import percent, reading, shown, to_uncertainty, whole
 from .named import NamedFit
 
 _OUTSIDE = "Extrapolated"
-_MOST_ROWS_ABOVE_PLOT = 4
+_MOST_ROWS_ABOVE_PLOT, _MOST_ROWS = 4, 10_000
 _ABOUT = {
     "inversions": "The first interval is for a sample that gave this reading, and includes its "
     "scatter. The second is for the place where the fit itself has this value, as an EC90 is.",
@@ -27,12 +38,12 @@ _ABOUT = {
     "deviation of a sample’s readings, as a percentage of their mean.",
 }
 
-Results = Mapping[str, SingleFit]
-"""By group. A single fit has an empty name."""
+ByGroup = Mapping[str, SingleFit]
+"""A single fit has an empty name."""
 Tabulation = Callable[[NamedFit, SingleFit], Columns]
 
 
-def answer_sections(named: NamedFit, results: Results | None = None) -> Iterator[Section]:
+def answer_sections(named: NamedFit, results: ByGroup | None = None) -> Iterator[ResultSection]:
     result, results = named.result, results or {"": named.result}
     x, y = named.predictor, named.response
     if (design := result.data.design).is_transformed:
@@ -50,20 +61,23 @@ def answer_sections(named: NamedFit, results: Results | None = None) -> Iterator
 
 
 def _section(
-    key: str, title: str, count: int, tabulate: Tabulation, named: NamedFit, results: Results
-) -> Section:
-    def make() -> Iterator[Block]:
-        parts = [tabulate(named, result) for result in results.values()]
-        columns: Columns = [("Group", [name for name in results for _ in range(count)])]
+    key: str, title: str, count: int, tabulate: Tabulation, named: NamedFit, results: ByGroup
+) -> ResultSection:
+    def make() -> Iterator[Element]:
+        names = [*results][: max(1, _MOST_ROWS // count)]
+        parts = [tabulate(named, results[name]) for name in names]
+        columns: Columns = [("Group", [name for name in names for _ in range(count)])]
         for alike in zip(*parts, strict=True):
             columns.append((alike[0][0], [*chain.from_iterable(cells for _, cells in alike)]))
-        yield Grid.of_columns(title, columns, prose=["Remark"], is_sortable=not is_short)
+        yield ResultTable.of_columns(title, columns, is_sortable=not is_short)
+        if len(names) < len(results):
+            yield Paragraph(f"The first {len(names):,} groups. Open any other for its own.", "hint")
         if key in _ABOUT:
             yield Paragraph(_ABOUT[key], "hint")
 
     is_short = count * len(results) <= _MOST_ROWS_ABOVE_PLOT
     place = Place.ABOVE_PLOT if is_short else Place.BELOW_PLOT
-    return Section(key, make, place, sheet="Unknowns" if key == "unknowns" else "Predictions")
+    return ResultSection(key, make, place, sheet="Unknowns" if key == "unknowns" else "Predictions")
 
 
 def heading_of(named: NamedFit, column: Column) -> str:
@@ -91,20 +105,20 @@ def _predictions(named: NamedFit, result: SingleFit) -> Columns:
     if isinstance(result.fit, ComparisonLine):
         levels = predictions.points[0]
         spans = {"Bias": band.values, f"{named.level} interval from": band.mean_low}
-        spans = {name: ends - levels for name, ends in (spans | {"to": band.mean_high}).items()}
+        spans = {name: ends - levels for name, ends in (spans | {TO: band.mean_high}).items()}
         columns += [(name, figures(values.tolist())) for name, values in spans.items()]
     else:
         columns += [
             (f"{named.level} interval for the mean, from", figures(band.mean_low.tolist())),
-            ("to", figures(band.mean_high.tolist())),
+            (TO, figures(band.mean_high.tolist())),
             ("For a new reading, from", figures(band.low.tolist())),
-            ("to", figures(band.high.tolist())),
+            (TO, figures(band.high.tolist())),
         ]
     remarks = [
         "The model has no value here" if isnan(value) else _OUTSIDE if is_outside else ""
         for value, is_outside in zip(band.values, predictions.extrapolated, strict=True)
     ]
-    return [*columns, ("Remark", remarks)]
+    return [*columns, (Prose("Remark"), remarks)]
 
 
 def _given(value: float, column: Column) -> Cell:
@@ -116,10 +130,7 @@ def _inversions(named: NamedFit, result: SingleFit) -> Columns:
     predictor, response = design.columns[0], design.response.column
     unit = f", {predictor.time_unit}" if predictor.date_origin else ""
 
-    def figures(name: str) -> list[Cell]:
-        pairs = [(getattr(each, name), each.standard_error) for each in inversions]
-        return ["" if isnan(value) else reading(value, predictor, error) for value, error in pairs]
-
+    figures = partial(_found, inversions, predictor)
     errors = [each.standard_error for each in inversions]
     are_averaged = any(each.replicates > 1 for each in inversions)
     return [
@@ -128,11 +139,17 @@ def _inversions(named: NamedFit, result: SingleFit) -> Columns:
         (heading_of(named, predictor), [root or "none" for root in figures("root")]),
         (f"Its standard error{unit}", ["" if isnan(e) else to_uncertainty(e, e) for e in errors]),
         (f"{named.level} interval for an unknown, from", figures("low")),
-        ("to", figures("high")),
+        (TO, figures("high")),
         (f"For the {'line' if named.is_line else 'curve'} itself, from", figures("mean_low")),
-        ("to", figures("mean_high")),
-        ("Remark", [_remark(each, predictor) for each in inversions]),
+        (TO, figures("mean_high")),
+        (Prose("Remark"), [_remark(each, predictor) for each in inversions]),
     ]
+
+
+def _found(answers: Sequence[Inversion | Unknown], predictor: Column, name: str) -> list[Cell]:
+    """One figure of each answer, rounded to that answer's error."""
+    pairs = [(getattr(each, name), each.standard_error) for each in answers]
+    return ["" if isnan(value) else reading(value, predictor, error) for value, error in pairs]
 
 
 def _remark(inversion: Inversion, predictor: Column) -> str:
@@ -151,10 +168,7 @@ def _unknowns(named: NamedFit, result: SingleFit) -> Columns:
     design, unknowns = result.data.design, result.unknowns
     predictor, response = design.columns[0], design.response.column
 
-    def figures(name: str) -> list[Cell]:
-        pairs = [(getattr(each, name), each.standard_error) for each in unknowns]
-        return ["" if isnan(value) else reading(value, predictor, error) for value, error in pairs]
-
+    figures = partial(_found, unknowns, predictor)
     is_diluted = any(each.dilution != 1 for each in unknowns)
     return [
         ("Sample", [each.name for each in unknowns]),
@@ -164,8 +178,8 @@ def _unknowns(named: NamedFit, result: SingleFit) -> Columns:
         ("Dilution", [shown(each.dilution) if is_diluted else "" for each in unknowns]),
         (heading_of(named, predictor), [x or "none" for x in figures("x")]),
         (f"{named.level} interval from", figures("low")),
-        ("to", figures("high")),
-        ("Remark", [_flag(each, result) for each in unknowns]),
+        (TO, figures("high")),
+        (Prose("Remark"), [_flag(each, result) for each in unknowns]),
     ]
 
 

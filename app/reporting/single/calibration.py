@@ -9,7 +9,17 @@ from ...inference.calibration import Calibration, by_each_weighting
 from ...inference.unknowns import MOST_STANDARDS
 from ...reading import Column
 from ...solvers.lines.fits import ComparisonLine
-from ..content import Action, Block, Cell, Figure, Figures, Grid, Paragraph, Place, Section
+from ..content import (
+    Action,
+    Cell,
+    Element,
+    Figure,
+    Figures,
+    Paragraph,
+    Place,
+    ResultSection,
+    ResultTable,
+)
 from ..estimates import Columns, if_defined
 from ..names import WEIGHTS
 from ..numbers import UNDEFINED
@@ -28,14 +38,14 @@ _ADVICE = (
 )
 
 
-def standard_sections(named: NamedFit) -> Iterator[Section]:
+def standard_sections(named: NamedFit) -> Iterator[ResultSection]:
     """Beside the unknowns that rest on them. A line's have a place in its own section."""
     result = named.result
     if result.unknowns:
-        yield Section("standards", lambda: _standards(named), sheet="Standards")
+        yield ResultSection("standards", lambda: _standards(named), sheet="Standards")
 
 
-def calibration_sections(named: NamedFit) -> Iterator[Section]:
+def calibration_sections(named: NamedFit) -> Iterator[ResultSection]:
     result = named.result
     is_in_use = result.inversions or result.unknowns or result.fit.sample.weighting
     if calibration := result.calibration:
@@ -44,16 +54,18 @@ def calibration_sections(named: NamedFit) -> Iterator[Section]:
             is_in_use or place is Place.UNFOLDED or "calibration" in result.data.request.show
         )
         title, sheet = "Calibration: limits and standards", "Standards" if is_wanted else ""
-        yield Section("calibration", lambda: _blocks(named, calibration), place, title, sheet)
+        yield ResultSection(
+            "calibration", lambda: _elements(named, calibration), place, title, sheet
+        )
     elif "unknowns" in result.model.takes and not (
         result.unknowns or isinstance(result.fit, ComparisonLine)
     ):
         sheet = "Standards" if result.inversions else ""
         title = "As a calibration: standards read back"
-        yield Section("standards", lambda: _standards(named), Place.FOLDED, title, sheet)
+        yield ResultSection("standards", lambda: _standards(named), Place.FOLDED, title, sheet)
 
 
-def _standards(named: NamedFit) -> Iterator[Block]:
+def _standards(named: NamedFit) -> Iterator[Element]:
     if not (standards := named.result.standards):
         yield Paragraph(_NO_STANDARDS, "hint")
         return
@@ -69,7 +81,7 @@ def _standards(named: NamedFit) -> Iterator[Block]:
         ("Read back", [_read_back(each.read_back, predictor) for each in standards]),
         ("Recovery, %", [if_defined(percent(each.recovery)) for each in standards]),
     ]
-    yield Grid.of_columns("Standards read back", columns, is_sortable=len(standards) > 15)
+    yield ResultTable.of_columns("Standards read back", columns, is_sortable=len(standards) > 15)
 
 
 def _read_back(value: float, predictor: Column) -> Cell:
@@ -93,12 +105,12 @@ def misreading(named: NamedFit) -> Paragraph | None:
     )
 
 
-def _blocks(named: NamedFit, calibration: Calibration) -> Iterator[Block]:
+def _elements(named: NamedFit, calibration: Calibration) -> Iterator[Element]:
     yield Figures("Limits", _limits(named, calibration))
     weighted = by_each_weighting(named.fit, named.result.data.options)
     headings = ["Weights", "α", "β", "R²", "Relative standard error, %", "Lowest standard, % off"]
     rows = [_weighting(named, rule, each) for rule, each in weighted.items()]
-    yield Grid("Weightings side by side", headings, rows)
+    yield ResultTable("Weightings side by side", headings, rows)
     yield Paragraph(_ADVICE, "hint")
 
     sample = named.fit.sample
@@ -115,7 +127,7 @@ def _blocks(named: NamedFit, calibration: Calibration) -> Iterator[Block]:
             heading = f"% off, {'unweighted' if rule == 'none' else WEIGHTS[rule]}"
             columns.append((heading, [percent(v, "+") for v in each.percent_errors[chosen]]))
     which = "Standards" if len(chosen) == sample.size else f"The lowest {len(chosen)} standards"
-    yield Grid.of_columns(f"{which} under each weighting", columns)
+    yield ResultTable.of_columns(f"{which} under each weighting", columns)
 
 
 def _limits(named: NamedFit, calibration: Calibration) -> list[Figure]:

@@ -2,28 +2,35 @@
 
 from collections.abc import Iterator
 
-from ..content import Place, Section, Snippet
+from ..content import Place, ResultSection, Snippet
+from ..numbers import cell
 from .named import NamedFit
 
 
-def copy_sections(named: NamedFit) -> Iterator[Section]:
-    yield Section("copies", lambda: _snippets(named), Place.FOLDED, "Copy the equation")
+def copy_sections(named: NamedFit) -> Iterator[ResultSection]:
+    yield ResultSection("copies", lambda: _snippets(named), Place.FOLDED, "Copy the equation")
 
 
 def _snippets(named: NamedFit) -> Iterator[Snippet]:
     equation, design = named.equation, named.result.data.design
     places = [
-        f"{column.heading or column.field} in {cell}"
-        for column, cell in zip(design.columns[:4], equation.cells, strict=False)
+        f"{column.heading or column.field} in {place}"
+        for column, place in zip(design.columns[:4], equation.cells, strict=False)
     ]
     where = f"with {', '.join(places)}{', and so on' if design.columns[4:] else ''}"
-    gives = "" if equation.gives_response else f"; it gives {design.response.label}"
+    response, gives = design.response.column, ""
+    if not equation.gives_response:
+        gives = f"it gives {design.response.label}"
+    elif response.date_origin:
+        gives = f"it gives {response.time_unit} since {cell(0, response)}"
     fields = zip(named.fit.sample.predictor_fields[:4], design.columns, strict=False)
     key = ", ".join(f"{field} is {column.heading}" for field, column in fields if column.heading)
     yield Snippet("text", "Plain text", equation.text, key)
-    yield Snippet("spreadsheet", "Spreadsheet", equation.spreadsheet, where + gives)
+    yield Snippet(
+        "spreadsheet", "Spreadsheet", equation.spreadsheet, "; ".join(filter(None, [where, gives]))
+    )
     yield Snippet(
         "comma-spreadsheet", "Spreadsheet with decimal commas", equation.comma_spreadsheet
     )
-    yield Snippet("python", "Python", equation.python)
+    yield Snippet("python", "Python", equation.python, gives)
     yield Snippet("latex", "LaTeX", equation.latex)

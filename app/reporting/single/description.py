@@ -13,10 +13,12 @@ from .copies import copy_sections
 from .figures import headline
 from .findings import finding_sections
 from .method_line import method_line
+from .methods import method_sections
 from .named import NamedFit
-from .parameters import method_sections, parameter_sections, statistics_sections
+from .parameters import parameter_sections
 from .rows import data_section, diagnostic_sections
 from .sentences import fit_summary
+from .statistics import statistics_sections
 from .working import working_sections
 
 _PARTS = (

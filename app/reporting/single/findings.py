@@ -8,19 +8,19 @@ import numpy as np
 
 from ...design.stationary import StationaryPoint
 from ...solvers.lines.findings import Agreement, MannKendall
-from ..content import Block, Cell, Figure, Figures, Grid, Paragraph, Section
+from ..content import Cell, Element, Figure, Figures, Paragraph, ResultSection, ResultTable
 from ..estimates import columns_of_tests
 from ..rounding import probability, reading, shown, to_uncertainty, whole
 from .answers import heading_of
 from .named import NamedFit
 
 
-def finding_sections(named: NamedFit) -> Iterator[Section]:
+def finding_sections(named: NamedFit) -> Iterator[ResultSection]:
     if named.terms:
-        yield Section("terms", lambda: _terms(named), sheet="Tests")
+        yield ResultSection("terms", lambda: _terms(named), sheet="Tests")
     for finding in named.fit.findings:
         if part := _PARTS.get(type(finding)):
-            yield Section("finding", partial(part, named, finding), sheet="Tests")
+            yield ResultSection("finding", partial(part, named, finding), sheet="Tests")
 
 
 def agreement_figures(named: NamedFit, agreement: Agreement) -> list[Figure]:
@@ -52,22 +52,22 @@ def stationary_cells(named: NamedFit, point: StationaryPoint) -> list[Cell]:
     ]
 
 
-def _terms(named: NamedFit) -> Iterator[Block]:
+def _terms(named: NamedFit) -> Iterator[Element]:
     """Where each has one coefficient and no interaction, its t test says the same."""
     terms = named.result.data.design.terms
     has_more = any(t.coefficients[1:] or t.factors[1:] for t in terms)
     if has_more and (tests := named.result.term_tests):
         columns = [("Term", [test.term for test in tests]), *columns_of_tests(tests)]
-        yield Grid.of_columns("Does each term matter?", columns)
+        yield ResultTable.of_columns("Does each term matter?", columns)
         hint = "Each is dropped from the model without its interactions (type II tests)."
         yield Paragraph(hint, "hint")
 
 
-def _agreement(named: NamedFit, agreement: Agreement) -> Iterator[Block]:
+def _agreement(named: NamedFit, agreement: Agreement) -> Iterator[Element]:
     yield Figures("Agreement", agreement_figures(named, agreement))
 
 
-def _mann_kendall(_: NamedFit, test: MannKendall) -> Iterator[Block]:
+def _mann_kendall(_: NamedFit, test: MannKendall) -> Iterator[Element]:
     figures = [
         Figure("S", whole(test.s), "rising pairs of points less falling ones"),
         Figure("τ", shown(test.tau, 3), "Kendall’s tau-b, from −1 to 1"),
@@ -76,11 +76,11 @@ def _mann_kendall(_: NamedFit, test: MannKendall) -> Iterator[Block]:
     yield Figures("Mann-Kendall test for a trend", figures)
 
 
-def _stationary(named: NamedFit, point: StationaryPoint) -> Iterator[Block]:
+def _stationary(named: NamedFit, point: StationaryPoint) -> Iterator[Element]:
     design = named.result.data.design
     headings = [heading_of(named, each) for each in (*design.columns, design.response.column)]
     row = [point.kind.capitalize(), *stationary_cells(named, point)]
-    yield Grid("Stationary point", ["Kind", *headings], [row])
+    yield ResultTable("Stationary point", ["Kind", *headings], [row])
     meaning = "The surface is level there"
     if point.kind == "saddle":
         meaning += ", but rises one way and falls another, so it is no optimum"
@@ -88,7 +88,7 @@ def _stationary(named: NamedFit, point: StationaryPoint) -> Iterator[Block]:
     yield Paragraph(f"{meaning}.{doubt}", "hint")
 
 
-_PARTS: dict[type, Callable[[NamedFit, Any], Iterator[Block]]] = {
+_PARTS: dict[type, Callable[[NamedFit, Any], Iterator[Element]]] = {
     Agreement: _agreement,
     MannKendall: _mann_kendall,
     StationaryPoint: _stationary,

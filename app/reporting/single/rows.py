@@ -9,7 +9,7 @@ from ...analysis.data import Data
 from ...arrays import Floats, Integers
 from ...fitting.fit import LeastSquaresFit
 from ...reading import Column, Dataset, Labels
-from ..content import Action, Block, Cell, Grid, Paragraph, Place, Plots, Section
+from ..content import Action, Cell, Element, Paragraph, Place, Plots, ResultSection, ResultTable
 from ..estimates import Columns
 from ..numbers import UNDEFINED
 from ..rounding import reading, shown, to_uncertainty, whole
@@ -19,18 +19,18 @@ MOST_ROWS_SHOWN = 100
 _MOST_PREDICTORS_SHOWN = 12
 
 
-def diagnostic_sections(named: NamedFit) -> Iterator[Section]:
-    yield Section("diagnostics", lambda: _diagnostics(named), Place.FOLDED, "Diagnostics")
+def diagnostic_sections(named: NamedFit) -> Iterator[ResultSection]:
+    yield ResultSection("diagnostics", lambda: _diagnostics(named), Place.FOLDED, "Diagnostics")
 
 
-def data_section(data: Data) -> Section:
-    def make() -> Iterator[Block]:
+def data_section(data: Data) -> ResultSection:
+    def make() -> Iterator[Element]:
         count = len(data.dataset.rows)
         if count > MOST_ROWS_SHOWN:
             yield Paragraph(f"The first and last {MOST_ROWS_SHOWN // 2} rows used.", "hint")
-        yield _grid("Rows as read", data.dataset, ends(count, MOST_ROWS_SHOWN // 2), [])
+        yield _table("Rows as read", data.dataset, ends(count, MOST_ROWS_SHOWN // 2), [])
 
-    return Section("data", make, Place.FOLDED, "Data as read")
+    return ResultSection("data", make, Place.FOLDED, "Data as read")
 
 
 def ends(count: int, each_end: int) -> Integers:
@@ -53,7 +53,7 @@ def excluded_readings(dataset: Dataset, most: int) -> list[str]:
     ]
 
 
-def _diagnostics(named: NamedFit) -> Iterator[Block]:
+def _diagnostics(named: NamedFit) -> Iterator[Element]:
     fit, diagnostics = named.fit, named.result.diagnostics
     yield Plots("diagnostics")
     yield Paragraph(
@@ -88,11 +88,11 @@ def _diagnostics(named: NamedFit) -> Iterator[Block]:
         )
         if diagnostics.fit is not fit:
             hint += " These three and the plots describe the line through the transformed data."
-    yield _grid("Diagnostics by row", named.result.data.as_fitted, chosen, columns)
+    yield _table("Diagnostics by row", named.result.data.as_fitted, chosen, columns)
     yield Paragraph(hint, "hint")
 
 
-def _grid(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> Grid:
+def _table(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> ResultTable:
     """The chosen readings and the excluded ones, in the order of their rows."""
     excluded = excluded_readings(dataset, MOST_ROWS_SHOWN)
     count = len(excluded)
@@ -110,9 +110,9 @@ def _grid(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> G
     actions = [_toggle("Exclude", dataset.exclusion(index)) for index in chosen.tolist()]
     columns.append(("Use", actions + [_toggle("Restore", each) for each in excluded]))
 
-    grid, order = Grid.of_columns(title, columns), np.argsort(numbers, kind="stable")
+    table, order = ResultTable.of_columns(title, columns), np.argsort(numbers, kind="stable")
     struck = frozenset(np.flatnonzero(order >= len(chosen)).tolist())
-    return replace(grid, rows=[grid.rows[index] for index in order], struck=struck)
+    return replace(table, rows=[table.rows[index] for index in order], struck=struck)
 
 
 def _toggle(verb: str, target: str) -> Action:

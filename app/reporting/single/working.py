@@ -9,7 +9,7 @@ from ...formula.expression import Symbol
 from ...messages import listing
 from ...solvers.exact.rationals import fraction, rationals
 from ...typography import subscripted
-from ..content import Block, Cell, Grid, Paragraph, Place, Section, Steps
+from ..content import Cell, Element, Paragraph, Place, ResultSection, ResultTable, Steps
 from ..numbers import LongDecimal, in_full
 from ..phrases import joined
 from ..rounding import Rounded, shown, whole
@@ -22,10 +22,12 @@ _DIGITS_TRIED = (10, 12, 14, 17, 20, 25, 30, 40, 60)
 _MOST_ROWS = 20
 
 
-def working_sections(named: NamedFit) -> Iterator[Section]:
+def working_sections(named: NamedFit) -> Iterator[ResultSection]:
     line = named.fit.line if isinstance(named.fit, LinearizedFit) else named.fit
     if isinstance(line, ExactFit) and _is_in_plain_columns(named, line):
-        yield Section("working", lambda: _blocks(named, line), Place.FOLDED, "Show the working")
+        yield ResultSection(
+            "working", lambda: _elements(named, line), Place.FOLDED, "Show the working"
+        )
 
 
 def _is_in_plain_columns(named: NamedFit, line: ExactFit) -> bool:
@@ -39,7 +41,7 @@ def _is_in_plain_columns(named: NamedFit, line: ExactFit) -> bool:
     )
 
 
-def _blocks(named: NamedFit, line: ExactFit) -> Iterator[Block]:
+def _elements(named: NamedFit, line: ExactFit) -> Iterator[Element]:
     if len(line.parameters) > _MOST_PARAMETERS:
         yield Paragraph(
             f"The working is set out for up to {_MOST_PARAMETERS} parameters. This model solves "
@@ -82,7 +84,7 @@ def _blocks(named: NamedFit, line: ExactFit) -> Iterator[Block]:
     )
 
 
-def _sums(working: Working) -> Grid:
+def _sums(working: Working) -> ResultTable:
     def number(value: Fraction) -> Rounded:
         long = LongDecimal.of(value, working.digits)
         return Rounded(long, in_full(long))
@@ -99,7 +101,7 @@ def _sums(working: Working) -> Grid:
     if len(chosen) < sample.size:
         rows.insert(len(chosen) // 2, ["⋮"] * len(rows[0]))
     rows.append(["Σ", *map(number, working.sums.values())])
-    return Grid("1. The sums", ["Row", *working.headings], rows)
+    return ResultTable("1. The sums", ["Row", *working.headings], rows)
 
 
 def _digits_to_check(line: ExactFit) -> int:
