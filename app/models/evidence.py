@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,8 +59,8 @@ def weigh(
 
 
 def _ranked(entrant: Entrant, fit: Fit, delta: float, weight: float, same_as: str = "") -> Ranked:
-    named = vars(entrant) | {"model": entrant.model.worded_for(fit)}
-    return Ranked(**named, fit=fit, delta=delta, weight=weight, same_as=same_as)
+    named = replace(entrant, model=entrant.model.worded_for(fit))
+    return Ranked(**vars(named), fit=fit, delta=delta, weight=weight, same_as=same_as)
 
 
 def _sound_fit(entrant: Entrant, sample: Sample, confidence: float) -> Fit:

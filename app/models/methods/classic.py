@@ -154,8 +154,8 @@ def _fit_both_ways(
             through_logs, chosen = linearized(), "linearized"
             if _is_decisively_likelier(direct(False), through_logs):
                 chosen, notes = "direct", [_unlike_spreadsheets(curve, through_logs)]
-    methods = {"linearized": linearized, "direct": partial(direct, chosen == "direct")}
-    fit = lead_with(model, chosen, methods, options)
+    in_y = partial(direct, chosen == "direct")
+    fit = lead_with(model, chosen, {"linearized": linearized, "direct": in_y}, options)
     return replace(fit, notes=(*fit.notes, *notes)) if notes else fit
 
 
