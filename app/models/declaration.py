@@ -221,9 +221,11 @@ class Model(Calculator):
             raise InputError("method", f"The methods here are {listing(names or ['one'], 9)}.")
         if self.domain:
             self.domain.check(sample)
-        if not (self.solver or self.procedure):
-            free = free_names(self.curve.names, sample, options.fixed)
-            require_spread(sample, len(free) if len(sample.predictors) == 1 else 1)
+        if not self.solver:
+            free = len(free_names(self.curve.names, sample, options.fixed))
+            # With two predictors, what is fixed may stand in for the spread of one.
+            several = 1 if options.fixed else 2
+            require_spread(sample, free if len(sample.predictors) == 1 else several)
 
     def _fit_curves(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
         batch = Batch(self.curve, samples, options)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from math import inf, nextafter
 
+import numpy as np
+
 from ..arrays import Mask
 from ..fitting.sample import Sample
 from ..messages import InputError, named_rows
@@ -11,6 +13,7 @@ from ..messages import InputError, named_rows
 ABOVE_ZERO = nextafter(0, 1)
 BELOW_ONE = nextafter(1, 0)
 _LIQUID_NITROGEN, _WARMEST_AT_LEAST = 77, 200
+_MOST_SPANS = 200
 _DEGREES = re.compile(r"(?i:celsius|fahrenheit|deg[\s._]?[cf]\b)|[℃℉]|[°º] ?[CF]|[(\[/_] ?[CF]\b")
 
 
@@ -54,6 +57,23 @@ class Kelvins(Domain):
         if _DEGREES.search(label):
             message = f"Temperatures must be in kelvins, and this column is “{label.strip()[:40]}”."
             raise InputError(field, f"{message} {self.remedy}")
+
+
+@dataclass(frozen=True)
+class NearZero(Domain):
+    """For a decay whose size is given at time 0. Long before the data, that would overflow."""
+
+    need: str = "Time must be counted from near the data"
+    low: float = -inf
+
+    def check(self, sample: Sample) -> None:
+        x = sample.predictors[0]
+        if x.size and abs(first := x.min()) > _MOST_SPANS * np.ptp(x) > 0:
+            raise InputError(
+                sample.predictor_fields[0],
+                f"{self.need}, since the model gives its size at time 0. Transform x by "
+                f"x {'-' if first > 0 else '+'} {abs(first):.15g}.",
+            )
 
 
 CONCENTRATIONS = Domain("A concentration must be 0 or more")

@@ -127,11 +127,31 @@ def test_in_a_batch_each_sample_has_its_own_fit_or_reason(name):
         ("temkin", [0, 1, 2, 3, 4], "above 0"),
         ("hormesis", [-2, -1, 0, 1, 2], "not its log"),
         ("van-genuchten", [-1, -10, -100, -300, -900], "by -x"),
+        ("exponential-plateau", [1_700_000_000 + t for t in range(5)], "by x - 1700000000"),
         ("sips", [1, 1, 1, 2, 2], "3 different values"),
     ],
 )
 def test_data_outside_the_domain_get_a_message(api, name, x, message):
     assert message in api(name, 422, x=x, y=[1, 2, 4, 8, 15])["errors"]["x"][0]
+
+
+def test_inhibition_needs_two_levels_of_the_inhibitor_unless_km_is_known(api):
+    fields = {"x1": [1, 2, 5, 10, 20], "x2": [5] * 5, "y": [12, 21, 41, 58, 73]}
+    assert "2 different" in api("competitive-inhibition", 422, **fields)["errors"]["x2"][0]
+    k_i = api("competitive-inhibition", **fields, fix_k_m=4)["parameters"]["k_i"]
+    assert k_i["low"] < 6 < k_i["high"]
+
+
+def test_plain_doses_in_place_of_logarithms_get_a_warning(api):
+    notes = api("log-dose-response", **CURVES["dose-response"].example)["notes"]
+    assert "not_logarithms" in [note["code"] for note in notes]
+
+
+@pytest.mark.parametrize(("weights", "is_advised"), [("none", True), ("1/y2", False)])
+def test_rates_over_several_decades_are_offered_weights(api, weights, is_advised):
+    fields = {"x": [300, 330, 360, 400, 450], "y": [2.2e-7, 5.6e-6, 8.9e-5, 1.7e-3, 3.6e-2]}
+    notes = api("arrhenius", **fields, weights=weights)["notes"]
+    assert ("wide_range" in [note["code"] for note in notes]) == is_advised
 
 
 def test_celsius_can_be_transformed_to_kelvins(api):

@@ -3,7 +3,7 @@
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
-from ..methods.dose_response import fit_doses, fit_sigmoid
+from ..methods.dose_response import fit_doses, fit_log_doses, fit_sigmoid
 
 _DOSES = Domain(
     "A dose must be 0 or more (not its log)", remedy="For logarithms, use Log dose-response."
@@ -70,7 +70,7 @@ LOG_DOSE_RESPONSE = Model(
     quoted=("ec50", "hill"),
     when_falling=_INHIBITORY,
     advice=_BOTH_ENDS,
-    procedure=fit_sigmoid,
+    procedure=fit_log_doses,
     hints={"x": "Logarithms of the doses, to base 10.", "y": "Responses."},
     axis_labels={"x": "log₁₀ dose", "y": "Response"},
     typical={"bottom": 8, "top": 102, "log_ec50": -6.8, "hill": -1},

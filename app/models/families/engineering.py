@@ -2,6 +2,7 @@
 
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
+from ..methods.wide_range import fit_wide_range
 
 _BOTH_SIDES = "Measure at several values of x on each side of the break."
 
@@ -84,6 +85,7 @@ ANTOINE = Model(
         Parameter("c", "C", "the offset, which depends on the scale of T"),
     ),
     advice="Measure over a wider range of temperatures, or fix C.",
+    procedure=fit_wide_range,
     hints={"y": "Pressures, not their logarithms."},
     axis_labels={"x": "Temperature T", "y": "Vapour pressure p"},
     typical={"a": 7.2, "b": 1730, "c": 233},

@@ -2,7 +2,8 @@
 
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
-from ..domain import TIMES, Kelvins
+from ..domain import TIMES, Kelvins, NearZero
+from ..methods.wide_range import fit_wide_range
 
 _UPTAKE = {"x": "Time t", "y": "Amount taken up q"}
 _SIGNAL = {"x": "Time t", "y": "Signal y"}
@@ -96,6 +97,7 @@ EXPONENTIAL_PLATEAU = Model(
         Derived("tau", "1/k", "τ", "the time constant", is_positive=True),
     ),
     quoted=("k", "half_life", "plateau"),
+    domain=NearZero(),
     advice=_LONGER,
     axis_labels=_SIGNAL,
     asymptote="plateau",
@@ -126,6 +128,7 @@ TWO_PHASE_DECAY = Model(
         Derived("half_life2", "ln(2)/k2", "t½ slow", "the slow half-life", is_positive=True),
     ),
     quoted=("half_life1", "half_life2"),
+    domain=NearZero(),
     advice="Measure both earlier and later, fix the plateau, or fit a single phase.",
     axis_labels=_SIGNAL,
     asymptote="plateau",
@@ -224,6 +227,7 @@ ARRHENIUS = Model(
     ),
     quoted=("e_a", "a"),
     domain=Kelvins(),
+    procedure=fit_wide_range,
     advice="Measure over a wider range of temperatures.",
     hints={"x": "Temperatures in kelvins.", "y": "Rate constants, not their logarithms."},
     axis_labels={"x": "Temperature T (K)", "y": "Rate constant k"},

@@ -2,7 +2,7 @@
 
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
-from ..domain import ABOVE_ZERO, Domain
+from ..domain import ABOVE_ZERO, Domain, NearZero
 
 _BEVINGTON = "Bevington and Robinson (2003), Data Reduction and Error Analysis, 3rd edition"
 _SPECTRUM = {"x": "Position x", "y": "Signal y"}
@@ -160,6 +160,7 @@ DAMPED_SINE = Model(
     ),
     derived=(_FREQUENCY,),
     quoted=("period", "tau"),
+    domain=NearZero(),
     advice=_CYCLES,
     axis_labels=_WAVE,
     typical={"c": 20, "a": 12, "tau": 12, "period": 6.5, "phase": 1.2},

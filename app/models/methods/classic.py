@@ -11,7 +11,6 @@ import numpy as np
 from ...arrays import Floats
 from ...fitting.fit import Fit, LeastSquaresFit, LinearizedFit, Link
 from ...fitting.options import Options
-from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
 from ...formula.algebra import substitute
 from ...formula.expression import Equation, Expression, Number, Operation, Variable
@@ -88,7 +87,6 @@ def hyperbola_methods(model: Model, sample: Sample, options: Options, direct: Di
 def logarithmic_line(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
     """Only x is transformed, so the line is the least-squares fit in y as well."""
     curve = model.curve
-    require_spread(sample, len(free_names(curve.names, sample, options.fixed)))
     if options.bounds:
         return replace(direct(True), method="least-squares")
     coefficients = dict(zip(curve.names, LINE_TERMS, strict=True))
@@ -137,7 +135,6 @@ def _fit_both_ways(
     options: Options,
     direct: DirectFit,
 ) -> Fit:
-    require_spread(sample, min(2, len(free_names(curve.names, sample, options.fixed))))
     chosen, notes = options.method or model.methods[0].name, []
     as_line = options.for_method("linearized", "linearized" if chosen == "auto" else chosen)
 
@@ -189,7 +186,7 @@ def _fit_within_range(
 ) -> Fit:
     """Far from its origin, as with timestamps, a may not fit in a double. Then move the origin."""
     x, (factor, rate) = sample.predictors[0], model.curve.names
-    if (link := line.link) and sample.size and factor not in {*options.fixed, *options.bounds}:
+    if (link := line.link) and factor not in {*options.fixed, *options.bounds}:
         origin = float(x.min())
         near, far = link.predictor(np.array([origin, x.max()])).tolist()
         if abs(near) > 5 * (far - near) > 0:

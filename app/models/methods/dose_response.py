@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
 from ...formula.expression import Equation
 from ...formula.parser import parse
-from ...messages import InputError
+from ...messages import InputError, Note
 from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.solver import fit_curves
 from ..declaration import DirectFit, Model
@@ -16,6 +15,7 @@ from ..declaration import DirectFit, Model
 # At a dose of 0 a spreadsheet would divide by it, so the equation is then written in x/EC50.
 _RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
 _FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
+_LARGEST_LOG_DOSE = 15
 _CLEAR_CURVE = 0.8
 """The R² with nothing fixed, from which the data have a shape of their own."""
 _FAR = 10
@@ -32,9 +32,19 @@ def fit_doses(model: Model, sample: Sample, options: Options, direct: DirectFit)
     return replace(fit, equations=(Equation(form, fit.values),))
 
 
+def fit_log_doses(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    fit, x = fit_sigmoid(model, sample, options, direct), sample.predictors[0]
+    if x.min() < 0 or x.max() <= _LARGEST_LOG_DOSE:
+        return fit
+    message = (
+        f"x reaches {x.max():g}, which looks like a dose and not its logarithm. For plain doses, "
+        "use Dose-response."
+    )
+    return replace(fit, notes=(Note("not_logarithms", message, "warning"), *fit.notes))
+
+
 def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
     curve, fixed = model.curve, options.fixed
-    require_spread(sample, len(free_names(curve.names, sample, fixed)))
     fit = direct(True)
     if not fixed:
         return fit

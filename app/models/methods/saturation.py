@@ -10,7 +10,6 @@ import numpy as np
 from ...arrays import Floats, Points
 from ...fitting.fit import Estimate, Fit, wald_estimate
 from ...fitting.options import Options
-from ...fitting.requirements import free_names, require_spread
 from ...fitting.sample import Sample
 from ...formula.expression import Equation
 from ...messages import InputError, Note, listing, named_rows
@@ -95,7 +94,6 @@ def saturation_methods(
 ) -> Fit:
     curve, chosen = model.curve, options.method or "v-nlls"
     only = model.method_label("v-nlls")
-    require_spread(sample, len(free_names(curve.names, sample, options.fixed)))
     for name in [name for name, value in options.fixed.items() if value == 0]:
         message = f"With {curve.label(name)} at 0 the curve is flat. Fix another value."
         raise InputError(f"fix_{name}", message)

@@ -1,0 +1,24 @@
+"""For curves that are usually drawn and fitted in logarithms, such as Arrhenius's."""
+
+from dataclasses import replace
+
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...messages import Note, Remedy
+from ..declaration import DirectFit, Model
+
+_WIDE = 100
+_LARGEST_DECIDE = Note(
+    "wide_range",
+    f"y spans more than a factor of {_WIDE}, so its few largest values decide this fit. If each is "
+    "known to about the same percent, weight by 1/y², which is much like a line through ln y.",
+    remedies=(Remedy("Weight by 1/y²", {"weights": "1/y2"}),),
+)
+
+
+def fit_wide_range(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    fit, y = direct(True), sample.response
+    if sample.weighting or not 0 < _WIDE * y.min() < y.max():
+        return fit
+    return replace(fit, notes=(*fit.notes, _LARGEST_DECIDE))
