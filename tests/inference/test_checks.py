@@ -1,108 +1,139 @@
 import numpy as np
 import pytest
 
-from leastwise.fitting.options import Options
-from leastwise.inference.checks import warnings_for
-from leastwise.inference.diagnostics import Diagnostics
-from leastwise.models.methods.classic import fit_power
-from leastwise.solvers.exact.models import fit_line, fit_multiple, fit_polynomial
-from tests.pages import text_of
-from tests.samples import sample_of
+import leastwise
+from tests.inference.simulation import warning_codes
+from tests.shared import SHARED_DATA, needs_shared_data
 
 ANSCOMBE_X = "10,8,13,9,11,14,6,4,12,7,5"
-WIDE_STANDARDS = {
-    "x": "1,2,5,10,50,100,500,1000",
-    "y": "0.0103,0.0198,0.051,0.099,0.507,1.01,4.88,10.3",
-}
+DECADES = "1,2,5,10,50,100,500,1000"
+STANDARDS = {"x": DECADES, "y": "1085,2010,5230,9870,51900,98400,512000,968000"}
+WITH_A_SLIP = (
+    "c,Rep 1,Rep 2\n1,2.1,2\n2,3.9,4.1\n3,6.1,16\n4,8,7.9\n5,10.1,9.9\n6,12,12.2\n7,14.1,13.9"
+)
 
 
-def warnings_of(fit):
-    return [(note.code, note.rows) for note in warnings_for(fit, Diagnostics.of(fit))]
+def warnings_of(result):
+    return [note for note in result.notes if note.level == "warning"]
+
+
+def codes_and_rows(calculator, **fields):
+    return [(n.code, *n.rows) for n in warnings_of(leastwise.fit(calculator, **fields))]
 
 
 @pytest.mark.parametrize(
     ("x", "y", "expected"),
     [
         (ANSCOMBE_X, "8.04,6.95,7.58,8.81,8.33,9.96,7.24,4.26,10.84,4.82,5.68", []),
-        (ANSCOMBE_X, "9.14,8.14,8.74,8.77,9.26,8.1,6.13,3.1,9.13,7.26,4.74", [("curvature", ())]),
-        (
-            ANSCOMBE_X,
-            "7.46,6.77,12.74,7.11,7.81,8.84,6.08,5.39,8.15,6.42,5.73",
-            [("outlier", (3,))],
-        ),
+        (ANSCOMBE_X, "9.14,8.14,8.74,8.77,9.26,8.1,6.13,3.1,9.13,7.26,4.74", [("curvature",)]),
+        (ANSCOMBE_X, "7.46,6.77,12.74,7.11,7.81,8.84,6.08,5.39,8.15,6.42,5.73", [("outlier", 3)]),
         (
             "8,8,8,8,8,8,8,19,8,8,8",
             "6.58,5.76,7.71,8.84,8.47,7.04,5.25,12.5,5.56,7.91,6.89",
-            [("influential", (8,))],
+            [("influential", 8)],
         ),
-        ("1,2,3,4,5,6", "2,4,6,8,10,120", [("outlier", (6,))]),
-        ("1,2,1.5,2.2,1.1,1.8,40", "5,4,6,5.5,4.5,5,30", [("influential", (7,))]),
+        ("1,2,3,4,5,6", "2,4,6,8,10,120", [("outlier", 6)]),
+        ("1,2,1.5,2.2,1.1,1.8,40", "5,4,6,5.5,4.5,5,30", [("influential", 7)]),
         ("1,2,3,4,5,6,60", "2.1,3.9,6.2,7.9,10.1,12,120.3", []),
         ("1,2,3,4,5,6", "2,4,6,8,10,12", []),
         ("1,2,3,4,5,6", "2,4,6.1,8,10,12", []),
+        (*STANDARDS.values(), [("unequal_scatter",)]),
+        (DECADES, "1085,2010,5230,9870,51900,98400,152000,968000", [("outlier", 7)]),
+        (DECADES, "1004,1990,5010,9930,48900,95100,401000,665000", [("curvature",)]),
+        ("1,1,1,2,2,2,3,3,3,4,4,4,5,5,5", "1,1,1,3,3,3,4,4,4,5,5,5,7,7,7", []),
     ],
 )
 def test_the_right_warning(x, y, expected):
-    assert warnings_of(fit_line(sample_of(x.split(","), y.split(",")), Options())) == expected
+    assert codes_and_rows("linear", x=x, y=y) == expected
 
 
-@pytest.mark.parametrize("size", [6, 12, 40, 2000])
-@pytest.mark.parametrize(
-    ("model", "predictors"), [(fit_line, 1), (fit_polynomial, 1), (fit_multiple, 2)]
-)
-def test_few_sound_samples_get_any_warning(model, predictors, size):
-    random, flagged = np.random.default_rng(size), []
-    for _ in range(200):
-        x = random.uniform(0, 10, (predictors, size))
-        fit = model(sample_of(*x, x.sum(axis=0) + random.normal(size=size)), Options())
-        flagged.append(bool(warnings_of(fit)))
-    assert np.mean(flagged) < 0.1
-
-
-@pytest.mark.parametrize("is_proportional", [False, True])
-def test_a_linearized_fit_is_quiet_on_either_kind_of_scatter_and_sees_a_slip(is_proportional):
+def test_a_linearized_fit_sees_a_slip():
     x = np.linspace(0.5, 12, 20)
-    truth = 3 * x**0.7
-    samples = np.random.default_rng(3).normal(
-        truth, 0.03 * truth if is_proportional else 0.2, (200, 20)
-    )
-    assert (
-        np.mean([bool(warnings_of(fit_power(sample_of(x, y), Options()))) for y in samples]) < 0.1
-    )
-    samples[0, 4] *= 10
-    assert warnings_of(fit_power(sample_of(x, samples[0]), Options())) == [("outlier", (5,))]
+    y = 3 * x**0.7 * np.random.default_rng(3).normal(1, 0.03, 20)
+    y[4] *= 10
+    assert codes_and_rows("power", x=x, y=y) == [("outlier", 5)]
 
 
-def test_large_data_are_warned_only_of_effects_that_matter():
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_large_data_are_warned_only_of_effects_that_matter(is_sorted):
     random = np.random.default_rng(1)
-    x = random.uniform(-1, 1, 100_000)
-    y = x + 0.2 * x**2 + random.standard_t(6, x.size)
-    assert warnings_of(fit_line(sample_of(x, y), Options())) == []
-    y[41] = 500
-    assert warnings_of(fit_line(sample_of(x, y), Options())) == [("outlier", (42,))]
+    x, scatter = np.linspace(-1, 1, 100_000), random.standard_t(6, 100_000)
+    order = np.arange(x.size) if is_sorted else random.permutation(x.size)
+
+    def found(y):
+        return warning_codes(leastwise.fit("linear", x=x[order], y=y[order]))
+
+    assert found(x + 0.2 * x**2 + scatter * (1 + x / 20)) == []
+    assert found(x + scatter + 500 * (x == x[41])) == ["outlier"]
+    assert found(x + 2 * x**2 + scatter) == ["curvature"]
+    assert found(x + scatter * (1.5 + x)) == ["unequal_scatter"]
+    assert found(x + scatter + np.roll(scatter, 1)) == ["autocorrelation"]
 
 
 @pytest.mark.parametrize("interactions", [False, True])
-def test_near_dependence_names_the_predictors(interactions):
-    x1, noise, x3, y = 50 + np.random.default_rng(2).normal(size=(4, 30))
-    options = Options(interactions=interactions)
-    fit = fit_multiple(sample_of(x1, x1 + noise / 50, x3, y), options)
-    (note,) = warnings_for(fit, Diagnostics.of(fit))
-    assert (note.code, "of x1 and x2 are" in note.message) == ("collinear", True)
-    assert warnings_of(fit_multiple(sample_of(x1, noise, x3, y), options)) == []
+def test_near_dependence_names_the_headings(interactions):
+    wt, other, hp, y = 50 + np.random.default_rng(2).normal(size=(4, 30))
+    fields = {"y_column": "y", "x_column": ["wt", "load", "hp"], "interactions": interactions}
+    table = {"wt": wt, "load": wt + other / 50, "hp": hp, "y": y}
+    (note,) = warnings_of(leastwise.fit("multiple", table, **fields))
+    assert (note.code, "of wt and load are" in note.message) == ("collinear", True)
+    assert warnings_of(leastwise.fit("multiple", table | {"load": other}, **fields)) == []
 
 
-def test_calibration_limits(api):
-    answer = api("linear", x="0,2,4,6,8,10", y="0.004,0.105,0.198,0.307,0.396,0.502")
-    noise = answer["standard_error"] / answer["parameters"]["beta"]["value"]
-    limits = [answer["calibration"][name] for name in ("lod", "loq", "decision_limit")]
-    assert limits == pytest.approx(
-        [3.3 * noise, 10 * noise, 2.131847 * noise * (7 / 6 + 25 / 70) ** 0.5]
-    )
-    assert api("linear", **WIDE_STANDARDS, weights="1/x2")["calibration"]["decision_limit"] is None
+def test_a_warning_names_one_replicate_and_keeps_earlier_exclusions():
+    (note,) = warnings_of(leastwise.fit("linear", WITH_A_SLIP, exclude="1:1"))
+    assert note.message.startswith("Row 3 of Rep 2 lies")
+    assert note.remedies[0].fields == {"exclude": "1:1, 3:2"}
 
 
-def test_a_misread_lowest_standard_is_plain_to_see(client):
-    page = text_of(client.post("/linear", data=WIDE_STANDARDS).text)
-    assert "reads its lowest standard 206% high" in page
-    assert "Weightings side by side" in page
+@pytest.mark.parametrize(
+    ("fields", "remedies"),
+    [
+        (STANDARDS, [{"weights": "1/x2"}, {"standard_errors": "hc3"}]),
+        ({"table": WITH_A_SLIP}, [{"exclude": "3:2"}]),
+        (
+            {"x": "1,2,3,4,5,6", "y": "2.3,3.6,6.5,7.7,10.4,11.6", "y_error": 0.01},
+            [{"errors": "scaled"}],
+        ),
+    ],
+)
+def test_each_remedy_ends_its_warning(fields, remedies):
+    (note,) = warnings_of(leastwise.fit("linear", **fields))
+    assert [remedy.fields for remedy in note.remedies] == remedies
+    for remedy in remedies:
+        assert warnings_of(leastwise.fit("linear", **fields, **remedy)) == []
+
+
+@needs_shared_data
+@pytest.mark.parametrize(
+    ("name", "code", "errors", "quoted"),
+    [
+        ("engel", "unequal_scatter", "hc3", "0.354 to 0.616"),
+        ("huron", "autocorrelation", "ar1", "−0.050 to 0.002"),
+    ],
+)
+def test_the_sound_interval_stands_beside_the_usual(name, code, errors, quoted):
+    path = SHARED_DATA / "real" / f"{name}.csv"
+    usual = leastwise.fit("linear", path, derive="q = 1/alpha")
+    chosen = leastwise.fit("linear", path, derive="q = 1/alpha", standard_errors=errors)
+    (note,) = warnings_of(usual)
+    assert (note.code, quoted in note.message) == (code, True)
+    assert usual.sound.parameters["beta"].low == chosen.parameters["beta"].low
+    assert usual.sound.derived["q"] == chosen.derived["q"]
+    assert warnings_of(chosen) == []
+
+
+@pytest.mark.parametrize("calculator", ["linear", "orthogonal"])
+def test_error_bars_far_too_small_are_shown_scaled(calculator):
+    fields = {"x": "1,2,3,4,5,6", "y": "2.3,3.6,6.5,7.7,10.4,11.6", "y_error": 0.01}
+    fields |= {"x_error": 0.01} if calculator == "orthogonal" else {}
+    result = leastwise.fit(calculator, **fields)
+    scaled = leastwise.fit(calculator, **fields, errors="scaled").parameters["beta"]
+    assert warning_codes(result) == ["error_bars"]
+    assert "0.11 for β" in warnings_of(result)[0].message
+    assert result.sound.parameters["beta"].high == pytest.approx(scaled.high)
+
+
+def test_a_robust_line_is_not_told_that_the_mean_is_closer():
+    result = leastwise.fit("robust", x="1,2,3,4,5,6,7,8", y="1,90,3.1,3.9,5,6.1,7,8.1")
+    assert (result.r_squared < 0, result.notes) == (True, [])

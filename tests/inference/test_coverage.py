@@ -1,38 +1,78 @@
-"""In 600 trials, a true 95% falls outside 92% to 98% about once in a thousand."""
-
 import numpy as np
 import pytest
 
-from leastwise.fitting.options import Options
-from leastwise.inference.inversion import invert
-from leastwise.inference.prediction import band
-from leastwise.models.methods.dose_response import fit_dose_response
-from leastwise.solvers.exact.models import fit_line
-from tests.samples import sample_of
+import leastwise
+from tests.inference.simulation import TRIALS, answers, chance, noise
 
-X, NEW_X = np.geomspace(0.5, 20, 14), np.array([4.0])
-MODELS = {
-    "line": (fit_line, lambda x: 2 + 0.8 * x, ("beta", 0.8)),
-    "curve": (fit_dose_response, lambda x: 20 / (1 + (3 / x) ** 2), ("ec50", 3)),
+DOSES, EVEN = np.geomspace(0.5, 20, 14), np.linspace(1, 20, 40)
+SERIES, PLACE = np.linspace(1, 20, 200), 4.0
+
+
+def line(x):
+    return 2 + 0.8 * x
+
+
+def sigmoid(x):
+    return 20 / (1 + (3 / x) ** 2)
+
+
+def saturation(x):
+    return 20 * x / (3 + x)
+
+
+LINE = ("linear", line, ("beta", 0.8), ("-alpha/beta", -2.5))
+SIGMOID = ("dose-response", sigmoid, ("ec50", 3), ("ec50*9^(1/hill)", 9))
+SATURATION = ("michaelis-menten", saturation, ("k_m", 3), ("v_max/k_m", 20 / 3))
+# The model; x; the scatter there; its autocorrelation; and the options that suit them.
+CASES = {
+    "line": (LINE, DOSES, 0.4, 0, {}),
+    "curve": (SIGMOID, DOSES, 0.4, 0, {}),
+    "weighted line": (LINE, DOSES, 0.03 * DOSES, 0, {"weights": "1/x2"}),
+    "error bars": (SATURATION, DOSES, 0.4, 0, {"y_error": 0.4}),
+    "hc3 line": (LINE, EVEN, 0.005 * EVEN**2, 0, {"standard_errors": "hc3"}),
+    "hc3 curve": (SATURATION, EVEN, 0.04 * saturation(EVEN), 0, {"standard_errors": "hc3"}),
+    "ar1": (LINE, SERIES, 0.4, 0.6, {"standard_errors": "ar1"}),
+    "newey-west": (LINE, SERIES, 0.4, 0.3, {"standard_errors": "newey-west"}),
 }
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_95_percent_intervals_hold_the_truth(model):
-    fit_model, truth, (name, value) = MODELS[model]
-    random, held = np.random.default_rng(5), []
-    for _ in range(600):
-        fit = fit_model(sample_of(X, truth(X) + random.normal(0, 0.4, len(X))), Options())
-        parameter = next(each for each in fit.parameters if each.name == name)
-        reading = truth(NEW_X) + random.normal(0, 0.4)
-        limits, (found,) = band(fit, [NEW_X]), invert(fit, reading, np.ones(1))
-        held.append(
-            [
-                parameter.low < value < parameter.high,
-                (limits.mean_low < truth(NEW_X) < limits.mean_high).item(),
-                (limits.low < reading < limits.high).item(),
-                found.low < NEW_X[0] < found.high,
-            ]
-        )
-    print(model, np.mean(held, axis=0))
-    assert np.mean(held, axis=0) == pytest.approx(0.95, abs=0.03)
+def held(estimates, truth, keys=("low", "high")):
+    low, high = np.array([[getattr(each, key) for key in keys] for each in estimates]).T
+    return float(np.mean((low < truth) & (truth < high)))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_intervals_hold_the_truth(case):
+    (calculator, truth, (name, value), (formula, quantity)), x, scatter, rho, options = CASES[case]
+    responses = truth(x) + scatter * noise(len(x), rho)
+    asked = {"derive": f"q = {formula}", "predict_x": PLACE, "predict_y": truth(PLACE)}
+    fits = answers(calculator, x, responses, **options, **asked)
+    of_curve = ("mean_low", "mean_high")
+    rates = {
+        "parameter": held([fit.parameters[name] for fit in fits], value),
+        "derived": held([fit.derived["q"] for fit in fits], quantity),
+        "mean": held([fit.predictions[0] for fit in fits], truth(PLACE), of_curve),
+        "x of the curve": held([fit.inverse_predictions[0] for fit in fits], PLACE, of_curve),
+    }
+    print(case, rates)
+    # Newey and West's errors are known to run a little short.
+    expected = 0.93 if case == "newey-west" else 0.95
+    assert list(rates.values()) == pytest.approx([expected] * 4, abs=0.015 + chance(expected))
+
+
+@pytest.mark.parametrize("case", ["line", "curve", "weighted line"])
+def test_intervals_hold_a_new_reading_and_an_unknown(case):
+    (calculator, truth, *_), x, scatter, _, options = CASES[case]
+    responses = truth(x) + scatter * noise(len(x))
+    there = np.interp(PLACE, x, np.broadcast_to(scatter, len(x)))
+    readings = truth(PLACE) + there * noise(2, seed=1)
+    fits = [
+        leastwise.fit(calculator, x=x, y=y, **options, predict_x=PLACE, unknowns=f"A,{a},{b}")
+        for y, (a, b) in zip(responses, readings, strict=True)
+    ]
+    rates = {
+        "reading": held([fit.predictions[0] for fit in fits], readings[:, 0]),
+        "unknown": held([fit.unknowns[0] for fit in fits], PLACE),
+    }
+    print(case, TRIALS, rates)
+    assert list(rates.values()) == pytest.approx([0.95] * 2, abs=chance(0.95))

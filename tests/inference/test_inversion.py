@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import leastwise
 from leastwise.models.catalogue import CALCULATORS
 from tests.samples import EIGHT, lists
 
@@ -22,6 +23,31 @@ def test_a_line_gives_fiellers_interval(api, replicates):
     assert [found[key] for key in ("x", "standard_error", "low", "high")] == pytest.approx(
         [60 / 7, error, *sorted(ends)], rel=1e-12
     )
+    own = 7 + np.roots([slope**2 - reach / 132, -2 * slope * gap, gap**2 - reach / 8])
+    assert [found["mean_low"], found["mean_high"]] == pytest.approx(sorted(own), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"weights": "1/y2"}, {"y_error": 0.5}, {"standard_errors": "hc3"}]
+)
+def test_the_closed_form_agrees_with_the_search(api, options):
+    fields = {**EIGHT, **options, "predict_y": np.linspace(0.5, 30, 600).tolist()}
+    closed = api("linear", **fields)["inverse_predictions"]
+    searched = api("formula", formula="a + exp(b)*x", **fields)["inverse_predictions"]
+    for key in ("x", "standard_error", "low", "high", "mean_low", "mean_high"):
+        assert [each[key] for each in closed] == pytest.approx([each[key] for each in searched])
+
+
+@pytest.mark.parametrize("replicates", [{}, {"replicates": 2}])
+def test_each_row_of_two_pasted_columns_is_one_unknown(api, replicates):
+    pasted = api("linear", **EIGHT, predict_y="5.5\t6.5\n3\t4\n7\t", **replicates)
+    means = api("linear", **EIGHT, predict_y="6, 3.5, 7", replicates="2, 2, 1")
+    assert pasted["inverse_predictions"] == means["inverse_predictions"]
+
+
+def test_replicates_may_not_contradict_the_columns(api):
+    answer = api("linear", 422, **EIGHT, predict_y="5.5\t6.5\n3\t4", replicates=3)
+    assert list(answer["errors"]) == ["replicates"]
 
 
 @pytest.mark.parametrize(
@@ -67,19 +93,26 @@ def test_intervals_may_be_open(api):
     assert (plateau["low"] > 800, plateau["high"], plateau["extrapolated"]) == (True, None, True)
 
 
-@pytest.mark.parametrize(
-    "name", [name for name, each in CALCULATORS.items() if "predict_y" in each.takes]
-)
-def test_the_band_holds_the_reading_at_the_ends_of_the_interval(api, name):
+INVERTIBLE = [
+    name
+    for name, each in CALCULATORS.items()
+    if "predict_y" in each.takes and {"x", "y"} <= each.example.keys()
+]
+
+
+@pytest.mark.parametrize("name", INVERTIBLE)
+def test_each_band_holds_the_reading_at_the_ends_of_its_interval(name):
     example = CALCULATORS[name].example
+    result = leastwise.fit(name, **example)
     given, sought = ("x", "y") if name == "x-on-y" else ("y", "x")
-    keys = ["inverse_predictions", "predictions"][:: -1 if name == "x-on-y" else 1]
+    backward, forward = (result.invert, result.predict)[:: -1 if name == "x-on-y" else 1]
     reading = float(np.median(np.array(example[given].split(","), float)))
-    (found,) = api(name, **example, **{f"predict_{given}": reading})[keys[0]]
-    places = [found[sought], found["low"], found["high"] or found["low"]]
-    root, *ends = api(name, **example, **{f"predict_{sought}": places})[keys[1]]
-    assert root[given] == pytest.approx(reading)
-    assert all(pytest.approx(reading) in (end["low"], end["high"]) for end in ends)
+    (found,) = backward(reading)
+    assert getattr(forward(getattr(found, sought))[0], given) == pytest.approx(reading)
+    for keys in (("low", "high"), ("mean_low", "mean_high")):
+        places = [place for key in keys if np.isfinite(place := getattr(found, key))]
+        for end in forward(places):
+            assert pytest.approx(reading) in [getattr(end, key) for key in keys]
 
 
 def test_dates_go_in_and_come_out(api):

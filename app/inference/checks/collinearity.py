@@ -21,7 +21,7 @@ def collinearity(fit: Fit, setting: Setting) -> Note | None:
     if len(terms) > len(plain) + 1 or np.isnan(vifs).any():
         # Products share their factors' means, which inflates their VIFs and harms nothing.
         correlations = np.corrcoef([sample.predictors[index] for index in plain])
-        correlations = np.nan_to_num(correlations) * (1 - 1e-12)
+        correlations = np.asarray(np.nan_to_num(correlations) * (1 - 1e-12))
         np.fill_diagonal(correlations, 1)
         vifs = np.diag(np.linalg.inv(correlations))
     names = [setting.predictor_names[plain[place]] for place in np.flatnonzero(vifs > _HIGH_VIF)]

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...fitting.fit import Fit, LinearFit
-from ...fitting.nested import FTest
 from ...messages import Note
 from ..diagnostics import Diagnostics
 from ..goodness import lack_of_fit
@@ -46,16 +45,17 @@ def _missed_means(survey: Survey) -> float | None:
     test = survey.lack_of_fit
     if test is None or not test.p < _LACK_OF_FIT_LEVEL:
         return None
-    share = test.f * test.df1 / (test.f * test.df1 + test.df2)
-    if share * (1 - 1 / test.f) < _LEAST_SHARE or _is_rounding(survey, test):
+    spare = survey.degrees_of_freedom
+    share = test.f * test.df1 / (test.f * test.df1 + spare - test.df1)
+    if share * (1 - 1 / test.f) < _LEAST_SHARE or _is_rounding(survey):
         return None
-    return survey.rows_each * evidence_of(share, test.df1, survey.degrees_of_freedom)
+    return survey.rows_each * evidence_of(share, test.df1, spare)
 
 
-def _is_rounding(survey: Survey, test: FTest) -> bool:
+def _is_rounding(survey: Survey) -> bool:
     """Replicates that are rounded alike agree too well, and their means miss by the rounding."""
     misses = survey.response - survey.fitted
-    return bool(misses @ misses / (test.df1 + test.df2) < last_digit(survey) ** 2 / 4)
+    return bool(misses @ misses / survey.degrees_of_freedom < last_digit(survey) ** 2 / 4)
 
 
 def curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
