@@ -9,6 +9,7 @@ from scipy import special
 
 from ..arrays import Floats, Integers, Points
 from ..fitting.nested import FTest
+from ..solvers.exact.decimals import as_integers
 
 MOST_ROWS = 5000
 
@@ -63,6 +64,17 @@ class Survey:
         """The part of SSE that goes when each row is left out."""
         spare = 1 - np.vecdot(self.basis.T, self.basis.T)
         return np.asarray(self.residuals**2 / np.maximum(spare, 1e-9))
+
+    @property
+    def last_digit(self) -> float:
+        """The unit of the last digit to which the response was typed."""
+        return float(as_integers(self.response, most_digits=36).unit)
+
+    @property
+    def is_only_rounding(self) -> bool:
+        """Rounding leaves patterns of its own, such as replicates that agree too well."""
+        misses = (self.response - self.fitted) / self.last_digit
+        return bool(misses @ misses < self.degrees_of_freedom / 8)
 
     def apart(self, terms: Floats) -> Floats:
         """Further terms, a row each: weighted, and less what the model can already follow."""

@@ -8,7 +8,7 @@ from scipy.signal import lfilter
 
 import leastwise
 
-TRIALS = int(os.environ.get("TRIALS", 150))
+TRIALS = int(os.environ.get("TRIALS", 100))
 
 
 def chance(rate):

@@ -40,7 +40,10 @@ def test_an_interval_that_holds_zero_opens_at_a_pole_and_stops_at_an_edge(formul
 )
 def test_any_other_has_t_errors_by_the_delta_method(formula, slopes):
     result = leastwise.fit("linear", **EIGHT, derive=f"q = {formula}")
-    found, error = result.derived["q"], (slopes @ np.array(result.covariance.matrix) @ slopes) ** 0.5
+    found, error = (
+        result.derived["q"],
+        (slopes @ np.array(result.covariance.matrix) @ slopes) ** 0.5,
+    )
     margin = stats.t.ppf(0.975, 6) * error
     assert [found.standard_error, found.low, found.high] == pytest.approx(
         [error, found.value - margin, found.value + margin]
@@ -53,7 +56,9 @@ def test_a_positive_quantity_has_them_on_the_log_scale():
     t = stats.t.ppf(0.975, result.degrees_of_freedom)
     for found in (result.derived["ec90"], result.derived["width"]):
         factor = np.exp(t * found.standard_error / found.value)
-        assert [found.low, found.high] == pytest.approx([found.value / factor, found.value * factor])
+        assert [found.low, found.high] == pytest.approx(
+            [found.value / factor, found.value * factor]
+        )
     hill = result.parameters["hill"].value
     assert result.derived["width"].value == pytest.approx(81 ** (1 / abs(hill)))
 

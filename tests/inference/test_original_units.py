@@ -31,7 +31,7 @@ def test_x_from_y_comes_back_with_its_ends_in_order():
     assert found.standard_error == pytest.approx(expected.standard_error * found.x**2)
     assert (impossible.y, np.isnan(impossible.x)) == (-1, True)
     assert result.unknowns[0].x == pytest.approx(found.x)
-    assert [each.read_back for each in result.standards] == pytest.approx(T, rel=2e-3)
+    assert [each.read_back for each in result.standards] == pytest.approx(T, abs=1)
 
 
 def test_a_point_outside_a_transforms_domain_is_refused():

@@ -12,6 +12,8 @@ RATES = {
     "x": [0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32],
     "y": [9.6, 16.1, 23.9, 29.4, 36.2, 43.1, 56.9, 63.8, 67.5, 73.0, 87.9, 84.2],
 }
+ANGLES = np.linspace(0, 2 * np.pi, 200)
+WAVES = np.cos(2 * ANGLES) - np.cos(ANGLES)
 
 
 def figures(estimates, key):
@@ -57,7 +59,9 @@ def test_a_quadratic_against_statsmodels(kind, weights, size):
 )
 def test_a_curve_against_r(kind, weights, expected):
     result = leastwise.fit("michaelis-menten", **RATES, weights=weights, standard_errors=kind)
-    assert figures(result.parameters.values(), "standard_error") == pytest.approx(expected, rel=1e-5)
+    assert figures(result.parameters.values(), "standard_error") == pytest.approx(
+        expected, rel=1e-5
+    )
 
 
 @pytest.mark.parametrize("kind", ["hc3", "newey-west"])
@@ -95,7 +99,7 @@ def test_the_rows_are_judged_as_before(api):
         ("robust", EIGHT, "hc3", "least squares"),
         ("linear", {"x": "1,1,1,5", "y": "1,2,3,9"}, "hc3", "row 4"),
         ("linear", {"x": "1,2", "y": "1,3"}, "newey-west", "leaves none"),
-        ("linear", {"x": [*range(80)], "y": np.sin(np.arange(80) / 12).tolist()}, "ar1", "too few"),
+        ("linear", {"x": ANGLES.tolist(), "y": WAVES.tolist()}, "ar1", "too few"),
     ],
 )
 def test_refusals(api, calculator, fields, kind, reason):

@@ -8,7 +8,6 @@ from scipy import special
 
 from ...fitting.fit import Fit, LinearFit, LineFit
 from ...messages import Note, Remedy, listing
-from ...solvers.exact.decimals import as_integers
 from ..diagnostics import WILD_SHARE, Diagnostics
 from ..survey import Survey
 from .findings import Finding, Setting, evidence_of
@@ -25,11 +24,6 @@ def significant_share(degrees_of_freedom: int, level: float) -> float:
     return t * t / (t * t + others)
 
 
-def last_digit(survey: Survey) -> float:
-    """The unit of the last digit to which the response was typed."""
-    return float(as_integers(survey.response, most_digits=36).unit)
-
-
 def outliers(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Finding | None:
     fit, residuals = diagnostics.fit, diagnostics.scaled_residuals
     size, spare = fit.sample.size, fit.statistics.degrees_of_freedom
@@ -43,7 +37,7 @@ def outliers(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Find
         return None
     # So is a miss of a unit or two in the last digit typed.
     misses = np.abs(fit.residuals[found]) / (1 - diagnostics.leverages[found])
-    if misses.max() < 2.5 * last_digit(survey):
+    if misses.max() < 2.5 * survey.last_digit:
         return None
     found = found[np.argsort(-shares[found])]
     note = outlier_note(fit, found.tolist(), setting)

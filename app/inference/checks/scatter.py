@@ -42,7 +42,8 @@ def unequal_scatter(diagnostics: Diagnostics, survey: Survey, setting: Setting) 
     fit = diagnostics.fit
     if survey.degrees_of_freedom < 3:
         return None
-    return _in_proportion(fit, survey, setting) or _in_any_pattern(fit, survey, setting)
+    finding = _in_proportion(fit, survey, setting) or _in_any_pattern(fit, survey, setting)
+    return None if finding and survey.is_only_rounding else finding
 
 
 def _in_proportion(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:

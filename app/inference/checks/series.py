@@ -36,6 +36,8 @@ def autocorrelation(diagnostics: Diagnostics, survey: Survey, setting: Setting) 
     correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
     if not correlation > max(expected + _CRITICAL_Z / sqrt(spare + 4), _LEAST_CORRELATION):
         return None
+    if survey.is_only_rounding:
+        return None
 
     evidence = -diagnostics.fit.statistics.degrees_of_freedom * log(1 - correlation**2) / 2
     if has_one_x and _smooth_share(survey) > _SMOOTH_SHARE:

@@ -10,7 +10,7 @@ from ..diagnostics import Diagnostics
 from ..goodness import lack_of_fit
 from ..survey import Survey
 from .findings import Finding, Setting, evidence_of
-from .rows import UNMISTAKABLE_SHARE, last_digit, significant_share
+from .rows import UNMISTAKABLE_SHARE, significant_share
 from .wording import p_value
 
 _CURVATURE_LEVEL = _LACK_OF_FIT_LEVEL = 0.01
@@ -47,15 +47,9 @@ def _missed_means(survey: Survey) -> float | None:
         return None
     spare = survey.degrees_of_freedom
     share = test.f * test.df1 / (test.f * test.df1 + spare - test.df1)
-    if share * (1 - 1 / test.f) < _LEAST_SHARE or _is_rounding(survey):
+    if share * (1 - 1 / test.f) < _LEAST_SHARE or survey.is_only_rounding:
         return None
     return survey.rows_each * evidence_of(share, test.df1, spare)
-
-
-def _is_rounding(survey: Survey) -> bool:
-    """Replicates that are rounded alike agree too well, and their means miss by the rounding."""
-    misses = survey.response - survey.fitted
-    return bool(misses @ misses / survey.degrees_of_freedom < last_digit(survey) ** 2 / 4)
 
 
 def curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
