@@ -184,6 +184,7 @@ class _LineInverter(_Inverter):
         square, half_linear = 1 - tilt @ tilt, tilt @ at_roots
         if not square > 0:
             return np.outer([-inf, inf], np.ones(len(roots)))
-        constant = (at_roots**2).sum(axis=0) + reach**2 * self.scatter(roots, targets) / counts
+        of_reading = reach * np.sqrt(self.scatter(roots, targets) / counts)
+        constant = (at_roots**2).sum(axis=0) + of_reading**2
         width = np.sqrt(half_linear**2 + square * constant)
         return np.asarray(roots + (half_linear + np.outer([-1, 1], width)) / square)

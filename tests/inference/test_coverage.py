@@ -34,6 +34,8 @@ CASES = {
     "ar1": (LINE, SERIES, 0.4, 0.6, {"standard_errors": "ar1"}),
     "newey-west": (LINE, SERIES, 0.4, 0.3, {"standard_errors": "newey-west"}),
 }
+# These are only approximate: HC3 errs on the wide side, and Newey and West's errors run short.
+COVERAGE = {"hc3": (0.94, 0.98), "ar1": (0.94, 0.95), "newey-west": (0.92, 0.95)}
 
 
 def held(estimates, truth, keys=("low", "high")):
@@ -55,9 +57,8 @@ def test_intervals_hold_the_truth(case):
         "x of the curve": held([fit.inverse_predictions[0] for fit in fits], PLACE, of_curve),
     }
     print(case, rates)
-    # Newey and West's errors are known to run a little short.
-    expected = 0.93 if case == "newey-west" else 0.95
-    assert list(rates.values()) == pytest.approx([expected] * 4, abs=0.015 + chance(expected))
+    least, most = COVERAGE.get(case.split()[0], (0.95, 0.95))
+    assert all(least - chance(least) < rate < most + chance(0.95) for rate in rates.values())
 
 
 @pytest.mark.parametrize("case", ["line", "curve", "weighted line"])

@@ -11,7 +11,7 @@ from ..goodness import lack_of_fit
 from ..survey import Survey
 from .findings import Finding, Setting, evidence_of
 from .rows import UNMISTAKABLE_SHARE, significant_share
-from .wording import p_value
+from .wording import p_value, statistic
 
 _CURVATURE_LEVEL = _LACK_OF_FIT_LEVEL = 0.01
 # On large data anything is significant, so a misfit must also hold this part of SSE.
@@ -31,7 +31,7 @@ def misfit(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Findin
         return bend
     message = (
         "The fit misses the means of the replicates by more than their own scatter explains "
-        f"(F({test.df1:,}, {test.df2:,}) = {test.f:,.1f}, {p_value(test.p)}). "
+        f"(F({test.df1:,}, {test.df2:,}) = {statistic(test.f)}, {p_value(test.p)}). "
     )
     if bend:
         note = replace(bend.note, code="lack_of_fit", message=message + bend.note.message)

@@ -17,7 +17,7 @@ from .rows import influence, outliers
 from .scatter import unequal_scatter
 from .series import autocorrelation
 from .shape import misfit
-from .wording import errors_side_by_side, intervals_side_by_side, p_value
+from .wording import errors_side_by_side, intervals_side_by_side, p_value, statistic
 
 _RIVALS = (outliers, misfit, unequal_scatter, autocorrelation)
 _ERROR_BARS_LEVEL = 0.001
@@ -105,8 +105,8 @@ def _error_bars(fit: Fit, setting: Setting) -> Verdict:
     errors = Errors(unmixed, covariance.scale * growth, test.degrees_of_freedom)
     scaled = with_sound_tests(restated(fit, errors, "scaled", setting.bounds), setting.bounds)
     message = (
-        f"The points scatter {growth:,.1f} times as far as their error bars allow (χ² = "
-        f"{test.chi_squared:,.1f} on {test.degrees_of_freedom:,} degrees of freedom, "
+        f"The points scatter {statistic(growth)} times as far as their error bars allow (χ² = "
+        f"{statistic(test.chi_squared)} on {test.degrees_of_freedom:,} degrees of freedom, "
         f"{p_value(test.p)}): the bars are too small, or the model is wrong."
     )
     if quoted := errors_side_by_side(fit, scaled, setting):

@@ -10,6 +10,10 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
+def statistic(value: float) -> str:
+    return _number(value, max(value / 1e4, 1))
+
+
 def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> str:
     """For the slope, or else the parameter whose error grows the most."""
     pairs = [
