@@ -19,7 +19,7 @@ def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> 
     pairs = [
         pair
         for pair in zip(usual.parameters, sound.fit.parameters, strict=True)
-        if pair[0].standard_error > 0
+        if pair[0].standard_error > 0 and pair[1].standard_error < inf
     ]
     if not pairs:
         return ""
@@ -37,7 +37,7 @@ def errors_side_by_side(usual: Fit, scaled: Fit, setting: Setting) -> list[str]:
         f"{_number(after.standard_error, after.standard_error)} for {setting.label(before.name)} "
         f"(not {_number(before.standard_error, before.standard_error)})"
         for before, after in zip(usual.parameters, scaled.parameters, strict=True)
-        if before.standard_error > 0
+        if before.standard_error > 0 and after.standard_error < inf
     ]
 
 
@@ -49,7 +49,7 @@ def _interval(estimate: Estimate) -> str:
 def _number(value: float, error: float) -> str:
     """To the second digit of its error."""
     decimals = 1 - floor(log10(error)) if 0 < error < inf else 3
-    if -5 <= decimals <= 7:
+    if -5 <= decimals <= 7 and abs(value) < 1e10:
         text = f"{round(value, decimals):,.{max(decimals, 0)}f}"
     else:
         leading = floor(log10(abs(value))) if 0 < abs(value) < inf else -decimals
