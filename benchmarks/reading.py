@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
+from typing import Any
 
 import numpy as np
 import openpyxl
@@ -19,11 +20,11 @@ import polars as pl
 import psutil
 from python_calamine import CalamineWorkbook
 
-from leastwise.reading import Choices, Limits, open_table, read_lists, read_table
+from leastwise.reading import Choices, Entry, Limits, open_table, read_lists, read_table
 
 MILLION = 1_000_000
-Data = bytes | dict[str, str]
-Peer = Callable[[bytes], object] | None
+Data = bytes | dict[str, Entry]
+Peer = Callable[[Any], object] | None
 
 
 def frame(rows: int, columns: int = 2) -> pl.DataFrame:
@@ -69,25 +70,29 @@ def calamine(content: bytes) -> object:
     return sheets.get_sheet_by_index(0, load_merged_cells=False).to_python()
 
 
+def arrays(rows: int) -> Data:
+    return dict(zip("xy", frame(rows).to_numpy(order="fortran").T, strict=True))
+
+
+def split_lists(data: dict[str, str]) -> object:
+    return [np.array(text.replace(",", " ").split(), float) for text in data.values()]
+
+
 def cases() -> Iterator[tuple[str, Callable[[], Data], Peer]]:
-    yield "lists, 20 values", partial(lists, 20, ", ", 6), None
-    for name, separator in (("comma", ","), ("comma and space", ", "), ("one a line", "\r\n")):
-        for digits in (6, 17):
-            make = partial(lists, MILLION, separator, digits)
-            yield f"lists, 1,000,000 values, {name}, {digits} digits", make, None
-    for rows in (20, 100_000, MILLION):
+    for rows in (20, MILLION):
+        yield f"arrays, {rows:,} values", partial(arrays, rows), None
+        yield f"lists, {rows:,} values", partial(lists, rows, ", ", 6), split_lists
         yield f"CSV, {rows:,} × 2", lambda rows=rows: csv(frame(rows)), read_csv
     yield "CSV, 1,000,000 × 2, 17 digits", lambda: csv(frame(MILLION), 17), read_csv
-    yield "CSV, 50,000 × 101", lambda: csv(frame(50_000, 101)), read_csv
-    yield "spaces, 1,000,000 × 2", lambda: csv(frame(MILLION), separator=" "), None
+    yield "CSV, 5 × 9,500", lambda: csv(frame(5, 9500)), read_csv
     yield "title, dates, decimal commas, gaps, 1,000,000 × 2", partial(messy_csv, MILLION), None
-    yield "xlsx, 1,000,000 × 2", partial(xlsx, MILLION), calamine
+    yield "xlsx, 100,000 × 2", partial(xlsx, 100_000), calamine
 
 
 def read(data: Data) -> object:
     if isinstance(data, dict):
         return read_lists(data, Choices(), Limits())
-    return read_table(open_table(data, Choices(), Limits()), Choices(None), Limits())
+    return read_table(open_table(data, Choices(), Limits()), Choices(), Limits())
 
 
 def best_seconds(work: Callable[[], object]) -> float:

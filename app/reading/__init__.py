@@ -10,11 +10,11 @@ from .dataset import Column, Dataset, Labels
 from .entries import level_index, read_number, read_points, read_values
 from .exclusions import excluded_readings
 from .lists.reader import read_lists
-from .tables.exported import CATEGORY_MARK, GROUP_MARK
+from .tables.columns.exported import CATEGORY_MARK, GROUP_MARK
+from .tables.layout.skipped import Skipped
 from .tables.opening import TableSource, open_table, sheet_names
 from .tables.preview import Preview, PreviewColumn, PreviewRow, Role, preview
 from .tables.reader import read_table
-from .tables.skipped import Skipped
 from .tables.table import Block, Table
 from .unknowns import Unknowns, read_readings, read_unknowns
 from .values.arrays import Entry, is_given

@@ -20,6 +20,7 @@ from .values.cells import BLANK, QUANTITY, STYLED, Cells, cells_of, kind_of
 from .values.column import Values, read_column
 from .values.conventions import Conventions
 from .values.faults import fault
+from .values.quantities import same_unit
 from .values.source import Source
 from .values.words import folded
 
@@ -160,7 +161,7 @@ def on_scale_of(like: Column, cells: Cells, field: str, choices: Choices) -> Flo
     wanted = _kind(is_dated, like.is_time_of_day)
     if len(cells) and _kind(values.moments is not None, values.is_time_of_day) != wanted:
         raise InputError(field, f"{quoted(cells.at(0))} is not {wanted}, as the data are.")
-    if values.errors or (values.unit and values.unit != like.unit):
+    if values.errors or (values.unit and not same_unit(values.unit, like.unit)):
         unit = f" in {like.unit}, as the data are" if like.unit and not values.errors else ""
         raise InputError(field, f"{quoted(cells.at(0))} is not a plain number{unit}.")
     if values.is_percent and like.unit == "%" and not like.is_percent:

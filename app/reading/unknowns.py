@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .dataset import Column
 from .entries import ENTRY_LIMITS, as_in_data, bounded, check_count, on_scale_of, read_values
 from .lists.lengths import Candidates
 from .lists.splitting import splits
-from .tables.defaults import is_counter
+from .tables.columns.defaults import is_counter
 from .tables.opening import TableSource, open_table
 from .tables.table import Table
 from .text import quoted
@@ -23,6 +23,7 @@ from .values.missing import MissingCodes
 from .values.patterns import matches
 from .values.source import Source
 
+_MOST_COLUMNS = 100
 _DILUTION = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
 _NAME = re.compile(
     r"(?i)(?:sample|name|unknown|patient|subject|probe|muestra)s?(?:[ _]?(?:id|name))?"
@@ -100,59 +101,48 @@ def read_unknowns(
     source = bounded(entry, field) if isinstance(entry, str) else entry
     table = open_table(source, Choices(layout="columns", group_column="#1"), ENTRY_LIMITS, field)
     check_count(table.rows, field)
+    if table.width > _MOST_COLUMNS:
+        raise InputError(field, f"Give one sample a line, in at most {_MOST_COLUMNS} columns.")
     headings = table.headings[: table.width]
     dilution = next((i for i, heading in enumerate(headings) if _DILUTION.search(heading)), None)
     name = _name_column(table, dilution)
     missing = MissingCodes.of(choices.missing, table.missing_codes)
-    columns = [missing.blanked(Source(cells, field))[0] for cells in table.columns[: table.width]]
-    others = [
-        index
-        for index, cells in enumerate(columns)
+    columns = {
+        index: missing.blanked(Source(cells, field))[0]
+        for index, cells in enumerate(table.columns[: table.width])
         if index not in (name, dilution)
         and (index in table.numeric or matches(cells.text, _OFF_SCALE).any())
-    ]
-    readings = [i for i in others if not _NOT_A_READING.search(headings[i])] or others
-    if not readings:
-        raise InputError(
-            field, "Give each sample's name, and then its readings, one sample a line."
-        )
-
-    cells = None if name is None else table.columns[name]
-    names = [(cells.at(row) if cells else "") or f"Row {row + 1}" for row in range(table.rows)]
-    folds = np.ones(table.rows)
-    if dilution is not None:
-        folds = _dilutions(table.columns[dilution], field, like, choices)
-    present = np.column_stack([columns[index].kinds > MISSING for index in readings])
-    values = np.concatenate(
-        [
-            on_scale_of(like, columns[index][present[:, place]], field, choices)
-            for place, index in enumerate(readings)
-        ]
-    )
-    keys = list(zip(names, folds.tolist(), strict=True))
-    samples = {
-        key: place
-        for place, key in enumerate(
-            dict.fromkeys(
-                key for key, has_reading in zip(keys, map(any, present), strict=True) if has_reading
-            )
-        )
     }
-    owners = np.array([samples[keys[row]] for row in np.nonzero(present.T)[1]], np.int64)
+    readings = [i for i in columns if not _NOT_A_READING.search(headings[i])] or list(columns)
+    if not readings:
+        raise InputError(field, "Give one sample a line: its name, and then its readings.")
+    rows = [np.flatnonzero(columns[index].kinds > MISSING) for index in readings]
+    pairs = zip(readings, rows, strict=True)
+    values = [on_scale_of(like, columns[index][filled], field, choices) for index, filled in pairs]
+
+    names = [table.columns[name].at(row) if name is not None else "" for row in range(table.rows)]
+    names = [each or f"Row {number}" for number, each in enumerate(names, 1)]
+    folds = [1.0] * table.rows
+    if dilution is not None:
+        folds = _dilutions(table.columns[dilution], field, like, choices).tolist()
+    found = _by_sample(names, folds, np.concatenate(rows), np.concatenate(values))
+    unread = [each for each in dict.fromkeys(names) if each not in found.names]
+    unused = [table.names.label(index) for index in columns if index not in readings]
+    return replace(found, notes=(*table.notes, *_notes(unread, unused)))
+
+
+def _by_sample(names: list[str], folds: list[float], rows: Integers, values: Floats) -> Unknowns:
+    """Each row has a name and a dilution, and each of the values a row."""
+    keys = list(zip(names, folds, strict=True))
+    samples = dict.fromkeys(keys[row] for row in np.unique(rows))
+    places = {key: place for place, key in enumerate(samples)}
+    owners = np.array([places[keys[row]] for row in rows], np.int64)
     means, counts = _means(values, owners)
     with np.errstate(all="ignore"):
         variances = np.bincount(owners, (values - means[owners]) ** 2) / (counts - 1)
         cvs = np.where(means != 0, 100 * np.sqrt(variances) / np.abs(means), np.nan)
-    unread = [key[0] for key in dict.fromkeys(keys) if key not in samples]
-    unused = [table.names.label(index) for index in others if index not in readings]
-    return Unknowns(
-        tuple(name for name, _ in samples),
-        means,
-        counts,
-        cvs,
-        np.array([fold for _, fold in samples]),
-        (*table.notes, *_notes(unread, unused)),
-    )
+    dilutions = np.array([fold for _, fold in samples])
+    return Unknowns(tuple(name for name, _ in samples), means, counts, cvs, dilutions)
 
 
 def _name_column(table: Table, dilution: int | None) -> int | None:

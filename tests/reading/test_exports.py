@@ -107,6 +107,7 @@ EXPORTS = {
         "Kind,t,v\n" + rows("{0} {2},{0},{1}", ["low", "mid", "high", "top"]),
         ["t", "v"],
     ),
+    "a path that looks like LaTeX": (f"File,R&D \\\\lab\\a.csv\nt,v\n{CSV}", ["t", "v"]),
     "halves": ("t,v,t,v\n1,2.1,3,6.2\n2,3.9,4,8.1\n", ["t", "v"]),
     "uneven thirds, set apart": ("t,v,,t,v,,t,v\n1,2.1,,3,6.2,,4,8.1\n2,3.9\n", ["t", "v"]),
     "rows under a title": ("Trial 7\n\nt,1,2,3,4\nv,2.1,3.9,6.2,8.1\n", ["t", "v"]),

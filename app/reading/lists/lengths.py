@@ -10,7 +10,7 @@ import numpy as np
 from ...limits import Limits
 from ...messages import InputError, counted, listing
 from ..choices import ERROR_FIELDS, Choices
-from ..pairing import GROUP, check_size
+from ..pairing.columns import GROUP, check_size
 from ..text import quoted, too_many_rows
 from ..values.arrays import Entry, array_cells, is_nested, is_scalar, name_of
 from ..values.cells import TEXT, Cells, cells_of, classify, is_value

@@ -8,11 +8,11 @@ from ...limits import Limits
 from ...messages import InputError, Note, listing
 from ..choices import ERROR_FIELDS, Choices
 from ..dataset import Dataset
-from ..pairing import EXTRA, GROUP, pair_rows
+from ..pairing.columns import EXTRA, GROUP, pair_rows
 from ..tables.delimited.separators import MOST_POINT_CHARACTERS
+from ..tables.layout.summaries import SUMMARY, left_out_note
 from ..tables.opening import open_table
 from ..tables.reader import read_table
-from ..tables.summaries import SUMMARY, left_out_note
 from ..text import quoted
 from ..values.arrays import Entry, is_given, is_nested
 from ..values.cells import TEXT

@@ -11,14 +11,14 @@ from ..text import quoted, too_many_rows
 from ..values.cells import BLANK, TEXT, UNSTORED, Cells
 from ..values.missing import declared_codes
 from ..values.words import heading_of
-from .blocks import Runs, find_tables
-from .calendar_columns import joined_moments
+from .columns.calendar import joined_moments
+from .columns.names import Names
 from .delimited.splitting import Delimited
-from .grid import Grid
-from .names import Names
-from .parts import folding_period, halves, run_parts, stacked_columns, title_column
-from .skipped import skipped_lines
-from .summaries import left_out_note
+from .layout.blocks import Runs, find_tables
+from .layout.grid import Grid
+from .layout.parts import folding_period, halves, run_parts, stacked_columns, title_column
+from .layout.skipped import skipped_lines
+from .layout.summaries import left_out_note
 from .table import Block, Table
 
 _MOST_BLOCKS_NAMED = 200

@@ -13,7 +13,7 @@ from ..text import MOST_CELLS, MOST_COLUMNS, quoted, too_large, too_many_rows, u
 from ..values.arrays import Array, array_cells, cell_text, is_nested, is_scalar
 from ..values.cells import Cells
 from ..values.words import heading_of
-from .names import Names
+from .columns.names import Names
 from .table import Table
 
 

@@ -7,11 +7,11 @@ from typing import Literal
 from ...limits import Limits
 from ...messages import InputError
 from ..choices import Choices
-from ..pairing import EXTRA, GROUP
+from ..pairing.columns import EXTRA, GROUP
 from ..values.arrays import Entry
+from .columns.roles import assign_roles
+from .layout.skipped import Skipped
 from .reader import NO_LISTS, typed_beside
-from .roles import assign_roles
-from .skipped import Skipped
 from .table import Table
 
 Role = Literal["x", "y", "replicate", "x_error", "y_error", "group", "term", "unused"]

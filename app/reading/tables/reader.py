@@ -10,16 +10,16 @@ from ...messages import Note, listing
 from ..choices import ERROR_FIELDS, Choices
 from ..dataset import Dataset
 from ..lists.lengths import list_sources
-from ..pairing import GROUP, check_size, pair_rows
+from ..pairing.columns import GROUP, check_size, pair_rows
 from ..text import quoted
 from ..values.arrays import Entry, is_given
 from ..values.conventions import Conventions
 from ..values.faults import unstored_formula
 from ..values.labels import filled_down, label_codes
 from ..values.source import Source
-from .defaults import is_counter
-from .exported import without_guards, without_mark
-from .roles import Roles, assign_roles
+from .columns.defaults import is_counter
+from .columns.exported import without_guards, without_mark
+from .columns.roles import Roles, assign_roles
 from .table import Table
 
 _GROUP_HEADING = re.compile(

@@ -9,8 +9,8 @@ import numpy as np
 from ...messages import Note
 from ..values.cells import DATED, Cells
 from ..values.labels import holds_text
-from .names import Names
-from .skipped import SkippedLines
+from .columns.names import Names
+from .layout.skipped import SkippedLines
 
 
 @dataclass(frozen=True)

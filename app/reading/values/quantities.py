@@ -1,5 +1,6 @@
 """Cells such as "5 mM" and "1.2 ± 0.1", taken apart into a number, a unit and an error bar."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from ...arrays import Mask
 from ...messages import InputError
 from .cells import BLANK, PLUS_MINUS, QUANTITY, STYLED, Cells, classify
 from .numbers import FRACTION, NUMBER
+from .patterns import distinct, tidy_cell
 from .source import Source
 from .words import without_unit
 
@@ -18,8 +20,8 @@ _SPELLINGS = {
     "^(?:hrs?|hours?)$": "h",
     "^(?:mins|minutes?)$": "min",
     "^(?:secs?|seconds?)$": "s",
-    "^([a-z]{3,})s$": "$1",
-    "^([µmd]?)l$": "${1}L",
+    "^([a-z]{3,})s$": r"\1",
+    "^([µmd]?)l$": r"\1L",
 }
 
 
@@ -55,15 +57,26 @@ def _amounts_and_units(text: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 def _commonest(units: pl.Series, counted: Mask) -> tuple[str, Mask]:
     """The unit that most of the counted cells have, and those among them that have another."""
-    spelled = units
+    typed, indexes = distinct(units)
+    places: dict[str, int] = {}
+    codes = np.array([places.setdefault(_spelled(unit), len(places)) for unit in typed])[indexes]
+    if not counted.any():
+        return "", counted
+    is_same = codes == np.bincount(codes[counted]).argmax()
+    # Tidying wrote m² as m^2.
+    unit = str(units[int(np.flatnonzero(is_same & counted)[-1])])
+    return unit.replace("^2", "²").replace("^3", "³"), counted & ~is_same
+
+
+def _spelled(unit: str) -> str:
+    """One spelling for each unit."""
     for pattern, spelling in _SPELLINGS.items():
-        spelled = spelled.str.replace(pattern, spelling)
-    tally = spelled.filter(counted).unique_counts()
-    if not len(tally):
-        return "", np.zeros(len(units), bool)
-    commonest = spelled.filter(counted).unique(maintain_order=True)[int(tally.to_numpy().argmax())]
-    is_same = (spelled == commonest).to_numpy()
-    return str(units.filter(is_same & counted)[-1]), counted & ~is_same
+        unit = re.sub(pattern, spelling, unit)
+    return unit
+
+
+def same_unit(one: str, other: str) -> bool:
+    return _spelled(tidy_cell(one)) == _spelled(tidy_cell(other))
 
 
 def _error_source(source: Source, errors: pl.Series, has_number: Mask) -> Source | None:

@@ -13,10 +13,10 @@ from ....messages import InputError, Note
 from ...text import quoted, replaced, too_many_rows
 from ...values.cells import is_value
 from ...values.patterns import matches
-from ..grid import Grid
-from ..headings import Header
+from ..layout.grid import Grid
+from ..layout.headings import Header
 from .aligned import with_tabs
-from .cells import QUOTED, cut_cells
+from .lines import QUOTED, cut_cells
 from .separators import (
     SPACES,
     cells_in,
@@ -29,6 +29,7 @@ from .separators import (
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([,;:|\t ])"?[,;\t]*\n')
 _RULE = r"(?m)^[ \t|:+─-╿]*(?:[-=_─━═]{3}|:-|-:|\|-)[-=_ \t|:+─-╿]*(?:\n|\z)"
+_LATEX_ROW_END = re.compile(r"&[^&\n]{0,99}\\\\(?![\w.])")
 _LATEX_MARKUP = (
     r"\\(?:begin|end)\{[^{}]*\}(?:\{(?:[^{}]|\{[^{}]*\})*\}|\[\w*\])*"
     r"|\\(?:hline|toprule|midrule|bottomrule|centering)\b|\\(?:cline|label)\{[^{}]*\}|\$"
@@ -49,7 +50,6 @@ class Delimited:
     """As it came."""
     grid: Grid
     separator: str
-    """As it came, for what it says of the decimal mark."""
     line_widths: Callable[[], Integers]
     """The number of cells in each of the grid's rows, empty ones included."""
     notes: tuple[Note, ...] = ()
@@ -128,7 +128,7 @@ def _delimited(text: str, field: str) -> tuple[str, str]:
         return text[declared.end() :], declared[1]
     if any(bar in text for bar in "│┃║┆"):
         text = replaced(text, "[│┃║┆]", "|")
-    if "&" in text and "\\\\" in text:
+    if "&" in text and _LATEX_ROW_END.search(text, 0, 5000):
         return _from_latex(text), "&"
     separator = find_separator(sample_lines(text))
     if separator == SPACES:

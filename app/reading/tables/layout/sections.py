@@ -6,14 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Integers, Mask
-from ..choices import Choices
-from ..text import MOST_COLUMNS
-from ..values.cells import BLANK, DATED, QUANTITY
-from ..values.words import are_years, folded, in_order, is_name, without_unit
+from ....arrays import Integers, Mask
+from ....messages import InputError
+from ...choices import Choices
+from ...text import MOST_COLUMNS
+from ...values.cells import BLANK, DATED, QUANTITY
+from ...values.words import are_years, folded, in_order, is_name, without_unit
+from ..columns.names import Names
 from .grid import Grid
-from .headings import Header, find_header
-from .names import Names
+from .heading_rows import find_header
+from .headings import Header
 from .summaries import not_data
 
 _MOST_ROWS_TO_TURN = 400
@@ -100,6 +102,8 @@ def upright(section: Section, choices: Choices) -> Section:
     """The section itself or, if it lies on its side, turned."""
     if choices.layout == "columns" or not len(rows := _rows_to_turn(section, choices)):
         return section
+    if len(rows) > MOST_COLUMNS:
+        raise InputError("layout", f"At most {MOST_COLUMNS:,} rows can each be read as a series.")
     grid = section.grid.rows(rows).turned()
     # Rows of labels may start below an empty corner, or after empty columns.
     grid = grid.rows(slice(int((grid.filled > 0).argmax()), None))

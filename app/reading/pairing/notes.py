@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from ..messages import Note
-from .choices import Choices
-from .dataset import Column
-from .text import quoted
-from .values.cells import DATED, STYLED
-from .values.column import Values
-from .values.dates import ZONED
-from .values.patterns import matches
+from ...messages import Note
+from ..choices import Choices
+from ..dataset import Column
+from ..text import quoted
+from ..values.cells import DATED, STYLED
+from ..values.column import Values
+from ..values.dates import ZONED
+from ..values.patterns import matches
 
 _STYLES = {
     "percent": (r".*%\)?", "percentages are read as fractions"),

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...messages import InputError, listing
-from ..text import quoted
-from ..values.words import folded, heading_of, without_unit
+from ....messages import InputError, listing
+from ...text import quoted
+from ...values.words import folded, heading_of, without_unit
 
 Index = dict[str, list[int]]
 

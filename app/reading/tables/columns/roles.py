@@ -4,15 +4,15 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ...limits import Limits
-from ...messages import InputError, counted
-from ..choices import ERROR_FIELDS, Choices
-from ..pairing import EXTRA, GROUP
-from ..text import quoted
-from ..values.cells import TEXT
+from ....limits import Limits
+from ....messages import InputError, counted
+from ...choices import ERROR_FIELDS, Choices
+from ...pairing.columns import EXTRA, GROUP
+from ...text import quoted
+from ...values.cells import TEXT
+from ..table import Table
 from .defaults import named_roles, numbered, replicates_of, spare_columns
 from .exported import CATEGORY_MARK, exported_roles
-from .table import Table
 
 Columns = dict[str, list[int]]
 """For each field, its columns, from 0."""

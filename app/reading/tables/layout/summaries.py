@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Integers, Mask
-from ...messages import Note, listing
-from ..text import quoted
-from ..values.cells import BLANK
-from ..values.numbers import LARGEST
-from ..values.patterns import matches
-from ..values.words import NAME
+from ....arrays import Integers, Mask
+from ....messages import Note, listing
+from ...text import quoted
+from ...values.cells import BLANK
+from ...values.numbers import LARGEST
+from ...values.patterns import matches
+from ...values.words import NAME
 from .grid import Grid
 
 _SUM = (

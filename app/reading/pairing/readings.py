@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Mask
-from ..messages import InputError, Note, counted, listing, named_rows
-from .exclusions import excluded_readings
-from .values.column import Values
-from .values.faults import refuse_faults
+from ...arrays import Floats, Integers, Mask
+from ...messages import InputError, Note, counted, listing, named_rows
+from ..exclusions import excluded_readings
+from ..values.column import Values
+from ..values.faults import refuse_faults
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Integers, Mask
-from ...messages import InputError
-from ..values.cells import BLANK
-from ..values.patterns import matches
-from ..values.words import NAME
+from ....arrays import Integers, Mask
+from ....messages import InputError
+from ...values.cells import BLANK
+from ...values.patterns import matches
+from ...values.words import NAME
 from .grid import Grid
 
 _MOST_SECTIONS = 10_000

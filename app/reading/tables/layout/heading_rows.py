@@ -1,114 +1,19 @@
-"""Find where a section's data start, and what its columns are called."""
+"""Find a section's rows of headings, and so where its data start."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from itertools import accumulate, compress, pairwise
+from itertools import compress
 
 import numpy as np
 
-from ...arrays import Mask
-from ..values.cells import BLANK, DATED, STYLED, TEXT
-from ..values.words import LABELS_HEADING, are_years, heading_of, in_order, is_name, is_unit
+from ....arrays import Mask
+from ...values.cells import BLANK, DATED, STYLED, TEXT
+from ...values.words import LABELS_HEADING, are_years, in_order, is_name
 from .grid import Grid
+from .headings import Header, are_units
 
 _MOST_HEADING_ROWS = 3
 _SAMPLE_ROWS = 5000
 _FAULTY_VALUE = re.compile(r"[<>≤≥] ?(?:[-\d.]|LO[DQ])|[\d.]+[a-zA-Z][\d.]+$")
-_FORMAT = re.compile(r"\d{0,3}[sndSND]|[FIAE]\d+(?:\.\d+)?|%[\d.]*[a-z]|Smp|Avg|Tot|Max|Min|Std|")
-"""The rows of USGS files, Fortran and data loggers that say how each column is stored."""
-_SURELY_UNIT = re.compile(r"(?!(?:day|week|month|year|hour|count|unit|in)$)\S.+|[%°]")
-_UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{0,8}")
-
-
-@dataclass(frozen=True)
-class Header:
-    start: int
-    end: int
-    """Its first row in the grid, and the first below it."""
-    rows: tuple[list[str], ...] = ()
-    """The cells of its rows, top first."""
-    has_numbers: bool = False
-
-    def headings(self, width: int) -> tuple[str, ...]:
-        rows, units = self._without_formats(), [""] * width
-        if not rows:
-            return tuple(units)
-        if len(rows) > 1 and _are_units(rows[-1], rows[-2]):
-            units = rows.pop()
-        names = rows[-1]
-        names = _qualified(names, rows[:-1]) if len(rows) > 1 else _spread(names)
-        pairs = zip(names, units, strict=True)
-        return tuple(
-            heading_of(name, "" if unit == name else heading_of(unit)) for name, unit in pairs
-        )
-
-    @property
-    def doubtful_row(self) -> list[str]:
-        """The cells of a heading row that might be taken for data."""
-        rows = self._without_formats()
-        if self.has_numbers:
-            return rows[0]
-        return rows[-1] if len(rows) > 1 and not _are_units(rows[-1], rows[-2]) else []
-
-    def _without_formats(self) -> list[list[str]]:
-        rows = list(self.rows)
-        while len(rows) > 1 and all(map(_FORMAT.fullmatch, rows[-1])):
-            if all(len(cell) < 2 for cell in rows[-1]):  # s and N are units.
-                break
-            rows.pop()
-        return rows
-
-
-def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
-    """Fill blanks from above, and tell "Rep 1" under Control from "Rep 1" under Treated."""
-    upper = accumulate(above[-1], lambda last, cell: cell or last)  # As if merged across.
-    both = [
-        f"{top} {name}".strip() if top != name else name
-        for top, name in zip(upper, names, strict=True)
-    ]
-    filled = list(filter(None, names))
-    tells_apart = len(set(compress(both, names))) > len(set(filled)) and not _repeats_whole(names)
-    if tells_apart:
-        names = [
-            names[0],
-            *(each if name else "" for each, name in zip(both[1:], names[1:], strict=True)),
-        ]
-    return [
-        name or next((row[index] for row in reversed(above) if row[index]), "")
-        for index, name in enumerate(names)
-    ]
-
-
-def _spread(names: list[str]) -> list[str]:
-    """In "Dose, Control, , , Treated, , ", each heading was merged across its replicates."""
-    places = [index for index, name in enumerate(names) if name]
-    steps = {later - earlier for earlier, later in pairwise([*places, len(names)][1:])}
-    if places[:2] != [0, 1] or len(places) < 3 or len(steps) > 1:
-        return names
-    return list(accumulate(names, lambda last, name: name or last))
-
-
-def _repeats_whole(names: list[str]) -> bool:
-    """As in x, y, x, y, where the row above holds the titles of runs."""
-    return min(Counter(filter(None, names)).values()) > 1
-
-
-def _are_units(cells: list[str], above: list[str]) -> bool:
-    filled = [cell for cell in cells if cell]
-    if "1" in filled and set(filled) <= {"1", "-", "–"}:
-        return False
-    known = [cell for cell in filled if is_unit(cell)]
-    if 2 * len(known) > len(filled):
-        return True
-    # Units that are not known here pass in good company, under a full row of names.
-    named = [name for name, cell in zip(above, cells, strict=True) if cell]
-    if not all(named) or len(set(named)) < len(named):
-        return False
-    is_shared = len(set(filled)) < len(filled) and not _repeats_whole(cells[:1] + filled)
-    is_one = len(set(filled)) == 1 < len(filled)
-    is_likely = any(map(_SURELY_UNIT.fullmatch, known)) or any(map(_UNIT_SIGN.fullmatch, filled))
-    return is_shared or is_one or (is_likely and all(len(cell) <= 14 for cell in filled))
 
 
 def find_header(grid: Grid) -> Header:
@@ -136,7 +41,7 @@ def find_header(grid: Grid) -> Header:
     while len(found) > 1 and any(map(_FAULTY_VALUE.match, found[-1])):
         found.pop()
     end = first + len(found)
-    if end < start and any(below := grid.row(end)) and _are_units(below, [""] * grid.width):
+    if end < start and any(below := grid.row(end)) and are_units(below, [""] * grid.width):
         found.append(below)  # Units such as %, - and 1 do not look like words.
     return Header(first, first + len(found), tuple(found))
 
@@ -176,7 +81,7 @@ def _without_heading_row(grid: Grid, start: int) -> Header:
         is_second = (
             last > 0 and grid.comments[last - 1] and grid.words[last - 1] == grid.words[last]
         )
-        first = last - bool(is_second and _are_units(grid.row(last), grid.row(last - 1)))
+        first = last - bool(is_second and are_units(grid.row(last), grid.row(last - 1)))
         return Header(first, last + 1, tuple(map(grid.row, range(first, last + 1))))
     return Header(last + 1, last + 1)
 

@@ -7,12 +7,12 @@ from itertools import takewhile
 
 import numpy as np
 
-from ..choices import ERROR_FIELDS
-from ..values.cells import DATED
-from ..values.words import folded, marked_as_replicate, without_unit
-from .calendar_columns import DECIMAL_DATE
-from .summaries import SUMMARY
-from .table import Table
+from ...choices import ERROR_FIELDS
+from ...values.cells import DATED
+from ...values.words import folded, marked_as_replicate, without_unit
+from ..layout.summaries import SUMMARY
+from ..table import Table
+from .calendar import DECIMAL_DATE
 
 _SAMPLE_ROWS = 1000
 _IDENTIFIER = re.compile(

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ...arrays import Floats, Integers, Mask
-from ..values.cells import BLANK, DATED, MISSING, QUANTITY, TEXT, Cells, Kinds
-from ..values.patterns import distinct, matches, picked, repeats, stripped
+from ....arrays import Floats, Integers, Mask
+from ...values.cells import BLANK, DATED, MISSING, QUANTITY, TEXT, Cells, Kinds
+from ...values.patterns import distinct, matches, picked, repeats, stripped
 
 Counts = NDArray[np.int16]
 Selection = slice | Integers | Mask

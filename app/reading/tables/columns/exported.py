@@ -6,9 +6,9 @@ and then any that computed terms need.
 
 import re
 
-from ..choices import ERROR_FIELDS
-from ..pairing import GROUP
-from ..values.cells import Cells, classify
+from ...choices import ERROR_FIELDS
+from ...pairing.columns import GROUP
+from ...values.cells import Cells, classify
 from .defaults import numbered
 
 GROUP_MARK = " (group)"

@@ -17,7 +17,7 @@ from ....arrays import Integers
 from ....messages import InputError, Note, counted
 from ...text import MOST_CELLS, MOST_COLUMNS, lines_of, replaced, too_large
 from ...values.cells import classify
-from ..grid import Grid
+from ..layout.grid import Grid
 from .separators import cells_in, commonest, sample_lines
 
 QUOTED = r'"(?:[^"]|"")*"'

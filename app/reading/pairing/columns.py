@@ -6,19 +6,19 @@ from itertools import compress
 
 import numpy as np
 
-from ..arrays import Floats, Integers
-from ..limits import Limits
-from ..messages import InputError, Note, counted
-from .choices import ERROR_FIELDS, Choices
-from .dataset import Column, Dataset, Labels
+from ...arrays import Floats, Integers
+from ...limits import Limits
+from ...messages import InputError, Note, counted
+from ..choices import ERROR_FIELDS, Choices
+from ..dataset import Column, Dataset, Labels
+from ..values.column import Values, read_column
+from ..values.conventions import Conventions
+from ..values.labels import in_level_order, in_order_met
+from ..values.source import Source
+from ..values.words import marked_as_replicate
 from .error_bars import in_units_of
 from .notes import reading_notes
 from .readings import Readings, choose_readings
-from .values.column import Values, read_column
-from .values.conventions import Conventions
-from .values.labels import in_level_order, in_order_met
-from .values.source import Source
-from .values.words import marked_as_replicate
 
 GROUP = "group"
 EXTRA = "extra:"

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...messages import InputError, counted
-from ..choices import Choices
-from ..values.words import LABELS_HEADING, folded
+from ....messages import InputError, counted
+from ...choices import Choices
+from ...values.words import LABELS_HEADING, folded
 from .cutting import cut
 from .grid import Grid
 from .sections import Section, read_section, upright
@@ -37,7 +37,7 @@ class Runs:
 
     @property
     def are_repeated(self) -> bool:
-        """Whether the later sections start anew, with a title or headings, and do not just go on."""
+        """Whether a later section starts anew, with a title or with headings."""
         return any(each.header.rows or _has_title(each) for each in self.sections[1:])
 
     @property

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from ...arrays import Integers
-from ...messages import Note, counted
-from ..text import quoted
+from ....arrays import Integers
+from ....messages import Note, counted
+from ...text import quoted
 from .blocks import Runs
 from .grid import Grid
 from .summaries import left_out_note

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from ..choices import Choices
-from ..values.cells import TEXT, Cells
-from ..values.words import heading_of
+from ...choices import Choices
+from ...values.cells import TEXT, Cells
+from ...values.words import heading_of
 from .blocks import Runs
 from .grid import Grid
 from .sections import Section

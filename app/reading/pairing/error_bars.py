@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..messages import InputError, Note
-from .text import quoted
-from .values.column import Values
+from ...messages import InputError, Note
+from ..text import quoted
+from ..values.column import Values
+from ..values.quantities import same_unit
 
 _PERCENT_HEADING = re.compile(r"%|\bper ?cent\b", re.IGNORECASE)
 
@@ -38,7 +39,7 @@ def in_units_of(measured: Values, errors: Values) -> Values:
 
 
 def _refuse_other_unit(measured: Values, errors: Values) -> None:
-    if errors.unit and measured.any_unit and errors.unit != measured.any_unit:
+    if errors.unit and measured.any_unit and not same_unit(errors.unit, measured.any_unit):
         raise InputError(
             errors.source.field,
             f"The error bars are in {quoted(errors.unit)}, but {measured.source.name} is in "

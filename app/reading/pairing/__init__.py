@@ -1,0 +1,1 @@
+"""Lists and table columns alike become a Dataset here, reading by reading."""

@@ -1,0 +1,1 @@
+"""A table's columns: their names, and the role of each."""
