@@ -70,6 +70,13 @@ def test_large_data_are_warned_only_of_effects_that_matter(is_sorted):
     assert found(x + scatter + np.roll(scatter, 1)) == ["autocorrelation"]
 
 
+def test_a_table_sorted_by_y_is_no_series():
+    x1, x2, scatter = np.random.default_rng(0).normal(size=(3, 80))
+    y = x1 + x2 + 2 * scatter
+    order = y.argsort()
+    assert codes_and_rows("plane", x1=x1[order], x2=x2[order], y=y[order]) == []
+
+
 @pytest.mark.parametrize("interactions", [False, True])
 def test_near_dependence_names_the_headings(interactions):
     wt, other, hp, y = 50 + np.random.default_rng(2).normal(size=(4, 30))

@@ -36,7 +36,7 @@ def autocorrelation(diagnostics: Diagnostics, survey: Survey, setting: Setting) 
     correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
     if not correlation > max(expected + _CRITICAL_Z / sqrt(spare + 4), _LEAST_CORRELATION):
         return None
-    if survey.is_only_rounding:
+    if survey.is_only_rounding or not (has_one_x or _may_be_in_series(survey)):
         return None
 
     evidence = -diagnostics.fit.statistics.degrees_of_freedom * log(1 - correlation**2) / 2
@@ -53,6 +53,12 @@ def autocorrelation(diagnostics: Diagnostics, survey: Survey, setting: Setting) 
     )
     note = Note("autocorrelation", message, "warning", remedies=remedies)
     return Finding(note, evidence, AR1, (AR1, NEWEY_WEST))
+
+
+def _may_be_in_series(survey: Survey) -> bool:
+    """Rows that were sorted by y have residuals in order too, which says nothing of them."""
+    steps = np.diff(survey.response)
+    return bool((steps > 0).any() and (steps < 0).any())
 
 
 def _neighbours(diagnostics: Diagnostics, survey: Survey) -> Floats:
