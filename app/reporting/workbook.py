@@ -33,13 +33,13 @@ class FigureFile(NamedTuple):
     """Its width."""
 
 
-def workbook(result: Result, figures: Sequence[FigureFile]) -> bytes:
+def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes:
     """The first figure goes with the summary, and each other on a sheet of its own."""
     content, description = io.BytesIO(), describe(result)
     # In memory, since no data may reach the disk.
     with Workbook(content, {"in_memory": True}) as book:
         summary = _Worksheet(book, "Summary")
-        summary.add(_opening(result, description))
+        summary.add(_opening(title, description))
         summary.add_figure(figures[0])
         sheets: dict[str, _Worksheet] = {}
         for section in description.sections:
@@ -53,8 +53,7 @@ def workbook(result: Result, figures: Sequence[FigureFile]) -> bytes:
     return content.getvalue()
 
 
-def _opening(result: Result, description: Description) -> Iterable[Element]:
-    title = result.data.request.title or result.data.calculator.title
+def _opening(title: str, description: Description) -> Iterable[Element]:
     yield ResultTable(title, (), ())
     for text in (description.heading, description.summary, description.method):
         yield Paragraph(text)

@@ -96,11 +96,8 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
     is_long = len(result.groups) > _FEW
     yield ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
-    meanings = [
-        f"{named.symbol(p.name)}: {p.meaning}" for p in result.model.parameters if p.meaning
-    ]
-    if meanings:
-        yield Paragraph(f"{'; '.join(meanings)}.", "hint")
+    if named.meanings:
+        yield Paragraph(named.meanings, "hint")
     yield Paragraph("Choose a group’s name for its full result.", "guide")
 
 

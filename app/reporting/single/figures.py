@@ -13,14 +13,16 @@ from ..rounding import Rounded, near_one, probability, shown
 from .findings import agreement_figures
 from .named import NamedFit
 
-_MOST_PARAMETERS = 6
+MOST_IN_HEADLINE = 6
 _MOST_SPREADS = 4
 
 
 def headline(named: NamedFit) -> list[Figure]:
     parameters = named.fit.parameters
-    if len(parameters) > _MOST_PARAMETERS:
-        parameters = parameters[:1] if named.result.model.is_classic else ()
+    if len(parameters) > MOST_IN_HEADLINE:
+        model = named.result.model
+        quoted = tuple(each for each in parameters if each.name in model.quoted)
+        parameters = parameters[:1] if model.is_classic else quoted
     figures = []
     for parameter in parameters:
         symbol = named.symbol(parameter.name)

@@ -1,6 +1,7 @@
 """How a fit was made, in a line for a report."""
 
 from ...fitting.fit import LinearFit
+from ...formula.names import closest
 from ...messages import listing
 from ..equations import prose_equation
 from ..names import WEIGHTS
@@ -37,12 +38,14 @@ _ERRORS = {
 
 def method_line(named: NamedFit) -> str:
     fit = named.fit
-    fixed = [
+    held = [
         f"{named.label(each.name)} fixed at {shown(each.value, 15).typeset}"
         for each in fit.parameters
         if each.fixed
     ]
-    how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(fixed) if fixed else ''}."
+    if shared := [closest(name, fit.values) or name for name in named.result.data.request.share]:
+        held.append(f"one {listing([*map(named.symbol, shared)])} for all groups")
+    how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(held) if held else ''}."
     if not any(each.standard_error > 0 for each in fit.parameters):
         return how
     return joined([how, about_errors(named.trusted.covariance.estimator)])

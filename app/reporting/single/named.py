@@ -112,6 +112,13 @@ class NamedFit:
     def meaning(self, name: str) -> str:
         return next((p.meaning for p in self.result.model.parameters if p.name == name), "")
 
+    @property
+    def meanings(self) -> str:
+        """Of all the parameters, for where no headline gives them."""
+        parameters = self.result.model.parameters
+        parts = [f"{each.symbol}: {each.meaning}" for each in parameters if each.meaning]
+        return f"{'; '.join(parts)}." if parts else ""
+
     def as_in_equation(self, parameter: Estimate) -> Rounded:
         """With no fewer digits than the equation needs."""
         resolved = digits_to_resolve(parameter.value, parameter.standard_error, self.sure_digits)

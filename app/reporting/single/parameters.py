@@ -18,6 +18,7 @@ from ..content import (
 from ..estimates import Columns, estimate_columns, if_defined, p_column
 from ..phrases import joined, scaled
 from ..rounding import shown
+from .figures import MOST_IN_HEADLINE
 from .line_sentences import years_factor
 from .named import NamedFit
 
@@ -51,6 +52,8 @@ def _parameters(named: NamedFit) -> Iterator[Element]:
     if isinstance(fit, ComparisonLine):
         hints.append("α is tested against 0, and β against 1.")
     hints += _references(named)
+    if len(fit.parameters) > MOST_IN_HEADLINE and not named.terms:
+        hints.append(named.meanings)
     yield ResultTable.of_columns("Parameters", columns)
     if any(hints):
         yield Paragraph(joined(hints), "hint")

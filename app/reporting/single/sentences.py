@@ -45,7 +45,9 @@ def fit_summary(named: NamedFit) -> str:
 
 def _quoted(named: NamedFit, symbol: str, estimate: Estimate, *more: str) -> str:
     """Such as "Km = 0.064 ± 0.008 (95% interval 0.047 to 0.086, n = 12)"."""
-    return f"{symbol} = {plus_minus(estimate)}{bracketed(named.interval(estimate), *more)}"
+    is_held = isnan(estimate.standard_error) and named.has_note("at_bound")
+    details = bracketed("at a bound" if is_held else named.interval(estimate), *more)
+    return f"{symbol} = {plus_minus(estimate)}{details}"
 
 
 def _derived(named: NamedFit) -> dict[str, Estimate]:
@@ -76,7 +78,9 @@ def _highest_term(named: NamedFit) -> str:
 
 
 def _stationary(named: NamedFit) -> str:
-    if not (point := named.fit.finding(StationaryPoint)):
+    point = named.fit.finding(StationaryPoint)
+    # Beyond the reach of a transform, it has no place or height in the original units.
+    if not point or any(map(isnan, (*point.x, point.y))):
         return ""
     design = named.result.data.design
     *places, height = map(words_of, stationary_cells(named, point))
