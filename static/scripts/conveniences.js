@@ -59,6 +59,9 @@ function reveal(target) {
 
 /** A closed section is no longer worked out at each keystroke. */
 function onToggle({ target }) {
+  if (target.open && target.parentElement === theForm() && target.contains(document.activeElement)) {
+    return target.scrollIntoView({ block: "nearest" });
+  }
   if (!target.closest("#result")) return;
   const button = target.querySelector(".on-open");
   if (target.open && button) return theForm().requestSubmit(button);

@@ -44,6 +44,8 @@ async function send(address, fields) {
   const limit = theForm().dataset.mostMegabytes;
   if (sizeOf(fields) > limit * 2 ** 20) return { problem: `These data are over the limit of ${limit} MB.` };
 
+  // The server reads many small fields faster from a plain body than from one in parts.
+  const isSmall = !fields.has("file") && sizeOf(fields) < 20_000;
   const own = (request = new XMLHttpRequest());
   const delay = setTimeout(() => (byId("progress").hidden = false), 400);
   showProgress("Calculating…");
@@ -56,7 +58,7 @@ async function send(address, fields) {
   if (byId("result").clientWidth < 480) own.setRequestHeader("X-Leastwise-Narrow", "on");
   await new Promise((resolve) => {
     own.onloadend = resolve;
-    own.send(fields);
+    own.send(isSmall ? new URLSearchParams(fields) : fields);
   });
   const reply = await replyOf(own);
   clearTimeout(delay);

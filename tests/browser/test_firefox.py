@@ -1,4 +1,4 @@
-"""Back and reload, which Firefox handles in its own way: it refills forms, and keeps whole pages."""
+"""Back and reload, which Firefox handles its own way: it refills forms, and keeps whole pages."""
 
 from marionette_driver import Wait
 

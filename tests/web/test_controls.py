@@ -57,7 +57,7 @@ def test_controls_appear_when_called_for(client, name, fields, expected):
     [
         ("linear", {"table": LABELLED, "group_column": "state", "share": "alpha"}),
         ("linear", LISTS | {"group": "a,a,a,b,b,b,b", "weights": "1/X^2"}),
-        ("linear", {"table": "c,u,v\n1,2,3\n2,4,5\n3,7,7", "y_column": ["u", "v"], "y_as": "groups"}),
+        ("linear", {"table": "c,u,v\n1,2,3\n2,4,5\n3,7,7", "y_as": "groups"}),
         ("linear", LISTS | {"x_transform": "ln(x)", "y_transform": "y^2", "derive": "g = 2*beta"}),
         ("linear", LISTS | {"standard_errors": "hc3", "unknowns": "A,5,5.2\nB,9,9.1"}),
         ("linear", LISTS | {"draw": "prediction,equation", "x_min": "0", "y_max": "20"}),

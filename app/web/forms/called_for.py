@@ -40,7 +40,7 @@ class Situation:
 
     def is_set(self, spec: FieldSpec) -> bool:
         sent = self.fields.getlist(spec.name)
-        return bool(sent) and sent != [str(spec.default)] and is_filled(self.fields, spec.name)
+        return any(sent) and sent != [str(spec.default)]
 
 
 def controls_for(situation: Situation) -> dict[str, FieldSpec]:

@@ -24,8 +24,7 @@ class Choice(SelectField):
     """Keeps a value that is not on offer, so that the message about it makes sense."""
 
     def __init__(self, spec: FieldSpec, **options: Any) -> None:
-        offered = [SelectChoice(value, label) for value, label in spec.choices.items()]
-        super().__init__(choices=offered, default=spec.default or "", **options)
+        super().__init__(choices=_offered(spec.choices), default=spec.default or "", **options)
         self.spec = spec
 
     def process_formdata(self, valuelist: list[str]) -> None:
@@ -38,14 +37,16 @@ class Choice(SelectField):
             try:
                 self.data = typed_value(self.spec, self.data, "auto")
             except InputError:
-                self.choices = [*self.choices, SelectChoice(self.data, self.data[:40])]
+                self.choices = _offered({**self.spec.choices, self.data: self.data[:40]})
 
 
 class Ticks(SelectMultipleField):
     def __init__(self, spec: FieldSpec, **options: Any) -> None:
-        offered = [SelectChoice(value, label) for value, label in spec.choices.items()]
         super().__init__(
-            choices=offered, default=spec.default, option_widget=CheckboxInput(), **options
+            choices=_offered(spec.choices),
+            default=spec.default,
+            option_widget=CheckboxInput(),
+            **options,
         )
 
     def process_formdata(self, valuelist: list[str]) -> None:
@@ -60,6 +61,10 @@ class Checkbox(BooleanField):
 
     def process_formdata(self, valuelist: list[str]) -> None:
         self.data = any(value and typed_value(self.spec, value, "auto") for value in valuelist[:1])
+
+
+def _offered(labels: Mapping[str, str]) -> list[SelectChoice]:
+    return [SelectChoice(value, label) for value, label in labels.items()]
 
 
 def entries(values: list[str]) -> list[str]:
@@ -79,7 +84,8 @@ def rendered(specs: Specs, fields: Fields, errors: Mapping[str, str]) -> dict[st
 
 def _unbound(key: str, spec: FieldSpec) -> Any:
     """`extra` may give the `rows` of a box, or a `menu` of values that may also be typed."""
-    about = {"label": spec.label, "description": spec.hint, "id": key, "name": spec.name}
+    about: dict[str, Any] = {"label": spec.label, "description": spec.hint}
+    about |= {"id": key, "name": spec.name}
     if spec.extra.get("has_ticks"):
         return Ticks(spec, **about)
     if spec.choices:

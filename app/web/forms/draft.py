@@ -113,11 +113,11 @@ def _press_button(
 
 def request_fields(calculator: Calculator, draft: Draft) -> tuple[Fields, list[Note]]:
     """Without what the form holds for its other tab, another method or earlier rows."""
-    fields = draft.fields.copy()
+    fields = Fields({name: each for name, each in draft.fields.lists() if any(each)})
     fields["source"] = "table" if draft.uses_table else "lists"
     if draft.has_stale_exclusions:
         fields.poplist("exclude")
-    if "memory" not in fields:  # A link or a program means every field that it sends.
+    if "memory" not in draft.fields:  # A link or a program means every field that it sends.
         return fields, list(draft.notes)
     for name in ("n",) if draft.uses_table else _OF_A_TABLE:
         fields.poplist(name)

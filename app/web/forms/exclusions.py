@@ -15,7 +15,7 @@ def toggled(exclusions: str, reading: str, y_columns: int, most_rows: int) -> st
     excluded = excluded_readings(exclusions, rows, y_columns)
     chosen = excluded_readings(reading, rows, y_columns)
     excluded[chosen] = not excluded[chosen].all()
-    whole = excluded.all(axis=1)
+    whole = np.asarray(excluded.all(axis=1))
     singles = [f"{row}:{column}" for row, column in np.argwhere(excluded & ~whole[:, None]) + 1]
     return ", ".join(_ranges(whole) + singles)
 

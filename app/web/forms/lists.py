@@ -2,15 +2,19 @@
 
 import re
 
-from ...analysis.values import is_blank
 from ...models.declaration import Calculator, Predictors
 from ..serving.submission import Fields
 
 _PREDICTOR = re.compile(r"x([1-9]\d{0,5})?")
 
 
+def has_text(value: str) -> bool:
+    """Without the copy that `strip` would make of a million values."""
+    return bool(value) and not value.isspace()
+
+
 def is_filled(fields: Fields, name: str) -> bool:
-    return not is_blank(fields.getlist(name))
+    return any(map(has_text, fields.getlist(name)))
 
 
 def predictor_lists(fields: Fields) -> dict[str, int]:

@@ -58,8 +58,10 @@ def fixed_spec(name: str, symbol: str) -> FieldSpec:
 
 @cache
 def list_spec(calculator: str, name: str) -> FieldSpec:
+    declared = CALCULATORS[calculator]
+    meaning = f"{declared.axis_labels[name]}." if name in declared.axis_labels else ""
     usual = "Type with commas, or paste a column." if name in ("x", "x1") else ""
-    hint = CALCULATORS[calculator].hints.get(name, usual)
+    hint = declared.hints.get(name, f"{meaning} {usual}".strip())
     label = f"{subscripted(name)} values"
     return looking(replace(FIELDS["x_error"], name=name, label=label, hint=hint), rows=3)
 
@@ -88,10 +90,10 @@ def standing_specs(name: str) -> dict[str, FieldSpec]:
 
 
 def _models_spec(spec: FieldSpec) -> FieldSpec:
-    choices, members = {"all": "All models"}, set()
+    choices, members = {"all": "All models"}, set[str]()
     for family in COMPARABLE:
         curves = {model.name: model.title for model in family.members}
         choices |= {family.name: family.title, **curves}
         members.update(curves)
     hint = "With none ticked, nine common curves."
-    return ticks(replace(spec, hint=hint), choices, indented=members)
+    return ticks(replace(spec, label="Models to compare", hint=hint), choices, indented=members)

@@ -10,7 +10,7 @@ from functools import cache
 from markupsafe import Markup
 
 from ...models.catalogue import FAMILIES
-from ...models.declaration import Calculator, Family
+from ...models.declaration import Calculator, Family, Model
 from ..forms.files import as_carried
 from ..rendering import macro, render
 from ..serving.job import Job, Reply
@@ -105,7 +105,16 @@ def _words(text: str) -> list[str]:
 def _vocabularies() -> dict[str, frozenset[str]]:
     def texts(family: Family, calculator: Calculator) -> list[str]:
         methods = [method.label for method in calculator.methods]
-        return [*_names(calculator), calculator.purpose, family.title, family.name, *methods]
+        derived = calculator.derived if isinstance(calculator, Model) else ()
+        quoted = [f"{each.name.replace('_', ' ')} {each.symbol}" for each in derived]
+        return [
+            *_names(calculator),
+            calculator.purpose,
+            family.title,
+            family.name,
+            *methods,
+            *quoted,
+        ]
 
     return {each.name: frozenset(_words(" ".join(texts(home, each)))) for home, each in _members()}
 

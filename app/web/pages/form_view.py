@@ -66,14 +66,10 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
     specs = controls_for(situation)
     specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
 
-    grid = outcome.table and grid_view(
-        calculator,
-        outcome.table,
-        outcome.choices,
-        situation.dataset,
-        fields.get("first_column", ""),
-        limits,
-    )
+    grid = None
+    if table := outcome.table:
+        start = fields.get("first_column", "")
+        grid = grid_view(calculator, table, outcome.choices, situation.dataset, start, limits)
     roles = grid.roles if grid else {}
     memory = remembered(draft, outcome, roles, _checksum(calculator, specs), limits)
     parts = _part_specs(memory, outcome)

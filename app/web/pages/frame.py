@@ -6,7 +6,7 @@ from functools import cache
 from markupsafe import Markup
 
 from ...models.catalogue import CALCULATORS, FAMILIES
-from ...models.declaration import Model
+from ...models.declaration import Derived, Model, Parameter
 from ..rendering import macro
 
 _FAMILIES_IN_EVERY_MENU = 4
@@ -32,7 +32,10 @@ def frame_of(name: str) -> Frame:
         if place < _FAMILIES_IN_EVERY_MENU or any(each.name == name for each in family.members)
     ]
     model = calculator if isinstance(calculator, Model) else None
-    quantities = [*calculator.parameters, *(model.derived if model else ())]
+    quantities: list[Parameter | Derived] = [
+        *calculator.parameters,
+        *(model.derived if model else ()),
+    ]
     return Frame(
         name,
         calculator.title,

@@ -22,6 +22,13 @@ class DataBox:
     text: str
     closing: Markup
 
+    @property
+    def escaped_text(self) -> str:
+        """A textarea needs only & and < escaped."""
+        if "&" in self.text or "<" in self.text:
+            return self.text.replace("&", "&amp;").replace("<", "&lt;")
+        return self.text
+
 
 @dataclass(frozen=True)
 class Fold:

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import msgspec
-from werkzeug.datastructures import MultiDict
 
 from ...analysis.choosing import choices_of, choose
 from ...analysis.data import open_source
@@ -67,7 +66,7 @@ def open_alone(calculator: Calculator, draft: Draft, limits: Limits) -> Outcome:
         }
         fields = request_fields(calculator, draft)[0]
         with suppress(InputError):
-            own = MultiDict({name: fields.getlist(name) for name in names})
+            own = Fields({name: fields.getlist(name) for name in names})
             request = _decoded(calculator, draft, own, limits)
             return Outcome(_opened(request, draft, limits), request=request)
     return Outcome()
