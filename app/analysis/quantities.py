@@ -1,24 +1,37 @@
 """The quantities to derive from a fit: those that its model declares, then the user's."""
 
+import unicodedata
 from functools import lru_cache
 
 from ..fitting.fit import Fit
 from ..formula.algebra import substitute
 from ..formula.expression import Expression, Symbol
+from ..formula.names import closest
 from ..formula.parser import parse_over
 from ..formula.statements import parse_derived
 from ..inference.derived import Quantity, must_be_positive
 from ..inference.significance import Bounds
 from ..models.declaration import Derived, Model
+from .data import Data
+
+Aliases = tuple[tuple[str, str], ...]
+"""What the page calls something, and its name."""
 
 
-def quantities_of(model: Model, fit: Fit, typed: str, bounds: Bounds) -> tuple[Quantity, ...]:
+def quantities_of(model: Model, data: Data, fit: Fit, bounds: Bounds) -> tuple[Quantity, ...]:
     parameters = tuple(parameter.name for parameter in fit.parameters)
     declared = _declared(model.derived, parameters)
-    if not typed.strip():
+    if not data.request.derive.strip():
         return declared
     positive = frozenset(name for name, (low, _) in bounds.items() if low >= 0)
-    return _with_typed(declared, typed, parameters, positive)
+    # IC50 must do for every group, whichever way its own curve runs.
+    falling = model.worded_for()
+    aliases = (
+        *((label, name) for name, label in data.design.labels.items()),
+        *((each.symbol, each.name) for each in falling.parameters),
+        *((each.symbol, each.name) for each in falling.derived),
+    )
+    return _with_typed(declared, data.request.derive, parameters, aliases, positive)
 
 
 @lru_cache(maxsize=128)
@@ -33,17 +46,29 @@ def _declared(declared: tuple[Derived, ...], parameters: tuple[str, ...]) -> tup
     return tuple(quantities)
 
 
-@lru_cache(maxsize=1)  # Every group asks for the same.
+@lru_cache(maxsize=2)  # Every group asks for the same.
 def _with_typed(
-    declared: tuple[Quantity, ...], text: str, parameters: tuple[str, ...], positive: frozenset[str]
+    declared: tuple[Quantity, ...],
+    text: str,
+    parameters: tuple[str, ...],
+    aliases: Aliases,
+    positive: frozenset[str],
 ) -> tuple[Quantity, ...]:
     """A typed line may use a declared quantity, or take its name and so its place."""
-    defined = {line.partition("=")[0].strip() for line in text.replace(";", "\n").splitlines()}
-    kept = {each.name: each for each in declared if each.name not in defined}
-    meanings = {name: each.expression for name, each in kept.items()}
-    positive |= {name for name, each in kept.items() if each.is_positive}
+    lines = text.replace(";", "\n").splitlines()
+    defined = {line.partition("=")[0].strip() for line in lines if "=" in line}
+    kept = [each for each in declared if each.name not in defined]
+    meanings: dict[str, Expression] = {name: Symbol(name) for name in parameters}
+    meanings |= {each.name: each.expression for each in kept}
+    positives = {*positive, *(each.name for each in kept if each.is_positive)}
+    for alias, name in aliases:
+        is_word = unicodedata.normalize("NFKC", alias).replace(".", "_").isidentifier()
+        if is_word and name in meanings and not closest(alias, [*meanings, *defined]):
+            meanings[alias] = meanings[name]
+            if name in positives:
+                positives.add(alias)
     typed = [
-        Quantity(name, substitute(formula, meanings), name, "", must_be_positive(formula, positive))
-        for name, formula in parse_derived(text, [*parameters, *kept]).items()
+        Quantity(name, substitute(tree, meanings), name, "", must_be_positive(tree, positives))
+        for name, tree in parse_derived(text, meanings).items()
     ]
-    return (*kept.values(), *typed)
+    return (*kept, *typed)

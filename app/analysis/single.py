@@ -144,6 +144,8 @@ class SingleFit:
             *remarks.on_readings(self.inversions, self.unknowns, x, y),
             *remarks.on_derived(self.derived),
         ]
+        if self.questions.replicates.max() > 1 and not (self.inversions or self.calibration):
+            notes.append(remarks.REPLICATES_UNUSED)
         return sorted(notes, key=lambda note: note.level != "warning")
 
     def asked(
@@ -184,7 +186,7 @@ def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None =
     bounds, chosen = _bounds(model, data), data.request.standard_errors
     if chosen in ESTIMATORS and chosen != fit.covariance.estimator:
         fit = with_standard_errors(fit, ESTIMATORS[chosen], bounds)
-    quantities = quantities_of(model, fit, data.request.derive, bounds)
+    quantities = quantities_of(model, data, fit, bounds)
     # A scale is not bounded in the search, but zero is no more possible for it.
     scales = {each.name: (0.0, inf) for each in model.parameters if each.is_scale}
     result = SingleFit(model, data, with_sound_tests(fit, {**bounds, **scales}), quantities)

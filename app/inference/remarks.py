@@ -9,6 +9,10 @@ from .derived import DerivedQuantity
 from .inversion import Inversion
 from .unknowns import Unknown
 
+REPLICATES_UNUSED = Note(
+    "option_unused", "Replicates count the readings under “Find x from y”, and none were given."
+)
+
 
 def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
     statistics = fit.statistics
@@ -18,7 +22,7 @@ def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
             "With only as many points as parameters, the fit leaves no scatter to measure, so the "
             "standard error is undefined. Add a point to get it.",
         )
-    if statistics.about_mean == 0:
+    if statistics.about_mean == 0 and statistics.size > 1:
         yield Note("constant_response", f"Every {y} is the same, so r and R² are undefined.")
     elif statistics.r_squared < 0 and not isinstance(fit, RobustLine):
         yield Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")

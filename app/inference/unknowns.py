@@ -65,7 +65,7 @@ def _unknown(
 @np.errstate(all="ignore")
 def read_back(fit: Fit, design: Design) -> Sequence[Standard]:
     """Nothing where a reading could stand for two x, or there are too many x to be standards."""
-    if len(design.predictors) > 1 or not _is_monotone(fit):
+    if len(design.predictors) > 1 or design.columns[0].date_origin or not _is_monotone(fit):
         return ()
     (predictor,), readings = design.predictors, design.response.column.values
     if len(np.unique(predictor.column.values[: 2 * MOST_STANDARDS])) > MOST_STANDARDS:

@@ -20,6 +20,11 @@ def test_limits_follow_replicates_and_not_a_constant_error_bar(api, bars, replic
     assert limits == pytest.approx([3.3 * noise, 10 * noise, 2.131847 * noise * at_blank])
 
 
+def test_replicates_with_nothing_to_count_are_said_to_be_unused(api):
+    notes = api("michaelis-menten", **CURVE, replicates=2)["notes"]
+    assert "option_unused" in [note["code"] for note in notes]
+
+
 def test_weights_give_no_decision_limit(api):
     assert api("linear", **WIDE, weights="1/x2")["calibration"]["decision_limit"] is None
 

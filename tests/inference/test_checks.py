@@ -130,6 +130,13 @@ def test_the_sound_interval_stands_beside_the_usual(name, code, errors, quoted):
     assert warnings_of(chosen) == []
 
 
+@needs_shared_data
+@pytest.mark.parametrize("method", ["theil-sen", "huber"])
+def test_a_robust_trend_is_warned_of_autocorrelation(method):
+    (note,) = warnings_of(leastwise.fit("robust", SHARED_DATA / "real/huron.csv", method=method))
+    assert (note.code, note.remedies) == ("autocorrelation", ())
+
+
 @pytest.mark.parametrize("calculator", ["linear", "orthogonal"])
 def test_error_bars_far_too_small_are_shown_scaled(calculator):
     fields = {"x": "1,2,3,4,5,6", "y": "2.3,3.6,6.5,7.7,10.4,11.6", "y_error": 0.01}

@@ -69,6 +69,15 @@ def test_a_typed_quantity_may_replace_a_declared_one():
     assert result.derived["tau"].value == pytest.approx(60 / result.parameters["k"].value)
 
 
+def test_a_line_may_use_the_names_that_the_page_prints():
+    doses = {"x": [0.01, 0.1, 0.3, 1, 3, 10, 100], "y": [99, 91, 75, 52, 24, 10, 2]}
+    result = leastwise.fit("dose-response", **doses, derive="pIC50 = -log10(IC50)")
+    assert result.derived["pIC50"].low == pytest.approx(-np.log10(result.parameters["ec50"].high))
+    table = {"wt": EIGHT["x"], "hp": [3, 1, 4, 1, 5, 9, 2, 6], "mpg": EIGHT["y"]}
+    result = leastwise.fit("multiple", table, y_column="mpg", derive="q = 2*wt")
+    assert result.derived["q"].value == pytest.approx(2 * result.parameters["beta1"].value)
+
+
 def test_fixed_parameters_are_constants():
     result = leastwise.fit("linear", **EIGHT, fix_alpha=2, derive="q = alpha*beta\nr = 3*alpha")
     assert result.derived["q"].high == pytest.approx(2 * result.parameters["beta"].high)

@@ -11,6 +11,7 @@ from math import log
 import numpy as np
 
 from ...arrays import Floats
+from ...design.transforms import name_of
 from ...fitting.fit import Fit, LinearFit, LineFit
 from ...messages import Note
 from ..calibration import spans_decades
@@ -97,10 +98,11 @@ def _in_any_pattern(fit: Fit, survey: Survey, setting: Setting) -> Finding | Non
     if fit.sample.weighting and not fit.sample.weighting.is_even:
         given = "weights" if fit.sample.weighting.rule else "error bars"
         cause = f"The scatter does not follow the {given}"
+    elif names[guide] in [name_of(each) for each in setting.dataset.predictors if each.levels]:
+        cause = f"The scatter differs between the levels of {names[guide]}"
     else:
-        cause = (
-            f"The scatter {'grows' if _RISES[pattern] > 0 else 'shrinks'} as {names[guide]} rises"
-        )
+        change = "grows" if _RISES[pattern] > 0 else "shrinks"
+        cause = f"The scatter {change} as {names[guide]} rises"
     return _finding(fit, survey, setting, cause, float(evidence[best]))
 
 

@@ -10,7 +10,7 @@ from ...messages import InputError, Note, Remedy, listing
 from ..diagnostics import Diagnostics
 from ..goodness import chi_squared_test
 from ..significance import with_sound_tests
-from ..standard_errors import Errors, restated, with_standard_errors
+from ..standard_errors import HC3, Errors, restated, with_standard_errors
 from .collinearity import collinearity
 from .findings import Finding, Setting, SoundErrors
 from .rows import influence, outliers
@@ -31,15 +31,13 @@ class Verdict:
 
 @np.errstate(all="ignore")
 def check(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Verdict:
-    if isinstance(fit, RobustLine):
-        return Verdict()
     if isinstance(diagnostics.fit, LeastSquaresFit):
         finding = _finding(fit, diagnostics, setting)
     elif direct := _direct(fit):
-        # Least squares on the same data can show a slip or a bend, but not judge these errors.
         diagnostics = Diagnostics.of(direct)
-        finding = _best_account(diagnostics, setting)
-        finding = None if finding and finding.estimator else finding
+        finding = _borrowed(_best_account(diagnostics, setting), fit)
+        if isinstance(fit, RobustLine):
+            return _told(finding, fit, setting)
     else:
         return _error_bars(fit, setting)
     bars, pattern = _error_bars(fit, setting), _told(finding, fit, setting)
@@ -73,6 +71,16 @@ def _finding(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Finding | 
         return None
     remedies = (Remedy("Fit directly", {"method": direct.method}), *finding.note.remedies)
     return replace(finding, note=replace(finding.note, remedies=remedies))
+
+
+def _borrowed(finding: Finding | None, fit: Fit) -> Finding | None:
+    """What least squares finds in the same data, as far as it bears on another method."""
+    if finding is None or finding.estimator is HC3:
+        return None
+    if finding.estimator is None:
+        return None if isinstance(fit, RobustLine) else finding
+    message = f"{finding.note.message} Only least squares can allow for that, with AR(1) errors."
+    return Finding(replace(finding.note, message=message, remedies=()), finding.evidence)
 
 
 def _told(finding: Finding | None, fit: Fit, setting: Setting) -> Verdict:
