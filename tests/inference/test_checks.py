@@ -134,7 +134,7 @@ def test_the_sound_interval_stands_beside_the_usual(name, code, errors, quoted):
 @pytest.mark.parametrize("method", ["theil-sen", "huber"])
 def test_a_robust_trend_is_warned_of_autocorrelation(method):
     (note,) = warnings_of(leastwise.fit("robust", SHARED_DATA / "real/huron.csv", method=method))
-    assert (note.code, note.remedies) == ("autocorrelation", ())
+    assert (note.code, note.remedies) == ("autocorrelation", [])
 
 
 @pytest.mark.parametrize("calculator", ["linear", "orthogonal"])
