@@ -19,7 +19,7 @@ _REASONS = {
     "x_error": "only the orthogonal calculator allows for errors in both x and y",
     "predict_x": "open one of the models to predict from it",
     "predict_y": "finding x from y needs one model with one predictor",
-    "unknowns": "finding x from y needs one model with one predictor",
+    "unknowns": "that needs one model of y in one predictor",
     "method": "it has no choice of method",
     "group": "groups need one model with one predictor",
     "share": "it fits each group alone",

@@ -90,15 +90,13 @@ class Contrasts:
         column, common = self.own.index(name), len(self.shared)
         a, b = first * self._errors[0][:, column], other * self._errors[index][:, column]
         error = math.hypot(*(b[:common] - a[:common]), *a[common:], *b[common:])
-        return wald_estimate(name, value, error, self._distribution)
+        return wald_estimate(name, value, error, self._distribution(index, a, b))
 
     @cached_property
     def _errors(self) -> list[Floats]:
         """Each group's covariance factor for its own parameters, with the scatter of all."""
         factors = []
-        for fit, deviation in zip(
-            self.fits, self.pool.deviations(self.sse, self.freedom), strict=True
-        ):
+        for fit, deviation in zip(self.fits, self._deviations(), strict=True):
             covariance, estimates = fit.covariance, {each.name: each for each in fit.parameters}
             factor = np.full((len(covariance.parameter_factor), len(self.own)), np.nan)
             for column, name in enumerate(self.own):
@@ -109,7 +107,46 @@ class Contrasts:
             factors.append(deviation * factor)
         return factors
 
+    def _deviations(self) -> list[float]:
+        return self.pool.deviations(self.sse, self.freedom)
+
+    def _distribution(self, index: int, first: Floats, other: Floats) -> Distribution:
+        return self._pooled_distribution
+
     @cached_property
-    def _distribution(self) -> Distribution:
+    def _pooled_distribution(self) -> Distribution:
         freedom = math.inf if self.pool.known_variance else self.freedom
         return Distribution(freedom, self.fits[0].statistics.confidence)
+
+
+class UnpooledContrasts(Contrasts):
+    """Where each group's errors allow for unequal or dependent scatter, which F tests do not."""
+
+    def tests(self, joint: JointModel) -> GroupTests:
+        tests = {name: self._wald_test([name]) for name in self.own}
+        return GroupTests(self._wald_test(self.own), tests)
+
+    def _wald_test(self, names: Sequence[str]) -> FTest:
+        columns, count = [*map(self.own.index, names)], len(names) * (len(self.fits) - 1)
+        values = np.array([[fit.values[name] for name in names] for fit in self.fits])
+        freedom = sum(fit.covariance.distribution.degrees_of_freedom for fit in self.fits)
+        roots = np.array([np.linalg.qr(errors[:, columns], "r") for errors in self._errors])
+        df2 = round(min(freedom, self.freedom)) if freedom > 0 else 0
+        if not (np.abs(roots.diagonal(0, 1, 2)) > 0).all():
+            return FTest(math.nan, count, df2, math.nan)
+        # The common values that the groups' estimates lie nearest to, in units of their errors.
+        whiteners = np.linalg.inv(roots.mT)
+        gaps = np.matvec(whiteners, values - values[0]).ravel()
+        directions = np.linalg.qr(whiteners.reshape(-1, len(names)))[0]
+        misses = gaps - directions @ (gaps @ directions)
+        return FTest.of_extra_squares(Fraction(misses @ misses), count, Fraction(df2), df2, None)
+
+    def _deviations(self) -> list[float]:
+        return [fit.covariance.scale for fit in self.fits]
+
+    def _distribution(self, index: int, first: Floats, other: Floats) -> Distribution:
+        """With Welch and Satterthwaite's degrees of freedom."""
+        variances = np.array([first @ first, other @ other])
+        shares = variances / variances.sum()
+        own = [self.fits[i].covariance.distribution.degrees_of_freedom for i in (0, index)]
+        return Distribution(float(1 / (shares**2 / own).sum()), self.fits[0].statistics.confidence)

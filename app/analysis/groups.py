@@ -11,11 +11,12 @@ from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.statistics import rounded, square_root
 from ..formula.names import closest
-from ..messages import InputError, Note, counted, listing
+from ..inference.standard_errors import ESTIMATORS, with_standard_errors
+from ..messages import InputError, Note, Remedy, counted, listing
 from ..models.declaration import Model
 from ..solvers.joint.pooling import JointModel
 from .data import Data
-from .group_tests import Contrasts
+from .group_tests import Contrasts, UnpooledContrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled
 from .joining import as_member, by_least_squares, joint_model
 from .questions import read_request
@@ -23,6 +24,7 @@ from .single import SingleFit, put_to_use
 
 Outcomes = dict[str, Fit | InputError]
 
+_MOST_OFFERS = 3
 _OWN_ORIGINS = (
     "Each group measures x from an origin of its own, so their parameters cannot be compared or "
     "shared. Subtract one value from every x."
@@ -30,9 +32,8 @@ _OWN_ORIGINS = (
 _BY_DIRECT_FITS = Note(
     "tests_method", "Tests and differences are those of the direct least-squares fits."
 )
-_EQUAL_SCATTER = Note(
-    "tests_method",
-    "Tests and differences assume equal, independent scatter, whatever the standard errors.",
+_BY_WALD_TESTS = Note(
+    "tests_method", "Tests are Wald tests and, like the differences, use each group's own errors."
 )
 
 
@@ -42,6 +43,8 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
     parts, notes = data.by_group(), [*data.notes, *data.dataset.notes]
     outcomes = _fitted_alone(model, parts, data.options)
     shared = _shared_names(model, data, outcomes) if data.request.share else ()
+    if data.request.standard_errors in ESTIMATORS:
+        outcomes |= _without_residuals(outcomes)
     if shared:
         outcomes |= _fitted_with_help(model, data, parts, outcomes, shared)
     fits = _successes(outcomes)
@@ -58,7 +61,7 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
             for name, alone, together in members
         ]
         fits = dict(zip(fits, compared, strict=True))
-    contrasts = Contrasts(compared, shared, data.options.fixed)
+    contrasts = _contrasts(data, compared, shared)
     scales = [parameter.name for parameter in model.parameters if parameter.has_ratio]
     groups: dict[str, Group | FailedGroup] = {
         name: FailedGroup(name, parts[name], outcome.message)
@@ -80,6 +83,13 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         contrasts.tests(joint) if joint else GroupTests(),
         tuple(sorted(notes, key=lambda note: note.level != "warning")),
     )
+
+
+def _contrasts(data: Data, fits: list[Fit], shared: tuple[str, ...]) -> Contrasts:
+    if estimator := ESTIMATORS.get(data.request.standard_errors):
+        fits = [with_standard_errors(fit, estimator, {}) for fit in fits]
+        return UnpooledContrasts(fits, shared, data.options.fixed)
+    return Contrasts(fits, shared, data.options.fixed)
 
 
 def _check_request(data: Data) -> None:
@@ -108,6 +118,13 @@ def _fitted_alone(model: Model, parts: Mapping[str, Data], options: Options) -> 
             outcomes[name] = refusal
     outcomes |= zip(samples, model.fit_each([*samples.values()], options), strict=True)
     return {name: outcomes[name] for name in parts}
+
+
+def _without_residuals(outcomes: Outcomes) -> Outcomes:
+    message = "These standard errors come from the residuals, and this group leaves none."
+    fits = _successes(outcomes)
+    exact = [name for name, fit in fits.items() if fit.statistics.degrees_of_freedom == 0]
+    return dict.fromkeys(exact, InputError("standard_errors", message))
 
 
 def _successes(outcomes: Outcomes) -> dict[str, Fit]:
@@ -170,7 +187,7 @@ def _joined(
     elif not data.request.share and any(a is not b for a, b in zip(compared, fits, strict=True)):
         notes.append(_BY_DIRECT_FITS)
     if joint and data.request.standard_errors != "usual":
-        notes.append(_EQUAL_SCATTER)
+        notes.append(_BY_WALD_TESTS)
     return compared, joint
 
 
@@ -187,3 +204,13 @@ def _pooled(groups: Contrasts) -> Pooled:
     sse, freedom = groups.pool.total([fit.statistics.sse for fit in groups.fits]), groups.freedom
     error = square_root(sse / freedom) if freedom > 0 else nan
     return Pooled(groups.pool.size, freedom, rounded(sse), error)
+
+
+def pooling_note(data: Data) -> list[Note]:
+    """For data fitted as one, though a column looks as if it sorts them into groups."""
+    columns = data.dataset.group_candidates[:_MOST_OFFERS]
+    if not columns or "group_column" not in data.calculator.takes or data.dataset.predictors[1:]:
+        return []
+    remedies = tuple(Remedy(f"Group by {name}", {"group_column": name}) for name in columns)
+    message = f"All rows were fitted together, whatever their {listing(columns)}."
+    return [Note("groups_pooled", message, remedies=remedies)]

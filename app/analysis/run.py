@@ -1,6 +1,7 @@
 """From a request to its result, for the page, the API and Python alike."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..models.declaration import Model
 from ..reading import Limits, Table
 from .data import Data, open_source, read_data
 from .grouped import GroupedFit
-from .groups import fit_groups
+from .groups import fit_groups, pooling_note
 from .ranking import Ranking, rank
 from .request import Request
 from .single import SingleFit, put_to_use
@@ -36,4 +37,6 @@ def fit_data(data: Data) -> Result:
         return fit_groups(model, data)
     if data.request.share:
         raise InputError("share", "Parameters are shared among groups. Choose what to group by.")
+    if notes := pooling_note(data):
+        data = replace(data, notes=tuple(dict.fromkeys([*data.notes, *notes])))
     return put_to_use(model, data, model.fit(data.sample(), data.options))

@@ -1,5 +1,6 @@
 """One fit's answer."""
 
+import io
 from collections.abc import Iterable, Iterator
 from functools import cache
 from math import nan
@@ -124,7 +125,11 @@ def sigma_keys(result: SingleFit) -> Keys:
 
 def row_keys(result: SingleFit) -> Keys:
     """Already as JSON, since a million rows would take seconds as objects."""
-    return {"rows": msgspec.Raw(row_frame(result).write_json())} if result.data.request.rows else {}
+    if not result.data.request.rows:
+        return {}
+    content = io.BytesIO()
+    row_frame(result).write_json(content)
+    return {"rows": msgspec.Raw(content.getvalue())}
 
 
 def reading_answer(dataset: Dataset) -> types.ReadingAnswer:

@@ -138,4 +138,4 @@ def require_defined(values: Floats, rows: Integers, label: str, field: str) -> N
     ):
         if unusable.any():
             message = f"{label} {fault} at {named_rows(rows[unusable])}."
-            raise InputError(field, f"{message} Exclude that, or change the expression.")
+            raise InputError(field, f"{message} Change the expression, or use Exclude rows.")

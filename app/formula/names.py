@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from ..messages import InputError, listing
@@ -22,6 +22,14 @@ def closest(typed: str, known: Collection[str]) -> str | None:
     wanted = _unstyled(typed)
     alike = [name for name in known if _unstyled(name) == wanted]
     return alike[0] if len(alike) == 1 else None
+
+
+def parameter_named(typed: str, names: Collection[str], symbols: Mapping[str, str]) -> str | None:
+    """By its name, or else by the symbol that is printed for it."""
+    named = symbols.get(closest(typed, symbols) or "")
+    if typed in symbols and typed not in names and named in names:
+        return named
+    return closest(typed, names) or (named if named in names else None)
 
 
 def without_unit(heading: str) -> str:

@@ -2,19 +2,21 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
+from types import MappingProxyType
 
 import numpy as np
 
 from ..messages import InputError, listing
 from .evaluation import value_of
 from .expression import Expression, Symbol
-from .names import closest
+from .names import parameter_named
 from .parser import parse_over
 from .structure import symbols
 
 MAX_DERIVED = 20
+_NONE: Mapping[str, str] = MappingProxyType({})
 
 _COMPARISON = re.compile(r"(<=?|>=?|=<|=>|≤|≥)")
 _NAME = re.compile(r"[^\W\d]\w*(?:\[.*\])?")
@@ -40,7 +42,9 @@ def parse_start(text: str, free: Collection[str]) -> dict[str, float]:
     return start
 
 
-def parse_bounds(text: str, free: Collection[str] | None = None) -> dict[str, tuple[float, float]]:
+def parse_bounds(
+    text: str, free: Collection[str] | None = None, printed: Mapping[str, str] = _NONE
+) -> dict[str, tuple[float, float]]:
     """Read "c >= 0, 0 < k < 5". An open side is infinite, and < means the same as <=."""
     bounds: dict[str, tuple[float, float]] = {}
     for entry in _entries(text, re.compile(r"[,;\n]|\band\b")):
@@ -50,7 +54,7 @@ def parse_bounds(text: str, free: Collection[str] | None = None) -> dict[str, tu
         if len(named) != 1 or not signs or (len(signs) > 1 and sides[1:-1] != named):
             message = f"“{entry[:40]}” is not a bound. Write them as c >= 0, 0 < k < 5."
             raise InputError("bounds", message)
-        name = named[0] if free is None else _parameter(named[0], free, "bounds")
+        name = named[0] if free is None else _parameter(named[0], free, "bounds", printed)
         low, high = bounds.get(name, (-math.inf, math.inf))
         for pair, sign in zip(pairwise(sides), signs, strict=True):
             smaller, larger = pair if "<" in sign or sign == "≤" else pair[::-1]
@@ -65,9 +69,14 @@ def parse_bounds(text: str, free: Collection[str] | None = None) -> dict[str, tu
     return bounds
 
 
-def parse_derived(text: str, parameters: Collection[str]) -> dict[str, Expression]:
+def parse_derived(
+    text: str, parameters: Collection[str], printed: Mapping[str, str] = _NONE
+) -> dict[str, Expression]:
     """Read lines such as "g = 4*pi^2/beta". A line may use those above it, or have no name."""
     names: dict[str, Expression] = {name: Symbol(name) for name in parameters}
+    for symbol, name in printed.items():
+        if name in parameters and parameter_named(symbol, parameters, {}) != name:
+            names.setdefault(symbol, Symbol(name))
     derived: dict[str, Expression] = {}
     lines = list(_entries(re.sub("#.*", "", text), re.compile("[;\n]")))
     if len(lines) > MAX_DERIVED:
@@ -96,8 +105,10 @@ def _is_name(text: str) -> bool:
     return bool(_NAME.fullmatch(text)) and text not in ("pi", "π") and not _INFINITY.fullmatch(text)
 
 
-def _parameter(typed: str, free: Collection[str], field: str) -> str:
-    if name := closest(typed.strip(), free):
+def _parameter(
+    typed: str, free: Collection[str], field: str, printed: Mapping[str, str] = _NONE
+) -> str:
+    if name := parameter_named(typed.strip(), free, printed):
         return name
     message = (
         f"{typed.strip()[:40]} is not one of the parameters to fit: {listing(list(free), 20)}."

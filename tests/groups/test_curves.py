@@ -106,6 +106,7 @@ def test_power_laws_are_compared_in_logarithms():
     assert fit.groups[1].differences["b"].standard_error == pytest.approx(apart.bse[3])
     group = leastwise.fit("power", x=x, y=y, group=codes, share="b", predict_x=10).groups[1]
     assert group.parameters["b"].high == pytest.approx(parallel.conf_int()[2, 1])
+    assert group.parameters["a"].low == pytest.approx(np.exp(parallel.conf_int()[1, 0]))
     wanted = np.exp(parallel.get_prediction([0, 1, np.log(10)]).conf_int(obs=True)[0])
     assert (group.predictions[0].low, group.predictions[0].high) == pytest.approx(wanted)
 

@@ -156,3 +156,28 @@ def test_a_slip_is_still_pointed_out_when_the_slope_is_shared():
 def test_groups_need_one_predictor():
     with pytest.raises(leastwise.InputError, match="one predictor"):
         grouped("formula", formula="a*x1 + b*x2", x2=SIGMA)
+
+
+def test_other_standard_errors_give_wald_tests():
+    fit, robust = grouped(standard_errors="hc3"), peer([]).get_robustcov_results("HC3")
+    equal = np.kron(np.eye(2), [[-1, 1, 0], [-1, 0, 1]])
+    for test, rows in [
+        (fit.group_tests.whole, equal),
+        (fit.group_tests.parameters["beta"], equal[2:]),
+    ]:
+        assert (test.f, test.p) == pytest.approx(
+            (robust.f_test(rows).fvalue, robust.f_test(rows).pvalue)
+        )
+    difference = fit.groups[1].differences["beta"]
+    assert difference.standard_error == pytest.approx(robust.t_test(equal[2]).sd.item())
+
+
+def test_pooled_groups_are_pointed_out_with_the_way_to_part_them():
+    table = {"Load": X, "Stretch": Y, "Metal": LABELS}
+    [note] = [n for n in leastwise.fit("linear", table).notes if n.code == "groups_pooled"]
+    assert len(leastwise.fit("linear", table, **note.remedies[0].fields).groups) == 3
+
+
+def test_a_group_with_no_residuals_stops_no_other():
+    fit = grouped(group=[*LABELS[:-2], "d", "d"], standard_errors="hc3")
+    assert (fit.n, "leaves none" in fit.groups[3].error) == (20, True)

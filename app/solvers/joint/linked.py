@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ...fitting.fit import Fit, LinearizedFit, Link
+import numpy as np
+
+from ...fitting.fit import Estimate, Fit, LinearizedFit, Link
 from ...fitting.options import Options
 from ...formula.algebra import ONE
 from ...formula.expression import Call, Equation, Expression, Operation
@@ -48,6 +50,15 @@ class JointLinked:
         pairs = zip(self._alone, self._joint.fits(shared), strict=True)
         return [self._on_own_scale(alone, joint) for alone, joint in pairs]
 
+    def _factor(self, joint: Fit) -> Estimate:
+        """In logarithms the first parameter is a factor, and its interval that of its logarithm."""
+        first = joint.parameters[0]
+        if self._alone[0].response_label != "ln y" or first.fixed:
+            return first
+        reach = joint.covariance.distribution.critical_value * first.standard_error / first.value
+        low, high = (first.value * np.exp([-reach, reach])).tolist()
+        return Estimate(first.name, first.value, first.standard_error, low, high)
+
     def _on_own_scale(self, alone: LinearizedFit, joint: Fit) -> Fit:
         curve, covariance = self._curve, joint.covariance
         assert alone.link
@@ -59,6 +70,7 @@ class JointLinked:
             LinkedFit,
             method=alone.method,
             sample=alone.sample,
+            parameters=(self._factor(joint), *joint.parameters[1:]),
             surface=surface,
             covariance=replace(covariance, surface_factor=covariance.parameter_factor[:, order]),
             equations=(equation,),
