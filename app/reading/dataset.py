@@ -43,6 +43,13 @@ class Column:
     """The cells were percentages, so 45% became 0.45."""
     is_in_minutes: bool = False
     """Times such as 1:30 were minutes and seconds."""
+    stem: str | None = None
+    """Where it joins several columns, what their headings share: "OD (nm)", or nothing."""
+
+    @property
+    def label(self) -> str:
+        """What to call it in a sentence or on an axis; empty if the data do not say."""
+        return self.heading if self.stem is None else self.stem
 
     @property
     def time_step(self) -> timedelta:

@@ -116,19 +116,38 @@ def read_unknowns(
     readings = [i for i in columns if not _NOT_A_READING.search(headings[i])] or list(columns)
     if not readings:
         raise InputError(field, "Give one sample a line: its name, and then its readings.")
-    rows = [np.flatnonzero(columns[index].kinds > MISSING) for index in readings]
-    pairs = zip(readings, rows, strict=True)
-    values = [on_scale_of(like, columns[index][filled], field, choices) for index, filled in pairs]
-
     names = [table.columns[name].at(row) if name is not None else "" for row in range(table.rows)]
     names = [each or f"Row {number}" for number, each in enumerate(names, 1)]
+    off_scale = _off_scale([columns[index] for index in readings], names, field)
+    is_kept = np.array([each not in off_scale for each in names])
+    rows = [np.flatnonzero((columns[index].kinds > MISSING) & is_kept) for index in readings]
+    pairs = zip(readings, rows, strict=True)
+    values = [on_scale_of(like, columns[index][filled], field, choices) for index, filled in pairs]
     folds = [1.0] * table.rows
     if dilution is not None:
         folds = _dilutions(table.columns[dilution], field, like, choices).tolist()
+    if not any(map(len, rows)):
+        raise InputError(field, "No sample has a reading that can be used.")
     found = _by_sample(names, folds, np.concatenate(rows), np.concatenate(values))
-    unread = [each for each in dict.fromkeys(names) if each not in found.names]
+    told = {*found.names, *off_scale}
+    unread = [each for each in dict.fromkeys(names) if each not in told]
     unused = [table.names.label(index) for index in columns if index not in readings]
-    return replace(found, notes=(*table.notes, *_notes(unread, unused)))
+    return replace(found, notes=(*table.notes, *_notes(off_scale, unread, unused)))
+
+
+def _off_scale(readings: Sequence[Cells], names: Sequence[str], field: str) -> dict[str, str]:
+    """The samples with a reading such as OVRFLW, whose other readings would bias their mean."""
+    found = {}
+    for cells in readings:
+        for row in np.flatnonzero(cells.kinds == TEXT):
+            if not re.fullmatch(_OFF_SCALE, text := cells.at(row)):
+                raise InputError(
+                    field,
+                    f"{quoted(text)}, a reading of {quoted(names[row])}, is not a number. Correct "
+                    "it, or leave the cell empty.",
+                )
+            found[names[row]] = text
+    return found
 
 
 def _by_sample(names: list[str], folds: list[float], rows: Integers, values: Floats) -> Unknowns:
@@ -171,8 +190,15 @@ def _dilutions(cells: Cells, field: str, like: Column, choices: Choices) -> Floa
     return dilutions
 
 
-def _notes(unread: Sequence[str], unused: Sequence[str]) -> list[Note]:
+def _notes(off_scale: dict[str, str], unread: Sequence[str], unused: Sequence[str]) -> list[Note]:
     notes = []
+    if off_scale:
+        samples = listing([f"{name} ({quoted(text)})" for name, text in off_scale.items()], 12)
+        message = (
+            f"Left out, with a reading off the scale: {samples}. Measure them again, or empty "
+            "that cell to use the other readings."
+        )
+        notes.append(Note("off_scale", message, "warning"))
     if unread:
         notes.append(Note("rows_skipped", f"Unknowns with no reading: {listing(unread)}."))
     if unused:

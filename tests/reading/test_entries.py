@@ -143,11 +143,18 @@ def test_unknowns(entry, names, dilutions):
 @pytest.mark.parametrize(
     ("entry", "word"),
     [
-        ("A,1,OVER\nB,2,3", "OVER"),
-        ("name,a,b\nA,1,OVER", "OVER"),
+        ("A,1,1o\nB,2,3", "“1o”, a reading of “A”"),
+        ("name,a,b\nA,1,OVER", "No sample"),
         ("name,a,dilution\nA,1,0", "dilution"),
         ("A\nB", "numbers"),
     ],
 )
 def test_unknowns_that_are_refused(entry, word):
     assert_refused(lambda: read_unknowns(entry, like("1\n2"), Choices()), "unknowns", word)
+
+
+def test_a_sample_off_the_scale_stops_no_other():
+    unknowns = read_unknowns("A,1,OVRFLW\nB,2,4\nC,5,5", like("1\n2"), Choices())
+    assert (unknowns.names, unknowns.means.tolist()) == (("B", "C"), [3, 5])
+    (note,) = unknowns.notes
+    assert (note.level, "A (“OVRFLW”)" in note.message) == ("warning", True)

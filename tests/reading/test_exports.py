@@ -108,6 +108,12 @@ EXPORTS = {
         ["t", "v"],
     ),
     "a path that looks like LaTeX": (f"File,R&D \\\\lab\\a.csv\nt,v\n{CSV}", ["t", "v"]),
+    "a row of units, none known": (
+        f"Speed,Drag\nknots,lbf\n{CSV}",
+        ["Speed (knots)", "Drag (lbf)"],
+    ),
+    "unknown units in cells": ("t,v,w\n" + rows("{}kn,{} lbf,{}", Y), ["t", "v"]),
+    "two declared codes": (f"# no data: -9.99 or -99.99\nt,v\n{CSV}5,-99.99\n6,-9.99", ["t", "v"]),
     "halves": ("t,v,t,v\n1,2.1,3,6.2\n2,3.9,4,8.1\n", ["t", "v"]),
     "uneven thirds, set apart": ("t,v,,t,v,,t,v\n1,2.1,,3,6.2,,4,8.1\n2,3.9\n", ["t", "v"]),
     "rows under a title": ("Trial 7\n\nt,1,2,3,4\nv,2.1,3.9,6.2,8.1\n", ["t", "v"]),

@@ -89,6 +89,8 @@ def test_replicate_columns_make_one_group(header):
         ("S,WT rep A,WT rep B,KO rep A", (2, 3)),
         (",WT,,KO\nS,Rep 1,Rep 2,Rep 1", (2, 3)),
         ("Rep 1,Rep 2,Rep 3,S", (1, 2, 3)),
+        ("S,Rate 1 (1/s),Rate 2 (1/s),pH", (2, 3)),
+        ("S,Absorbance,,Blank\n,1,2,", (2, 3)),
         ("S,A260,A280,A320", (2,)),
         ("S,Day 1,Day 2,Day 3", (2,)),
         ("x1,y1,x2,y2", (2,)),
@@ -107,6 +109,11 @@ def test_one_replicate_is_excluded(exclude, excluded):
     dataset = from_table(REPLICATES, exclude=exclude)
     assert dataset.response.excluded_values.tolist() == excluded
     assert len(dataset.rows) == 9 - len(excluded)
+
+
+def test_replicates_in_rows():
+    dataset = from_table("S,1,2,3\nAbs 1,11,21,31\nAbs 2,12,22,32\nAbs 3,13,23,33")
+    assert numbers(dataset) == numbers(from_table(REPLICATES))
 
 
 def test_a_reading_is_named_so_that_it_can_be_excluded():
@@ -176,3 +183,21 @@ def test_exported_groups_and_categories_read_back():
         ("cyl", ("4", "8")),
     ]
     assert dataset.extras["hp"].values.tolist() == [9, 7]
+
+
+@pytest.mark.parametrize(
+    ("header", "label"),
+    [
+        ("OD 1 (nm),OD 2 (nm)", "OD (nm)"),
+        ("Rep 1,Rep 2", ""),
+        ("Trial 1 (s),Trial 2 (s)", ""),
+        ("WT rep 1,WT rep 2", "WT"),
+        ("Stress steel [MPa],Stress brass [MPa]", "Stress (MPa)"),
+        ("Steel,Brass", ""),
+        ("Sample 1,Sample 2", ""),
+        ("Abs,Abs", "Abs"),
+    ],
+)
+def test_joined_columns_are_called_by_what_their_headings_share(header, label):
+    dataset = from_table(f"x,{header}\n1,2,3\n2,4,5", y_columns=("#2", "#3"))
+    assert (dataset.response.label, dataset.predictors[0].label) == (label, "x")

@@ -231,6 +231,7 @@ def test_columns_that_are_refused(cells, words):
         ("t (mm:ss)", "59:30|75:00", 930),
         ("t (min)", "0:30|1:00", 30),
         ("t", "0:30.5|1:00.0", 29.5),
+        ("t", "0:30,5|1:00,0", 29.5),
         ("t (hh:mm)", "0:30|1:00", 1800),
         ("t (hh:mm:ss)", "23:00:00|25:00:00", 7200),
     ],
@@ -254,6 +255,7 @@ def test_a_point_that_may_mark_thousands():
     assert_refused(lambda: from_table(text), "decimal", "1.050", "1050")
     assert numbers(from_table(text, decimal="comma"))[1][-1] == 1050
     assert numbers(from_table(text.replace(";", ",")))[1][-1] == 1.05
+    assert_refused(lambda: from_table("15.01.2024;1.050\n14.02.2024;1.150"), "decimal", "1.050")
     assert column("100", "33.333", "11.111").values[1] == 33.333
 
 
@@ -264,6 +266,9 @@ def test_codes_for_missing_values():
     assert column(*cells, missing="none").values[1] == -999
     assert column(*cells, exclude="2").values.tolist() == [5.1, 5.9, 6.6]
     assert column("1", "BDL", "2", missing="bdl").values.tolist() == [1, 2]
+    assert_refused(lambda: column("20", "-99", "600", "90", "300"), "missing", "-99")
+    (warning,) = from_lists("1 2 3", "0.2 9999 0.6").notes
+    assert (warning.code, warning.level, warning.rows) == ("missing_code", "warning", (2,))
     assert column("-60", "-99", "-85").values[1] == -99
 
 

@@ -15,7 +15,7 @@ from ..values.column import Values, read_column
 from ..values.conventions import Conventions
 from ..values.labels import in_level_order, in_order_met
 from ..values.source import Source
-from ..values.words import marked_as_replicate
+from ..values.words import marked_as_replicate, shared_stem
 from .error_bars import in_units_of
 from .notes import reading_notes
 from .readings import Readings, choose_readings
@@ -124,6 +124,7 @@ def _column(role: str, group: Sequence[Values], readings: Readings, choices: Cho
         unit=first.any_unit,
         is_percent=first.is_percent,
         is_in_minutes=first.is_in_minutes,
+        stem=shared_stem([source.heading for source in sources]) if len(sources) > 1 else None,
     )
 
 

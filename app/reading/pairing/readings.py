@@ -10,6 +10,7 @@ from ...messages import InputError, Note, counted, listing, named_rows
 from ..exclusions import excluded_readings
 from ..values.column import Values
 from ..values.faults import refuse_faults
+from ..values.missing import question_codes
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def choose_readings(
     excluded = excluded_readings(exclude, size, width, rows_below)
     whole_rows: Mask = np.asarray(excluded.all(axis=1))
     used, skipped, lacking = ~excluded, np.zeros(size, bool), []
+    notes: list[Note] = []
     for group in read.values():
         for place, values in enumerate(group):
             if values.is_clean:
@@ -64,6 +66,8 @@ def choose_readings(
             is_shared = len(group) == 1
             left_out = whole_rows if is_shared else excluded[:, place]
             refuse_faults(values, left_out)
+            if values.may_hide_codes:
+                notes += question_codes(values.source, np.where(left_out, np.nan, values.numbers))
             gaps = np.isnan(values.numbers) & ~left_out
             used[gaps, slice(None) if is_shared else place] = False
             skipped |= gaps
@@ -78,7 +82,6 @@ def choose_readings(
     rows_used, rows_excluded = int(used.any(axis=1).sum()), int(whole_rows.sum())
     singles = int(excluded.sum()) - width * rows_excluded
     summary = _summary(rows_used, size, names, rows_excluded, singles)
-    notes = []
     if lacking:
         rows = named_rows(np.flatnonzero(skipped) + 1)
         notes.append(Note("rows_skipped", f"Skipped, with no {names}: {rows}."))

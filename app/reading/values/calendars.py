@@ -91,7 +91,7 @@ def as_hours(source: Source) -> Cells | None:
     if not (is_headed or matches(sample.tidy(sample.kinds == DATED), LAP_TIME).any()):
         return None
     text = cells.tidy()
-    parts = text.str.extract_groups(r"^([0-9]{1,4}):([0-9]{2}(?:\.[0-9]+)?)$").struct.unnest()
+    parts = text.str.extract_groups(r"^([0-9]{1,4}):([0-9]{2}(?:[.,][0-9]+)?)$").struct.unnest()
     minutes = pl.col("1").cast(pl.Int64)
     clock = pl.format("{}:{}:{}", minutes // 60, (minutes % 60).cast(pl.String).str.zfill(2), "2")
     rewritten = parts.select(clock).to_series()

@@ -23,7 +23,7 @@ Kinds = NDArray[np.int8]
 UNSTORED = "=UNCALCULATED"
 """Stands in a sheet's text for a formula with no stored value."""
 PLUS_MINUS = r" ?(?:±|\+/?-|\\pm) ?"
-_ANY_UNIT = rf"(?: ?{UNIT}| [^\W\d_]{{1,12}}(?:/[^\s,;]{{1,12}})?)"
+_ANY_UNIT = rf"(?: ?{UNIT}|x|(?: [^\W\d_]|[^\W\d_]{{2}})[^\W\d_]{{0,11}}(?:/[^\s,;]{{1,12}})?)"
 _AMOUNT = rf"(?:{NUMBER}|{FRACTION})"
 _QUANTITY = (
     rf"{_AMOUNT}{_ANY_UNIT}?(?:{PLUS_MINUS}{_AMOUNT}{_ANY_UNIT}?)?"

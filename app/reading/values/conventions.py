@@ -1,5 +1,6 @@
 """Settle the decimal mark and the order of day and month, for a whole column at a time."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -111,11 +112,13 @@ class Conventions:
         return with_point, "auto"
 
     def refuse_thousands_point(self, source: Source, largest: float) -> None:
-        """Beside 950, 1.050 is hardly ever 1.05."""
-        cells = source.cells
-        if not (100 <= largest < 1000 and largest.is_integer() and cells.is_typed):
+        """Beside 950, or beside 15.01.2024 and semicolons, 1.050 may well be no 1.05."""
+        cells, has_semicolons = source.cells, source.separator.startswith(";")
+        is_possible = cells.is_typed and largest < 1000 and not source.separator.startswith(",")
+        if not is_possible or self.choices.decimal != "auto":
             return
-        if self.choices.decimal != "auto" or source.separator.startswith(","):
+        is_whole = largest.is_integer() and largest >= (10 if has_semicolons else 100)
+        if not (is_whole or (has_semicolons and self._has_dotted_dates)):
             return
         sample = cells[:_EVIDENCE_ROWS]
         rows = np.flatnonzero(sample.kinds >= STYLED)
@@ -126,13 +129,12 @@ class Conventions:
         # 100, 33.333, 11.111 lie closer together as they stand than as thousands.
         thousands = np.where(has_point, 1000 * sizes, sizes)
         is_closer = _spread(thousands) < _spread(sizes) / 10
-        if (is_closer or source.separator.startswith(";")) and self._mark_elsewhere != "point":
+        if (is_closer or has_semicolons) and self._mark_elsewhere != "point":
             row = int(has_point.argmax())
             raise InputError(
                 "decimal",
                 f"{source.place(int(rows[row]))} is {thousands[row]:.0f} if the decimal mark is a "
-                f"comma, as {largest:.0f} beside it suggests, or {sizes[row]:g} if it is a point. "
-                "Choose the decimal mark.",
+                f"comma, or {sizes[row]:g} if it is a point. Choose the decimal mark.",
             )
 
     def dates(self, cells: Cells, name: str) -> tuple[Moments, DateOrder]:
@@ -169,6 +171,11 @@ class Conventions:
     @cached_property
     def _samples(self) -> list[Cells]:
         return [column[:_EVIDENCE_ROWS] for column in self.columns]
+
+    @cached_property
+    def _has_dotted_dates(self) -> bool:
+        firsts = (cells.at(0) for cells in self.columns if cells.kinds[0] == DATED)
+        return any(re.match(r"\d\d?\.\d\d?\.", first) for first in firsts)
 
     @cached_property
     def _mark_elsewhere(self) -> DecimalMark | None:

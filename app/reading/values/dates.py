@@ -53,7 +53,7 @@ _CLOCK = (
 TIME = "(?i:" + re.sub(r"\?P<\w+>", "?:", _CLOCK) + ")"
 _TIME_OF_DAY = TIME.replace("[0-9]{1,4}", "[01]?[0-9]|2[0-4]")
 """Only without a date may the hours run past a day, as on a stopwatch."""
-LAP_TIME = r"[0-9]{1,4}:[0-9]{2}\.[0-9]{1,9}"
+LAP_TIME = r"[0-9]{1,4}:[0-9]{2}[.,][0-9]{1,9}"
 """Minutes and seconds, as only seconds have decimals."""
 DATE = rf"(?i:(?:{_WEEKDAY})?(?:{_CALENDAR})(?:(?:t|,? +| at ){_TIME_OF_DAY})?|{LAP_TIME}|{TIME})"
 YEAR_LAST = r"[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.].*"

@@ -8,7 +8,6 @@ from ...arrays import Mask
 from ...messages import InputError, counted
 from .cells import DATED, QUANTITY, TEXT, UNSTORED
 from .column import Values
-from .missing import refuse_undeclared_codes
 from .numbers import LARGEST
 
 
@@ -27,8 +26,6 @@ def refuse_faults(values: Values, excluded: Mask) -> None:
         elif count > 1:
             advice += f" {counted(count - 1, 'more cell')} there cannot be read either."
         raise InputError(source.field, f"{source.place(row)} {fault(values, row)}. {advice}")
-    if values.may_hide_codes:
-        refuse_undeclared_codes(source, np.where(excluded, np.nan, values.numbers))
 
 
 def unstored_formula(field: str, subject: str) -> InputError:

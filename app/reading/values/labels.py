@@ -26,7 +26,7 @@ def _are_names(cells: Cells, heading: str) -> bool:
     if LABELS_HEADING.fullmatch(heading) or 2 * cells.count(TEXT) >= cells.count(QUANTITY):
         return True
     sample = cells[:_SAMPLE_ROWS]
-    endings = {cell.split()[-1] for cell in sample.tidy(sample.kinds == QUANTITY)}
+    endings = {cell.lstrip("-+0123456789., ") for cell in sample.tidy(sample.kinds == QUANTITY)}
     return len({word.rstrip("s") for word in endings if word.isalpha() and not is_unit(word)}) > 1
 
 

@@ -19,16 +19,17 @@ _DECLARATION = re.compile(
     re.IGNORECASE,
 )
 _LIKELY_CODE = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}|-999\.25|-3276[78]|-8{3,}|-?9\.9\d*e\+3[67]")
-_FAR = 3
-"""Times the range of the other values."""
 _MOST_CODES = 20
 _SAMPLE_ROWS = 1000
 
 
 def declared_codes(lines: Iterable[str]) -> tuple[str, ...]:
     """The codes that lines such as "Missing: -999" name."""
-    found = (code for line in lines for code in _DECLARATION.finditer(line.replace("−", "-")))
-    return tuple(dict.fromkeys(code[1] or code[2] for code in found))
+    codes: list[str] = []
+    for line in (line.replace("−", "-") for line in lines):
+        if found := [code[1] or code[2] for code in _DECLARATION.finditer(line)]:
+            codes += found + re.findall(r"(?<![\w.])-9[9.]*9(?![\w.]\d|\d)", line)
+    return tuple(dict.fromkeys(codes))
 
 
 @dataclass(frozen=True)
@@ -86,18 +87,24 @@ def _is_likely_code(number: float) -> bool:
 
 def _is_far(code: float, numbers: Floats) -> bool:
     others = numbers[(numbers != code) & ~np.isnan(numbers)]
-    return len(others) < 2 or bool(np.abs(others - code).min() > _FAR * np.ptp(others))
+    if len(others) < 2 or (len(others) > 3 and code < 0 <= others.min()):
+        return True
+    return bool(np.abs(others - code).min() > (1 if code < 0 else 3) * np.ptp(others))
 
 
-def refuse_undeclared_codes(source: Source, numbers: Floats) -> None:
-    present = numbers[~np.isnan(numbers)]
+def question_codes(source: Source, numbers: Floats) -> list[Note]:
+    """Refuse a likely code. A lone 999 may as well be a wild reading, and only gets a warning."""
+    present, notes = numbers[~np.isnan(numbers)], []
     for code in filter(_is_likely_code, (present.min(initial=0), present.max(initial=0))):
         count = np.count_nonzero(present == code)
-        is_usual = code < 0 or code > 1e30 or count > 1  # A lone 999 may be a wild reading.
-        if is_usual and len(present) > count + 1 and _is_far(code, present):
-            raise InputError(
-                "missing",
-                f"{source.place(int(np.argmax(numbers == code)))} is far from the other values, "
-                f"and may be a code for a missing one. If so, enter {code:.10g} as the "
-                "missing-value code; if it was measured, enter “none”.",
+        if len(present) > count + 1 and _is_far(code, present):
+            row = int(np.argmax(numbers == code))
+            question = (
+                f"{source.place(row)} is far from the other values, and may be a code for a "
+                f"missing one. If so, enter {code:.10g} as the missing-value code; if it was "
+                "measured, enter “none”."
             )
+            if code < 0 or code > 1e30 or count > 1:
+                raise InputError("missing", question)
+            notes.append(Note("missing_code", question, "warning", (row + 1,)))
+    return notes

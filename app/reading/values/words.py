@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 _TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
 """What R and polars print where a unit would be."""
@@ -28,9 +28,15 @@ LABELS_HEADING = re.compile(
 _REPLICATE_MARK = re.compile(
     r"(?:^|[ _.,(-]+)(?:(?:rep(?:l|licate|eat|licat)?|trial|run|reading|measurement|versuch|messung"
     r"|essai|ensayo)[ _.#-]*(?:\d{1,3}|[ _][a-z])|(?:1st|2nd|3rd|\dth) (?:trial|run|reading))\)?"
-    r"(?![^\W_])|(?<=[^\W\d])[ _]r\d$|(?:(?<=^od)|(?<=^abs)|(?<=^absorbance)|(?<=^y))[ _#]?\d$",
+    r"(?![^\W_])|(?:^|(?<=[^\W\d])[ _])r[1-9]$",
     re.IGNORECASE,
 )
+_NUMBERED_READING = re.compile(
+    r"^(y|od|abs|absorbance|fluorescence|signal|response|rate|activity|area|value|result)"
+    r"[ _#]*\(?[1-9]\)?(?=$| [(\[])",
+    re.IGNORECASE,
+)
+"""Unlike Day 1 and Day 2, or A260 and A280, these measure one thing again."""
 _MOST_CHARACTERS = 200
 
 
@@ -57,7 +63,7 @@ def heading_of(text: str, unit: str = "") -> str:
     name = re.sub(r'^(\*\*|"|`)(.+)\1$', r"\2", name)
     if re.fullmatch(f"[-–1]?|{_TYPE}", unit):
         return name
-    return f"{name} {unit if unit[0] in '([' else f'({unit})'}".strip()
+    return f"{name} {unit if unit[0] in '([' else f'({unit})'}" if name else unit
 
 
 def without_unit(heading: str) -> str:
@@ -66,7 +72,21 @@ def without_unit(heading: str) -> str:
 
 def marked_as_replicate(heading: str, mark: str = "*") -> str:
     """With the mark in place of "Rep 2" or the like. pandas calls a second Abs "Abs.1"."""
-    return _REPLICATE_MARK.sub(mark, re.sub(r"(?<=[^\W\d]{2})\.\d$", "", heading))
+    heading = re.sub(r"(?<=[^\W\d]{2})\.\d$", "", heading)
+    return _REPLICATE_MARK.sub(mark, _NUMBERED_READING.sub(rf"\1{mark}", heading))
+
+
+def shared_stem(headings: Sequence[str]) -> str:
+    """Such as "OD (nm)" for "OD 1 (nm)" and "OD 2 (nm)"; empty if they share no name."""
+    bare = [marked_as_replicate(heading, "").strip(" _:-") for heading in headings]
+    units = {unit_in(heading) for heading in bare}
+    names = [(without_unit(each) if unit_in(each) else each).split() for each in bare]
+    places = zip(*names, strict=False)
+    name = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
+    if len({*map(tuple, names)}) > 1 and LABELS_HEADING.fullmatch(name):  # Sample 1, Sample 2.
+        return ""
+    unit = units.pop() if len(units) == 1 else ""
+    return heading_of(name.strip(" _:-,"), unit) if name else ""
 
 
 def folded(name: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from ...values.cells import is_value
+from ...values.cells import DATED, is_value, kind_of
 from ...values.dates import DATE
 
 SPACES = " "
@@ -113,7 +113,7 @@ def _has_padding_tabs(lines: list[str]) -> bool:
 def _score(lines: list[str], separator: str) -> float:
     """How well the separator gives rows of values, of one width, under as many headings."""
     rows = [cells_in(line, separator)[:_SAMPLE_CELLS] for line in lines]
-    values = [count_values(row) for row in rows]
+    values = [sum(kind_of(cell) >= DATED for cell in row) for row in rows]
     width = commonest(len(row) for row, count in zip(rows, values, strict=True) if count)
     score = 0.0
     for row, count in zip(rows, values, strict=True):
@@ -129,7 +129,7 @@ def _score(lines: list[str], separator: str) -> float:
 def _is_torn(cell: str) -> bool:
     """Whether a cell looks like several run together, or like the tail of 1 000."""
     cell = cell.strip()
-    return cell.startswith("000") or (bool(_TORN.search(cell)) and not is_value(cell))
+    return cell.startswith("000") or (bool(_TORN.search(cell)) and kind_of(cell) < DATED)
 
 
 def unbracketed(text: str) -> str:

@@ -9,7 +9,7 @@ from ....arrays import Mask
 from ...values.cells import BLANK, DATED, STYLED, TEXT
 from ...values.words import LABELS_HEADING, are_years, in_order, is_name
 from .grid import Grid
-from .headings import Header, are_units
+from .headings import Header, are_units, numbers_replicates
 
 _MOST_HEADING_ROWS = 3
 _SAMPLE_ROWS = 5000
@@ -43,7 +43,15 @@ def find_header(grid: Grid) -> Header:
     end = first + len(found)
     if end < start and any(below := grid.row(end)) and are_units(below, [""] * grid.width):
         found.append(below)  # Units such as %, - and 1 do not look like words.
+    elif end < grid.height and _is_spanned(found[-1], below := grid.row(end)):
+        found.append(below)
     return Header(first, first + len(found), tuple(found))
+
+
+def _is_spanned(names: list[str], below: list[str]) -> bool:
+    """Whether one heading stands over the columns that the next row numbers 1, 2, …"""
+    second = below.index("2") if "2" in below else 0
+    return numbers_replicates(below) and names[second] in ("", names[second - 1])
 
 
 def _first_typical(grid: Grid) -> int:

@@ -10,6 +10,9 @@ from ...values.words import heading_of, is_unit
 _FORMAT = re.compile(r"\d{0,3}[sndSND]|[FIAE]\d+(?:\.\d+)?|%[\d.]*[a-z]|Smp|Avg|Tot|Max|Min|Std|")
 """The rows of USGS files, Fortran and data loggers that say how each column is stored."""
 _SURELY_UNIT = re.compile(r"(?!(?:day|week|month|year|hour|count|unit|in)$)\S.+|[%°]")
+_COMMON_NAME = re.compile(
+    r"(?i)time|date|day|year|dose|conc|signal|value|temp|mass|ch\d|[xy]\d|.*_"
+)
 _UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{0,8}")
 
 
@@ -45,6 +48,9 @@ class Header:
 
     def _without_formats(self) -> list[list[str]]:
         rows = list(self.rows)
+        if len(rows) > 1 and numbers_replicates(rows[-1]):
+            pairs = zip(rows[-2], _filled_across(rows[-2]), rows.pop(), strict=True)
+            rows[-1] = [spread if number else name for name, spread, number in pairs]
         while len(rows) > 1 and all(map(_FORMAT.fullmatch, rows[-1])):
             if all(len(cell) < 2 for cell in rows[-1]):  # s and N are units.
                 break
@@ -88,6 +94,13 @@ def _filled_across(cells: list[str]) -> list[str]:
     return filled
 
 
+def numbers_replicates(cells: list[str]) -> bool:
+    """Whether the row is the 1, 2, 3 beneath a heading that spans its replicates."""
+    numbers = [int(cell) if cell.isdecimal() and len(cell) < 3 else -9 for cell in cells if cell]
+    counts_on = all(later in (1, earlier + 1) for earlier, later in pairwise(numbers))
+    return not cells[0] and numbers[:2] == [1, 2] and counts_on
+
+
 def _repeats_whole(names: list[str]) -> bool:
     """As in x, y, x, y, where the row above holds the titles of runs."""
     return min(Counter(filter(None, names)).values()) > 1
@@ -107,4 +120,10 @@ def are_units(cells: list[str], above: list[str]) -> bool:
     is_shared = len(set(filled)) < len(filled) and not _repeats_whole(cells[:1] + filled)
     is_one = len(set(filled)) == 1 < len(filled)
     is_likely = any(map(_SURELY_UNIT.fullmatch, known)) or any(map(_UNIT_SIGN.fullmatch, filled))
+    is_likely |= all(name[0].isupper() for name in named) and all(map(_may_be_unit, filled))
     return is_shared or is_one or (is_likely and all(len(cell) <= 14 for cell in filled))
+
+
+def _may_be_unit(cell: str) -> bool:
+    """Such as knots or PSU, but neither a name nor a symbol."""
+    return len(cell) > 1 and " " not in cell and not (cell.istitle() or _COMMON_NAME.match(cell))

@@ -11,7 +11,7 @@ from ....messages import InputError
 from ...choices import Choices
 from ...text import MOST_COLUMNS
 from ...values.cells import BLANK, DATED, QUANTITY
-from ...values.words import are_years, folded, in_order, is_name, without_unit
+from ...values.words import are_years, folded, in_order, is_name, marked_as_replicate, without_unit
 from ..columns.names import Names
 from .grid import Grid
 from .heading_rows import find_header
@@ -149,8 +149,13 @@ def _lies_in_rows(grid: Grid, data: Integers) -> bool:
     numbers = grid.plain(grid.numeric & grid.is_value[:, first], first).tolist()
     if _AXIS_NAME.fullmatch(label) and width >= len(data):
         return True
-    if _SWEEP_NAME.fullmatch(label) and label != second and width > 2 and in_order(numbers):
+    is_sweep = _SWEEP_NAME.fullmatch(label) or _are_replicates(second, label)
+    if is_sweep and label != second and width > 2 and in_order(numbers):
         return True
     return (
         is_wide and len(data) <= _MOST_UNNAMED_SERIES and not (len(data) > 2 and are_years(numbers))
     )
+
+
+def _are_replicates(label: str, x_label: str) -> bool:
+    return marked_as_replicate(label) != label and marked_as_replicate(x_label) == x_label
