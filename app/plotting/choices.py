@@ -1,3 +1,66 @@
-"""What the request asks of a figure."""
+"""What the request asks of a figure: what it holds, and its axes."""
+
+from dataclasses import replace
+
+from ..analysis.data import Data
+from ..analysis.request import Request
+from ..messages import InputError
+from ..reading import Column, read_values
+from ..reporting.names import column_labels
+from .drawing.lettering import with_scripts
+from .drawing.scales import Axis, Calendar
 
 DEFAULT_DRAWN = ("band", "residuals", "excluded")
+
+
+def drawn(request: Request) -> frozenset[str]:
+    if "nothing" in request.draw and len(set(request.draw)) > 1:
+        raise InputError("draw", "Choose either “nothing” or some things to draw.")
+    return frozenset(request.draw or DEFAULT_DRAWN)
+
+
+def axes_of(data: Data) -> list[Axis]:
+    """For each predictor as it was fitted, and then for y, which alone has its limits yet."""
+    dataset, labels, request = data.as_fitted, column_labels(data), data.request
+    axes = [_axis(x, labels[x.field], "x", request.x_scale) for x in dataset.predictors]
+    y_axis = _axis(dataset.response, labels[dataset.response.field], "y", request.y_scale)
+    return [*axes, _limited(y_axis, "y", request.y_min, request.y_max)]
+
+
+def with_x_limits(axis: Axis, column: Column, data: Data) -> Axis:
+    """For the axis along the bottom, whose values are written like those of `column`."""
+    request = data.request
+    low = _limit(request.x_min, "x_min", column, data)
+    return _limited(axis, "x", low, _limit(request.x_max, "x_max", column, data))
+
+
+def _axis(column: Column, label: str, letter: str, scale: str) -> Axis:
+    is_log = scale == "log" and not column.levels
+    if is_log and ((lowest := column.values.min()) < 0 or not column.values.any()):
+        message = f"A logarithmic axis cannot show {column.field} = {lowest:g}. Choose Linear."
+        raise InputError(f"{letter}_scale", message)
+    origin = column.date_origin
+    calendar = Calendar(origin, column.time_step, column.is_time_of_day) if origin else None
+    return Axis(with_scripts(label), is_log, calendar, column.levels)
+
+
+def _limit(text: str, field: str, column: Column, data: Data) -> float | None:
+    if not text.strip():
+        return None
+    if column.levels:
+        raise InputError(field, "An axis of categories takes no limits.")
+    values = read_values(text, field, column, data.choices)
+    if len(values) != 1:
+        raise InputError(field, "Give one value.")
+    return float(values[0])
+
+
+def _limited(axis: Axis, letter: str, low: float | None, high: float | None) -> Axis:
+    if low is None and high is None:
+        return axis
+    if low is not None and high is not None and low >= high:
+        raise InputError(f"{letter}_max", f"The {letter} axis must end above its start.")
+    for field, end in ((f"{letter}_min", low), (f"{letter}_max", high)):
+        if axis.is_log and end is not None and end <= 0:
+            raise InputError(field, "The limits of a logarithmic axis must be above zero.")
+    return replace(axis, low=low, high=high)

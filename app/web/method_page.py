@@ -6,8 +6,8 @@ import numpy as np
 
 from ..fitting.options import Options
 from ..models.families.lines import EIGHT_POINTS
-from ..plotting import lessons
-from ..plotting.picture import draw
+from ..plotting.formats import for_page
+from ..plotting.pictures import lessons
 from ..solvers.exact.models import fit_line
 from .rendering import render
 
@@ -18,8 +18,8 @@ def method_page() -> bytes:
     fit = fit_line(lessons.sample_of(x, y), Options())
     return render(
         "method.html",
-        squares=draw(lessons.squares_picture(fit)),
-        bowl=draw(lessons.bowl_picture(fit)),
-        correlations=[*map(draw, lessons.correlation_pictures())],
-        linearizations=[*map(draw, lessons.linearization_pictures())],
+        squares=for_page(lessons.squares_picture(fit), lessons.LARGE),
+        bowl=for_page(lessons.bowl_picture(fit), lessons.LARGE),
+        correlations=[for_page(each, lessons.SMALL) for each in lessons.correlation_pictures()],
+        linearizations=[for_page(each, lessons.SMALL) for each in lessons.linearization_pictures()],
     )

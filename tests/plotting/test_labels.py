@@ -11,7 +11,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.plotting.lettering import font
+from leastwise.plotting.drawing.lettering import font
 from tests.pages import labels_in, plot_of
 from tests.samples import lists
 
@@ -37,18 +37,17 @@ PLOTS = {
 }
 
 
-def outline(text):
-    style = text.get("style")
-    size = float(re.search(r"font-size: ([\d.]+)", style)[1])
-    width = text_to_path.get_text_width_height_descent(text.text, font(size), False)[0]
-    left = -width * {"start": 0, "middle": 0.5, "end": 1}[re.search(r"anchor: (\w+)", style)[1]]
-    corners = [(left, 0), (left + width, 0), (left + width, -0.75 * size), (left, -0.75 * size)]
-    angle = float(re.search(r"rotate\((\S+)", text.get("transform"))[1])
+def outline(group):
+    text = group.find("{*}text")
+    words, size = "".join(text.itertext()), float(text.get("font-size"))
+    width = text_to_path.get_text_width_height_descent(words, font(size), False)[0]
+    left = -width * {"start": 0, "middle": 0.5, "end": 1}[text.get("text-anchor")]
+    base, cap = float(text.get("y")), float(text.get("y")) - 0.75 * size
+    corners = [(left, base), (left + width, base), (left + width, cap), (left, cap)]
+    x, y, angle, *_ = *map(float, re.findall(r"-?[\d.]+", group.get("transform"))), 0
     # The slight turn stops edges on one line from counting as crossing.
-    place = (
-        Affine2D().rotate_deg(angle + 0.01).translate(float(text.get("x")), float(text.get("y")))
-    )
-    return Path(place.transform([*corners, corners[0]]))
+    place = Affine2D().rotate_deg(angle + 0.01).translate(x, y)
+    return words, Path(place.transform([*corners, corners[0]]))
 
 
 @pytest.mark.parametrize("device", ["Laptop", "Mobile"])
@@ -58,7 +57,7 @@ def test_labels_are_whole_and_apart(client, case, device):
     page = client.post(f"/{name}", json=fields, headers={"User-Agent": device}).text
     svg = ElementTree.fromstring(plot_of(page))
     size = np.array(svg.get("viewBox").split()[2:], float)
-    outlines = [(text.text, outline(text)) for text in svg.iterfind(".//{*}text")]
+    outlines = [outline(group) for group in svg.iterfind(".//{*}text/..")]
     assert len(outlines) > 8
     assert [
         text for text, box in outlines if (box.vertices < 0).any() or (box.vertices > size).any()

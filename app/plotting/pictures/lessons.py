@@ -2,23 +2,24 @@
 
 import numpy as np
 
-from ..arrays import Floats, Points
-from ..fitting.fit import (
-    Fit,
-    LinearizedFit,
-)
-from ..fitting.options import Options
-from ..fitting.sample import Sample
-from ..models.catalogue import CALCULATORS
-from ..models.declaration import Model
-from ..solvers.exact.models import fit_line
-from .canvas import Pen
-from .chart import Chart, Panel
-from .diagnostics import small_picture, transformed_picture
-from .marks import PENS, VERMILION, Mark
-from .picture import Picture
-from .scales import Axis
-from .solid import SurfaceChart
+from ...arrays import Floats, Points
+from ...fitting.fit import Fit, LinearizedFit
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...models.catalogue import CALCULATORS
+from ...models.declaration import Model
+from ...solvers.exact.models import fit_line
+from ..drawing.canvas import Pen
+from ..drawing.chart import Chart, Panel
+from ..drawing.marks import Mark
+from ..drawing.scales import Axis
+from ..drawing.sizes import Size
+from ..drawing.solid import SurfaceChart
+from ..drawing.styles import PENS, VERMILION
+from ..picture import Picture
+from .checks import dots, plain_picture, transformed_picture
+
+LARGE, SMALL = Size(400, 270, 12), Size(270, 150)
 
 
 def sample_of(x: Floats, y: Floats) -> Sample:
@@ -34,19 +35,20 @@ def _line(fit: Fit, pen: Pen = PENS[0], label: str = "") -> Mark:
 def squares_picture(fit: Fit) -> Picture:
     x, y = fit.sample.predictors[0], fit.sample.response
     axis, marks = Axis("x"), [_line(fit), Mark("points", x, y)]
-    plain = Chart(axis, [Panel(Axis("y"), marks, 290)]).laid_out(440)
-    across = (plain.x_scale.high - plain.x_scale.low) / (plain.right - plain.left)
-    up = (plain.y_scales[0].high - plain.y_scales[0].low) / 290
+    plain = Chart(axis, [Panel(Axis("y"), marks)]).laid_out(LARGE)
+    x_scale, y_scale = plain.bottom.scale, plain.sides[0].scale
+    across = (x_scale.high - x_scale.low) / (plain.right - plain.left)
+    up = (y_scale.high - y_scale.low) / plain.heights[0]
     # Each square stands on the side of its residual that the line leaves free.
     corners_x = x[:, None] - np.outer(fit.residuals * across / up, [0, 1, 1, 0, 0])
     corners_y = fit.fitted[:, None] + np.outer(fit.residuals, [0, 0, 1, 1, 0])
     squares = [
         Mark("area", corners_x, corners_y, Pen(VERMILION + "40"), "Squared residual", False),
-        Mark("strokes", corners_x, corners_y, Pen(VERMILION), sets_limits=False),
+        Mark("line", corners_x, corners_y, Pen(VERMILION), sets_limits=False),
     ]
-    chart = Chart(axis, [Panel(Axis("y"), squares + marks, 290)])
+    chart = Chart(axis, [Panel(Axis("y"), squares + marks)])
     description = "Eight points and their line, with a square drawn on each vertical residual."
-    return Picture([chart], description, width=440)
+    return Picture([chart], description)
 
 
 def bowl_picture(fit: Fit) -> Picture:
@@ -70,7 +72,7 @@ def bowl_picture(fit: Fit) -> Picture:
         azimuth=28,
     )
     description = "The sum of squares over intercept and slope: a long bowl with one lowest point."
-    return Picture([solid], description, width=480)
+    return Picture([solid], description)
 
 
 def correlation_pictures() -> list[Picture]:
@@ -80,8 +82,8 @@ def correlation_pictures() -> list[Picture]:
     pictures = []
     for r in (0.99, 0.9, 0.6, 0.2):
         fit = fit_line(sample_of(x, r * x + (1 - r * r) ** 0.5 * noise), Options())
-        marks = [_line(fit), Mark("points", x, fit.sample.response)]
-        pictures.append(small_picture(f"r = {fit.r:.2f}", "x", "y", marks))
+        marks = [_line(fit), dots(x, fit.sample.response)]
+        pictures.append(plain_picture("x", "y", marks, f"r = {fit.r:.2f}"))
     return pictures
 
 
@@ -100,6 +102,6 @@ def linearization_pictures() -> list[Picture]:
         Mark("points", substrate, rates),
     ]
     return [
-        transformed_picture("The reciprocals look straight", reciprocal),
-        small_picture("On the original axes", "S", "v", marks),
+        transformed_picture(reciprocal, "The reciprocals look straight"),
+        plain_picture("S", "v", marks, "On the original axes"),
     ]

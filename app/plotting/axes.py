@@ -1,0 +1,124 @@
+"""The main plot on a user's own matplotlib axes."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+import numpy as np
+from matplotlib import dates
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
+
+from ..analysis.run import Result
+from ..arrays import Floats
+from .drawing.canvas import PAPER
+from .drawing.chart import Chart
+from .drawing.legend import key_of
+from .drawing.lettering import printable, runs, with_scripts
+from .drawing.marks import CAP, Mark
+from .drawing.panels import x_scale_of, y_scale_of
+from .drawing.scales import Scale
+from .plots import on_one_plot
+
+
+@np.errstate(all="ignore")
+def draw_on_axes(result: Result, ax: Axes | None = None) -> Axes:
+    """Adds to what the axes hold, and widens their limits to suit."""
+    picture = on_one_plot(result)
+    chart = picture.parts[0]
+    assert isinstance(chart, Chart)
+    panel = chart.panels[0]
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(layout="constrained").add_subplot()
+    x_scale = x_scale_of(chart.x_axis, panel.marks, 0)
+    y_scale = y_scale_of(panel.y_axis, panel.marks, 0)
+    across = _fit_up(ax.xaxis, x_scale, ax.set_xscale)
+    up = _fit_up(ax.yaxis, y_scale, ax.set_yscale)
+    for mark in panel.marks:
+        if mark.kind != "room" and mark.x.size:
+            ax.add_artist(_artist(mark._replace(x=across(mark.x), y=up(mark.y))))
+
+    x_ends, y_ends = across(_ends(x_scale)), up(_ends(y_scale))
+    ax.update_datalim(np.column_stack([x_ends, y_ends]))
+    ax.autoscale_view()
+    for scale, ends, limit in ((x_scale, x_ends, ax.set_xlim), (y_scale, y_ends, ax.set_ylim)):
+        low, high = scale.axis.low, scale.axis.high
+        if low is not None or high is not None:
+            limit(None if low is None else ends[0], None if high is None else ends[1])
+    if picture.title:
+        ax.set_title(_as_text(with_scripts(picture.title)))
+    if key := key_of(panel.marks):
+        handles = [tuple(map(_artist, members)) for members in key.values()]
+        ax.legend(handles, [*map(_as_text, key)], frameon=False, fontsize="small")
+    return ax
+
+
+def _fit_up(
+    side: MatplotlibAxis, scale: Scale, set_scale: Callable[..., None]
+) -> Callable[[Floats], Floats]:
+    """Labels and scales it. Returns the way from values to its own units."""
+    axis = scale.axis
+    side.set_label_text(_as_text(axis.label))
+    if scale.zero is not None:
+        set_scale("symlog", linthresh=float(scale.values_at(np.array(0.15))), linscale=0.4)
+    elif axis.is_log:
+        set_scale("log")
+    if axis.levels:
+        side.set_ticks(range(len(axis.levels)), [*map(_as_text, axis.levels)])
+    start, step = 0.0, 1.0
+    if axis.calendar and not axis.is_log:
+        start, step = dates.date2num(axis.calendar.origin), axis.calendar.step / timedelta(days=1)
+        side.axis_date()
+        locator = dates.AutoDateLocator()
+        side.set_major_locator(locator)
+        shows_day = not axis.calendar.is_time_of_day
+        side.set_major_formatter(dates.ConciseDateFormatter(locator, show_offset=shows_day))
+    # What runs off the plot ends a little beyond it.
+    low, high = scale.values_at(np.array([-2.0, 3]))
+    low = low if scale.zero is None else 0
+    return lambda values: start + step * np.nan_to_num(values, nan=np.nan, posinf=high, neginf=low)
+
+
+def _ends(scale: Scale) -> Floats:
+    ends = scale.values_at(np.array([0.0, 1]))
+    return ends if scale.zero is None else np.array([0, ends[1]])
+
+
+def _artist(mark: Mark) -> Artist:
+    x, y = (_in_one_run(values) for values in np.broadcast_arrays(mark.x, mark.y))
+    colour, width, dashes = mark.pen
+    if mark.kind == "area":
+        corners = np.column_stack([x, y]) if x.size else np.zeros((3, 2))
+        return Polygon(corners, closed=False, facecolor=colour, linewidth=0)
+    line = Line2D(x, y, color=colour, linewidth=width, linestyle="-", marker="none")
+    if mark.kind == "points":
+        shape, radius, is_hollow = mark.marker
+        face = PAPER if is_hollow else colour
+        line.set(linestyle="none", marker=shape, markersize=1.7 * radius, markerfacecolor=face)
+    elif mark.kind == "bars":
+        is_level = mark.x.ndim == 2 and mark.x.shape[1] == 2
+        line.set(marker="|" if is_level else "_", markersize=2 * CAP)
+        if mark.x.ndim == 1:
+            line.set(linestyle="none", marker="|")
+    elif dashes:
+        line.set_dashes([length / width for length in dashes])
+    return line
+
+
+def _in_one_run(values: Floats) -> Floats:
+    """With NaN between its rows."""
+    if values.ndim == 1:
+        return values
+    return np.column_stack([values, np.full(len(values), np.nan)]).ravel()
+
+
+def _as_text(label: str) -> str:
+    """In which a dollar sign is itself, and only scripts are mathematics."""
+    return "".join(
+        rf"${'^' if rise > 0 else '_'}{{\text{{{run}}}}}$" if rise else run.replace("$", r"\$")
+        for run, rise in runs(printable(label))
+    )

@@ -1,0 +1,153 @@
+"""Drawing in a figure's own units, from the bottom left, on any of matplotlib's renderers.
+
+matplotlib's Axes spends over 10 ms on the artists of even a prepared plot, which is more than the
+rest of a request. Marks sent straight to the renderer take a tenth of that.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.colors import to_rgba
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from .lettering import LINE_SPACING, SCRIPT_SIZE, font, runs, text_width
+
+Alignment = Literal["left", "center", "right"]
+
+INK, MUTED, FRAME, GRID, PAPER = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
+
+
+class Pen(NamedTuple):
+    colour: str
+    width: float = 1.0
+    dashes: tuple[float, ...] | None = None
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+
+class Target(NamedTuple):
+    """A drawn reading that can be pointed at."""
+
+    x: float
+    y: float
+    exclusion: str
+    text: str
+    is_excluded: bool
+
+
+class Canvas:
+    def __init__(self, renderer: RendererBase, zoom: float, *, for_page: bool = False) -> None:
+        self.for_page = for_page
+        self.targets: list[Target] = []
+        self._renderer, self._zoom = renderer, zoom
+        self._pixels = float(np.asarray(renderer.points_to_pixels(zoom)))
+        self._to_pixels = Affine2D.from_values(self._pixels, 0, 0, self._pixels, 0, 0)
+        self._clip: Bbox | None = None
+
+    def clip_to(self, box: Box | None) -> None:
+        self._clip = None if box is None else Bbox(np.reshape(box, (2, 2)) * self._pixels)
+
+    def strokes(self, x: ArrayLike, y: ArrayLike, pen: Pen, *, is_round: bool = False) -> None:
+        """One line, or one for each row. NaN leaves a gap."""
+        context = self._context(pen)
+        if is_round:
+            context.set_capstyle("round")
+        self._renderer.draw_path(context, _path(x, y), self._to_pixels)
+
+    def fill(self, x: ArrayLike, y: ArrayLike, colour: str, edge: Pen | None = None) -> None:
+        """One polygon, or one for each row. NaN starts another."""
+        context = self._context(edge or Pen(colour, 0))
+        self._renderer.draw_path(context, _path(x, y), self._to_pixels, _rgba(colour))
+
+    def image(self, image: Image.Image, box: Box) -> None:
+        left, bottom, width, height = (
+            self._pixels * length for length in (box.left, box.bottom, box.width, box.height)
+        )
+        context = self._renderer.new_gc()
+        context.set_clip_rectangle(self._clip)
+        image = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        if self._renderer.option_scale_image():
+            stretch = Affine2D().scale(width, height)
+            self._renderer.draw_image(context, left, bottom, np.array(image), stretch)
+        else:
+            resized = image.resize((round(width), round(height)), Image.Resampling.NEAREST)
+            self._renderer.draw_image(context, left, bottom, np.array(resized))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        lines: Sequence[str],
+        size: float,
+        align: Alignment = "center",
+        colour: str = INK,
+        angle: float = 0,
+    ) -> None:
+        """A block of lines whose middle is level with (x, y)."""
+        renderer, context = self._renderer, self._renderer.new_gc()
+        context.set_foreground(_rgba(colour), isRGBA=True)
+        cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        for line, drop in zip(lines, baselines(len(lines), size), strict=True):
+            parts = [(run, rise, size * (SCRIPT_SIZE if rise else 1)) for run, rise in runs(line)]
+            widths = [text_width(run, own_size) for run, _, own_size in parts]
+            along = -sum(widths) * {"left": 0, "center": 0.5, "right": 1}[align]
+            for (run, rise, own_size), width in zip(parts, widths, strict=True):
+                up = rise * size - drop
+                start_x = self._pixels * (x + along * cosine - up * sine)
+                start_y = self._pixels * (y + along * sine + up * cosine)
+                if renderer.flipy():
+                    start_y = renderer.get_canvas_width_height()[1] - start_y
+                face = font(own_size * self._zoom)
+                renderer.draw_text(context, start_x, start_y, run, face, angle)
+                along += width
+
+    def _context(self, pen: Pen) -> GraphicsContextBase:
+        context = self._renderer.new_gc()
+        context.set_foreground(_rgba(pen.colour), isRGBA=True)
+        # Snapped to a pixel, a dot's two ends would meet, and it would vanish.
+        context.set_snap(False)
+        context.set_linewidth(pen.width * self._zoom)
+        context.set_clip_rectangle(self._clip)
+        if pen.dashes:
+            context.set_dashes(0, [length * self._zoom for length in pen.dashes])
+        return context
+
+
+def baselines(count: int, size: float) -> list[float]:
+    """How far each line of a block lies below its middle."""
+    return [size * (0.35 + LINE_SPACING * (line - (count - 1) / 2)) for line in range(count)]
+
+
+@cache
+def _rgba(colour: str) -> tuple[float, float, float, float]:
+    return to_rgba(colour)
+
+
+def _path(x: ArrayLike, y: ArrayLike) -> Path:
+    vertices = np.empty((*np.broadcast(x, y).shape, 2))
+    vertices[..., 0], vertices[..., 1] = x, y
+    codes = np.full(vertices.shape[:-1], Path.LINETO)
+    codes[..., 0] = Path.MOVETO
+    path = Path(vertices.reshape(-1, 2).round(2), codes.ravel())
+    path.should_simplify = False
+    return path

@@ -1,0 +1,163 @@
+"""Round values along a scale, and their labels."""
+
+import math
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import dates
+
+from ...arrays import Floats
+from ...typography import MINUS, times_ten_to
+from .lettering import text_width, widest, wrapped
+from .scales import Scale
+
+_FIRST_DAY, _LAST_DAY = datetime(2, 1, 1), datetime(9900, 1, 1)
+_SHORTEST_DATED_SPAN = timedelta(seconds=4)
+
+_Labelled = tuple[list[float], list[str]]
+
+
+class Ticks(NamedTuple):
+    shares: list[float]
+    """Of the way along the axis."""
+    labels: list[str]
+
+    def places(self, start: float, end: float) -> list[float]:
+        return [start + share * (end - start) for share in self.shares]
+
+
+def ticks_of(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
+    """As many as can be read along an axis of this width and height on the page."""
+    if scale.axis.levels:
+        return _level_ticks(scale, run, rise, lettering)
+    most = min(9, max(2, int(math.hypot(run / 50, rise / 30)) + 1))
+    fewest = Ticks([], [])
+    for values, labels in _candidates(scale, most):
+        shares = scale.place(np.array(values)).tolist()
+        gap = min((b - a for a, b in pairwise(shares)), default=math.inf)
+        if shares and (
+            gap * rise >= 1.1 * lettering or gap * run >= _width_needed(labels, lettering)
+        ):
+            return Ticks(shares, labels)
+        fewest = Ticks(shares[:1], labels[:1]) if shares else fewest
+    return fewest
+
+
+def _width_needed(labels: list[str], lettering: float) -> float:
+    """Between ticks, so that no two neighbours touch."""
+    widths = [text_width(label, lettering) for label in labels]
+    return max((a + b for a, b in pairwise(widths)), default=0) / 2 + 0.7 * lettering
+
+
+def label_of(scale: Scale) -> str:
+    """With the part of the date that the ticks leave out, or the unit where they are no dates."""
+    axis = scale.axis
+    if axis.calendar is None:
+        return axis.label
+    if (ends := _dated_ends(scale)) is None:
+        seconds = axis.calendar.step.total_seconds()
+        unit = {1: "seconds", 60: "minutes", 3600: "hours", 86400: "days"}.get(
+            int(seconds), "years"
+        )
+        start = axis.calendar.origin.isoformat(" ").removesuffix(" 00:00:00")
+        if axis.calendar.is_time_of_day:
+            start = axis.calendar.origin.time().isoformat()
+        return f"{axis.label} ({unit} from {start})"
+    span = ends[1] - ends[0]
+    if axis.calendar.is_time_of_day or span.days > 400:
+        return axis.label
+    style = "{0.year}" if span.days >= 6 else "{0.day} {0:%b} {0.year}"
+    names = map(style.format, [ends[0] + span / 22, ends[1] - span / 22])
+    return f"{axis.label} ({' to '.join(dict.fromkeys(names))})"
+
+
+def _candidates(scale: Scale, most: int) -> Iterator[_Labelled]:
+    ends = _dated_ends(scale)
+    for count in range(most, 0, -1):
+        if scale.axis.is_log:
+            yield _log_ticks(scale, count)
+        elif ends:
+            yield _date_ticks(scale, ends, count)
+        else:
+            yield _even_ticks(scale.low, scale.high, count)
+
+
+def _level_ticks(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
+    names = scale.axis.levels
+    needed = min(widest(list(names), lettering), 6 * lettering) + 6 if run else 1.1 * lettering
+    stride = math.ceil(len(names) * needed / (run or rise))
+    room = stride * run / len(names) - 6 if run else math.inf
+    shown = range(0, len(names), stride)
+    labels = ["".join(wrapped(names[index], lettering, room, 1)) for index in shown]
+    return Ticks([(index + 0.5) / len(names) for index in shown], labels)
+
+
+def _dated_ends(scale: Scale) -> tuple[datetime, datetime] | None:
+    if (calendar := scale.axis.calendar) is None or scale.axis.is_log:
+        return None
+    origin, step, _ = calendar
+    if not (_FIRST_DAY - origin) / step < scale.low < scale.high < (_LAST_DAY - origin) / step:
+        return None
+    first, last = origin + scale.low * step, origin + scale.high * step
+    return (first, last) if last - first > _SHORTEST_DATED_SPAN else None
+
+
+def _date_ticks(scale: Scale, ends: tuple[datetime, datetime], count: int) -> _Labelled:
+    locator = dates.AutoDateLocator(UTC, minticks=max(1, count // 2), maxticks=count + 2)
+    first, last = dates.date2num(ends)
+    days: Floats = np.asarray(locator.tick_values(*(end.replace(tzinfo=UTC) for end in ends)))
+    days = days[(days >= first) & (days <= last)]
+    values = scale.values_at((days - first) / (last - first)).tolist()
+    if scale.axis.calendar and scale.axis.calendar.is_time_of_day:
+        moments = dates.num2date(days, UTC)
+        style = "%H:%M:%S" if any(moment.second for moment in moments) else "%H:%M"
+        return values, [moment.strftime(style) for moment in moments]
+    formatter = dates.ConciseDateFormatter(locator, UTC, usetex=False)
+    formatter.formats[2:] = ["%d %b", "%H:%M", "%H:%M", "%H:%M:%S"]
+    formatter.zero_formats[2:] = ["%d %b", "%d %b", "%H:%M", "%H:%M:%S"]
+    return values, formatter.format_ticks(days.tolist()) if days.size else []
+
+
+def _log_ticks(scale: Scale, count: int) -> _Labelled:
+    low = scale.low + (scale.high - scale.low) * (scale.cut and scale.cut + 0.03)
+    span = scale.high - low
+    if span < 1:
+        values, labels = _even_ticks(10**low, 10**scale.high, count)
+    else:
+        stride = math.ceil(span / (count + 1))
+        decades = range(math.floor(low / stride) * stride, math.ceil(scale.high) + 1, stride)
+        leads = (1, 2, 5) if 3 * span <= count + 1 else (1,)
+        marks = [(a, k) for k in decades for a in leads if low <= k + math.log10(a) <= scale.high]
+        is_plain = all(-5 < power < 6 for _, power in marks)
+        values = [lead * 10.0**power for lead, power in marks]
+        labels = [
+            f"{value:g}" if is_plain else times_ten_to(str(lead), power).removeprefix("1×")
+            for value, (lead, power) in zip(values, marks, strict=True)
+        ]
+    return (values, labels) if scale.zero is None else ([0, *values], ["0", *labels])
+
+
+def _even_ticks(low: float, high: float, count: int) -> _Labelled:
+    """Multiples of 1, 2 or 5 times a power of ten: about `count` steps, and two ticks at least."""
+    rough = max((high - low) / count, 1e-306)
+    power = math.floor(math.log10(rough))
+    steps = [(lead, finest) for finest in (power + 1, power, power - 1) for lead in (5, 2, 1)]
+    for lead, finest in steps:
+        step = lead * 10.0**finest
+        multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        if step < 2.2 * rough and len(multiples) >= min(2, count):
+            break
+    values = [multiple * step for multiple in multiples]
+    largest = math.floor(math.log10(max(abs(low), abs(high))))
+    is_plain = -5 < largest < 7 or (0 < largest < 13 and largest - finest > 3)
+    common = 0 if is_plain else largest
+    labels = [
+        f"{value / 10.0**common:z.{max(0, common - finest)}f}".replace("-", MINUS)
+        for value in values
+    ]
+    if common:
+        labels = [times_ten_to(text, common) if text.strip("0.") else "0" for text in labels]
+    return values, labels

@@ -1,0 +1,1 @@
+"""What each plot of a result holds, as plain data."""

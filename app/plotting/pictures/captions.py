@@ -1,0 +1,33 @@
+"""Words on a picture and about it."""
+
+import math
+
+from ...analysis.single import SingleFit
+from ...fitting.fit import Fit
+from ...reporting.rounding import near_one
+from ...reporting.single.named import NamedFit
+from ..drawing.chart import Chart
+from ..drawing.legend import key_of
+from ..drawing.lettering import with_scripts
+
+
+def equation_of(result: SingleFit, name: str = "") -> str:
+    named = NamedFit(result)
+    equation = with_scripts(named.equation.in_names(named.variables))
+    text = ", ".join(filter(None, [equation, r_squared_of(result.fit)]))
+    return f"{name}: {text}" if name else text
+
+
+def r_squared_of(fit: Fit) -> str:
+    """With spaces that a line is not broken at."""
+    value = fit.statistics.r_squared
+    return f"R²\u00a0=\u00a0{near_one(value, 4).typeset}" if math.isfinite(value) else ""
+
+
+def described(chart: Chart, count: int) -> str:
+    """For those who cannot see it."""
+    main, *beneath = chart.panels
+    words = f"Plot of {main.y_axis.label} against {chart.x_axis.label} for {count:,} points."
+    if key := key_of(main.marks):
+        words += f" It shows: {', '.join(key)}."
+    return f"{words} The residuals are beneath." if beneath else words

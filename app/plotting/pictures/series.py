@@ -1,0 +1,178 @@
+"""The sets of readings that a result is drawn as, each with its own curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...analysis.data import Data
+from ...analysis.grouped import Group, GroupedFit
+from ...analysis.ranking import Ranking
+from ...analysis.run import Result
+from ...analysis.single import SingleFit
+from ...arrays import Floats, Integers, Points
+from ...models.declaration import Predictors
+from ...reading import Column, Dataset
+from ...reporting.names import column_names, original_name
+from ...reporting.numbers import cell
+from ...typography import MINUS
+from ..drawing.styles import PLAIN, STYLES, Style
+
+MOST_OVERLAID, MOST_PANELS = len(STYLES), 48
+
+
+@dataclass(frozen=True)
+class Level:
+    """One value of the predictor that is held, in a fit to two."""
+
+    held: int
+    values: Floats
+    """All that it has."""
+    index: int
+
+    def holds(self, column: Floats) -> Integers:
+        """Which of these values are nearer to this level than to any other."""
+        nearest = np.searchsorted((self.values[1:] + self.values[:-1]) / 2, column)
+        return np.flatnonzero(nearest == self.index)
+
+
+@dataclass(frozen=True)
+class Series:
+    data: Data
+    result: SingleFit | None
+    """None for a group that could not be fitted."""
+    name: str = ""
+    style: Style = PLAIN
+    level: Level | None = None
+
+    @property
+    def along(self) -> int:
+        """The predictor along the bottom."""
+        return 1 - self.level.held if self.level else 0
+
+    @cached_property
+    def plotted(self) -> Dataset:
+        return self._own(self.data.as_fitted)
+
+    @property
+    def x(self) -> Column:
+        return self.plotted.predictors[self.along]
+
+    @property
+    def y(self) -> Column:
+        return self.plotted.response
+
+    @property
+    def residuals(self) -> Floats:
+        assert self.result
+        residuals = self.result.fit.residuals
+        return residuals[self._chosen[0]] if self.level else residuals
+
+    def points_at(self, x: Floats) -> Points:
+        if self.level is None:
+            return [x]
+        points = [x, x]
+        points[self.level.held] = np.full(len(x), self.level.values[self.level.index])
+        return points
+
+    @cached_property
+    def tags(self) -> list[tuple[str, str]]:
+        """Of each reading used: what excludes it, and what to say of it."""
+        read = self._own(self.data.dataset)
+        return self._tags(read, [column.values for column in _columns(read)])
+
+    @property
+    def excluded_tags(self) -> list[tuple[str, str]]:
+        read = self._own(self.data.dataset)
+        values = [column.excluded_values for column in _columns(read)]
+        if (labels := read.replicates) is not None:
+            labels = replace(labels, codes=labels.excluded_codes)
+        return self._tags(replace(read, rows=read.excluded_rows, replicates=labels), values)
+
+    def _tags(self, read: Dataset, values: Sequence[Floats]) -> list[tuple[str, str]]:
+        told = [
+            [f"{name} = {value_name(value, column)}" for value in own.tolist()]
+            for column, own in zip(_columns(read), values, strict=True)
+            for name in [original_name(column)]
+        ]
+        return [
+            (read.exclusion(index), f"R{read.reading_name(index)[1:]}: {', '.join(cells)}")
+            for index, cells in enumerate(zip(*told, strict=True))
+        ]
+
+    @cached_property
+    def _chosen(self) -> tuple[Integers, Integers]:
+        assert self.level
+        column = self.data.as_fitted.predictors[self.level.held]
+        return self.level.holds(column.values), self.level.holds(column.excluded_values)
+
+    def _own(self, dataset: Dataset) -> Dataset:
+        return dataset.take(*self._chosen) if self.level else dataset
+
+
+def value_name(value: float, column: Column, digits: int = 12) -> str:
+    if column.levels and 0 <= value < len(column.levels):
+        return column.levels[int(value)]
+    return (
+        cell(value, column, 17) if column.date_origin else f"{value:.{digits}g}".replace("-", MINUS)
+    )
+
+
+def leading(result: SingleFit | Ranking) -> SingleFit:
+    if isinstance(result, Ranking):
+        return SingleFit(result.entries[0].model, result.data, result.entries[0].fit)
+    return result
+
+
+def series_of(result: Result) -> list[Series]:
+    """None where no one predictor can run along the bottom."""
+    if isinstance(result, GroupedFit):
+        every = [
+            Series(each.result.data, each.result, each.name)
+            if isinstance(each, Group)
+            else Series(each.data, None, each.name)
+            for each in result.groups
+        ]
+    elif len(result.data.as_fitted.predictors) == 1:
+        return [Series(result.data, leading(result))]
+    else:
+        every = _by_level(leading(result))
+    if len(every) > MOST_OVERLAID:
+        return every
+    return [replace(each, style=style) for each, style in zip(every, STYLES, strict=False)]
+
+
+def _by_level(result: SingleFit) -> list[Series]:
+    data, model = result.data, result.model
+    columns, request = data.as_fitted.predictors, data.request
+    if len(columns) != 2 or all(column.levels for column in columns):
+        return []
+    held = 0 if columns[0].levels else 1
+    column = columns[held]
+    if model.is_drawn_by_level or column.levels:
+        most = MOST_PANELS
+    elif model.predictors is Predictors.AS_IN_FORMULA:
+        asks_for_surface = request.azimuth is not None or request.download == "gif"
+        most = 0 if asks_for_surface else min(MOST_OVERLAID, len(column.values) // 3)
+    else:
+        return []
+    # The first rows settle it for a predictor that is measured, and spare sorting the rest.
+    if any(len(values := np.unique(column.values[:rows])) > most for rows in (500, None)):
+        return []
+    name = "" if column.levels else f"{_short_name(data, column)} = "
+    return [
+        Series(data, result, name + value_name(value, column, 6), level=Level(held, values, index))
+        for index, value in enumerate(values.tolist())
+    ]
+
+
+def _short_name(data: Data, column: Column) -> str:
+    usual = data.calculator.axis_labels.get(column.field)
+    is_named = column.heading or ";" in data.request.x_label
+    return usual if usual and not is_named else column_names(data)[column.field]
+
+
+def _columns(dataset: Dataset) -> list[Column]:
+    """Those that a point is named by."""
+    return [*dataset.predictors[:3], dataset.response]
