@@ -5,6 +5,8 @@ import re
 MINUS = "−"
 _SUPERSCRIPTS = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_WHOLE_POWER = re.compile(r"\^(?:\{(-?\d{1,3})\}|(-?\d{1,3})(?![\d.]))")
+_LOWERED = re.compile(r"_\{([^{}]*)\}")
 _ASCII_NUMBER = re.compile(r"(?<![\w.“`)\]-])(?:-?\d[\d.]*e[-+]?\d+|-\d[\d.]*)(?![\w-])")
 
 
@@ -15,6 +17,14 @@ def superscript(power: int) -> str:
 def subscripted(name: str) -> str:
     """x12 becomes x₁₂."""
     return name.translate(_SUBSCRIPTS)
+
+
+def without_markup(label: str) -> str:
+    """A plot's label as plain text: C_{max} (m^2) becomes Cmax (m²)."""
+    if "^" not in label and "_{" not in label:
+        return label
+    raised = _WHOLE_POWER.sub(lambda power: superscript(int(power[1] or power[2])), label)
+    return _LOWERED.sub(lambda index: subscripted(index[1]), raised)
 
 
 def times_ten_to(digits: str, power: int) -> str:

@@ -1,14 +1,34 @@
-"""How a copy of an equation turns a date or a time into the number that was fitted."""
+"""Dates and times: the unit to tell them in, and how a copy of an equation counts them."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from ..reading import Column
+from ..reading import TIME_UNITS, Column, TimeUnit
 from .numbers import in_full
 
 _DAY = timedelta(days=1)
+_SHORTEST_SERIES: dict[TimeUnit, float] = {
+    "years": 365,
+    "days": 2,
+    "hours": 2 / 24,
+    "minutes": 1 / 1440,
+    "seconds": 0,
+}
+"""In days."""
 _FIRST_SHARED_DATE = datetime(1900, 3, 1)
 """Spreadsheets disagree on the dates before this."""
+
+
+def natural_step(column: Column) -> tuple[TimeUnit, float]:
+    """The unit that suits a dated column's length, and how many of the column's own it holds.
+
+    A unit other than the default was chosen by the user, and stays.
+    """
+    unit = column.time_unit
+    if unit == "days":
+        days = column.values.max() - column.values.min()
+        unit = next(unit for unit, least in _SHORTEST_SERIES.items() if days >= least)
+    return unit, TIME_UNITS[unit] / column.time_step
 
 
 def spreadsheet_time(cell: str, column: Column) -> str:

@@ -7,7 +7,7 @@ from ..analysis.data import Data
 from ..formula.names import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column
-from ..typography import subscripted
+from ..typography import subscripted, without_markup
 
 _LONGEST_LABEL, _LONGEST_NAME = 200, 40
 _METHODS = {
@@ -33,7 +33,7 @@ def column_labels(data: Data) -> dict[str, str]:
 
 def column_names(data: Data) -> dict[str, str]:
     """For equations and sentences, by field: without units, unless those tell them apart."""
-    own = _own_labels(data)
+    own = {field: without_markup(label) for field, label in _own_labels(data).items()}
     if formula := data.formula:
         typed = [subscripted(each.name) for each in (*formula.variables, formula.response)]
         if len(typed) == len(own):

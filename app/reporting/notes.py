@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ..analysis.data import Data
 from ..messages import Note, listing
+from ..typography import without_markup
 from .content import Action, Paragraph
 from .names import column_labels
 from .single.rows import excluded_readings
@@ -34,7 +35,7 @@ def _remedies(note: Note) -> list[Action]:
 def _reading(data: Data) -> Paragraph:
     dataset, text = data.dataset, data.dataset.summary
     if data.request.uses_table:
-        *predictors, response = column_labels(data).values()
+        *predictors, response = map(without_markup, column_labels(data).values())
         text += f" {response} against {listing(predictors)}."
     actions = []
     if "group_column" in data.calculator.takes and not dataset.groups:

@@ -54,7 +54,7 @@ def test_headings_name_the_equation_and_the_parameters(client, api):
 def test_a_formula_says_how_its_names_were_understood(client):
     table = "S (mM)\tv\n1\t20\n2\t33\n5\t56\n10\t71\n20\t84"
     page = page_of(client, "formula", table=table, formula="v = Vmax*S/(Km + S)")
-    assert "S is the column “S (mM)”; Vmax and Km are parameters." in text_of(page)
+    assert "S is the column “S (mM)”; v is a column; Vmax and Km are parameters." in text_of(page)
 
 
 def test_tables_are_rounded_until_all_digits_are_asked_for(client):

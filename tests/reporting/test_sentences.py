@@ -115,7 +115,7 @@ def test_close_models_are_not_told_apart():
             "Vmax differs between treated and untreated (F(1, 19) = 25.5, p < 0.001). "
             "There is no evidence that Km does (p = 0.21).",
         ),
-        ("linear", "engel", {}, "0.49 ± 0.07 per unit of income (95% interval 0.35 to 0.62 allow"),
+        ("linear", "engel", {}, "0.49 ± 0.07 per unit of income (95% interval 0.35 to 0.62, allow"),
         ("linear", "huron", {}, "no clear trend in level"),
         (
             "multiple",
@@ -128,3 +128,17 @@ def test_close_models_are_not_told_apart():
 )
 def test_public_data(name, data, fields, words):
     assert words in summary(name, real(data), **fields)
+
+
+@pytest.mark.parametrize(
+    ("table", "fields", "start"),
+    [
+        ("t (mm:ss),T\n0:30,80\n1:30,70\n2:30,60", {}, "T falls by 10 per minute"),
+        ("c (mM),yield\n1,20%\n2,40%\n3,60%", {}, "yield rises by 0.2 per mM of c"),
+        ("a,b\n1,2\n2,4\n3,6", {"y_label": "C_{max} (m^2)"}, "Cmax rises by 2 per unit of a"),
+        ("c,OD 1,OD 2\n1,2,2\n2,4,4\n3,6,6", {"y_column": ["OD 1", "OD 2"]}, "OD rises"),
+        ("c,Rep 1,Rep 2\n1,2,2\n2,4,4\n3,6,6", {}, "y rises"),
+    ],
+)
+def test_names_and_units_are_those_of_what_was_fitted(table, fields, start):
+    assert summary("linear", table, **fields).startswith(start)

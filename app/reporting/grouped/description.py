@@ -25,7 +25,7 @@ from ..estimates import Columns, columns_of_tests, error_of, estimate_columns, p
 from ..notes import note_paragraphs
 from ..rounding import near_one, shown, whole
 from ..single.answers import answer_sections
-from ..single.description import understanding
+from ..single.formula_names import understanding
 from ..single.named import NamedFit
 from ..single.rows import data_section
 from .sentences import first_fit, group_method, group_summary

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isnan
 
 from ...analysis.grouped import GroupedFit
-from ...fitting.fit import LineFit
+from ...fitting.fit import Estimate, Fit, LineFit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
 from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
@@ -37,8 +37,10 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
     tests = ""
     if whole := result.tests.whole:
         tests = f"Tests are extra-sum-of-squares {'F' if whole.df2 is not None else 'χ²'} tests."
-    errors = about_errors(named.fit.covariance.estimator)
-    return joined([f"{how} (n = {result.pooled.size:,}) by {method_of(named)}.", tests, errors])
+    errors = about_errors(named.fit)
+    return joined(
+        [f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.", tests, errors]
+    )
 
 
 def _among(result: GroupedFit) -> str:
@@ -112,14 +114,20 @@ def _line_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
 
 
 def _untested(result: GroupedFit, named: NamedFit) -> str:
+    def values(fit: Fit) -> str:
+        return listing([_value(named, each) for each in fit.parameters if not each.fixed])
+
     groups = result.fitted
+    if all(each.fixed or each.name in result.shared for each in named.fit.parameters):
+        return f"For all groups together, {values(named.fit)} (n = {result.pooled.size:,})."
     if len(groups) > _MOST_NAMED:
         return f"{len(groups):,} groups were fitted, with no test of whether they differ."
-    sentences = []
-    for group in groups:
-        parameters = [each for each in group.result.fit.parameters if not each.fixed]
-        values = [f"{named.symbol(each.name)} = {plus_minus(each)}" for each in parameters]
-        sentences.append(
-            f"For {group.name}, {listing(values)} (n = {group.result.fit.sample.size:,})."
-        )
-    return joined(sentences)
+    fits = {group.name: group.result.fit for group in groups}
+    return joined(
+        f"For {name} (n = {fit.sample.size:,}), {values(fit)}." for name, fit in fits.items()
+    )
+
+
+def _value(named: NamedFit, estimate: Estimate) -> str:
+    details = bracketed(interval(estimate, named.level)) if isnan(estimate.standard_error) else ""
+    return f"{named.symbol(estimate.name)} = {plus_minus(estimate)}{details}"

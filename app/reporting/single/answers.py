@@ -24,6 +24,7 @@ from ..content import (
     ResultTable,
     words_of,
 )
+from ..dates import natural_step
 from ..estimates import Columns, if_defined
 from ..names import original_name
 from ..rounding import percent, reading, shown, to_uncertainty, whole
@@ -128,16 +129,17 @@ def _given(value: float, column: Column) -> Cell:
 def _inversions(named: NamedFit, result: SingleFit) -> Columns:
     design, inversions = result.data.design, result.inversions
     predictor, response = design.columns[0], design.response.column
-    unit = f", {predictor.time_unit}" if predictor.date_origin else ""
+    unit, step = natural_step(predictor) if predictor.date_origin else ("", 1)
+    of_error = f"Its standard error, {unit}" if unit else "Its standard error"
 
     figures = partial(_found, inversions, predictor)
-    errors = [each.standard_error for each in inversions]
+    errors = [each.standard_error / step for each in inversions]
     are_averaged = any(each.replicates > 1 for each in inversions)
     return [
         (heading_of(named, response), [reading(each.reading, response) for each in inversions]),
         ("Readings", [whole(each.replicates) if are_averaged else "" for each in inversions]),
         (heading_of(named, predictor), [root or "none" for root in figures("root")]),
-        (f"Its standard error{unit}", ["" if isnan(e) else to_uncertainty(e, e) for e in errors]),
+        (of_error, ["" if isnan(e) else to_uncertainty(e, e) for e in errors]),
         (f"{named.level} interval for an unknown, from", figures("low")),
         (TO, figures("high")),
         (f"For the {'line' if named.is_line else 'curve'} itself, from", figures("mean_low")),

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 from ...analysis.single import SingleFit
-from ...formula.pasted import TypedFormula
-from ...messages import listing
 from ..content import Description, Paragraph
 from ..notes import note_paragraphs
 from .answers import answer_sections
@@ -12,6 +10,7 @@ from .calibration import calibration_sections, misreading, standard_sections
 from .copies import copy_sections
 from .figures import headline
 from .findings import finding_sections
+from .formula_names import understanding
 from .method_line import method_line
 from .methods import method_sections
 from .named import NamedFit
@@ -58,26 +57,3 @@ def _remarks(named: NamedFit) -> Iterator[Paragraph]:
         yield Paragraph(understanding(named, result.data.formula), "hint")
     if misread := misreading(named):
         yield misread
-
-
-def understanding(named: NamedFit, formula: TypedFormula) -> str:
-    """How each name in a typed formula was taken."""
-    design, columns = named.result.data.design, []
-    meanings = (formula.response, *formula.variables)
-    for meaning, column in zip(meanings, (design.response.column, *design.columns), strict=False):
-        source = f"the column “{column.heading}”" if column.heading else f"the {column.field} list"
-        columns.append(f"{meaning.name or column.field} is {source}")
-    parts = [listing(columns, len(columns))]
-    roles = {
-        ("is a parameter", "are parameters"): formula.parameters,
-        ("is defined in it", "are defined in it"): _called(formula, "definition"),
-        ("is not used", "are not used"): _called(formula, "unused"),
-    }
-    for (one, several), names in roles.items():
-        if names:
-            parts.append(f"{listing(names, 20)} {several if names[1:] else one}")
-    return f"In the formula, {'; '.join(parts)}."
-
-
-def _called(formula: TypedFormula, role: str) -> tuple[str, ...]:
-    return tuple(each.name for each in formula.definitions if each.role == role)

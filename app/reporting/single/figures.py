@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...fitting.fit import ExactFit, LeastSquaresFit, LinearizedFit, LineFit, RobustLine
+from ...inference.summary import Spread
 from ...messages import counted
 from ...models.methods.saturation import NormalDistances
 from ...solvers.lines.findings import Agreement
@@ -66,7 +67,7 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
         yield Figure("η*²", near_one(distances.eta_star_squared), meaning)
         meaning = "units of x that count as one of y in those distances"
         yield Figure("Axes conversion factor", shown(distances.acf), meaning)
-    spreads = named.result.spreads
+    spreads = _spreads(named)
     for field, spread in spreads.items():
         if len(spreads) > _MOST_SPREADS and field != "y":
             yield _sigma(named, field, spread.sample, "sample, n − 1")
@@ -74,7 +75,7 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
 
 
 def _classic_figures(named: NamedFit) -> Iterator[Figure]:
-    fit, spreads = named.fit, named.result.spreads
+    fit, spreads = named.fit, _spreads(named)
     of_r = "correlation" if isinstance(fit, LineFit) else "√R²"
     if isinstance(fit, LineFit) and any(parameter.fixed for parameter in fit.parameters):
         of_r = "of the data, not the line"
@@ -104,6 +105,12 @@ def _shares_explained(named: NamedFit) -> Iterator[Figure]:
         line = fit.line
         yield Figure("r", near_one(line.r), "of the transformed data")
         yield Figure("R²", near_one(line.statistics.r_squared), "transformed, as in spreadsheets")
+
+
+def _spreads(named: NamedFit) -> dict[str, Spread]:
+    """A category's codes have none that means anything."""
+    categories = {column.field for column in named.columns if column.levels}
+    return {field: each for field, each in named.result.spreads.items() if field not in categories}
 
 
 def _sigma(named: NamedFit, field: str, value: float, kind: str) -> Figure:

@@ -1,46 +1,44 @@
 """What a straight line found: a slope, a trend, or how two methods of measurement agree."""
 
-from datetime import timedelta
 from math import isnan
 
 from ...fitting.fit import Estimate, LineFit, RobustLine
 from ...reading import Column
 from ...solvers.lines.findings import Agreement, MannKendall
-from ..phrases import bracketed, p_is, plus_minus, scaled
+from ..dates import natural_step
+from ..phrases import bracketed, interval, p_is, plus_minus, scaled
 from ..rounding import near_one, shown, to_uncertainty
 from .named import NamedFit
 
-_YEAR = timedelta(days=365.25)
 _SPANS = {"year", "month", "week", "day", "hour", "minute", "second"}
 _DOUBTS = {"none": "no evidence of a {} bias", "unknown": "too little to judge a {} bias by"}
 
 
-def years_factor(named: NamedFit) -> float | None:
-    """From a slope by the day to one by the year, for a series of a year or more."""
-    column = named.columns[0]
-    if column.date_origin is None or column.time_unit != "days":
-        return None
-    is_long = column.values.max() - column.values.min() >= _YEAR.days
-    return _YEAR / column.time_step if is_long else None
+def per_natural_step(slope: Estimate, column: Column) -> Estimate:
+    """A dated series' slope by the year, the hour or whatever suits its length."""
+    return scaled(slope, natural_step(column)[1]) if column.date_origin else slope
 
 
 def rate(named: NamedFit, slope: Estimate, column: Column) -> str:
-    """Such as "0.64 ± 0.06 mm per N of Load"."""
-    name = named.names[column.field]
-    step = f"{column.unit or 'unit'} of {name}"
+    """Such as "0.64 ± 0.06 mm per N of Load". The slope is per the column's natural step."""
+    name, response = named.names[column.field], named.columns[-1]
+    step = f"{_unit(column) or 'unit'} of {name}"
     if column.date_origin:
-        step = column.time_unit.removesuffix("s")
+        step = natural_step(column)[0].removesuffix("s")
     elif not column.unit and name.lower().removesuffix("s") in _SPANS:
         step = name.lower().removesuffix("s")
-    if named.is_line and years_factor(named):
-        step = "year"
-    response = named.columns[-1]
-    unit = response.time_unit if response.date_origin else response.unit
-    return " ".join(filter(None, [plus_minus(slope), unit, "per", step]))
+    return " ".join(filter(None, [plus_minus(slope), _unit(response), "per", step]))
+
+
+def _unit(column: Column) -> str:
+    """Cells such as 45% were fitted as fractions, which have none."""
+    if column.date_origin:
+        return column.time_unit
+    return "" if column.is_percent else column.unit
 
 
 def slope_sentence(named: NamedFit, line: LineFit) -> str:
-    slope = scaled(line.slope, years_factor(named) or 1)
+    slope = per_natural_step(line.slope, named.columns[0])
     if slope.value == 0 and not slope.standard_error > 0:
         return f"{named.response} does not change with {named.predictor} ({named.size})."
     if slope.low <= 0 <= slope.high:
@@ -52,7 +50,7 @@ def slope_sentence(named: NamedFit, line: LineFit) -> str:
     else:
         claim = f"{named.response} {'rises' if slope.value > 0 else 'falls'} by"
         slope = scaled(slope, 1 if slope.value > 0 else -1)
-    details = bracketed(named.interval(slope), named.size)
+    details = bracketed(interval(slope, named.level), named.allowance, named.size)
     return f"{claim} {rate(named, slope, named.columns[0])}{details}."
 
 
@@ -81,7 +79,7 @@ def agreement_sentences(named: NamedFit, line: LineFit, agreement: Agreement) ->
         claim = f"a {kind} bias, with {named.response} reading {verdict}"
         if verdict in _DOUBTS:
             claim = _DOUBTS[verdict].format(kind)
-        details = bracketed(f"{name} {plus_minus(estimate)}", named.interval(estimate, null))
+        details = bracketed(f"{name} {plus_minus(estimate)}", interval(estimate, named.level, null))
         claims.append(claim + details)
     mean, low, high = (
         to_uncertainty(value, agreement.standard_deviation).typeset

@@ -1,6 +1,6 @@
 """How a fit was made, in a line for a report."""
 
-from ...fitting.fit import LinearFit
+from ...fitting.fit import Fit
 from ...formula.names import closest
 from ...messages import listing
 from ..equations import prose_equation
@@ -46,9 +46,7 @@ def method_line(named: NamedFit) -> str:
     if shared := [closest(name, fit.values) or name for name in named.result.data.request.share]:
         held.append(f"one {listing([*map(named.symbol, shared)])} for all groups")
     how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(held) if held else ''}."
-    if not any(each.standard_error > 0 for each in fit.parameters):
-        return how
-    return joined([how, about_errors(named.trusted.covariance.estimator)])
+    return joined([how, about_errors(named.trusted)])
 
 
 def fitted(named: NamedFit) -> str:
@@ -64,12 +62,13 @@ def fitted(named: NamedFit) -> str:
 def method_of(named: NamedFit) -> str:
     """Such as "least squares, weighted by 1/x²"."""
     fit = named.fit
-    usual = "least squares" if isinstance(fit, LinearFit) else "nonlinear least squares"
-    method = _METHODS.get(fit.method, usual)
+    method = _METHODS.get(fit.method, "least squares")
     if weighting := fit.sample.weighting:
         return f"{method}, weighted by {WEIGHTS.get(weighting.rule, 'the uncertainties')}"
     return method
 
 
-def about_errors(estimator: str) -> str:
-    return f"± is one standard error{_ERRORS.get(estimator, '')}."
+def about_errors(fit: Fit) -> str:
+    if not any(each.standard_error > 0 for each in fit.parameters):
+        return ""
+    return f"± is one standard error{_ERRORS.get(fit.covariance.estimator, '')}."

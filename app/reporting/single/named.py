@@ -6,10 +6,10 @@ from functools import cached_property
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, ExactFit, Fit, LineFit
 from ...reading import Column
+from ...typography import without_markup
 from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
 from ..numbers import digits_to_resolve
-from ..phrases import interval
 from ..rounding import Rounded, shown
 
 
@@ -50,7 +50,8 @@ class NamedFit:
 
     @cached_property
     def labels(self) -> dict[str, str]:
-        return column_labels(self.result.data)
+        labels = column_labels(self.result.data)
+        return {field: without_markup(label) for field, label in labels.items()}
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -93,10 +94,10 @@ class NamedFit:
     def has_note(self, code: str) -> bool:
         return any(note.code == code for note in self.result.notes)
 
-    def interval(self, estimate: Estimate, null: float = 0) -> str:
-        """Of an estimate from the trusted fit."""
-        words, sound = interval(estimate, self.level, null), self.result.sound
-        return f"{words} {sound.label}" if words and sound else words
+    @property
+    def allowance(self) -> str:
+        """What the trusted errors allow for, if they are not the usual ones."""
+        return self.result.sound.label if self.result.sound else ""
 
     def symbol(self, name: str) -> str:
         return self.result.model.symbol(name)

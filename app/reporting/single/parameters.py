@@ -15,11 +15,11 @@ from ..content import (
     ResultSection,
     ResultTable,
 )
+from ..dates import natural_step
 from ..estimates import Columns, estimate_columns, if_defined, p_column
 from ..phrases import joined, scaled
 from ..rounding import shown
 from .figures import MOST_IN_HEADLINE
-from .line_sentences import years_factor
 from .named import NamedFit
 
 _CENTRED = (
@@ -83,9 +83,13 @@ def _with_sound_errors(named: NamedFit) -> Iterator[Element]:
 
 def _parameter_rows(named: NamedFit, fit: Fit) -> tuple[list[str], list[Estimate]]:
     labels, estimates = [named.label(each.name) for each in fit.parameters], [*fit.parameters]
-    if isinstance(fit, LineFit) and (factor := years_factor(named)):
-        labels.append("β, per year")
-        estimates.append(replace(scaled(fit.slope, factor), t=nan, p=nan))
+    column = named.columns[0]
+    if isinstance(fit, LineFit) and column.date_origin:
+        unit, factor = natural_step(column)
+        if unit != column.time_unit:
+            labels[1] += f", per {column.time_unit.removesuffix('s')}"
+            labels.append(f"β, per {unit.removesuffix('s')}")
+            estimates.append(replace(scaled(fit.slope, factor), t=nan, p=nan))
     return labels, estimates
 
 

@@ -11,10 +11,16 @@ from ...messages import listing
 from ...solvers.lines.findings import Agreement
 from ..content import words_of
 from ..names import original_name
-from ..phrases import bracketed, joined, p_is, plus_minus, scaled
+from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled
 from ..rounding import near_one
 from .findings import stationary_cells
-from .line_sentences import agreement_sentences, rate, second_sentence, slope_sentence
+from .line_sentences import (
+    agreement_sentences,
+    per_natural_step,
+    rate,
+    second_sentence,
+    slope_sentence,
+)
 from .named import NamedFit
 
 _MOST_WITH_INTERVALS, _MOST_LISTED = 3, 8
@@ -46,7 +52,7 @@ def fit_summary(named: NamedFit) -> str:
 def _quoted(named: NamedFit, symbol: str, estimate: Estimate, *more: str) -> str:
     """Such as "Km = 0.064 ± 0.008 (95% interval 0.047 to 0.086, n = 12)"."""
     is_held = isnan(estimate.standard_error) and named.has_note("at_bound")
-    details = bracketed("at a bound" if is_held else named.interval(estimate), *more)
+    details = bracketed("at a bound" if is_held else interval(estimate, named.level), *more)
     return f"{symbol} = {plus_minus(estimate)}{details}"
 
 
@@ -58,7 +64,7 @@ def _derived(named: NamedFit) -> dict[str, Estimate]:
 def _asked_for(named: NamedFit) -> str:
     asked = [each for each in named.result.derived if not (each.is_declared or isnan(each.value))]
     trusted = _derived(named)
-    parts = [_quoted(named, each.symbol, trusted[each.name]) for each in asked]
+    parts = [_quoted(named, each.symbol, trusted[each.name], named.allowance) for each in asked]
     return f"This gives {listing(parts, _MOST_WITH_INTERVALS)}." if parts else ""
 
 
@@ -74,7 +80,8 @@ def _highest_term(named: NamedFit) -> str:
     free = [each for each in named.trusted.parameters[1:] if not each.fixed]
     if not free:
         return ""
-    return f"Its highest term has {_quoted(named, named.symbol(free[-1].name), free[-1])}."
+    highest = _quoted(named, named.symbol(free[-1].name), free[-1], named.allowance)
+    return f"Its highest term has {highest}."
 
 
 def _stationary(named: NamedFit) -> str:
@@ -100,7 +107,7 @@ def _terms(named: NamedFit) -> str:
     if are_plain and len(terms) <= _MOST_WITH_INTERVALS and all(s.low < s.high for s in slopes):
         effects = [_effect(named, slope, index) for index, slope in enumerate(slopes)]
         held = "With the others held fixed, it" if terms[1:] else "It"
-        return f"{held} {listing(effects)}."
+        return f"{held} {listing(effects)}{bracketed(named.allowance)}."
     tests = term_tests(terms, fit) if result.sound else result.term_tests
     level = named.significance
     found = [f"{t.term} ({p_is(t.p, level)})" for t in tests if t.p < level]
@@ -108,7 +115,7 @@ def _terms(named: NamedFit) -> str:
     if not found:
         return "No term has a clear effect by itself." if others else ""
     doubt = f", but none for {listing(others, 4)}" if others else ""
-    return f"There is evidence for {listing(found, 4)}{doubt}."
+    return f"There is evidence for {listing(found, 4)}{doubt}{bracketed(named.allowance)}."
 
 
 def _effect(named: NamedFit, slope: Estimate, index: int) -> str:
@@ -116,7 +123,7 @@ def _effect(named: NamedFit, slope: Estimate, index: int) -> str:
     if slope.low <= 0 <= slope.high:
         return f"shows no clear change with {named.names[column.field]}"
     verb, sign = ("rises", 1) if slope.value > 0 else ("falls", -1)
-    return f"{verb} by {rate(named, scaled(slope, sign), column)}"
+    return f"{verb} by {rate(named, per_natural_step(scaled(slope, sign), column), column)}"
 
 
 def _parameters(named: NamedFit) -> str:
@@ -139,11 +146,10 @@ def _parameters(named: NamedFit) -> str:
 def _listed(named: NamedFit, estimates: Sequence[tuple[str, Estimate]]) -> str:
     if len(estimates) > _MOST_WITH_INTERVALS:
         brief = [f"{symbol} = {plus_minus(each)}" for symbol, each in estimates]
-        sound = named.result.sound
-        return f"{listing(brief, len(brief))}{bracketed(sound.label if sound else '', named.size)}."
+        return f"{listing(brief, len(brief))}{bracketed(named.allowance, named.size)}."
     *others, last = estimates
     parts = [_quoted(named, *each) for each in others]
-    return f"{listing([*parts, _quoted(named, *last, named.size)])}."
+    return f"{listing([*parts, _quoted(named, *last, named.allowance, named.size)])}."
 
 
 def _is_determined(estimate: Estimate) -> bool:
