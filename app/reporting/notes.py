@@ -1,6 +1,7 @@
 """Warnings with their remedies, and what was read."""
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from ..analysis.data import Data
 from ..messages import Note, listing
@@ -15,55 +16,30 @@ _MOST_NAMED = 50
 
 def note_paragraphs(notes: Sequence[Note], data: Data) -> list[Paragraph]:
     """Warnings, then what was read, then the other notes."""
-    warnings = [
-        Paragraph(note.message, "warning", _remedies(note))
-        for note in notes
-        if note.level == "warning"
-    ]
-    others = [
-        Paragraph(note.message, "hint", _remedies(note))
-        for note in notes
-        if note.level != "warning"
-    ]
+    warnings = [_paragraph(note, "warning") for note in notes if note.level == "warning"]
+    others = [_paragraph(note, "hint") for note in notes if note.level != "warning"]
     return [*warnings, _reading(data), *_exclusions(data), *others]
 
 
-def _remedies(note: Note) -> list[Action]:
-    return [Action(each.label, "set", fields=each.fields) for each in note.remedies]
+def _paragraph(note: Note, tone: Literal["warning", "hint"]) -> Paragraph:
+    remedies = [Action(each.label, "set", fields=each.fields) for each in note.remedies]
+    return Paragraph(note.message, tone, remedies)
 
 
 def _reading(data: Data) -> Paragraph:
-    dataset, text = data.dataset, data.dataset.summary
+    text = data.dataset.summary
     if data.request.uses_table:
         *predictors, response = map(without_markup, column_labels(data).values())
         text += f" {response} against {listing(predictors)}."
-    actions = []
-    if "group_column" in data.calculator.takes and not dataset.groups:
-        actions = [
-            Action(f"Group by {name}", "set", fields={"group_column": name})
-            for name in dataset.group_candidates[:_MOST_BUTTONS]
-        ]
-    return Paragraph(text, "hint", actions)
+    return Paragraph(text, "hint")
 
 
 def _exclusions(data: Data) -> Iterator[Paragraph]:
     dataset = data.dataset
-    if not (targets := list(dict.fromkeys(excluded_readings(dataset, _MOST_NAMED)))):
+    if not (named := dict(excluded_readings(dataset, _MOST_NAMED))):
         return
-    names = []
-    for target in targets:
-        row, _, replicate = target.partition(":")
-        of = (
-            f" of {dataset.replicates.names[int(replicate) - 1]}"
-            if dataset.replicates and replicate
-            else ""
-        )
-        names.append(row + of)
-    text = f"row{'s' if names[1:] else ''} {listing(names, _MOST_NAMED)}"
+    text = f"row{'s' if len(named) > 1 else ''} {listing([*named.values()], _MOST_NAMED)}"
     if len(dataset.excluded_rows) > _MOST_NAMED:
         text = f"rows {data.request.exclude}"
-    actions = [
-        Action(f"Restore row {name}", "toggle_row", target)
-        for name, target in zip(names, targets, strict=True)
-    ]
+    actions = [Action(f"Restore row {name}", "toggle_row", each) for each, name in named.items()]
     yield Paragraph(f"Excluded: {text}.", "hint", actions if len(actions) <= _MOST_BUTTONS else ())

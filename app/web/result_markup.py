@@ -15,7 +15,7 @@ from ..reporting.content import TO, Action, Cell, Figures, Joined, Prose, Result
 from ..reporting.rounding import Rounded
 from ..typography import typeset_numbers
 
-_UNBROKEN = re.compile(r"[^\s(]+ (?:±|=|&lt;) [−\d][^\s,)]*(?:,\d{3})*(?: ± [^\s,)]+)?")
+_UNBROKEN = re.compile(r"(?<![^\s(])[^\s(]{1,16} (?:±|=|&lt;) [−\d][^\s,)]*(?: ± [^\s,)]+)?")
 _POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 

@@ -138,7 +138,7 @@ def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
         columns: Columns = [("In", names), *columns_of_tests(each), ("Change", actions)]
         yield ResultTable.of_columns("Do the groups differ?", columns)
         yield Paragraph(
-            "Each test asks how much worse the fit is with that made the same in all groups. "
+            "Each test asks whether the data allow that to be the same in all groups. "
             "A large p does not show that they are the same.",
             "hint",
         )

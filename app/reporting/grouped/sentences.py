@@ -36,7 +36,8 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
         how = f"{fitted(named)} to all groups with one {shared}"
     tests = ""
     if whole := result.tests.whole:
-        tests = f"Tests are extra-sum-of-squares {'F' if whole.df2 is not None else 'χ²'} tests."
+        kind = "extra-sum-of-squares" if named.fit.covariance.estimator == "usual" else "Wald"
+        tests = f"Tests are {kind} {'χ²' if whole.df2 is None else 'F'} tests."
     errors = about_errors(named.fit)
     return joined(
         [f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.", tests, errors]

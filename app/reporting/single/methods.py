@@ -57,4 +57,6 @@ def _methods(named: NamedFit) -> Iterator[Element]:
         columns.append(("SSE", [shown(fit.statistics.sum_of_squares, 4) for fit in fits]))
     yield ResultTable.of_columns("Methods side by side", columns)
     meaning = "" if isinstance(lead, LineFit) else "η² is R² for a curve, on the original axes."
+    if distances:
+        meaning += " η*² is the same from distances at right angles to it."
     yield Paragraph(joined([meaning, named.result.model.about_methods]), "hint")

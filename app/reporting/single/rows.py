@@ -40,17 +40,15 @@ def ends(count: int, each_end: int) -> Integers:
     return np.append(np.arange(each_end), np.arange(count - each_end, count))
 
 
-def excluded_readings(dataset: Dataset, most: int) -> list[str]:
-    """The first few as `exclude` names them: "4", or "4:3" for one replicate of several."""
-    rows = dataset.excluded_rows[:most].tolist()
-    if dataset.replicates is None:
-        return [*map(str, rows)]
-    codes = dataset.replicates.excluded_codes[:most].tolist()
-    is_partial = np.isin(rows, dataset.rows).tolist()
-    return [
-        f"{row}:{code + 1}" if partial else str(row)
-        for row, code, partial in zip(rows, codes, is_partial, strict=True)
-    ]
+def excluded_readings(dataset: Dataset, most: int) -> list[tuple[str, str]]:
+    """The first few, as `exclude` takes them and in words: ("4", "4") or ("4:3", "4 of Rep 3")."""
+    rows, replicates = dataset.excluded_rows[:most].tolist(), dataset.replicates
+    readings = [(str(row), str(row)) for row in rows]
+    if replicates:
+        for index in np.flatnonzero(np.isin(rows, dataset.rows)):
+            row, code = rows[index], replicates.excluded_codes[index]
+            readings[index] = f"{row}:{code + 1}", f"{row} of {replicates.names[code]}"
+    return readings
 
 
 def _diagnostics(named: NamedFit) -> Iterator[Element]:
@@ -108,7 +106,7 @@ def _table(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> 
         columns.append((heading, _cells(values, column)))
     columns += [(heading, [*cells, *[""] * count]) for heading, cells in figures]
     actions = [_toggle("Exclude", dataset.exclusion(index)) for index in chosen.tolist()]
-    columns.append(("Use", actions + [_toggle("Restore", each) for each in excluded]))
+    columns.append(("Use", actions + [_toggle("Restore", each) for each, _ in excluded]))
 
     table, order = ResultTable.of_columns(title, columns), np.argsort(numbers, kind="stable")
     struck = frozenset(np.flatnonzero(order >= len(chosen)).tolist())
