@@ -112,6 +112,8 @@ def _line_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
         yield f"With one slope, {claim}the heights differ{among} ({tested(heights, level)})."
         if heights.p < level and "beta" in result.shared:
             yield _gap(result, named, "alpha")
+    elif tests.whole and tests.whole.p < level:
+        yield f"Taken whole, the lines do differ ({tested(tests.whole, level)})."
 
 
 def _untested(result: GroupedFit, named: NamedFit) -> str:
