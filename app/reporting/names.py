@@ -51,7 +51,7 @@ def column_names(data: Data) -> dict[str, str]:
 
 def original_name(column: Column) -> str:
     """Of a column as it was read, before any transform."""
-    return _short(column.heading, column.unit) or subscripted(column.field)
+    return _short(column.label, column.unit) or subscripted(column.field)
 
 
 def confidence_level(data: Data) -> str:
@@ -69,7 +69,7 @@ def _own_labels(data: Data) -> dict[str, str]:
     typed = request.x_label.split(";", len(predictors) - 1)
     typed += [""] * (len(predictors) - len(typed)) + [request.y_label]
     return {
-        column.field: " ".join((label.strip() or column.heading).split())
+        column.field: " ".join((label.strip() or column.label).split())
         for column, label in zip((*predictors, data.as_fitted.response), typed, strict=True)
     }
 

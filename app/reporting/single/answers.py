@@ -84,8 +84,8 @@ def _section(
 def heading_of(named: NamedFit, column: Column) -> str:
     """Questions and answers are in the original units, whatever was fitted."""
     if named.result.data.design.is_transformed:
-        return column.heading or subscripted(column.field)
-    return named.labels.get(column.field) or column.heading
+        return column.label or subscripted(column.field)
+    return named.labels.get(column.field) or column.label
 
 
 def _predictions(named: NamedFit, result: SingleFit) -> Columns:

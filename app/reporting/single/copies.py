@@ -14,7 +14,7 @@ def copy_sections(named: NamedFit) -> Iterator[ResultSection]:
 def _snippets(named: NamedFit) -> Iterator[Snippet]:
     equation, design = named.equation, named.result.data.design
     places = [
-        f"{column.heading or column.field} in {place}"
+        f"{column.label or column.field} in {place}"
         for column, place in zip(design.columns[:4], equation.cells, strict=False)
     ]
     where = f"with {', '.join(places)}{', and so on' if design.columns[4:] else ''}"
@@ -24,7 +24,7 @@ def _snippets(named: NamedFit) -> Iterator[Snippet]:
     elif response.date_origin:
         gives = f"it gives {response.time_unit} since {cell(0, response)}"
     fields = zip(named.fit.sample.predictor_fields[:4], design.columns, strict=False)
-    key = ", ".join(f"{field} is {column.heading}" for field, column in fields if column.heading)
+    key = ", ".join(f"{field} is {column.label}" for field, column in fields if column.label)
     yield Snippet("text", "Plain text", equation.text, key)
     yield Snippet(
         "spreadsheet", "Spreadsheet", equation.spreadsheet, "; ".join(filter(None, [where, gives]))

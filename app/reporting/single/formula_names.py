@@ -12,7 +12,7 @@ def understanding(named: NamedFit, formula: TypedFormula) -> str:
     meanings = (formula.response, *formula.variables)
     for meaning, column in zip(meanings, (design.response.column, *design.columns), strict=True):
         name = meaning.name or column.field
-        if name == column.heading:
+        if name == column.label:
             headings.append(name)
         elif column.heading:
             parts.append(f"{name} is the column “{column.heading}”")

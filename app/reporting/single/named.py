@@ -71,7 +71,7 @@ class NamedFit:
         names = [self.names[column.field] for column in self.columns]
         dated = [(i, column) for i, column in enumerate(self.columns) if column.date_origin]
         for index, column in dated if len(dated) == 1 else ():
-            if column.heading and column.time_unit not in names:
+            if column.label and column.time_unit not in names:
                 names[index] = column.time_unit
         return names
 
@@ -108,7 +108,7 @@ class NamedFit:
 
     @property
     def has_named_terms(self) -> bool:
-        return bool(self.terms) and any(column.heading for column in self.columns[:-1])
+        return bool(self.terms) and any(column.label for column in self.columns[:-1])
 
     def meaning(self, name: str) -> str:
         return next((p.meaning for p in self.result.model.parameters if p.name == name), "")

@@ -101,7 +101,7 @@ def _table(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> 
             columns.append((labels.heading or heading, _labels(labels, chosen, count)))
     predictors = dataset.predictors[:_MOST_PREDICTORS_SHOWN]
     for column in (*predictors, dataset.response, *dataset.error_columns):
-        heading = column.heading or column.field.replace("_error", " ±")
+        heading = column.label or column.field.replace("_error", " ±")
         values = np.append(column.values[chosen], column.excluded_values[:count])
         columns.append((heading, _cells(values, column)))
     columns += [(heading, [*cells, *[""] * count]) for heading, cells in figures]
