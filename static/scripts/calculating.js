@@ -1,17 +1,18 @@
 // Lets the result follow the typing, and makes each button act in place.
 "use strict";
 
-const SHORTEST_PAUSE_MS = 60;
+const SHORTEST_PAUSE_MS = 50;
+const PAUSE_IN_A_MENU_MS = 800;
 const SLOWEST_FOLLOWED_MS = 1500;
 const LARGEST_FOLLOWED = 2 ** 21;
 const EXPLAIN_AFTER_MS = 1500;
 const PRESS_CALCULATE = "Press Calculate.";
 
 /** The slower the last answer, the longer the pause that earns the next. */
-const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null };
+const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null, keyAt: -Infinity };
 
 const dataBoxes = () => [...theForm().querySelectorAll(byId("source-table").checked ? "#table" : "#lists textarea")];
-const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (byId("source-table").checked && held.file?.size) || 0;
+const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (byId("source-table").checked && held.file?.bytes.byteLength) || 0;
 
 function stopFollowing() {
   clearTimeout(pace.timer);
@@ -109,14 +110,14 @@ async function useFile(file) {
   stopFollowing();
   saveDraftNow();
   markOutOfDate();
-  let content;
+  let bytes;
   try {
-    content = await file.arrayBuffer();
+    bytes = await file.arrayBuffer();
   } catch {
     return showProblem("This file could not be opened. Choose it again.");
   }
   byId("source-table").checked = true;
-  holdFile(new File([content], file.name), true);
+  holdFile({ name: file.name, bytes }, true);
   saveEntry({ isNew: true });
   calculate();
 }
@@ -127,8 +128,11 @@ function onEdit({ target }) {
   if (target.id === "table") held.isUnread = false;
   if (target.id === "sheet") held.isUnread = true;
   if (target.closest("#reading")) {
+    // Arrow keys pass through other roles on the way, and each would displace a column.
+    const pause = performance.now() - pace.keyAt < 100 ? PAUSE_IN_A_MENU_MS : 0;
+    stopFollowing();
     markOutOfDate();
-    calculate({ isMinor: true });
+    pace.timer = setTimeout(() => calculate({ isMinor: true }), pause);
   } else followSoon();
   if (target.name !== "source" || dataSize()) saveDraft(); // An empty tab is nothing to go back to.
 }
@@ -154,6 +158,7 @@ async function restore() {
 
 document.documentElement.classList.add("has-script");
 document.addEventListener("input", onEdit);
+document.addEventListener("keydown", () => (pace.keyAt = performance.now()));
 document.addEventListener("submit", onSubmit);
 document.addEventListener("change", ({ target }) => target.id === "file" && target.files[0] && useFile(target.files[0]));
 document.addEventListener("click", ({ target }) => {
@@ -168,5 +173,5 @@ addEventListener("popstate", restore);
 
 // A link's address holds its own data. A form that was posted here leaves none for a reload.
 const isLink = Boolean(location.search) && !location.search.includes("action=");
-if (history.state?.entries && !isLink) restore();
+if (history.state?.contents && !isLink) restore();
 else saveEntry({ isSettled: isCalculated(), address: isLink ? location.href : ownAddress() });

@@ -6,23 +6,27 @@ const theForm = () => byId("calculator");
 const ownAddress = () => theForm().getAttribute("action").split("#")[0];
 const sizeOf = (fields) => [...fields.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
 
-/** A copy of the chosen file, so that a change on disk cannot break a later request. */
+/** The name and bytes of the chosen file, so that a change on disk cannot break a later request. */
 const held = { file: null, isUnread: false };
 let request = null;
 
 function holdFile(file, isUnread) {
   Object.assign(held, { file, isUnread });
   const chosen = new DataTransfer();
-  if (file) chosen.items.add(file);
+  if (file) chosen.items.add(new File([], file.name)); // The input only shows the name.
   byId("file").files = chosen.files;
 }
 
 /** The file goes along only when the form's text cannot stand for it. */
+function attachFile(fields, { file, isUnread }) {
+  const isNeeded = file && fields.get("source") === "table" && (isUnread || !fields.get("table"));
+  if (isNeeded) fields.set("file", new Blob([file.bytes]), file.name);
+}
+
 function formFields(button) {
   const fields = new FormData(theForm(), button);
   fields.delete("file");
-  const needsFile = held.isUnread || !byId("table").value;
-  if (held.file && needsFile && byId("source-table").checked) fields.set("file", held.file);
+  attachFile(fields, held);
   return fields;
 }
 

@@ -107,6 +107,10 @@ def test_a_long_file_outlives_a_move_a_reload_and_a_change_on_disk(page, tmp_pat
     assert len(download.value.path().read_text().splitlines()) > 70_000
     upload(page, path)
     expect_equation(page, "a = 2·t")
+    for _ in range(2):
+        page.go_back()
+        expect_equation(page, "b = 3·t")
+    expect(page.locator("h1")).to_have_text("Linear regression")
 
 
 def test_a_file_is_dropped(page):

@@ -7,7 +7,7 @@ import pytest
 
 from leastwise.analysis.fields import fields_of
 from leastwise.models.catalogue import CALCULATORS
-from tests.pages import labels_in, plot_of, text_of
+from tests.pages import Visitor, labels_in, plot_of, text_of
 
 ODD_NUMBERS = ["0", "1", "-1", "2", "0.5", "1e-140", "1e140", "-1e100", "1e-300", "1700000000.1"]
 ODD_TEXT = ["nan", "1,5", "∞", "2024-01-01", "3-1", "<b>", " ", "\x00"]
@@ -91,6 +91,24 @@ def test_usable_data_are_answered_by_every_calculator(client):
     requests = {name: usable_request(name, random.Random(name)) for name in CALCULATORS}
     refused = [name for name, fields in requests.items() if not is_answered(client, name, fields)]
     assert len(refused) <= len(CALCULATORS) // 20, {name: requests[name] for name in refused}
+
+
+def test_any_series_of_edits_and_presses(client):
+    chance, statuses = random.Random(12), []
+    tables = ["t,a,b,k\n1,2,3,p\n2,4,7,p\n3,7,9,p\n1,3,3,q\n2,5,8,q\n4,8,9,q", "1 2\n2 5\n4 6", "?"]
+    for _ in range(8):
+        visitor = Visitor(client, "linear").send(source="table", table=tables[0])
+        for _ in range(8):
+            menu = chance.choice(visitor.page.select("form select"))
+            button = chance.choice(visitor.page.select("#menus div button, #result [name=set]"))
+            steps = [
+                *[{menu["name"]: chance.choice(menu.select("option"))["value"]}] * 2,
+                {"address": button.get("formaction"), "set": button.get("value", "")},
+                {"toggle_row": chance.choice(["2", "3:2", "99", "x"])},
+                {"file": chance.choice(tables).encode()},
+            ]
+            statuses.append(visitor.send(**chance.choice(steps)).status)
+    assert set(statuses) == {200, 422}
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,7 @@ def test_one_replicate_is_excluded_and_restored(linear):
     assert (excluded(linear.send(toggle_row="4:3")), linear.equation[-6:]) == ("4:3", " = 2·c")
     assert excluded(linear.send(toggle_row="4")) == "4"
     assert excluded(linear.send(toggle_row="4:1")) == "4:2, 4:3"
+    assert excluded(linear.send(toggle_row="2").send(role_2="")) == "2"
 
 
 @pytest.mark.parametrize(
@@ -151,6 +152,12 @@ def test_a_slip_for_x2_leaves_no_list_behind(client):
     assert visitor.has("#x2")
     assert visitor.send(formula="a*x^2").status == 200
     assert (visitor.has("#x2"), visitor.fields()["x"]) == (False, "1,2,3")
+
+
+def test_roles_reach_a_formula_that_is_yet_to_be_typed(linear):
+    linear.send(source="table", table=ABC).send(role_2="y").press("Your own formula")
+    assert linear.roles == ["x", "", "y"]
+    assert linear.send(formula="k*x").equation == "b = 3·t"
 
 
 def test_an_exponent_does_not_block_another_method(client):

@@ -16,8 +16,18 @@ def toggled(exclusions: str, reading: str, y_columns: int, most_rows: int) -> st
     chosen = excluded_readings(reading, rows, y_columns)
     excluded[chosen] = not excluded[chosen].all()
     whole = np.asarray(excluded.all(axis=1))
-    singles = [f"{row}:{column}" for row, column in np.argwhere(excluded & ~whole[:, None]) + 1]
+    singles = [
+        f"{run}:{number}"
+        for number, column in enumerate(excluded.T, 1)
+        for run in _ranges(column & ~whole)
+    ]
     return ", ".join(_ranges(whole) + singles)
+
+
+def whole_rows(exclusions: str) -> str:
+    """Without the single replicates, whose numbers count the y columns."""
+    entries = re.split(r"[,;]", exclusions)
+    return ", ".join(entry.strip() for entry in entries if ":" not in entry)
 
 
 def _ranges(mask: Mask) -> list[str]:

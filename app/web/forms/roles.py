@@ -1,7 +1,6 @@
 """The role of each of a table's columns: those on offer, and a change of them."""
 
 import re
-from collections.abc import Mapping
 
 from ...analysis.fields import fields_of
 from ...models.declaration import Calculator, Predictors
@@ -9,6 +8,7 @@ from ...reading import Table
 from ...typography import subscripted
 from ..serving.submission import Fields
 from .belonging import COLUMN_FIELDS
+from .exclusions import whole_rows
 
 Roles = dict[int, str]
 """By column, from 0. A column that is not used has none."""
@@ -17,13 +17,14 @@ _SELECT = re.compile(r"role_(\d{1,7})")
 _ASIDE = {"x_error": "± x", "y_error": "± y", "group": "Group"}
 
 
+def x_roles(count: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, count + 1)) if count > 1 else ("x",)
+
+
 def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[str, str]:
-    """Each one's label."""
+    """Each one's label. `predictors` is 0 where there may be any number."""
     taken = fields_of(calculator.name)
-    if calculator.predictors is Predictors.ANY or predictors == 1:
-        offered = {"x": "x"}
-    else:
-        offered = {f"x{n}": subscripted(f"x{n}") for n in range(1, predictors + 1)}
+    offered = {role: subscripted(role) for role in x_roles(predictors)}
     if "categorical" in taken:
         offered["category"] = "Category"
     offered |= {"y": "y", "replicate": "Another y" if y_as == "groups" else "Replicate"}
@@ -47,7 +48,7 @@ def name_by_position(fields: Fields, table: Table) -> None:
         fields.setlist(name, positions)
 
 
-def change_roles(calculator: Calculator, fields: Fields, shown: Mapping[int, str]) -> None:
+def change_roles(calculator: Calculator, fields: Fields, shown: Roles) -> None:
     """A role that only one column can have passes to the new one, which hands over its own."""
     sent = {int(found[1]): fields[name] for name in fields if (found := _SELECT.fullmatch(name))}
     changes = {index: role for index, role in sent.items() if role != shown.get(index, "")}
@@ -63,13 +64,15 @@ def change_roles(calculator: Calculator, fields: Fields, shown: Mapping[int, str
             former = shown.get(index, "")
             is_taken = former not in shared and former in changes.values()
             roles[holders[role]] = "" if is_taken else former
-    _set_columns(fields, roles, is_grouping_changed="group" in _roles_touched(changes, shown))
-    if {"x", "category"} & {shown.get(index) for index in changes}:
+
+    def is_changed(*kinds: str) -> bool:
+        return any((shown.get(i) in kinds) != (role in kinds) for i, role in roles.items())
+
+    _set_columns(fields, roles, is_grouping_changed=is_changed("group"))
+    if is_changed("category"):
         fields.poplist("reference")
-
-
-def _roles_touched(changes: Roles, shown: Mapping[int, str]) -> set[str]:
-    return {*changes.values(), *(shown.get(index, "") for index in changes)}
+    if is_changed("y", "replicate") and "replicate" in shown.values():
+        fields["exclude"] = whole_rows(fields.get("exclude", ""))
 
 
 def _set_columns(fields: Fields, roles: Roles, *, is_grouping_changed: bool) -> None:

@@ -1,12 +1,12 @@
 """A table's first rows, with each column's role above it. Only a few columns are ever shown."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...messages import counted
 from ...models.declaration import Calculator, Predictors
 from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, Table, preview
-from ..forms.roles import Roles, offered_roles
+from ..forms.roles import Roles, offered_roles, x_roles
 
 _COLUMNS_SHOWN = 12
 _OTHERS_NAMED = 6
@@ -59,13 +59,18 @@ def grid_view(
     is_wide = width > _COLUMNS_SHOWN
     found = table.names.matches(wanted) if is_wide and wanted.strip() else [0]
     first = found[0] + 1 if found else 1
+    if calculator.predictors is Predictors.AS_IN_FORMULA and choices.predictor_fields is None:
+        choices = replace(choices, predictor_fields=x_roles(len(choices.x_columns)))  # None yet.
     seen = preview(table, choices, limits, first_column=first, most_columns=_COLUMNS_SHOWN)
+    offered = offered_roles(calculator, len(choices.predictor_fields or ()), choices.y_as)
 
     def column(each: PreviewColumn) -> GridColumn:
         index = each.position - 1
-        return GridColumn(index, table.names.label(index), _role(calculator, each))
+        role = _role(calculator, each)
+        return GridColumn(index, table.names.label(index), role if role in offered else "")
 
-    columns, elsewhere = [*map(column, seen.columns)], [*map(column, seen.columns_elsewhere)]
+    columns = [*map(column, seen.columns)]
+    elsewhere = [each for each in map(column, seen.columns_elsewhere) if each.role]
     last = first + len(columns) - 1
     extent = f"{counted(table.rows, 'row')}, {counted(width, 'column')}"
     extent += f"; columns {first:,} to {last:,} shown." if is_wide else "."
@@ -73,7 +78,7 @@ def grid_view(
         columns,
         sorted(elsewhere, key=lambda each: each.role != "y")[:_OTHERS_NAMED],
         {each.index: each.role for each in (*columns, *elsewhere) if each.role},
-        offered_roles(calculator, len(choices.predictor_fields or ()), choices.y_as),
+        offered,
         [_row(row, dataset) for row in seen.rows],
         extent if found else f"No column is called “{wanted[:40]}”. {extent}",
         is_wide,
