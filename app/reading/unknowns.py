@@ -139,7 +139,7 @@ def _off_scale(readings: Sequence[Cells], names: Sequence[str], field: str) -> d
     """The samples with a reading such as OVRFLW, whose other readings would bias their mean."""
     found = {}
     for cells in readings:
-        for row in np.flatnonzero(cells.kinds == TEXT):
+        for row in np.flatnonzero(cells.kinds == TEXT).tolist():
             if not re.fullmatch(_OFF_SCALE, text := cells.at(row)):
                 raise InputError(
                     field,

@@ -133,3 +133,9 @@ def test_tables_and_their_text_read_alike(source):
 )
 def test_tables_that_are_refused(source, word):
     assert_refused(lambda: open_table(source, Choices(), LIMITS), "table", word)
+
+
+def test_a_frame_takes_a_layout_and_has_one_block():
+    frame = pd.DataFrame({"name": ["t", "v"], "a": [1, 4], "b": [2, 5], "c": [3, 7]})
+    assert numbers(from_table(frame, layout="rows")) == [[1, 2, 3], [4, 5, 7]]
+    assert_refused(lambda: from_table(frame, block=2), "block", "1 table")

@@ -1,6 +1,7 @@
 """Open a pasted table, a file or a frame, so that its columns can be listed and chosen."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
@@ -42,9 +43,13 @@ def open_table(source: TableSource, choices: Choices, limits: Limits, field: str
             return _open_sheet(Workbook(source, limits), choices, limits)
         source = _decoded(source, field)
     if not isinstance(source, str):
-        if (named := named_columns(source, field)) is not None:
-            return frame_table(named, field, limits)
-        source = rows_as_text(source)  # type: ignore[arg-type]
+        if (named := named_columns(source, field)) is None:
+            source = rows_as_text(source)  # type: ignore[arg-type]
+        else:
+            table = frame_table(named, field, limits)
+            if choices.layout != "rows" and choices.block in (None, 1):
+                return table
+            source = table.as_text(sys.maxsize) or ""  # Only a grid can be turned or cut.
     return _open_text(source, choices, limits, field)
 
 

@@ -19,6 +19,7 @@ _UNIT = re.compile(rf"{_TYPE}|[(\[].*[)\]]|(?:in )?(?:[-–1$€£]|USD|EUR|1/{U
 _HEADING_UNIT = re.compile(r"(?:(?<=\s)|(?<=\w\w))[(\[]([^()\[\]]+)[)\]]$|(?: / |, | in )(\S+)$")
 NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
 _NAME = re.compile(NAME)
+_TRAILING_BRACKETS = re.compile(r"(?:^|\s)[(\[][^()\[\]]*[)\]]$| / \S+$")
 _TRAILING_UNIT = re.compile(r"\s?(?:[(\[（].*[)\]）]|/.*)$")
 LABELS_HEADING = re.compile(
     r"name|label|id|sample|subject|group|item|country|state|region|city|site|well|tube|trial|run"
@@ -80,7 +81,7 @@ def shared_stem(headings: Sequence[str]) -> str:
     """Such as "OD (nm)" for "OD 1 (nm)" and "OD 2 (nm)"; empty if they share no name."""
     bare = [marked_as_replicate(heading, "").strip(" _:-") for heading in headings]
     units = {unit_in(heading) for heading in bare}
-    names = [(without_unit(each) if unit_in(each) else each).split() for each in bare]
+    names = [_TRAILING_BRACKETS.sub("", each).split() for each in bare]
     places = zip(*names, strict=False)
     name = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
     if len({*map(tuple, names)}) > 1 and LABELS_HEADING.fullmatch(name):  # Sample 1, Sample 2.
