@@ -131,6 +131,10 @@ class ResultSection:
     """Where it goes in the workbook, if anywhere."""
 
 
+FURTHER_PLOTS = ResultSection("beside", lambda: [Plots("beside")])
+"""Whichever the result has besides its main one."""
+
+
 @dataclass(frozen=True)
 class Description:
     heading: str

@@ -17,6 +17,8 @@ from ..typography import typeset_numbers
 
 _UNBROKEN = re.compile(r"(?<![^\s(])[^\s(]{1,16} (?:±|=|&lt;) [−\d][^\s,)]*(?: ± [^\s,)]+)?")
 _POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
+_LONG_PRODUCT, _JOINT = re.compile(r"\S{26,}"), re.compile(r"·|/(?=\()")
+_BEFORE_SIGN = re.compile(r"(?<![e*=])(?=[-+*/])")
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 
 Rounding = Callable[[Rounded], Rounded]
@@ -123,7 +125,12 @@ def typeset(equation: str) -> Markup:
     """Sets powers and indexes. ^ stays, unseen, so that a copy still has it."""
     lowered = _INDEXED.sub(r"x<sub>\1</sub>", str(escape(equation)))
     raised = _POWER.sub(r'<span class="caret">^</span><sup>\1</sup>', lowered)
-    return Markup(raised.replace("·", "·<wbr>").replace("/(", "/<wbr>("))
+    return Markup(_LONG_PRODUCT.sub(lambda run: _JOINT.sub(r"\g<0><wbr>", run[0]), raised))
+
+
+def code(text: str) -> Markup:
+    """A formula with no spaces may break at its signs, and so need not within a number."""
+    return Markup("<wbr>").join(_BEFORE_SIGN.split(text))
 
 
 def data_address(content: bytes, kind: str = "svg+xml") -> str:

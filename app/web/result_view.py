@@ -14,10 +14,11 @@ from ..reading import Table
 from ..reporting.content import Element, Figures, Place, ResultTable
 from ..reporting.description import chosen, describe, opened
 from ..reporting.rounding import Rounded
-from .result_markup import button, data_address, figures_table, sentence, table_of, typeset
+from .result_markup import button, code, data_address, figures_table, sentence, table_of, typeset
 
 FILTERS: dict[str, Callable[..., str]] = {
     "button": button,
+    "code": code,
     "data_address": data_address,
     "json": lambda value: msgspec.json.encode(value).decode(),
     "sentence": sentence,

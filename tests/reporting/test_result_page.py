@@ -167,3 +167,27 @@ def test_the_printed_summary_has_the_same_tables_without_the_buttons():
     assert text.startswith("y = Vmax·x/(Km + x)\n\nVmax differs between wild type and mutant")
     assert re.search(r"\nmutant +6 +(59|60)\.\d+ ", text)
     assert "Same in all groups" not in text
+
+
+def test_a_method_comparison_gives_the_bias_and_the_limits_of_agreement(client, api):
+    fields = {**CALCULATORS["method-comparison"].example, "predict_x": "5"}
+    answer, page = (
+        api("method-comparison", **fields),
+        page_of(client, "method-comparison", **fields),
+    )
+    headings, row = table_in(page, "Bias at chosen levels")
+    bias = float(row[headings.index("Bias")])
+    assert bias == pytest.approx(answer["predictions"][0]["bias"], abs=0.005)
+    lower = table_in(page, "Agreement")[3][1].replace("−", "-")
+    assert float(lower) == pytest.approx(answer["agreement"]["low_limit"], abs=0.005)
+
+
+def test_each_further_plot_can_be_downloaded(client):
+    example = CALCULATORS["michaelis-menten"].example
+    page = page_of(client, "michaelis-menten", **example, show=["transformed", "methods-plot"])
+    addresses = set(re.findall(r'formaction="([^"]*figure=[^"]*)"', page))
+    files = {
+        client.post(f"/{each}", data={**example, "download": "svg"}).data for each in addresses
+    }
+    assert len(addresses) == len(files) == 5
+    assert all(b"<svg" in content[:400] for content in files)

@@ -7,6 +7,7 @@ from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, LineFit
 from ...fitting.nested import FTest
 from ..content import (
+    FURTHER_PLOTS,
     PLUS_MINUS,
     Action,
     Cell,
@@ -41,6 +42,7 @@ def describe_groups(result: GroupedFit) -> Description:
     sections = [
         ResultSection("groups", lambda: _by_group(result, named), sheet="Parameters"),
         *trouble_sections(result),
+        FURTHER_PLOTS,
         *answer_sections(named, {group.name: group.result for group in fitted}),
         ResultSection("tests", lambda: _tests(result, named), sheet="Tests"),
     ]

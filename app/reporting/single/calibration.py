@@ -57,12 +57,16 @@ def calibration_sections(named: NamedFit) -> Iterator[ResultSection]:
         yield ResultSection(
             "calibration", lambda: _elements(named, calibration), place, title, sheet
         )
-    elif "unknowns" in result.model.takes and not (
-        result.unknowns or isinstance(result.fit, ComparisonLine)
-    ):
+    elif _could_calibrate(named) and not result.unknowns:
         sheet = "Standards" if result.inversions else ""
         title = "As a calibration: standards read back"
         yield ResultSection("standards", lambda: _standards(named), Place.FOLDED, title, sheet)
+
+
+def _could_calibrate(named: NamedFit) -> bool:
+    if isinstance(named.fit, ComparisonLine) or named.columns[0].date_origin:
+        return False
+    return "unknowns" in named.result.model.takes
 
 
 def _standards(named: NamedFit) -> Iterator[Element]:

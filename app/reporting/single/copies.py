@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...reading import Column
 from ..content import Place, ResultSection, Snippet
 from ..numbers import cell
 from .named import NamedFit
@@ -22,9 +23,9 @@ def _snippets(named: NamedFit) -> Iterator[Snippet]:
     if not equation.gives_response:
         gives = f"it gives {design.response.label}"
     elif response.date_origin:
-        gives = f"it gives {response.time_unit} since {cell(0, response)}"
+        gives = f"it gives {_held(response)}"
     fields = zip(named.fit.sample.predictor_fields[:4], design.columns, strict=False)
-    key = ", ".join(f"{field} is {column.label}" for field, column in fields if column.label)
+    key = ", ".join(f"{field} is {what}" for field, column in fields if (what := _held(column)))
     yield Snippet("text", "Plain text", equation.text, key)
     yield Snippet(
         "spreadsheet", "Spreadsheet", equation.spreadsheet, "; ".join(filter(None, [where, gives]))
@@ -34,3 +35,8 @@ def _snippets(named: NamedFit) -> Iterator[Snippet]:
     )
     yield Snippet("python", "Python", equation.python, gives)
     yield Snippet("latex", "LaTeX", equation.latex)
+
+
+def _held(column: Column) -> str:
+    """What its numbers are."""
+    return f"{column.time_unit} since {cell(0, column)}" if column.date_origin else column.label

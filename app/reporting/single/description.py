@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...analysis.single import SingleFit
-from ..content import Description, Paragraph
+from ..content import FURTHER_PLOTS, Description, Paragraph
 from ..notes import note_paragraphs
 from .answers import answer_sections
 from .calibration import calibration_sections, misreading, standard_sections
@@ -43,7 +43,7 @@ def describe_fit(result: SingleFit) -> Description:
         method=method_line(named),
         headline=headline(named),
         notes=[*note_paragraphs(result.notes, result.data), *_remarks(named)],
-        sections=[*sections, data_section(result.data)],
+        sections=[FURTHER_PLOTS, *sections, data_section(result.data)],
         sure_digits=named.sure_digits,
     )
 

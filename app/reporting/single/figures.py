@@ -11,7 +11,7 @@ from ...typography import subscripted
 from ..content import Figure
 from ..estimates import error_of, value_of
 from ..rounding import Rounded, near_one, probability, shown
-from .findings import agreement_figures
+from .findings import mean_difference
 from .named import NamedFit
 
 MOST_IN_HEADLINE = 6
@@ -40,7 +40,7 @@ def headline(named: NamedFit) -> list[Figure]:
     if named.result.model.is_classic:
         return [*figures, *_classic_figures(named)]
     if agreement := named.fit.finding(Agreement):
-        return [*figures, *agreement_figures(named, agreement)[:1]]
+        return [*figures, mean_difference(named, agreement)]
     r_squared = near_one(named.fit.statistics.r_squared, 4)
     return [*figures, Figure("R²", r_squared, "share of variance explained")]
 

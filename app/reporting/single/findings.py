@@ -8,9 +8,9 @@ import numpy as np
 
 from ...design.stationary import StationaryPoint
 from ...solvers.lines.findings import Agreement, MannKendall
-from ..content import Cell, Element, Figure, Figures, Paragraph, ResultSection, ResultTable
+from ..content import TO, Cell, Element, Figure, Figures, Paragraph, ResultSection, ResultTable
 from ..estimates import columns_of_tests
-from ..rounding import probability, reading, shown, to_uncertainty, whole
+from ..rounding import Rounded, probability, reading, shown, to_uncertainty, whole
 from .answers import heading_of
 from .named import NamedFit
 
@@ -23,23 +23,13 @@ def finding_sections(named: NamedFit) -> Iterator[ResultSection]:
             yield ResultSection("finding", partial(part, named, finding), sheet="Tests")
 
 
-def agreement_figures(named: NamedFit, agreement: Agreement) -> list[Figure]:
-    def figure(name: str, value: float, meaning: str = "") -> Figure:
-        return Figure(
-            name, to_uncertainty(value, (agreement.mean_high - agreement.mean_low) / 4), meaning
-        )
+def mean_difference(named: NamedFit, agreement: Agreement) -> Figure:
+    value = _as_difference(agreement.mean_difference, agreement)
+    return Figure("Mean difference", value, f"{named.response} − {named.predictor}")
 
-    of_limits = f"{named.level} of differences lie between the two"
-    return [
-        figure(
-            "Mean difference", agreement.mean_difference, f"{named.response} − {named.predictor}"
-        ),
-        figure("Standard deviation", agreement.standard_deviation, "of the differences"),
-        figure("Mean difference, from", agreement.mean_low, f"{named.level} interval"),
-        figure("Mean difference, to", agreement.mean_high),
-        figure("Lower limit of agreement", agreement.low_limit, of_limits),
-        figure("Upper limit of agreement", agreement.high_limit),
-    ]
+
+def _as_difference(value: float, agreement: Agreement) -> Rounded:
+    return to_uncertainty(value, (agreement.mean_high - agreement.mean_low) / 4)
 
 
 def stationary_cells(named: NamedFit, point: StationaryPoint) -> list[Cell]:
@@ -64,7 +54,19 @@ def _terms(named: NamedFit) -> Iterator[Element]:
 
 
 def _agreement(named: NamedFit, agreement: Agreement) -> Iterator[Element]:
-    yield Figures("Agreement", agreement_figures(named, agreement))
+    def row(name: str, *values: float) -> list[Cell]:
+        cells: list[Cell] = [_as_difference(value, agreement) for value in values]
+        return [name, *cells, "", ""][:4]
+
+    rows = [
+        row("Mean", agreement.mean_difference, agreement.mean_low, agreement.mean_high),
+        row("Standard deviation", agreement.standard_deviation),
+        row("Lower limit of agreement", agreement.low_limit),
+        row("Upper limit of agreement", agreement.high_limit),
+    ]
+    difference = f"{named.response} − {named.predictor}"
+    yield ResultTable("Agreement", [difference, "Value", f"{named.level} interval from", TO], rows)
+    yield Paragraph(f"About {named.level} of differences lie between the limits.", "hint")
 
 
 def _mann_kendall(_: NamedFit, test: MannKendall) -> Iterator[Element]:
