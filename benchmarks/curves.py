@@ -12,7 +12,8 @@ from scipy.optimize import curve_fit
 
 from benchmarks.harness import median_seconds, milliseconds, print_table
 from leastwise.fitting.options import Options
-from leastwise.models.methods import classic, dose_response, saturation, typed
+from leastwise.models.catalogue import CALCULATORS
+from leastwise.models.methods import typed
 from leastwise.solvers.nonlinear.solver import fit_curve
 from tests.curves.nist import nonlinear_problems
 from tests.samples import sample_of
@@ -33,17 +34,22 @@ def four_parameter(x, bottom, top, ec50, hill):
 DIRECT = Options(method="direct")
 # The calculator, its options, the same model for SciPy, and the true values.
 CURVES = {
-    "power": (classic.fit_power, DIRECT, lambda x, a, b: a * x**b, (3, 0.7)),
-    "exponential": (classic.fit_exponential, DIRECT, lambda x, a, b: a * np.exp(b * x), (9, -0.2)),
-    "hyperbolic": (classic.fit_hyperbolic, DIRECT, lambda x, a, b: a / (x + b), (20, 2)),
-    "michaelis-menten": (saturation.fit_michaelis_menten, Options(), saturating, (9, 2)),
+    "power": (CALCULATORS["power"].fit, DIRECT, lambda x, a, b: a * x**b, (3, 0.7)),
+    "exponential": (
+        CALCULATORS["exponential"].fit,
+        DIRECT,
+        lambda x, a, b: a * np.exp(b * x),
+        (9, -0.2),
+    ),
+    "hyperbolic": (CALCULATORS["hyperbolic"].fit, DIRECT, lambda x, a, b: a / (x + b), (20, 2)),
+    "michaelis-menten": (CALCULATORS["michaelis-menten"].fit, Options(), saturating, (9, 2)),
     "its v-NLLS fit alone": (
-        partial(fit_curve, saturation.MICHAELIS_MENTEN.curve),
+        partial(fit_curve, CALCULATORS["michaelis-menten"].curve),
         Options(),
         saturating,
         (9, 2),
     ),
-    "dose-response": (dose_response.fit_dose_response, Options(), four_parameter, (1, 9, 3, 2)),
+    "dose-response": (CALCULATORS["dose-response"].fit, Options(), four_parameter, (1, 9, 3, 2)),
     "formula, a peak": (
         typed.fit_formula,
         Options(formula="a*exp(-((x - c)/w)^2) + p"),

@@ -9,6 +9,7 @@ from leastwise.fitting.options import Options
 from leastwise.formula.parser import parse
 from leastwise.formula.structure import symbols
 from leastwise.messages import InputError
+from leastwise.models.catalogue import CALCULATORS
 from leastwise.solvers.nonlinear.curve import POSITIVE, QUICK, THOROUGH, Curve, Order
 from leastwise.solvers.nonlinear.solver import fit_curve
 from tests.samples import sample_of
@@ -152,3 +153,22 @@ def test_refusals(options, field, message):
 def test_bounds_outside_the_domain_are_refused():
     with pytest.raises(InputError, match="within these bounds"):
         fit_curve(curve_of("a*ln(x - h)"), sample_of(X, Y), Options(bounds={"h": (3, 5)}))
+
+
+@pytest.mark.parametrize(
+    ("name", "bounds"),
+    [
+        ("dose-response", {"top": (-inf, 90)}),
+        ("log-dose-response", {"hill": (-1, inf)}),
+        ("two-phase-decay", {"k2": (0.072, inf)}),
+        ("two-site-langmuir", {"q1": (0, 1e-3)}),
+        ("antoine", {"c": (240, inf)}),
+    ],
+)
+def test_a_bound_that_cuts_off_the_optimum_is_met_and_not_dodged(name, bounds):
+    model = CALCULATORS[name]
+    x, y = (np.array(model.example[field].split(","), dtype=float) for field in "xy")
+    fit = model.fit(sample_of(x, y), Options(bounds=bounds))
+    [(bounded, ends)] = bounds.items()
+    assert fit.values[bounded] in ends
+    assert not {"out_of_order", "not_converged"}.intersection(codes(fit))

@@ -7,10 +7,9 @@ from scipy.optimize import curve_fit, least_squares
 
 from leastwise.fitting.options import Options
 from leastwise.fitting.weighting import weight_by_errors
-from leastwise.models.methods.dose_response import fit_dose_response
-from leastwise.models.methods.saturation import fit_michaelis_menten
+from leastwise.models.catalogue import CALCULATORS
 from leastwise.models.methods.typed import fit_formula
-from leastwise.solvers.nonlinear import profile
+from leastwise.solvers.nonlinear import profile, walking
 from tests.samples import sample_of
 
 DECAY = Options(formula="a*exp(-b*x) + c", confidence=0.9)
@@ -71,7 +70,7 @@ def test_each_end_is_where_the_refitted_sse_reaches_the_threshold(rows, errors):
 
 def test_an_end_that_is_never_reached_is_open():
     sample = sample_of([1, 2, 3, 4, 5, 6], [1.0, 2.1, 2.9, 4.1, 4.9, 5.9])
-    fit = fit_michaelis_menten(sample, Options())
+    fit = CALCULATORS["michaelis-menten"].fit(sample, Options())
     assert (fit.parameters[1].low, fit.parameters[1].high) == pytest.approx((29.562137, inf))
     [note] = fit.notes
     assert (note.code, note.level) == ("undetermined", "warning")
@@ -80,7 +79,9 @@ def test_an_end_that_is_never_reached_is_open():
 
 def test_a_step_bounds_ec50_by_its_neighbours_and_leaves_the_slope_open():
     y = [0.01, -0.02, 0.02, 0, 1.01, 0.98, 1.02, 1]
-    *_, ec50, hill = fit_dose_response(sample_of(np.arange(1, 9), y), Options()).parameters
+    *_, ec50, hill = (
+        CALCULATORS["dose-response"].fit(sample_of(np.arange(1, 9), y), Options()).parameters
+    )
     assert (ec50.low, ec50.high, hill.high) == pytest.approx((4, 5, inf), rel=1e-3)
 
 
@@ -93,7 +94,7 @@ def test_an_interval_may_span_many_powers_of_ten():
 
 
 def test_an_end_that_was_not_found_is_not_called_open(monkeypatch):
-    monkeypatch.setattr(profile, "MAX_WORK", 1)
+    monkeypatch.setattr(walking, "MAX_WORK", 1)
     monkeypatch.setattr(profile, "MAX_LEAPS", 0)
     fit = fit_formula(noisy_decay(9, "none")[0], DECAY)
     assert np.isnan(fit.parameters[1].high)

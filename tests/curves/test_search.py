@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import least_squares
@@ -10,7 +12,8 @@ from leastwise.formula.statements import parse_start
 from leastwise.formula.structure import symbols
 from leastwise.messages import InputError
 from leastwise.models.methods.typed import fit_formula
-from leastwise.solvers.nonlinear import search
+from leastwise.solvers.nonlinear.curve import THOROUGH, Curve
+from leastwise.solvers.nonlinear.solver import fit_curve
 from tests.samples import EIGHT_X, EIGHT_Y, sample_of
 
 PEAK = "a{0}*exp(-(x - c{0})^2/(2*w{0}^2))"
@@ -109,9 +112,10 @@ def test_points_on_the_curve_give_round_values_and_no_error():
     assert (fit.values, fit.statistics.sse, fit.notes) == ({"a": 2, "b": 1.5, "c": 0}, 0, ())
 
 
-def test_reaching_a_bound_is_reported(monkeypatch):
-    monkeypatch.setattr(search, "MAX_ROUNDS", 0)
-    assert [note.code for note in fitted("a*x^b", EIGHT_X, EIGHT_Y).notes] == ["not_converged"]
+def test_reaching_a_bound_is_reported():
+    curve = Curve(parse("a*exp(b*x)"), ("a", "b"), effort=replace(THOROUGH, rounds=0))
+    fit = fit_curve(curve, sample_of(np.arange(20), np.arange(20) ** 0.5), Options())
+    assert [note.code for note in fit.notes] == ["not_converged"]
 
 
 def test_a_value_beyond_a_double_is_reported():

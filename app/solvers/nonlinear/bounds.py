@@ -22,14 +22,14 @@ def stated_bounds(curve: Curve, options: Options) -> Bounds:
             raise InputError(field, f"{name[:40]} is not one of the parameters: {known}.")
     bounds = {}
     for name in curve.names:
-        label, own = curve.label(name), _own_bounds(curve, name, options.fixed)
+        label, own = curve.label(name), _own_bounds(curve, name, options)
         asked = options.bounds.get(name, UNBOUNDED)
         low, high = bounds[name] = max(own[0], asked[0]), min(own[1], asked[1])
         if not asked[0] < asked[1]:
             message = f"The bounds leave {label} no room. To hold it at one value, fix it."
             raise InputError("bounds", message)
         if not low < high:
-            field = "bounds" if name in options.bounds else f"fix_{next(iter(options.fixed))}"
+            field = "bounds" if options.bounds else f"fix_{next(iter(options.fixed))}"
             message = f"That leaves {label} no room: in this model it must be {_span(*own)}."
             raise InputError(field, message)
         for field, values in ((f"fix_{name}", options.fixed), ("start", options.start)):
@@ -54,13 +54,17 @@ def within_domain(
     return low, high
 
 
-def _own_bounds(curve: Curve, name: str, fixed: Mapping[str, float]) -> tuple[float, float]:
-    """When one of an ordered pair is fixed, it bounds the other."""
+def _own_bounds(curve: Curve, name: str, options: Options) -> tuple[float, float]:
+    """What limits one of an ordered pair limits the other: bottom is no higher than top can be."""
     low, high = curve.bounds.get(name, UNBOUNDED)
     if (order := curve.order) and name == order.greater:
-        low = max(low, fixed.get(order.lesser, -inf))
+        low = max(
+            low, options.fixed.get(order.lesser, options.bounds.get(order.lesser, UNBOUNDED)[0])
+        )
     elif order and name == order.lesser:
-        high = min(high, fixed.get(order.greater, inf))
+        high = min(
+            high, options.fixed.get(order.greater, options.bounds.get(order.greater, UNBOUNDED)[1])
+        )
     return low, high
 
 

@@ -82,8 +82,8 @@ class _Drawing:
         return np.where(level < low, low + (high - low) * self.uniform(), level)
 
     def aim_sum(self, added: list[tuple[Expression, float]], goal: _Goal | None) -> None:
-        """Known terms come first, and constants last, so that they can place the rest."""
-        added.sort(key=lambda term: (self.is_open(term[0]), not variables(term[0])))
+        """Terms of a set size come first, and constants last, so that they can place the rest."""
+        added.sort(key=lambda t: (self.is_open(t[0]), not variables(t[0]), self.is_elastic(t[0])))
         for index, (term, sign) in enumerate(added):
             if not self.is_open(term):
                 continue
@@ -193,6 +193,10 @@ class _Drawing:
 
     def is_open(self, node: Expression) -> bool:
         return any(name not in self.values for name in symbols(node))
+
+    def is_elastic(self, term: Expression) -> bool:
+        """Whether a parameter that has no value yet can give the term any size."""
+        return any(isinstance(part, Symbol) and self.is_open(part) for part, _ in factors(term))
 
     def value(self, node: Expression, rows: Integers | None = None) -> Floats:
         """At a row for each candidate, or else across the data."""

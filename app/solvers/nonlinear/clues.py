@@ -30,7 +30,7 @@ class Clues:
 
     def rows(self, count: int) -> Integers:
         """As flat indices. Half are drawn evenly, and half where the residuals are large."""
-        uniform = self.random.random((count, 1))
+        uniform = (self.random.permutation(count)[:, None] + self.random.random()) / count
         rows = np.array([_drawn(ladder, uniform) for ladder in self._row_ladders])
         return rows + self.problem.size * self.samples[:, None, None]
 

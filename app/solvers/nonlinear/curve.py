@@ -15,13 +15,26 @@ class Effort:
     draws: int
     """Candidates screened for each nonlinear parameter."""
     starts: int
-    """How many of those are descended from."""
+    """How many of those are descended from in a round."""
+    depth: float
+    """How far down the order of the candidates the starts reach."""
+    majority: float
+    """The share of the first starts that must come to one minimum, for the search to end there."""
+    rounds: int
     patience: int
     """Rounds of redrawing that may pass without gain."""
+    steps: int
+    """Of the last descent."""
+    is_wary: bool
+    """For a formula that nothing is known of. It may hide a faint term, or have equal minima."""
 
 
-QUICK = Effort(draws=80, starts=3, patience=0)
-THOROUGH = Effort(draws=400, starts=48, patience=4)
+QUICK = Effort(
+    draws=80, starts=12, depth=0.1, majority=0.7, rounds=6, patience=1, steps=100, is_wary=False
+)
+THOROUGH = Effort(
+    draws=400, starts=48, depth=0.5, majority=0.5, rounds=25, patience=4, steps=300, is_wary=True
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,11 @@ class Order:
     lesser: str
     swap: tuple[tuple[str, str], ...] = ()
     negate: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> set[str]:
+        """All that differ between the two sets."""
+        return {self.greater, self.lesser, *self.negate}.union(*self.swap)
 
     def holds(self, values: Mapping[str, float]) -> bool:
         return values[self.greater] >= values[self.lesser]

@@ -9,8 +9,8 @@ from ...arrays import Floats
 from ...formula.algebra import ONE, ZERO, add, substitute, subtract
 from ...formula.derivatives import derivative
 from ...formula.evaluation import value_of
-from ...formula.expression import Call, Expression, Number, Operation
-from ...formula.structure import nodes, symbols
+from ...formula.expression import Call, Expression, Number, Operation, Symbol
+from ...formula.structure import factors, nodes, symbols
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,15 @@ class Edge:
 
 
 def edges_of(expression: Expression) -> tuple[Edge, ...]:
-    """Those that are straight, and involve one parameter."""
+    """Those of one parameter, in a part that is straight in it or divided by it."""
     edges: dict[Edge, None] = {}
     for part in _never_negative(expression):
-        if len(names := symbols(part)) == 1 and not symbols(slope := derivative(part, names[0])):
+        if len(names := symbols(part)) > 1 or not names:
+            continue
+        if not symbols(slope := derivative(part, names[0])):
             edges[Edge(names[0], substitute(part, {names[0]: ZERO}), slope)] = None
+        elif [each for each in factors(part) if symbols(each[0])] == [(Symbol(names[0]), -1)]:
+            edges[Edge(names[0], ZERO, substitute(part, {names[0]: ONE}))] = None
     return tuple(edge for edge in edges if edge.slope != ZERO)
 
 

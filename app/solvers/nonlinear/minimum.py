@@ -11,9 +11,9 @@ from .descent import descend
 from .exactness import simplify_exact
 from .polish import polish
 from .problem import Problem
-from .search import FINAL_STEPS, FINALISTS, Search, finish
-from .thinning import condensed, sampled
-from .ties import equivalents, tidiest, wrap_phases
+from .search import Search, finish
+from .thinning import condensed, sampled, stand_in
+from .ties import equivalents, tidiest, wrapped
 from .trials import Starts, Trials
 
 SEARCH_ROWS = 500
@@ -29,7 +29,7 @@ class Minima:
 
 def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Minima:
     # Means lose less than a sample does, but need a sort, which a built-in curve does not repay.
-    review = (condensed if effort.patience else sampled)(problem, REVIEW_ROWS)
+    review = (condensed if effort.is_wary else sampled)(problem, REVIEW_ROWS)
     search = Search(condensed(review, SEARCH_ROWS), review, effort)
     found, is_exhausted = search.run()
     if search.problem is not review:
@@ -40,55 +40,68 @@ def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Mi
     if start:
         # The user's start goes first, and so wins a tie.
         found = finish(review, search.from_start(start)) + found
-    is_best = review.ties(
-        found.samples, found.sse, found.least(found.sse, problem.count)[found.samples]
-    )
-    best = _polished(problem, review, found[is_best].firsts())
+    least = found.least(found.sse, problem.count)[found.samples]
+    leaders = found[review.ties(found.samples, found.sse, least * (1 + 1e-7))].firsts()
+    best = _settled(problem, leaders if review is problem else problem.tried(leaders), effort)
     # The runners-up are for when the best has no value at some row that the search did not see.
-    for _ in range(FINALISTS):
-        if not (found := found[np.isin(found.samples, _missing(problem, best))]):
-            break
-        best = (best + _polished(problem, review, found.firsts())).firsts()
-        found = found[
-            np.delete(np.arange(len(found)), np.unique(found.samples, return_index=True)[1])
-        ]
-    best.settled[is_exhausted[best.samples]] = False
+    while len(best) < problem.count and (found := found[~np.isin(found.samples, best.samples)]):
+        best = (best + _settled(problem, problem.tried(found.firsts()), effort)).firsts()
+        found = found.rest()
     others = search.visited[:0]
-    if best and (effort.patience or problem.model.angles):
-        others = _tidy(problem, search, best, start)
+    if best and (effort.is_wary or problem.model.angles):
+        _tidy(problem, search, best, start)
+        others = equivalents(search.problem, _on_few_rows(search, best), search.visited)
+    best.settled[is_exhausted[best.samples]] = False
     simplify_exact(problem, best)
-    return Minima(best, others)
+    return Minima(best, polish(problem, descend(problem, others, 0)) if others else others)
 
 
 def _missing(problem: Problem, trials: Trials) -> Integers:
     return np.flatnonzero(np.bincount(trials.samples, minlength=problem.count) == 0)
 
 
-def _polished(problem: Problem, review: Problem, trials: Trials) -> Trials:
-    """On all rows, Gauss-Newton is usually enough, and makes half as many passes as a descent."""
-    best = polish(problem, trials if review is problem else problem.tried(trials))
-    if review is not problem and (rough := np.flatnonzero(~best.settled)).size:
-        further = descend(problem, best[rough], FINAL_STEPS // 10)
-        best[rough[further.sse < np.inf]] = polish(problem, further[further.sse < np.inf])
+def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
+    """Gauss-Newton is usually enough, and makes half as many passes over the rows as a descent."""
+    best = polish(problem, trials)
+    if (rough := np.flatnonzero(~best.settled)).size:
+        steps, further = problem.affordable(effort.steps), best[rough]
+        if steps < effort.steps and (means := stand_in(problem)):
+            further = descend(means, further, effort.steps)
+            is_settled, further = further.settled, descend(problem, further, min(steps, 4))
+            further.settled |= is_settled
+        else:
+            further = descend(problem, further, 3 * steps if steps < effort.steps else steps)
+        # One that stops at a kink, or runs away, has settled although its gradient is not 0.
+        polished = polish(problem, further)
+        polished.settled |= further.settled
+        is_better = ~(polished.sse > best.sse[rough] * (1 + 1e-9))
+        best[rough[is_better]] = polished[is_better]
+        best.settled[rough] |= polished.settled
     return best[best.sse < np.inf]
 
 
-def _tidy(problem: Problem, search: Search, best: Trials, start: Mapping[str, float]) -> Starts:
-    """Puts the tidiest values in `best`, and returns their equivalents."""
+def _on_few_rows(search: Search, best: Trials) -> Trials:
+    """Ties are judged on the searched rows, where the linear parameters are a little different."""
     few = search.problem
-    visited = search.visited
-    # Ties are judged on the searched rows, where the linear parameters are a little different.
-    near = few.tried(Starts(best.samples, few.project(best.samples, best.values)[0]))
-    tidy = tidiest(few, near, visited, start)
-    if (changed := np.flatnonzero((tidy.values != near.values).any(axis=1))).size:
-        samples = best.samples[changed]
-        moved = problem.tried(Starts(samples, problem.project(samples, tidy.values[changed])[0]))
-        moved.settled[:] = best.settled[changed]
-        moved = polish(problem, moved)
-        is_kept = problem.ties(samples, moved.sse, best.sse[changed] * (1 + 1e-4))
-        best[changed[is_kept]] = moved[is_kept]
-        near = few.tried(Starts(best.samples, few.project(best.samples, best.values)[0]))
-    if problem.model.angles:
-        wrap_phases(problem, best, start)
-    others = equivalents(few, near, visited)
-    return polish(problem, descend(problem, others, 0)) if others else others
+    return few.tried(Starts(best.samples, few.project(best.samples, best.values)[0]))
+
+
+def _tidy(problem: Problem, search: Search, best: Trials, start: Mapping[str, float]) -> None:
+    """Put in `best` the tidiest values that give the same curves."""
+
+    def adopt(starts: Starts, *, polished: bool) -> None:
+        if not starts:
+            return
+        rows, moved = best.samples.searchsorted(starts.samples), descend(problem, starts, 0)
+        moved = polish(problem, moved) if polished else moved
+        moved.settled[:] = best.settled[rows]
+        ceiling = best.sse[rows] * (1 + 1e-7) + best[rows].rounding() + moved.rounding()
+        is_kept = problem.ties(moved.samples, moved.sse, ceiling) & (moved.sse < np.inf)
+        best[rows[is_kept]] = moved[is_kept]
+
+    adopt(wrapped(problem, best, start), polished=True)
+    near = _on_few_rows(search, best)
+    tidy = tidiest(search.problem, near, search.visited, start)
+    adopt(tidy[(tidy.values != near.values).any(axis=1)], polished=True)
+    # Far from x = 0, even the last digits of a frequency add turns to its phase.
+    adopt(wrapped(problem, best, start), polished=False)

@@ -1,14 +1,19 @@
 """An expression made ready for fitting: its linear parameters found, its derivatives taken."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
+import numpy as np
+
+from ...arrays import Mask
 from ...formula.algebra import ZERO, substitute
 from ...formula.derivatives import derivative
 from ...formula.evaluation import Program
-from ...formula.expression import Call, Expression
+from ...formula.expression import Call, Expression, Operation
 from ...formula.structure import factors, nodes, symbols, terms, variables
 from .edges import Edge, edges_of
+from .scaling import Scaling, scaling_of
 
 PERIODIC = ("sin", "cos", "tan")
 
@@ -27,13 +32,27 @@ class PreparedModel:
     value: Program
     angles: tuple[Expression, ...]
     """The arguments of periodic functions whose frequency or phase is free."""
+    phases: Mapping[str, Expression]
+    """The parameters that only shift an angle, each with how fast it does."""
     divisors: Program | None
     """The sums whose zeros are poles that move with the parameters."""
     edges: tuple[Edge, ...]
+    has_kinks: bool
+    scaling: Scaling | None
+    scaled_parts: Program
+    """As `linear_parts` would be, with the scale for a parameter."""
 
     @property
     def nonlinear_names(self) -> tuple[str, ...]:
         return self.names[self.linear :]
+
+    @cached_property
+    def is_linear(self) -> Mask:
+        return np.arange(len(self.names)) < self.linear
+
+    @cached_property
+    def is_phase(self) -> Mask:
+        return np.array([name in self.phases for name in self.names])
 
 
 @lru_cache(maxsize=256)
@@ -44,24 +63,31 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
     angles = {
         node.argument: None
         for node in nodes(expression)
-        if isinstance(node, Call) and node.function in PERIODIC
+        if isinstance(node, Call) and node.function in PERIODIC and _is_adjustable(node)
     }
+    rates = [(name, derivative(angle, name)) for angle in angles for name in symbols(angle)]
     divisors = {
         factor: None
         for node in nodes(expression)
         for factor, power in factors(node)
         if power < 0 and len(terms(factor)) > 1 and _is_adjustable(factor)
     }
+    gradient = Program([*(slopes[name] for name in names), expression], names)
+    predictors = 1 + max(variables(expression), default=0)
     return PreparedModel(
         expression,
         names,
         len(linear),
         Program([*(slopes[name] for name in linear), _without(expression, linear)], names),
-        Program([*(slopes[name] for name in names), expression], names),
+        gradient,
         Program([expression], names),
-        tuple(filter(_is_adjustable, angles)),
+        tuple(angles),
+        {name: rate for name, rate in rates if not variables(rate) and name not in symbols(rate)},
         Program(list(divisors), names) if divisors else None,
         edges_of(expression),
+        any(map(_is_kink, nodes(expression))),
+        None if linear else scaling_of(gradient, len(names), predictors),
+        Program([expression, ZERO], names),
     )
 
 
@@ -78,6 +104,13 @@ def _linear_names(expression: Expression, slopes: dict[str, Expression]) -> list
         choices.append([name for name in singly if name in chosen])
     unique = {tuple(choice): choice for choice in choices}.values()
     return max(unique, key=lambda names: (_without(expression, names) == ZERO, len(names)))
+
+
+def _is_kink(node: Expression) -> bool:
+    match node:
+        case Operation("min" | "max") | Call("abs" | "sign" | "step"):
+            return _is_adjustable(node)
+    return False
 
 
 def _is_adjustable(node: Expression) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Integers, Mask
+from .model import PreparedModel
 from .trials import Batch, Trials
 from .triangles import restrained
 from .walk import Point
@@ -58,10 +59,10 @@ def adrift(values: Floats, sizes: Floats, spreads: Floats, scatter: Floats) -> M
     return (np.abs(values) * sizes > scatter) & (spreads * scatter > 1e4 * np.abs(values))
 
 
-def parabolas_at(trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
+def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
     """The `pinned` parameters stay on their bounds, unless they are the ones profiled."""
     own = np.arange(len(ends)), ends.profiled
-    solvable, sizes = restrained(trials.triangles, ends.redundant | (pinned & ~ends.held))
+    solvable, sizes = restrained(trials.triangles, (ends.redundant | pinned) & ~ends.held)
     inverses = np.linalg.inv(solvable[:, :-1, :-1])
     variances = np.vecdot(inverses[own], inverses[own])
     tangents = (
@@ -78,7 +79,8 @@ def parabolas_at(trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
         (trials.sse - ends.floor) / ends.rise,
         trials.values[own] + steps[own],
         margins,
-        adrift(trials.values[own], sizes[own], np.sqrt(variances) / sizes[own], np.sqrt(ends.rise)),
+        adrift(trials.values[own], sizes[own], np.sqrt(variances) / sizes[own], np.sqrt(ends.rise))
+        & ~model.is_phase[ends.profiled],
         steps + tangents * (ends.sides * margins)[:, None],
         pinned,
     )

@@ -8,20 +8,26 @@ from .problem import Problem, stepped
 from .trials import Starts, Trials
 from .triangles import column_sizes, solve_within
 
-MAX_STEPS = 60
+_MAX_STEPS = 60
 _MAX_SETBACKS = 3
 
 
-def polish(problem: Problem, trials: Trials, steps: int = MAX_STEPS) -> Trials:
-    """Gauss-Newton steps from trials that are already near their minima."""
+def polish(problem: Problem, trials: Trials) -> Trials:
+    """Gauss-Newton steps from trials that are already near their minima.
+
+    Those that they bring to the minimum itself come back settled.
+    """
     active = np.arange(len(trials))
     best, least, setbacks = trials[active], np.full(len(trials), np.inf), np.zeros(len(trials))
-    was_settled, noise = trials.settled, problem.noise(trials.samples, trials.sse)
-    ceiling = trials.sse * (1 + SETTLED) + 100 * noise
-    metric = trials.triangles[:, :-1, :-1]
-    unseen = 0.01 * problem.resolution[trials.samples, None] / column_sizes(metric)
+    metric, noise = trials.triangles[:, :-1, :-1], problem.noise(trials.samples, trials.sse)
+    ceiling = (
+        trials.sse * (1 + SETTLED) + 100 * noise + np.fmin(trials.rounding(), 1e-4 * trials.sse)
+    )
+    sizes = column_sizes(metric)
+    unseen = 0.01 * problem.resolution[trials.samples, None] / sizes
+    scatter = np.sqrt(trials.sse)[:, None] / sizes
     earlier = None
-    for remaining in range(steps, -1, -1):
+    for remaining in range(problem.affordable(_MAX_STEPS), -1, -1):
         samples, values = trials.samples, trials.values
         low, high = problem.low[samples], problem.high[samples]
         none_held = np.zeros(values.shape, dtype=np.bool_)
@@ -35,13 +41,16 @@ def polish(problem: Problem, trials: Trials, steps: int = MAX_STEPS) -> Trials:
         setbacks[active] += ~is_better
         is_lost = np.abs(moves) <= np.where(pinned, 0, 1e-12 * np.abs(values) + unseen[active])
         going = is_sound & (setbacks[active] < _MAX_SETBACKS) & ~is_lost.all(axis=1)
+        # So long a step is that of a runaway, which has no last digits.
+        is_long = np.abs(moves) > np.abs(values) + scatter[active]
+        going &= ~(is_long & ~problem.model.is_linear & ~problem.model.is_phase).any(axis=1)
         if not remaining or not going.any():
             break
         ahead = problem.clipped(samples, accelerated(values, moves, earlier, metric[active]))
         ahead = np.where(pinned, stepped(values, moves, low, high), ahead)
         active, earlier = active[going], (values[going], moves[going])
         trials = problem.tried(Starts(samples[going], ahead[going]))
-    best.settled[:] = was_settled | (least <= SETTLED * best.sse + noise)
+    best.settled[:] = least <= SETTLED * best.sse + noise
     return best
 
 

@@ -8,10 +8,12 @@ import numpy as np
 from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
 from ...formula.evaluation import Program
 from .model import PreparedModel
+from .scaling import Scaling
 from .trials import Starts, Trials
-from .triangles import solve_within, squared_lengths, triangulate
+from .triangles import column_sizes, solve_within, squared_lengths, triangulate
 
 _ROUNDING = 1e-15
+_ROW_STEPS = 100_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,10 @@ class Problem:
     low: Floats
     high: Floats
     """The bounds, shaped (samples, parameters)."""
+    order: list[int] | None = None
+    """Two parameters that change places between mirror images of one curve."""
+    keeps_order: bool = False
+    """Whether the first of those must be the greater all through the search."""
     branch: Mask | None = None
     """The `sides` that each sample's values must keep to."""
 
@@ -78,19 +84,33 @@ class Problem:
         values, samples = starts.values, starts.samples
         return np.asarray((values == self.low[samples]) | (values == self.high[samples]))
 
+    def idle(self, trials: Trials) -> Mask:
+        """The nonlinear parameters whose slope has died away, as a steepness does at a step."""
+        effects = np.abs(trials.values) * column_sizes(trials.triangles)[:, :-1]
+        is_faint = effects < 1e-8 * np.sqrt(trials.sse)[:, None]
+        return is_faint & (trials.values != 0) & ~self.model.is_linear
+
+    def affordable(self, steps: int) -> int:
+        """Fewer, where each is a pass over very many rows."""
+        return min(steps, 4 + _ROW_STEPS // self.size)
+
     def clipped(self, samples: Integers, values: Floats) -> Floats:
         return np.minimum(np.maximum(values, self.low[samples]), self.high[samples])
 
     def sides(self, samples: Integers, values: Floats) -> Mask:
-        """Which side of each pole the ends of the data are on."""
-        ends = [x[samples, : 2 * len(self.points)] for x in self.outline]
-        divisors = self.model.divisors(values.T[:, :, None], ends) if self.model.divisors else ends
-        return np.hstack(divisors) > 0
+        """Which side of each pole the ends of the data are on, and which mirror image this is."""
+        signed = [np.diff(values[:, self.order])] if self.order else []
+        if self.model.divisors:
+            ends = [x[samples, : 2 * len(self.points)] for x in self.outline]
+            signed += self.model.divisors(values.T[:, :, None], ends)
+        return np.concatenate(signed, axis=1) > 0
 
     def project(
         self, samples: Integers, values: Floats, held: Mask | None = None
     ) -> tuple[Floats, Floats]:
         """The values with their linear parameters made best for the others, and their SSE."""
+        if self.model.scaling:
+            return self._rescaled(self.model.scaling, samples, values, held)
         linear = self.model.linear
         triangles = self._triangles(self.model.linear_parts, linear, samples, values)
         columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
@@ -119,10 +139,27 @@ class Problem:
         """The SSE alone, which costs a fraction of a triangle."""
         return squared_lengths(self._triangles(self.model.value, 0, samples, values)[:, 0])
 
+    def _rescaled(
+        self, scaling: Scaling, samples: Integers, values: Floats, held: Mask | None
+    ) -> tuple[Floats, Floats]:
+        triangles = self._triangles(self.model.scaled_parts, 1, samples, values)
+        scales = triangles[:, 0, 1:] / triangles[:, 0, :1]
+        scaled = scaling.applied(values, scales)
+        is_usable = self.within(samples, scaled) & np.isfinite(scaled).all(axis=1)
+        if held is not None:
+            is_usable &= ~(held & (scaled != values)).any(axis=1)
+        values = np.where(is_usable[:, None], scaled, values)
+        residuals = triangles[:, :, 1] - triangles[:, :, 0] * np.where(
+            is_usable[:, None], scales, 1
+        )
+        return values, self._sse(samples, values, residuals)
+
     def _sse(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
         sse = squared_lengths(residuals)
         if not (finite := np.isfinite(values)).all():
             sse[~finite.all(axis=1)] = np.inf
+        if self.order and self.keeps_order:
+            sse[values[:, self.order[0]] < values[:, self.order[1]]] = np.inf
         if self.branch is not None:
             sse[(self.sides(samples, values) != self.branch[samples]).any(axis=1)] = np.inf
         return sse

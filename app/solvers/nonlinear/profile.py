@@ -1,7 +1,6 @@
 """Profile intervals: where SSE, minimised over the other parameters, reaches a threshold.
 
-Most ends are reached in a few leaps. Each of the rest is a walk outwards from the estimate. All
-ends take their steps together, so that one batch serves them all.
+Most ends are reached in a few leaps. Each of the rest is a walk outwards from the estimate.
 """
 
 from dataclasses import replace
@@ -12,18 +11,16 @@ from ...arrays import BLOCK_ROWS, Floats, Mask
 from .descent import descend
 from .parabolas import Ends, Parabolas, parabolas_at
 from .problem import Problem
+from .thinning import STAND_IN_ROWS, stand_in
 from .trials import Starts, Trials
 from .triangles import dependent, squared_lengths
-from .walk import Point, walk
+from .walking import walked
 
-MAX_WORK = 200_000_000
-"""Strides × rows × parameters, for all of a sample's ends together."""
 MAX_LEAPS = 8
 
 
 def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mask) -> Floats:
     """Shaped (trials, parameters, 2): a bound if open, NaN if a limit on work was hit."""
-    problem = _on_one_branch(problem, best)
     intervals = np.stack([problem.low[best.samples], problem.high[best.samples]], axis=2)
     cells = np.nonzero(wanted[:, :, None] & (intervals != best.values[:, :, None]))
     trials, profiled, sides = best[cells[0]], cells[1], 2 * cells[2] - 1
@@ -31,19 +28,37 @@ def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mas
     ends = Ends(
         trials.samples, profiled, sides, intervals[cells], trials.sse, rises[cells[0]], redundant
     )
-    origins = parabolas_at(trials, ends, problem.on_bounds(trials))
-    found = np.full(len(ends), np.nan)
-    shortcuts = [_along_parabolas] if problem.size > BLOCK_ROWS else []
-    for method in (*shortcuts, _by_leaps, _by_walks):
+    problem, origins = _on_one_branch(problem, best), _origins(problem, trials, ends)
+    # A runaway has no end on the side that it is running to.
+    is_unstopped = np.where(sides * origins.value > 0, np.isinf(ends.bounds), ends.bounds == 0)
+    is_pulled = sides * (origins.centre - origins.value) > np.abs(origins.value)
+    found = np.where(origins.is_adrift & is_pulled & is_unstopped, ends.bounds, np.nan)
+    if problem.size > BLOCK_ROWS:
+        heights = _heights(problem, ends, origins)
+        # With many rows a profile is nearly its parabola, and one SSE for each end corrects that.
+        corrected = origins.centre + sides * origins.margin / np.sqrt(heights)
+        found = np.where(np.abs(heights - 1) < 0.01, corrected, found)
+        origins.leap[~(np.abs(np.log(heights)) < 3)] = np.nan
+    for method in (_by_leaps, _by_walks):
         if (left := np.isnan(found)).any():
             found[left] = method(problem, ends[left], origins[left])
     intervals[cells] = found
     return intervals
 
 
+def _origins(problem: Problem, trials: Trials, ends: Ends) -> Parabolas:
+    origins = parabolas_at(problem.model, trials, ends, problem.on_bounds(trials))
+    # Where a change has no effect at first, as on a step's position, take a stride of its own size.
+    if (is_idle := problem.idle(trials)[ends.held]).any():
+        origins.centre[is_idle] = origins.value[is_idle]
+        origins.margin[is_idle] = np.abs(origins.value[is_idle]) / 2
+        origins.tangent[is_idle], origins.leap[is_idle] = 0, np.nan
+    return origins
+
+
 def _on_one_branch(problem: Problem, best: Trials) -> Problem:
-    """Forbid a pole to pass an end of the data: a stride could land on a good fit beyond it."""
-    if not problem.model.divisors:
+    """A stride could land on a good fit beyond a pole, or on the mirror image: forbid both."""
+    if not (problem.model.divisors or problem.order):
         return problem
     sides = problem.sides(best.samples, best.values)
     branch = np.zeros((problem.count, sides.shape[1]), dtype=np.bool_)
@@ -51,21 +66,20 @@ def _on_one_branch(problem: Problem, best: Trials) -> Problem:
     return replace(problem, branch=branch)
 
 
-def _along_parabolas(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
-    """With many rows a profile is nearly its parabola, and one SSE for each end corrects that."""
-    values = origins.values + origins.leap
-    heights = (problem.sse(ends.samples, values) - ends.floor) / ends.rise
-    found = origins.centre + ends.sides * origins.margin / np.sqrt(heights)
-    is_plain = problem.within(ends.samples, values) & ~origins.pinned.any(axis=1)
-    return np.where(is_plain & (np.abs(heights - 1) < 0.01), found, np.nan)
+def _heights(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
+    """The rise in SSE at the end of each parabola, as a share of the rise allowed."""
+    values, heights = origins.values + origins.leap, np.full(len(ends), np.nan)
+    plain = problem.within(ends.samples, values) & ~origins.pinned.any(axis=1) & ~origins.is_adrift
+    heights[plain] = problem.sse(ends.samples[plain], values[plain])
+    return (heights - ends.floor) / ends.rise
 
 
 def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
     """Go to where the parabola ends, and again from there, for as long as the leaps shrink."""
-    found, estimates = np.full(len(ends), np.nan), here.value
+    found, margins = np.full(len(ends), np.nan), here.margin
     active, lengths = np.arange(len(ends)), np.ones(len(ends))
     going = ~here.pinned.any(axis=1)
-    for _ in range(MAX_LEAPS):
+    for _ in range(problem.affordable(MAX_LEAPS)):
         values = here.values + here.leap
         going &= problem.within(ends.samples, values)
         if not going.any():
@@ -73,12 +87,12 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
         active, ends, lengths = active[going], ends[going], lengths[going]
         values = problem.project(ends.samples, values[going], ends.held)[0]
         trials = problem.tried(Starts(ends.samples, values))
-        here = parabolas_at(trials, ends, problem.on_bounds(trials))
+        here = parabolas_at(problem.model, trials, ends, problem.on_bounds(trials))
         before = lengths
         lengths = squared_lengths(np.matvec(trials.triangles[:, :, :-1], here.leap)) / ends.rise
         is_sound = (lengths < before / 2) & (trials.sse < np.inf) & ~here.pinned.any(axis=1)
         newton = here.centre + ends.sides * here.margin
-        scale = np.minimum(ends.sides * (here.value - estimates[active]), here.margin)
+        scale = np.minimum(margins[active], here.margin)
         is_near = np.square(newton - here.value) <= 1e-7 * scale * np.abs(here.value)
         has_arrived = (
             is_sound & is_near & (lengths < 1e-4) & (ends.sides * (ends.bounds - newton) > 0)
@@ -89,66 +103,22 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
 
 
 def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
-    found, last = np.full(len(ends), np.nan), origins.values.copy()
-    has_drifted = origins.is_adrift.copy()
-    walks = list(map(walk, origins.points(), ends.sides.tolist(), ends.bounds.tolist()))
-    moves = {index: next(steps) for index, steps in enumerate(walks)}
-    steps, work = min(20, 3 + 2_000_000 // problem.size), np.zeros(problem.count)
-    while moves:
-        active = ends[np.array(list(moves))]
-        np.add.at(work, active.samples, problem.size * len(problem.model.names))
-        starts, held = _starts(problem, active, list(moves.values())), active.held
-        tolerance = 1e-4 * active.rise / (active.floor + active.rise)
-        trials = descend(problem, starts, steps, tolerance=tolerance, held=held | active.redundant)
-        trials.values[held] = starts.values[held]  # even where the model is undefined
-        points = parabolas_at(trials, active, trials.pinned).points()
-        for index, point, spent in zip(list(moves), points, work[active.samples], strict=True):
-            has_drifted[index] |= point.is_adrift
-            try:
-                moves[index] = walks[index].send(point)
-            except StopIteration as finished:
-                found[index], last[index] = finished.value, point.values
-                del moves[index]
-            if spent >= MAX_WORK:
-                moves.pop(index, None)
-    nearer = np.where(ends.sides * ends.bounds < 0, ends.bounds, 0)
-    open_ends = np.where(ends.sides * found > 0, ends.bounds, nearer)
-    is_open = has_drifted & _is_rounded_away(problem, Starts(ends.samples, last))
-    return np.where(is_open, open_ends, found)
-
-
-def _is_rounded_away(problem: Problem, starts: Starts) -> Mask:
-    """Whether the curve ignores a nudge that should move it, as 1 − exp(−kx) does for a tiny k.
-
-    A profile rises there for want of digits, and not because of the data.
-    """
-    model, outline = problem.model, [x[starts.samples] for x in problem.outline]
-    values = starts.values.T[:, :, None]
-    *slopes, fitted = model.gradient(values, outline)
-    is_lost = np.zeros(len(starts), dtype=np.bool_)
-    for index in range(model.linear, len(values)):
-        nudged = values.copy()
-        nudged[index] *= 1 + 1e-6
-        should_move = np.abs(slopes[index] * values[index]) > 1e-3 * np.abs(fitted)
-        stays = should_move & (model.value(nudged, outline)[0] == fitted)
-        is_lost |= 2 * stays.sum(axis=1) > should_move.sum(axis=1)
-    return is_lost
-
-
-def _starts(problem: Problem, ends: Ends, moves: list[tuple[Point, float]]) -> Starts:
-    """Follow the tangent. Over a long stride, also try it in logarithms, and staying put."""
-    values = np.array([point.values for point, _ in moves])
-    tangents = np.array([point.tangent for point, _ in moves])
-    here, there = np.array([(point.value, target) for point, target in moves]).T[:, :, None]
-    held = ends.held
-    starts = np.where(held, there, values + tangents * (there - here))
-    is_short = np.abs(starts - values) < 0.3 * np.abs(values)
-    is_long = ~(is_short[held] & is_short[:, problem.model.linear :].all(axis=1))
-    if is_long.any():
-        stretch = tangents * here * np.log(there / here)
-        ways = [starts, values + stretch, values * np.exp(stretch / values), values]
-        guesses = problem.clipped(ends.samples, np.where(held, there, ways))[:, is_long]
-        samples, held = np.tile(ends.samples[is_long], 4), np.tile(held[is_long], (4, 1))
-        sse = problem.project(samples, np.concatenate(guesses), held)[1]
-        starts[is_long] = guesses[sse.reshape(4, -1).argmin(axis=0), np.arange(is_long.sum())]
-    return Starts(ends.samples, starts)
+    """Walks are too long for many rows. They are taken on means of those, and then checked."""
+    if problem.size <= 4 * STAND_IN_ROWS or not (means := stand_in(problem)):
+        return walked(problem, ends, origins)[0]
+    estimates = descend(means, Starts(ends.samples, origins.values), 0)
+    rough_ends = replace(ends, floor=estimates.sse)
+    found, values = walked(means, rough_ends, _origins(means, estimates, rough_ends))
+    is_open = found == ends.bounds
+    if (closed := np.flatnonzero(np.isfinite(found) & ~is_open)).size:
+        # The means' own error, at wherever near the end the walk stopped.
+        samples, values, centres = ends.samples[closed], values[closed], origins.value[closed]
+        misses = problem.sse(samples, values) - means.sse(samples, values)
+        errors = (misses - (ends.floor - estimates.sse)[closed]) / ends.rise[closed]
+        corrected = centres + (found[closed] - centres) / np.sqrt(1 + errors)
+        is_close = (np.abs(errors) < 0.05) & (np.abs(corrected / found[closed] - 1) < 0.01)
+        found[closed] = np.where(is_close, corrected, np.nan)
+    # Detail finer than the means is worth all the rows only in a fit that the data determine.
+    if (left := np.isnan(found) & ~np.isin(ends.samples, ends.samples[is_open])).any():
+        found[left] = walked(problem, ends[left], origins[left])[0]
+    return found

@@ -1,5 +1,6 @@
 """From the minima of a batch to fits, with their errors, intervals and notes."""
 
+import math
 from dataclasses import replace
 from itertools import compress
 
@@ -99,7 +100,9 @@ class Results:
         ends = best.values[:, :, None] + (critical[:, None] * self.errors)[:, :, None] * [-1, 1]
         scatter = self.deviations[:, None]
         sizes = column_sizes(best.triangles[:, :, :-1]) * self.units[:, None]
-        is_adrift = adrift(best.values, sizes, self.errors / scatter, scatter)
+        is_adrift = (
+            adrift(best.values, sizes, self.errors / scatter, scatter) & ~problem.model.is_phase
+        )
         ends[self.unidentifiable | is_adrift] = UNBOUNDED
         ends = problem.clipped(best.samples, ends.transpose(2, 0, 1)).transpose(1, 2, 0)
         # The usual interval is the profile interval if the model is linear, or as good as exact.
@@ -107,8 +110,10 @@ class Results:
         if self.options.intervals and (problem.model.nonlinear_names or is_bounded):
             rises = np.square(critical * self.deviations / self.units)
             if (some := rises > 1e4 * problem.noise(best.samples, best.sse)).any():
-                wanted = ~self.unidentifiable[some]
+                wanted = (~self.unidentifiable | problem.idle(best))[some]
                 ends[some] = profile_intervals(problem, best[some], rises[some], wanted)
+        # One with no effect at the estimate may still have limits, as a step's position does.
+        self.unidentifiable &= ~problem.idle(best)
         return ends
 
     def _fit(self, index: int) -> LeastSquaresFit:
@@ -162,7 +167,9 @@ class Results:
             )
         ]
         found += notes.out_of_order(curve, {**self.options.fixed, **values})
-        return found if self.best.settled[index] else [*found, notes.NOT_CONVERGED]
+        # A runaway is always still improving, which `undetermined` explains better.
+        is_open = any(math.isinf(p.high - p.low) for p in parameters)
+        return found if self.best.settled[index] or is_open else [*found, notes.NOT_CONVERGED]
 
 
 def _whitened(triangles: Floats, held: Mask) -> tuple[Floats, Mask]:

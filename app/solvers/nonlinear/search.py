@@ -16,6 +16,7 @@ from ...formula.expression import Expression, Symbol
 from ...formula.structure import factors, symbols, terms
 from .candidates import draw
 from .clues import Clues
+from .conviction import is_convincing, leaves_only_noise
 from .curve import THOROUGH as THOROUGH
 from .curve import Effort
 from .descent import descend
@@ -24,13 +25,16 @@ from .ratios import multiplied_out
 from .ties import distinct
 from .trials import Starts, Trials
 
-MAX_ROUNDS = 25
-FINAL_STEPS = 300
 FINALISTS = 4
+_MAX_WORK = 6_000_000
+"""Starts × rows × parameters, over all of a sample's rounds."""
+_MAX_GROUPS = 8
+_TELLING_ROWS = 100
+"""With this many, residuals that look like noise are good evidence that they are."""
 
 
-def finish(problem: Problem, starts: Starts, steps: int = FINAL_STEPS) -> Trials:
-    return distinct(problem, descend(problem, starts, steps), FINALISTS)
+def finish(problem: Problem, starts: Starts) -> Trials:
+    return distinct(problem, descend(problem, starts, problem.affordable(300)), FINALISTS)
 
 
 class Search:
@@ -47,29 +51,54 @@ class Search:
     def run(self) -> tuple[Trials, Mask]:
         """Each sample's best few minima, and whether it was still gaining at the search's bound."""
         problem, effort = self.problem, self.effort
-        samples, idle = np.arange(problem.count), np.zeros(problem.count, dtype=np.int64)
+        samples, is_gaining = np.arange(problem.count), np.zeros(problem.count, dtype=np.bool_)
         if not self.names:
-            return finish(problem, Starts(samples, np.zeros_like(problem.low))), idle > 0
+            return finish(problem, Starts(samples, np.zeros_like(problem.low))), is_gaining
         starts = self.first_starts(samples)
-        if not effort.patience:
-            return finish(problem, starts, FINAL_STEPS // 3), idle > 0
-        pool = self.raced(starts + multiplied_out(problem))
-        for turn in range(MAX_ROUNDS):
+        early = self.begun(starts + multiplied_out(problem) if effort.is_wary else starts)
+        pool = self.leaders(early)
+        samples = samples[~is_convincing(problem, early, pool.firsts(), effort)]
+        if samples.size:
+            pool, is_gaining = self.rounds(pool, samples)
+        if effort.is_wary and not pool.settled.all():
+            pool = finish(problem, pool)
+        return pool, is_gaining
+
+    def rounds(self, pool: Trials, samples: Integers) -> tuple[Trials, Mask]:
+        """Redraw for these samples, each until it stops gaining or has had its share of work."""
+        problem, effort = self.problem, self.effort
+        idle, work = np.zeros((2, problem.count), dtype=np.int64)
+        is_gaining = np.isin(np.arange(problem.count), samples)
+        for turn in range(effort.rounds):
             before = pool.least(pool.sse, problem.count)
-            samples = samples[idle[samples] < effort.patience]
-            samples = samples[~problem.ties(samples, before[samples], 0)]
-            if not samples.size:
-                break
             starts = self.redrawn(pool, samples, idle[samples] // 2, turn)
-            pool = distinct(problem, pool + self.raced(starts), FINALISTS)
-            has_gained = pool.least(pool.sse, problem.count) < before * (1 - 1e-4)
-            idle[samples] = np.where(has_gained, 0, idle + 1)[samples]
-        return finish(problem, pool), np.isin(np.arange(problem.count), samples) & (idle == 0)
+            np.add.at(work, starts.samples, problem.size * len(problem.model.names))
+            pool = distinct(problem, pool + self.leaders(self.begun(starts)), FINALISTS)
+            after = pool.least(pool.sse, problem.count)
+            idle[samples] = np.where(after < before * (1 - 1e-3), 0, idle + 1)[samples]
+            is_exact = problem.ties(samples, after[samples], 0)
+            is_gaining[samples] = (idle[samples] == 0) & ~is_exact
+            patience = np.full(problem.count, effort.patience)
+            if effort.is_wary and problem.size >= _TELLING_ROWS:
+                best = pool.firsts()
+                patience[best.samples[leaves_only_noise(problem, best)]] //= 2
+            is_going = (idle < patience) & (work < _MAX_WORK)
+            if not (samples := samples[is_going[samples] & ~is_exact]).size:
+                break
+        return pool, is_gaining
 
     def first_starts(self, samples: Integers) -> Starts:
         clues = Clues(self.review, samples, None, np.random.default_rng(0))
-        candidates = draw(clues, {}, self.effort.draws * max(1, len(self.names)))
-        return self.screened(samples, candidates, self.effort.starts)
+        # A kink has a minimum of its own in every gap between rows.
+        draws = (
+            self.effort.draws * max(1, len(self.names)) * (4 if self.problem.model.has_kinks else 1)
+        )
+        candidates = draw(clues, {}, draws)
+        return self.screened(
+            samples,
+            candidates,
+            self.effort.starts if self.effort.is_wary else 1 + 2 * len(self.names),
+        )
 
     def from_start(self, start: Mapping[str, float]) -> Starts:
         """The user's values, with the best of some draws for any that were left out."""
@@ -78,7 +107,7 @@ class Search:
         known = {name: np.full((1, 1), value) for name, value in start.items()}
         missing = sum(name not in known for name in self.names)
         candidates = draw(clues, known, 1 + self.effort.draws * missing)
-        return self.raced(self.screened(samples, candidates, self.effort.starts))
+        return self.leaders(self.begun(self.screened(samples, candidates, self.effort.starts)))
 
     def redrawn(self, pool: Trials, samples: Integers, ranks: Integers, turn: int) -> Starts:
         """New starts: from nothing, and from a good minimum with some of its values redrawn."""
@@ -91,8 +120,9 @@ class Search:
             if len(minima := pool.values[pool.samples == sample]):
                 parents[index] = minima[rank % len(minima)]
         clues, values = Clues(self.review, samples, parents, random), self.problem.named(parents)
-        keep = max(4, keep // max(1, len(self.groups)))
-        for group in self.groups:
+        keep, groups = max(4, keep // max(1, len(self.groups))), list(self.groups)
+        for index in sorted(random.permutation(len(groups))[:_MAX_GROUPS]):
+            group = groups[index]
             known = {name: values[name][:, None] for name in self.names if name not in group}
             starts += self.screened(samples, draw(clues, known, draws // 2), keep)
         for index, union in enumerate(self.unions(samples, parents, random)):
@@ -135,17 +165,24 @@ class Search:
         sse = sse.reshape(-1, count)
         usable = np.count_nonzero(sse < np.inf, axis=1, keepdims=True)
         ranks = np.arange(min(keep, count))[None]
-        if self.effort.patience:
-            depths = np.linspace(0, 1, ranks.size) ** 4
-            ranks = ranks + (np.maximum(usable - keep, 0) // 2 * depths).astype(int)
+        depths = (ranks / max(1, ranks.size - 1)) ** 4 * self.effort.depth
+        ranks = ranks + (np.maximum(usable - keep, 0) * depths).astype(int)
         chosen = np.take_along_axis(np.argsort(sse, axis=1), ranks, axis=1)
         chosen += count * np.arange(len(samples))[:, None]
         return Starts(owners, values)[chosen[ranks < usable]]
 
-    def raced(self, starts: Starts) -> Trials:
-        """A few steps from every start, and more from those that lead."""
+    def begun(self, starts: Starts) -> Trials:
+        """A few steps from every start."""
+        early = descend(self.problem, starts, 12, tolerance=1e-7, damping=1e-2)
+        self.visited += early[early.settled]
+        return early
+
+    def leaders(self, early: Trials) -> Trials:
+        """The best few, after more steps."""
         problem = self.problem
-        early = descend(problem, starts, 12, tolerance=1e-7, damping=1e-2)
-        leaders = descend(problem, distinct(problem, early, 2 * FINALISTS), 40)
-        self.visited += early[early.settled] + leaders
-        return distinct(problem, leaders, FINALISTS)
+        leaders = distinct(problem, early, self.effort.starts // 6)
+        if not leaders.settled.all():
+            further = descend(problem, leaders[~leaders.settled], 40, tolerance=1e-8)
+            leaders = distinct(problem, leaders[leaders.settled] + further, FINALISTS)
+            self.visited += leaders
+        return leaders

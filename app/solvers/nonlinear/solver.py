@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -76,6 +77,14 @@ def _fit_batch(
         weights = [np.ones(s.size) if s.weights is None else s.weights for s in samples]
         scales = scales * np.sqrt(weights)
     problem = Problem(model, points, response, scales, *within_domain(bounds, model, points))
+    if (order := curve.order) and not options.fixed.keys() & {order.greater, order.lesser}:
+        # The mirror image must not be a way round a bound. A fixed value that only the mirror
+        # image suits is more likely a slip, which the fit is left to show.
+        is_kept = bool(order.names & options.bounds.keys()) and order.names.isdisjoint(
+            options.fixed
+        )
+        pair = [model.names.index(name) for name in (order.greater, order.lesser)]
+        problem = replace(problem, order=pair, keeps_order=is_kept)
     minima = minimise(problem, options.start, curve.effort)
     _put_in_order(curve, options, problem, minima.best)
     fits = Results(curve, options, bounds, problem, samples, units, minima).fits()

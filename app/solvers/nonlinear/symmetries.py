@@ -1,16 +1,15 @@
 """What a formula's structure and names say about sets of values that may give one curve."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, permutations
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats
 from ...formula.derivatives import derivative
-from ...formula.expression import Expression, Symbol
+from ...formula.expression import Symbol
 from ...formula.structure import factors, symbols, terms, variables
 from .model import PreparedModel
 
@@ -28,11 +27,8 @@ _RATES = (("fast", "slow"), ("a|abs", "e|el|elim"))
 class Symmetries:
     """Arrays are in the order of the model's names."""
 
-    is_linear: Mask
     flips: list[Floats]
     """Signs to multiply by, with up to three in one term changed."""
-    phases: Mapping[str, Expression]
-    """How fast each turns its angle."""
     named_orders: list[tuple[int, int]]
     """Pairs whose names say that the first is the greater."""
     sign_costs: Floats
@@ -47,25 +43,21 @@ def symmetries_of(model: PreparedModel) -> Symmetries:
         for count in (1, 2, 3)
         for flipped in combinations([n for n in model.nonlinear_names if n in symbols(term)], count)
     }
-    rates = [(name, derivative(angle, name)) for angle in model.angles for name in symbols(angle)]
-    phases = {
-        name: rate for name, rate in rates if not variables(rate) and name not in symbols(rate)
-    }
     return Symmetries(
-        np.arange(len(model.names)) < model.linear,
         [np.where(np.isin(model.names, flipped), -1.0, 1.0) for flipped in flips],
-        phases,
         [
             (first, second)
             for (first, greater), (second, lesser) in permutations(enumerate(model.names), 2)
             if _is_named_above(greater, lesser)
         ],
-        np.array([0 if name in phases else _sign_cost(model, name) for name in model.names], float),
+        np.array([_sign_cost(model, name) for name in model.names], float),
     )
 
 
 def _sign_cost(model: PreparedModel, name: str) -> float:
     """First a frequency, or a width that divides a height; then an amplitude; then a rate."""
+    if name in model.phases:
+        return 0
     if name not in model.nonlinear_names:
         return 1e4 if variables(derivative(model.expression, name)) else 1
     is_frequency = any(name in symbols(angle) for angle in model.angles)

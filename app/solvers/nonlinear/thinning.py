@@ -6,6 +6,18 @@ import numpy as np
 
 from .problem import Problem
 
+STAND_IN_ROWS = 500
+
+
+def stand_in(problem: Problem) -> Problem | None:
+    """Means whose SSE changes with the parameters as that of all the rows does, to a few digits."""
+    return condensed(problem, STAND_IN_ROWS) if _can_average(problem) else None
+
+
+def _can_average(problem: Problem) -> bool:
+    """Oscillations would average away, and with several predictors no rows are close."""
+    return not problem.model.angles and len(problem.points) == 1
+
 
 def sampled(problem: Problem, size: int) -> Problem:
     """About `size` rows, weighted to stand for all. Peaks get more than their share."""
@@ -28,11 +40,8 @@ def sampled(problem: Problem, size: int) -> Problem:
 
 
 def condensed(problem: Problem, size: int) -> Problem:
-    """Means of neighbouring rows, which show a weak feature that a sample would lose in noise.
-
-    Oscillations would average away, and with several predictors no rows are close: sample those.
-    """
-    if problem.size <= size or problem.model.angles or len(problem.points) > 1:
+    """Means of neighbouring rows, which show a weak feature that a sample would lose in noise."""
+    if problem.size <= size or not _can_average(problem):
         return sampled(problem, size)
     cells = np.arange(problem.count)[:, None], np.argsort(problem.points[0], axis=1)
     firsts = np.append(0, np.linspace(1, problem.size - 1, size - 1).astype(int))

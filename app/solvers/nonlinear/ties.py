@@ -8,11 +8,9 @@ import numpy as np
 from ...arrays import Floats, Mask
 from ...formula.evaluation import value_of
 from .problem import Problem
-from .symmetries import Symmetries, symmetries_of
+from .symmetries import symmetries_of
 from .trials import Starts, Trials
-from .triangles import column_sizes, restrained, squared_lengths
-
-_EPSILON = float(np.finfo(float).eps)
+from .triangles import restrained, squared_lengths
 
 
 def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
@@ -21,7 +19,9 @@ def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
     chosen = left[:0]
     for _ in range(most):
         samples = left.samples
-        tied = problem.ties(samples, left.sse, left.least(left.sse, problem.count)[samples])
+        tied = problem.ties(
+            samples, left.sse, left.least(left.sse, problem.count)[samples] * (1 + 1e-7)
+        )
         is_choice = tied
         if problem.model.angles:
             turns = np.where(tied, _turns(problem, left), np.inf)
@@ -37,14 +37,13 @@ def tidiest(problem: Problem, best: Trials, others: Starts, given: Collection[st
 
     `others` may be the same curves too. The parameters that were `given` a start stay as they are.
     """
-    symmetries = symmetries_of(problem.model)
     kept = np.isin(problem.model.names, list(given))
     tidy = Starts(best.samples, best.values)
     for _ in range(2 * kept.size):
-        same = _same_curves(problem, best, tidy + _variants(problem, symmetries, tidy) + others)
+        same = _same_curves(problem, best, tidy + _variants(problem, tidy) + others)
         own = best.values[best.samples.searchsorted(same.samples)]
-        same = tidy + same[(same.values == own)[:, kept & ~symmetries.is_linear].all(axis=1)]
-        costs = _untidiness(problem, symmetries, same)
+        same = tidy + same[(same.values == own)[:, kept & ~problem.model.is_linear].all(axis=1)]
+        costs = _untidiness(problem, same)
         chosen = same[np.argsort(costs, kind="stable")].firsts()
         if np.array_equal(chosen.values, tidy.values):
             break
@@ -52,33 +51,29 @@ def tidiest(problem: Problem, best: Trials, others: Starts, given: Collection[st
     return tidy
 
 
-def wrap_phases(problem: Problem, best: Trials, given: Collection[str]) -> None:
-    """Take whole turns from the phases. Far from x = 0, even a frequency's last digits add some."""
+def wrapped(problem: Problem, best: Trials, given: Collection[str]) -> Starts:
+    """Those that have whole turns in a phase, with the turns taken out."""
     values = best.values.copy()
-    for index, half_turn in _half_turns(problem, symmetries_of(problem.model), values).items():
+    for index, half_turn in _half_turns(problem, values).items():
         if problem.model.names[index] not in given:
             values[:, index] -= 2 * half_turn * np.rint(values[:, index] / (2 * half_turn))
-    if (is_moved := (values != best.values).any(axis=1)).any():
-        same = _same_curves(problem, best, Starts(best.samples, values)[is_moved])
-        rows, wrapped = best.samples.searchsorted(same.samples), problem.tried(same)
-        wrapped.settled[:] = best.settled[rows]
-        best[rows] = wrapped
+    moved = Starts(best.samples, values)[(values != best.values).any(axis=1)]
+    return _same_curves(problem, best, moved) if moved else moved
 
 
 def equivalents(problem: Problem, best: Trials, others: Starts) -> Starts:
     """For the samples that have one, the same curve by more than a change of order or sign."""
-    symmetries = symmetries_of(problem.model)
     plain = Starts(best.samples, best.values)
-    same = _same_curves(problem, best, _variants(problem, symmetries, plain) + others)
+    same = _same_curves(problem, best, _variants(problem, plain) + others)
     own = best[best.samples.searchsorted(same.samples)]
-    compared = ~np.isin(problem.model.names, list(symmetries.phases))
+    compared = ~problem.model.is_phase
     sizes, own_sizes = np.abs(same.values[:, compared]), np.abs(own.values[:, compared])
     slack = 1e-3 * own_sizes + _blur(problem, own)[:, compared]
     gaps = np.abs(np.sort(sizes) - np.sort(own_sizes))
     differs = (gaps > np.take_along_axis(slack, own_sizes.argsort(), axis=1)).any(axis=1)
     is_alias = ~np.isclose(_turns(problem, same), _turns(problem, own), rtol=1e-3)
     same = same[differs & ~is_alias]
-    return same[np.argsort(_untidiness(problem, symmetries, same), kind="stable")].firsts()
+    return same[np.argsort(_untidiness(problem, same), kind="stable")].firsts()
 
 
 def _blur(problem: Problem, trials: Trials) -> Floats:
@@ -96,9 +91,7 @@ def _same_curves(problem: Problem, best: Trials, candidates: Starts) -> Starts:
     candidates = candidates[is_usable & problem.within(candidates.samples, candidates.values)]
     samples, own = candidates.samples, best[best.samples.searchsorted(candidates.samples)]
     values, sse = problem.project(samples, candidates.values)
-    # A large phase, as with Unix times, rounds the curve far more coarsely than y is rounded.
-    rounding = 8 * _EPSILON * np.vecdot(np.abs(own.values), column_sizes(own.triangles[:, :, :-1]))
-    gap = np.abs(sse - own.sse) - rounding * (rounding + 2 * np.sqrt(own.sse))
+    gap = np.abs(sse - own.sse) - own.rounding()
     is_tied = problem.ties(samples, own.sse + gap, own.sse)
     same, own = Starts(samples, values)[is_tied], own[is_tied]
     return same[_coincide(problem, same, own)]
@@ -114,14 +107,14 @@ def _coincide(problem: Problem, first: Starts, second: Starts) -> Mask:
     return squared_lengths(one - other) <= 1e-8 * squared_lengths(other)
 
 
-def _variants(problem: Problem, symmetries: Symmetries, starts: Starts) -> Starts:
+def _variants(problem: Problem, starts: Starts) -> Starts:
     """With some signs changed, two values exchanged, or a phase moved by half turns."""
     values = starts.values
-    variants = [values * signs for signs in symmetries.flips]
-    for pair in combinations(np.flatnonzero(~symmetries.is_linear), 2):
+    variants = [values * signs for signs in symmetries_of(problem.model).flips]
+    for pair in combinations(np.flatnonzero(~problem.model.is_linear), 2):
         variants.append(values.copy())
         variants[-1][:, pair] = values[:, pair[::-1]]
-    for index, half_turn in _half_turns(problem, symmetries, values).items():
+    for index, half_turn in _half_turns(problem, values).items():
         nearest = np.rint(values[:, index] / half_turn)
         for turns in (nearest - 1, nearest, nearest + 1):
             variants.append(values.copy())
@@ -130,23 +123,23 @@ def _variants(problem: Problem, symmetries: Symmetries, starts: Starts) -> Start
     return Starts(samples, np.reshape(variants, (len(samples), values.shape[1])))
 
 
-def _untidiness(problem: Problem, symmetries: Symmetries, starts: Starts) -> Floats:
+def _untidiness(problem: Problem, starts: Starts) -> Floats:
     """Values against their names count most, then negative ones, then a large phase."""
-    values = starts.values
+    values, symmetries = starts.values, symmetries_of(problem.model)
     costs = (values < 0) @ symmetries.sign_costs
     for greater, lesser in symmetries.named_orders:
         costs += 1e9 * (values[:, greater] < values[:, lesser])
-    for index, half_turn in _half_turns(problem, symmetries, values).items():
+    for index, half_turn in _half_turns(problem, values).items():
         costs += np.log1p(np.abs(values[:, index] / half_turn)) / 100
     return np.asarray(costs.round(5))
 
 
-def _half_turns(problem: Problem, symmetries: Symmetries, values: Floats) -> dict[int, Floats]:
+def _half_turns(problem: Problem, values: Floats) -> dict[int, Floats]:
     """For each parameter that is a phase, the change in it that adds π to its angle."""
     named = problem.named(values)
     return {
         problem.model.names.index(name): np.pi / np.abs(value_of(rate, named, ())).ravel()
-        for name, rate in symmetries.phases.items()
+        for name, rate in problem.model.phases.items()
     }
 
 

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Floats, Integers, Mask
+from .triangles import column_sizes
 
 
 @dataclass
@@ -32,6 +33,10 @@ class Batch:
         """The first for each sample that has any, in the order of the samples."""
         return self[np.unique(self.samples, return_index=True)[1]]
 
+    def rest(self) -> Self:
+        """All but the `firsts`."""
+        return self[np.delete(np.arange(len(self)), np.unique(self.samples, return_index=True)[1])]
+
     def least(self, figures: Floats, count: int) -> Floats:
         """For each of `count` samples, the least of its figures: infinite if it has none."""
         least = np.full(count, np.inf)
@@ -53,3 +58,8 @@ class Trials(Starts):
     settled: Mask
     pinned: Mask
     """The parameters that a bound stops from going further."""
+
+    def rounding(self) -> Floats:
+        """The change in SSE that the values' last digits can make: with Unix times, a large one."""
+        blur = 2e-15 * np.vecdot(np.abs(self.values), column_sizes(self.triangles[:, :, :-1]))
+        return np.asarray(blur * (blur + 2 * np.sqrt(self.sse)))

@@ -26,7 +26,11 @@ class Point:
     centre: float
     margin: float
     """The parabola reaches the threshold at centre ± margin. NaN if it stays above."""
-    is_adrift: bool
+    is_adrift: bool = False
+    """Whether the other parameters can undo almost any change in this one."""
+
+    def end(self, side: int) -> float:
+        return self.centre + side * self.margin
 
 
 Walk = Generator[tuple[Point, float], Point, float]
@@ -35,57 +39,95 @@ Walk = Generator[tuple[Point, float], Point, float]
 
 def walk(origin: Point, side: int, bound: float) -> Walk:
     """Newton's method for one end, never far from the last point known to be inside."""
-
-    def within(target: float) -> float:
-        return side * min(side * target, side * bound)
-
-    inside, limit = origin, side * inf
-    usual = origin.centre + side * origin.margin
-    first = (
-        usual
-        if side * (usual - origin.value) > 1e-3 * origin.margin
-        else origin.value + side * origin.margin
-    )
-    point = yield origin, within(first)
-    # The usual end may lie across zero. Trust that only if the profile there is as foreseen.
-    is_as_foreseen = abs(point.centre + side * point.margin - point.value) < origin.margin / 5
-    is_across = _differ_in_sign(point.value, origin.value) and not is_as_foreseen
-    if is_across or (point.value == 0 and not point.height < 1):
+    bracket = _Bracket(origin, side, bound)
+    first = origin.value + side * origin.margin
+    if 1e-3 * origin.margin < side * (origin.end(side) - origin.value) < origin.margin:
+        first = origin.end(side)  # from a bound, where the profile starts on a slope
+    point = yield origin, bracket.within(first)
+    if not _is_on_branch(origin, point, side):
+        bracket.outside = point if point.value and point.height >= 1 else None
         point = yield origin, _short_of_zero(origin, origin, first)
     for _ in range(MAX_STRIDES):
-        newton = point.centre + side * point.margin
-        if _has_arrived(origin, point, newton):
-            return within(newton)
-        if point.height < 1:
-            if point.value == bound or _is_open(origin, point, newton):
-                return bound
-            # A long stride can fail for want of a good start, so a limit is tried again from near.
-            limit = limit if side * limit > side * point.value else side * inf
-            onwards = _onwards(inside.value, point.value, newton, side)
-            inside, target = point, side * min(side * onwards, side * limit)
-            target = within(_short_of_zero(origin, inside, target))
-            if target == bound == 0:
-                return bound
-            point = yield inside, target
-            continue
-        limit = point.value
-        if inside.is_adrift and 1 / 3 < limit / inside.value < 3:
-            # So flat a profile cannot rise so soon. It is rounding that has spoiled the curve.
-            return bound if side * inside.value > 0 else within(0.0)
-        if _are_together(origin, inside.value, limit):
-            wall = 0.0 if _differ_in_sign(inside.value, limit) else limit
-            return wall if point.height < inf else bound
-        is_near = point.height < 30 and side * inside.value < side * newton < side * limit
-        point = yield (point, newton) if is_near else (inside, _midway(inside.value, limit))
+        if (end := bracket.add(point)) is not None:
+            return end
+        start, target = bracket.next_move(point)
+        if target == bound == 0:
+            return bound
+        point = yield start, target
     return nan
 
 
-def _onwards(before: float, here: float, newton: float, side: int) -> float:
+class _Bracket:
+    """The last points found inside the interval and, if any, outside it."""
+
+    def __init__(self, origin: Point, side: int, bound: float) -> None:
+        self.origin, self.side, self.bound = origin, side, bound
+        self.before = self.inside = origin
+        self.outside: Point | None = None
+        self.stalls = 0
+
+    def within(self, target: float) -> float:
+        return self.side * min(self.side * target, self.side * self.bound)
+
+    def add(self, point: Point) -> float | None:
+        """Returns the end, if this point settles it."""
+        origin, side, bound = self.origin, self.side, self.bound
+        if _has_arrived(origin, point, point.end(side)):
+            return self.within(point.end(side))
+        if self.outside and abs(point.height - 1) < 1e-4:
+            return point.value
+        if point.height < 1:
+            self.before, self.inside = self.inside, point
+            if point.value == bound or _is_open(origin, self.before, point, side):
+                return bound
+        else:
+            self.outside = point
+        inside, outside = self.inside, self.outside
+        if outside is None or side * outside.value <= side * inside.value:
+            self.outside = None
+        elif _is_breakdown(origin, inside, outside):
+            return self.within(0.0) if side * inside.value < 0 and outside.height < inf else bound
+        elif _are_together(origin, inside.value, outside.value, 10 * _NEGLIGIBLE):
+            wall = 0.0 if _differ_in_sign(inside.value, outside.value) else outside.value
+            return wall if outside.height < inf else bound
+        return None
+
+    def next_move(self, point: Point) -> tuple[Point, float]:
+        origin, side, inside, outside = self.origin, self.side, self.inside, self.outside
+        if outside is None:
+            target = _onwards(self.before, inside, side)
+            return inside, self.within(_short_of_zero(origin, inside, target))
+        is_sound = not _is_level(self.before, point) if point is inside else point.height < 30
+        if (
+            is_sound
+            and side * inside.value < side * (newton := point.end(side)) < side * outside.value
+        ):
+            return point, _short_of_zero(origin, point, newton) if point is inside else newton
+        self.stalls += point is inside
+        if point is inside and self.stalls % 3 == 1:
+            # A long stride can fail for want of a good start, so it is tried again from nearer.
+            return inside, _short_of_zero(origin, inside, outside.value) or _between(
+                inside, outside
+            )
+        return inside, _between(inside, outside)
+
+
+def _is_on_branch(origin: Point, point: Point, side: int) -> bool:
+    """The usual end may lie at or across zero. Trust that only if the profile is as foreseen."""
+    if _differ_in_sign(point.value, origin.value):
+        return abs(point.end(side) - point.value) < origin.margin / 5
+    return point.value != 0 or point.height < 1 or origin.value == 0
+
+
+def _onwards(before: Point, here: Point, side: int) -> float:
     """Towards Newton's guess, by strides that grow: in length at first, and then in ratio."""
-    distance = side * (newton - here) if side * newton > side * here else inf
-    if before and here / before > 3:
-        return here * math.exp(min(distance / abs(here), 2 * math.log(here / before), _LONGEST))
-    return here + side * min(distance, 4 * max(abs(here - before), _NEGLIGIBLE * abs(here)))
+    distance = side * (here.end(side) - here.value)
+    if not distance > 0 or _is_level(before, here):
+        distance = inf
+    if before.value and (ratio := here.value / before.value) > 3:
+        return here.value * math.exp(min(distance / abs(here.value), 2 * math.log(ratio), _LONGEST))
+    stride = max(abs(here.value - before.value), _NEGLIGIBLE * abs(here.value))
+    return here.value + side * min(distance, 4 * stride)
 
 
 def _short_of_zero(origin: Point, inside: Point, target: float) -> float:
@@ -96,6 +138,18 @@ def _short_of_zero(origin: Point, inside: Point, target: float) -> float:
     return inside.value * math.exp(max(target / inside.value - 1, -_LONGEST))
 
 
+def _between(inside: Point, outside: Point) -> float:
+    """By the secant where the profile is gentle. Else halve the bracket, in ratio if it can be."""
+    near, far, rise = inside.value, outside.value, outside.height - inside.height
+    if rise < 0.5 and 0.5 < far / (near or inf) < 2:
+        return near + min(max((1 - inside.height) / rise, 0.1), 0.9) * (far - near)
+    if _differ_in_sign(near, far) and abs(far) > 1e3 * abs(near):
+        return -near
+    if _differ_in_sign(near, far) or 0 in (near, far):
+        return (near + far) / 2
+    return math.copysign(math.sqrt(abs(near)) * math.sqrt(abs(far)), far)
+
+
 def _has_arrived(origin: Point, point: Point, newton: float) -> bool:
     """Newton's error is about the square of its last step, on the scale of the interval."""
     step = abs(newton - point.value)
@@ -104,24 +158,32 @@ def _has_arrived(origin: Point, point: Point, newton: float) -> bool:
     return abs(point.height - 1) < 0.02 and step <= allowed
 
 
-def _is_open(origin: Point, point: Point, newton: float) -> bool:
+def _is_level(before: Point, here: Point) -> bool:
+    return here.height - before.height < 1e-3 * (1 - here.height)
+
+
+def _is_open(origin: Point, before: Point, point: Point, side: int) -> bool:
     """Far out, and flat there."""
-    is_far = _NEGLIGIBLE * abs(point.value) > abs(origin.value) + origin.margin
-    return is_far and not abs(newton) < 1e3 * abs(point.value)
+    distance = abs(point.value) / (abs(origin.value) + origin.margin or inf)
+    if distance > 1 / _NEGLIGIBLE and not abs(point.end(side)) < 1e3 * abs(point.value):
+        return True
+    return distance > 1e4 and _is_level(before, point) and before.value / point.value > 0
 
 
-def _are_together(origin: Point, inside: float, limit: float) -> bool:
-    size = origin.value if _differ_in_sign(inside, limit) else limit
-    return abs(limit - inside) <= _NEGLIGIBLE * min(abs(size), abs(limit - origin.value))
+def _is_breakdown(origin: Point, inside: Point, outside: Point) -> bool:
+    """Whether it is the formula that fails between the two, and not the fit that worsens."""
+    ratio = outside.value / (inside.value or inf)
+    is_far = origin.value != 0 and not 0.01 < abs(inside.value / origin.value) < 100
+    if is_far and inside.is_adrift and 1 / 3 < ratio < 3:
+        return True  # so flat a profile cannot rise so soon
+    is_jump = outside.height - inside.height > 0.3 and inside.height < 0.95
+    is_suspect = outside.height == inf or (is_far and ratio > 0)
+    return is_suspect and is_jump and _are_together(origin, inside.value, outside.value, 0.01)
 
 
-def _midway(inside: float, limit: float) -> float:
-    """Halve the bracket: in ratio where it can be, and straight across zero when next to it."""
-    if _differ_in_sign(inside, limit) and abs(limit) > 1e3 * abs(inside):
-        return -inside
-    if _differ_in_sign(inside, limit) or 0 in (inside, limit):
-        return (inside + limit) / 2
-    return math.copysign(math.sqrt(abs(inside)) * math.sqrt(abs(limit)), limit)
+def _are_together(origin: Point, inside: float, outside: float, share: float) -> bool:
+    size = origin.value if _differ_in_sign(inside, outside) else outside
+    return abs(outside - inside) <= share * min(abs(size), abs(outside - origin.value))
 
 
 def _differ_in_sign(first: float, second: float) -> bool:
