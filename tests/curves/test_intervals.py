@@ -74,7 +74,7 @@ def test_an_end_that_is_never_reached_is_open():
     assert (fit.parameters[1].low, fit.parameters[1].high) == pytest.approx((29.562137, inf))
     [note] = fit.notes
     assert (note.code, note.level) == ("undetermined", "warning")
-    assert "no upper limit on v_max and k_m. Measure at higher" in note.message
+    assert "no upper limit on Vmax and Km. Measure at higher" in note.message
 
 
 def test_a_step_bounds_ec50_by_its_neighbours_and_leaves_the_slope_open():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.optimize import least_squares
 
+import leastwise
 from leastwise.fitting.options import Options
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
@@ -14,7 +15,7 @@ from leastwise.messages import InputError
 from leastwise.models.methods.typed import fit_formula
 from leastwise.solvers.nonlinear.curve import THOROUGH, Curve
 from leastwise.solvers.nonlinear.solver import fit_curve
-from tests.samples import EIGHT_X, EIGHT_Y, sample_of
+from tests.samples import EIGHT, EIGHT_X, EIGHT_Y, sample_of
 
 PEAK = "a{0}*exp(-(x - c{0})^2/(2*w{0}^2))"
 # Typical values, in order of appearance, for x from 1 to 10; and whether x may be shifted.
@@ -134,8 +135,8 @@ def test_a_value_beyond_a_double_is_reported():
     ],
 )
 def test_notes(formula, code, message):
-    [note] = fitted(formula, EIGHT_X, EIGHT_Y).notes
-    assert note.code == code
+    notes = leastwise.fit("formula", formula=formula, **EIGHT).notes
+    [note] = [note for note in notes if note.code == code]
     assert message in note.message
 
 
@@ -143,7 +144,7 @@ def test_notes(formula, code, message):
     ("formula", "options", "field", "message"),
     [
         (" ", {}, "formula", "Type a formula"),
-        ("a*t + b", {}, "formula", "no variable"),
+        ("a*t + b", {}, "formula", "is the variable"),
         ("2x", {}, "formula", "This one has 0"),
         ("x" + "".join(f" + a{i}" for i in range(21)), {}, "formula", "This one has 21"),
         ("a*ln(x - 3)", {}, "formula", "undefined at rows 1 and 2"),
@@ -152,13 +153,13 @@ def test_notes(formula, code, message):
         ("a*x", {"start": "b=1"}, "start", "b is not one of the parameters"),
         ("a*x", {"start": "a=1,5"}, "start", "“5” is not a starting value"),
         ("a*x", {"start": "a=1 a=2"}, "start", "two starting values"),
-        ("a*x", {"fixed": {"a": 1}}, "fix_a", "Every parameter is fixed"),
-        ("a*x", {"fixed": {"b": 1}}, "fix_b", "no parameter b"),
+        ("a*x", {"fix_a": 1}, "fix_a", "Every parameter is fixed"),
+        ("a*x", {"fix_b": 1}, "fix_b", "no parameter b"),
     ],
 )
 def test_refusals(formula, options, field, message):
     with pytest.raises(InputError, match=message) as refusal:
-        fitted(formula, EIGHT_X, EIGHT_Y, **options)
+        leastwise.fit("formula", formula=formula, **EIGHT, **options)
     assert refusal.value.field == field
 
 

@@ -17,7 +17,6 @@ from ...formula.structure import factors, symbols, terms
 from .candidates import draw
 from .clues import Clues
 from .conviction import is_convincing, leaves_only_noise
-from .curve import THOROUGH as THOROUGH
 from .curve import Effort
 from .descent import descend
 from .problem import Problem

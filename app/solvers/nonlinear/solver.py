@@ -15,12 +15,11 @@ from ...formula.algebra import substitute
 from ...formula.expression import Number
 from ...messages import InputError
 from .bounds import Bounds, stated_bounds, within_domain
-from .curve import Curve as Curve
+from .curve import Curve
 from .minimum import minimise
 from .model import PreparedModel, prepare
 from .problem import Problem
 from .results import Results
-from .results import statistics_of as statistics_of
 from .trials import Starts, Trials
 
 _BATCH_CANDIDATES = 200_000
