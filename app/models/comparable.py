@@ -76,6 +76,10 @@ def _entrants(model: Calculator) -> list[Entrant]:
     return [Entrant(model=model, title="Line" if model.name == "linear" else model.title)]
 
 
+def _as_name(typed: str) -> str:
+    return "-".join(typed.lower().replace("_", " ").split())
+
+
 def _by_name() -> dict[str, list[Entrant]]:
     models = {each.name: _entrants(each) for family in COMPARABLE for each in family.members}
     families = {
@@ -83,8 +87,13 @@ def _by_name() -> dict[str, list[Entrant]]:
         for family in COMPARABLE
     }
     everything = [entrant for entrants in models.values() for entrant in entrants]
-    degrees = {each.title.lower(): [each] for each in everything if each.degree}
-    return {**degrees, **models, **families, "all": everything, "none": []}
+    # Of two models with one other name, the first in the catalogue has it.
+    aliases = {
+        _as_name(alias): [each]
+        for each in reversed(everything)
+        for alias in (each.title, *each.model.aliases)
+    }
+    return {**aliases, **models, **families, "all": everything, "none": []}
 
 
 _NAMED = _by_name()
@@ -94,7 +103,7 @@ def entrants_named(names: Sequence[str]) -> list[Entrant]:
     """Models, families, all or none. Each entrant comes once, in the order first named."""
     found: dict[str, Entrant] = {}
     for typed in names or DEFAULT:
-        name = "-".join(typed.lower().replace("_", " ").split())
+        name = _as_name(typed)
         if name not in _NAMED:
             raise InputError("models", _unknown(name))
         found |= {entrant.title: entrant for entrant in _NAMED[name]}

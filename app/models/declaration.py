@@ -56,11 +56,13 @@ class Parameter:
     bounds: tuple[float, float] = UNBOUNDED
     is_scale: bool = False
     """Positive in any sound fit, though not bounded."""
+    is_factor: bool = False
+    """It multiplies the whole curve, and may have either sign."""
 
     @property
     def has_ratio(self) -> bool:
         """Whether groups are compared by its ratio as well as its difference."""
-        return self.is_scale or self.bounds[0] >= 0
+        return self.is_scale or self.is_factor or self.bounds[0] >= 0
 
 
 def positive(name: str, symbol: str, meaning: str) -> Parameter:
@@ -169,6 +171,12 @@ class Model(Calculator):
         labels = {each.name: each.symbol for each in self.parameters}
         expression = parse(self.formula, self.predictors.count or 1)
         return Curve(expression, names, self.advice, bounds, self.order, labels)
+
+    @property
+    def spellings(self) -> dict[str, str]:
+        """Each parameter's name, by any symbol that it may be printed as."""
+        falling = self._falling.parameters if self.when_falling else ()
+        return {each.symbol: each.name for each in (*self.parameters, *falling)}
 
     def worded_for(self, *fits: Fit) -> "Model":
         """The declaration with the symbols that suit these fits: IC50, if all of them fall."""

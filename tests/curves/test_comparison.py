@@ -114,6 +114,12 @@ def test_formulas_may_use_the_headings(api):
     assert ranking[0]["sse"] == pytest.approx(api("michaelis-menten", table=table)["sse"])
 
 
+def test_models_may_go_by_their_other_names(api):
+    answer = api("compare", **SIPS, models="4PL, Monod, cubic, Freundlich isotherm")
+    expected = {"dose-response", "michaelis-menten", "polynomial", "freundlich"}
+    assert sorted(names(answer["ranking"])) == sorted(expected)
+
+
 def test_all_finds_the_curve_among_every_family(api):
     answer = api("compare", **CALCULATORS["damped-sine"].example, models="all")
     assert names(answer["ranking"])[0] == "damped-sine"

@@ -65,6 +65,12 @@ def test_a_weak_or_inactive_compound_is_fitted_between_its_controls(noise):
         assert fit_dose_response(sample_of(DOSES, response), options).values["ec50"] > 40
 
 
+def test_noise_is_not_said_to_rise():
+    noise = np.random.default_rng(0).normal(0, 3, len(DOSES)) + np.log(DOSES)
+    with pytest.raises(InputError, match="must fall, and the responses do not"):
+        fit_dose_response(sample_of(DOSES, noise), Options(fixed={"hill": -1}))
+
+
 @pytest.mark.parametrize(("response", "letters"), [(DENSITIES, "EC"), (3 - DENSITIES, "IC")])
 def test_a_falling_curve_says_ic50(api, response, letters):
     answer = api("dose-response", x=DOSES.tolist(), y=response.tolist())

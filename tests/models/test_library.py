@@ -142,6 +142,14 @@ def test_inhibition_needs_two_levels_of_the_inhibitor_unless_km_is_known(api):
     assert k_i["low"] < 6 < k_i["high"]
 
 
+def test_an_inhibitor_given_as_the_substrate_gets_a_message(api):
+    example = CURVES["mixed-inhibition"].example
+    errors = api("mixed-inhibition", 422, x1=example["x2"], x2=example["x1"], y=example["y"])
+    assert "exchange" in errors["errors"]["x1"][0]
+    table = {"I (µM)": [1, 1, 1, 5, 5, 5], "S (mM)": [1, 4, 9] * 2, "v": [18, 46, 66, 12, 35, 55]}
+    assert "exchange" in api("competitive-inhibition", 422, table=table)["errors"]["x_column"][0]
+
+
 def test_plain_doses_in_place_of_logarithms_get_a_warning(api):
     notes = api("log-dose-response", **CURVES["dose-response"].example)["notes"]
     assert "not_logarithms" in [note["code"] for note in notes]

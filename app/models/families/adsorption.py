@@ -5,7 +5,7 @@ from functools import partial
 from ...solvers.nonlinear.curve import Order
 from ..declaration import CURVE, Derived, Family, Model, Parameter, positive
 from ..domain import ABOVE_ZERO, BELOW_ONE, CONCENTRATIONS, Domain
-from ..methods.saturation import Notation, saturation_methods
+from ..methods.saturation import Parameterization, saturation_methods
 from .enzymes import ABOUT_SATURATION, SATURATION_ADVICE, SATURATION_METHODS
 
 _AXES = {"x": "Equilibrium concentration c", "y": "Amount adsorbed q"}
@@ -27,7 +27,7 @@ LANGMUIR = Model(
     ),
     advice=SATURATION_ADVICE,
     takes=CURVE | {"acf"},
-    procedure=partial(saturation_methods, Notation("c", "Γ", power=-1)),
+    procedure=partial(saturation_methods, Parameterization("c", "Γ", power=-1)),
     methods=SATURATION_METHODS,
     about_methods=ABOUT_SATURATION,
     hints={

@@ -19,7 +19,6 @@ ABOUT_LOGS = (
 _LINEARIZED = Method("linearized", "Linearized", refuses=WEIGHTS | {"bounds"})
 _DIRECT = Method("direct", "Direct")
 LOG_METHODS = (Method("auto", "Automatic"), _LINEARIZED, _DIRECT)
-_A_AND_B = (Parameter("a", "a"), Parameter("b", "b"))
 
 POLYNOMIAL = Model(
     name="polynomial",
@@ -44,7 +43,7 @@ POWER = Model(
         "x": "25, 46, 78, 22, 99, 89, 83, 52, 73",
         "y": "124, 254, 378, 101, 678, 540, 490, 267, 350",
     },
-    parameters=_A_AND_B,
+    parameters=(Parameter("a", "a", "factor", is_factor=True), Parameter("b", "b", "exponent")),
     formula="a*x^b",
     procedure=power_methods,
     aliases=("allometry", "log-log", "Ostwald-de Waele"),
@@ -59,7 +58,7 @@ EXPONENTIAL = Model(
     printed="y = a·e^(bx)",
     purpose="Growth or decay at a steady percent rate.",
     example={"x": "0, 1, 2, 3, 4, 5", "y": "1.2, 2.1, 5.5, 9, 26, 48"},
-    parameters=_A_AND_B,
+    parameters=(Parameter("a", "a", "factor", is_factor=True), Parameter("b", "b", "rate")),
     formula="a*exp(b*x)",
     procedure=exponential_methods,
     aliases=("first-order decay", "Malthus", "semi-log"),
@@ -74,7 +73,7 @@ HYPERBOLIC = Model(
     printed="y = a/(x + b)",
     purpose="A value that falls in inverse proportion, as rain intensity does with duration.",
     example={"x": "5, 10, 15, 30, 60, 120, 180", "y": "8, 5, 4, 2.5, 1.5, 1, 0.8"},
-    parameters=_A_AND_B,
+    parameters=(Parameter("a", "a", "factor", is_factor=True), Parameter("b", "b", "shift of x")),
     formula="a/(x + b)",
     procedure=hyperbola_methods,
     aliases=("inverse proportion", "reciprocal"),
@@ -90,7 +89,7 @@ LOGARITHMIC = Model(
     printed="y = a + b·ln x",
     purpose="Equal steps in y for each doubling of x.",
     example=EIGHT_POINTS,
-    parameters=_A_AND_B,
+    parameters=(Parameter("a", "a", "y at x = 1"), Parameter("b", "b", "slope against ln x")),
     formula="a + b*ln(x)",
     domain=Domain("A logarithm needs x above 0", ABOVE_ZERO),
     procedure=logarithmic_line,

@@ -4,7 +4,7 @@ from functools import partial
 
 from ..declaration import CURVE, WEIGHTS, Derived, Family, Method, Model, Parameter, positive
 from ..domain import CONCENTRATIONS
-from ..methods.saturation import Notation, saturation_methods
+from ..methods.saturation import Parameterization, saturation_methods
 from .inhibition import INHIBITION
 
 _AXES = {"x": "Substrate S", "y": "Rate v"}
@@ -42,7 +42,7 @@ MICHAELIS_MENTEN = Model(
     ),
     advice=SATURATION_ADVICE,
     takes=CURVE | {"acf"},
-    procedure=partial(saturation_methods, Notation("S", "v", power=1)),
+    procedure=partial(saturation_methods, Parameterization("S", "v", power=1)),
     methods=SATURATION_METHODS,
     about_methods=ABOUT_SATURATION,
     hints={"x": "Substrate concentrations S, separated by commas.", "y": "Rates v."},

@@ -1,9 +1,32 @@
 """The enzyme family's models of a substrate, x1, and an inhibitor, x2. Examples are made up."""
 
+import re
+from dataclasses import dataclass
 from functools import partial
 
+from ...fitting.sample import Sample
+from ...messages import InputError
 from ..declaration import CURVE, INVERSE, Model, Predictors, positive
-from ..domain import CONCENTRATIONS
+from ..domain import CONCENTRATIONS, Domain
+
+_INHIBITOR = re.compile(r"\[?I\b|(?i:\[?inhib)")
+_EXCHANGE = "The substrate comes first and the inhibitor second, so exchange them."
+
+
+@dataclass(frozen=True)
+class SubstrateFirst(Domain):
+    def check(self, sample: Sample) -> None:
+        super().check(sample)
+        blanks = sample.response[sample.predictors[0] == 0]
+        if blanks.size and blanks.mean() > sample.response.max() / 4 > 0:
+            message = "There is a high rate where the substrate, x1, is 0."
+            raise InputError(sample.predictor_fields[0], f"{message} {_EXCHANGE}")
+
+    def check_label(self, field: str, label: str) -> None:
+        if field == "x1" and _INHIBITOR.match(label):
+            message = f"“{label.strip()[:40]}” is taken as the substrate."
+            raise InputError(field, f"{message} {_EXCHANGE}")
+
 
 _inhibition = partial(
     Model,
@@ -11,7 +34,7 @@ _inhibition = partial(
     predictors=Predictors.TWO,
     is_drawn_by_level=True,
     takes=CURVE - INVERSE,
-    domain=CONCENTRATIONS,
+    domain=SubstrateFirst(CONCENTRATIONS.need),
     advice="Measure with no inhibitor and with enough to halve the rate, each at substrate "
     "concentrations on both sides of Km.",
     hints={

@@ -58,7 +58,12 @@ def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFi
         if misplaced and (_is_percent(sample, options) or _is_far_worse(fit, free)):
             raise _wrong_plateau(misplaced, sample, options)
     if not is_in_order and steepness in fixed:
-        raise _wrong_sign(steepness, rises=fixed[steepness] < 0)
+        raise InputError(
+            f"fix_{steepness}",
+            f"With this {steepness} the curve must {'rise' if fixed[steepness] > 0 else 'fall'}, "
+            "and the responses do not. Check its sign. If there may be no effect, fix top and "
+            "bottom at the controls’ values.",
+        )
     return fit
 
 

@@ -67,7 +67,7 @@ class NormalDistances:
 
 
 @dataclass(frozen=True)
-class Notation:
+class Parameterization:
     """How a field writes the curve. Its parameters are the plateau, and then Km or 1/Km."""
 
     x: str
@@ -90,7 +90,7 @@ class Notation:
 
 @np.errstate(all="ignore")
 def saturation_methods(
-    notation: Notation, model: Model, sample: Sample, options: Options, direct: DirectFit
+    form: Parameterization, model: Model, sample: Sample, options: Options, direct: DirectFit
 ) -> Fit:
     curve, chosen = model.curve, options.method or "v-nlls"
     only = model.method_label("v-nlls")
@@ -108,11 +108,11 @@ def saturation_methods(
 
     def normal() -> Fit:
         refuse_weights_and_bounds(sample, options, only)
-        return _fit_normal(notation, curve, plane(), vertical(), one_step=chosen != "n-nlls")
+        return _fit_normal(form, curve, plane(), vertical(), one_step=chosen != "n-nlls")
 
     def straightened(method: str) -> Fit:
         refuse_weights_and_bounds(sample, options, only)
-        way = notation.linearization(curve, method)
+        way = form.linearization(curve, method)
         transformed, unusable = way.apply(sample)
         if unusable.any():
             rows = named_rows(sample.rows[unusable])
@@ -129,7 +129,7 @@ def saturation_methods(
     ]
     fit = replace(fit, notes=(*_shape_warning(curve, fit), *fit.notes, *notes))
     try:
-        return _with_eta_star(fit, notation, plane())
+        return _with_eta_star(fit, form, plane())
     except InputError:  # n-NLLS needs the same plane, so its note gives the reason
         return fit
 
@@ -155,9 +155,9 @@ def _plane(sample: Sample, acf: float | None) -> Plane:
     return Plane(x, y, acf)
 
 
-def _with_eta_star(fit: Fit, notation: Notation, plane: Plane) -> Fit:
+def _with_eta_star(fit: Fit, form: Parameterization, plane: Plane) -> Fit:
     fits = fit.by_every_method
-    values = notation.converted(np.array([[*each.values.values()] for each in fits]))
+    values = form.converted(np.array([[*each.values.values()] for each in fits]))
     first, *others = (
         replace(
             each,
@@ -169,20 +169,20 @@ def _with_eta_star(fit: Fit, notation: Notation, plane: Plane) -> Fit:
 
 
 def _fit_normal(
-    notation: Notation, curve: Curve, plane: Plane, vertical: Fit, *, one_step: bool
+    form: Parameterization, curve: Curve, plane: Plane, vertical: Fit, *, one_step: bool
 ) -> Fit:
     """n-NLLS, starting from the v-NLLS fit."""
     sample = vertical.sample
     free = [index for index, parameter in enumerate(vertical.parameters) if not parameter.fixed]
-    found = plane.fit(notation.converted(np.array([*vertical.values.values()])), free)
+    found = plane.fit(form.converted(np.array([*vertical.values.values()])), free)
     if not np.isfinite(found).all():
         raise InputError("method", f"n-NLLS did not converge on these data. {curve.advice}")
-    values = vertical.values | {curve.names[i]: float(notation.converted(found)[i]) for i in free}
+    values = vertical.values | {curve.names[i]: float(form.converted(found)[i]) for i in free}
     equation = Equation(curve.expression, values)
     surface = CurveSurface(equation, prepare(curve.expression, curve.names))
     statistics = statistics_of(surface, sample, len(free), vertical.statistics.confidence)
 
-    refits = notation.converted(plane.jackknife(found, free, one_step=one_step))
+    refits = form.converted(plane.jackknife(found, free, one_step=one_step))
     deviations = (refits - refits.mean(axis=0)) * math.sqrt(1 - 1 / len(refits))
     deviations[:, [parameter.fixed for parameter in vertical.parameters]] = 0
     parameters = list(vertical.parameters)
