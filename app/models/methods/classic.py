@@ -219,12 +219,3 @@ def _fit_moved(
     direct = partial(Batch(curve, [sample], options).fit, 0)
     moved = replace(line, predictor_labels=(label,), transform=measured_as(x, line.link))
     return _fit_both_ways(model, curve, moved, sample, options, direct)
-
-
-from .old_names import by_name  # noqa: E402
-
-fit_power = by_name("power")
-fit_power_plane = by_name("power-plane")
-fit_exponential = by_name("exponential")
-fit_hyperbolic = by_name("hyperbolic")
-fit_logarithmic = by_name("logarithmic")

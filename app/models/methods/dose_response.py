@@ -113,8 +113,3 @@ def _wrong_plateau(name: str, sample: Sample, options: Options) -> InputError:
         f"{name.capitalize()} is fixed at {options.fixed[name]:g}, but the responses run from "
         f"{sample.response.min():.3g} to {sample.response.max():.3g}. {remedy}",
     )
-
-
-from .old_names import by_name  # noqa: E402
-
-fit_dose_response = by_name("dose-response")

@@ -211,9 +211,3 @@ def _fit_normal(
         f"each {left_out} in turn.",
         notes=tuple(undetermined(parameters, curve)),
     )
-
-
-from .old_names import by_name  # noqa: E402
-
-fit_michaelis_menten = by_name("michaelis-menten")
-fit_langmuir = by_name("langmuir")
