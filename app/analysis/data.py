@@ -141,6 +141,7 @@ def _check_units(calculator: Calculator, design: Design) -> None:
 
 def _options(request: Request, calculator: Calculator, formula: TypedFormula | None) -> Options:
     free = [each.name for each in calculator.parameters if each.name not in request.fixed]
+    printed = calculator.spellings if isinstance(calculator, Model) else {}
     start = parse_start(request.start, free)
     if formula and not start:
         with suppress(InputError):  # R's own may be computed from its data, and none is needed
@@ -156,7 +157,7 @@ def _options(request: Request, calculator: Calculator, formula: TypedFormula | N
         acf=request.acf,
         formula=request.formula,
         start=start,
-        bounds=parse_bounds(request.bounds, free),
+        bounds=parse_bounds(request.bounds, free, printed),
     )
 
 

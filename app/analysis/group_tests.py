@@ -76,7 +76,7 @@ class Contrasts:
         """Each interval is that of the ratio's logarithm, so it stays positive."""
         first, other, ratios = self.fits[0].values, self.fits[index].values, {}
         for name in self.own:
-            if name in scales and first[name] > 0 and other[name] > 0:
+            if name in scales and np.sign(first[name]) * np.sign(other[name]) > 0:
                 ratio = other[name] / first[name]
                 log = self._contrast(index, name, 0, 1 / first[name], 1 / other[name])
                 low, high = (ratio * np.exp([log.low, log.high])).tolist()

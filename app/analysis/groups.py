@@ -10,7 +10,7 @@ from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.statistics import rounded, square_root
-from ..formula.names import closest
+from ..formula.names import parameter_named
 from ..inference.standard_errors import ESTIMATORS, with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing
 from ..models.declaration import Model
@@ -148,7 +148,7 @@ def _guides(model: Model, data: Data, outcomes: Outcomes) -> list[Fit]:
 def _shared_names(model: Model, data: Data, outcomes: Outcomes) -> tuple[str, ...]:
     names, chosen = [*_guides(model, data, outcomes)[0].values], set()
     for typed in data.request.share:
-        if not (name := closest(typed, names)):
+        if not (name := parameter_named(typed, names, model.spellings)):
             known = listing([model.symbol(name) for name in names], 20)
             raise InputError("share", f"{typed[:40]} is not one of the parameters: {known}.")
         if name in data.options.fixed:

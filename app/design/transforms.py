@@ -74,6 +74,7 @@ class Transform:
         return replace(
             self.column,
             heading=f"{self.label} ({unit})" if unit else self.label,
+            stem=None,
             values=values,
             excluded_values=self.forward(self.column.excluded_values),
             date_origin=None,
@@ -128,7 +129,7 @@ class Transform:
 
 
 def name_of(column: Column) -> str:
-    return without_unit(column.heading) or column.field
+    return without_unit(column.label) or column.field
 
 
 def require_defined(values: Floats, rows: Integers, label: str, field: str) -> None:

@@ -69,14 +69,9 @@ def parse_bounds(
     return bounds
 
 
-def parse_derived(
-    text: str, parameters: Collection[str], printed: Mapping[str, str] = _NONE
-) -> dict[str, Expression]:
+def parse_derived(text: str, parameters: Collection[str]) -> dict[str, Expression]:
     """Read lines such as "g = 4*pi^2/beta". A line may use those above it, or have no name."""
     names: dict[str, Expression] = {name: Symbol(name) for name in parameters}
-    for symbol, name in printed.items():
-        if name in parameters and parameter_named(symbol, parameters, {}) != name:
-            names.setdefault(symbol, Symbol(name))
     derived: dict[str, Expression] = {}
     lines = list(_entries(re.sub("#.*", "", text), re.compile("[;\n]")))
     if len(lines) > MAX_DERIVED:

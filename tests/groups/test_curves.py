@@ -141,3 +141,12 @@ def test_puromycin_changes_vmax_and_not_km():
     )
     tests = fit.group_tests.parameters
     assert (tests["v_max"].f, tests["k_m"].f) == pytest.approx((25.520858, 1.718169))
+
+
+def test_inactive_wells_stop_no_other_group():
+    x, y, codes, _ = plate(10, 20, spread=0.1)
+    y = np.where(codes % 4, y, np.random.default_rng(10).normal(100, 3, y.size))
+    fit = leastwise.fit("dose-response", x=x, y=y, group=codes, share="IC50")
+    ec50 = fit.groups[1].parameters["ec50"]
+    assert ec50.low * ec50.high == pytest.approx(ec50.value**2)
+    assert ec50.low < 1 < ec50.high < 1.5

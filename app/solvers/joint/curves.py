@@ -16,14 +16,14 @@ from ...formula.algebra import substitute
 from ...formula.expression import Equation, Number
 from ...messages import InputError, listing
 from ..nonlinear.bounds import stated_bounds
-from ..nonlinear.curve import Curve
+from ..nonlinear.curve import POSITIVE, Curve
 from ..nonlinear.model import prepare
 from ..nonlinear.notes import NOT_CONVERGED, at_bound, out_of_order, undetermined
 from ..nonlinear.results import statistics_of
 from ..nonlinear.solver import fit_curve, fit_curves
 from ..nonlinear.surface import CurveSurface
 from .descent import JointProblem, Position
-from .errors import joint_factors
+from .errors import joint_factors, on_log_scale
 from .pooling import JOINT_ERRORS, MemberStatistics, Pool
 
 # A test needs only SSE, and among many groups one that misses its minimum moves F little.
@@ -165,6 +165,8 @@ class JointCurves:
             else:
                 error = covariance.standard_error({name: 1})
                 wald = wald_estimate(name, value, error, statistics.distribution)
+                if curve.bounds.get(name) == POSITIVE and value > 0:
+                    wald = on_log_scale(wald, statistics.distribution)
                 found[name] = replace(wald, low=max(wald.low, low), high=min(wald.high, high))
         parameters = tuple(found[name] for name in curve.names)
         return Fit(

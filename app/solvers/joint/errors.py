@@ -3,6 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats, Mask
+from ...fitting.covariance import Distribution
+from ...fitting.fit import Estimate
 from ..nonlinear.triangles import DEPENDENT, column_sizes
 from .descent import JointProblem
 
@@ -24,28 +26,40 @@ def joint_factors(
         triangle = np.linalg.qr((slopes * ~held[group][:, None])[order].T, mode="r")
         triangles[group, : len(triangle)] = triangle
 
+    # A group that has run away may have slopes beyond the range of doubles.
+    sizes = column_sizes(np.nan_to_num(triangles, posinf=0, neginf=0))
+    sizes[:, split:] = sizes[:, split:].max(axis=0, initial=0)
+    triangles = np.nan_to_num(triangles / sizes[:, None], posinf=0, neginf=0)
+
     own_inverse, own_unknown = _inverses(triangles[:, :split, :split])
     follows = -own_inverse @ triangles[:, :split, split:]
     # A held or idle own parameter leaves its row to the shared ones.
     left = triangles[:, :, split:] + triangles[:, :, :split] @ follows
     stacked = np.linalg.qr(left.reshape(count * width, len(shared)), mode="r")
-    common, shared_unknown = _inverses(stacked[None], column_sizes(triangles).max(axis=0)[split:])
+    common, shared_unknown = _inverses(stacked[None])
 
     factors = np.zeros((count, width, width))
     factors[:, : len(shared), shared] = common.mT
     factors[:, : len(shared), own] = (follows @ common).mT
     factors[:, len(shared) :, own] = own_inverse.mT
+    factors[:, :, order] /= sizes[:, None]
     unknown = np.empty((count, width), bool)
     unknown[:, shared] = shared_unknown
     unknown[:, own] = own_unknown | (follows[:, :, shared_unknown[0]] != 0).any(axis=2)
     return factors, unknown & ~held
 
 
-def _inverses(triangles: Floats, sizes: Floats | None = None) -> tuple[Floats, Mask]:
+def _inverses(triangles: Floats) -> tuple[Floats, Mask]:
     """Pseudo-inverses, and the columns that take part in a direction with no effect."""
-    sizes = column_sizes(triangles) if sizes is None else sizes[None]
-    left, strengths, directions = np.linalg.svd(triangles / sizes[:, None])
+    left, strengths, directions = np.linalg.svd(triangles)
     is_seen = strengths > 100 * DEPENDENT
     inverses = directions.mT * np.where(is_seen, 1 / strengths, 0)[:, None] @ left.mT
     is_idle = (np.abs(directions) * ~is_seen[:, :, None] > 1e-6).any(axis=1)
-    return inverses / sizes[:, :, None], is_idle
+    return inverses, is_idle
+
+
+def on_log_scale(estimate: Estimate, distribution: Distribution) -> Estimate:
+    """With the interval of its logarithm, which never reaches zero."""
+    reach = distribution.critical_value * estimate.standard_error / estimate.value
+    low, high = (estimate.value * np.exp([-reach, reach])).tolist()
+    return Estimate(estimate.name, estimate.value, estimate.standard_error, low, high)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-import numpy as np
-
 from ...fitting.fit import Estimate, Fit, LinearizedFit, Link
 from ...fitting.options import Options
 from ...formula.algebra import ONE
@@ -15,6 +13,7 @@ from ..nonlinear.model import prepare
 from ..nonlinear.results import statistics_of
 from ..nonlinear.surface import CurveSurface
 from .curves import JointCurves
+from .errors import on_log_scale
 
 _RESPONSES: dict[str, Callable[[Expression], Expression]] = {
     "ln y": lambda curve: Call("ln", curve),
@@ -55,9 +54,7 @@ class JointLinked:
         first = joint.parameters[0]
         if self._alone[0].response_label != "ln y" or first.fixed:
             return first
-        reach = joint.covariance.distribution.critical_value * first.standard_error / first.value
-        low, high = (first.value * np.exp([-reach, reach])).tolist()
-        return Estimate(first.name, first.value, first.standard_error, low, high)
+        return on_log_scale(first, joint.covariance.distribution)
 
     def _on_own_scale(self, alone: LinearizedFit, joint: Fit) -> Fit:
         curve, covariance = self._curve, joint.covariance

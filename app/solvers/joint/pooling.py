@@ -13,7 +13,8 @@ from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics, square_root
 
 JOINT_ERRORS = (
-    "All groups were fitted together, with one scatter. Intervals are ± t standard errors."
+    "All groups were fitted together, with one scatter. Intervals are ± t standard errors, on the "
+    "log scale for what must be positive."
 )
 _BITS = 256
 
