@@ -51,7 +51,7 @@ def find_tables(grid: Grid, choices: Choices, field: str) -> tuple[list[Runs], i
         raise InputError(
             field,
             "No rows of numbers were found. Give one row a line, with tabs, commas, semicolons or "
-            "spaces between the cells.",
+            "spaces between the columns.",
         )
     found = _joined([read_section(grid, span, choices) for span in cut(grid, field)], choices)
     if not found:
