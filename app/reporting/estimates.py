@@ -7,7 +7,7 @@ from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
 from .content import TO, Cell
 from .phrases import uncertainty_of
-from .rounding import Rounded, interval_end, probability, shown, to_uncertainty, whole
+from .rounding import Rounded, interval_end, probability, shown, statistic, to_uncertainty, whole
 
 Columns = list[tuple[str, Sequence[Cell]]]
 
@@ -53,12 +53,12 @@ def columns_of_tests(tests: Sequence[FTest]) -> Columns:
     """F tests, or χ² tests where the variance is known."""
     if tests[0].df2 is None:
         columns: Columns = [
-            ("χ²", [shown(test.f * test.df1, 4) for test in tests]),
+            ("χ²", [statistic(test.f * test.df1) for test in tests]),
             ("Degrees of freedom", [whole(test.df1) for test in tests]),
         ]
     else:
         columns = [
-            ("F", [shown(test.f, 4) for test in tests]),
+            ("F", [statistic(test.f) for test in tests]),
             ("Degrees of freedom", [whole(test.df1) for test in tests]),
             ("Residual degrees", [whole(test.df2 or 0) for test in tests]),
         ]

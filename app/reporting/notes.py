@@ -8,7 +8,7 @@ from ..messages import Note, listing
 from ..typography import without_markup
 from .content import Action, Paragraph
 from .names import column_labels
-from .single.rows import excluded_readings
+from .single.rows import named_exclusions
 
 _MOST_BUTTONS = 3
 _MOST_NAMED = 50
@@ -36,7 +36,7 @@ def _reading(data: Data) -> Paragraph:
 
 def _exclusions(data: Data) -> Iterator[Paragraph]:
     dataset = data.dataset
-    if not (named := dict(excluded_readings(dataset, _MOST_NAMED))):
+    if not (named := dict(named_exclusions(dataset, _MOST_NAMED))):
         return
     text = f"row{'s' if len(named) > 1 else ''} {listing([*named.values()], _MOST_NAMED)}"
     if len(dataset.excluded_rows) > _MOST_NAMED:

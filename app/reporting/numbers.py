@@ -49,7 +49,7 @@ def in_full(value: float) -> str:
     if not isinstance(value, LongDecimal):
         return figure(value, 17)
     decimal = value.decimal
-    is_plain = -6 < decimal.adjusted() < max(13, len(decimal.as_tuple().digits) + 3)
+    is_plain = -6 < decimal.adjusted() < max(16, len(decimal.as_tuple().digits) + 3)
     return f"{decimal:zf}" if is_plain else f"{decimal:ze}".replace("e+", "e")
 
 

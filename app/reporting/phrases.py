@@ -7,7 +7,7 @@ from math import inf, isfinite, isnan
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
 from ..typography import times_ten_to
-from .rounding import interval_end, shown, to_uncertainty, whole
+from .rounding import interval_end, shown, statistic, to_uncertainty, whole
 
 
 def uncertainty_of(estimate: Estimate) -> float:
@@ -70,15 +70,11 @@ def p_is(p: float, threshold: float = 0.05) -> str:
 def tested(test: FTest, threshold: float) -> str:
     """Such as "F(1, 19) = 25.5, p < 0.001". With a known variance the test is of χ²."""
     if test.df2 is None:
-        statistic = f"χ²({test.df1}) = {_statistic(test.f * test.df1)}"
+        words = f"χ²({test.df1}) = {statistic(test.f * test.df1, 3).typeset}"
     else:
-        statistic = f"F({test.df1}, {whole(test.df2).text}) = {_statistic(test.f)}"
-    return f"{statistic}, {p_is(test.p, threshold)}"
+        words = f"F({test.df1}, {whole(test.df2).text}) = {statistic(test.f, 3).typeset}"
+    return f"{words}, {p_is(test.p, threshold)}"
 
 
 def joined(sentences: Iterable[str]) -> str:
     return " ".join(filter(None, sentences))
-
-
-def _statistic(value: float) -> str:
-    return (whole(round(value)) if 999 < value < 1e6 else shown(value, 3)).typeset

@@ -45,6 +45,11 @@ def near_one(value: float, digits: int = DIGITS) -> Rounded:
     return shown(value, digits)
 
 
+def statistic(value: float, digits: int = 4) -> Rounded:
+    """F or χ², with no power of ten below a million."""
+    return Rounded(value, f"{value:.0f}") if 999 < value < 1e6 else shown(value, digits)
+
+
 def probability(value: float) -> Rounded:
     return Rounded(value, "< 1e-300" if value < 1e-300 else figure(value, 2))
 

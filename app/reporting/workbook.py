@@ -108,8 +108,13 @@ class _Worksheet:
         style = self._style(text_wrap=True, valign="top")
         self._sheet.merge_range(self._row, 0, self._row, _SENTENCE_COLUMNS - 1, "", style)
         self._sheet.write_string(self._row, 0, text, style)
-        self._sheet.set_row(self._row, min(400, 15 * math.ceil(len(text) / _SHEET_WIDTH) + 3))
+        self._make_room(len(text) / _SHEET_WIDTH)
         self._row += 1
+
+    def _make_room(self, lines: float) -> None:
+        """Not every spreadsheet grows a row to hold its wrapped text."""
+        if lines > 1:
+            self._sheet.set_row(self._row, min(400, 15 * math.ceil(lines)))
 
     def _table(self, table: ResultTable) -> None:
         self._row += self._row > 0
@@ -124,6 +129,7 @@ class _Worksheet:
         for cells in table.rows:
             for place, (cell, alignment) in enumerate(zip(cells, alignments, strict=True)):
                 self._cell(place, cell, alignment)
+            self._make_room(max(len(c) if isinstance(c, str) else 0 for c in cells) / _WIDEST)
             self._row += 1
         # Words in the last column may run on into the empty ones.
         for place, cells in enumerate(zip(*table.rows, strict=True)):

@@ -40,7 +40,7 @@ def ends(count: int, each_end: int) -> Integers:
     return np.append(np.arange(each_end), np.arange(count - each_end, count))
 
 
-def excluded_readings(dataset: Dataset, most: int) -> list[tuple[str, str]]:
+def named_exclusions(dataset: Dataset, most: int) -> list[tuple[str, str]]:
     """The first few, as `exclude` takes them and in words: ("4", "4") or ("4:3", "4 of Rep 3")."""
     rows, replicates = dataset.excluded_rows[:most].tolist(), dataset.replicates
     readings = [(str(row), str(row)) for row in rows]
@@ -92,7 +92,7 @@ def _diagnostics(named: NamedFit) -> Iterator[Element]:
 
 def _table(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> ResultTable:
     """The chosen readings and the excluded ones, in the order of their rows."""
-    excluded = excluded_readings(dataset, MOST_ROWS_SHOWN)
+    excluded = named_exclusions(dataset, MOST_ROWS_SHOWN)
     count = len(excluded)
     numbers = np.append(dataset.rows[chosen], dataset.excluded_rows[:count])
     columns: Columns = [("Row", [*map(whole, numbers.tolist())])]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..content import Cell, Element, Figures, Paragraph, ResultSection, ResultTable
 from ..estimates import Columns, columns_of_tests, if_defined
-from ..rounding import probability, shown, whole
+from ..rounding import probability, shown, statistic, whole
 from .figures import goodness
 from .named import NamedFit
 
@@ -25,7 +25,7 @@ def _statistics(named: NamedFit) -> Iterator[Element]:
             ("Degrees of freedom", [whole(each.degrees_of_freedom) for each in sources]),
             ("Sum of squares", [shown(each.sum_of_squares) for each in sources]),
             ("Mean square", [shown(each.mean_square) for each in sources]),
-            ("F", [if_defined(shown(anova.f, 4)), *blank]),
+            ("F", [if_defined(statistic(anova.f)), *blank]),
             ("p", [if_defined(probability(anova.p)), *blank]),
         ]
         yield ResultTable.of_columns("Analysis of variance", columns)
