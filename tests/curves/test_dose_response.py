@@ -45,8 +45,7 @@ def test_a_zero_dose_lies_on_a_plateau(hill):
         (DOSES, {"hill": -1}, "fix_hill", "rise as x grows, so hill must be above 0"),
         (DOSES, {"top": 2, "hill": -1}, "fix_hill", "must be above 0"),
         (1 / DOSES, {"top": 2, "bottom": 0, "hill": 1}, "fix_hill", "must be below 0"),
-        (DOSES, {"top": 100}, "fix_top", "percent cells"),
-        (1 / DOSES, {"bottom": 0, "top": 100}, "fix_top", "percent cells"),
+        (DOSES, {"top": 0, "bottom": 100}, "fix_top", "must be above bottom"),
         (DOSES, {"top": 0.01}, "fix_top", "run from 0.017 to 1.73"),
         (DOSES, {"bottom": 100}, "fix_bottom", "higher plateau"),
     ],
@@ -63,6 +62,17 @@ def test_a_weak_or_inactive_compound_is_fitted_between_its_controls(noise):
     for response in (scatter, scatter + 100 / (1 + 80 / DOSES)):
         options = Options(fixed={"bottom": 0, "top": 100, "hill": 1})
         assert fit_dose_response(sample_of(DOSES, response), options).values["ec50"] > 40
+
+
+@pytest.mark.parametrize(("doses", "fixed"), [(DOSES, {}), (1 / DOSES, {"bottom": 0})])
+def test_a_top_of_100_over_fractions_is_refused(doses, fixed):
+    with pytest.raises(InputError, match="percent cells"):
+        fit_dose_response(sample_of(doses, DENSITIES / 2), Options(fixed={"top": 100, **fixed}))
+
+
+def test_a_weak_agonist_keeps_its_top_of_100():
+    sample = sample_of([0.01, 0.03, 0.1, 0.3, 1, 3, 10], [0.2, 0.1, 0.3, 0.5, 1.4, 3.5, 8])
+    assert fit_dose_response(sample, Options(fixed={"top": 100})).statistics.r_squared > 0.99
 
 
 def test_noise_is_not_said_to_rise():

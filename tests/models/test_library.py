@@ -100,6 +100,17 @@ def test_a_bound_is_kept(model):
     assert fit.values[last.name] == low
 
 
+@pytest.mark.parametrize("model", [each for each in CURVES.values() if each.order])
+def test_a_bound_is_not_dodged_by_the_mirror_image(model):
+    sample = example_of(model)
+    free = model.fit(sample, Options(intervals=False))
+    [lesser] = (each for each in free.parameters if each.name == model.order.lesser)
+    low = lesser.value + lesser.standard_error
+    fit = model.fit(sample, Options(bounds={lesser.name: (low, np.inf)}, intervals=False))
+    assert fit.values[lesser.name] == low
+    assert model.order.holds(fit.values)
+
+
 @pytest.mark.parametrize("name", ["sips", "dose-response", "michaelis-menten", "power"])
 def test_in_a_batch_each_sample_has_its_own_fit_or_reason(name):
     model = CURVES[name]

@@ -23,15 +23,8 @@ from ...typography import subscripted
 from ..batch import Batch
 from ..declaration import DirectFit, Model
 from ..domain import Domain, refuse_rows
-from .linearized import (
-    ExpOfIntercept,
-    Linearization,
-    Ratio,
-    Rule,
-    fit_linearized,
-    measured_as,
-    slope_names,
-)
+from .back_substitution import ExpOfIntercept, Ratio, Rule
+from .linearized import Linearization, fit_linearized, measured_as, slope_names
 from .side_by_side import lead_with, refuse_weights_and_bounds
 
 _LARGEST_LOG = 500

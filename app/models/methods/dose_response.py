@@ -1,6 +1,7 @@
 """Sigmoids between a bottom and a top, and the fixed values that cannot suit their data."""
 
 from dataclasses import replace
+from math import inf
 
 from ...fitting.fit import Fit
 from ...fitting.options import Options
@@ -18,6 +19,7 @@ _FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
 _LARGEST_LOG_DOSE = 15
 _CLEAR_CURVE = 0.8
 """The R² with nothing fixed, from which the data have a shape of their own."""
+_POOR_CURVE = 0.5
 _FAR = 10
 """How many times the range of the responses a plateau may lie beyond them."""
 
@@ -45,17 +47,19 @@ def fit_log_doses(model: Model, sample: Sample, options: Options, direct: Direct
 
 def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
     curve, fixed = model.curve, options.fixed
+    if fixed.get("top", inf) <= fixed.get("bottom", -inf):
+        message = "Top is the higher plateau, even for a falling curve, so it must be above bottom."
+        raise InputError("fix_top", message)
     fit = direct(True)
     if not fixed:
         return fit
     assert curve.order
     [steepness], is_in_order = curve.order.negate, curve.order.holds(fit.values)
-    misplaced = _misplaced_plateau(sample, options)
-    is_poor = steepness in fixed and not (is_in_order and fit.statistics.r_squared > 0.5)
-    if (misplaced or is_poor) and (free := _clear_curve(curve, sample)):
-        if is_poor and fixed[steepness] * free.values[steepness] <= 0:
+    is_poor = not (is_in_order and fit.statistics.r_squared > _POOR_CURVE)
+    if (is_poor or _is_percent(sample, options)) and (free := _clear_curve(curve, sample)):
+        if is_poor and steepness in fixed and fixed[steepness] * free.values[steepness] <= 0:
             raise _wrong_sign(steepness, rises=free.values[steepness] > 0)
-        if misplaced and (_is_percent(sample, options) or _is_far_worse(fit, free)):
+        if misplaced := _misplaced_plateau(sample, options):
             raise _wrong_plateau(misplaced, sample, options)
     if not is_in_order and steepness in fixed:
         raise InputError(
@@ -70,10 +74,6 @@ def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFi
 def _clear_curve(curve: Curve, sample: Sample) -> Fit | None:
     [free] = fit_curves(curve, [sample], Options(intervals=False))
     return free if isinstance(free, Fit) and free.statistics.r_squared > _CLEAR_CURVE else None
-
-
-def _is_far_worse(fit: Fit, free: Fit) -> bool:
-    return fit.statistics.sse > 4 * free.statistics.sse
 
 
 def _misplaced_plateau(sample: Sample, options: Options) -> str:
@@ -92,7 +92,7 @@ def _misplaced_plateau(sample: Sample, options: Options) -> str:
 
 def _is_percent(sample: Sample, options: Options) -> bool:
     """A top in percent, over responses that are fractions."""
-    return options.fixed.get("top") == 100 and 0.2 < sample.response.max() < 2
+    return options.fixed.get("top") == 100 and 0.2 < sample.response.max() <= 1.5
 
 
 def _wrong_sign(name: str, *, rises: bool) -> InputError:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
@@ -13,9 +12,8 @@ from ...fitting.fit import Estimate, LinearFit, LinearizedFit, Link, wald_estima
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
-from ...formula.algebra import ONE, divide, negate
 from ...formula.evaluation import evaluate
-from ...formula.expression import Call, Equation, Expression, Symbol
+from ...formula.expression import Equation, Expression
 from ...inference.derived import carried_interval
 from ...messages import InputError
 from ...solvers.exact.models import fit_linear_terms
@@ -24,7 +22,7 @@ from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.notes import undetermined
 from ...solvers.nonlinear.results import statistics_of
 from ...solvers.nonlinear.surface import CurveSurface
-from ...typography import subscripted
+from .back_substitution import ExpOfIntercept, Rule
 from .quick_line import quick_line
 
 _ERRORS = (
@@ -32,74 +30,6 @@ _ERRORS = (
     "gives the parameter, and otherwise by the delta method."
 )
 _LARGEST = 1e150
-
-
-class Rule(Protocol):
-    """How one of a curve's parameters follows from the line's coefficients."""
-
-    @property
-    def text(self) -> str: ...
-
-    @property
-    def expression(self) -> Expression: ...
-
-    def value(self, line: Mapping[str, float]) -> float: ...
-
-    def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
-        """The derivative by each coefficient involved."""
-        ...
-
-    def constraint(self, value: float) -> tuple[str, float]:
-        """What fixing the parameter fixes: a coefficient, or the line's "root"."""
-        ...
-
-
-@dataclass(frozen=True)
-class Ratio:
-    """A coefficient, its reciprocal, or the ratio of two. "one" stands for 1."""
-
-    top: str
-    bottom: str = "one"
-    sign: int = 1
-
-    @property
-    def text(self) -> str:
-        text = subscripted(f"{self.top}/{self.bottom}".removesuffix("/one"))
-        text = text.replace("one", "1").replace("alpha", "α").replace("beta", "β")
-        return text if self.sign > 0 else f"−{text}"
-
-    @property
-    def expression(self) -> Expression:
-        top, bottom = (ONE if name == "one" else Symbol(name) for name in (self.top, self.bottom))
-        return divide(top if self.sign > 0 else negate(top), bottom)
-
-    def value(self, line: Mapping[str, float]) -> float:
-        return float(np.divide(self.sign * line.get(self.top, 1), line.get(self.bottom, 1)))
-
-    def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
-        bottom = line.get(self.bottom, 1)
-        slopes = {self.top: self.sign / bottom, self.bottom: -self.value(line) / bottom}
-        return {name: slope for name, slope in slopes.items() if name in line}
-
-    def constraint(self, value: float) -> tuple[str, float]:
-        ratio, inverse = self.sign * value, float(np.divide(self.sign, value))
-        if "one" in (self.top, self.bottom):
-            return (self.top, ratio) if self.bottom == "one" else (self.bottom, inverse)
-        return "root", -ratio if self.top == "alpha" else -inverse
-
-
-class ExpOfIntercept:
-    text = "exp(α)"
-    expression = Call("exp", Symbol("alpha"))
-
-    def value(self, line: Mapping[str, float]) -> float:
-        return float(np.exp(line["alpha"]))
-
-    def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
-        return {"alpha": self.value(line)}
-
-    def constraint(self, value: float) -> tuple[str, float]:
-        return "alpha", float(np.log(value))
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from ...solvers.nonlinear.results import statistics_of
 from ...solvers.nonlinear.surface import CurveSurface
 from ...solvers.nonlinear.triangles import triangulate
 from ..declaration import DirectFit, Model
-from .linearized import Linearization, Ratio, fit_linearized
+from .back_substitution import Ratio
+from .linearized import Linearization, fit_linearized
 from .normal_distance import Plane
 from .side_by_side import lead_with, refuse_weights_and_bounds
 
