@@ -1,10 +1,14 @@
 """Correct digits on NIST's reference problems: `python -m benchmarks.accuracy`.
 
 Every tool runs with its default settings, and returns its estimates and their standard errors.
+With the argument `pyeq3` it times the search with no start beside that package's instead.
 """
 
+import re
 import subprocess
+import sys
 import tempfile
+import time
 import warnings
 from pathlib import Path
 
@@ -13,7 +17,7 @@ import numpy as np
 import statsmodels.api as sm
 from scipy.optimize import curve_fit
 
-from benchmarks.harness import print_table
+from benchmarks.harness import milliseconds, print_table
 from leastwise.fitting.options import Options
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
@@ -139,9 +143,47 @@ def success_rows(problems):
         yield label, *(sum(reaches_minimum(t, *case) for case in cases) for t in NONLINEAR.values())
 
 
+def pyeq3_sse(problem):
+    import pyeq3  # noqa: PLC0415 (optional)
+
+    # Its names may hold no digits, and its variable is X.
+    formula = re.sub(r"b(\d)", lambda name: "b" + chr(ord("A") + int(name[1])), problem.formula)
+    formula = re.sub(r"\bx\b", "X", formula)
+    equation = pyeq3.Models_2D.UserDefinedFunction.UserDefinedFunction("SSQABS", "Default", formula)
+    rows = zip(problem.sample.predictors[0].tolist(), problem.sample.response.tolist(), strict=True)
+    text = "\n".join(f"{x!r} {y!r}" for x, y in rows)
+    pyeq3.dataConvertorService().ConvertAndSortColumnarASCII(text, equation, False)
+    return equation.CalculateAllDataFittingTarget(equation.Solve())
+
+
+def leastwise_sse(problem):
+    options = Options(formula=problem.formula, intervals=False)
+    return fit_formula(problem.sample, options).statistics.sum_of_squares
+
+
+def search_rows(problems):
+    """Each tool finds the estimates alone, on the problems with one predictor."""
+    problems = [problem for problem in problems if len(problem.sample.predictors) == 1]
+    for name, tool in (("Leastwise", leastwise_sse), ("pyeq3", pyeq3_sse)):
+        solved, seconds = 0, []
+        for problem in problems:
+            start = time.process_time()
+            solved += problem.is_minimum(tool(problem))
+            seconds.append(time.process_time() - start)
+        yield (
+            name,
+            f"{solved} of {len(problems)}",
+            milliseconds(np.median(seconds)),
+            milliseconds(sum(seconds)),
+        )
+
+
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers overflow on their way, and say so
     nonlinear = list(nonlinear_problems())
+    if "pyeq3" in sys.argv:
+        print_table(["tool", "solved with no start", "median", "in all"], search_rows(nonlinear))
+        sys.exit()
     print_table(["problem", *LINEAR], digit_rows(LINEAR, linear_problems(), lambda _: ()))
     print_table(["start", *NONLINEAR], success_rows(nonlinear))
     print_table(["problem", *NONLINEAR], digit_rows(NONLINEAR, nonlinear, lambda p: p.starts[1:]))

@@ -161,6 +161,11 @@ class Search:
         count = candidates.shape[1]
         owners = samples.repeat(count)
         values, sse = self.problem.project(owners, candidates.reshape(len(owners), -1))
+        # Huge coefficients may fit well in the closed form, and cancel in the formula as written.
+        largest = np.abs(self.problem.response).max(axis=1)[owners, None]
+        if (is_huge := np.abs(values[:, : self.problem.model.linear]) > 1e9 * largest).any():
+            doubted = np.flatnonzero(is_huge.any(axis=1) & (sse < np.inf))
+            sse[doubted] = self.problem.sse(owners[doubted], values[doubted])
         sse = sse.reshape(-1, count)
         usable = np.count_nonzero(sse < np.inf, axis=1, keepdims=True)
         ranks = np.arange(min(keep, count))[None]

@@ -15,7 +15,7 @@ from ...formula.algebra import substitute
 from ...formula.expression import Number
 from ...messages import InputError
 from .bounds import Bounds, stated_bounds, within_domain
-from .curve import Curve
+from .curve import Curve, Order
 from .minimum import minimise
 from .model import PreparedModel, prepare
 from .problem import Problem
@@ -65,50 +65,67 @@ def fit_curves(
 
 
 def _fit_batch(
-    curve: Curve, model: PreparedModel, bounds: Bounds, samples: list[Sample], options: Options
+    curve: Curve,
+    model: PreparedModel,
+    bounds: Bounds,
+    samples: list[Sample],
+    options: Options,
+    *,
+    keeps_order: bool = False,
 ) -> list[LeastSquaresFit | InputError]:
+    problem, units = _problem(model, bounds, samples)
+    order = curve.order
+    if order and {order.greater, order.lesser}.issubset(model.names):
+        pair = [model.names.index(name) for name in (order.greater, order.lesser)]
+        problem = replace(problem, order=pair, keeps_order=keeps_order)
+    minima = minimise(problem, options.start, curve.effort)
+    fits: dict[int, LeastSquaresFit | InputError] = {}
+    # A fixed value that suits only the mirror image is likely a slip, which the fit is left to show.
+    if (
+        order
+        and order.names.issubset(model.names)
+        and (stuck := _put_in_order(order, problem, minima.best))
+    ):
+        minima = replace(minima, best=minima.best[~np.isin(minima.best.samples, stuck)])
+        again = [samples[index] for index in stuck]
+        refits = _fit_batch(curve, model, bounds, again, options, keeps_order=True)
+        fits.update(zip(stuck, refits, strict=True))
+    if minima.best:
+        fits |= Results(curve, options, bounds, problem, samples, units, minima).fits()
+    return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
+
+
+def _problem(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> tuple[Problem, Floats]:
+    """Residuals are measured in units, powers of two near y, so that their squares stay in range."""
     points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
     response = _stacked([sample.response for sample in samples])
-    # Residuals are measured in a power of two near y, so that their squares stay in range.
     units = np.ldexp(1.0, np.maximum(np.frexp(np.abs(response).max(axis=1))[1], -900))
     scales = np.broadcast_to(1 / units[:, None], response.shape)
     if any(sample.weighting for sample in samples):
         weights = [np.ones(s.size) if s.weights is None else s.weights for s in samples]
         scales = scales * np.sqrt(weights)
-    problem = Problem(model, points, response, scales, *within_domain(bounds, model, points))
-    if (order := curve.order) and not options.fixed.keys() & {order.greater, order.lesser}:
-        # The mirror image must not be a way round a bound. A fixed value that only the mirror
-        # image suits is more likely a slip, which the fit is left to show.
-        is_kept = bool(order.names & options.bounds.keys()) and order.names.isdisjoint(
-            options.fixed
-        )
-        pair = [model.names.index(name) for name in (order.greater, order.lesser)]
-        problem = replace(problem, order=pair, keeps_order=is_kept)
-    minima = minimise(problem, options.start, curve.effort)
-    _put_in_order(curve, options, problem, minima.best)
-    fits = Results(curve, options, bounds, problem, samples, units, minima).fits()
-    return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
+    return Problem(model, points, response, scales, *within_domain(bounds, model, points)), units
 
 
 def _stacked(columns: Sequence[Floats]) -> Floats:
     return np.array(columns) if len(columns) > 1 else np.ascontiguousarray(columns[0])[None]
 
 
-def _put_in_order(curve: Curve, options: Options, problem: Problem, best: Trials) -> None:
-    """Take the mirror image of values that are out of order, if fixed values and bounds allow."""
-    if curve.order is None:
-        return
-    names, values = problem.model.names, best.values.copy()
-    for row in values:
-        named = {**options.fixed, **dict(zip(names, row.tolist(), strict=True))}
-        mirrored = curve.order.mirrored(named)
-        if not curve.order.holds(named) and options.fixed.items() <= mirrored.items():
-            row[:] = [mirrored[name] for name in names]
-    is_changed = (values != best.values).any(axis=1) & problem.within(best.samples, values)
-    if is_changed.any():
-        changed = problem.tried(Starts(best.samples, values)[is_changed])
-        changed.settled[:] = best.settled[is_changed]
-        best[is_changed] = changed
+def _put_in_order(order: Order, problem: Problem, best: Trials) -> list[int]:
+    """Mirror the values that are out of order. Returns the samples for which that will not do:
+    the image is out of bounds, or is a runaway whose terms then cancel.
+    """
+    names = problem.model.names
+    named = [dict(zip(names, row, strict=True)) for row in best.values.tolist()]
+    rows = np.flatnonzero([not order.holds(values) for values in named])
+    if not rows.size:
+        return []
+    before, values = best[rows], np.array([[*order.mirrored(named[row]).values()] for row in rows])
+    best[rows] = after = replace(
+        problem.tried(Starts(before.samples, values)), settled=before.settled
+    )
+    is_same = problem.ties(after.samples, before.sse + np.abs(after.sse - before.sse), before.sse)
+    return list(after.samples[~(is_same & problem.within(after.samples, values))].tolist())
 
 
 def _no_fit(sample: Sample, options: Options) -> NoFitError:

@@ -102,6 +102,7 @@ def _coincide(problem: Problem, first: Starts, second: Starts) -> Mask:
     outline = [x[first.samples] for x in problem.outline]
     one, other = (
         value_of(problem.model.expression, problem.named(each.values), outline)
+        + np.zeros_like(outline[0])
         for each in (first, second)
     )
     return squared_lengths(one - other) <= 1e-8 * squared_lengths(other)
