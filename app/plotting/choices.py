@@ -22,7 +22,11 @@ def drawn(request: Request) -> frozenset[str]:
 def axes_of(data: Data) -> list[Axis]:
     """For each predictor as it was fitted, and then for y, which alone has its limits yet."""
     dataset, labels, request = data.as_fitted, column_labels(data), data.request
-    axes = [_axis(x, labels[x.field], "x", request.x_scale) for x in dataset.predictors]
+    x_scale = request.x_scale
+    # A calculator's own logarithmic axis is meant for its doses, and not for a transform of them.
+    if request.x_transform and x_scale == data.calculator.defaults.get("x_scale"):
+        x_scale = "linear"
+    axes = [_axis(x, labels[x.field], "x", x_scale) for x in dataset.predictors]
     y_axis = _axis(dataset.response, labels[dataset.response.field], "y", request.y_scale)
     return [*axes, _limited(y_axis, "y", request.y_min, request.y_max)]
 

@@ -13,6 +13,7 @@ import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 from PIL import Image
@@ -22,6 +23,9 @@ from .lettering import LINE_SPACING, SCRIPT_SIZE, font, runs, text_width
 Alignment = Literal["left", "center", "right"]
 
 INK, MUTED, FRAME, GRID, PAPER = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
+
+# One ligature makes a PDF embed its font twice, which doubles its time.
+_NO_LIGATURES = Text(fontfeatures=["-liga"])
 
 
 class Pen(NamedTuple):
@@ -118,7 +122,7 @@ class Canvas:
                 if renderer.flipy():
                     start_y = renderer.get_canvas_width_height()[1] - start_y
                 face = font(own_size * self._zoom)
-                renderer.draw_text(context, start_x, start_y, run, face, angle)
+                renderer.draw_text(context, start_x, start_y, run, face, angle, mtext=_NO_LIGATURES)
                 along += width
 
     def _context(self, pen: Pen) -> GraphicsContextBase:

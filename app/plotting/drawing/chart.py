@@ -67,5 +67,5 @@ class LaidOutChart:
             side.paint_ticks(canvas, box)
             side.paint_label(canvas, top - height / 2)
             top = box.bottom - self._gap
-        self.bottom.paint_ticks(canvas, box, 2 * EDGE)
+        self.bottom.paint_ticks(canvas, box, 2 * EDGE - 1)
         self.bottom.paint_label(canvas, (self.left + self.right) / 2, box.bottom)

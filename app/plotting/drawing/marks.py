@@ -44,7 +44,7 @@ class Marker(NamedTuple):
     is_hollow: bool = False
 
 
-_DOT = Marker()
+_DOT, _NOTHING = Marker(), np.empty(0)
 
 
 class Mark(NamedTuple):
@@ -68,9 +68,22 @@ class Mark(NamedTuple):
         return self._replace(x=self.y, y=self.x)
 
 
+def room_for(x: Floats = _NOTHING, y: Floats = _NOTHING) -> Mark:
+    return Mark("room", x, y)
+
+
 def key_entry(kind: Kind, pen: Pen, label: str, marker: Marker = _DOT) -> Mark:
     """One that stands in the key for several marks, and is nowhere in the plot."""
-    return Mark(kind, np.empty(0), np.empty(0), pen, label, False, marker)
+    return Mark(kind, _NOTHING, _NOTHING, pen, label, False, marker)
+
+
+def joined(marks: Sequence[Mark]) -> Mark:
+    """Marks of one kind as one, in the style of the first."""
+    first = marks[0]
+    gap = [np.full(1, np.nan)] if first.kind in ("line", "area") else []
+    x = np.concatenate([part for mark in marks for part in (*gap, mark.x)][len(gap) :])
+    y = np.concatenate([part for mark in marks for part in (*gap, mark.y)][len(gap) :])
+    return first._replace(x=x, y=y, tags=None)
 
 
 def draw_placed(canvas: Canvas, mark: Mark, x: Floats, y: Floats, lettering: float = 0) -> None:

@@ -13,7 +13,7 @@ from .sizes import Size
 from .ticks import Ticks, label_of, ticks_of
 
 EDGE = 8.0
-_SHARE_FOR_NAMES = 0.36
+_SHARE_FOR_NAMES = 0.4
 
 
 def x_scale_of(axis: Axis, marks: Sequence[Mark], padding: float = 0.04) -> Scale:
@@ -34,8 +34,8 @@ class LeftSide:
         self._label_width = LINE_SPACING * size.label_lettering * len(self._label)
         ticks_width = widest(self.ticks.labels, size.lettering)
         if scale.axis.levels:
-            # Charts of names lie one above another, and a fixed margin lines them up.
-            ticks_width = _SHARE_FOR_NAMES * size.width
+            longest = widest([*scale.axis.levels, *scale.axis.room_for], size.lettering)
+            ticks_width = min(longest, _SHARE_FOR_NAMES * size.width)
             names = [wrapped(name, size.lettering, ticks_width, 1) for name in self.ticks.labels]
             self.ticks = Ticks(self.ticks.shares, ["".join(lines) for lines in names])
         self.width = EDGE / 2 + self._label_width + ticks_width + 10

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...arrays import Floats
 
-_LARGEST_POWER = 300
+_LARGEST_POWER = 280
 _LARGEST, _SMALLEST = 10.0**_LARGEST_POWER, 10.0**-_LARGEST_POWER
 _ROUNDING, _FINEST = 1e-15, 2e-14
 """Relative spans: of values that differ by rounding alone, and the least that ticks can divide."""
@@ -31,6 +31,8 @@ class Axis:
     calendar: Calendar | None = None
     levels: Sequence[str] = ()
     """The names of the values 0, 1, 2, …"""
+    room_for: Sequence[str] = ()
+    """The names on other charts, which must line up with this one."""
     low: float | None = None
     high: float | None = None
     """The ends, where they are not left to the data."""

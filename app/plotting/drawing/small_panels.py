@@ -44,7 +44,7 @@ class LaidOutSmallPanels:
         self._side = LeftSide(y_scale, self._height, self._all_rows, size)
         room = size.width - self._side.width - EDGE
         self._width = (room + _GAP) / self._columns - _GAP
-        self._bottom = BottomSide(x_scale_of(grid.x_axis, marks, 0.07), self._width, room, size)
+        self._bottom = BottomSide(x_scale_of(grid.x_axis, marks, 0.1), self._width, room, size)
         self._legend = Legend(marks, room, size.lettering)
         self.height = self._legend.height + self._all_rows + self._bottom.height
 

@@ -142,13 +142,13 @@ def _log_ticks(scale: Scale, count: int) -> _Labelled:
 
 def _even_ticks(low: float, high: float, count: int) -> _Labelled:
     """Multiples of 1, 2 or 5 times a power of ten: about `count` steps, and two ticks at least."""
-    rough = max((high - low) / count, 1e-306)
+    rough = (high - low) / count
     power = math.floor(math.log10(rough))
     steps = [(lead, finest) for finest in (power + 1, power, power - 1) for lead in (5, 2, 1)]
     for lead, finest in steps:
         step = lead * 10.0**finest
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        if step < 2.2 * rough and len(multiples) >= min(2, count):
+        if step < 1.8 * rough and len(multiples) >= min(2, count):
             break
     values = [multiple * step for multiple in multiples]
     largest = math.floor(math.log10(max(abs(low), abs(high))))

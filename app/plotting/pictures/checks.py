@@ -12,7 +12,7 @@ from ...solvers.lines.findings import Agreement
 from ..drawing.canvas import FRAME, Pen
 from ..drawing.chart import Chart, Panel
 from ..drawing.lettering import with_scripts
-from ..drawing.marks import Mark, Marker
+from ..drawing.marks import Mark, Marker, room_for
 from ..drawing.scales import Axis
 from ..drawing.styles import BLUE, GUIDE, PENS, VERMILION, tint
 from ..picture import Picture
@@ -45,7 +45,7 @@ def quantile_picture(diagnostics: Diagnostics) -> Picture:
 
 
 def leverage_picture(diagnostics: Diagnostics) -> Picture:
-    origin = Mark("room", np.zeros(1), np.zeros(1))
+    origin = room_for(np.zeros(1), np.zeros(1))
     marks = [origin, level_line(0, GUIDE), dots(diagnostics.leverages, diagnostics.studentized)]
     return plain_picture("Leverage", "Studentized residual", marks)
 
@@ -87,14 +87,14 @@ def differences_picture(result: SingleFit, agreement: Agreement) -> Picture:
     limits = f"{confidence_level(data)} limits of agreement: {low} to {high}"
     interval = np.repeat([agreement.mean_low, agreement.mean_high], 2)
     marks = [
-        Mark("room", np.empty(0), np.array([0, agreement.low_limit, agreement.high_limit])),
+        room_for(y=np.array([0, agreement.low_limit, agreement.high_limit])),
         level_line(0, Pen(FRAME)),
         Mark("area", np.inf * np.array([-1, 1, 1, -1]), interval, tint(BLUE, 0.15), "", False),
         level_line(agreement.mean_difference, PENS[0], f"Mean difference: {mean}"),
         level_line(agreement.low_limit, PENS[1], limits),
         level_line(agreement.high_limit, PENS[1], limits),
     ]
-    points = dots((x + y) / 2, y - x)._replace(tags=lambda: series.tags)
+    points = dots((x + y) / 2, y - x)._replace(tags=series.tags)
     marks = [points, *marks] if len(x) > FEW_POINTS else [*marks, points]
     labels = "Mean of the two methods", f"{y_name} − {x_name}"
     return plain_picture(*labels, marks, data.request.title)

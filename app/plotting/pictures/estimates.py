@@ -12,7 +12,7 @@ from ...reporting.single.named import NamedFit
 from ..choices import axes_of
 from ..drawing.canvas import MUTED, Pen
 from ..drawing.chart import Chart, Panel
-from ..drawing.marks import Mark, Marker
+from ..drawing.marks import Mark, Marker, room_for
 from ..drawing.scales import Axis
 from ..drawing.styles import BLUE, VERMILION
 from ..picture import Picture
@@ -39,10 +39,11 @@ def coefficients_picture(result: SingleFit) -> Picture:
         if not charts:
             marks = [mark._replace(label=key) for mark in marks]
         ends = np.concatenate([mark.x for mark in marks], axis=None)
-        room = Mark("room", np.append(ends, -ends), np.empty(0))
+        room = room_for(x=np.append(ends, -ends))
         zero = level_line(0, Pen(MUTED)).transposed()
         label = f"Change in {axes_of(data)[-1].label} per unit" if term is terms[-1] else ""
-        panel = Panel(Axis("", levels=[row.label for row in rows]), [room, zero, *marks])
+        names = Axis("", levels=[row.label for row in rows], room_for=[*named.terms.values()])
+        panel = Panel(names, [room, zero, *marks])
         charts.append(Chart(Axis(label), [panel]))
     description = f"Plot of each coefficient with its {confidence_level(data)} interval."
     return Picture(charts, description, data.request.title)
@@ -58,12 +59,13 @@ def compared_parameters(result: GroupedFit) -> list[str]:
 def parameters_picture(result: GroupedFit) -> Picture:
     groups, model, data = result.fitted, result.model, result.data
     by_name = [{each.name: each for each in group.result.fit.parameters} for group in groups]
+    scales = {each.name for each in model.parameters if each.has_ratio}
     key, panels = f"Estimate, with its {confidence_level(data)} interval", []
     for name in compared_parameters(result):
         marks = _intervals([estimates[name] for estimates in by_name])
         values = marks[-1].y
         low, high = np.percentile(values, [5, 95])
-        is_log = bool(values.min() > 0 and high > 10 * low)
+        is_log = name in scales and bool(values.min() > 0 and high > 10 * low)
         marks = _without_the_wildest(*marks, is_log=is_log)
         marks[1:3] = [mark._replace(label=key) for mark in marks[1:3]]
         panels.append(Panel(Axis(model.symbol(name), is_log), marks, 0.4))
@@ -90,7 +92,7 @@ def _without_the_wildest(bars: Mark, points: Mark, *, is_log: bool) -> list[Mark
     low, high = np.percentile(places[np.isfinite(places)], [10, 90])
     is_usual = np.abs(places - (low + high) / 2) <= 2.5 * (high - low)
     usual = figures[is_usual]
-    marks = [Mark("room", points.x, usual)]
+    marks = [room_for(y=usual)]
     marks += [mark._replace(sets_limits=False) for mark in (bars, points)]
     for is_off, end, shape in (
         (points.y > usual.max(), usual.max(), "^"),

@@ -1,18 +1,18 @@
 """The marks for what was measured: points, error bars, means and residuals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ..drawing.canvas import INK, MUTED, Pen
-from ..drawing.chart import Panel
+from ..drawing.chart import Chart, Panel
 from ..drawing.density import MOST_DOTS_ON_PAGE
-from ..drawing.marks import Mark, Marker, key_entry
+from ..drawing.marks import Mark, Marker, joined, key_entry, room_for
 from ..drawing.scales import Axis, extremes
 from ..drawing.styles import BLUE
-from .series import Series
+from .series import MOST_OVERLAID, Series
 
 FEW_POINTS = 200
 """More would bury the lines, and so lie beneath them."""
@@ -46,9 +46,9 @@ def reading_marks(series: Series, x: Floats, scene: Scene, label: str = "") -> l
         return _means(series, x, scene, label, spread)
     bars = _error_bars(series, x)
     marker = scene.marker(style.shape, has_bars=bool(bars))
-    tags = (lambda: series.tags) if scene.count <= MOST_DOTS_ON_PAGE else None
+    tags = series.tags if scene.count <= MOST_DOTS_ON_PAGE else None
     return [
-        Mark("room", extremes(x, scene.x_axis), extremes(y, scene.y_axis)),
+        room_for(extremes(x, scene.x_axis), extremes(y, scene.y_axis)),
         *bars,
         Mark("points", x, y, Pen(style.colour), label, False, marker, tags),
     ]
@@ -63,8 +63,7 @@ def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
         return []
 
     def tags() -> list[tuple[str, str]]:
-        every = series.excluded_tags if len(y) <= MOST_DOTS_ON_PAGE else []
-        return [every[index] for index in shown.tolist()] if every else []
+        return series.excluded_tags(shown) if len(y) <= MOST_DOTS_ON_PAGE else []
 
     shown = shown[:: 1 + len(shown) // MOST_DOTS_ON_PAGE]
     marker = Marker(series.style.shape, 2.2 if scene.is_small else 3, is_hollow=True)
@@ -77,24 +76,25 @@ def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
 def residual_panel(placed: Sequence[tuple[Series, Floats]], scene: Scene) -> Panel:
     """Of each series, at its places along the bottom."""
     points = [
-        Mark(
-            "points",
-            x,
-            series.residuals,
-            Pen(series.style.colour),
-            sets_limits=False,
+        Mark("points", x, series.residuals, Pen(series.style.colour), sets_limits=False)._replace(
             marker=scene.marker(series.style.shape),
+            tags=series.tags if scene.count <= FEW_POINTS else None,
         )
         for series, x in placed
     ]
-    if len(points) > 1 and len({series.style for series, _ in placed}) == 1:
-        x, y = (np.concatenate(parts) for parts in zip(*((m.x, m.y) for m in points), strict=True))
-        points = [points[0]._replace(x=x, y=y)]
+    if len(points) > MOST_OVERLAID:
+        points = [joined(points)]
     largest = max(max(mark.y.max(), -mark.y.min()) for mark in points)
     zero = level_line(0, Pen(BLUE if len(points) == 1 else MUTED))
-    room = Mark("room", np.empty(0), largest * _SIDES)
     marks = [*points, zero] if scene.count > FEW_POINTS else [zero, *points]
-    return Panel(Axis("Residual"), [room, *marks], _RESIDUALS_SHARE)
+    return Panel(Axis("Residual"), [room_for(y=largest * _SIDES), *marks], _RESIDUALS_SHARE)
+
+
+def residual_chart(placed: Sequence[tuple[Series, Floats]], scene: Scene) -> Chart:
+    """For a picture whose other parts have no axis to share with it."""
+    panel = residual_panel(placed, scene)
+    rooms = [room_for(x=extremes(x, scene.x_axis)) for _, x in placed]
+    return Chart(scene.x_axis, [replace(panel, marks=[*rooms, *panel.marks])])
 
 
 def level_line(height: float, pen: Pen, label: str = "") -> Mark:

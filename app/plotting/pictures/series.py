@@ -76,30 +76,21 @@ class Series:
         points[self.level.held] = np.full(len(x), self.level.values[self.level.index])
         return points
 
-    @cached_property
     def tags(self) -> list[tuple[str, str]]:
         """Of each reading used: what excludes it, and what to say of it."""
-        read = self._own(self.data.dataset)
-        return self._tags(read, [column.values for column in _columns(read)])
+        return self._used_tags
 
-    @property
-    def excluded_tags(self) -> list[tuple[str, str]]:
-        read = self._own(self.data.dataset)
-        values = [column.excluded_values for column in _columns(read)]
+    def excluded_tags(self, shown: Integers) -> list[tuple[str, str]]:
+        read = self._own(self.data.dataset).take(shown[:0], shown)
         if (labels := read.replicates) is not None:
             labels = replace(labels, codes=labels.excluded_codes)
-        return self._tags(replace(read, rows=read.excluded_rows, replicates=labels), values)
+        values = [column.excluded_values for column in _columns(read)]
+        return _tags(replace(read, rows=read.excluded_rows, replicates=labels), values)
 
-    def _tags(self, read: Dataset, values: Sequence[Floats]) -> list[tuple[str, str]]:
-        told = [
-            [f"{name} = {value_name(value, column)}" for value in own.tolist()]
-            for column, own in zip(_columns(read), values, strict=True)
-            for name in [original_name(column)]
-        ]
-        return [
-            (read.exclusion(index), f"R{read.reading_name(index)[1:]}: {', '.join(cells)}")
-            for index, cells in enumerate(zip(*told, strict=True))
-        ]
+    @cached_property
+    def _used_tags(self) -> list[tuple[str, str]]:
+        read = self._own(self.data.dataset)
+        return _tags(read, [column.values for column in _columns(read)])
 
     @cached_property
     def _chosen(self) -> tuple[Integers, Integers]:
@@ -111,12 +102,13 @@ class Series:
         return dataset.take(*self._chosen) if self.level else dataset
 
 
-def value_name(value: float, column: Column, digits: int = 12) -> str:
-    if column.levels and 0 <= value < len(column.levels):
-        return column.levels[int(value)]
-    return (
-        cell(value, column, 17) if column.date_origin else f"{value:.{digits}g}".replace("-", MINUS)
-    )
+def value_names(values: Sequence[float], column: Column, digits: int = 10) -> list[str]:
+    if column.levels:
+        return [column.levels[int(code)] if code >= 0 else "" for code in values]
+    if column.date_origin:
+        return [cell(value, column) for value in values]
+    style = f".{digits}g"
+    return [format(value, style).replace("-", MINUS) for value in values]
 
 
 def leading(result: SingleFit | Ranking) -> SingleFit:
@@ -162,8 +154,8 @@ def _by_level(result: SingleFit) -> list[Series]:
         return []
     name = "" if column.levels else f"{_short_name(data, column)} = "
     return [
-        Series(data, result, name + value_name(value, column, 6), level=Level(held, values, index))
-        for index, value in enumerate(values.tolist())
+        Series(data, result, name + text, level=Level(held, values, index))
+        for index, text in enumerate(value_names(values.tolist(), column, 6))
     ]
 
 
@@ -171,6 +163,17 @@ def _short_name(data: Data, column: Column) -> str:
     usual = data.calculator.axis_labels.get(column.field)
     is_named = column.heading or ";" in data.request.x_label
     return usual if usual and not is_named else column_names(data)[column.field]
+
+
+def _tags(read: Dataset, values: Sequence[Floats]) -> list[tuple[str, str]]:
+    told = []
+    for column, own in zip(_columns(read), values, strict=True):
+        name = original_name(column)
+        told.append([f"{name} = {text}" for text in value_names(own.tolist(), column)])
+    return [
+        (read.exclusion(index), f"R{read.reading_name(index)[1:]}: {', '.join(cells)}")
+        for index, cells in enumerate(zip(*told, strict=True))
+    ]
 
 
 def _columns(dataset: Dataset) -> list[Column]:

@@ -15,15 +15,23 @@ from ..choices import axes_of, drawn, with_x_limits
 from ..drawing.canvas import INK, Pen
 from ..drawing.chart import Chart, Panel
 from ..drawing.marks import Mark, Marker
-from ..drawing.scales import Axis, Scale, extremes
+from ..drawing.panels import x_scale_of
+from ..drawing.scales import Axis, Scale
 from ..drawing.solid import SurfaceChart, best_azimuth
 from ..drawing.styles import BLUE, GREEN, PENS, VERMILION, tint
 from ..drawing.ticks import ticks_of
 from ..picture import Part, Picture
 from .answers import DIAMOND, prediction_marks
 from .captions import described, equation_of
-from .readings import FEW_POINTS, Scene, excluded_marks, reading_marks, residual_panel
-from .series import Series, value_name
+from .readings import (
+    FEW_POINTS,
+    Scene,
+    excluded_marks,
+    reading_marks,
+    residual_chart,
+    residual_panel,
+)
+from .series import Series, value_names
 
 _GRID = np.linspace(0, 1, 48)
 _NEAR = 0.6
@@ -65,9 +73,7 @@ def surface_picture(result: SingleFit, azimuth: float) -> Picture:
     )
     if "residuals" in shown:
         scene = Scene(_fitted_axis(y_axis), y_axis, shown, fit.sample.size)
-        panel = residual_panel([(series, fit.fitted)], scene)
-        room = Mark("room", extremes(fit.fitted, y_axis), np.zeros(1))
-        parts.append(Chart(scene.x_axis, [replace(panel, marks=[room, *panel.marks])]))
+        parts.append(residual_chart([(series, fit.fitted)], scene))
         description += " The residuals are beneath."
     return Picture(parts, description, data.request.title)
 
@@ -79,7 +85,7 @@ def agreement_picture(result: SingleFit) -> Picture:
     x_axis = with_x_limits(_fitted_axis(y_axis), series.y, data)
     scene = Scene(x_axis, replace(y_axis, label=f"Observed {y_axis.label}"), shown, fit.sample.size)
     readings = reading_marks(series, fit.fitted, scene)
-    ends = Scale.spanning(x_axis, [readings[0].x, readings[1].x], 0).values_at(np.array([0.0, 1]))
+    ends = x_scale_of(x_axis, readings, 0).values_at(_GRID)
     label = equation_of(result) if "equation" in shown else "Perfect fit"
     line = Mark("line", ends, ends, PENS[0], label)
     marks = [*readings, line] if scene.count > FEW_POINTS else [line, *readings]
@@ -117,7 +123,7 @@ def contour_picture(result: SingleFit) -> Picture:
     heights = fit.surface.values([grid_x.ravel(), grid_y.ravel(), *others]).reshape(grid_x.shape)
 
     where = [
-        f"{axis.label} = {value_name(value, column, 4)}"
+        f"{axis.label} = {value_names([value], column, 4)[0]}"
         for axis, value, column in zip(held_axes, held, columns[2:], strict=True)
     ]
     label = f"Fitted {y_axis.label}" + (f" at {', '.join(where)}" if where else "")

@@ -1,0 +1,147 @@
+"""All the marks of one series: its bands, curves, answers and readings."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...analysis.ranking import Ranking
+from ...analysis.run import Result
+from ...analysis.single import SingleFit
+from ...fitting.fit import Fit
+from ...inference.prediction import band
+from ...models.declaration import Model
+from ...reporting.names import confidence_level, method_label
+from ...solvers.lines.fits import ComparisonLine
+from ..drawing.canvas import MUTED, Pen
+from ..drawing.marks import Mark, Marker, key_entry, room_for
+from ..drawing.panels import x_scale_of, y_scale_of
+from ..drawing.styles import BLUE, GUIDE, PENS, PLAIN
+from ..sampling import CLOSE, ROUGH
+from .answers import answer_marks
+from .captions import equation_of
+from .curves import DrawnCurve, Extent, band_pen, prediction_pen
+from .readings import FEW_POINTS, Scene, excluded_marks, level_line, reading_marks
+from .series import Series
+
+UNNAMED = "Fit"
+
+
+class Layers(NamedTuple):
+    bands: list[Mark]
+    curves: list[Mark]
+    answers: list[Mark]
+    readings: list[Mark]
+
+
+def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
+    single, label = series.result, _label(result, series, scene)
+    is_keyed = series.name and not scene.is_small
+    readings = reading_marks(series, series.x.values, scene, label if is_keyed else "")
+    answers, excluded = (
+        answer_marks(series),
+        excluded_marks(series, series.x.excluded_values, scene),
+    )
+    if single is None:
+        return Layers([], [], [], readings + excluded)
+    if series.x.levels:
+        return Layers([], _level_means(single.fit, series, label), answers, readings + excluded)
+
+    extent, pen = _extent(result, scene, readings + answers), series.style.pen
+    closeness = ROUGH if scene.is_small else CLOSE
+    curve = DrawnCurve(single.fit, series, extent, closeness)
+    has_band = "band" in scene.drawn
+    bands = curve.bands(pen.colour, of_mean=has_band, of_reading="prediction" in scene.drawn)
+    if has_band and single is result and not series.name and (sound := single.sound):
+        bands += curve.sound_band(sound.fit, f"The band {sound.label}")
+    curves = curve.line(pen._replace(width=1.2) if scene.is_small else pen, label)
+    for own, (name, other) in zip(PENS[1:], _others(result, single, scene), strict=False):
+        thin = Pen(pen.colour, 0.7, own.dashes)
+        curves += DrawnCurve(other, series, extent, closeness).line(thin if is_keyed else own, name)
+    return Layers(bands, curves, answers, readings + excluded)
+
+
+def stacked(result: Result, every: Sequence[Series], scene: Scene) -> list[Mark]:
+    """Of series on one panel, in the order of drawing, after entries that put the key in order."""
+    layers = [layers_of(result, series, scene) for series in every]
+    bands, curves, answers, readings = (
+        [mark for marks in layer for mark in marks] for layer in zip(*layers, strict=True)
+    )
+    key = [key_entry("line", mark.pen, mark.label) for mark in curves if mark.kind == "line"]
+    key += _band_key(result, every[0], bands)
+    if not isinstance(result, Ranking):
+        curves += _guides(every, scene, readings)
+    if scene.count > FEW_POINTS and not scene.is_small:
+        return [*key, *readings, *bands, *curves, *answers]
+    return [*key, *bands, *curves, *answers, *readings]
+
+
+def _extent(result: Result, scene: Scene, marks: list[Mark]) -> Extent:
+    """A curve that levels off is followed back to x = 0, if that is near."""
+    span, window = x_scale_of(scene.x_axis, marks, 0), y_scale_of(scene.y_axis, marks, 0)
+    model, axis = result.data.calculator, scene.x_axis
+    levels_off = isinstance(model, Model) and (model.asymptote or model.is_drawn_by_level)
+    if levels_off and not axis.is_log and axis.low is None and 0 < span.low < span.high / 3:
+        span = span._replace(low=0)
+    return Extent(span, window)
+
+
+def _label(result: Result, series: Series, scene: Scene) -> str:
+    if (single := series.result) is None:
+        return f"{series.name} (not fitted)"
+    name = "" if scene.is_small else series.name
+    if isinstance(result, Ranking):
+        name = result.entries[0].title
+    elif not name and "methods" in scene.drawn and single.fit.alternatives:
+        name = method_label(single.fit.method)
+    if "equation" in scene.drawn and not (series.level or scene.is_small):
+        return equation_of(single, name)
+    return name or UNNAMED
+
+
+def _others(result: Result, single: SingleFit, scene: Scene) -> Iterator[tuple[str, Fit]]:
+    if isinstance(result, Ranking):
+        for entry in result.drawn[1:]:
+            rival = SingleFit(entry.model, result.data, entry.fit)
+            has_equation = "equation" in scene.drawn
+            yield equation_of(rival, entry.title) if has_equation else entry.title, entry.fit
+    elif "methods" in scene.drawn:
+        for method, fit in single.fit.alternatives.items():
+            yield method_label(method), fit
+
+
+def _level_means(fit: Fit, series: Series, label: str) -> list[Mark]:
+    """Beside the readings of each level of a category."""
+    codes = np.unique(series.x.values)
+    limits, pen, x = band(fit, [codes]), Pen(BLUE, 1.4), codes + 0.18
+    ends = np.column_stack([limits.mean_low, limits.mean_high])
+    if label == UNNAMED:
+        label = f"Fit, with its {confidence_level(series.data)} interval"
+    return [
+        Mark("bars", x[:, None], ends, pen, label),
+        Mark("points", x, limits.values, pen, label, marker=Marker("s", 2.6)),
+    ]
+
+
+def _guides(every: Sequence[Series], scene: Scene, readings: list[Mark]) -> Iterator[Mark]:
+    first = every[0]
+    if (single := next((series.result for series in every if series.result), None)) is None:
+        return
+    if isinstance(single.fit, ComparisonLine):
+        ends = x_scale_of(scene.x_axis, readings, 0.1).values_at(np.linspace(0, 1, 33))
+        yield Mark("line", ends, ends, GUIDE, "Identity", sets_limits=False)
+    if first.level and first.level.index == 0 and "equation" in scene.drawn:
+        yield key_entry("room", GUIDE, equation_of(single))
+    if not first.name and (level := single.fit.values.get(single.model.asymptote)) is not None:
+        height = np.array([level])
+        if -0.5 < y_scale_of(scene.y_axis, readings, 0).place(height)[0] < 2.2:
+            yield from (level_line(level, GUIDE, "Asymptote"), room_for(y=height))
+
+
+def _band_key(result: Result, first: Series, bands: list[Mark]) -> Iterator[Mark]:
+    colour = BLUE if first.style is PLAIN else MUTED
+    level, kinds = confidence_level(result.data), {mark.kind for mark in bands if not mark.label}
+    if "area" in kinds:
+        yield key_entry("area", band_pen(colour), f"{level} confidence band")
+    if "line" in kinds:
+        yield key_entry("line", prediction_pen(colour), f"{level} prediction band")

@@ -1,0 +1,174 @@
+"""The picture suits the result: groups, levels, rankings, comparisons and surfaces."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure as MatplotlibFigure
+from numpy.testing import assert_allclose
+
+from leastwise.models.catalogue import CALCULATORS
+from leastwise.plotting.axes import draw_on_axes
+from leastwise.plotting.drawing.canvas import INK, MUTED
+from leastwise.plotting.drawing.styles import BLUE, PURPLE, STYLES, VERMILION
+from leastwise.plotting.plots import plot_named, plots_in
+from tests.plotting.reading_back import Figure, example_of, figure_of, result_of
+
+X = np.arange(1.0, 7)
+NOISE = np.array([0.2, -0.3, 0.1, 0.3, -0.4, 0.1])
+FIRST, SECOND = (each.ravel() for each in np.meshgrid(np.arange(1.0, 6), np.arange(1.0, 5)))
+
+
+def lines_in_groups(count):
+    """The nth has a slope near n."""
+    names = [f"g{number}" for number in range(1, count + 1) for _ in X]
+    y = np.outer(np.arange(1, count + 1), X) + NOISE
+    return result_of("linear", x=np.tile(X, count), y=y.ravel(), group=names), y
+
+
+@pytest.mark.parametrize("name", CALCULATORS)
+def test_every_example_has_its_plots(name):
+    result = example_of(name)
+    for section in ("main", "beside", "methods", "transformed"):
+        for plot in plots_in(result, section):
+            assert plot_named(result, plot.name).title == plot.title
+            drawing = plot.drawing()
+            assert not [
+                text for text in Figure(drawing.svg).texts if "-" in text and text[-1].isdigit()
+            ]
+            assert b"nan " not in drawing.svg
+
+
+def test_each_group_has_its_own_colour_marker_and_curve():
+    result, y = lines_in_groups(8)
+    figure = figure_of(result)
+    main = figure.panels[0]
+    for style, own in zip(STYLES, y, strict=True):
+        points = main.dots(style.colour) if style.shape == "o" else main.markers(style.colour)
+        assert_allclose(points, [X, own], atol=0.02)
+        ((across, up),) = main.lines(style.colour)
+        assert_allclose(up, np.polyval(np.polyfit(X, own, 1), across), atol=0.02)
+    assert figure.texts[:8] == [f"g{number}" for number in range(1, 9)]
+    assert len({style.shape for style in STYLES}) == len({style.colour for style in STYLES}) == 8
+
+
+def test_twelve_groups_get_a_panel_each():
+    result, y = lines_in_groups(12)
+    figure = figure_of(result)
+    assert len(figure.panels) == 13
+    for number, panel in enumerate(figure.panels[:12], 1):
+        (name,) = [label for label in figure.labels if label.text == f"g{number}"]
+        assert panel.low[0] < name.x < panel.high[0]
+        assert 0 < panel.low[1] - name.y < 15
+    assert_allclose(figure.panels[8].dots(INK)[1], y[8], atol=0.1)
+
+
+def test_a_plate_is_one_plot_with_its_parameters_beside():
+    result, y = lines_in_groups(96)
+    slopes = np.polyfit(X, y.T, 1)[0]
+    curves = figure_of(result).panels[0].lines(BLUE)
+    assert_allclose([np.polyfit(*curve, 1)[0] for curve in curves], slopes, atol=0.1)
+    panel = figure_of(result, "parameters").panels[1]
+    heights = [piece[0, 1] for piece in panel.pieces(BLUE, has_round_ends=True)]
+    assert_allclose(np.polyval(panel.scale(1), heights), slopes, atol=0.05)
+
+
+def test_a_group_that_cannot_be_fitted_keeps_its_points():
+    result = result_of("linear", x=[*X, 3], y=[*X + NOISE, 5], group=[*"aaaaaab"])
+    figure = figure_of(result)
+    assert "b (not fitted)" in figure.texts
+    assert_allclose(figure.panels[0].markers(VERMILION), [[3], [5]], atol=0.01)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"calculator": "competitive-inhibition"},
+        {"calculator": "formula", "formula": "v*x1/(k*(1 + x2/i) + x1)"},
+    ],
+)
+def test_one_curve_for_each_inhibitor_level(fields):
+    def rate(substrate, inhibitor):
+        return 10 * substrate / (2 * (1 + inhibitor / 3) + substrate)
+
+    figure = figure_of(result_of(x1=FIRST, x2=SECOND, y=rate(FIRST, SECOND), **fields))
+    for level, style in enumerate(STYLES[:4], 1):
+        ((x, y),) = figure.panels[0].lines(style.colour)
+        assert_allclose(y, rate(x, level), atol=0.01)
+        assert figure.texts[level - 1].endswith(f" = {level}")
+
+
+def test_the_best_models_are_drawn():
+    result = example_of("compare")
+    figure = figure_of(result)
+    assert figure.texts[:3] == [entry.title for entry in result.drawn]
+    for entry, style in zip(result.drawn, STYLES, strict=False):
+        ((x, y),) = figure.panels[0].lines(style.colour)
+        assert_allclose(y, entry.fit.surface.values([x]), atol=1)
+
+
+def test_lineweaver_burk_reaches_its_intercepts():
+    result = result_of("michaelis-menten", x=X, y=8 * X / (2 + X))
+    (panel,) = figure_of(result, "lineweaver-burk").panels
+    assert_allclose(panel.lines(BLUE)[0][:, 0], [-1 / 2, 0], atol=1e-3)
+    assert_allclose(panel.markers(VERMILION), [[0, -1 / 2], [1 / 8, 0]], atol=1e-3)
+
+
+def test_a_comparison_has_its_identity_line_and_differences():
+    y = 1.2 * X + NOISE
+    result = result_of("method-comparison", x=X, y=y)
+    (identity,) = figure_of(result).panels[0].lines(MUTED)
+    assert_allclose(*identity, atol=0.01)
+    (panel,) = figure_of(result, "differences").panels
+    assert_allclose(panel.dots(INK), [(X + y) / 2, y - X], atol=0.01)
+    levels = [line[1, 0] for line in (*panel.lines(BLUE), *panel.lines(VERMILION))]
+    spread = 1.96 * np.std(y - X, ddof=1)
+    assert_allclose(levels, np.mean(y - X) + np.array([0, -spread, spread]), atol=0.01)
+
+
+def test_contours_ring_the_stationary_point():
+    def height(first, second):
+        return 50 - (first - 2.6) ** 2 - 2 * (second - 3) ** 2
+
+    result = result_of("plane", x1=FIRST, x2=SECOND, y=height(FIRST, SECOND), squares=True)
+    figure = figure_of(result, "contour")
+    assert "Maximum" in figure.texts
+    assert_allclose(figure.panels[0].markers(VERMILION), [[2.6], [3]], atol=0.01)
+    heights = [height(*line) for line in figure.panels[0].lines(BLUE)]
+    assert len(heights) > 4
+    assert max(np.abs(each - each.mean().round()).max() for each in heights) < 0.02
+
+
+def test_coefficients_lie_in_their_intervals_each_on_its_own_scale():
+    y = FIRST - 300 * SECOND + np.resize(NOISE, 20)
+    result = result_of(
+        "multiple", table={"a": FIRST, "b": SECOND, "y": y}, x_column=["a", "b"], y_column="y"
+    )
+    figure = figure_of(result, "coefficients")
+    intervals = sm.OLS(y, np.column_stack([FIRST, SECOND, np.ones(20)])).fit().conf_int()
+    ticks = [label for label in figure.labels if label.colour == MUTED]
+    for panel, interval in zip(figure.panels, intervals, strict=False):
+        figure.labels = [each for each in ticks if 0 < each.y - panel.high[1] < 15]
+        bar = panel.pieces(BLUE, has_round_ends=False)[0]
+        assert_allclose(np.polyval(panel.scale(0), bar[:, 0]), interval, rtol=1e-3)
+
+
+def test_forty_unknowns_lie_small_beneath_the_standards():
+    unknowns = "\n".join(f"s{n},{reading}" for n, reading in enumerate(np.linspace(1.5, 50, 40)))
+    figure = figure_of(result_of("linear", x=X, y=X + NOISE, unknowns=unknowns, draw="nothing"))
+    assert [shape.colour for shape in figure.shapes if len(shape.pieces) in (6, 40)][-2:] == [
+        PURPLE,
+        INK,
+    ]
+    assert figure.panels[0].limits[0, 1] < 7
+
+
+@pytest.mark.parametrize(
+    "name", ["dose-response", "plane", "mixed-inhibition", "method-comparison"]
+)
+def test_any_result_goes_on_a_users_axes(name):
+    result = example_of(name, y_label="V_{max} in $ per m^2")
+    ax = draw_on_axes(result, MatplotlibFigure().add_subplot())
+    FigureCanvasAgg(ax.figure).draw()
+    points = [line.get_ydata() for line in ax.lines if line.get_marker() in "os^"]
+    assert sorted(np.concatenate(points)) == sorted(result.fit.sample.response)
