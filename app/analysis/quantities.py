@@ -25,11 +25,10 @@ def quantities_of(model: Model, data: Data, fit: Fit, bounds: Bounds) -> tuple[Q
         return declared
     positive = frozenset(name for name, (low, _) in bounds.items() if low >= 0)
     # IC50 must do for every group, whichever way its own curve runs.
-    falling = model.worded_for()
     aliases = (
         *((label, name) for name, label in data.design.labels.items()),
-        *((each.symbol, each.name) for each in falling.parameters),
-        *((each.symbol, each.name) for each in falling.derived),
+        *model.spellings.items(),
+        *((each.symbol, each.name) for each in model.worded_for().derived),
     )
     return _with_typed(declared, data.request.derive, parameters, aliases, positive)
 

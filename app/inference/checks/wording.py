@@ -2,7 +2,7 @@
 
 from math import floor, inf, log10
 
-from ...fitting.fit import Estimate, Fit, LineFit
+from ...fitting.fit import Estimate, Fit, LinearFit
 from .findings import Setting, SoundErrors
 
 
@@ -15,7 +15,7 @@ def statistic(value: float) -> str:
 
 
 def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> str:
-    """For the slope, or else the parameter whose error grows the most."""
+    """For a slope or a highest term, or else the parameter whose error grows the most."""
     pairs = [
         pair
         for pair in zip(usual.parameters, sound.fit.parameters, strict=True)
@@ -23,9 +23,10 @@ def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> 
     ]
     if not pairs:
         return ""
+    if isinstance(usual, LinearFit):
+        # A constant far from the data says little.
+        pairs = pairs[-1:] if len(usual.sample.predictors) == 1 else pairs[1:] or pairs
     before, after = max(pairs, key=lambda pair: pair[1].standard_error / pair[0].standard_error)
-    if isinstance(usual, LineFit):
-        before, after = pairs[-1]
     return (
         f" The {100 * usual.statistics.confidence:g}% interval of {setting.label(before.name)} is "
         f"{_interval(after)} {sound.label}, where the usual one is {_interval(before)}."
@@ -50,7 +51,7 @@ def _number(value: float, error: float) -> str:
     """To the second digit of its error."""
     decimals = 1 - floor(log10(error)) if 0 < error < inf else 3
     if -5 <= decimals <= 7 and abs(value) < 1e10:
-        text = f"{round(value, decimals):,.{max(decimals, 0)}f}"
+        text = f"{round(value, decimals):z,.{max(decimals, 0)}f}"
     else:
         leading = floor(log10(abs(value))) if 0 < abs(value) < inf else -decimals
         text = f"{value:.{min(max(leading + decimals, 0), 15)}e}"
