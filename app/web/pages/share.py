@@ -31,6 +31,8 @@ def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> s
         if table and name in COLUMN_FIELDS:
             values = [_by_heading(table, value) for value in values]
         pairs += [(name, value.replace("\r\n", "\n")) for value in values]
+    opened = [each for each in fields.getlist("show") if each.startswith("group:")]
+    pairs += [("show", each) for each in opened[-1:] if each != "group:"]
     link = f"{calculator.name}?{urlencode(pairs, safe=',/:()*')}"
     return link if len(link) <= LONGEST_LINK else None
 
