@@ -97,7 +97,8 @@ def test_an_enzymologist_drops_a_point_and_then_brings_other_data(page):
     expect(page.locator(".notes")).to_contain_text("5 of 5 rows used")
 
 
-def test_an_engineer_turns_a_plane_and_shares_it(page, open_page):
+def test_an_engineer_turns_a_plane_and_shares_it(open_page):
+    page = open_page()
     page.goto("plane")
     type_lists(
         page, x1="1,2,3,1,2,3,1,2,3", x2="1,1,1,2,2,2,3,3,3", y="6.5,8,9.5,8,11,14,12.5,14,15.5"
@@ -115,7 +116,8 @@ def test_an_engineer_turns_a_plane_and_shares_it(page, open_page):
     )
 
 
-def test_a_predictor_is_added(page):
+def test_a_predictor_is_added(open_page):
+    page = open_page()
     page.goto("multiple")
     type_lists(page, x1="1,2,3,4,5", x2="1,0,0,1,1", y="5,4,5,12,9")
     press(page, "+ Add a predictor")

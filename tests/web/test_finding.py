@@ -64,4 +64,4 @@ def test_suggestions_suit_the_paste_and_carry_it(client, table, suggested):
 def test_a_paste_that_cannot_be_read_is_kept_with_the_reason(client):
     front = Visitor(client, "").send(table="just some words")
     assert front.fields()["table"] == "just some words"
-    assert "column" in front.text("#suggested p")
+    assert "No rows of numbers" in front.text("#suggested p")

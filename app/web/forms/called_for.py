@@ -1,6 +1,6 @@
 """The controls that the data call for: "Group by" once a table has labels, and so on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +37,7 @@ class Situation:
     dataset: Dataset | None = None
     variables: Sequence[str] = ()
     """The names in a formula of which the user must say which is x."""
+    faulty: Collection[str] = ()
 
     def is_set(self, spec: FieldSpec) -> bool:
         sent = self.fields.getlist(spec.name)
@@ -50,7 +51,7 @@ def controls_for(situation: Situation) -> dict[str, FieldSpec]:
     specs = {
         name: spec
         for name, spec in standing.items()
-        if name not in absent or situation.is_set(spec)
+        if name not in absent or name in situation.faulty or situation.is_set(spec)
     }
     for name in ("reference", "group_column", "share"):  # These offer what the data hold.
         specs.pop(name, None)

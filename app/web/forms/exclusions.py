@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from ...arrays import Mask
-from ...reading.exclusions import excluded_readings
+from ...reading import excluded_readings
 
 
 def toggled(exclusions: str, reading: str, y_columns: int, most_rows: int) -> str:

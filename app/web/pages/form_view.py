@@ -1,10 +1,8 @@
 """What the page shows of the form, and what its script must change in the one that it has."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from zlib import crc32
-
-from markupsafe import Markup
 
 from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
@@ -13,11 +11,8 @@ from ...models.declaration import Calculator
 from ...plotting.choices import DEFAULT_DRAWN
 from ..forms.belonging import COLUMN_FIELDS
 from ..forms.called_for import controls_for
-from ..forms.controls import rendered
 from ..forms.draft import Draft
-from ..forms.files import as_carried
-from ..forms.lists import is_filled, predictor_names, rename_first_list
-from ..forms.memory import Memory
+from ..forms.lists import predictor_names, rename_first_list
 from ..forms.standing import SHARING, list_spec, standing_specs
 from ..serving.job import Job
 from .grid_view import GridView, grid_view
@@ -25,6 +20,7 @@ from .layout import Controls, laid_out
 from .outcome import Outcome
 from .remembering import remembered
 from .situation import names_understood, situation_of
+from .source_view import SourceView, part_specs, source_view
 
 
 @dataclass(frozen=True)
@@ -45,12 +41,8 @@ class FormView:
     errors: Mapping[str, str]
     """By the id of their place."""
     uses_table: bool
-    parts: Sequence[Markup]
-    """The choices of a sheet and of a table in it."""
+    source: SourceView
     grid: GridView | None
-    is_from_file: bool
-    carried_file: str
-    has_lost_file: bool
     formula_fault: tuple[str, str, str] | None
     """The formula before, at and after the character at fault."""
     understood: Sequence[tuple[str, str]]
@@ -72,7 +64,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
         grid = grid_view(calculator, table, outcome.choices, situation.dataset, start, limits)
     roles = grid.roles if grid else {}
     memory = remembered(draft, outcome, roles, _checksum(calculator, specs), limits)
-    parts = _part_specs(memory, outcome)
+    parts = part_specs(memory, outcome)
     problems = _problems(outcome, specs | parts, lists[0])
     errors: dict[str, str] = {}
     for problem in problems:
@@ -81,23 +73,18 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
     controls = None
     if not job.is_in_place or "whole_form" in fields or memory.controls != draft.memory.controls:
         controls = laid_out(situation, specs, lists, errors, job)
-    needs_carrying = not job.is_in_place and (memory.sheets or not is_filled(fields, "table"))
-    carried = as_carried(draft.file, job.settings) if needs_carrying and draft.file else ""
     return FormView(
-        controls,
-        _changes(draft) if job.is_in_place else {},
-        problems,
-        errors,
-        draft.uses_table,
-        [*rendered(parts, fields, errors).values()],
-        grid,
-        bool(memory.file),
-        carried,
-        bool(needs_carrying and draft.file and not carried),
-        _formula_fault(draft, outcome),
-        names_understood(outcome),
-        memory.as_text(),
-        job.settings.max_request_mb,
+        controls=controls,
+        changes=_changes(draft) if job.is_in_place else {},
+        problems=problems,
+        errors=errors,
+        uses_table=draft.uses_table,
+        source=source_view(job, draft, memory, parts, errors),
+        grid=grid,
+        formula_fault=_formula_fault(draft, outcome),
+        understood=names_understood(outcome),
+        memory=memory.as_text(),
+        most_megabytes=job.settings.max_request_mb,
     )
 
 
@@ -110,20 +97,6 @@ def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
         for key, spec in specs.items()
     ]
     return crc32(ascii((calculator.name, looks)).encode())
-
-
-def _part_specs(memory: Memory, outcome: Outcome) -> dict[str, FieldSpec]:
-    specs = {}
-    if memory.sheets:
-        sheets = {"": "The first with data"} | {name: name for name in memory.sheets}
-        specs["sheet"] = replace(FIELDS["sheet"], choices=sheets)
-    if outcome.table and len(outcome.table.blocks) > 1:
-        blocks = {"": "Automatic"} | {
-            str(number): f"{number}. {block.title} ({block.rows:,} × {block.columns:,})"
-            for number, block in enumerate(outcome.table.blocks[:500], 1)
-        }
-        specs["block"] = replace(FIELDS["block"], hint="", choices=blocks)
-    return specs
 
 
 def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str) -> list[Problem]:

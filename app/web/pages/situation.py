@@ -43,7 +43,15 @@ def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situ
         }
     variables = outcome.error.choices if isinstance(outcome.error, WhichVariableError) else ()
     return Situation(
-        calculator, fields, draft.uses_table, predictors, parameters, table, dataset, variables
+        calculator=calculator,
+        fields=fields,
+        uses_table=draft.uses_table,
+        predictors=predictors,
+        parameters=parameters,
+        table=table,
+        dataset=dataset,
+        variables=variables,
+        faulty=outcome.error.by_field() if outcome.error else (),
     )
 
 
