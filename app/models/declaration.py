@@ -158,6 +158,8 @@ class Model(Calculator):
     is_sideways: bool = False
     """With x as the response."""
     calibrates: bool = False
+    averages_replicates: bool = False
+    """Each row is one sample, however many readings it has."""
     asymptote: str = ""
     """The parameter to draw as one."""
     about_methods: str = ""

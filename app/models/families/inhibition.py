@@ -6,7 +6,7 @@ from functools import partial
 
 from ...fitting.sample import Sample
 from ...messages import InputError
-from ..declaration import CURVE, INVERSE, Model, Predictors, positive
+from ..declaration import CURVE, GROUPS, INVERSE, Model, Predictors, positive
 from ..domain import CONCENTRATIONS, Domain
 
 _INHIBITOR = re.compile(r"\[?I\b|(?i:\[?inhib)")
@@ -33,7 +33,7 @@ _inhibition = partial(
     source="Cornish-Bowden (2012), Fundamentals of Enzyme Kinetics, 4th edition",
     predictors=Predictors.TWO,
     is_drawn_by_level=True,
-    takes=CURVE - INVERSE,
+    takes=CURVE - INVERSE - GROUPS - {"share"},
     domain=SubstrateFirst(CONCENTRATIONS.need),
     advice="Measure with no inhibitor and with enough to halve the rate, each at substrate "
     "concentrations on both sides of Km.",
