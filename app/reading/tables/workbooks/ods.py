@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from itertools import product
 
 from ....limits import Limits
 from .archive import check_cells, pieces
@@ -18,10 +19,10 @@ _HIDDEN = re.compile(r"""visibility\s*=\s*["'](?:collapse|filter)""")
 class _Sheet:
     """Keeps its place while the tags of one sheet go by."""
 
-    def __init__(self) -> None:
-        self.marks = Marks()
+    def __init__(self, most_cells: int) -> None:
+        self.marks, self._most_cells = Marks(), most_cells
         self.cells = 0
-        self._row = self._column = self._styled_columns = self._width = 0
+        self._top = self._row = self._column = self._styled_columns = self._width = 0
 
     def take(self, name: str, attributes: str) -> None:
         count = _count(_REPEATED, attributes) if "repeated" in attributes else 1
@@ -29,7 +30,7 @@ class _Sheet:
         if name == "table-row":
             if is_hidden:
                 self.marks.hidden_rows.append(range(self._row, self._row + count))
-            self._row, self._column = self._row + count, 0
+            self._top, self._row, self._column = self._row, self._row + count, 0
         elif name == "table-column":
             start, self._styled_columns = self._styled_columns, self._styled_columns + count
             if is_hidden:
@@ -45,6 +46,10 @@ class _Sheet:
             self.cells = self._row * self._width
         if "formula" in attributes and "value" not in attributes and attributes.endswith("/"):
             self.marks.unstored.append((top, left))
+        if 'type="percentage"' in attributes and self.cells <= self._most_cells:
+            self.marks.percentages += product(
+                range(self._top, self._row), range(left, self._column)
+            )
         if "spanned" in attributes:
             rows, columns = (_count(pattern, attributes) for pattern in _SPANNED)
             self.marks.merged.append(((top, left), (top + rows - 1, left + columns - 1)))
@@ -57,11 +62,11 @@ def _count(pattern: re.Pattern[str], attributes: str) -> int:
 
 def ods_marks(archive: zipfile.ZipFile, limits: Limits) -> list[Marks]:
     """For each sheet. All count together against the limit, as calamine loads them at once."""
-    sheets = [_Sheet()]
+    sheets = [_Sheet(limits.workbook_cells)]
     for piece in pieces(archive, "content.xml"):
         for name, attributes in _TAG.findall(piece):
             if name == "table":
-                sheets.append(_Sheet())
+                sheets.append(_Sheet(limits.workbook_cells))
             else:
                 sheets[-1].take(name, attributes)
         check_cells(sum(sheet.cells for sheet in sheets), limits)

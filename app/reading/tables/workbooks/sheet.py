@@ -1,8 +1,10 @@
 """A sheet as text, the way its user sees it: merged cells filled, and hidden ones left out."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from itertools import islice
 
 import numpy as np
@@ -14,7 +16,7 @@ from ....limits import Limits
 from ....messages import Note, listing, named_rows
 from ...values.cells import UNSTORED, written
 from .archive import check_cells
-from .marks import Marks
+from .marks import Marks, Place
 
 _BATCH_CELLS = 200_000
 _DAY_ZERO = datetime(1899, 12, 31)
@@ -38,6 +40,8 @@ def sheet_text(sheet: CalamineSheet, marks: Marks, limits: Limits) -> SheetText:
     blank = pl.Series(dtype=pl.String)
     columns = {place: found.get(place, blank) for place in range(left, right)}
     columns = {at: each.extend_constant(None, bottom - len(each)) for at, each in columns.items()}
+    if marks.percentages:
+        columns |= _as_percentages(columns, marks.percentages)
     if marks.unstored or marks.merged:
         columns = _with_marks(columns, marks, limits)
     frame = pl.DataFrame({str(place): column for place, column in columns.items()})
@@ -51,6 +55,23 @@ def _columns(sheet: CalamineSheet) -> Iterator[pl.Series]:
     while batch := list(islice(rows, _BATCH_CELLS // sheet.width + 1)):
         batches.append([_written(cells) for cells in zip(*batch, strict=True)])
     return (pl.concat(parts) for parts in zip(*batches, strict=True))
+
+
+def _as_percentages(columns: dict[int, pl.Series], places: Sequence[Place]) -> dict[int, pl.Series]:
+    """The columns that hold such cells, written as they are shown but with every digit."""
+    rows_of = defaultdict(list)
+    for row, column in places:
+        if column in columns and row < len(columns[column]):
+            rows_of[column].append(row)
+    changed = {}
+    for column, rows in rows_of.items():
+        cells = columns[column].gather(rows)
+        pairs = zip(cells, cells.cast(pl.Float64, strict=False), strict=True)
+        shown = [
+            text if value is None else f"{Decimal(text).scaleb(2):f}%" for text, value in pairs
+        ]
+        changed[column] = columns[column].clone().scatter(rows, pl.Series(shown, dtype=pl.String))
+    return changed
 
 
 def _with_marks(

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import polars as pl
 
 from .archive import pieces
-from .marks import Marks, Place
+from .marks import Marks, Place, shows_percent
 
 _FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
 """The rest of a tag from its r="B7", unless the tag closes itself, as an empty cell's does."""
@@ -20,6 +20,8 @@ _HIDDEN = r"""<(?:\w+:)?(?:row|col)\s[^<>]*hidden=["'](?:1|true)["'][^<>]*>"""
 _MERGED = r"<(?:\w+:)?mergeCell\s[^<>]*>"
 _FORMULA = r"<(?:\w+:)?c\s[^<>]*>\s*<(?:\w+:)?f(?:\s[^<>]*)?(?:/>|>[^<]*</(?:\w+:)?f>)\s*"
 _NO_VALUE = r"(?:<(?:\w+:)?v\s*/>|<(?:\w+:)?v></|</)"
+_STYLED = r"""<(?:\w+:)?c(?:\s[^<>]*)?\ss=["'](?:{})["'](?:[^<>]*[^/<>])?>"""
+_BUILT_IN_PERCENT = {"9", "10"}
 _ATTRIBUTE = re.compile(r"""(\w+)=["']([^"']*)""")
 
 
@@ -41,7 +43,10 @@ def spans(archive: zipfile.ZipFile, name: str) -> Iterator[int]:
 
 def xlsx_marks(archive: zipfile.ZipFile, position: int) -> Marks:
     marks, zeros, has_values = Marks(), [], False
+    styles = "|".join(map(str, _percent_styles(archive)))
     for piece in pieces(archive, _member(archive, position)):
+        percentages = _attributes(piece, _STYLED.format(styles)) if styles else ()
+        marks.percentages += [_place(tag["r"]) for tag in percentages if "r" in tag]
         for tag in _attributes(piece, _HIDDEN) if "hidden=" in piece else ():
             if "r" in tag:
                 marks.hidden_rows.append(range(int(tag["r"]) - 1, int(tag["r"])))
@@ -61,6 +66,16 @@ def xlsx_marks(archive: zipfile.ZipFile, position: int) -> Marks:
     if zeros and not has_values and b"fullCalcOnLoad=" in archive.read("xl/workbook.xml"):
         marks.unstored += [_place(tag["r"]) for tag in zeros]
     return marks
+
+
+def _percent_styles(archive: zipfile.ZipFile) -> list[int]:
+    if "xl/styles.xml" not in archive.namelist():
+        return []
+    root = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    own = root.findall("{*}numFmts/{*}numFmt")
+    formats = {each.get("numFmtId") for each in own if shows_percent(each.get("formatCode", ""))}
+    styles = enumerate(root.findall("{*}cellXfs/{*}xf"))
+    return [index for index, each in styles if each.get("numFmtId") in formats | _BUILT_IN_PERCENT]
 
 
 def _member(archive: zipfile.ZipFile, position: int) -> str:
