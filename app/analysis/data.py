@@ -95,6 +95,8 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     choices, formula, notes = choose(request, table)
     dataset = with_new_extras(_dataset(request, table, choices, limits, notes))
     calculator = CALCULATORS[request.calculator]
+    if isinstance(calculator, Model) and calculator.averages_replicates:
+        dataset = dataset.averaged()
     design = design_of(request, dataset, formula, notes)
     if formula:
         expression, remarks = with_angles(formula.expression, design)

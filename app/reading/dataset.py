@@ -146,6 +146,29 @@ class Dataset:
             extras={name: column.take(indexes, excluded) for name, column in self.extras.items()},
         )
 
+    def averaged(self) -> "Dataset":
+        """With the mean of each row's replicates as its one reading."""
+        if self.replicates is None:
+            return self
+        rows, firsts, counts = np.unique(self.rows, return_index=True, return_counts=True)
+        gone = np.flatnonzero(~np.isin(self.excluded_rows, rows))
+        part = self.take(firsts, gone)
+        means = np.add.reduceat(self.response.values, firsts) / counts
+        # Fifteen digits give the decimal that the mean of typed decimals usually is.
+        means = np.array([float(f"{mean:.15g}") for mean in means.tolist()])
+        message = (
+            f"Each row is one sample, so its readings of {self.response.heading} are averaged."
+        )
+        return replace(
+            part,
+            response=replace(part.response, values=means),
+            summary=self.summary,
+            notes=(*self.notes, Note("replicates_averaged", message)),
+            groups=self.groups and self.groups.take(firsts, gone),
+            replicates=None,
+            group_candidates=self.group_candidates,
+        )
+
     def by_group(self) -> dict[str, "Dataset"]:
         """Each group's data, in order of first appearance; empty if there are no groups."""
         if self.groups is None:

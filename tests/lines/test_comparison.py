@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import leastwise
 from leastwise.fitting.options import Options
 from leastwise.messages import InputError
 from leastwise.solvers.lines import deming
@@ -176,3 +177,11 @@ def test_the_answer_keeps_the_test_of_the_slope_against_one(api):
     assert beta["p"] == pytest.approx(
         2 * stats.t.sf(abs(beta["value"] - 1) / beta["standard_error"], 10)
     )
+
+
+def test_duplicates_count_as_one_sample():
+    x, y = readings(12, alpha=1)
+    table = {"Old": x, "Rep 1": y.round(2) - 0.1, "Rep 2": y.round(2) + 0.1}
+    fit = leastwise.fit("method-comparison", table, method="deming")
+    means = leastwise.fit("method-comparison", x=x, y=y.round(2), method="deming")
+    assert (fit.n, fit.parameters) == (12, means.parameters)

@@ -102,6 +102,7 @@ METHOD_COMPARISON = Model(
     # A bias is a difference of y from x as they were measured.
     takes=ONE_PREDICTOR - TRANSFORMS,
     solver=compare_methods,
+    averages_replicates=True,
     methods=(
         Method("passing-bablok", "Passing-Bablok"),
         Method("deming", "Deming", adds=frozenset({"variance_ratio"})),
