@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from math import inf
 
+from ..fitting.fit import Estimate
+from ..formula.expression import Expression, Operation, Symbol, Variable
+from ..formula.structure import children
 from ..reading import TIME_UNITS, Column, TimeUnit
+from .content import words_of
 from .numbers import in_full
+from .phrases import uncertainty_of
+from .rounding import reading, to_uncertainty
 
 _DAY = timedelta(days=1)
 _SHORTEST_SERIES: dict[TimeUnit, float] = {
@@ -29,6 +36,28 @@ def natural_step(column: Column) -> tuple[TimeUnit, float]:
         days = column.values.max() - column.values.min()
         unit = next(unit for unit, least in _SHORTEST_SERIES.items() if days >= least)
     return unit, TIME_UNITS[unit] / column.time_step
+
+
+def positions(node: Expression) -> set[str]:
+    """The parameters that are places along x, as m is in x − m. With dates, they are dates."""
+    match node:
+        case Operation("-" | "min" | "max", Variable(0), Symbol(name)):
+            return {name}
+        case Operation("-" | "min" | "max", Symbol(name), Variable(0)):
+            return {name}
+    return {name for child in children(node) for name in positions(child)}
+
+
+def as_date(estimate: Estimate, column: Column, level: str) -> tuple[str, str]:
+    """Such as "2024-03-14 ± 2 days", and its interval."""
+    error = uncertainty_of(estimate)
+    value, low, high = (
+        words_of(reading(each, column, error))
+        for each in (estimate.value, estimate.low, estimate.high)
+    )
+    if 0 < estimate.standard_error < inf:
+        value += f" ± {to_uncertainty(error, error, briefly=True).typeset} {column.time_unit}"
+    return value, f"{level} interval {low} to {high}" if estimate.low < estimate.high else ""
 
 
 def spreadsheet_time(cell: str, column: Column) -> str:

@@ -6,7 +6,7 @@ from math import isnan
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
 from .content import TO, Cell
-from .phrases import uncertainty_of
+from .phrases import end_of, uncertainty_of
 from .rounding import Rounded, interval_end, probability, shown, statistic, to_uncertainty, whole
 
 Columns = list[tuple[str, Sequence[Cell]]]
@@ -28,12 +28,9 @@ def if_defined(figure: Rounded) -> Cell:
 
 
 def interval_columns(estimates: Sequence[Estimate], heading: str) -> Columns:
-    def end(value: float, estimate: Estimate) -> Cell:
-        return if_defined(interval_end(value, uncertainty_of(estimate)))
-
     return [
-        (f"{heading} from", [end(each.low, each) for each in estimates]),
-        (TO, [end(each.high, each) for each in estimates]),
+        (f"{heading} from", [if_defined(end_of(each, each.low)) for each in estimates]),
+        (TO, [if_defined(end_of(each, each.high)) for each in estimates]),
     ]
 
 

@@ -7,7 +7,7 @@ from math import inf, isfinite, isnan
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
 from ..typography import times_ten_to
-from .rounding import interval_end, shown, statistic, to_uncertainty, whole
+from .rounding import Rounded, interval_end, shown, statistic, to_uncertainty, whole
 
 
 def uncertainty_of(estimate: Estimate) -> float:
@@ -16,6 +16,12 @@ def uncertainty_of(estimate: Estimate) -> float:
         return estimate.standard_error
     sides = (estimate.value - estimate.low, estimate.high - estimate.value)
     return min((side / 2 for side in sides if side > 0), default=inf)
+
+
+def end_of(estimate: Estimate, end: float, null: float = 0, *, briefly: bool = False) -> Rounded:
+    """The far end of a lopsided interval is known less finely than the near one."""
+    reach = abs(end - estimate.value) / 20
+    return interval_end(end, max(uncertainty_of(estimate), reach), null, briefly=briefly)
 
 
 def plus_minus(estimate: Estimate) -> str:
@@ -36,8 +42,7 @@ def interval(estimate: Estimate, level: str, null: float = 0) -> str:
     if isnan(estimate.low) or isnan(estimate.high) or estimate.low == estimate.high:
         return ""
     low, high = (
-        interval_end(end, uncertainty_of(estimate), null, briefly=True).typeset
-        for end in (estimate.low, estimate.high)
+        end_of(estimate, end, null, briefly=True).typeset for end in (estimate.low, estimate.high)
     )
     ends = {
         (True, True): f"{low} to {high}",

@@ -58,3 +58,8 @@ def test_p_and_r_are_not_rounded_onto_a_threshold():
 def test_only_numbers_get_a_minus_sign():
     kept = "rows 7-9 on 2024-01-05, “-999” and IL-6"
     assert typeset_numbers(f"-2.5 to 1e-07 in {kept}") == f"−2.5 to 1×10⁻⁷ in {kept}"
+
+
+def test_the_far_end_of_a_lopsided_interval_has_no_more_digits_than_it_needs():
+    lopsided = Estimate("a", 1e-12, 3e-13, 3e-24, 0.777081440220232)
+    assert interval(lopsided, "95%") == "95% interval 3×10⁻²⁴ to 0.78"

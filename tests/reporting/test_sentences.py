@@ -142,3 +142,10 @@ def test_public_data(name, data, fields, words):
 )
 def test_names_and_units_are_those_of_what_was_fitted(table, fields, start):
     assert summary("linear", table, **fields).startswith(start)
+
+
+def test_a_place_along_dates_is_told_as_a_date():
+    days = np.arange(0, 100, 8)
+    y = 50 * np.exp(-((days - 45.3) ** 2) / 450) + np.resize([0.5, -0.5, 0], len(days))
+    text = summary("gaussian", x=(np.datetime64("2024-01-01") + days).astype(str).tolist(), y=y)
+    assert text.startswith("μ = 2024-02-15")

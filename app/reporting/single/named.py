@@ -7,6 +7,7 @@ from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, ExactFit, Fit, LineFit
 from ...reading import Column
 from ...typography import without_markup
+from ..dates import positions
 from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
 from ..numbers import digits_to_resolve
@@ -90,6 +91,13 @@ class NamedFit:
         dataset = self.result.data.as_fitted
         columns = [*dataset.predictors, dataset.response]
         return columns[::-1] if self.result.model.is_sideways else columns
+
+    @property
+    def dated(self) -> set[str]:
+        """The parameters that stand for dates."""
+        if self.result.data.as_fitted.predictors[0].date_origin is None:
+            return set()
+        return positions(self.fit.equations[0].expression)
 
     def has_note(self, code: str) -> bool:
         return any(note.code == code for note in self.result.notes)

@@ -15,7 +15,7 @@ from ..content import (
     ResultSection,
     ResultTable,
 )
-from ..dates import natural_step
+from ..dates import as_date, natural_step
 from ..estimates import Columns, estimate_columns, if_defined, p_column
 from ..phrases import joined, scaled
 from ..rounding import shown
@@ -51,7 +51,7 @@ def _parameters(named: NamedFit) -> Iterator[Element]:
         hints.append("VIF is how many times the other terms inflate a term’s variance.")
     if isinstance(fit, ComparisonLine):
         hints.append("α is tested against 0, and β against 1.")
-    hints += _references(named)
+    hints += [*_references(named), *_dates(named)]
     if len(fit.parameters) > MOST_IN_HEADLINE and not named.terms:
         hints.append(named.meanings)
     yield ResultTable.of_columns("Parameters", columns)
@@ -91,6 +91,13 @@ def _parameter_rows(named: NamedFit, fit: Fit) -> tuple[list[str], list[Estimate
             labels.append(f"β, per {unit.removesuffix('s')}")
             estimates.append(replace(scaled(fit.slope, factor), t=nan, p=nan))
     return labels, estimates
+
+
+def _dates(named: NamedFit) -> Iterator[str]:
+    dated = named.dated
+    for each in (each for each in named.fit.parameters if each.name in dated):
+        value, _ = as_date(each, named.columns[0], named.level)
+        yield f"As a date, {named.symbol(each.name)} is {value}."
 
 
 def _references(named: NamedFit) -> Iterator[str]:

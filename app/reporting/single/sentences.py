@@ -10,6 +10,7 @@ from ...formula.expression import Variable
 from ...messages import listing
 from ...solvers.lines.findings import Agreement
 from ..content import words_of
+from ..dates import as_date
 from ..names import original_name
 from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled
 from ..rounding import near_one
@@ -51,9 +52,12 @@ def fit_summary(named: NamedFit) -> str:
 
 def _quoted(named: NamedFit, symbol: str, estimate: Estimate, *more: str) -> str:
     """Such as "Km = 0.064 ± 0.008 (95% interval 0.047 to 0.086, n = 12)"."""
-    is_held = isnan(estimate.standard_error) and named.has_note("at_bound")
-    details = bracketed("at a bound" if is_held else interval(estimate, named.level), *more)
-    return f"{symbol} = {plus_minus(estimate)}{details}"
+    value, ends = plus_minus(estimate), interval(estimate, named.level)
+    if estimate.name in named.dated:
+        value, ends = as_date(estimate, named.columns[0], named.level)
+    if isnan(estimate.standard_error) and named.has_note("at_bound"):
+        ends = "at a bound"
+    return f"{symbol} = {value}{bracketed(ends, *more)}"
 
 
 def _derived(named: NamedFit) -> dict[str, Estimate]:
