@@ -141,10 +141,10 @@ def _transformed(result: Result) -> Iterator[Plot]:
 def _diagnostics(result: Result) -> Iterator[Plot]:
     if isinstance(result, SingleFit) and np.isfinite(result.diagnostics.scaled_residuals).all():
         request, diagnostics = result.data.request, result.diagnostics
-        make = partial(checks.quantile_picture, diagnostics)
+        make = partial(checks.quantile_picture, diagnostics, request.title)
         yield Plot("qq", "Normal Q-Q plot", request, make, is_small=True)
         if isinstance(diagnostics.fit, LeastSquaresFit):
-            make = partial(checks.leverage_picture, diagnostics)
+            make = partial(checks.leverage_picture, diagnostics, request.title)
             yield Plot("leverage", "Leverage plot", request, make, is_small=True)
 
 

@@ -107,6 +107,21 @@ def test_the_best_models_are_drawn():
         assert_allclose(y, entry.fit.surface.values([x]), atol=1)
 
 
+def test_a_curve_through_the_origin_is_drawn_from_it():
+    ((x, y),) = figure_of(example_of("oral-dose")).panels[0].lines(BLUE)
+    assert_allclose([x[0], y[0]], 0, atol=0.01)
+
+
+def test_the_sound_band_lies_beside_the_usual_one():
+    x = np.linspace(1, 100, 80)
+    y = x + x**1.5 * np.random.default_rng(0).normal(0, 0.02, 80)
+    figure = figure_of(result_of("linear", x=x, y=y))
+    assert "The band allowing for unequal scatter" in figure.texts
+    _, (across, up) = figure.panels[0].lines(BLUE, is_dashed=True)
+    peer = sm.OLS(y, sm.add_constant(x)).fit(cov_type="HC3", use_t=True)
+    assert_allclose(up, peer.get_prediction(sm.add_constant(across)).conf_int()[:, 1], atol=0.05)
+
+
 def test_lineweaver_burk_reaches_its_intercepts():
     result = result_of("michaelis-menten", x=X, y=8 * X / (2 + X))
     (panel,) = figure_of(result, "lineweaver-burk").panels

@@ -35,19 +35,19 @@ def dots(x: np.ndarray, y: np.ndarray) -> Mark:
     return Mark("points", x, y, marker=Marker(radius=1.7 if len(x) > FEW_POINTS else 3))
 
 
-def quantile_picture(diagnostics: Diagnostics) -> Picture:
+def quantile_picture(diagnostics: Diagnostics, title: str) -> Picture:
     standardised = diagnostics.scaled_residuals * diagnostics.fit.statistics.degrees_of_freedom**0.5
     count = len(standardised)
     expected = special.ndtri((np.arange(count) + 0.625) / (count + 0.25))
     ends = expected[[0, -1]]
     marks = [Mark("line", ends, ends, PENS[0]), dots(expected, np.sort(standardised))]
-    return plain_picture("Normal quantile", "Residual / s", marks)
+    return plain_picture("Normal quantile", "Residual / s", marks, title)
 
 
-def leverage_picture(diagnostics: Diagnostics) -> Picture:
+def leverage_picture(diagnostics: Diagnostics, title: str) -> Picture:
     origin = room_for(np.zeros(1), np.zeros(1))
     marks = [origin, level_line(0, GUIDE), dots(diagnostics.leverages, diagnostics.studentized)]
-    return plain_picture("Leverage", "Studentized residual", marks)
+    return plain_picture("Leverage", "Studentized residual", marks, title)
 
 
 def transformed_picture(fit: LinearizedFit, title: str = "") -> Picture:

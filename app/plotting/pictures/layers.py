@@ -8,9 +8,8 @@ import numpy as np
 from ...analysis.ranking import Ranking
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
-from ...fitting.fit import Fit
+from ...fitting.fit import Fit, LineFit
 from ...inference.prediction import band
-from ...models.declaration import Model
 from ...reporting.names import confidence_level, method_label
 from ...solvers.lines.fits import ComparisonLine
 from ..drawing.canvas import MUTED, Pen
@@ -47,7 +46,7 @@ def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
     if series.x.levels:
         return Layers([], _level_means(single.fit, series, label), answers, readings + excluded)
 
-    extent, pen = _extent(result, scene, readings + answers), series.style.pen
+    extent, pen = _extent(result, series, scene, readings + answers), series.style.pen
     closeness = ROUGH if scene.is_small else CLOSE
     curve = DrawnCurve(single.fit, series, extent, closeness)
     has_band = "band" in scene.drawn
@@ -76,14 +75,23 @@ def stacked(result: Result, every: Sequence[Series], scene: Scene) -> list[Mark]
     return [*key, *bands, *curves, *answers, *readings]
 
 
-def _extent(result: Result, scene: Scene, marks: list[Mark]) -> Extent:
-    """A curve that levels off is followed back to x = 0, if that is near."""
+def _extent(result: Result, series: Series, scene: Scene, marks: list[Mark]) -> Extent:
     span, window = x_scale_of(scene.x_axis, marks, 0), y_scale_of(scene.y_axis, marks, 0)
-    model, axis = result.data.calculator, scene.x_axis
-    levels_off = isinstance(model, Model) and (model.asymptote or model.is_drawn_by_level)
-    if levels_off and not axis.is_log and axis.low is None and 0 < span.low < span.high / 3:
+    is_near_zero = not scene.x_axis.is_log and 0 < span.low < span.high / 3
+    is_free = scene.x_axis.low is None and not isinstance(result, Ranking)
+    if is_near_zero and is_free and _starts_at_zero(series):
         span = span._replace(low=0)
     return Extent(span, window)
+
+
+def _starts_at_zero(series: Series) -> bool:
+    """A curve that levels off does, and so does one through the origin."""
+    assert series.result
+    fit = series.result.fit
+    if isinstance(fit, LineFit):
+        return series.result.passes_through_origin and not series.data.is_sideways
+    origin = series.points_at(np.zeros(1))
+    return bool(series.result.model.asymptote or fit.surface.values(origin)[0] == 0)
 
 
 def _label(result: Result, series: Series, scene: Scene) -> str:
