@@ -13,7 +13,7 @@ from ..fitting.covariance import Distribution
 from ..fitting.fit import Estimate, Fit, LineFit, wald_estimate
 from ..fitting.nested import FTest
 from ..messages import InputError
-from ..solvers.joint.pooling import JointModel, Pool
+from ..solvers.joint.pooling import JointModel, PooledSamples
 from .grouped import GroupTests
 
 
@@ -31,8 +31,8 @@ class Contrasts:
         return [name for name in self.fits[0].values if name not in (*self.shared, *self.fixed)]
 
     @cached_property
-    def pool(self) -> Pool:
-        return Pool([fit.sample for fit in self.fits])
+    def pool(self) -> PooledSamples:
+        return PooledSamples([fit.sample for fit in self.fits])
 
     @property
     def freedom(self) -> int:

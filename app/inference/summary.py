@@ -19,7 +19,7 @@ class Spread:
 
 
 @dataclass(frozen=True)
-class Source:
+class AnovaSource:
     degrees_of_freedom: int
     sum_of_squares: float
     mean_square: float
@@ -27,9 +27,9 @@ class Source:
 
 @dataclass(frozen=True)
 class Anova:
-    regression: Source
-    residual: Source
-    total: Source
+    regression: AnovaSource
+    residual: AnovaSource
+    total: AnovaSource
     f: float
     """NaN with absolute error bars, or standard errors other than the usual."""
     p: float
@@ -80,8 +80,8 @@ def anova(fit: Fit) -> Anova | None:
     if is_testable and terms and statistics.mean_square:
         f = rounded(explained / terms / statistics.mean_square)
 
-    def source(count: int, squares: Fraction) -> Source:
-        return Source(count, rounded(squares), rounded(squares / count) if count else nan)
+    def source(count: int, squares: Fraction) -> AnovaSource:
+        return AnovaSource(count, rounded(squares), rounded(squares / count) if count else nan)
 
     return Anova(
         source(terms, explained),

@@ -14,7 +14,7 @@ from ..solvers.nonlinear.solver import fit_curves
 Outcome = TypeVar("Outcome")
 
 
-class Batch:
+class BatchedFits:
     """The direct fits of a curve, all made when the first of them is asked for."""
 
     def __init__(self, curve: Curve, samples: Sequence[Sample], options: Options) -> None:

@@ -16,7 +16,7 @@ from ..formula.parser import parse
 from ..messages import InputError, listing
 from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
 from ..typography import subscripted
-from .batch import Batch, accepted, attempt
+from .batch import BatchedFits, accepted, attempt
 from .domain import Domain
 
 # The request's fields that only some calculators can honour.
@@ -238,7 +238,7 @@ class Model(Calculator):
             require_spread(sample, free if len(sample.predictors) == 1 else several)
 
     def _fit_curves(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
-        batch = Batch(self.curve, samples, options)
+        batch = BatchedFits(self.curve, samples, options)
         if self.procedure is None:
             return list(batch.fits(intervals=True))
         return [

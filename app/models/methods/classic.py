@@ -20,7 +20,7 @@ from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.surface import CurveSurface
 from ...typography import subscripted
-from ..batch import Batch
+from ..batch import BatchedFits
 from ..declaration import DirectFit, Model
 from ..domain import Domain, refuse_rows
 from .back_substitution import ExpOfIntercept, Ratio, Rule
@@ -209,6 +209,6 @@ def _fit_moved(
 ) -> Fit:
     assert line.link
     curve = replace(model.curve, expression=substitute(model.curve.expression, {}, [x]))
-    direct = partial(Batch(curve, [sample], options).fit, 0)
+    direct = partial(BatchedFits(curve, [sample], options).fit, 0)
     moved = replace(line, predictor_labels=(label,), transform=measured_as(x, line.link))
     return _fit_both_ways(model, curve, moved, sample, options, direct)

@@ -24,14 +24,14 @@ _MARKUP = re.compile(r'(?i)%PDF|%!PS|\{\\rtf|<(?:\?xml|!doctype|html|svg|table)|
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 
 
-class Frame(Protocol):
+class DataFrame(Protocol):
     """A pandas or polars DataFrame."""
 
     @property
     def columns(self) -> Any: ...
 
 
-TableSource: TypeAlias = str | bytes | Mapping[str, Array] | Array | Frame
+TableSource: TypeAlias = str | bytes | Mapping[str, Array] | Array | DataFrame
 """Pasted text, a file's content, columns by heading, records, rows of cells, or a DataFrame."""
 
 

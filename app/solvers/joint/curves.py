@@ -24,7 +24,7 @@ from ..nonlinear.solver import fit_curve, fit_curves
 from ..nonlinear.surface import CurveSurface
 from .descent import JointProblem, Position
 from .errors import joint_factors, on_log_scale
-from .pooling import JOINT_ERRORS, MemberStatistics, Pool
+from .pooling import JOINT_ERRORS, MemberStatistics, PooledSamples
 
 # A test needs only SSE, and among many groups one that misses its minimum moves F little.
 _MOST_GROUPS_SEARCHED_FOR_A_TEST = 24
@@ -39,7 +39,7 @@ class JointCurves:
         starts: Sequence[Mapping[str, float]],
         options: Options,
     ) -> None:
-        self._curve, self._pool = curve, Pool(samples)
+        self._curve, self._pool = curve, PooledSamples(samples)
         self._options = replace(options, intervals=False)
         self._free = tuple(name for name in curve.names if name not in options.fixed)
         constants = {name: Number(value) for name, value in options.fixed.items()}

@@ -21,7 +21,7 @@ from ..exact.rationals import fraction, rational, rationals
 from ..exact.solver import typed_decimal
 from ..exact.system import LinearSystem
 from ..exact.whitening import whiten
-from .pooling import JOINT_ERRORS, MemberStatistics, Pool, shortened
+from .pooling import JOINT_ERRORS, MemberStatistics, PooledSamples, shortened
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class _Reduced:
 class JointLinear:
     def __init__(self, systems: Sequence[LinearSystem], options: Options) -> None:
         self._systems, self._options = systems, options
-        self._pool = Pool([system.sample for system in systems])
+        self._pool = PooledSamples([system.sample for system in systems])
         self._names = systems[0].names
         kept = [*range(len(self._names)), -1]
         self._sums = [rationals([[s.sums[i][j] for j in kept] for i in kept]) for s in systems]

@@ -52,7 +52,7 @@ class MemberStatistics(FitStatistics):
 
 
 @dataclass(frozen=True)
-class Pool:
+class PooledSamples:
     samples: Sequence[Sample]
 
     @cached_property

@@ -21,13 +21,13 @@ Line = tuple[Fraction, Fraction]
 
 
 @dataclass(frozen=True)
-class Axis:
+class CentredColumn:
     centre: Centre
     values: Floats
     """Less the centre's origin, and over its scale."""
 
     @classmethod
-    def about_median(cls, values: Floats) -> "Axis":
+    def about_median(cls, values: Floats) -> "CentredColumn":
         """An outlier would drag the mean away, and the other rows' digits with it."""
         middle = np.partition(values, len(values) // 2)[len(values) // 2]
         spread = np.abs(values - middle).mean() or 1.0
@@ -39,8 +39,8 @@ class CentredPoints:
     def __init__(self, sample: Sample, options: Options) -> None:
         self.system = system_of(sample)
         self.least_squares = solve(self.system, options)
-        self.x = Axis.about_median(sample.predictors[0])
-        self.y = Axis.about_median(sample.response)
+        self.x = CentredColumn.about_median(sample.predictors[0])
+        self.y = CentredColumn.about_median(sample.response)
 
     def line(self, height: float, slope: float) -> Line:
         """From these coordinates to the data's."""

@@ -27,18 +27,18 @@ DECIMAL_DATE = re.compile(r"dec(?:imal)?[ _.]?(?:date|year)|decimal", re.IGNOREC
 
 
 @dataclass(frozen=True)
-class Joined:
+class JoinedMoment:
     parts: tuple[int, ...]
     heading: str
     cells: Cells
 
 
-def joined_moments(columns: Sequence[Cells], headings: Sequence[str]) -> Joined | None:
+def joined_moments(columns: Sequence[Cells], headings: Sequence[str]) -> JoinedMoment | None:
     columns = columns[:_MOST_COLUMNS_TRIED]
     return _date_and_time(columns, headings) or _year_and_month(columns, headings)
 
 
-def _date_and_time(columns: Sequence[Cells], headings: Sequence[str]) -> Joined | None:
+def _date_and_time(columns: Sequence[Cells], headings: Sequence[str]) -> JoinedMoment | None:
     """A column of dates that repeat, with the time of day in the next."""
     for index, (dates, times) in enumerate(pairwise(columns)):
         if dates.kinds[0] == times.kinds[0] == DATED and ":" not in dates.at(0):
@@ -47,11 +47,11 @@ def _date_and_time(columns: Sequence[Cells], headings: Sequence[str]) -> Joined 
             if are_times and dates.text.n_unique() < len(dates):
                 heading = " ".join(headings[index : index + 2]).strip() or "Date and time"
                 cells = classify(dates.tidy() + " " + times.tidy())
-                return Joined((index, index + 1), heading, cells)
+                return JoinedMoment((index, index + 1), heading, cells)
     return None
 
 
-def _year_and_month(columns: Sequence[Cells], headings: Sequence[str]) -> Joined | None:
+def _year_and_month(columns: Sequence[Cells], headings: Sequence[str]) -> JoinedMoment | None:
     names = [without_unit(heading).lower() for heading in headings[: len(columns)]]
     parts: list[int] = []
     for pattern, (low, high) in zip(_PARTS, _RANGES, strict=True):
@@ -68,4 +68,4 @@ def _year_and_month(columns: Sequence[Cells], headings: Sequence[str]) -> Joined
     fields = [field.cast(pl.String).str.zfill(2) for field in found]
     layout = {2: "{}-{}", 3: "{}-{}-{}", 4: "{}-{}-{} {}:00", 5: "{}-{}-{} {}:{}"}[len(parts)]
     cells = classify(pl.select(pl.format(layout, *fields)).to_series())
-    return Joined(tuple(parts), "Date (joined)" if "date" in names else "Date", cells)
+    return JoinedMoment(tuple(parts), "Date (joined)" if "date" in names else "Date", cells)
