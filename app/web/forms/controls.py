@@ -40,7 +40,7 @@ class Choice(SelectField):
                 self.choices = _offered({**self.spec.choices, self.data: self.data[:40]})
 
 
-class Ticks(SelectMultipleField):
+class CheckboxList(SelectMultipleField):
     def __init__(self, spec: FieldSpec, **options: Any) -> None:
         super().__init__(
             choices=_offered(spec.choices),
@@ -87,7 +87,7 @@ def _unbound(key: str, spec: FieldSpec) -> Any:
     about: dict[str, Any] = {"label": spec.label, "description": spec.hint}
     about |= {"id": key, "name": spec.name}
     if spec.extra.get("has_ticks"):
-        return Ticks(spec, **about)
+        return CheckboxList(spec, **about)
     if spec.choices:
         return Choice(spec, **about)
     if isinstance(spec.kind, inspect.BoolType):

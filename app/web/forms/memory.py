@@ -14,7 +14,7 @@ _SAMPLE_SIZE = 12
 _LINE = re.compile(r"[^\r\n]+")
 _SEPARATOR = re.compile(r"[,;]\s*|\s+")
 
-Sample = tuple[int, ...]
+Checksums = tuple[int, ...]
 
 
 class RowPrint(msgspec.Struct, frozen=True, array_like=True):
@@ -23,7 +23,7 @@ class RowPrint(msgspec.Struct, frozen=True, array_like=True):
     count: int
     start: int
     """The checksum of all entries but the last, which may be half typed."""
-    sample: Sample
+    sample: Checksums
 
     @classmethod
     def of(cls, text: str) -> "RowPrint":
@@ -49,7 +49,7 @@ class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
     sheets: tuple[str, ...] = ()
     part: tuple[str, ...] = ()
     """The sheet, block and layout that were asked for. Empty if no table was."""
-    lines: Sample = ()
+    lines: Checksums = ()
     columns: dict[str, list[str]] = {}
     """The user's choices that have no control but the grid."""
     roles: dict[int, str] = {}
@@ -74,7 +74,7 @@ class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
         return bool(self.lines) and _mostly_among(self.lines, _lines(text))
 
 
-def sample_of_lines(text: str) -> Sample:
+def sample_of_lines(text: str) -> Checksums:
     return _sample(_lines(text))
 
 
@@ -99,11 +99,11 @@ def _checksums(entries: Iterable[str], count: int) -> set[int]:
     return {crc32(entry[:2000].encode()) for entry in islice(entries, count)}
 
 
-def _sample(entries: Iterable[str]) -> Sample:
+def _sample(entries: Iterable[str]) -> Checksums:
     """The lowest checksums pick entries at random, and the same ones every time."""
     return tuple(sorted(_checksums(entries, _ENTRIES_SAMPLED))[:_SAMPLE_SIZE])
 
 
-def _mostly_among(sample: Sample, entries: Iterable[str]) -> bool:
+def _mostly_among(sample: Checksums, entries: Iterable[str]) -> bool:
     lost = set(sample) - _checksums(entries, 2 * _ENTRIES_SAMPLED)
     return len(lost) <= max(1, len(sample) // 4)

@@ -24,7 +24,7 @@ from .source_view import SourceView, part_specs, source_view
 
 
 @dataclass(frozen=True)
-class Problem:
+class PlacedError:
     message: str
     control: str
     """The id of the place where it can be mended, if there is one."""
@@ -37,7 +37,7 @@ class FormView:
     """None where the script's form has the right ones already."""
     changes: Mapping[str, list[str]]
     """For the script, by field."""
-    problems: Sequence[Problem]
+    problems: Sequence[PlacedError]
     errors: Mapping[str, str]
     """By the id of their place."""
     uses_table: bool
@@ -99,7 +99,9 @@ def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
     return crc32(ascii((calculator.name, looks)).encode())
 
 
-def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str) -> list[Problem]:
+def _problems(
+    outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str
+) -> list[PlacedError]:
     def place(field: str) -> tuple[str, str]:
         field = {"x": first_list, "x1": first_list, "share": SHARING}.get(field, field)
         if field in COLUMN_FIELDS and field not in specs:
@@ -109,7 +111,7 @@ def _problems(outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str)
         return (field, specs[field].label) if field in specs else ("", "")
 
     by_field = outcome.error.by_field() if outcome.error else {}
-    return [Problem(each, *place(field)) for field, texts in by_field.items() for each in texts]
+    return [PlacedError(each, *place(field)) for field, texts in by_field.items() for each in texts]
 
 
 def _changes(draft: Draft) -> dict[str, list[str]]:
