@@ -64,7 +64,8 @@ def _fit_up(
     axis = scale.axis
     side.set_label_text(_as_text(axis.label))
     if scale.zero is not None:
-        set_scale("symlog", linthresh=float(scale.values_at(np.array(0.15))), linscale=0.4)
+        first_decade = np.floor(np.log10(scale.values_at(np.array(0.2))))
+        set_scale("symlog", linthresh=10**first_decade, linscale=0.6)
     elif axis.is_log:
         set_scale("log")
     if axis.levels:

@@ -3,7 +3,7 @@
 import io
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -14,7 +14,7 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_pdf import PdfFile, RendererPdf
 from PIL import Image
 
-from .drawing.canvas import Canvas
+from .drawing.canvas import Canvas, Target
 from .drawing.lettering import spoken
 from .drawing.sizes import Size
 from .drawing.solid import LaidOutSurfaceChart
@@ -27,21 +27,19 @@ _FRAMES, _FRAME_MILLISECONDS = 48, 140
 
 # matplotlib's fonts and caches are not safe to share between threads.
 _LOCK = threading.Lock()
-_SETTINGS: dict[Any, Any] = {
-    "svg.hashsalt": "leastwise",
-    "pdf.fonttype": 42,
-    "pdf.use14corefonts": False,
-}
+_SVG_SETTINGS = {"svg.hashsalt": "leastwise"}
+# Journals ask for TrueType. matplotlib sizes a PDF's font subsets by the PostScript setting.
+_PDF_SETTINGS = {"pdf.fonttype": 42, "ps.fonttype": 42, "pdf.use14corefonts": False}
 
 
 @contextmanager
-def _drawing() -> Iterator[None]:
+def _drawing(settings: Mapping[Any, Any]) -> Iterator[None]:
     """Leaves the user's own settings as they were, and is far quicker than `rc_context`."""
     with _LOCK, warnings.catch_warnings(), np.errstate(all="ignore"):
         # These would quote the user's text in the log.
         warnings.filterwarnings("ignore", "Glyph .* missing|AutoDateLocator was unable")
-        theirs = {name: matplotlib.rcParams[name] for name in _SETTINGS}
-        matplotlib.rcParams.update(_SETTINGS)
+        theirs = {name: matplotlib.rcParams[name] for name in settings}
+        matplotlib.rcParams.update(settings)
         try:
             yield
         finally:
@@ -49,30 +47,30 @@ def _drawing() -> Iterator[None]:
 
 
 def for_page(picture: Picture, size: Size) -> Drawing:
-    with _drawing():
-        sheet = Sheet(picture, size)
-        canvas = SvgCanvas(size, sheet.height, for_page=True)
-        sheet.paint(canvas)
-        svg = canvas.finished()
+    svg, height, targets = _as_svg(picture, size, for_page=True)
     points = [
-        (round(x / size.width, 4), round(1 - y / sheet.height, 4), exclusion, text, is_excluded)
-        for x, y, exclusion, text, is_excluded in canvas.targets
+        (round(x / size.width, 4), round(1 - y / height, 4), exclusion, text, is_excluded)
+        for x, y, exclusion, text, is_excluded in targets
     ]
-    width, height = (round(_PIXELS_IN_UNIT * length) for length in (size.width, sheet.height))
+    width, height = (round(_PIXELS_IN_UNIT * length) for length in (size.width, height))
     return Drawing(svg, width, height, spoken(picture.description), points)
 
 
-def _svg(picture: Picture, size: Size) -> bytes:
-    with _drawing():
+def _as_svg(picture: Picture, size: Size, *, for_page: bool) -> tuple[bytes, int, list[Target]]:
+    with _drawing(_SVG_SETTINGS):
         sheet = Sheet(picture, size)
-        canvas = SvgCanvas(size, sheet.height, for_page=False)
+        canvas = SvgCanvas(size, sheet.height, for_page=for_page)
         sheet.paint(canvas)
-        return canvas.finished()
+        return canvas.finished(), sheet.height, canvas.targets
+
+
+def _svg(picture: Picture, size: Size) -> bytes:
+    return _as_svg(picture, size, for_page=False)[0]
 
 
 def _pdf(picture: Picture, size: Size) -> bytes:
     content = io.BytesIO()
-    with _drawing():
+    with _drawing(_PDF_SETTINGS):
         sheet = Sheet(picture, size)
         width, height = (length * size.zoom / 72 for length in (size.width, sheet.height))
         file = PdfFile(content, metadata={"CreationDate": None})
@@ -86,7 +84,7 @@ def _pdf(picture: Picture, size: Size) -> bytes:
 
 
 def _png(picture: Picture, size: Size) -> bytes:
-    with _drawing():
+    with _drawing({}):
         image = _raster(Sheet(picture, size), _PRINT_DPI)
     content = io.BytesIO()
     image.save(content, "PNG", compress_level=1, dpi=(_PRINT_DPI, _PRINT_DPI))
@@ -96,7 +94,7 @@ def _png(picture: Picture, size: Size) -> bytes:
 def _gif(picture: Picture, size: Size) -> bytes:
     """Of a surface, turning."""
     frames = []
-    with _drawing():
+    with _drawing({}):
         sheet = Sheet(replace(picture, parts=picture.parts[:1]), replace(size, zoom=1))
         (solid,) = sheet.parts
         assert isinstance(solid, LaidOutSurfaceChart)

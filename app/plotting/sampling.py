@@ -50,7 +50,8 @@ class Trace:
         if self.starts is None:
             return self.x, low, high
         starts = np.flatnonzero(self.starts)
-        return self.x[starts], np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)
+        x = np.append(self.x[starts[:-1]], self.x[-1])
+        return x, np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)
 
     def line(self, y: Floats) -> tuple[Floats, Floats]:
         """With gaps where it is blurred."""

@@ -73,7 +73,7 @@ def test_limits_are_exact_and_the_line_runs_to_them():
 @pytest.mark.parametrize("unit", ["seconds", "hours", "days", "years"])
 def test_a_dated_axis_is_the_same_in_any_unit(unit):
     result = result_of("linear", **DATED, time_unit=unit, x_min="2023-09-15")
-    assert {"Oct", "2024", "Apr", "x (2023 to 2024)"} <= set(figure_of(result).texts)
+    assert {"Nov", "2024", "Mar", "x (2023 to 2024)"} <= set(figure_of(result).texts)
     ax = draw_on_axes(result, MatplotlibFigure().add_subplot())
     days = dates.datestr2num(["2023-09-15", *DATED["x"].split(", ")])
     assert_allclose([ax.get_xlim()[0], *ax.lines[-1].get_xdata()], days, atol=1e-6)

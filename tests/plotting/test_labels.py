@@ -11,6 +11,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
 from leastwise.models.catalogue import CALCULATORS
+from leastwise.plotting.drawing.canvas import INK
 from leastwise.plotting.drawing.lettering import font
 from leastwise.plotting.drawing.scales import Axis, Scale
 from leastwise.plotting.drawing.ticks import ticks_of
@@ -111,7 +112,7 @@ def test_letters_are_raised_and_lowered():
 def test_the_wide_figure_can_be_read_on_a_phone():
     svg = plot_named(result_of("linear", **lists(STEPS, NOISY))).drawing().svg
     smallest = min(map(float, re.findall(rb'font-size="(.*?)"', svg)))
-    assert smallest * 330 / Figure(svg).width >= 10
+    assert smallest * 315 / Figure(svg).width >= 10
 
 
 @pytest.mark.parametrize(
@@ -133,6 +134,13 @@ def test_any_range_has_an_axis(name, scale, y):
         for plot in plots_in(result, section):
             figure = Figure(plot.drawing().svg)
             assert any(label.anchor == "end" for label in figure.labels)
+
+
+@pytest.mark.parametrize("largest", np.linspace(1, 9.5, 18))
+def test_residuals_always_have_a_scale(largest):
+    result = result_of("linear", x=[1, 2, 3, 4], y=largest * np.array([1, -1, -1, 1]))
+    beneath = Figure(plot_named(result).drawing().svg).panels[1]
+    assert beneath.dots(INK)[1].max() == pytest.approx(largest, rel=0.01)
 
 
 def test_any_ends_give_ticks_in_order_within_the_axis():

@@ -31,7 +31,7 @@ PRINTED = {
     "column": Size(340, 200, zoom=85 * _POINTS_IN_MILLIMETRE / 340),
     "slide": Size(560, 175, zoom=960 / 560),
 }
-_LEGIBLE_ON_A_PHONE = 17
+_LEGIBLE_ON_A_PHONE = 18
 
 
 def on_screen(name: str, *, is_narrow: bool) -> Size:

@@ -33,7 +33,7 @@ def ticks_of(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
     """As many as can be read along an axis of this width and height on the page."""
     if scale.axis.levels:
         return _level_ticks(scale, run, rise, lettering)
-    most = min(9, max(2, int(math.hypot(run / 50, rise / 30)) + 1))
+    most = min(7, max(2, int(math.hypot(run / 50, rise / 30)) + 1))
     fewest = Ticks([], [])
     for values, labels in _candidates(scale, most):
         shares = scale.place(np.array(values)).tolist()
@@ -82,7 +82,11 @@ def _candidates(scale: Scale, most: int) -> Iterator[_Labelled]:
         elif ends:
             yield _date_ticks(scale, ends, count)
         else:
-            yield _even_ticks(scale.low, scale.high, count)
+            values, labels = _even_ticks(scale.low, scale.high, count)
+            yield values, labels
+            # Every other one, such as −0.4, 0 and 0.4, says more than zero alone.
+            if count == 2:
+                yield values[::2], labels[::2]
 
 
 def _level_ticks(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
