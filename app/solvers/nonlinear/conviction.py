@@ -1,8 +1,8 @@
-"""When the first descents leave no reason to search further."""
+"""How much reason the first descents leave to search further."""
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats, Integers, Mask
 from ...formula.evaluation import value_of
 from .curve import Effort
 from .problem import Problem
@@ -12,18 +12,23 @@ from .triangles import squared_lengths
 _UNEXPLAINED = 0.9
 
 
-def is_convincing(problem: Problem, early: Trials, best: Trials, effort: Effort) -> Mask:
-    """For each sample: whether the fit is exact, or most of the starts came to its minimum."""
+def patience_for(problem: Problem, early: Trials, best: Trials, effort: Effort) -> Integers:
+    """For each sample, the rounds that may pass without gain: fewer, the more the starts agree."""
     least = best.least(best.sse, problem.count)
-    agrees = early.sse <= least[early.samples] * (1 + 1e-4)
-    votes = np.bincount(early.samples, agrees - effort.majority, problem.count)
-    is_sure = votes > 0
+    votes = np.bincount(
+        early.samples, early.sse <= least[early.samples] * (1 + 1e-4), problem.count
+    )
+    agreement = votes / np.maximum(np.bincount(early.samples, minlength=problem.count), 1)
+    is_sure = agreement > effort.majority
     if effort.is_wary or not is_sure.all():
         samples, is_noise = best.samples, leaves_only_noise(problem, best)
-        is_sure[samples] &= is_noise | (not effort.is_wary)
+        if effort.is_wary:
+            is_sure[samples] &= is_noise
         # In mere noise every start finds a minimum of its own, and none of them means anything.
         is_sure[samples] |= is_noise & (best.sse > _UNEXPLAINED * _about_mean(problem)[samples])
-    return is_sure | problem.ties(np.arange(problem.count), least, 0)
+    is_sure |= problem.ties(np.arange(problem.count), least, 0)
+    most = effort.patience * min(len(problem.model.nonlinear_names), 4)
+    return np.where(is_sure, 0, np.maximum(np.ceil(most * (1 - agreement)), 1)).astype(int)
 
 
 def _about_mean(problem: Problem) -> Floats:

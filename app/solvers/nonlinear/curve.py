@@ -12,17 +12,21 @@ UNBOUNDED = (-inf, inf)
 
 @dataclass(frozen=True)
 class Effort:
+    """How hard to search. The first four are for each nonlinear parameter."""
+
     draws: int
-    """Candidates screened for each nonlinear parameter."""
+    """Candidates screened."""
+    first_starts: int
+    """How many of those are descended from."""
     starts: int
-    """How many of those are descended from in a round."""
+    """The same in a round of redrawing."""
+    patience: float
+    """Rounds that may pass without gain."""
     depth: float
     """How far down the order of the candidates the starts reach."""
     majority: float
     """The share of the first starts that must come to one minimum, for the search to end there."""
     rounds: int
-    patience: int
-    """Rounds of redrawing that may pass without gain."""
     steps: int
     """Of the last descent."""
     is_wary: bool
@@ -30,10 +34,26 @@ class Effort:
 
 
 QUICK = Effort(
-    draws=80, starts=12, depth=0.1, majority=0.7, rounds=6, patience=1, steps=100, is_wary=False
+    draws=80,
+    first_starts=2,
+    starts=6,
+    patience=0.35,
+    depth=0.1,
+    majority=0.7,
+    rounds=6,
+    steps=100,
+    is_wary=False,
 )
 THOROUGH = Effort(
-    draws=400, starts=48, depth=0.5, majority=0.5, rounds=25, patience=4, steps=300, is_wary=True
+    draws=300,
+    first_starts=12,
+    starts=16,
+    patience=1,
+    depth=0.5,
+    majority=0.5,
+    rounds=25,
+    steps=300,
+    is_wary=True,
 )
 
 

@@ -30,6 +30,8 @@ class PreparedModel:
     gradient: Program
     """The derivative by each parameter, then the value."""
     value: Program
+    terms: Program | None
+    """What is added together, where a search could make that cancel."""
     angles: tuple[Expression, ...]
     """The arguments of periodic functions whose frequency or phase is free."""
     phases: Mapping[str, Expression]
@@ -72,6 +74,7 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
         for factor, power in factors(node)
         if power < 0 and len(terms(factor)) > 1 and _is_adjustable(factor)
     }
+    added = [term for term, _ in terms(expression)]
     gradient = Program([*(slopes[name] for name in names), expression], names)
     predictors = 1 + max(variables(expression), default=0)
     return PreparedModel(
@@ -81,6 +84,7 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
         Program([*(slopes[name] for name in linear), _without(expression, linear)], names),
         gradient,
         Program([expression], names),
+        Program(added, names) if added[1:] and 0 < len(linear) < len(names) else None,
         tuple(angles),
         {name: rate for name, rate in rates if not variables(rate) and name not in symbols(rate)},
         Program(list(divisors), names) if divisors else None,

@@ -53,6 +53,10 @@ class Problem:
         return _ROUNDING * np.sqrt(squared_lengths(self.response * self.scales))
 
     @cached_property
+    def largest_term(self) -> Floats:
+        return np.asarray(1e11 * np.abs(self.response).max(axis=1))
+
+    @cached_property
     def end_rows(self) -> Integers:
         """Those with the least and the greatest value of each predictor."""
         return np.column_stack([end for x in self.points for end in (x.argmin(1), x.argmax(1))])
@@ -158,11 +162,22 @@ class Problem:
         sse = squared_lengths(residuals)
         if not (finite := np.isfinite(values)).all():
             sse[~finite.all(axis=1)] = np.inf
+        if self.model.terms:
+            sse[self._cancelling(self.model.terms, samples, values)] = np.inf
         if self.order and self.keeps_order:
             sse[values[:, self.order[0]] < values[:, self.order[1]]] = np.inf
         if self.branch is not None:
             sse[(self.sides(samples, values) != self.branch[samples]).any(axis=1)] = np.inf
         return sse
+
+    def _cancelling(self, terms: Program, samples: Integers, values: Floats) -> Integers:
+        """Those whose terms are so much larger than y that their sum would fit it with rounding."""
+        limits = self.largest_term[samples, None]
+        if not (is_huge := np.abs(values[:, : self.model.linear]) > limits).any():
+            return samples[:0]
+        some = np.flatnonzero(is_huge.any(axis=1))
+        parts = terms(values[some].T[:, :, None], [x[samples[some]] for x in self.outline])
+        return some[(sum(map(np.abs, parts)) > limits[some]).any(axis=1)]
 
     def _triangles(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
         if len(values) * self.size <= 2 * BLOCK_ROWS:

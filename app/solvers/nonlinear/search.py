@@ -16,7 +16,7 @@ from ...formula.expression import Expression, Symbol
 from ...formula.structure import factors, symbols, terms
 from .candidates import draw
 from .clues import Clues
-from .conviction import is_convincing, leaves_only_noise
+from .conviction import leaves_only_noise, patience_for
 from .curve import Effort
 from .descent import descend
 from .problem import Problem
@@ -27,6 +27,7 @@ from .trials import Starts, Trials
 FINALISTS = 4
 _MAX_WORK = 6_000_000
 """Starts × rows × parameters, over all of a sample's rounds."""
+_MAX_STARTS = 48
 _MAX_GROUPS = 8
 _TELLING_ROWS = 100
 """With this many, residuals that look like noise are good evidence that they are."""
@@ -44,6 +45,7 @@ class Search:
         self.review = review
         self.effort = effort
         self.names = problem.model.nonlinear_names
+        self.starts = min(effort.starts * max(1, len(self.names)), _MAX_STARTS)
         self.visited = Starts(np.zeros(0, np.int64), np.zeros((0, len(problem.model.names))))
         """The minima met on the way, among which may be other ways to write the best."""
 
@@ -56,18 +58,17 @@ class Search:
         starts = self.first_starts(samples)
         early = self.begun(starts + multiplied_out(problem) if effort.is_wary else starts)
         pool = self.leaders(early)
-        samples = samples[~is_convincing(problem, early, pool.firsts(), effort)]
-        if samples.size:
-            pool, is_gaining = self.rounds(pool, samples)
+        if (patience := patience_for(problem, early, pool.firsts(), effort)).any():
+            pool, is_gaining = self.rounds(pool, patience)
         if effort.is_wary and not pool.settled.all():
             pool = finish(problem, pool)
         return pool, is_gaining
 
-    def rounds(self, pool: Trials, samples: Integers) -> tuple[Trials, Mask]:
-        """Redraw for these samples, each until it stops gaining or has had its share of work."""
+    def rounds(self, pool: Trials, patience: Integers) -> tuple[Trials, Mask]:
+        """Redraw for each sample until it stops gaining or has had its share of work."""
         problem, effort = self.problem, self.effort
         idle, work = np.zeros((2, problem.count), dtype=np.int64)
-        is_gaining = np.isin(np.arange(problem.count), samples)
+        samples, is_gaining = np.flatnonzero(patience), patience > 0
         for turn in range(effort.rounds):
             before = pool.least(pool.sse, problem.count)
             starts = self.redrawn(pool, samples, idle[samples] // 2, turn)
@@ -77,27 +78,23 @@ class Search:
             idle[samples] = np.where(after < before * (1 - 1e-3), 0, idle + 1)[samples]
             is_exact = problem.ties(samples, after[samples], 0)
             is_gaining[samples] = (idle[samples] == 0) & ~is_exact
-            patience = np.full(problem.count, effort.patience)
+            is_going = (idle < patience) & (work < _MAX_WORK)
             if effort.is_wary and problem.size >= _TELLING_ROWS:
                 best = pool.firsts()
-                patience[best.samples[leaves_only_noise(problem, best)]] //= 2
-            is_going = (idle < patience) & (work < _MAX_WORK)
+                is_going[best.samples] &= (idle[best.samples] == 0) | ~leaves_only_noise(
+                    problem, best
+                )
             if not (samples := samples[is_going[samples] & ~is_exact]).size:
                 break
         return pool, is_gaining
 
     def first_starts(self, samples: Integers) -> Starts:
-        clues = Clues(self.review, samples, None, np.random.default_rng(0))
+        nonlinear = max(1, len(self.names))
         # A kink has a minimum of its own in every gap between rows.
-        draws = (
-            self.effort.draws * max(1, len(self.names)) * (4 if self.problem.model.has_kinks else 1)
-        )
-        candidates = draw(clues, {}, draws)
-        return self.screened(
-            samples,
-            candidates,
-            self.effort.starts if self.effort.is_wary else 1 + 2 * len(self.names),
-        )
+        draws = self.effort.draws * nonlinear * (4 if self.problem.model.has_kinks else 1)
+        candidates = draw(Clues(self.review, samples, None, np.random.default_rng(0)), {}, draws)
+        keep = min(1 + self.effort.first_starts * nonlinear, _MAX_STARTS)
+        return self.screened(samples, candidates, keep)
 
     def from_start(self, start: Mapping[str, float]) -> Starts:
         """The user's values, with the best of some draws for any that were left out."""
@@ -106,11 +103,11 @@ class Search:
         known = {name: np.full((1, 1), value) for name, value in start.items()}
         missing = sum(name not in known for name in self.names)
         candidates = draw(clues, known, 1 + self.effort.draws * missing)
-        return self.leaders(self.begun(self.screened(samples, candidates, self.effort.starts)))
+        return self.leaders(self.begun(self.screened(samples, candidates, self.starts)))
 
     def redrawn(self, pool: Trials, samples: Integers, ranks: Integers, turn: int) -> Starts:
         """New starts: from nothing, and from a good minimum with some of its values redrawn."""
-        draws, keep = self.effort.draws, self.effort.starts
+        draws, keep = self.effort.draws, self.starts
         random = np.random.default_rng(1 + turn)
         fresh = draw(Clues(self.review, samples, None, random), {}, draws * min(4, len(self.names)))
         starts = self.screened(samples, fresh, keep // 2)
@@ -161,11 +158,6 @@ class Search:
         count = candidates.shape[1]
         owners = samples.repeat(count)
         values, sse = self.problem.project(owners, candidates.reshape(len(owners), -1))
-        # Huge coefficients may fit well in the closed form, and cancel in the formula as written.
-        largest = np.abs(self.problem.response).max(axis=1)[owners, None]
-        if (is_huge := np.abs(values[:, : self.problem.model.linear]) > 1e9 * largest).any():
-            doubted = np.flatnonzero(is_huge.any(axis=1) & (sse < np.inf))
-            sse[doubted] = self.problem.sse(owners[doubted], values[doubted])
         sse = sse.reshape(-1, count)
         usable = np.count_nonzero(sse < np.inf, axis=1, keepdims=True)
         ranks = np.arange(min(keep, count))[None]
@@ -184,7 +176,7 @@ class Search:
     def leaders(self, early: Trials) -> Trials:
         """The best few, after more steps."""
         problem = self.problem
-        leaders = distinct(problem, early, self.effort.starts // 6)
+        leaders = distinct(problem, early, max(2, self.starts // 6))
         if not leaders.settled.all():
             further = descend(problem, leaders[~leaders.settled], 40, tolerance=1e-8)
             leaders = distinct(problem, leaders[leaders.settled] + further, FINALISTS)
