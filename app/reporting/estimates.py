@@ -37,7 +37,7 @@ def interval_columns(estimates: Sequence[Estimate], heading: str) -> Columns:
 def estimate_columns(estimates: Sequence[Estimate], level: str, heading: str = "Value") -> Columns:
     return [
         (heading, [*map(value_of, estimates)]),
-        ("Its standard error", [*map(error_of, estimates)]),
+        ("Standard error", [*map(error_of, estimates)]),
         *interval_columns(estimates, f"{level} interval"),
     ]
 
@@ -51,12 +51,12 @@ def columns_of_tests(tests: Sequence[FTest]) -> Columns:
     if tests[0].df2 is None:
         columns: Columns = [
             ("χ²", [statistic(test.f * test.df1) for test in tests]),
-            ("Degrees of freedom", [whole(test.df1) for test in tests]),
+            ("Degrees of freedom, df", [whole(test.df1) for test in tests]),
         ]
     else:
         columns = [
             ("F", [statistic(test.f) for test in tests]),
-            ("Degrees of freedom", [whole(test.df1) for test in tests]),
-            ("Residual degrees", [whole(test.df2 or 0) for test in tests]),
+            ("Degrees of freedom, df", [whole(test.df1) for test in tests]),
+            ("Residual df", [whole(test.df2 or 0) for test in tests]),
         ]
     return [*columns, ("p", [probability(test.p) for test in tests])]

@@ -113,7 +113,7 @@ def _details(result: Ranking) -> Iterator[Element]:
         for each in entry.fit.parameters
     ]
     yield ResultTable(
-        "Parameters by model", ["Model", "Parameter", "Value", "Its standard error"], rows
+        "Parameters by model", ["Model", "Parameter", "Value", "Standard error"], rows
     )
     fits = [(entry.title, _named(result, entry)) for entry in result.entries]
     equations = [(title, named.equation.in_names(named.variables)) for title, named in fits]

@@ -76,10 +76,8 @@ def interval_end(
     value: float, uncertainty: float, null: float = 0, *, briefly: bool = False
 ) -> Rounded:
     """An end near the `null` value keeps a digit more, since which side it is on matters."""
-    if math.isinf(value):
-        return Rounded(value, "open")
     end = to_uncertainty(value, uncertainty, briefly=briefly)
-    if abs(value - null) > 1e-12 * null and float(end.text) == null:
+    if 1e-12 * null < abs(value - null) < math.inf and float(end.text) == null:
         return Rounded(value, _to_place(value, math.floor(math.log10(abs(value - null)))))
     return end
 

@@ -49,6 +49,11 @@ def exported_columns(result: Result) -> list[pl.Series]:
         pl.Series("fitted", fitted, nan_to_null=True),
         pl.Series("residual", residuals, nan_to_null=True),
         *map(_exported, dataset.extras.values()),
+        *(
+            pl.Series(f"{each.label}, as fitted", each.forward(each.column.values))
+            for each in (*result.data.design.predictors, result.data.design.response)
+            if not each.is_identity
+        ),
     ]
 
 

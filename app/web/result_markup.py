@@ -19,6 +19,8 @@ _UNBROKEN = re.compile(r"(?<![^\s(])[^\s(]{1,16} (?:±|=|&lt;) [−\d][^\s,)]*(?
 _POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
 _LONG_PRODUCT, _JOINT = re.compile(r"\S{26,}"), re.compile(r"·|/(?=\()")
 _BEFORE_SIGN = re.compile(r"(?<![e*=])(?=[-+*/])")
+_LONGEST_UNBROKEN = 16
+_LEVEL = re.compile(r"\[[^\][<]{1,24} = [^\][<]{1,16}\]")
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 
 Rounding = Callable[[Rounded], Rounded]
@@ -34,7 +36,10 @@ def table_of(table: ResultTable, identifier: str, rounding: Rounding) -> Markup:
     style = f"{_width_class(table, rounding)}{' sortable' if table.is_sortable else ''}"
     lines = [f'<table id="{identifier}" class="{style}"><thead><tr>{headings}</tr></thead><tbody>']
     for index, (first, *others) in enumerate(table.rows):
-        cells = [_cell("th", ' scope="row"', first, rounding, is_sortable=table.is_sortable)]
+        wraps = ' class="wraps"' if len(words_of(first)) > _LONGEST_UNBROKEN else ""
+        cells = [
+            _cell("th", f' scope="row"{wraps}', first, rounding, is_sortable=table.is_sortable)
+        ]
         for cell, style in zip(others, styles[1:], strict=True):
             cells.append(_cell("td", style, cell, rounding, is_sortable=table.is_sortable))
         style = ' class="excluded"' if index in table.struck else ""
@@ -60,9 +65,12 @@ def _heading(text: str, following: str) -> Markup:
     seen = "" if isinstance(text, Joined) else text
     if following is TO:
         seen = seen.removesuffix(" from").removesuffix(",")
-    if seen == text:
-        return escape(text)
-    return Markup('{}<span class="unseen">{}</span>').format(seen, text.removeprefix(seen))
+    markup = escape(seen)
+    if isinstance(following, Joined):
+        markup = Markup('<span class="spanning">{}</span>').format(seen)
+    if seen != text:
+        markup += Markup('<span class="unseen">{}</span>').format(text.removeprefix(seen))
+    return markup
 
 
 def _width_class(table: ResultTable, rounding: Rounding) -> str:
@@ -125,7 +133,8 @@ def typeset(equation: str) -> Markup:
     """Sets powers and indexes. ^ stays, unseen, so that a copy still has it."""
     lowered = _INDEXED.sub(r"x<sub>\1</sub>", str(escape(equation)))
     raised = _POWER.sub(r'<span class="caret">^</span><sup>\1</sup>', lowered)
-    return Markup(_LONG_PRODUCT.sub(lambda run: _JOINT.sub(r"\g<0><wbr>", run[0]), raised))
+    loosened = _LONG_PRODUCT.sub(lambda run: _JOINT.sub(r"\g<0><wbr>", run[0]), raised)
+    return Markup(_LEVEL.sub(r'<wbr><span class="whole">\g<0></span>', loosened))
 
 
 def code(text: str) -> Markup:

@@ -89,7 +89,7 @@ def test_chi_squared_comes_with_its_reduced_value_and_sound_errors(client):
     page = page_of(client, "linear", **EIGHT, y_error="0.1")
     figures = dict(table_in(page, "Goodness of fit"))
     assert figures["Reduced χ² near 1 if the error bars are right"] == "42.4"
-    assert table_in(page, "The same, scaled to the scatter")[2][2] == "0.057"
+    assert table_in(page, "Parameters, scaled to the scatter")[2][2] == "0.057"
 
 
 def test_a_robust_line_leads_with_its_robust_scale(client):

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -149,3 +151,19 @@ def test_a_place_along_dates_is_told_as_a_date():
     y = 50 * np.exp(-((days - 45.3) ** 2) / 450) + np.resize([0.5, -0.5, 0], len(days))
     text = summary("gaussian", x=(np.datetime64("2024-01-01") + days).astype(str).tolist(), y=y)
     assert text.startswith("μ = 2024-02-15")
+
+
+@pytest.mark.parametrize(
+    ("name", "units"),
+    [
+        ("michaelis-menten", ["U", "mM"]),
+        ("dose-response", ["mM", ""]),
+        ("exponential-plateau", ["per mM", "mM", "U"]),
+        ("freundlich", ["", ""]),
+        ("gaussian", ["mM", "mM", ""]),
+    ],
+)
+def test_parameters_have_their_units_where_those_are_plain(name, units):
+    x, y = ([*map(float, CALCULATORS[name].example[each].split(","))] for each in "xy")
+    text = summary(name, {"c (mM)": x, "v (U)": y})
+    assert re.findall(r"± [\d.]+ ?([^(]*?) ?\(", text) == units

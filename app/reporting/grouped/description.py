@@ -133,7 +133,7 @@ def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     listed: list[tuple[str, FTest, Cell]] = [*(rows[::-1] if is_line else rows)]
     if tests.heights:
         listed.insert(1, ("Height, given one slope", tests.heights, ""))
-    if tests.whole:
+    if tests.whole and len(tests.parameters) != 1:
         listed.append((f"The whole {'line' if is_line else 'curve'}", tests.whole, ""))
     if listed:
         names, each, actions = zip(*listed, strict=True)

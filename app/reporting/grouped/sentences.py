@@ -24,6 +24,9 @@ def group_summary(result: GroupedFit) -> str:
     named = first_fit(result)
     tell = _line_tests if isinstance(named.fit, LineFit) else _curve_tests
     sentences = [*tell(result, named)] or [_untested(result, named)]
+    shared = [each for each in named.fit.parameters if each.name in result.shared]
+    if shared and result.tests.whole:
+        sentences.append(f"For all groups, {listing([_value(named, each) for each in shared])}.")
     if failed := len(result.groups) - len(result.fitted):
         sentences.append(f"{counted(failed, 'group')} could not be fitted.")
     return joined(sentences)
@@ -69,7 +72,8 @@ def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
         size = scaled(difference, -1 if difference.value < 0 else 1)
         way = "lower" if difference.value < 0 else "higher"
         details = bracketed(interval(size, named.level))
-        return f"{named.symbol(name)} is {plus_minus(size)} {way} for {second.name}{details}."
+        amount = plus_minus(size) + named.unit(name)
+        return f"{named.symbol(name)} is {amount} {way} for {second.name}{details}."
     return ""
 
 
@@ -133,4 +137,5 @@ def _untested(result: GroupedFit, named: NamedFit) -> str:
 
 def _value(named: NamedFit, estimate: Estimate) -> str:
     details = bracketed(interval(estimate, named.level)) if isnan(estimate.standard_error) else ""
-    return f"{named.symbol(estimate.name)} = {plus_minus(estimate)}{details}"
+    amount = plus_minus(estimate) + named.unit(estimate.name)
+    return f"{named.symbol(estimate.name)} = {amount}{details}"

@@ -130,7 +130,7 @@ def _inversions(named: NamedFit, result: SingleFit) -> Columns:
     design, inversions = result.data.design, result.inversions
     predictor, response = design.columns[0], design.response.column
     unit, step = natural_step(predictor) if predictor.date_origin else ("", 1)
-    of_error = f"Its standard error, {unit}" if unit else "Its standard error"
+    of_error = f"Standard error, {unit}" if unit else "Standard error"
 
     figures = partial(_found, inversions, predictor)
     errors = [each.standard_error / step for each in inversions]

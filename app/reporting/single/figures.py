@@ -36,7 +36,14 @@ def headline(named: NamedFit) -> list[Figure]:
         else:
             error = error_of(parameter)
             known = error if isinstance(error, Rounded) else None
-            figures.append(Figure(symbol, value_of(parameter), meaning, known))
+            unit, usual = (
+                named.unit(parameter.name),
+                "usual error" if known and named.result.sound else "",
+            )
+            meaning = "; ".join(filter(None, [meaning, usual]))
+            figures.append(
+                Figure(f"{symbol},{unit}" if unit else symbol, value_of(parameter), meaning, known)
+            )
     if named.result.model.is_classic:
         return [*figures, *_classic_figures(named)]
     if agreement := named.fit.finding(Agreement):
@@ -52,9 +59,9 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
         yield from _classic_figures(named)
     if isinstance(fit, RobustLine):
         error = shown(statistics.standard_error)
-        yield Figure("Standard error", error, "of the estimate, wild points and all")
-    weighted = "weighted " if fit.sample.weighting else ""
-    yield Figure("SSE", shown(statistics.sum_of_squares), f"{weighted}sum of squared residuals")
+        yield Figure("Standard error", error, "of the estimate, from all the points")
+    weighted = ", with weights of mean 1" if fit.sample.weighting else ""
+    yield Figure("SSE", shown(statistics.sum_of_squares), f"sum of squared residuals{weighted}")
     if test := named.result.chi_squared_test:
         freedom = f"on {counted(test.degrees_of_freedom, 'degree')} of freedom"
         yield Figure("χ²", shown(test.chi_squared), freedom)

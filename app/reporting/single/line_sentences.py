@@ -8,6 +8,7 @@ from ...solvers.lines.findings import Agreement, MannKendall
 from ..dates import natural_step
 from ..phrases import bracketed, interval, p_is, plus_minus, scaled
 from ..rounding import near_one, shown, to_uncertainty
+from ..units import unit_of
 from .named import NamedFit
 
 _SPANS = {"year", "month", "week", "day", "hour", "minute", "second"}
@@ -22,19 +23,12 @@ def per_natural_step(slope: Estimate, column: Column) -> Estimate:
 def rate(named: NamedFit, slope: Estimate, column: Column) -> str:
     """Such as "0.64 ± 0.06 mm per N of Load". The slope is per the column's natural step."""
     name, response = named.names[column.field], named.columns[-1]
-    step = f"{_unit(column) or 'unit'} of {name}"
+    step = f"{unit_of(column) or 'unit'} of {name}"
     if column.date_origin:
         step = natural_step(column)[0].removesuffix("s")
     elif not column.unit and name.lower().removesuffix("s") in _SPANS:
         step = name.lower().removesuffix("s")
-    return " ".join(filter(None, [plus_minus(slope), _unit(response), "per", step]))
-
-
-def _unit(column: Column) -> str:
-    """Cells such as 45% were fitted as fractions, which have none."""
-    if column.date_origin:
-        return column.time_unit
-    return "" if column.is_percent else column.unit
+    return " ".join(filter(None, [plus_minus(slope), unit_of(response), "per", step]))
 
 
 def slope_sentence(named: NamedFit, line: LineFit) -> str:

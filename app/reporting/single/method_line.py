@@ -7,7 +7,7 @@ from ..equations import prose_equation
 from ..names import WEIGHTS
 from ..phrases import joined
 from ..rounding import shown
-from .named import NamedFit
+from .named import ALLOWANCES, NamedFit
 
 _METHODS = {
     "balanced": "making the residuals sum to zero",
@@ -29,11 +29,7 @@ _METHODS = {
     "scatchard": "the Scatchard line",
     "hanes-woolf": "the Hanes-Woolf line",
 }
-_ERRORS = {
-    "hc3": ", allowing for unequal scatter (HC3)",
-    "newey-west": ", allowing for autocorrelation (Newey-West)",
-    "ar1": ", allowing for autocorrelation (AR(1))",
-}
+_ESTIMATORS = {"hc3": "HC3", "newey-west": "Newey-West", "ar1": "AR(1)"}
 
 
 def method_line(named: NamedFit) -> str:
@@ -71,4 +67,6 @@ def method_of(named: NamedFit) -> str:
 def about_errors(fit: Fit) -> str:
     if not any(each.standard_error > 0 for each in fit.parameters):
         return ""
-    return f"± is one standard error{_ERRORS.get(fit.covariance.estimator, '')}."
+    if name := _ESTIMATORS.get(estimator := fit.covariance.estimator):
+        return f"± is one standard error, {ALLOWANCES[estimator]} by {name}."
+    return "± is one standard error."

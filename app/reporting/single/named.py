@@ -12,6 +12,13 @@ from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
 from ..numbers import digits_to_resolve
 from ..rounding import Rounded, shown
+from ..units import parameter_unit
+
+ALLOWANCES = {
+    "hc3": "allowing for unequal scatter",
+    "newey-west": "allowing for autocorrelation",
+    "ar1": "allowing for autocorrelation",
+}
 
 
 @dataclass(frozen=True)
@@ -99,13 +106,23 @@ class NamedFit:
             return set()
         return positions(self.fit.equations[0].expression)
 
+    def unit(self, name: str) -> str:
+        """Of a parameter or a derived quantity, with a space before it, where it is known."""
+        is_typed = any(q.name == name and not q.is_declared for q in self.result.quantities)
+        if is_typed or name in self.dated:
+            return ""
+        unit = parameter_unit(self.result.model, name, self.columns[0], self.columns[-1])
+        return f" {unit}" if unit else ""
+
     def has_note(self, code: str) -> bool:
         return any(note.code == code for note in self.result.notes)
 
     @property
     def allowance(self) -> str:
         """What the trusted errors allow for, if they are not the usual ones."""
-        return self.result.sound.label if self.result.sound else ""
+        if sound := self.result.sound:
+            return sound.label
+        return ALLOWANCES.get(self.fit.covariance.estimator, "")
 
     def symbol(self, name: str) -> str:
         return self.result.model.symbol(name)

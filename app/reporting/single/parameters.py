@@ -78,7 +78,7 @@ def _with_sound_errors(named: NamedFit) -> Iterator[Element]:
             *estimate_columns(estimates, named.level),
             *p_column(estimates),
         ]
-        yield ResultTable.of_columns(f"The same, {sound.label}", columns)
+        yield ResultTable.of_columns(f"Parameters, {sound.label}", columns)
 
 
 def _parameter_rows(named: NamedFit, fit: Fit) -> tuple[list[str], list[Estimate]]:

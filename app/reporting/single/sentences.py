@@ -46,13 +46,18 @@ def fit_summary(named: NamedFit) -> str:
     else:
         chief, lesser = _parameters(named), ""
     caveat = next((text for code, text in _CAVEATS.items() if named.has_note(code)), "")
-    asked = _asked_for(named)
-    return joined([chief, asked, "" if asked or (caveat and named.is_line) else lesser, caveat])
+    if asked := _asked_for(named):
+        lesser = asked
+    elif caveat and named.is_line and not fit.findings:
+        lesser = ""
+    if not named.allowance and named.has_note("autocorrelation"):
+        caveat = "Neighbouring points err alike, so these figures overstate the evidence."
+    return joined([chief, lesser, caveat])
 
 
 def _quoted(named: NamedFit, symbol: str, estimate: Estimate, *more: str) -> str:
     """Such as "Km = 0.064 ± 0.008 (95% interval 0.047 to 0.086, n = 12)"."""
-    value, ends = plus_minus(estimate), interval(estimate, named.level)
+    value, ends = plus_minus(estimate) + named.unit(estimate.name), interval(estimate, named.level)
     if estimate.name in named.dated:
         value, ends = as_date(estimate, named.columns[0], named.level)
     if isnan(estimate.standard_error) and named.has_note("at_bound"):
@@ -118,8 +123,8 @@ def _terms(named: NamedFit) -> str:
     others = [t.term for t in tests if t.p >= level]
     if not found:
         return "No term has a clear effect by itself." if others else ""
-    doubt = f", but none for {listing(others, 4)}" if others else ""
-    return f"There is evidence for {listing(found, 4)}{doubt}{bracketed(named.allowance)}."
+    doubt = f", but none for {listing(others)}" if others else ""
+    return f"There is evidence for {listing(found)}{doubt}{bracketed(named.allowance)}."
 
 
 def _effect(named: NamedFit, slope: Estimate, index: int) -> str:
@@ -149,7 +154,9 @@ def _parameters(named: NamedFit) -> str:
 
 def _listed(named: NamedFit, estimates: Sequence[tuple[str, Estimate]]) -> str:
     if len(estimates) > _MOST_WITH_INTERVALS:
-        brief = [f"{symbol} = {plus_minus(each)}" for symbol, each in estimates]
+        brief = [
+            f"{symbol} = {plus_minus(each)}{named.unit(each.name)}" for symbol, each in estimates
+        ]
         return f"{listing(brief, len(brief))}{bracketed(named.allowance, named.size)}."
     *others, last = estimates
     parts = [_quoted(named, *each) for each in others]
