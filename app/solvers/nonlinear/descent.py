@@ -60,7 +60,8 @@ def descend(
             active, samples, ahead = active[going], samples[going], ahead[going]
             before, stiffness = before[going], stiffness[going]
             promised, curvature = promised[going], curvature[going]
-        ahead = problem.project(samples, ahead, held[active])[0]
+        if problem.model.linear or problem.model.scaling:
+            ahead = problem.project(samples, ahead, held[active])[0]
         there, after = problem.linearize(samples, ahead)
         delivered = (before - after) / promised
         # The curvature along the step is the damping that would about halve it.

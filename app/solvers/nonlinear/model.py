@@ -31,7 +31,7 @@ class PreparedModel:
     """The derivative by each parameter, then the value."""
     value: Program
     terms: Program | None
-    """What is added together, where a search could make that cancel."""
+    """What is added together, then the sum, where a search could make that cancel."""
     angles: tuple[Expression, ...]
     """The arguments of periodic functions whose frequency or phase is free."""
     phases: Mapping[str, Expression]
@@ -84,7 +84,9 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
         Program([*(slopes[name] for name in linear), _without(expression, linear)], names),
         gradient,
         Program([expression], names),
-        Program(added, names) if added[1:] and 0 < len(linear) < len(names) else None,
+        Program([*added, expression], names)
+        if added[1:] and 0 < len(linear) < len(names)
+        else None,
         tuple(angles),
         {name: rate for name, rate in rates if not variables(rate) and name not in symbols(rate)},
         Program(list(divisors), names) if divisors else None,

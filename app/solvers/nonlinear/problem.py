@@ -13,6 +13,7 @@ from .trials import Starts, Trials
 from .triangles import column_sizes, solve_within, squared_lengths, triangulate
 
 _ROUNDING = 1e-15
+_CANCELLING = 1e11
 _ROW_STEPS = 100_000
 
 
@@ -54,7 +55,7 @@ class Problem:
 
     @cached_property
     def largest_term(self) -> Floats:
-        return np.asarray(1e11 * np.abs(self.response).max(axis=1))
+        return np.asarray(_CANCELLING * np.abs(self.response).max(axis=1))
 
     @cached_property
     def end_rows(self) -> Integers:
@@ -171,13 +172,14 @@ class Problem:
         return sse
 
     def _cancelling(self, terms: Program, samples: Integers, values: Floats) -> Integers:
-        """Those whose terms are so much larger than y that their sum would fit it with rounding."""
+        """Those whose terms are so much larger than their sum that it would fit y with rounding."""
         limits = self.largest_term[samples, None]
         if not (is_huge := np.abs(values[:, : self.model.linear]) > limits).any():
             return samples[:0]
         some = np.flatnonzero(is_huge.any(axis=1))
         parts = terms(values[some].T[:, :, None], [x[samples[some]] for x in self.outline])
-        return some[(sum(map(np.abs, parts)) > limits[some]).any(axis=1)]
+        *parts, total = np.abs(np.broadcast_arrays(*parts))
+        return some[(sum(parts) > np.maximum(limits[some], _CANCELLING * total)).any(axis=1)]
 
     def _triangles(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
         if len(values) * self.size <= 2 * BLOCK_ROWS:

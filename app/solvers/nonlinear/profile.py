@@ -17,6 +17,8 @@ from .triangles import dependent, squared_lengths
 from .walking import walked
 
 MAX_LEAPS = 8
+_LEAP_WORK = 70_000_000
+"""Leaps × rows × parameters, for all of a sample's ends together."""
 
 
 def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mask) -> Floats:
@@ -38,7 +40,9 @@ def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mas
         # With many rows a profile is nearly its parabola, and one SSE for each end corrects that.
         corrected = origins.centre + sides * origins.margin / np.sqrt(heights)
         found = np.where(np.abs(heights - 1) < 0.01, corrected, found)
-        origins.leap[~(np.abs(np.log(heights)) < 3)] = np.nan
+        # Leaps are dear here, and in vain for a fit with an end that is nothing like its parabola.
+        is_wild = origins.is_adrift | (np.abs(np.log(np.maximum(heights, 0))) > 2)
+        origins.leap[np.isin(ends.samples, ends.samples[is_wild])] = np.nan
     for method in (_by_leaps, _by_walks):
         if (left := np.isnan(found)).any():
             found[left] = method(problem, ends[left], origins[left])
@@ -78,11 +82,16 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
     """Go to where the parabola ends, and again from there, for as long as the leaps shrink."""
     found, margins = np.full(len(ends), np.nan), here.margin
     active, lengths = np.arange(len(ends)), np.ones(len(ends))
-    going = ~here.pinned.any(axis=1)
+    going, work = ~here.pinned.any(axis=1), np.zeros(problem.count)
     for _ in range(problem.affordable(MAX_LEAPS)):
         values = here.values + here.leap
         going &= problem.within(ends.samples, values)
-        if not going.any():
+        work += (
+            np.bincount(ends.samples, going, problem.count)
+            * problem.size
+            * len(problem.model.names)
+        )
+        if not (going := going & (work[ends.samples] < _LEAP_WORK)).any():
             break
         active, ends, lengths = active[going], ends[going], lengths[going]
         values = problem.project(ends.samples, values[going], ends.held)[0]
