@@ -50,7 +50,7 @@ def _date_note(column: Column, values: Values) -> Note:
         since = f"{origin.hour * 60 + origin.minute}:{origin.second:02}"
         since += ", reading each time as minutes and seconds"
     elif column.is_time_of_day:
-        since = f"{clock}{zone}, reading each time as hours and minutes of one day"
+        since = f"{clock}{zone}, reading each time as hours and minutes"
     else:
         since = f"{origin.date()}{'' if clock == '00:00' else ' ' + clock}{zone}"
     if column.date_order != "auto":

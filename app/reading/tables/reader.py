@@ -6,7 +6,7 @@ from itertools import islice
 from types import MappingProxyType
 
 from ...limits import Limits
-from ...messages import Note, listing
+from ...messages import Note, Remedy, listing
 from ..choices import ERROR_FIELDS, Choices
 from ..dataset import Dataset
 from ..lists.lengths import list_sources
@@ -17,7 +17,7 @@ from ..values.conventions import Conventions
 from ..values.faults import unstored_formula
 from ..values.labels import filled_down, label_codes
 from ..values.source import Source
-from .columns.defaults import is_counter
+from .columns.defaults import is_counter, is_uncertainty_of
 from .columns.exported import without_guards, without_mark
 from .columns.roles import Roles, assign_roles
 from .table import Table
@@ -72,7 +72,8 @@ def read_table(
     evidence = [table.columns[index] for index in table.numeric[: 2 * limits.predictors]]
     evidence += [each.cells for group in sources.values() for each in group if not each.is_label]
     conventions = Conventions(choices, evidence, table.missing_codes)
-    notes = [*table.notes, *_column_notes(table, roles, used)]
+    takes_errors = "y_error" in choices.error_fields and "y_error" not in sources
+    notes = [*table.notes, *_column_notes(table, roles, used, takes_errors)]
     below = table.skipped.count_after(table.rows) if table.skipped and choices.exclude else 0
     return pair_rows(sources, conventions, limits, notes, candidates, below)
 
@@ -87,7 +88,7 @@ def _refuse_unstored(table: Table, choices: Choices) -> None:
             raise unstored_formula(table.field, f"The column {name} has formulas")
 
 
-def _column_notes(table: Table, roles: Roles, used: set[int]) -> Iterator[Note]:
+def _column_notes(table: Table, roles: Roles, used: set[int], takes_errors: bool) -> Iterator[Note]:
     if roles.is_exported:
         return
     if table.joined and table.width in used:
@@ -95,9 +96,20 @@ def _column_notes(table: Table, roles: Roles, used: set[int]) -> Iterator[Note]:
     unused = [index for index in table.numeric if index not in used and index < table.width]
     counters = [index for index in unused[:_MOST_COLUMNS_TRIED] if is_counter(table, index)]
     if others := [index for index in unused if index not in counters]:
-        yield Note("columns_unused", f"Not used in this fit: {_listed(table, others)}.")
+        y = table.headings[roles.columns["y"][0]]
+        remedies = tuple(
+            Remedy(
+                f"Use {table.headings[i]} as error bars", {"y_error_column": table.names.value(i)}
+            )
+            for i in others[:_MOST_COLUMNS_TRIED]
+            if takes_errors and is_uncertainty_of(y, table.headings[i])
+        )
+        message = f"Not used in this fit: {_listed(table, others)}."
+        yield Note("columns_unused", message, remedies=remedies[:_MOST_CANDIDATES])
     if counters:
-        yield Note("counter", f"Passed over, as only counting: {_listed(table, counters)}.")
+        yield Note(
+            "counter", f"Not used, since it only numbers the rows: {_listed(table, counters)}."
+        )
 
 
 def _listed(table: Table, indexes: list[int]) -> str:

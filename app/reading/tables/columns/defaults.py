@@ -25,8 +25,9 @@ _COUNTER = re.compile(
     r"|data point|sample|subject|versuch|messung|essai|ensayo|prueba)"
     r"\.?(?:[ _]?(?:n[or]\.?|#|num|number|n[°º]))?"
 )
+_SPREAD = r"s\.?d\.?|sem|se|std\.? ?(?:dev|err)\w*|err|error|unc|uncertainty"
 _UNCERTAINTY = re.compile(
-    r"(?:.*[ _])?(?:s\.?d\.?|sem|se|std\.? ?(?:dev|err)\w*|err|error|unc|uncertainty|%? ?cv|rsd)"
+    rf"(?:.*[ _])?(?:{_SPREAD}|%? ?cv|rsd)"
     r"|(?:±|\+/-|σ|sigma[ _]|sd[ _]|err(?:or)?[ _]|unc(?:ertainty)?[ _]).*"
 )
 _TEMPERATURE = re.compile(r"temp\w*\.?|t°.*")
@@ -114,6 +115,13 @@ def spare_columns(table: Table, taken: Collection[int], needed: int, is_curve: b
     if first is not None and (is_curve or first == spare[-1]):
         spare = [first, *(index for index in spare if index != first)]
     return spare
+
+
+def is_uncertainty_of(measured: str, heading: str) -> bool:
+    """As in SD, Error, dT, σ(T) or "T error", beside a column headed T."""
+    name, other = re.escape(folded(without_unit(measured))), folded(without_unit(heading))
+    own = rf"(?:{_SPREAD}|[dδ∆σsue±]|delta|sigma)[ _(]*{name}\)?|{name}[ _]*(?:{_SPREAD})"
+    return bool(re.fullmatch(rf"{_SPREAD}|±|σ|{own}", other))
 
 
 def is_counter(table: Table, index: int) -> bool:
