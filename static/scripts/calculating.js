@@ -146,7 +146,8 @@ function onSubmit(event) {
   else if (address?.includes("action=move")) moveTo(address);
   else if (button?.id === "find-calculator") openFinder();
   else {
-    const isMinor = Boolean(button?.name || document.activeElement.closest(".paging"));
+    const opensGroup = /^(show=)?group(:|%3A)/.test(button?.value);
+    const isMinor = !opensGroup && Boolean(button?.name || document.activeElement.closest(".paging"));
     calculate({ button, isMinor, isStep: ["set", "toggle_row", "preset"].includes(button?.name) });
   }
 }
@@ -174,4 +175,8 @@ addEventListener("popstate", restore);
 // A link's address holds its own data. A form that was posted here leaves none for a reload.
 const isLink = Boolean(location.search) && !location.search.includes("action=");
 if (history.state?.contents && !isLink) restore();
-else saveEntry({ isSettled: isCalculated(), address: isLink ? location.href : ownAddress() });
+else {
+  // On a phone the form comes first, and whoever follows a link came for the result.
+  if (!history.state && isCalculated() && byId("result").getBoundingClientRect().top > innerHeight) byId("result").scrollIntoView();
+  saveEntry({ isSettled: isCalculated(), address: isLink ? location.href : ownAddress() });
+}

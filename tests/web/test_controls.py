@@ -45,7 +45,7 @@ def test_every_field_has_a_place():
             {"table": LABELLED, "x_column": ["c", "state"], "y_column": "v"},
             {"reference"},
         ),
-        ("formula", LISTS | {"formula": "p*q + r"}, {"variable"}),
+        ("formula", LISTS | {"formula": "p*q + r", "variable": "q"}, {"variable"}),
     ],
 )
 def test_controls_appear_when_called_for(client, name, fields, expected):
@@ -102,3 +102,20 @@ def test_a_formulas_names_are_explained(client):
     visitor = Visitor(client, "formula").send(source="table", table=LABELLED, formula="v = k*c")
     assert visitor.text(".understood dd") == "v c k"
     assert visitor.has("#fix_k")
+
+
+def test_one_press_says_which_name_is_x(client):
+    visitor = Visitor(client, "formula").send(**LISTS, formula="v = k*S + c").press("S")
+    assert (visitor.status, visitor.fields()["variable"]) == (200, "S")
+
+
+def test_a_falling_curve_is_fixed_by_its_own_symbol(client):
+    visitor = Visitor(client, "dose-response").send(x="1,3,10,30,100,300", y="99,92,70,33,9,2")
+    assert visitor.text("[for=fix_ec50]") == "Fix IC50 at"
+
+
+def test_a_prediction_moves_only_with_its_predictors(client):
+    visitor = Visitor(client, "linear").send(**LISTS, predict_x="3").press("Power law")
+    assert visitor.fields()["predict_x"] == "3"
+    visitor = Visitor(client, "multiple?example=1&predict_x=60,20,85").press("Regression plane")
+    assert (visitor.status, visitor.fields()["predict_x"]) == (200, "")

@@ -1,7 +1,8 @@
 """The controls that the data call for: "Group by" once a table has labels, and so on."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -35,8 +36,6 @@ class Situation:
     """Each one's symbol."""
     table: Table | None = None
     dataset: Dataset | None = None
-    variables: Sequence[str] = ()
-    """The names in a formula of which the user must say which is x."""
     faulty: Collection[str] = ()
 
     def is_set(self, spec: FieldSpec) -> bool:
@@ -56,9 +55,9 @@ def controls_for(situation: Situation) -> dict[str, FieldSpec]:
     for name in ("reference", "group_column", "share"):  # These offer what the data hold.
         specs.pop(name, None)
     specs |= {name: standing[name] for name in _plain_calls(situation) if name in standing}
-    for shape in (_variable, _group_by, _sharing, _references, _several_predictors, _models):
+    for shape in (_group_by, _sharing, _references, _several_predictors, _models):
         specs |= dict(shape(situation, standing))
-    return specs | _fixed(situation, standing)
+    return specs | _fixed(situation)
 
 
 def _plain_calls(situation: Situation) -> Iterator[str]:
@@ -84,11 +83,6 @@ def _plain_calls(situation: Situation) -> Iterator[str]:
 
 
 Shaped = Iterator[tuple[str, FieldSpec]]
-
-
-def _variable(situation: Situation, standing: dict[str, FieldSpec]) -> Shaped:
-    if situation.variables and "variable" in standing:
-        yield "variable", looking(standing["variable"], menu=situation.variables)
 
 
 def _group_by(situation: Situation, standing: dict[str, FieldSpec]) -> Shaped:
@@ -161,16 +155,18 @@ def _models(situation: Situation, standing: dict[str, FieldSpec]) -> Shaped:
             yield "models", replace(spec, choices=others | dict(spec.choices))
 
 
-def _fixed(situation: Situation, standing: dict[str, FieldSpec]) -> dict[str, FieldSpec]:
+def _fixed(situation: Situation) -> dict[str, FieldSpec]:
+    """Some parameters come from the formula or the terms, and some change their symbol: IC50."""
     model, fields = situation.calculator, situation.fields
-    if not (isinstance(model, Model) and model.has_open_terms and "fixed" in model.takes):
+    if not (isinstance(model, Model) and "fixed" in model.takes):
         return {}
-    typed = [name for name in fields if name.startswith(FIXED) and is_filled(fields, name)]
-    names = [*[*situation.parameters][:_MOST_FIXED], *(name.removeprefix(FIXED) for name in typed)]
-    specs = {
-        FIXED + name: fixed_spec(name, situation.parameters.get(name) or model.symbol(name))
-        for name in names
-    }
+    symbols = dict(islice(situation.parameters.items(), _MOST_FIXED))
+    if model.has_open_terms:
+        typed = [name[len(FIXED) :] for name in fields if name.startswith(FIXED)]
+        symbols = {n: model.symbol(n) for n in typed if is_filled(fields, FIXED + n)} | symbols
+    declared = {each.name: each.symbol for each in model.parameters}
     return {
-        key: standing[key] if standing.get(key) == spec else spec for key, spec in specs.items()
+        FIXED + name: fixed_spec(name, symbol)
+        for name, symbol in symbols.items()
+        if symbol != declared.get(name) and (model.has_open_terms or name in declared)
     }

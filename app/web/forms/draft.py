@@ -108,7 +108,9 @@ def _press_button(
             fields["exclude"] = toggled(fields.get("exclude", ""), reading, y_columns, limits.rows)
         except InputError:  # Reading the data will say what is wrong with the list.
             fields["exclude"] = f"{fields.get('exclude', '')}, {reading}".lstrip(", ")
-    return move(calculator, fields, submission.overrides, limits) if action == "move" else []
+    return (
+        move(calculator, fields, submission.overrides, memory, limits) if action == "move" else []
+    )
 
 
 def request_fields(calculator: Calculator, draft: Draft) -> tuple[Fields, list[Note]]:

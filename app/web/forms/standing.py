@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from ...analysis.fields import FIELDS, FieldSpec, fields_of
+from ...messages import listing
 from ...models.catalogue import CALCULATORS
 from ...models.comparable import COMPARABLE
 from ...models.declaration import Model, Predictors
@@ -79,6 +80,11 @@ def standing_specs(name: str) -> dict[str, FieldSpec]:
     has_others = isinstance(calculator, Model) and bool(calculator.about_methods)
     offered = {name: label for name, label in _DRAWN.items() if has_others or name != "methods"}
     specs["draw"] = ticks(drawn, offered, when_none="nothing")
+    if "derive" in specs and "derive" not in calculator.hints:
+        names = [parameter.name for parameter in calculator.parameters]
+        known = f" In terms of {listing(names, 8)}." if len(names) > 1 else ""
+        hint = f"One a line, such as inverse = 1/{(names or ['a'])[-1]}.{known}"
+        specs["derive"] = replace(specs["derive"], hint=hint)
     if "models" in specs:
         specs["models"] = _models_spec(specs["models"])
     if "weights" in specs and calculator.predictors in (Predictors.TWO, Predictors.ANY):

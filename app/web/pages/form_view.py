@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
+import msgspec
+
 from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
 from ...formula.tokens import FormulaError
+from ...formula.variables import WhichVariableError
 from ...models.declaration import Calculator
 from ...plotting.choices import DEFAULT_DRAWN
 from ..forms.belonging import COLUMN_FIELDS
@@ -45,6 +48,8 @@ class FormView:
     grid: GridView | None
     formula_fault: tuple[str, str, str] | None
     """The formula before, at and after the character at fault."""
+    variables: Sequence[str]
+    """The names in the formula of which the user must say which is x."""
     understood: Sequence[tuple[str, str]]
     memory: str
     most_megabytes: int
@@ -63,7 +68,10 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
         start = fields.get("first_column", "")
         grid = grid_view(calculator, table, outcome.choices, situation.dataset, start, limits)
     roles = grid.roles if grid else {}
-    memory = remembered(draft, outcome, roles, _checksum(calculator, specs), limits)
+    memory = remembered(draft, outcome, roles, limits)
+    memory = msgspec.structs.replace(
+        memory, controls=_checksum(calculator, specs), predictors=situation.predictors
+    )
     parts = part_specs(memory, outcome)
     problems = _problems(outcome, specs | parts, lists[0])
     errors: dict[str, str] = {}
@@ -82,6 +90,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
         source=source_view(job, draft, memory, parts, errors),
         grid=grid,
         formula_fault=_formula_fault(draft, outcome),
+        variables=outcome.error.choices if isinstance(outcome.error, WhichVariableError) else (),
         understood=names_understood(outcome),
         memory=memory.as_text(),
         most_megabytes=job.settings.max_request_mb,
@@ -91,9 +100,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
 def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
     standing = standing_specs(calculator.name)
     looks = [
-        key
-        if spec is standing.get(key)
-        else (key, spec.label, spec.hint, spec.choices, spec.extra.get("menu"))
+        key if spec is standing.get(key) else (key, spec.label, spec.hint, spec.choices)
         for key, spec in specs.items()
     ]
     return crc32(ascii((calculator.name, looks)).encode())

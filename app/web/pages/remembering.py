@@ -25,9 +25,7 @@ def update_fields(draft: Draft, outcome: Outcome) -> None:
         fields.poplist("exclude")
 
 
-def remembered(
-    draft: Draft, outcome: Outcome, roles: Roles, controls: int, limits: Limits
-) -> Memory:
+def remembered(draft: Draft, outcome: Outcome, roles: Roles, limits: Limits) -> Memory:
     fields = draft.fields
     memory = _with_table(draft, outcome, roles, limits) if draft.uses_table else draft.memory
     exclude, rows = fields.get("exclude", ""), memory.rows
@@ -38,7 +36,6 @@ def remembered(
     positions = outcome.result.data.dataset.response.positions if outcome.result else ()
     return msgspec.structs.replace(
         memory,
-        controls=controls,
         has_groups=belonging.has_groups(fields),
         y_columns=len(positions) or 1,
         columns={n: fields.getlist(n) for n in belonging.GRID_FIELDS if is_filled(fields, n)},

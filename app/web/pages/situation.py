@@ -3,7 +3,6 @@
 from ...analysis.grouped import GroupedFit
 from ...analysis.single import SingleFit
 from ...formula.pasted import formula_shape
-from ...formula.variables import WhichVariableError
 from ...models.declaration import Calculator, Predictors
 from ..forms.called_for import Situation
 from ..forms.draft import Draft
@@ -41,7 +40,6 @@ def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situ
             else result.model.symbol(name)
             for name in result.fit.values
         }
-    variables = outcome.error.choices if isinstance(outcome.error, WhichVariableError) else ()
     return Situation(
         calculator=calculator,
         fields=fields,
@@ -50,7 +48,6 @@ def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situ
         parameters=parameters,
         table=table,
         dataset=dataset,
-        variables=variables,
         faulty=outcome.error.by_field() if outcome.error else (),
     )
 

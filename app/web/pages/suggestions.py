@@ -64,7 +64,7 @@ def suggest(pasted: Pasted) -> list[Suggestion]:
         fields = {**best[0].fields, "group_column": column}
         name = pasted.table.names.label(pasted.table.names.matches(column)[0])
         best.insert(0, Suggestion(best[0].calculator, f"One fit for each “{name}”.", fields))
-    others = [*_by_columns(pasted.table, line), *_by_values(line)]
+    others = [*_by_columns(pasted, line), *_by_values(line)]
     others = [each for each in others if all(each.calculator != b.calculator for b in best)]
     everything = Suggestion("compare", "Ranks the whole library.", {"models": "all"})
     return [*[*best, *others][: _MOST_SUGGESTED - 1], everything]
@@ -87,13 +87,17 @@ def _better_curves(pasted: Pasted, line: SingleFit) -> Iterator[Suggestion]:
                     yield Suggestion(entry.calculator, same or "Fits nearly as well.", entry.fields)
 
 
-def _by_columns(table: Table, line: SingleFit) -> Iterator[Suggestion]:
-    if any(note.code == "columns_unused" for note in line.dataset.notes):
-        count = len(table.numeric)
-        if count == 3:
-            yield Suggestion("plane", "Uses all three columns, the last as y.")
-        else:
-            yield Suggestion("multiple", f"Predicts one of the {count:,} columns from the rest.")
+def _by_columns(pasted: Pasted, line: SingleFit) -> Iterator[Suggestion]:
+    if not any(note.code == "columns_unused" for note in line.dataset.notes):
+        return
+    count = len(pasted.table.numeric)
+    if count == 3:
+        suggestion = Suggestion("plane", "Uses all three columns, the last as y.")
+    else:
+        suggestion = Suggestion("multiple", f"Predicts one of the {count:,} columns from the rest.")
+    with suppress(InputError):
+        if np.ptp(pasted.fit(suggestion.calculator).data.dataset.response.values):
+            yield suggestion
 
 
 def _by_values(line: SingleFit) -> Iterator[Suggestion]:
