@@ -39,6 +39,8 @@ class GridView:
     offered: Mapping[str, str]
     rows: Sequence[GridRow]
     extent: str
+    has_spare_series: bool
+    """Whether further columns of numbers could each be a group."""
     is_wide: bool
     wanted: str
     earlier: str
@@ -81,11 +83,18 @@ def grid_view(
         offered,
         [_row(row, dataset) for row in seen.rows],
         extent if found else f"No column is called “{wanted[:40]}”. {extent}",
+        _has_spare_series(choices, dataset),
         is_wide,
         wanted,
         f"#{max(1, first - _COLUMNS_SHOWN)}" if first > 1 else "",
         f"#{last + 1}" if last < width else "",
     )
+
+
+def _has_spare_series(choices: Choices, dataset: Dataset | None) -> bool:
+    if dataset is None or dataset.groups or len(dataset.predictors) > 1:
+        return False
+    return choices.allows_groups and any(note.code == "columns_unused" for note in dataset.notes)
 
 
 def _role(calculator: Calculator, column: PreviewColumn) -> str:

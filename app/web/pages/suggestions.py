@@ -64,8 +64,9 @@ def suggest(pasted: Pasted) -> list[Suggestion]:
         fields = {**best[0].fields, "group_column": column}
         name = pasted.table.names.label(pasted.table.names.matches(column)[0])
         best.insert(0, Suggestion(best[0].calculator, f"One fit for each “{name}”.", fields))
-    others = [*_by_columns(pasted, line), *_by_values(line)]
-    others = [each for each in others if all(each.calculator != b.calculator for b in best)]
+    named = {each.calculator for each in best}
+    others = [*_by_columns(pasted, line, best[0])]
+    others += [each for each in _by_values(line) if each.calculator not in named]
     everything = Suggestion("compare", "Ranks the whole library.", {"models": "all"})
     return [*[*best, *others][: _MOST_SUGGESTED - 1], everything]
 
@@ -87,9 +88,12 @@ def _better_curves(pasted: Pasted, line: SingleFit) -> Iterator[Suggestion]:
                     yield Suggestion(entry.calculator, same or "Fits nearly as well.", entry.fields)
 
 
-def _by_columns(pasted: Pasted, line: SingleFit) -> Iterator[Suggestion]:
+def _by_columns(pasted: Pasted, line: SingleFit, best: Suggestion) -> Iterator[Suggestion]:
     if not any(note.code == "columns_unused" for note in line.dataset.notes):
         return
+    if not line.dataset.group_candidates:
+        fields = {**best.fields, "y_as": "groups"}
+        yield Suggestion(best.calculator, "Each further column as a group.", fields)
     count = len(pasted.table.numeric)
     if count == 3:
         suggestion = Suggestion("plane", "Uses all three columns, the last as y.")
