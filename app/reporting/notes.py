@@ -21,9 +21,12 @@ def note_paragraphs(notes: Sequence[Note], data: Data) -> list[Paragraph]:
     return [*warnings, _reading(data), *_exclusions(data), *others]
 
 
+def remedies_of(note: Note) -> list[Action]:
+    return [Action(each.label, "set", fields=each.fields) for each in note.remedies]
+
+
 def _paragraph(note: Note, tone: Literal["warning", "hint"]) -> Paragraph:
-    remedies = [Action(each.label, "set", fields=each.fields) for each in note.remedies]
-    return Paragraph(note.message, tone, remedies)
+    return Paragraph(note.message, tone, remedies_of(note))
 
 
 def _reading(data: Data) -> Paragraph:

@@ -83,3 +83,8 @@ def tested(test: FTest, threshold: float) -> str:
 
 def joined(sentences: Iterable[str]) -> str:
     return " ".join(filter(None, sentences))
+
+
+def is_determined(estimate: Estimate) -> bool:
+    """An estimate with no interval at all, as from an exact fit, counts as determined."""
+    return isfinite(estimate.value) and inf not in (-estimate.low, estimate.high)

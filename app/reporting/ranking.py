@@ -18,9 +18,10 @@ from .content import (
 )
 from .estimates import Columns, error_of, value_of
 from .notes import note_paragraphs
-from .phrases import plus_minus
+from .phrases import joined, plus_minus
 from .rounding import near_one, shown, to_uncertainty
 from .single.copies import copy_sections
+from .single.method_line import about_errors, about_exclusions
 from .single.named import NamedFit
 from .single.rows import data_section
 
@@ -45,13 +46,16 @@ def describe_ranking(result: Ranking) -> Description:
         ResultSection("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
     )
     weighted = "weighted " if best.fit.sample.weighting else ""
+    method = (
+        f"Each model was fitted by {weighted}least squares to {best.response} itself, and ranked "
+        "by Akaike’s corrected criterion, AICc."
+    )
     # The summary says it.
     notes = [note for note in result.notes if note.code != "too_close"]
     return Description(
         heading=best.equation.in_names(best.variables),
         summary=ranking_summary(result),
-        method=f"Each model was fitted by {weighted}least squares to {best.response} itself, and "
-        "ranked by Akaike’s corrected criterion, AICc. ± is one standard error.",
+        method=joined([method, about_exclusions(result.data.dataset), about_errors(best.fit)]),
         headline=(),
         notes=note_paragraphs(notes, result.data),
         sections=[*sections, *copy_sections(best), data_section(result.data)],
@@ -76,8 +80,13 @@ def _named(result: Ranking, entry: Ranked) -> NamedFit:
 
 
 def _parameters(entry: Ranked) -> list[str]:
+    """A ranked fit has no profile intervals, so a parameter that ran away is known by its error."""
+    has_runaway = any(note.code == "undetermined" for note in entry.fit.notes)
     return [
-        f"{entry.model.symbol(each.name)} = {plus_minus(each)}" for each in entry.fit.parameters
+        f"{entry.model.symbol(each.name)} undetermined"
+        if has_runaway and not (each.fixed or each.standard_error < 10 * abs(each.value))
+        else f"{entry.model.symbol(each.name)} = {plus_minus(each)}"
+        for each in entry.fit.parameters
     ]
 
 

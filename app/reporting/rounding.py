@@ -51,6 +51,8 @@ def statistic(value: float, digits: int = 4) -> Rounded:
 
 
 def probability(value: float) -> Rounded:
+    if value >= 1e-4:
+        return Rounded(value, f"{value:#.2g}")
     return Rounded(value, "< 1e-300" if value < 1e-300 else figure(value, 2))
 
 

@@ -43,7 +43,7 @@ def exported_columns(result: Result) -> list[pl.Series]:
     ]
     if groups := dataset.groups:
         heading = (groups.heading or "group") + GROUP_MARK
-        columns.append(_labelled(heading, groups.names, groups.codes))
+        columns.append(labelled(heading, groups.names, groups.codes))
     return [
         *columns,
         pl.Series("fitted", fitted, nan_to_null=True),
@@ -90,14 +90,14 @@ def _fitted_and_residuals(result: Result) -> tuple[Floats, Floats]:
     return fitted, residuals
 
 
-def _labelled(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
+def labelled(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
     return pl.Series(heading, names, pl.Enum(names)).gather(codes)
 
 
 def _exported(column: Column) -> pl.Series:
     heading = column.heading or column.field
     if column.levels:
-        return _labelled(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
+        return labelled(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
     if column.date_origin is None:
         return pl.Series(heading, column.values)
     moments = pl.Series(heading, column.moments(column.values))

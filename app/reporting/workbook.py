@@ -15,7 +15,7 @@ from .content import Cell, Description, Element, Figures, Paragraph, Prose, Resu
 from .description import describe
 from .plain import as_table, sentence_of, without_buttons
 from .rounding import Rounded
-from .row_table import exported_columns
+from .row_table import exported_columns, labelled
 
 MOST_CELLS = 300_000
 """In the sheet of rows, which takes a few seconds at this size."""
@@ -49,8 +49,16 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
                 sheets[section.sheet].add(elements)
         for number, figure in enumerate(figures[1:], 2):
             _Worksheet(book, f"Figure {number}").add_figure(figure)
-        _Worksheet(book, "Rows").add_columns(exported_columns(result))
+        _Worksheet(book, "Rows").add_columns(_row_columns(result))
     return content.getvalue()
+
+
+def _row_columns(result: Result) -> list[pl.Series]:
+    """Those of the CSV, and which replicate each reading is."""
+    columns = exported_columns(result)
+    if replicates := result.data.dataset.replicates:
+        columns.insert(1, labelled("replicate", replicates.names, replicates.codes))
+    return columns
 
 
 def _opening(title: str, description: Description) -> Iterable[Element]:
@@ -95,7 +103,7 @@ class _Worksheet:
         self._headings([column.name for column in columns], ["right"] * len(columns))
         self._sheet.freeze_panes(self._row, 0)
         for place, column in enumerate(columns):
-            write, style = self._sheet.write_number, None
+            write, style = self._sheet.write_number, self._style(align="right", indent=1)
             if pattern := _TEMPORAL.get(column.dtype.base_type()):
                 write, style = self._sheet.write_datetime, self._style(num_format=pattern)
             elif column.dtype == pl.Enum:

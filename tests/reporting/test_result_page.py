@@ -123,7 +123,7 @@ def test_a_likely_group_is_offered_and_a_parameter_can_be_shared(client):
     fields |= pressed(page, "Same in all groups")
     page = page_of(client, "michaelis-menten", **fields)
     headings, first, second = table_in(page, "Parameters by group")
-    assert (headings[2], first[2]) == ("Vmax, shared", second[2])
+    assert (headings[1], first[1]) == ("Vmax, shared", second[1])
     assert pressed(page, "Let it differ") == {"share": ""}
 
 
@@ -141,7 +141,7 @@ def test_many_groups_get_a_sortable_table_with_their_warnings(client):
     y[74] += 9
     page = page_of(client, "linear", x=[*x], y=[*y], group=[f"g{i // 10}" for i in range(300)])
     rows = table_in(page, "Parameters by group")[1:]
-    assert [row[:2] for row in rows if row[1]] == [["g7", "Outlier"]]
+    assert [(row[0], row[3]) for row in rows if row[3]] == [("g7", "Outlier")]
     assert "sortable" in page
     assert page.count("data-sort=") >= 30 * 6
 
@@ -150,6 +150,7 @@ def test_excluded_replicates_are_named_and_can_be_restored(client):
     table = "x,Rep 1,Rep 2\n1,2,2.2\n2,4,4.1\n3,6,9\n4,8,8.2\n5,10,9.9"
     page = page_of(client, "linear", table=table, exclude="1, 3:2", show="data")
     assert "Excluded: rows 1 and 3 of Rep 2." in text_of(page)
+    assert "3 readings were excluded." in text_of(page)
     assert re.findall(r'value="([\d:]+)"[^>]*>Restore<', page) == ["1", "1", "3:2"]
 
 
@@ -165,7 +166,7 @@ def test_users_text_stays_text(client):
 def test_the_printed_summary_has_the_same_tables_without_the_buttons():
     text = repr(leastwise.fit("michaelis-menten", **TWO_ENZYMES))
     assert text.startswith("y = Vmax·x/(Km + x)\n\nVmax differs between wild type and mutant")
-    assert re.search(r"\nmutant +6 +(59|60)\.\d+ ", text)
+    assert re.search(r"\nmutant +(59|60)\.\d+ ", text)
     assert "Same in all groups" not in text
 
 

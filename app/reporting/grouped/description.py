@@ -4,17 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...analysis.grouped import Group, GroupedFit
 from ...analysis.single import SingleFit
-from ...fitting.fit import Estimate, LineFit
-from ...fitting.nested import FTest
+from ...fitting.fit import Estimate
 from ..content import (
     FURTHER_PLOTS,
     PLUS_MINUS,
-    Action,
     Cell,
     Description,
     Element,
-    Figure,
-    Figures,
     Paragraph,
     Place,
     Prose,
@@ -22,13 +18,15 @@ from ..content import (
     ResultTable,
 )
 from ..equations import prose_equation
-from ..estimates import Columns, columns_of_tests, error_of, estimate_columns, p_column, value_of
+from ..estimates import Columns, error_of, estimate_columns, p_column, value_of
 from ..notes import note_paragraphs
-from ..rounding import near_one, shown, whole
+from ..phrases import is_determined
+from ..rounding import near_one, whole
 from ..single.answers import answer_sections
 from ..single.formula_names import understanding
 from ..single.named import NamedFit
 from ..single.rows import data_section
+from .comparisons import group_tests
 from .sentences import first_fit, group_method, group_summary
 from .troubles import in_a_word, opening, trouble_paragraphs, trouble_sections
 
@@ -44,7 +42,7 @@ def describe_groups(result: GroupedFit) -> Description:
         *trouble_sections(result),
         FURTHER_PLOTS,
         *answer_sections(named, {group.name: group.result for group in fitted}),
-        ResultSection("tests", lambda: _tests(result, named), sheet="Tests"),
+        ResultSection("tests", lambda: group_tests(result, named), sheet="Tests"),
     ]
     if any(group.differences for group in fitted):
         title = "Differences and ratios"
@@ -78,29 +76,40 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     def column(cell: Callable[[Group], Cell]) -> list[Cell]:
         return [cell(group) if isinstance(group, Group) else "" for group in result.groups]
 
-    labels = result.data.dataset.groups
-    columns: Columns = [
-        ((labels and labels.heading) or "Group", [*map(opening, result.groups)]),
-        (Prose("Warnings"), [*map(in_a_word, result.groups)]),
-        ("n", column(lambda group: whole(group.result.fit.sample.size))),
-    ]
-    listed = {group.name: _estimates(group.result) for group in result.fitted}
-    for name, heading in _headings(named).items():
-        estimates = [listed[g.name][name] if g.name in listed else None for g in result.groups]
+    def pair(name: str, heading: str) -> Columns:
         if name in result.shared:
             heading += ", shared"
         elif name in result.data.options.fixed:
             heading += ", fixed"
-        columns.append((heading, [value_of(each) if each else "" for each in estimates]))
-        columns.append(
-            (PLUS_MINUS, [error_of(each) if each and not each.fixed else "" for each in estimates])
-        )
-    columns.append(("R²", column(lambda g: near_one(g.result.fit.statistics.r_squared, 3))))
+        cells = [
+            _with_error(listed[g.name][name]) if g.name in listed else ("", "")
+            for g in result.groups
+        ]
+        values, errors = zip(*cells, strict=True)
+        return [(heading, values), (PLUS_MINUS, errors)]
+
+    labels, headings = result.data.dataset.groups, _headings(named)
+    listed = {group.name: _estimates(group.result) for group in result.fitted}
+    columns: Columns = [((labels and labels.heading) or "Group", [*map(opening, result.groups)])]
+    for name in named.quoted_first(headings):
+        columns += pair(name, headings[name])
+    # After the first figure and its error, where they are seen without scrolling.
+    columns.insert(3, (Prose("Warnings"), [*map(in_a_word, result.groups)]))
+    columns += [
+        ("n", column(lambda group: whole(group.result.fit.sample.size))),
+        ("R²", column(lambda group: near_one(group.result.fit.statistics.r_squared, 3))),
+    ]
     is_long = len(result.groups) > _FEW
     yield ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
     if named.meanings:
         yield Paragraph(named.meanings, "hint")
     yield Paragraph("Choose a group’s name for its full result.", "guide")
+
+
+def _with_error(estimate: Estimate) -> tuple[Cell, Cell]:
+    if not is_determined(estimate):
+        return "undetermined", ""
+    return value_of(estimate), "" if estimate.fixed else error_of(estimate)
 
 
 def _estimates(result: SingleFit) -> dict[str, Estimate]:
@@ -114,49 +123,6 @@ def _headings(named: NamedFit) -> dict[str, str]:
         if not each.is_declared or each.name in named.result.model.quoted:
             headings[each.name] = each.symbol
     return headings
-
-
-def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
-    if name in result.shared:
-        others = ",".join(each for each in result.shared if each != name)
-        return Action("Let it differ", "set", "", {"share": others}, f"Let {symbol} differ")
-    shared = {"share": ",".join([*result.shared, name])}
-    return Action("Same in all groups", "set", "", shared, f"{symbol}: same in all groups")
-
-
-def _tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
-    tests, is_line = result.tests, isinstance(named.fit, LineFit)
-    rows = [
-        (named.symbol(name), test, _sharing(result, name, named.symbol(name)))
-        for name, test in tests.parameters.items()
-    ]
-    listed: list[tuple[str, FTest, Cell]] = [*(rows[::-1] if is_line else rows)]
-    if tests.heights:
-        listed.insert(1, ("Height, given one slope", tests.heights, ""))
-    if tests.whole and len(tests.parameters) != 1:
-        listed.append((f"The whole {'line' if is_line else 'curve'}", tests.whole, ""))
-    if listed:
-        names, each, actions = zip(*listed, strict=True)
-        columns: Columns = [("In", names), *columns_of_tests(each), ("Change", actions)]
-        yield ResultTable.of_columns("Do the groups differ?", columns)
-        yield Paragraph(
-            "Each test asks whether the data allow that to be the same in all groups. "
-            "A large p does not show that they are the same.",
-            "hint",
-        )
-    for name in result.shared:
-        symbol = named.symbol(name)
-        yield Paragraph(
-            f"{symbol} is the same in all groups.", "hint", [_sharing(result, name, symbol)]
-        )
-    pooled = result.pooled
-    figures = [
-        Figure("n", whole(pooled.size)),
-        Figure("Degrees of freedom", whole(pooled.degrees_of_freedom)),
-        Figure("SSE", shown(pooled.sse), "sum of squared residuals"),
-        Figure("Standard error", shown(pooled.standard_error), "of the estimate"),
-    ]
-    yield Figures("All groups together", figures)
 
 
 def _listed(named: NamedFit, rows: Sequence[tuple[str, str, Estimate]], heading: str) -> Columns:

@@ -9,7 +9,7 @@ from ...fitting.nested import FTest
 from ...messages import counted, listing
 from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
 from ..rounding import to_uncertainty
-from ..single.method_line import about_errors, fitted, method_of
+from ..single.method_line import about_errors, about_exclusions, fitted, method_of
 from ..single.named import NamedFit
 
 _MOST_NAMED = 3
@@ -43,7 +43,12 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
         tests = f"Tests are {kind} {'χ²' if whole.df2 is None else 'F'} tests."
     errors = about_errors(named.fit)
     return joined(
-        [f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.", tests, errors]
+        [
+            f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.",
+            about_exclusions(result.data.dataset),
+            tests,
+            errors,
+        ]
     )
 
 
@@ -79,7 +84,8 @@ def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
 
 def _curve_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
     level, among, whole = named.significance, _among(result), result.tests.whole
-    tests = {name: test for name, test in result.tests.parameters.items() if _is_done(test)}
+    every = result.tests.parameters
+    tests = {name: every[name] for name in named.quoted_first(every) if _is_done(every[name])}
     differing = [name for name, test in tests.items() if test.p < level]
     alike = [name for name in tests if name not in differing]
     for name in differing:
@@ -88,7 +94,7 @@ def _curve_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
     doubts = [f"{named.symbol(name)} does ({p_is(tests[name].p, level)})" for name in alike]
     if differing and alike:
         yield f"There is no evidence that {', or that '.join(doubts)}."
-    if len(differing) == 1 == len(tests):
+    if differing:
         yield _gap(result, named, differing[0])
     if not differing and whole and _is_done(whole):
         if whole.p < level:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...analysis.grouped import FailedGroup, Group, GroupedFit
 from ...messages import Note, counted, listing
 from ..content import Action, Cell, Paragraph, Prose, ResultSection, ResultTable
+from ..notes import remedies_of
 
 _MOST_TOLD_AT_ONCE = 2
 _IN_A_WORD = {
@@ -35,7 +36,10 @@ def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
         yield Paragraph(f"{counted(len(troubled), 'group')} have warnings: {names}.", "warning")
         return
     for group in troubled:
-        actions = [_opening(group.name, f"Open {group.name}")] if isinstance(group, Group) else []
+        actions = []
+        if isinstance(group, Group):
+            actions = [action for note in _warnings(group) for action in remedies_of(note)]
+            actions.append(_opening(group.name, f"Open {group.name}"))
         yield Paragraph(f"{group.name}: {_in_full(group)}", "warning", actions)
 
 

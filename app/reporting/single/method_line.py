@@ -2,7 +2,8 @@
 
 from ...fitting.fit import Fit
 from ...formula.names import closest
-from ...messages import listing
+from ...messages import counted, listing
+from ...reading import Dataset
 from ..equations import prose_equation
 from ..names import WEIGHTS
 from ..phrases import joined
@@ -42,7 +43,7 @@ def method_line(named: NamedFit) -> str:
     if shared := [closest(name, fit.values) or name for name in named.result.data.request.share]:
         held.append(f"one {listing([*map(named.symbol, shared)])} for all groups")
     how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(held) if held else ''}."
-    return joined([how, about_errors(named.trusted)])
+    return joined([how, about_exclusions(named.result.dataset), about_errors(named.trusted)])
 
 
 def fitted(named: NamedFit) -> str:
@@ -62,6 +63,13 @@ def method_of(named: NamedFit) -> str:
     if weighting := fit.sample.weighting:
         return f"{method}, weighted by {WEIGHTS.get(weighting.rule, 'the uncertainties')}"
     return method
+
+
+def about_exclusions(dataset: Dataset) -> str:
+    if not (count := len(dataset.excluded_rows)):
+        return ""
+    what = counted(count, "reading" if dataset.replicates else "row")
+    return f"{what} {'was' if count == 1 else 'were'} excluded."
 
 
 def about_errors(fit: Fit) -> str:

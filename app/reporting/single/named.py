@@ -1,5 +1,6 @@
 """A fit with the user's names for its parts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -113,6 +114,10 @@ class NamedFit:
             return ""
         unit = parameter_unit(self.result.model, name, self.columns[0], self.columns[-1])
         return f" {unit}" if unit else ""
+
+    def quoted_first(self, names: Iterable[str]) -> list[str]:
+        quoted = self.result.model.quoted
+        return sorted(names, key=lambda name: quoted.index(name) if name in quoted else len(quoted))
 
     def has_note(self, code: str) -> bool:
         return any(note.code == code for note in self.result.notes)

@@ -1,7 +1,7 @@
 """What one fit found, in a sentence or two that claim no more than the data show."""
 
 from collections.abc import Sequence
-from math import isfinite, isnan
+from math import isnan
 
 from ...design.stationary import StationaryPoint
 from ...design.term_tests import term_tests
@@ -12,7 +12,7 @@ from ...solvers.lines.findings import Agreement
 from ..content import words_of
 from ..dates import as_date
 from ..names import original_name
-from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled
+from ..phrases import bracketed, interval, is_determined, joined, p_is, plus_minus, scaled
 from ..rounding import near_one
 from .findings import stationary_cells
 from .line_sentences import (
@@ -82,6 +82,8 @@ def _share_explained(named: NamedFit) -> str:
     if isnan(r_squared):
         return f"{named.response} does not vary ({named.size})."
     share = f"{100 * float(near_one(r_squared, 2).text):.15g}%" if r_squared > 1e-4 else "none"
+    if 0.9999 < r_squared < 1:
+        share = "over 99.99%"
     return f"The model accounts for {share} of the variance in {named.response} ({named.size})."
 
 
@@ -114,7 +116,10 @@ def _terms(named: NamedFit) -> str:
     are_plain = all(isinstance(term.coefficients[0].expression, Variable) for term in terms)
     slopes = fit.parameters[1:]
     if are_plain and len(terms) <= _MOST_WITH_INTERVALS and all(s.low < s.high for s in slopes):
-        effects = [_effect(named, slope, index) for index, slope in enumerate(slopes)]
+        is_clear = [not slope.low <= 0 <= slope.high for slope in slopes]
+        effects = [_effect(named, slope, i) for i, slope in enumerate(slopes) if is_clear[i]]
+        if unclear := [named.variables[i] for i, clear in enumerate(is_clear) if not clear]:
+            effects.append(f"shows no clear change with {' or '.join(unclear)}")
         held = "With the others held fixed, it" if terms[1:] else "It"
         return f"{held} {listing(effects)}{bracketed(named.allowance)}."
     tests = term_tests(terms, fit) if result.sound else result.term_tests
@@ -129,8 +134,6 @@ def _terms(named: NamedFit) -> str:
 
 def _effect(named: NamedFit, slope: Estimate, index: int) -> str:
     column = named.columns[index]
-    if slope.low <= 0 <= slope.high:
-        return f"shows no clear change with {named.names[column.field]}"
     verb, sign = ("rises", 1) if slope.value > 0 else ("falls", -1)
     return f"{verb} by {rate(named, per_natural_step(scaled(slope, sign), column), column)}"
 
@@ -139,11 +142,11 @@ def _parameters(named: NamedFit) -> str:
     free = {each.name: each for each in named.trusted.parameters if not each.fixed}
     available = free | _derived(named)
     leading = [name for name in named.result.model.quoted if name in available] or [*free]
-    known = [(named.symbol(n), available[n]) for n in leading if _is_determined(available[n])]
+    known = [(named.symbol(n), available[n]) for n in leading if is_determined(available[n])]
     unknown = [
         named.symbol(n)
         for n in {**free, **dict.fromkeys(leading)}
-        if not _is_determined(available[n])
+        if not is_determined(available[n])
     ]
     doubt = f"The data do not determine {listing(unknown)}" if unknown else ""
     if not known:
@@ -161,9 +164,3 @@ def _listed(named: NamedFit, estimates: Sequence[tuple[str, Estimate]]) -> str:
     *others, last = estimates
     parts = [_quoted(named, *each) for each in others]
     return f"{listing([*parts, _quoted(named, *last, named.allowance, named.size)])}."
-
-
-def _is_determined(estimate: Estimate) -> bool:
-    """An estimate with no interval at all, as from an exact fit, counts as determined."""
-    ends = (estimate.low, estimate.high)
-    return isfinite(estimate.value) and all(isfinite(end) or isnan(end) for end in ends)

@@ -1,0 +1,62 @@
+"""The table of tests between groups, from which a parameter can be shared."""
+
+from collections.abc import Iterator
+
+from ...analysis.grouped import GroupedFit
+from ...fitting.fit import LineFit
+from ...fitting.nested import FTest
+from ..content import (
+    Action,
+    Cell,
+    Element,
+    Figure,
+    Figures,
+    Paragraph,
+    ResultTable,
+)
+from ..estimates import Columns, columns_of_tests
+from ..rounding import shown, whole
+from ..single.named import NamedFit
+
+
+def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
+    if name in result.shared:
+        others = ",".join(each for each in result.shared if each != name)
+        return Action("Let it differ", "set", "", {"share": others}, f"Let {symbol} differ")
+    shared = {"share": ",".join([*result.shared, name])}
+    return Action("Same in all groups", "set", "", shared, f"{symbol}: same in all groups")
+
+
+def group_tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
+    tests, is_line = result.tests, isinstance(named.fit, LineFit)
+    rows = [
+        (named.symbol(name), test, _sharing(result, name, named.symbol(name)))
+        for name, test in tests.parameters.items()
+    ]
+    listed: list[tuple[str, FTest, Cell]] = [*(rows[::-1] if is_line else rows)]
+    if tests.heights:
+        listed.insert(1, ("Height, given one slope", tests.heights, ""))
+    if tests.whole and len(tests.parameters) != 1:
+        listed.append((f"The whole {'line' if is_line else 'curve'}", tests.whole, ""))
+    if listed:
+        names, each, actions = zip(*listed, strict=True)
+        columns: Columns = [("In", names), *columns_of_tests(each), ("Change", actions)]
+        yield ResultTable.of_columns("Do the groups differ?", columns)
+        yield Paragraph(
+            "Each test asks whether the data allow that to be the same in all groups. "
+            "A large p does not show that they are the same.",
+            "hint",
+        )
+    for name in result.shared:
+        symbol = named.symbol(name)
+        yield Paragraph(
+            f"{symbol} is the same in all groups.", "hint", [_sharing(result, name, symbol)]
+        )
+    pooled = result.pooled
+    figures = [
+        Figure("n", whole(pooled.size)),
+        Figure("Degrees of freedom", whole(pooled.degrees_of_freedom)),
+        Figure("SSE", shown(pooled.sse), "sum of squared residuals"),
+        Figure("Standard error", shown(pooled.standard_error), "of the estimate"),
+    ]
+    yield Figures("All groups together", figures)
