@@ -26,6 +26,7 @@ from .single.named import NamedFit
 from .single.rows import data_section
 
 _MOST_REASONS_UNFOLDED = 4
+_RUNAWAY = 1e4
 _ABOUT = (
     "AICc weighs the fit against the number of parameters. Lower is better, and a gap under 2 "
     "means little. The weight is each model’s share of the evidence among these."
@@ -81,10 +82,9 @@ def _named(result: Ranking, entry: Ranked) -> NamedFit:
 
 def _parameters(entry: Ranked) -> list[str]:
     """A ranked fit has no profile intervals, so a parameter that ran away is known by its error."""
-    has_runaway = any(note.code == "undetermined" for note in entry.fit.notes)
     return [
         f"{entry.model.symbol(each.name)} undetermined"
-        if has_runaway and not (each.fixed or each.standard_error < 10 * abs(each.value))
+        if each.standard_error > _RUNAWAY * abs(each.value) > 0
         else f"{entry.model.symbol(each.name)} = {plus_minus(each)}"
         for each in entry.fit.parameters
     ]
