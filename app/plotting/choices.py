@@ -1,5 +1,6 @@
 """What the request asks of a figure: what it holds, and its axes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ..analysis.data import Data
@@ -19,16 +20,19 @@ def drawn(request: Request) -> frozenset[str]:
     return frozenset(request.draw or DEFAULT_DRAWN)
 
 
-def axes_of(data: Data) -> list[Axis]:
+def axes_of(data: Data, *other_groups: Data) -> list[Axis]:
     """For each predictor as it was fitted, and then for y, which alone has its limits yet."""
-    dataset, labels, request = data.as_fitted, column_labels(data), data.request
+    labels, request = column_labels(data), data.request
     x_scale = request.x_scale
     # A calculator's own logarithmic axis is meant for its doses, and not for a transform of them.
     if request.x_transform and x_scale == data.calculator.defaults.get("x_scale"):
         x_scale = "linear"
-    axes = [_axis(x, labels[x.field], "x", x_scale) for x in dataset.predictors]
-    y_axis = _axis(dataset.response, labels[dataset.response.field], "y", request.y_scale)
-    return [*axes, _limited(y_axis, "y", request.y_min, request.y_max)]
+    datasets = [each.as_fitted for each in (data, *other_groups)]
+    *x_axes, y_axis = (
+        _axis(columns, labels, request.y_scale if columns[0].field == "y" else x_scale)
+        for columns in zip(*((*each.predictors, each.response) for each in datasets), strict=True)
+    )
+    return [*x_axes, _limited(y_axis, "y", request.y_min, request.y_max)]
 
 
 def with_x_limits(axis: Axis, column: Column, data: Data) -> Axis:
@@ -38,14 +42,18 @@ def with_x_limits(axis: Axis, column: Column, data: Data) -> Axis:
     return _limited(axis, "x", low, _limit(request.x_max, "x_max", column, data))
 
 
-def _axis(column: Column, label: str, letter: str, scale: str) -> Axis:
-    is_log = scale == "log" and not column.levels
-    if is_log and ((lowest := column.values.min()) < 0 or not column.values.any()):
-        message = f"A logarithmic axis cannot show {column.field} = {lowest:g}. Choose Linear."
-        raise InputError(f"{letter}_scale", message)
+def _axis(columns: Sequence[Column], labels: Mapping[str, str], scale: str) -> Axis:
+    """For one column, in each group."""
+    column = columns[0]
+    if is_log := scale == "log" and not column.levels:
+        lowest = min(each.values.min() for each in columns)
+        if lowest < 0 or not any(each.values.any() for each in columns):
+            field = "y_scale" if column.field == "y" else "x_scale"
+            value = f"{labels[column.field]} = {lowest:g}"
+            raise InputError(field, f"A logarithmic axis cannot show {value}. Choose Linear.")
     origin = column.date_origin
     calendar = Calendar(origin, column.time_step, column.is_time_of_day) if origin else None
-    return Axis(with_scripts(label), is_log, calendar, column.levels)
+    return Axis(with_scripts(labels[column.field]), is_log, calendar, column.levels)
 
 
 def _limit(text: str, field: str, column: Column, data: Data) -> float | None:

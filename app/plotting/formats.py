@@ -100,7 +100,7 @@ def _gif(picture: Picture, size: Size) -> bytes:
         assert isinstance(solid, LaidOutSurfaceChart)
         for _ in range(_FRAMES):
             frames.append(_raster(sheet, 72 * _PIXELS_IN_UNIT, for_page=True))
-            solid.azimuth += 360 / _FRAMES
+            solid.cube.azimuth += 360 / _FRAMES
     # One palette for all frames keeps the colours from flickering.
     palette = frames[0].quantize(96)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)

@@ -99,7 +99,7 @@ class Figure:
         lettering = root.find("{*}g[@font-family]")
         zoom = float(re.search(NUMBER, lettering.get("transform"))[0])
         self.labels = []
-        for group in lettering:
+        for group in lettering.iterfind(".//{*}text/.."):
             x, y = (zoom * float(each) for each in re.findall(NUMBER, group.get("transform"))[:2])
             (text,) = group
             words = "".join(text.itertext())

@@ -73,6 +73,19 @@ def test_a_plate_is_one_plot_with_its_parameters_beside():
     assert_allclose(np.polyval(panel.scale(1), heights), slopes, atol=0.05)
 
 
+@pytest.mark.parametrize("count", [2, 12, 60])
+def test_a_group_outside_a_transform_leaves_the_others_drawn(count):
+    x, names = np.append(X - 1, np.tile(X, count)), np.repeat(np.arange(count + 1), 6)
+    fields = {"group": [f"g{name}" for name in names], "x_transform": "ln(x)", "exclude": "9"}
+    result = result_of("linear", x=x, y=x + np.resize(NOISE, len(x)), **fields)
+    assert {"ln(x)", "Excluded"} <= set(figure_of(result).texts)
+
+
+def test_each_of_twelve_groups_is_named_beneath_its_parameters():
+    plot = plot_named(lines_in_groups(12)[0], "parameters")
+    assert {f"g{n}" for n in range(1, 13)} <= set(Figure(plot.drawing(is_narrow=True).svg).texts)
+
+
 def test_a_group_that_cannot_be_fitted_keeps_its_points():
     result = result_of("linear", x=[*X, 3], y=[*X + NOISE, 5], group=[*"aaaaaab"])
     figure = figure_of(result)
@@ -169,13 +182,13 @@ def test_coefficients_lie_in_their_intervals_each_on_its_own_scale():
 
 
 def test_forty_unknowns_lie_small_beneath_the_standards():
-    unknowns = "\n".join(f"s{n},{reading}" for n, reading in enumerate(np.linspace(1.5, 50, 40)))
+    unknowns = "\n".join(f"s{n},{reading}" for n, reading in enumerate(np.linspace(1.1, 40.1, 40)))
     figure = figure_of(result_of("linear", x=X, y=X + NOISE, unknowns=unknowns, draw="nothing"))
     assert [shape.colour for shape in figure.shapes if len(shape.pieces) in (6, 40)][-2:] == [
         PURPLE,
         INK,
     ]
-    assert figure.panels[0].limits[0, 1] < 7
+    assert 7 < figure.panels[0].lines(BLUE)[0][0].max() < figure.panels[0].limits[0, 1] < 8
 
 
 @pytest.mark.parametrize(

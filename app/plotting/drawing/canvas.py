@@ -5,7 +5,8 @@ rest of a request. Marks sent straight to the renderer take a tenth of that.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -24,8 +25,8 @@ Alignment = Literal["left", "center", "right"]
 
 INK, MUTED, FRAME, GRID, PAPER = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
 
-# One ligature makes a PDF embed its font twice, which doubles its time.
-_NO_LIGATURES = Text(fontfeatures=["-liga"])
+# Letters are measured one by one, and one ligature would make a PDF embed its font twice.
+_LETTER_BY_LETTER = Text(fontfeatures=["-kern", "-liga"])
 
 
 class Pen(NamedTuple):
@@ -70,6 +71,11 @@ class Canvas:
 
     def clip_to(self, box: Box | None) -> None:
         self._clip = None if box is None else Bbox(np.reshape(box, (2, 2)) * self._pixels)
+
+    @contextmanager
+    def closing_up(self, slack: float) -> Iterator[None]:
+        """What is drawn follows this length of text, and moves with its end if that shrinks."""
+        yield
 
     def strokes(self, x: ArrayLike, y: ArrayLike, pen: Pen, *, is_round: bool = False) -> None:
         """One line, or one for each row. NaN leaves a gap."""
@@ -122,7 +128,9 @@ class Canvas:
                 if renderer.flipy():
                     start_y = renderer.get_canvas_width_height()[1] - start_y
                 face = font(own_size * self._zoom)
-                renderer.draw_text(context, start_x, start_y, run, face, angle, mtext=_NO_LIGATURES)
+                renderer.draw_text(
+                    context, start_x, start_y, run, face, angle, mtext=_LETTER_BY_LETTER
+                )
                 along += width
 
     def _context(self, pen: Pen) -> GraphicsContextBase:

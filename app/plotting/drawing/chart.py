@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from .canvas import Box, Canvas
 from .legend import Legend
-from .lettering import LINE_SPACING
+from .lettering import LINE_SPACING, widest
 from .marks import Mark
-from .panels import EDGE, BottomSide, LeftSide, paint_panel, x_scale_of, y_scale_of
+from .panels import EDGE, BottomSide, LeftSide, names_width, paint_panel, x_scale_of, y_scale_of
 from .scales import Axis
 from .sizes import Size
 
@@ -25,7 +25,10 @@ class Panel:
 
     def height(self, size: Size) -> float:
         if rows := len(self.y_axis.levels):
-            return rows * max(18, LINE_SPACING * size.lettering) + 6
+            is_wrapped = widest([*self.y_axis.levels], size.lettering) > names_width(
+                self.y_axis, size
+            )
+            return rows * max(18, LINE_SPACING * size.lettering * (2.2 if is_wrapped else 1)) + 6
         return max(self.share * size.panel_height, 4.4 * size.label_lettering)
 
 

@@ -1,6 +1,7 @@
 """A key that flows above the plot, where it can hide no data."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from .canvas import Canvas
 from .lettering import LINE_SPACING, widest, wrapped
 from .marks import Mark, draw_placed
 
-_SWATCH, _SPACE, _GAP = 22.0, 5.0, 12.0
+_SWATCH, _INDENT, _GAP = 22.0, 27.0, 12.0
 _MOST_LINES = 5
 _SWATCHES = {
     "line": np.array([[0, _SWATCH], [0, 0]]),
@@ -27,24 +28,35 @@ def key_of(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
     return {label: [*kinds.values()] for label, kinds in entries.items()}
 
 
+class _Entry(NamedTuple):
+    marks: list[Mark]
+    lines: list[str]
+    row: int
+    left: float
+    text_before: float
+    """How much of the way from the left is other entries' text."""
+
+
 class Legend:
     def __init__(self, marks: Iterable[Mark], width: float, lettering: float) -> None:
         self._lettering, self._row = lettering, max(16, LINE_SPACING * lettering)
-        self._entries: list[tuple[list[Mark], list[str], float, int]] = []
-        left, row, rows = 0.0, 0, 0
+        self._entries: list[_Entry] = []
+        left, text_before, row, rows = 0.0, 0.0, 0, 0
         for label, members in key_of(marks).items():
-            lines = wrapped(label, lettering, width - _SWATCH - _SPACE, _MOST_LINES)
-            length = _SWATCH + _SPACE + widest(lines, lettering) if len(lines) < 2 else width
-            if left and left + length > width:
-                left, row = 0.0, rows
-            self._entries.append((members, lines, left, row))
-            left, rows = left + length + _GAP, max(rows, row + len(lines))
+            lines = wrapped(label, lettering, width - _INDENT, _MOST_LINES)
+            length = widest(lines, lettering) if len(lines) < 2 else width
+            if left and left + _INDENT + length > width:
+                left, text_before, row = 0.0, 0.0, rows
+            self._entries.append(_Entry(members, lines, row, left, text_before))
+            left, text_before = left + _INDENT + length + _GAP, text_before + length
+            rows = max(rows, row + len(lines))
         self.height = self._row * rows + 4 if rows else 0
 
     def paint(self, canvas: Canvas, left: float, top: float) -> None:
-        for members, lines, offset, row in self._entries:
-            start, middle = left + offset, top - self._row * (row + len(lines) / 2)
-            for mark in members:
-                if (swatch := _SWATCHES.get(mark.kind)) is not None:
-                    draw_placed(canvas, mark, start + swatch[0], middle + swatch[1])
-            canvas.text(start + _SWATCH + _SPACE, middle, lines, self._lettering, "left")
+        for entry in self._entries:
+            start, middle = left + entry.left, top - self._row * (entry.row + len(entry.lines) / 2)
+            with canvas.closing_up(entry.text_before):
+                for mark in entry.marks:
+                    if (swatch := _SWATCHES.get(mark.kind)) is not None:
+                        draw_placed(canvas, mark, start + swatch[0], middle + swatch[1])
+                canvas.text(start + _INDENT, middle, entry.lines, self._lettering, "left")

@@ -10,10 +10,12 @@ from .lettering import LINE_SPACING, text_width, widest, wrapped
 from .marks import Mark
 from .scales import Axis, Scale
 from .sizes import Size
-from .ticks import Ticks, label_of, ticks_of
+from .ticks import label_of, ticks_of
 
 EDGE = 8.0
 _SHARE_FOR_NAMES = 0.4
+_LONGEST_NAME = 8
+"""Along the bottom, in ems."""
 
 
 def x_scale_of(axis: Axis, marks: Sequence[Mark], padding: float = 0.04) -> Scale:
@@ -24,6 +26,12 @@ def y_scale_of(axis: Axis, marks: Sequence[Mark], padding: float = 0.05) -> Scal
     return Scale.spanning(axis, [mark.y for mark in marks if mark.sets_limits], padding)
 
 
+def names_width(axis: Axis, size: Size) -> float:
+    """Of the margin for an upright axis of names. Longer ones take two lines."""
+    longest = widest([*axis.levels, *axis.room_for], size.lettering)
+    return min(longest, _SHARE_FOR_NAMES * size.width)
+
+
 class LeftSide:
     """`room` is the height that its label may take, which several panels may share."""
 
@@ -32,17 +40,17 @@ class LeftSide:
         self.ticks = ticks_of(scale, 0, height, size.lettering)
         self._label = wrapped(label_of(scale), size.label_lettering, room)
         self._label_width = LINE_SPACING * size.label_lettering * len(self._label)
-        ticks_width = widest(self.ticks.labels, size.lettering)
+        labels = self.ticks.labels
         if scale.axis.levels:
-            longest = widest([*scale.axis.levels, *scale.axis.room_for], size.lettering)
-            ticks_width = min(longest, _SHARE_FOR_NAMES * size.width)
-            names = [wrapped(name, size.lettering, ticks_width, 1) for name in self.ticks.labels]
-            self.ticks = Ticks(self.ticks.shares, ["".join(lines) for lines in names])
+            ticks_width = names_width(scale.axis, size)
+            self._lines = [wrapped(name, size.lettering, ticks_width, 2) for name in labels]
+        else:
+            ticks_width, self._lines = widest(labels, size.lettering), [[each] for each in labels]
         self.width = EDGE / 2 + self._label_width + ticks_width + 10
 
     def paint_ticks(self, canvas: Canvas, box: Box) -> None:
-        for y, text in zip(self.ticks.places(box.bottom, box.top), self.ticks.labels, strict=True):
-            canvas.text(box.left - 5, y, [text], self._size.lettering, "right", MUTED)
+        for y, lines in zip(self.ticks.places(box.bottom, box.top), self._lines, strict=True):
+            canvas.text(box.left - 5, y, lines, self._size.lettering, "right", MUTED)
 
     def paint_label(self, canvas: Canvas, middle: float) -> None:
         x = EDGE / 2 + self._label_width / 2
@@ -56,7 +64,15 @@ class BottomSide:
         self.scale, self._size = scale, size
         self.ticks = ticks_of(scale, width, 0, size.lettering)
         self._label = wrapped(label_of(scale), size.label_lettering, room)
-        self._tick_row = 7 + size.lettering
+        self._tick_row, self._is_turned = 7 + size.lettering, False
+        if levels := scale.axis.levels:
+            longest = _LONGEST_NAME * size.lettering
+            names = [
+                "".join(wrapped(name, size.lettering, longest, 1)) for name in self.ticks.labels
+            ]
+            self.ticks, length = self.ticks._replace(labels=names), widest(names, size.lettering)
+            if length + 6 > width / len(levels):
+                self._tick_row, self._is_turned = 9 + length, True
         self._label_height = LINE_SPACING * size.label_lettering * len(self._label)
         self.height = self._tick_row + self._label_height + EDGE / 2
 
@@ -64,6 +80,9 @@ class BottomSide:
         """One that would reach more than `overhang` past the panel is nudged in, or left out."""
         lettering = self._size.lettering
         for x, text in zip(self.ticks.places(box.left, box.right), self.ticks.labels, strict=True):
+            if self._is_turned:
+                canvas.text(x, box.bottom - 5, [text], lettering, "right", MUTED, angle=90)
+                continue
             half = text_width(text, lettering) / 2
             nudged = min(max(x, box.left - overhang + half), box.right + overhang - half)
             if abs(nudged - x) < 0.5 * lettering:

@@ -37,7 +37,7 @@ class LaidOutSmallPanels:
         self._columns = math.ceil(len(grid.panels) / rows)
         self._height = min(0.62 * size.width / self._columns, 0.42 * size.panel_height)
         lines = max(len(heading) for heading, _ in grid.panels)
-        self._heading = LINE_SPACING * size.lettering * lines + 2
+        self._heading = LINE_SPACING * size.lettering * lines + _GAP / 2
         self._all_rows = rows * (self._heading + self._height)
 
         y_scale = y_scale_of(grid.y_axis, marks, 0.08)
@@ -59,7 +59,9 @@ class LaidOutSmallPanels:
             box = Box(left, floor, left + self._width, floor + self._height)
             paint_panel(canvas, box, marks, bottom, side, self._size)
             lines = [line for text in heading for line in wrapped(text, lettering, box.width, 1)]
-            canvas.text(left + box.width / 2, box.top + self._heading / 2 - 1, lines, lettering)
+            canvas.text(
+                left + box.width / 2, box.top + (self._heading - _GAP / 2) / 2, lines, lettering
+            )
             if column == 0:
                 side.paint_ticks(canvas, box)
             if index + self._columns >= len(self._panels):

@@ -1,25 +1,20 @@
 """Points and a surface in three dimensions."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Mask, Points
-from .canvas import FRAME, GRID, INK, MUTED, Alignment, Box, Canvas, Pen
+from .canvas import INK, Box, Canvas, Pen
+from .cube import Cube
 from .density import draw_mark
 from .legend import Legend
-from .lettering import LINE_SPACING, text_width, widest, wrapped
 from .marks import Mark, Marker, key_entry, markers
 from .scales import Axis, Scale
 from .sizes import Size
 from .styles import BLUE, GREEN, VERMILION
-from .ticks import label_of, ticks_of
 
-_TILT = 0.4
-"""The sine of the angle from which the floor is seen."""
-_TALLNESS = 0.8
 _MESH = 13
 _PADDING = 0.03
 _MOST_STEMS = 400
@@ -54,10 +49,8 @@ def best_azimuth(points: Points, surface: Callable[[Points], Floats]) -> float:
 
 
 class LaidOutSurfaceChart:
-    """Works in a cube from −1 to 1, seen in parallel projection."""
-
     def __init__(self, solid: SurfaceChart, size: Size) -> None:
-        self.azimuth, self.size = solid.azimuth, size
+        self.size = size
         sets = solid.points, solid.excluded, solid.marked, solid.room
         groups = [group or [np.empty(0)] * 3 for group in sets]
         columns = [list(each) for each in zip(*groups, strict=True)]
@@ -79,7 +72,8 @@ class LaidOutSurfaceChart:
         radius = 3.2 if len(is_above) <= 50 else 2.4 if len(is_above) <= 200 else 1.6
         self.above, self.below = Marker("o", radius), Marker("v" if radius > 2 else "o", radius)
         self.legend = Legend(self._key(solid), size.width - 32, size.lettering)
-        self._measure()
+        self.cube = Cube(self.scales, size, solid.azimuth)
+        self.height = self.legend.height + self.cube.height
 
     def _key(self, solid: SurfaceChart) -> list[Mark]:
         sets = [
@@ -92,32 +86,11 @@ class LaidOutSurfaceChart:
             key_entry("points", pen, label, marker) for is_met, pen, marker, label in sets if is_met
         ]
 
-    def _measure(self) -> None:
-        width, lettering, label_size = (
-            self.size.width,
-            self.size.lettering,
-            self.size.label_lettering,
-        )
-        self.z_ticks = ticks_of(self.scales[2], 0, 170, lettering)
-        self.z_label = wrapped(label_of(self.scales[2]), label_size, 200, 2)
-        self.z_room = widest(self.z_ticks.labels, lettering) + 14
-        left = self.z_room + len(self.z_label) * label_size * LINE_SPACING + 8
-        floor = [ticks_of(scale, 150, 0, lettering).labels for scale in self.scales[:2]]
-        tick_room = max(widest(labels, lettering) for labels in floor) + 12
-        margin = 0.75 * tick_room + 1.8 * lettering
-        left, right = max(left, margin), margin + 8
-        self.radius = max(20, min(140, (width - left - right) / (2 * math.sqrt(2))))
-        self.centre_x, self.centre_y = (width + left - right) / 2, 0.0
-        self.reach = self.radius * (_TALLNESS + math.sqrt(2) * _TILT)
-        longest = max(text_width(label_of(scale), label_size) for scale in self.scales[:2])
-        below = 0.25 * tick_room + lettering * (5.8 if longest > 110 else 2.8)
-        self.height = self.legend.height + 2 * self.reach + below
-
     def paint(self, canvas: Canvas, top: float) -> None:
         self.legend.paint(canvas, 16, top)
-        self.centre_y = top - self.legend.height - self.reach - 2
+        self.cube.hang_from(top - self.legend.height)
         box = Box(0, top - self.height, self.size.width, top)
-        self._paint_axes(canvas)
+        self.cube.paint(canvas)
         self._paint_points(canvas, box, self.sides[1], _BELOW, self.below)
         self._paint_surface(canvas)
         self._paint_points(canvas, box, self.sides[0], _ABOVE, self.above)
@@ -126,32 +99,29 @@ class LaidOutSurfaceChart:
             (self.marked, _DIAMOND, GREEN),
         ):
             if (shown := np.flatnonzero(_is_inside(group))).size:
-                x, y = self._project(*(each[shown[:: 1 + shown.size // 1000]] for each in group))
+                x, y = self.cube.project(
+                    *(each[shown[:: 1 + shown.size // 1000]] for each in group)
+                )
                 markers(canvas, x, y, marker, colour)
 
     def _in_cube(self, points: Points) -> list[Floats]:
         return [scale.place(each, -1, 1) for scale, each in zip(self.scales, points, strict=True)]
-
-    def _project(self, *point: Floats | float) -> tuple[Floats, Floats]:
-        x, y, z = np.broadcast_arrays(*point)
-        cosine, sine = math.cos(math.radians(self.azimuth)), math.sin(math.radians(self.azimuth))
-        across, away = x * cosine + y * sine, y * cosine - x * sine
-        up = z * _TALLNESS + away * _TILT
-        return self.centre_x + self.radius * across, self.centre_y + self.radius * up
 
     def _paint_points(
         self, canvas: Canvas, box: Box, chosen: Mask, pen: Pen, marker: Marker
     ) -> None:
         x, y, z = (column[chosen] for column in self.points)
         if x.size and len(chosen) <= _MOST_STEMS:
-            stems = self._project(x[:, None], y[:, None], np.column_stack([z, self.feet[chosen]]))
+            stems = self.cube.project(
+                x[:, None], y[:, None], np.column_stack([z, self.feet[chosen]])
+            )
             canvas.strokes(*stems, Pen(pen.colour, 1.1))
-        x, y = self._project(x, y, z)
+        x, y = self.cube.project(x, y, z)
         across, up = Scale(Axis(""), box.left, box.right), Scale(Axis(""), box.bottom, box.top)
         draw_mark(canvas, Mark("points", x, y, pen, marker=marker), box, across, up)
 
     def _paint_surface(self, canvas: Canvas) -> None:
-        x, y = self._project(*self.mesh)
+        x, y = self.cube.project(*self.mesh)
         x, y = (
             np.stack([a[:-1, :-1], a[:-1, 1:], a[1:, 1:], a[1:, :-1]], axis=-1).reshape(-1, 4)
             for a in (x, y)
@@ -162,70 +132,7 @@ class LaidOutSurfaceChart:
             if facing.any():
                 canvas.fill(x[facing], y[facing], _SHEET.colour)
         threads = (np.concatenate([each[::2], each.T[::2]]) for each in self.mesh)
-        canvas.strokes(*self._project(*threads), Pen(BLUE, 0.6))
-
-    def _paint_axes(self, canvas: Canvas) -> None:
-        # The corner nearest the viewer. An edge seen end-on is labelled on the right.
-        angle = math.radians(self.azimuth + 1e-6)
-        near = math.copysign(1, math.sin(angle)), -math.copysign(1, math.cos(angle))
-        wall_x, wall_y = np.array([1, -1, -1]) * near[0], np.array([-1, -1, 1]) * near[1]
-        levels = np.array(self.z_ticks.places(-1, 1))
-        canvas.strokes(*self._project(wall_x, wall_y, levels[:, None]), Pen(GRID, 0.9))
-        for index in (0, 1):
-            self._paint_floor_axis(canvas, index, near[index], near[1 - index])
-        canvas.strokes(*self._project(wall_x, wall_y, np.array([[-1], [1]])), Pen(FRAME, 0.8))
-        corners = self._project(wall_x[:, None], wall_y[:, None], np.array([-1, 1]))
-        canvas.strokes(*corners, Pen(FRAME, 0.8))
-
-        left = np.argmin(corners[0][:, 0])
-        x, y = self._project(wall_x[left], wall_y[left], levels)
-        for level, at_x, at_y, text in zip(levels, x, y, self.z_ticks.labels, strict=True):
-            if level > self.size.lettering / 160 - 1:
-                canvas.text(at_x - 6, at_y, [text], self.size.lettering, "right", MUTED)
-        offset = self.z_room + len(self.z_label) * self.size.label_lettering * LINE_SPACING / 2
-        middle = corners[0][left, 0] - offset, corners[1][left].mean()
-        canvas.text(*middle, self.z_label, self.size.label_lettering, angle=90)
-
-    def _paint_floor_axis(self, canvas: Canvas, index: int, corner: float, side: float) -> None:
-        def project(along: Floats, across: Floats | float, z: Floats | float) -> Floats:
-            return np.array(self._project(*((across, along) if index else (along, across)), z))
-
-        ends = project(np.array([-1.0, 1.0]), side, -1)
-        canvas.strokes(ends[0], ends[1], Pen(MUTED, 0.9))
-        run, rise = ends[:, 1] - ends[:, 0]
-        lettering = self.size.lettering
-        ticks = ticks_of(self.scales[index], abs(run), abs(rise), lettering)
-        places, labels = np.array(ticks.places(-1, 1)), ticks.labels
-        lines = project(places[:, None], np.array([side, -side, -side]), np.array([-1, -1, 1]))
-        canvas.strokes(lines[0], lines[1], Pen(GRID, 0.9))
-
-        length = math.hypot(run, rise)
-        outward = np.array([rise, -run]) / length
-        outward *= math.copysign(1, outward @ (ends.mean(axis=1) - project(np.array(0.0), 0, -1)))
-        align: Alignment = "left" if outward[0] > 0 else "right"
-        if abs(outward[0]) < 0.15:
-            align = "center"
-        for place, (x, y), text in zip(places, project(places, side, -1).T, labels, strict=True):
-            # Where the two axes meet, the longer one leaves room for the other's label.
-            if place * corner < 1 - lettering / 92 or abs(run) < 1.42 * self.radius:
-                canvas.strokes([x, x + 4 * outward[0]], [y, y + 4 * outward[1]], Pen(MUTED, 0.9))
-                canvas.text(
-                    x + 8 * outward[0],
-                    y + (lettering + 1) * outward[1],
-                    [text],
-                    lettering,
-                    align,
-                    MUTED,
-                )
-        label = wrapped(
-            label_of(self.scales[index]), self.size.label_lettering, max(length, 110), 2
-        )
-        clearance = abs(outward[0]) * widest(labels, lettering) + lettering * (
-            1.8 + 0.72 * len(label)
-        )
-        x, y = ends.mean(axis=1) + outward * clearance
-        tilt = (math.degrees(math.atan2(rise, run)) + 90) % 180 - 90
-        canvas.text(x, y, label, self.size.label_lettering, angle=tilt)
+        canvas.strokes(*self.cube.project(*threads), Pen(BLUE, 0.6))
 
 
 def _mesh_values(scale: Scale) -> Floats:

@@ -5,7 +5,8 @@ matplotlib's SVG renderer cannot raise or lower part of a line in a font that it
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 
 from matplotlib.backends.backend_svg import RendererSVG
@@ -27,6 +28,18 @@ class SvgCanvas(Canvas):
         )
         super().__init__(self._svg, size.zoom, for_page=for_page)
         self._lettering: list[str] = []
+
+    @contextmanager
+    def closing_up(self, slack: float) -> Iterator[None]:
+        if not slack or self._size.shrinks_to == 1:
+            yield
+            return
+        start = f'<g class="key" style="--slack:{slack:.0f}px">'
+        self._write(start)
+        self._lettering.append(start)
+        yield
+        self._write("</g>")
+        self._lettering.append("</g>")
 
     def image(self, image: Image.Image, box: Box) -> None:
         """With its palette, which the renderer would spread into four channels."""
@@ -62,10 +75,7 @@ class SvgCanvas(Canvas):
 
     def finished(self) -> bytes:
         if (share := self._size.shrinks_to) < 1:
-            self._write(
-                f"<style>@media (min-width:440px){{text{{transform:scale({share**0.5:.2f})}}}}"
-                f"@media (min-width:560px){{text{{transform:scale({share:.2f})}}}}</style>\n"
-            )
+            self._write(f"<style>{_shrinking(440, share**0.5)}{_shrinking(560, share)}</style>\n")
         self._write(
             f'<g font-family="Helvetica, Arial, sans-serif" transform="scale({self._zoom:.5f})">\n'
             f"{''.join(self._lettering)}</g>\n"
@@ -76,6 +86,13 @@ class SvgCanvas(Canvas):
     def _write(self, markup: str) -> None:
         self._svg.writer.flush()
         self._markup.write(markup)
+
+
+def _shrinking(least_pixels: int, share: float) -> str:
+    return (
+        f"@media (min-width:{least_pixels}px){{text{{transform:scale({share:.2f})}}"
+        f".key{{transform:translateX(calc({share - 1:.2f}*var(--slack)))}}}}"
+    )
 
 
 def _spans(line: str, size: float) -> str:

@@ -11,7 +11,7 @@ from matplotlib import dates
 
 from ...arrays import Floats
 from ...typography import MINUS, times_ten_to
-from .lettering import text_width, widest, wrapped
+from .lettering import text_width
 from .scales import Scale
 
 _FIRST_DAY, _LAST_DAY = datetime(2, 1, 1), datetime(9900, 1, 1)
@@ -32,7 +32,7 @@ class Ticks(NamedTuple):
 def ticks_of(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
     """As many as can be read along an axis of this width and height on the page."""
     if scale.axis.levels:
-        return _level_ticks(scale, run, rise, lettering)
+        return _level_ticks(scale, run or rise, lettering)
     most = min(7, max(2, int(math.hypot(run / 50, rise / 30)) + 1))
     fewest = Ticks([], [])
     for values, labels in _candidates(scale, most):
@@ -89,14 +89,11 @@ def _candidates(scale: Scale, most: int) -> Iterator[_Labelled]:
                 yield values[::2], labels[::2]
 
 
-def _level_ticks(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
+def _level_ticks(scale: Scale, length: float, lettering: float) -> Ticks:
+    """Names that lie across the axis, each taking a line's height."""
     names = scale.axis.levels
-    needed = min(widest(list(names), lettering), 6 * lettering) + 6 if run else 1.1 * lettering
-    stride = math.ceil(len(names) * needed / (run or rise))
-    room = stride * run / len(names) - 6 if run else math.inf
-    shown = range(0, len(names), stride)
-    labels = ["".join(wrapped(names[index], lettering, room, 1)) for index in shown]
-    return Ticks([(index + 0.5) / len(names) for index in shown], labels)
+    shown = range(0, len(names), math.ceil(len(names) * 1.1 * lettering / length))
+    return Ticks([(index + 0.5) / len(names) for index in shown], [names[index] for index in shown])
 
 
 def _dated_ends(scale: Scale) -> tuple[datetime, datetime] | None:

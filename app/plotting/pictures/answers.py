@@ -1,12 +1,14 @@
 """The marks for what was read off a fit: y from x, and x from y."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...inference.inversion import Inversion
 from ...inference.prediction import Band
+from ...solvers.lines.fits import ComparisonLine
 from ..drawing.canvas import Pen
 from ..drawing.marks import Mark, Marker
 from ..drawing.styles import GREEN, PLAIN, PURPLE
@@ -26,6 +28,9 @@ def answer_marks(series: Series) -> list[Mark]:
         level = series.level
         shown = level.holds(predicted.points[level.held]) if level else slice(None)
         limits = Band(*(values[shown] for values in vars(predicted.band).values()))
+        if isinstance(result.fit, ComparisonLine):
+            # What is asked there is the bias, whose interval is that of the line.
+            limits = replace(limits, low=limits.mean_low, high=limits.mean_high)
         marks += prediction_marks(predicted.points[series.along][shown], limits, own)
     marks += _inversions(result.fitted_inversions, own, "Read off the fit")
     marks += _inversions([each.as_fitted for each in result.unknowns], own, "Unknowns")
@@ -48,7 +53,6 @@ def _inversions(found: Sequence[Inversion], colour: str | None, label: str) -> l
     table = np.array([(each.root, each.reading, each.low, each.high) for each in solved])
     x, y, pen = table[:, 0], table[:, 1], Pen(colour or PURPLE, 1.2)
     if len(solved) > _FEW:
-        # One far outside the standards would squeeze them into a corner.
         return [Mark("points", x, y, pen, label, sets_limits=False, marker=_SMALL_DIAMOND)]
     return [
         Mark("bars", table[:, 2:], y[:, None], pen, sets_limits=False),

@@ -90,7 +90,7 @@ def _without_the_wildest(bars: Mark, points: Mark, *, is_log: bool) -> list[Mark
     figures = np.append(points.y, bars.y)
     places = np.log(figures) if is_log else figures
     low, high = np.percentile(places[np.isfinite(places)], [10, 90])
-    is_usual = np.abs(places - (low + high) / 2) <= 2.5 * (high - low)
+    is_usual = np.abs(places - (low + high) / 2) <= 3.5 * (high - low)
     usual = figures[is_usual]
     marks = [room_for(y=usual)]
     marks += [mark._replace(sets_limits=False) for mark in (bars, points)]

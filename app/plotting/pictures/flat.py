@@ -7,19 +7,18 @@ from dataclasses import replace
 from ...analysis.run import Result
 from ...arrays import Floats
 from ..choices import axes_of, drawn, with_x_limits
-from ..drawing.canvas import MUTED, Pen
 from ..drawing.chart import Chart, Panel
 from ..drawing.marks import Mark, joined
 from ..drawing.panels import y_scale_of
 from ..drawing.scales import Scale
 from ..drawing.small_panels import SmallPanels
-from ..drawing.styles import BLUE, PLAIN, tint
+from ..drawing.styles import BLUE, tint
 from ..picture import Part, Picture
 from ..sampling import ROUGH
 from .captions import described, r_squared_of
 from .curves import DrawnCurve, Extent
 from .layers import UNNAMED, stacked
-from .readings import Scene, excluded_marks, reading_marks, residual_chart, residual_panel
+from .readings import Scene, pooled_marks, residual_chart, residual_panel
 from .series import Series
 
 _MOST_CURVES = 400
@@ -54,14 +53,7 @@ def in_panels(result: Result, every: Sequence[Series]) -> Picture:
 def crowded(result: Result, every: Sequence[Series]) -> Picture:
     """Every group's points, under the curves as thin lines."""
     scene = _scene(result, every, drawn(result.data.request))
-    whole = Series(result.data, None, style=PLAIN._replace(colour=MUTED))
-    if result.data.request.points == "all":
-        marks = reading_marks(whole, whole.x.values, scene)
-    else:
-        means = [reading_marks(series, series.x.values, scene) for series in every]
-        marks = [joined(alike)._replace(pen=Pen(MUTED, 0.5)) for alike in zip(*means, strict=True)]
-    marks += excluded_marks(whole, whole.x.excluded_values, scene)
-
+    marks = pooled_marks(every, scene)
     fitted = [(series, series.result.fit) for series in every if series.result]
     chosen = fitted[:: math.ceil(len(fitted) / _MOST_CURVES)]
     pen = tint(BLUE, 0.6)._replace(width=0.35 if len(chosen) > 100 else 0.7)
@@ -77,10 +69,10 @@ def crowded(result: Result, every: Sequence[Series]) -> Picture:
 
 
 def _scene(result: Result, every: Sequence[Series], shown: frozenset[str]) -> Scene:
-    data, along = result.data, every[0].along
-    axes = axes_of(data)
-    x_axis = with_x_limits(axes[along], data.as_fitted.predictors[along], data)
-    return Scene(x_axis, axes[-1], shown, len(data.dataset.rows))
+    first = every[0]
+    axes = axes_of(*(series.data for series in every))
+    x_axis = with_x_limits(axes[first.along], first.x, first.data)
+    return Scene(x_axis, axes[-1], shown, sum(len(series.y.values) for series in every))
 
 
 def _with_residuals(

@@ -41,6 +41,7 @@ def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
         answer_marks(series),
         excluded_marks(series, series.x.excluded_values, scene),
     )
+    answers += _room_for_near(answers, readings, scene)
     if single is None:
         return Layers([], [], [], readings + excluded)
     if series.x.levels:
@@ -73,6 +74,13 @@ def stacked(result: Result, every: Sequence[Series], scene: Scene) -> list[Mark]
     if scene.count > FEW_POINTS and not scene.is_small:
         return [*key, *readings, *bands, *curves, *answers]
     return [*key, *bands, *curves, *answers, *readings]
+
+
+def _room_for_near(answers: list[Mark], readings: list[Mark], scene: Scene) -> Iterator[Mark]:
+    """Of many unknowns, one far outside the standards must not squeeze them into a corner."""
+    for mark in [each for each in answers if each.kind == "points" and not each.sets_limits]:
+        is_near = np.abs(x_scale_of(scene.x_axis, readings, 0).place(mark.x) - 0.5) < 0.8
+        yield room_for(mark.x[is_near], mark.y[is_near])
 
 
 def _extent(result: Result, series: Series, scene: Scene, marks: list[Mark]) -> Extent:

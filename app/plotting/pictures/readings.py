@@ -73,6 +73,20 @@ def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
     ]
 
 
+def pooled_marks(every: Sequence[Series], scene: Scene) -> list[Mark]:
+    """The readings of many series in one style, as one mark of each kind."""
+    marks = []
+    for marks_of in (
+        (reading_marks(series, series.x.values, scene) for series in every),
+        (excluded_marks(series, series.x.excluded_values, scene) for series in every),
+    ):
+        for alike in zip(*filter(None, marks_of), strict=True):
+            mark = joined(alike)._replace(pen=Pen(MUTED, 0.7))
+            stride = 1 + len(mark.x) // _MOST_ERROR_BARS if mark.kind == "bars" else 1
+            marks.append(mark._replace(x=mark.x[::stride], y=mark.y[::stride]))
+    return marks
+
+
 def residual_panel(placed: Sequence[tuple[Series, Floats]], scene: Scene) -> Panel:
     """Of each series, at its places along the bottom."""
     points = [

@@ -1,6 +1,6 @@
 """The sets of readings that a result is drawn as, each with its own curve."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,11 +12,12 @@ from ...analysis.ranking import Ranking
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
 from ...arrays import Floats, Integers, Points
+from ...messages import InputError
 from ...models.declaration import Predictors
 from ...reading import Column, Dataset
 from ...reporting.names import column_names, original_name
 from ...reporting.numbers import cell
-from ...typography import MINUS
+from ...typography import MINUS, typeset_numbers
 from ..drawing.styles import PLAIN, STYLES, Style
 
 MOST_OVERLAID, MOST_PANELS = len(STYLES), 48
@@ -120,12 +121,7 @@ def leading(result: SingleFit | Ranking) -> SingleFit:
 def series_of(result: Result) -> list[Series]:
     """None where no one predictor can run along the bottom."""
     if isinstance(result, GroupedFit):
-        every = [
-            Series(each.result.data, each.result, each.name)
-            if isinstance(each, Group)
-            else Series(each.data, None, each.name)
-            for each in result.groups
-        ]
+        every = [*_by_group(result)]
     elif len(result.data.as_fitted.predictors) == 1:
         return [Series(result.data, leading(result))]
     else:
@@ -133,6 +129,27 @@ def series_of(result: Result) -> list[Series]:
     if len(every) > MOST_OVERLAID:
         return every
     return [replace(each, style=style) for each, style in zip(every, STYLES, strict=False)]
+
+
+def _by_group(result: GroupedFit) -> Iterator[Series]:
+    labels = result.data.dataset.groups
+    heading = labels.heading if labels else ""
+    for group in result.groups:
+        # A bare number says little: 3 becomes Run 3.
+        is_number = not any(map(str.isalpha, group.name))
+        name = f"{heading} {typeset_numbers(group.name)}".strip() if is_number else group.name
+        if isinstance(group, Group):
+            yield Series(group.result.data, group.result, name)
+        elif _can_be_plotted(group.data):
+            yield Series(group.data, None, name)
+
+
+def _can_be_plotted(data: Data) -> bool:
+    """Not where a group failed by lying outside a transform's domain."""
+    try:
+        return bool(data.as_fitted.rows.size)
+    except InputError:
+        return False
 
 
 def _by_level(result: SingleFit) -> list[Series]:
