@@ -179,3 +179,12 @@ def test_moving_keeps_the_data_and_says_what_stays_behind(linear):
 @pytest.mark.parametrize("memory", ["{", "[]", '{"roles": {"a": 1}}', '{"rows": {"x": [0]}}'])
 def test_a_damaged_memory_is_no_memory(linear, memory):
     assert linear.send(**EIGHT, memory=memory).status == 200
+
+
+def test_what_was_typed_comes_back_with_a_calculator_that_takes_it(client):
+    visitor = Visitor(client, "linear").send(**EIGHT, unknowns="A,5,5.2", weights="1/x")
+    visitor.press("Compare models").send().press("Robust regression").press("Power law")
+    assert (visitor.fields()["unknowns"], visitor.fields()["weights"]) == ("A,5,5.2", "none")
+    visitor = Visitor(client, "plane?example=1")
+    before = visitor.equation
+    assert visitor.press("Linear regression").press("Regression plane").equation == before

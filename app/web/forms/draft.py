@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import msgspec
+
 from ...messages import InputError, Note
 from ...models.declaration import Calculator
 from ...reading import Limits
@@ -65,36 +67,35 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
         if is_other_source and not reads_file:
             file = None
 
+    # An exclusion that was typed along with the new data is meant for them.
+    is_carried_over = bool(memory.exclude) and fields.get("exclude") == memory.exclude
     texts = belonging.row_texts(fields, uses_table=uses_table)
-    is_stale = (
-        bool(memory.exclude)
-        and fields.get("exclude") == memory.exclude
-        and (is_other_table or belonging.rows_have_changed(memory, texts))
-    )
+    is_stale = is_carried_over and (is_other_table or belonging.rows_have_changed(memory, texts))
     if is_stale and (is_other_table or "toggle_row" in fields):
         del fields["exclude"]
     notes = [belonging.ROWS_RESTORED] if is_stale else []
-    notes += _press_button(calculator, fields, submission, memory, limits)
+    _press_button(fields, memory, limits)
+    if fields.get("action") == "move":
+        left_behind, set_aside = move(calculator, fields, submission.overrides, memory, limits)
+        notes += left_behind
+        memory = msgspec.structs.replace(memory, set_aside=set_aside)
     if memory.has_groups and not belonging.has_groups(fields):
         fields.poplist("share")
     return Draft(
-        fields,
-        submission.fields,
-        memory,
-        uses_table,
-        file,
-        reads_file,
-        is_other_source,
-        is_stale and fields.get("exclude") == memory.exclude,
-        tuple(notes),
+        fields=fields,
+        sent=submission.fields,
+        memory=memory,
+        uses_table=uses_table,
+        file=file,
+        reads_file=reads_file,
+        is_other_source=is_other_source,
+        has_stale_exclusions=is_stale and fields.get("exclude") == memory.exclude,
+        notes=tuple(notes),
     )
 
 
-def _press_button(
-    calculator: Calculator, fields: Fields, submission: Submission, memory: Memory, limits: Limits
-) -> list[Note]:
-    action = fields.get("action")
-    if action == "add_list":
+def _press_button(fields: Fields, memory: Memory, limits: Limits) -> None:
+    if fields.get("action") == "add_list":
         edits.add_list(fields)
     if preset := fields.get("preset"):
         fields["formula"] = preset
@@ -108,9 +109,6 @@ def _press_button(
             fields["exclude"] = toggled(fields.get("exclude", ""), reading, y_columns, limits.rows)
         except InputError:  # Reading the data will say what is wrong with the list.
             fields["exclude"] = f"{fields.get('exclude', '')}, {reading}".lstrip(", ")
-    return (
-        move(calculator, fields, submission.overrides, memory, limits) if action == "move" else []
-    )
 
 
 def request_fields(calculator: Calculator, draft: Draft) -> tuple[Fields, list[Note]]:

@@ -44,6 +44,8 @@ class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
     predictors: int = 0
     has_groups: bool = False
     y_columns: int = 1
+    set_aside: dict[str, str] = {}
+    """What was typed for another calculator, and this one cannot take."""
 
     file: int = 0
     """The checksum of the file that the table came from."""

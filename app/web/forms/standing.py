@@ -80,6 +80,8 @@ def standing_specs(name: str) -> dict[str, FieldSpec]:
     has_others = isinstance(calculator, Model) and bool(calculator.about_methods)
     offered = {name: label for name, label in _DRAWN.items() if has_others or name != "methods"}
     specs["draw"] = ticks(drawn, offered, when_none="nothing")
+    hint = "In the title and the labels, V_{max} and Ca^{2+} are set low and high."
+    specs["title"] = replace(specs["title"], hint=hint)
     if "derive" in specs and "derive" not in calculator.hints:
         names = [parameter.name for parameter in calculator.parameters]
         known = f" In terms of {listing(names, 8)}." if len(names) > 1 else ""

@@ -58,6 +58,8 @@ def laid_out(
     others = [key for key in specs if key not in leading]
     beside = _in_order(others, WITH_THE_DATA)
     folds = {title: _in_order(others, names) for title, names in FOLDS.items()}
+    if "interactions" in calculator.takes:  # So many coefficients would bury the other options.
+        folds["Options"].sort(key=lambda key: key.startswith(FIXED))
 
     shown = [*leading, "n", *beside, *(key for keys in folds.values() for key in keys)]
     in_use = {key for key in shown if key in errors or situation.is_set(specs[key])}
