@@ -19,6 +19,7 @@ _JITTER = np.random.default_rng(0).uniform(-0.3, 0.3, 64)
 _MOST_CUTS = 17
 _BELOW, _ABOVE, _UNDEFINED = -3.0, 4.0, 9.0
 """Heights are shares of the window's. Nothing is followed beyond the first two."""
+_SLIVERS = 1000
 _COLUMNS, _NEIGHBOURHOOD, _MOST_TURNS = 120, 5, 2.6
 """A wave that turns more often in a column is a few line widths long, and cannot be seen."""
 
@@ -91,6 +92,8 @@ def trace(
         missed = hinted[misses > 3 * closeness.tolerance]
         shares, heights = _refined(heights_at, np.union1d(shares, missed), closeness)
 
+    if len(shares) > 4 * _SLIVERS:
+        shares, heights = _thinned(shares, heights)
     x, is_far = span.values_at(shares), (heights == _BELOW) | (heights == _ABOVE)
     is_blurred, starts = _blur(shares, heights)
     if is_far.any() and is_blurred is None:
@@ -117,6 +120,15 @@ def _refined(heights_at: Heights, shares: Floats, closeness: Closeness) -> tuple
     places = np.concatenate(found, axis=1)
     shares, heights = places[:, np.argsort(places[0])]
     return shares, heights
+
+
+def _thinned(shares: Floats, heights: Floats) -> tuple[Floats, Floats]:
+    """The first, last, lowest and highest in each sliver of the width, which look the same."""
+    slivers = (shares * _SLIVERS).astype(np.intp)
+    firsts = np.flatnonzero(np.diff(slivers, prepend=-1))
+    ends = np.append(firsts, np.append(firsts[1:], len(shares)) - 1)
+    kept = np.union1d(ends, np.lexsort((heights, slivers))[ends])
+    return shares[kept], heights[kept]
 
 
 def _poles(shares: Floats, heights: Floats, is_far: Mask) -> np.ndarray:

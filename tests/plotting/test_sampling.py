@@ -33,6 +33,12 @@ def test_a_smooth_curve_takes_few_places():
     assert len(trace(lambda x: x / (0.1 + x), UNIT, UNIT, NO_HINTS).x) < 80
 
 
+def test_a_fine_staircase_takes_no_more_places_than_can_be_seen():
+    x = trace(lambda x: np.floor(300 * x) / 300, UNIT, UNIT, NO_HINTS).x
+    assert len(x) <= 4004
+    assert len(set(np.floor(300 * x))) >= 300
+
+
 def test_a_narrow_peak_reaches_its_top():
     x = np.linspace(0, 1000, 2001)
     y = 1077 * np.exp(-(((x - 501.2) / 0.4) ** 2) / 2).round(9)

@@ -46,12 +46,10 @@ class LaidOutChart:
         self._panels, self._size = chart.panels, size
         self._gap = size.lettering + 1
         self.heights = [panel.height(size) for panel in chart.panels]
-        self.sides = [
-            LeftSide(
-                y_scale_of(panel.y_axis, panel.marks, _CLEARANCE / height), height, height, size
-            )
-            for panel, height in zip(chart.panels, self.heights, strict=True)
-        ]
+        self.sides = []
+        for panel, height in zip(chart.panels, self.heights, strict=True):
+            scale = y_scale_of(panel.y_axis, panel.marks, _CLEARANCE / height)
+            self.sides.append(LeftSide(scale, height, height + size.lettering, size))
         self.left, self.right = round(max(side.width for side in self.sides)), size.width - 2 * EDGE
         marks = [mark for panel in chart.panels for mark in panel.marks]
         width = self.right - self.left

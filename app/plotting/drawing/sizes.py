@@ -18,7 +18,7 @@ class Size:
 
     @property
     def label_lettering(self) -> float:
-        return 1.1 * self.lettering
+        return self.lettering * (1.1 if self.shrinks_to == 1 else 1)
 
     @property
     def title_lettering(self) -> float:

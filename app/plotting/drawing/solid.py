@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Floats, Mask, Points
 from .canvas import INK, Box, Canvas, Pen
 from .cube import Cube
-from .density import draw_mark
+from .density import MOST_DOTS_ON_PAGE, draw_mark
 from .legend import Legend
 from .marks import Mark, Marker, key_entry, markers
 from .scales import Axis, Scale
@@ -98,10 +98,9 @@ class LaidOutSurfaceChart:
             (self.excluded, _HOLLOW, INK),
             (self.marked, _DIAMOND, GREEN),
         ):
-            if (shown := np.flatnonzero(_is_inside(group))).size:
-                x, y = self.cube.project(
-                    *(each[shown[:: 1 + shown.size // 1000]] for each in group)
-                )
+            if (inside := np.flatnonzero(_is_inside(group))).size:
+                shown = inside[:: 1 + inside.size // MOST_DOTS_ON_PAGE]
+                x, y = self.cube.project(*(each[shown] for each in group))
                 markers(canvas, x, y, marker, colour)
 
     def _in_cube(self, points: Points) -> list[Floats]:
