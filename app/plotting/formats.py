@@ -102,7 +102,7 @@ def _gif(picture: Picture, size: Size) -> bytes:
             frames.append(_raster(sheet, 72 * _PIXELS_IN_UNIT, for_page=True))
             solid.cube.azimuth += 360 / _FRAMES
     # One palette for all frames keeps the colours from flickering.
-    palette = frames[0].quantize(96)
+    palette = frames[0].quantize(64, Image.Quantize.MAXCOVERAGE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     content = io.BytesIO()
     options = {"duration": _FRAME_MILLISECONDS, "loop": 0, "optimize": False}

@@ -92,7 +92,7 @@ def trace(
         missed = hinted[misses > 3 * closeness.tolerance]
         shares, heights = _refined(heights_at, np.union1d(shares, missed), closeness)
 
-    if len(shares) > 4 * _SLIVERS:
+    if len(shares) > 8 * _SLIVERS:
         shares, heights = _thinned(shares, heights)
     x, is_far = span.values_at(shares), (heights == _BELOW) | (heights == _ABOVE)
     is_blurred, starts = _blur(shares, heights)

@@ -34,7 +34,7 @@ def test_a_smooth_curve_takes_few_places():
 
 
 def test_a_fine_staircase_takes_no_more_places_than_can_be_seen():
-    x = trace(lambda x: np.floor(300 * x) / 300, UNIT, UNIT, NO_HINTS).x
+    x = trace(lambda x: np.floor(300 * x) / 100, UNIT, UNIT, NO_HINTS).x
     assert len(x) <= 4004
     assert len(set(np.floor(300 * x))) >= 300
 

@@ -11,7 +11,7 @@ from ..drawing.chart import Chart, Panel
 from ..drawing.density import MOST_DOTS_ON_PAGE
 from ..drawing.marks import Mark, Marker, joined, key_entry, room_for
 from ..drawing.scales import Axis, extremes
-from ..drawing.styles import BLUE
+from ..drawing.styles import BLUE, PLAIN, tint
 from .series import MOST_OVERLAID, Series
 
 FEW_POINTS = 200
@@ -47,10 +47,13 @@ def reading_marks(series: Series, x: Floats, scene: Scene, label: str = "") -> l
     bars = _error_bars(series, x)
     marker = scene.marker(style.shape, has_bars=bool(bars))
     tags = series.tags if scene.count <= MOST_DOTS_ON_PAGE else None
+    # A group's many points would hide its curve, which has their colour.
+    is_pale = scene.count > FEW_POINTS and style is not PLAIN
+    pen = tint(style.colour, 0.4) if is_pale else Pen(style.colour)
     return [
         room_for(extremes(x, scene.x_axis), extremes(y, scene.y_axis)),
         *bars,
-        Mark("points", x, y, Pen(style.colour), label, False, marker, tags),
+        Mark("points", x, y, pen, label, False, marker, tags),
     ]
 
 
