@@ -127,7 +127,8 @@ function onEdit({ target }) {
   if (target.id === "table" && !target.value) holdFile(null, false);
   if (target.id === "table") held.isUnread = false;
   if (target.id === "sheet") held.isUnread = true;
-  if (target.closest("#reading")) {
+  // A choice in a menu is deliberate, so it is sent however slow the fit.
+  if (target.closest("#reading") || (isCalculated() && target.matches("select"))) {
     // Arrow keys pass through other roles on the way, and each would displace a column.
     const pause = performance.now() - pace.keyAt < 100 ? PAUSE_IN_A_MENU_MS : 0;
     stopFollowing();

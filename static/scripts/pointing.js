@@ -1,8 +1,10 @@
 // Pointing at a plotted point shows its row, with a button to exclude or restore it.
 "use strict";
 
+const REST_MS = 250;
 const pointsByImage = new WeakMap();
 let pinned = null;
+let resting = null;
 
 /** Each point is [left, top, exclusion, text, isExcluded], with its place as fractions of the image. */
 function nearestPoint(image, { clientX, clientY, pointerType }) {
@@ -35,12 +37,15 @@ function showPoint(image, [left, top, exclusion, text, isExcluded]) {
   label.style.marginLeft = `${Math.max(overhang, Math.min(x, frame.width - overhang)) - x}px`;
 }
 
+/** A label that is showing waits for the pointer to rest, since it may be on its way to the button. */
 function onPointer(event) {
   const { target, type } = event;
+  clearTimeout(resting);
   if (target.closest?.("#pointed") || (type === "pointermove" && pinned?.isConnected)) return;
   const point = target.dataset?.points && nearestPoint(target, event);
-  if (!point) return hidePoint();
-  showPoint(target, point);
+  const follow = () => (point && target.isConnected ? showPoint(target, point) : hidePoint());
+  if (type === "pointermove" && byId("pointed")) resting = setTimeout(follow, REST_MS);
+  else follow();
   if (type === "click") pinned = byId("pointed");
 }
 

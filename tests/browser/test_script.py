@@ -134,7 +134,9 @@ def test_a_point_is_pointed_at_and_excluded(page):
     box = plot.bounding_box()
     plot.hover(position={"x": left * box["width"], "y": top * box["height"]})
     expect(page.locator("#pointed")).to_contain_text("Row 3")
-    page.locator("#pointed").get_by_role("button", name="Exclude").click()
+    button = page.locator("#pointed").get_by_role("button", name="Exclude").bounding_box()
+    page.mouse.move(button["x"] + 20, button["y"] + 20, steps=15)
+    page.mouse.click(button["x"] + 20, button["y"] + 20)
     expect_equation(page, "y = 2x")
     expect(page.locator("#exclude")).to_have_value("3")
 

@@ -47,9 +47,10 @@ def test_a_sketch_has_its_curves_shape():
     [
         ("x,y\n1,2.1\n2,3.9\n3,6.1\n4,7.9\n5,10.1\n6,12", "linear?"),
         ("t,n\n0,10\n1,20.5\n2,39\n3,81\n4,158\n5,325\n6,640", "exponential?"),
-        ("a,b,c\n1,5,2\n2,3,9\n3,8,4\n4,1,7", "plane?"),
+        ("a,b,c\n1,5,2\n3,3,9\n2,8,4\n4,1,7", "plane?"),
         ("c,v,k\n1,2,p\n2,4,p\n3,7,p\n1,3,q\n2,6,q\n3,8,q", "group_column=k"),
         ("day,level\n2020-01-01,3\n2021-01-01,4\n2022-01-01,6\n2023-01-01,6", "theil-sen"),
+        ("S,WT,Mutant\n1,2,1\n2,4.2,1.9\n3,5.9,3.1\n4,8,4", "y_as=groups"),
         ("old,new\n10,10.4\n20,19.5\n31,31.9\n42,41\n55,56", "method-comparison?"),
     ],
 )

@@ -188,3 +188,11 @@ def test_what_was_typed_comes_back_with_a_calculator_that_takes_it(client):
     visitor = Visitor(client, "plane?example=1")
     before = visitor.equation
     assert visitor.press("Linear regression").press("Regression plane").equation == before
+
+
+def test_labels_and_limits_go_with_their_columns(linear):
+    captions = {"x_label": "Length", "y_label": "Period", "y_max": "20"}
+    linear.send(source="table", table=ABC, **captions).send(role_2="y")
+    assert [linear.fields()[name] for name in captions] == ["Length", "", ""]
+    assert linear.send(file=BOOK).equation == "a = 2·t"
+    assert linear.send(sheet="Triple", x_label="Mass").equation == "b = 3·Mass"

@@ -11,6 +11,8 @@ PART_FIELDS = ("sheet", "block", "layout")
 GRID_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column", "categorical")
 COLUMN_FIELDS = (*GRID_FIELDS, "group_column")
 _OF_COLUMNS = (*COLUMN_FIELDS, "y_as", "reference", "first_column")
+AXIS_FIELDS = {axis: (f"{axis}_label", f"{axis}_min", f"{axis}_max") for axis in "xy"}
+_CAPTIONS = ("title", *AXIS_FIELDS["x"], *AXIS_FIELDS["y"])
 
 ROWS_RESTORED = Note("exclusions_cleared", "The rows have changed, so none is excluded any more.")
 
@@ -42,6 +44,20 @@ def forget_part(fields: Fields, memory: Memory, *, is_other: bool) -> None:
 def forget_columns(fields: Fields) -> None:
     for name in _OF_COLUMNS:
         fields.poplist(name)
+
+
+def captions_checksum(fields: Fields) -> int:
+    """0 if the plot has no title, labels or limits."""
+    return crc32("".join(fields.get(name, "") for name in _CAPTIONS).encode())
+
+
+def forget_captions(fields: Fields, memory: Memory) -> list[Note]:
+    """Unless they were typed along with the new table."""
+    if not memory.captions or captions_checksum(fields) != memory.captions:
+        return []
+    for name in _CAPTIONS:
+        fields.poplist(name)
+    return [Note("captions_cleared", "The title, labels and limits went with the earlier table.")]
 
 
 def has_groups(fields: Fields) -> bool:

@@ -74,6 +74,8 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
     if is_stale and (is_other_table or "toggle_row" in fields):
         del fields["exclude"]
     notes = [belonging.ROWS_RESTORED] if is_stale else []
+    if is_other_table:
+        notes += belonging.forget_captions(fields, memory)
     _press_button(fields, memory, limits)
     if fields.get("action") == "move":
         left_behind, set_aside = move(calculator, fields, submission.overrides, memory, limits)

@@ -41,6 +41,7 @@ class RowPrint(msgspec.Struct, frozen=True, array_like=True):
 class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
     controls: int = 0
     """The checksum of the controls that the form has."""
+    captions: int = 0
     predictors: int = 0
     has_groups: bool = False
     y_columns: int = 1

@@ -7,7 +7,7 @@ from ...models.declaration import Calculator, Predictors
 from ...reading import Table
 from ...typography import subscripted
 from ..serving.submission import Fields
-from .belonging import COLUMN_FIELDS
+from .belonging import AXIS_FIELDS, COLUMN_FIELDS
 from .exclusions import whole_rows
 
 Roles = dict[int, str]
@@ -64,14 +64,25 @@ def change_roles(calculator: Calculator, fields: Fields, shown: Roles) -> None:
             former = shown.get(index, "")
             is_taken = former not in shared and former in changes.values()
             roles[holders[role]] = "" if is_taken else former
+    _set_columns(
+        fields, roles, is_grouping_changed=_holders(shown, "group") != _holders(roles, "group")
+    )
+    _forget_dependents(fields, shown, roles)
 
-    def is_changed(*kinds: str) -> bool:
-        return any((shown.get(i) in kinds) != (role in kinds) for i, role in roles.items())
 
-    _set_columns(fields, roles, is_grouping_changed=is_changed("group"))
-    if is_changed("category"):
-        fields.poplist("reference")
-    if is_changed("y", "replicate") and "replicate" in shown.values():
+def _holders(roles: Roles, *kinds: str) -> Roles:
+    """A kind such as "x" takes in x1, x2, …"""
+    return {index: role for index, role in roles.items() if role.rstrip("0123456789") in kinds}
+
+
+def _forget_dependents(fields: Fields, before: Roles, after: Roles) -> None:
+    """Labels, limits, reference levels and excluded replicates each belong to their columns."""
+    for kind, names in (*AXIS_FIELDS.items(), ("category", ("reference",))):
+        if _holders(before, kind) != _holders(after, kind):
+            for name in names:
+                fields.poplist(name)
+    ys = _holders(before, "y", "replicate")
+    if len(ys) > 1 and ys != _holders(after, "y", "replicate"):
         fields["exclude"] = whole_rows(fields.get("exclude", ""))
 
 

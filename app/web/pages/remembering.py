@@ -36,6 +36,7 @@ def remembered(draft: Draft, outcome: Outcome, roles: Roles, limits: Limits) -> 
     positions = outcome.result.data.dataset.response.positions if outcome.result else ()
     return msgspec.structs.replace(
         memory,
+        captions=belonging.captions_checksum(fields),
         has_groups=belonging.has_groups(fields),
         y_columns=len(positions) or 1,
         columns={n: fields.getlist(n) for n in belonging.GRID_FIELDS if is_filled(fields, n)},
