@@ -4,6 +4,8 @@
 const LARGEST_PREVIEWED = 2 ** 20;
 let finding = { timer: null, stop: null };
 
+const searchAddress = (q) => `calculators?${new URLSearchParams({ q })}`;
+
 /** Asks for the page at `address`, and takes from it the element with this id. */
 async function fetchPart(id, address, options) {
   finding.stop?.abort();
@@ -57,11 +59,22 @@ function onCardClick(event) {
   }
 }
 
+/** Leaving the page to search would leave the data behind. */
+async function goToFirstHit(event) {
+  if (event.target.id !== "search" || !document.querySelector("#finder-dialog, #paste")) return;
+  event.preventDefault();
+  clearTimeout(finding.timer);
+  const found = await fetchPart("found", searchAddress(event.target.q.value));
+  if (!found) return;
+  document.getElementById("found").replaceWith(found);
+  found.querySelector(".cards a")?.focus();
+}
+
 document.addEventListener("input", ({ target }) => {
-  if (target.id === "q" && target.form.method === "get") refreshSoon("found", `calculators?${new URLSearchParams({ q: target.value })}`);
+  if (target.id === "q" && target.form.method === "get") refreshSoon("found", searchAddress(target.value));
   if (target.form?.id === "paste") preview(target);
 });
-document.addEventListener("submit", (event) => event.target.closest("dialog #finder") && event.preventDefault());
+document.addEventListener("submit", goToFirstHit);
 document.addEventListener("click", onCardClick);
 addEventListener("pageshow", ({ persisted }) => {
   const box = document.getElementById("paste")?.table;

@@ -66,3 +66,8 @@ def test_a_paste_that_cannot_be_read_is_kept_with_the_reason(client):
     front = Visitor(client, "").send(table="just some words")
     assert front.fields()["table"] == "just some words"
     assert "No rows of numbers" in front.text("#suggested p")
+
+
+def test_the_straight_line_takes_a_paste_along_and_else_opens_empty(client):
+    assert Visitor(client, "").press("Fit a straight line", table="1 2\n2 4").equation == "y = 2x"
+    assert Visitor(client, "").press("Fit a straight line").fields()["source"] == "lists"

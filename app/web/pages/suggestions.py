@@ -80,6 +80,8 @@ def _has_like_series(pasted: Pasted) -> bool:
         groups = pasted.fit("linear", y_as="groups").data.dataset.by_group().values()
     except InputError:
         return False
+    if len(groups) < 2:
+        return False
     size = min(len(group.rows) for group in groups)
     first, *others = (group.response.values[:size] for group in groups)
     return all(
