@@ -153,7 +153,9 @@ def prose_equation(
 
 def _as_factor(name: str) -> str:
     """A name such as 1/T or L² must be bracketed, where ln(L) need not."""
-    is_whole = re.fullmatch(r"[^\W\d][\w. ]*(\([^()]*\))?", name) and name[-1] not in "²³⁴"
+    is_whole = (
+        re.fullmatch(r"[^\W\d][\w. ]*(\([^()]*\))?|\[[^][]*\]", name) and name[-1] not in "²³⁴"
+    )
     return name if is_whole else f"({name})"
 
 

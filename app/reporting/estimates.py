@@ -51,12 +51,12 @@ def columns_of_tests(tests: Sequence[FTest]) -> Columns:
     if tests[0].df2 is None:
         columns: Columns = [
             ("χ²", [statistic(test.f * test.df1) for test in tests]),
-            ("Degrees of freedom, df", [whole(test.df1) for test in tests]),
+            ("df", [whole(test.df1) for test in tests]),
         ]
     else:
         columns = [
             ("F", [statistic(test.f) for test in tests]),
-            ("Degrees of freedom, df", [whole(test.df1) for test in tests]),
+            ("df", [whole(test.df1) for test in tests]),
             ("Residual df", [whole(test.df2 or 0) for test in tests]),
         ]
     return [*columns, ("p", [probability(test.p) for test in tests])]

@@ -18,10 +18,10 @@ from .content import (
 )
 from .estimates import Columns, error_of, value_of
 from .notes import note_paragraphs
-from .phrases import joined, plus_minus
+from .phrases import plus_minus
 from .rounding import near_one, shown, to_uncertainty
 from .single.copies import copy_sections
-from .single.method_line import about_errors, about_exclusions
+from .single.method_line import closed
 from .single.named import NamedFit
 from .single.rows import data_section
 
@@ -53,10 +53,11 @@ def describe_ranking(result: Ranking) -> Description:
     )
     # The summary says it.
     notes = [note for note in result.notes if note.code != "too_close"]
+    summary = ranking_summary(result)
     return Description(
         heading=best.equation.in_names(best.variables),
-        summary=ranking_summary(result),
-        method=joined([method, about_exclusions(result.data.dataset), about_errors(best.fit)]),
+        summary=summary,
+        method=closed(method, summary, best.fit, result.data.dataset),
         headline=(),
         notes=note_paragraphs(notes, result.data),
         sections=[*sections, *copy_sections(best), data_section(result.data)],
@@ -103,12 +104,12 @@ def _ranking(result: Ranking) -> Iterator[Element]:
     weights: list[Cell] = ["" if e.same_as else to_uncertainty(e.weight, 0.01) for e in entries]
     columns: Columns = [
         ("Model", [*map(opening, entries)]),
-        (Prose("Parameters"), [*map(parameters, entries)]),
         ("R²", [near_one(each.r_squared, 4) for each in statistics]),
         ("SSE", [shown(each.sum_of_squares, 3) for each in statistics]),
         ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
         ("Gap", [to_uncertainty(entry.delta, 1) for entry in entries]),
         ("Weight", weights),
+        (Prose("Parameters"), [*map(parameters, entries)]),
     ]
     yield ResultTable.of_columns("Ranking", columns, is_sortable=len(entries) > 12)
     yield Paragraph(_ABOUT, "hint")

@@ -95,7 +95,7 @@ def labelled(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series
 
 
 def _exported(column: Column) -> pl.Series:
-    heading = column.heading or column.field
+    heading = column.label or column.field
     if column.levels:
         return labelled(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
     if column.date_origin is None:

@@ -41,6 +41,8 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
         summary = _Worksheet(book, "Summary")
         summary.add(_opening(title, description))
         summary.add_figure(figures[0])
+        # The first table in the file, so that an upload of it finds the data.
+        _Worksheet(book, "Rows").add_columns(_row_columns(result))
         sheets: dict[str, _Worksheet] = {}
         for section in description.sections:
             if section.sheet and (elements := list(section.make())):
@@ -49,7 +51,6 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
                 sheets[section.sheet].add(elements)
         for number, figure in enumerate(figures[1:], 2):
             _Worksheet(book, f"Figure {number}").add_figure(figure)
-        _Worksheet(book, "Rows").add_columns(_row_columns(result))
     return content.getvalue()
 
 
@@ -57,7 +58,7 @@ def _row_columns(result: Result) -> list[pl.Series]:
     """Those of the CSV, and which replicate each reading is."""
     columns = exported_columns(result)
     if replicates := result.data.dataset.replicates:
-        columns.insert(1, labelled("replicate", replicates.names, replicates.codes))
+        columns.append(labelled("replicate", replicates.names, replicates.codes))
     return columns
 
 

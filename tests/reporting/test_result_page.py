@@ -104,8 +104,8 @@ def test_unknowns_follow_the_plot_and_standards_are_read_back(client):
     page = page_of(client, "linear", x=[1, 2, 3, 4], y=[2.5, 3.5, 5.5, 8.5], unknowns=unknowns)
     assert page.index('id="plot"') < page.index("<h3>Unknowns") < page.index("<h3>Standards")
     rows = table_in(page, "Unknowns")[1:]
-    assert [float(row[5]) for row in rows] == [5 * y for y in range(1, 14, 2)]
-    assert [row[-1] for row in rows[:5:2]] == ["Below the standards", "", "Above the standards"]
+    assert [float(row[1]) for row in rows] == [5 * y for y in range(1, 14, 2)]
+    assert [row[4] for row in rows[:5:2]] == ["Below the standards", "", "Above the standards"]
     recoveries = [row[-1] for row in table_in(page, "Standards read back")[1:]]
     assert recoveries == ["125.0", "87.5", "91.7", "106.2"]
 
@@ -165,7 +165,7 @@ def test_users_text_stays_text(client):
 
 def test_the_printed_summary_has_the_same_tables_without_the_buttons():
     text = repr(leastwise.fit("michaelis-menten", **TWO_ENZYMES))
-    assert text.startswith("y = Vmax·x/(Km + x)\n\nVmax differs between wild type and mutant")
+    assert text.startswith("v = Vmax·S/(Km + S)\n\nVmax differs between wild type and mutant")
     assert re.search(r"\nmutant +(59|60)\.\d+ ", text)
     assert "Same in all groups" not in text
 

@@ -58,3 +58,10 @@ def test_the_rows_are_bounded_and_say_so(client, monkeypatch):
     rows = list(opened(client, "linear", x=x.tolist(), y=(x % 7).tolist())["Rows"].values)
     assert rows[0][0] == "The first 100 of 300 rows. The CSV has them all."
     assert len(rows) == 102
+
+
+def test_it_reads_back_to_the_same_fit(client, api):
+    fields = {"table": "c,Rep 1,Rep 2\n1,2,2.2\n2,4,4.1\n3,6,6.3\n4,8,8.2"}
+    book = client.post("/api/linear", json={**fields, "download": "xlsx"}).data
+    again = client.post("/api/linear", data={"file": (io.BytesIO(book), "fit.xlsx")}).json
+    assert again["parameters"] == api("linear", **fields)["parameters"]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...analysis.grouped import Group, GroupedFit
 from ...analysis.single import SingleFit
-from ...fitting.fit import Estimate
+from ...fitting.fit import Estimate, LinearFit, LineFit
 from ..content import (
     FURTHER_PLOTS,
     PLUS_MINUS,
@@ -20,10 +20,11 @@ from ..content import (
 from ..equations import prose_equation
 from ..estimates import Columns, error_of, estimate_columns, p_column, value_of
 from ..notes import note_paragraphs
-from ..phrases import is_determined
+from ..phrases import is_determined, joined
 from ..rounding import near_one, whole
 from ..single.answers import answer_sections
 from ..single.formula_names import understanding
+from ..single.method_line import about_errors, closed
 from ..single.named import NamedFit
 from ..single.rows import data_section
 from .comparisons import group_tests
@@ -60,11 +61,12 @@ def describe_groups(result: GroupedFit) -> Description:
     notes = [*trouble_paragraphs(result), *note_paragraphs(result.notes, result.data)]
     if result.data.formula:
         notes.append(Paragraph(understanding(named, result.data.formula), "hint"))
+    summary = group_summary(result)
     symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
     return Description(
         heading=prose_equation(named.fit.equations[0].expression, named.variables, symbols),
-        summary=group_summary(result),
-        method=group_method(result, named),
+        summary=summary,
+        method=closed(group_method(result, named), summary, named.fit, result.data.dataset),
         headline=(),
         notes=notes,
         sections=sections,
@@ -101,8 +103,8 @@ def _by_group(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     ]
     is_long = len(result.groups) > _FEW
     yield ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
-    if named.meanings:
-        yield Paragraph(named.meanings, "hint")
+    if key := joined([named.meanings, about_errors(named.fit)]):
+        yield Paragraph(key, "hint")
     yield Paragraph("Choose a group’s name for its full result.", "guide")
 
 
@@ -139,11 +141,16 @@ def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     first, *others = result.fitted
     is_long = len(others) > _FEW
     if rows := [(g.name, *each) for g in others for each in g.differences.items()]:
-        columns = _listed(named, rows, "Difference") + p_column([row[2] for row in rows])
+        columns = _listed(named, rows, "Difference")
+        # Two groups have their test already, and a second p could disagree with it.
+        if others[1:]:
+            columns += p_column([row[2] for row in rows])
         yield ResultTable.of_columns(f"Differences from {first.name}", columns, is_sortable=is_long)
     if rows := [(g.name, *each) for g in others for each in g.ratios.items()]:
         columns = _listed(named, rows, "Ratio")
         yield ResultTable.of_columns(f"Ratios to {first.name}", columns, is_sortable=is_long)
+    if not isinstance(named.fit, LinearFit | LineFit):
+        yield Paragraph("These intervals are approximate. The tests above decide.", "hint")
     if others[1:]:
         yield Paragraph("Each interval and p is for one comparison, not for all at once.", "hint")
 

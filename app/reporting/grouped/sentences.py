@@ -9,7 +9,7 @@ from ...fitting.nested import FTest
 from ...messages import counted, listing
 from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
 from ..rounding import to_uncertainty
-from ..single.method_line import about_errors, about_exclusions, fitted, method_of
+from ..single.method_line import fitted, method_of
 from ..single.named import NamedFit
 
 _MOST_NAMED = 3
@@ -41,15 +41,7 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
     if whole := result.tests.whole:
         kind = "extra-sum-of-squares" if named.fit.covariance.estimator == "usual" else "Wald"
         tests = f"Tests are {kind} {'χ²' if whole.df2 is None else 'F'} tests."
-    errors = about_errors(named.fit)
-    return joined(
-        [
-            f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.",
-            about_exclusions(result.data.dataset),
-            tests,
-            errors,
-        ]
-    )
+    return joined([f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.", tests])
 
 
 def _among(result: GroupedFit) -> str:

@@ -174,14 +174,14 @@ def _unknowns(named: NamedFit, result: SingleFit) -> Columns:
     is_diluted = any(each.dilution != 1 for each in unknowns)
     return [
         ("Sample", [each.name for each in unknowns]),
-        ("Readings", [whole(each.readings) for each in unknowns]),
-        (f"Mean {heading_of(named, response)}", [mean_of(each.y, response) for each in unknowns]),
-        ("CV, %", [if_defined(percent(each.cv)) for each in unknowns]),
-        ("Dilution", [shown(each.dilution) if is_diluted else "" for each in unknowns]),
         (heading_of(named, predictor), [x or "none" for x in figures("x")]),
         (f"{named.level} interval from", figures("low")),
         (TO, figures("high")),
         (Prose("Remark"), [_flag(each, result) for each in unknowns]),
+        (f"Mean {heading_of(named, response)}", [mean_of(each.y, response) for each in unknowns]),
+        ("CV, %", [if_defined(percent(each.cv)) for each in unknowns]),
+        ("Dilution", [shown(each.dilution) if is_diluted else "" for each in unknowns]),
+        ("Readings", [whole(each.readings) for each in unknowns]),
     ]
 
 

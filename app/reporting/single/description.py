@@ -37,10 +37,11 @@ _PARTS = (
 def describe_fit(result: SingleFit) -> Description:
     named = NamedFit(result)
     sections = [section for part in _PARTS for section in part(named)]
+    summary = fit_summary(named)
     return Description(
         heading=named.equation.in_names(named.variables),
-        summary=fit_summary(named),
-        method=method_line(named),
+        summary=summary,
+        method=method_line(named, summary),
         headline=headline(named),
         notes=[*note_paragraphs(result.notes, result.data), *_remarks(named)],
         sections=[FURTHER_PLOTS, *sections, data_section(result.data)],

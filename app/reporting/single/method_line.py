@@ -33,7 +33,7 @@ _METHODS = {
 _ESTIMATORS = {"hc3": "HC3", "newey-west": "Newey-West", "ar1": "AR(1)"}
 
 
-def method_line(named: NamedFit) -> str:
+def method_line(named: NamedFit, summary: str) -> str:
     fit = named.fit
     held = [
         f"{named.label(each.name)} fixed at {shown(each.value, 15).typeset}"
@@ -43,7 +43,13 @@ def method_line(named: NamedFit) -> str:
     if shared := [closest(name, fit.values) or name for name in named.result.data.request.share]:
         held.append(f"one {listing([*map(named.symbol, shared)])} for all groups")
     how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(held) if held else ''}."
-    return joined([how, about_exclusions(named.result.dataset), about_errors(named.trusted)])
+    return closed(how, summary, named.trusted, named.result.dataset)
+
+
+def closed(method: str, summary: str, fit: Fit, dataset: Dataset) -> str:
+    """With what a reader of the summary must also know: what was left out, and what ± means."""
+    needs_errors = "±" in summary or fit.covariance.estimator in _ESTIMATORS
+    return joined([method, _exclusions(dataset), about_errors(fit) if needs_errors else ""])
 
 
 def fitted(named: NamedFit) -> str:
@@ -65,7 +71,7 @@ def method_of(named: NamedFit) -> str:
     return method
 
 
-def about_exclusions(dataset: Dataset) -> str:
+def _exclusions(dataset: Dataset) -> str:
     if not (count := len(dataset.excluded_rows)):
         return ""
     what = counted(count, "reading" if dataset.replicates else "row")
@@ -76,5 +82,5 @@ def about_errors(fit: Fit) -> str:
     if not any(each.standard_error > 0 for each in fit.parameters):
         return ""
     if name := _ESTIMATORS.get(estimator := fit.covariance.estimator):
-        return f"± is one standard error, {ALLOWANCES[estimator]} by {name}."
-    return "± is one standard error."
+        return f"Each ± is one standard error, {ALLOWANCES[estimator]} by {name}."
+    return "Each ± is one standard error."
