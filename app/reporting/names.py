@@ -55,6 +55,13 @@ def original_name(column: Column) -> str:
     return _short(column.label, column.unit) or subscripted(column.field)
 
 
+def group_name(data: Data, name: str) -> str:
+    """For a sentence, where a bare number would not be known for a group: "Run 3"."""
+    if re.search(r"[^\W\d_]", name) or data.dataset.groups is None:
+        return name
+    return f"{data.dataset.groups.heading or 'group'} {name}"
+
+
 def confidence_level(data: Data) -> str:
     return f"{data.request.confidence:g}%"
 

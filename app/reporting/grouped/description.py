@@ -19,6 +19,7 @@ from ..content import (
 )
 from ..equations import prose_equation
 from ..estimates import Columns, error_of, estimate_columns, p_column, value_of
+from ..names import group_name
 from ..notes import note_paragraphs
 from ..phrases import is_determined, joined
 from ..rounding import near_one, whole
@@ -139,16 +140,16 @@ def _listed(named: NamedFit, rows: Sequence[tuple[str, str, Estimate]], heading:
 
 def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     first, *others = result.fitted
-    is_long = len(others) > _FEW
+    base, is_long = group_name(result.data, first.name), len(others) > _FEW
     if rows := [(g.name, *each) for g in others for each in g.differences.items()]:
         columns = _listed(named, rows, "Difference")
         # Two groups have their test already, and a second p could disagree with it.
         if others[1:]:
             columns += p_column([row[2] for row in rows])
-        yield ResultTable.of_columns(f"Differences from {first.name}", columns, is_sortable=is_long)
+        yield ResultTable.of_columns(f"Differences from {base}", columns, is_sortable=is_long)
     if rows := [(g.name, *each) for g in others for each in g.ratios.items()]:
         columns = _listed(named, rows, "Ratio")
-        yield ResultTable.of_columns(f"Ratios to {first.name}", columns, is_sortable=is_long)
+        yield ResultTable.of_columns(f"Ratios to {base}", columns, is_sortable=is_long)
     if not isinstance(named.fit, LinearFit | LineFit):
         yield Paragraph("These intervals are approximate. The tests above decide.", "hint")
     if others[1:]:

@@ -7,6 +7,7 @@ from ...analysis.grouped import GroupedFit
 from ...fitting.fit import Estimate, Fit, LineFit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
+from ..names import group_name
 from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
 from ..rounding import to_uncertainty
 from ..single.method_line import fitted, method_of
@@ -45,7 +46,7 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
 
 
 def _among(result: GroupedFit) -> str:
-    names = [group.name for group in result.fitted]
+    names = [group_name(result.data, group.name) for group in result.fitted]
     if len(names) > _MOST_NAMED:
         return f"among the {len(names):,} groups"
     return f"{'between' if len(names) == 2 else 'among'} {listing(names)}"
@@ -60,17 +61,18 @@ def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
     first, second, *others = result.fitted
     if others:
         return ""
+    one, other = (group_name(result.data, group.name) for group in (first, second))
     if (ratio := second.ratios.get(name)) and not isnan(ratio.low):
         details = bracketed(interval(ratio, named.level))
         times = to_uncertainty(ratio.value, uncertainty_of(ratio), briefly=True).typeset
-        subject = f"For {second.name}, {named.symbol(name)}"
-        return f"{subject} is {times} times that for {first.name}{details}."
+        subject = f"For {other}, {named.symbol(name)}"
+        return f"{subject} is {times} times that for {one}{details}."
     if difference := second.differences.get(name):
         size = scaled(difference, -1 if difference.value < 0 else 1)
         way = "lower" if difference.value < 0 else "higher"
         details = bracketed(interval(size, named.level))
         amount = plus_minus(size) + named.unit(name)
-        return f"{named.symbol(name)} is {amount} {way} for {second.name}{details}."
+        return f"{named.symbol(name)} is {amount} {way} for {other}{details}."
     return ""
 
 
@@ -127,7 +129,7 @@ def _untested(result: GroupedFit, named: NamedFit) -> str:
         return f"For all groups together, {values(named.fit)} (n = {result.pooled.size:,})."
     if len(groups) > _MOST_NAMED:
         return f"{len(groups):,} groups were fitted, with no test of whether they differ."
-    fits = {group.name: group.result.fit for group in groups}
+    fits = {group_name(result.data, group.name): group.result.fit for group in groups}
     return joined(
         f"For {name} (n = {fit.sample.size:,}), {values(fit)}." for name, fit in fits.items()
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...analysis.grouped import FailedGroup, Group, GroupedFit
 from ...messages import Note, counted, listing
 from ..content import Action, Cell, Paragraph, Prose, ResultSection, ResultTable
+from ..names import group_name
 from ..notes import remedies_of
 
 _MOST_TOLD_AT_ONCE = 2
@@ -32,15 +33,15 @@ def in_a_word(group: Group | FailedGroup) -> str:
 def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
     troubled = _troubled(result)
     if len(troubled) > _MOST_TOLD_AT_ONCE:
-        names = listing([group.name for group in troubled])
+        names = listing([group_name(result.data, group.name) for group in troubled])
         yield Paragraph(f"{counted(len(troubled), 'group')} have warnings: {names}.", "warning")
         return
     for group in troubled:
-        actions = []
+        name, actions = group_name(result.data, group.name), []
         if isinstance(group, Group):
             actions = [action for note in _warnings(group) for action in remedies_of(note)]
-            actions.append(_opening(group.name, f"Open {group.name}"))
-        yield Paragraph(f"{group.name}: {_in_full(group)}", "warning", actions)
+            actions.append(_opening(group.name, f"Open {name}"))
+        yield Paragraph(f"{name}: {_in_full(group)}", "warning", actions)
 
 
 def trouble_sections(result: GroupedFit) -> Iterator[ResultSection]:
@@ -51,7 +52,9 @@ def trouble_sections(result: GroupedFit) -> Iterator[ResultSection]:
 
 
 def _opening(name: str, label: str) -> Action:
-    return Action(label, "set", "", {"show": f"group:{name}"}, f"Open {name}")
+    return Action(
+        label, "set", "", {"show": f"group:{name}"}, "" if label != name else f"Open {name}"
+    )
 
 
 def _warnings(group: Group) -> list[Note]:

@@ -34,9 +34,9 @@ _OUTSIDE = "Extrapolated"
 _MOST_ROWS_ABOVE_PLOT, _MOST_ROWS = 4, 10_000
 _ABOUT = {
     "inversions": "The first interval is for a sample that gave this reading, and includes its "
-    "scatter. The second is for the place where the fit itself has this value, as an EC90 is.",
-    "unknowns": "Results and their intervals are multiplied by the dilution. CV is the standard "
-    "deviation of a sample’s readings, as a percentage of their mean.",
+    "scatter. The second is for the place where the fit itself has this value.",
+    "unknowns": "A result and its interval allow for any dilution. CV is the standard deviation "
+    "of a sample’s readings, as a percentage of their mean.",
 }
 
 ByGroup = Mapping[str, SingleFit]

@@ -67,10 +67,11 @@ def agreement_sentences(named: NamedFit, line: LineFit, agreement: Agreement) ->
         (agreement.constant_bias, "constant", "intercept", line.intercept, 0),
         (agreement.proportional_bias, "proportional", "slope", line.slope, 1),
     ]
-    claims = []
+    claims, are_opposed = [], {bias[0] for bias in biases} == {"higher", "lower"}
     # One that was found comes first, where "no evidence" cannot be read as covering it.
     for verdict, kind, name, estimate, null in sorted(biases, key=lambda b: b[0] in _DOUBTS):
-        claim = f"a {kind} bias, with {named.response} reading {verdict}"
+        way = "" if are_opposed else f", with {named.response} reading {verdict}"
+        claim = f"a {kind} bias{way}"
         if verdict in _DOUBTS:
             claim = _DOUBTS[verdict].format(kind)
         details = bracketed(f"{name} {plus_minus(estimate)}", interval(estimate, named.level, null))
