@@ -41,7 +41,9 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
         return None  # each measures x from an origin of its own
     curve = replace(model.curve, expression=expressions.pop())
     if isinstance(fits[0], LeastSquaresFit):
-        return JointCurves(curve, [fit.sample for fit in fits], [f.values for f in fits], options)
+        return JointCurves(
+            curve, [fit.sample for fit in fits], [f.parameters for f in fits], options
+        )
     return JointLinked(curve, [fit for fit in fits if isinstance(fit, LinearizedFit)], options)
 
 

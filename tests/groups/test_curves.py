@@ -150,3 +150,33 @@ def test_inactive_wells_stop_no_other_group():
     ec50 = fit.groups[1].parameters["ec50"]
     assert ec50.low * ec50.high == pytest.approx(ec50.value**2)
     assert ec50.low < 1 < ec50.high < 1.5
+
+
+def sse_holding(y, index, value):
+    def residuals(others):
+        bottom, top, log_ec50, hill = np.insert(others, index, value)
+        return logistic(DOSES, bottom, top, np.exp(log_ec50), hill) - y
+
+    near = np.delete([0, 100, np.log(DOSES[np.argmin(np.abs(y - 50))]), -1], index)
+    limits = [np.delete(each, index) for each in ([-50, 60, -9, -5], [50, 150, 12, -0.1])]
+    return 2 * least_squares(residuals, near, bounds=limits).cost
+
+
+def weak_plate(seed, count):
+    """The same plateaus and slope in all, with many IC50 near or beyond the top dose."""
+    random = np.random.default_rng(seed)
+    codes, x = np.repeat(range(count), DOSES.size), np.tile(DOSES, count)
+    ic50 = 10 ** np.append([3, -2], random.uniform(-2, 3, count - 2))
+    y = logistic(x, 0, 100, ic50[codes], -1) + random.normal(0, 4, x.size)
+    return {"x": x, "y": y, "group": codes}
+
+
+@pytest.mark.parametrize(("seed", "count"), [(1, 2), (2, 2), (3, 6), (4, 60)])
+def test_weak_groups_do_not_trap_the_joint_fit(seed, count):
+    data = weak_plate(seed, count)
+    fit = leastwise.fit("dose-response", **data)
+    for name, truth in [("bottom", 0), ("top", 100), ("hill", -1)]:
+        test = fit.group_tests.parameters[name]
+        sse = fit.sse * (1 + test.f * test.df1 / test.df2)
+        rows = data["y"].reshape(count, -1)
+        assert sse <= 1.001 * sum(sse_holding(y, NAMES.index(name), truth) for y in rows)

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats, Integers, Mask
 from ...fitting.fit import Estimate, Fit, wald_estimate
 from ...fitting.options import Options
 from ...fitting.sample import Sample
@@ -20,14 +20,14 @@ from ..nonlinear.curve import POSITIVE, Curve
 from ..nonlinear.model import prepare
 from ..nonlinear.notes import NOT_CONVERGED, at_bound, out_of_order, undetermined
 from ..nonlinear.results import statistics_of
-from ..nonlinear.solver import fit_curve, fit_curves
+from ..nonlinear.solver import fit_curves
 from ..nonlinear.surface import CurveSurface
 from .descent import JointProblem, Position
 from .errors import joint_factors, on_log_scale
 from .pooling import JOINT_ERRORS, MemberStatistics, PooledSamples
+from .search import FEW_GROUPS, JointSearch
 
-# A test needs only SSE, and among many groups one that misses its minimum moves F little.
-_MOST_GROUPS_SEARCHED_FOR_A_TEST = 24
+# The share of SSE that ends a descent, and its most steps. A test needs only SSE.
 _TO_LAST_DIGITS, _FOR_A_TEST, _FOR_A_PLATE = (1e-20, 300), (1e-12, 100), (1e-8, 25)
 
 
@@ -36,7 +36,7 @@ class JointCurves:
         self,
         curve: Curve,
         samples: Sequence[Sample],
-        starts: Sequence[Mapping[str, float]],
+        alone: Sequence[Sequence[Estimate]],
         options: Options,
     ) -> None:
         self._curve, self._pool = curve, PooledSamples(samples)
@@ -53,16 +53,19 @@ class JointCurves:
         self._problem = JointProblem(
             model, rows.predictors, rows.response, roots / self._unit, owners, low, high
         )
-        self._alone = self._as_array(starts)
+        values = self._as_array([{each.name: each.value for each in own} for own in alone])
+        errors = self._as_array([{e.name: e.standard_error for e in own} for own in alone])
+        as_one = [np.tile(each, (len(samples), 1)) for each in self._searched([rows], {})]
+        self._search = JointSearch(self._problem, values, errors, as_one, self._refit)
 
     def sse(self, shared: Collection[str]) -> Fraction:
-        is_few = len(self._alone) <= _MOST_GROUPS_SEARCHED_FOR_A_TEST
-        best, _ = self._minimum(shared, *(_FOR_A_TEST if is_few else _FOR_A_PLATE), is_few)
+        is_few = len(self._pool.samples) <= FEW_GROUPS
+        best, _ = self._minimum(shared, *(_FOR_A_TEST if is_few else _FOR_A_PLATE))
         return Fraction(best.sse) * Fraction(self._unit) ** 2
 
     def fits(self, shared: Collection[str]) -> list[Fit]:
         problem, is_shared = self._problem, self._mask(shared)
-        best, has_settled = self._minimum(shared, *_TO_LAST_DIGITS, True)
+        best, has_settled = self._minimum(shared, *_TO_LAST_DIGITS)
         held = problem.pressed(best, is_shared)
         factors, unknown = joint_factors(problem, best.values, is_shared, held)
         surfaces = [
@@ -80,54 +83,25 @@ class JointCurves:
         return [self._fit(*part, has_settled) for part in parts]
 
     def _minimum(
-        self, shared: Collection[str], tolerance: float, most: int, is_searched: bool
+        self, shared: Collection[str], tolerance: float, most: int
     ) -> tuple[Position, bool]:
-        problem, is_shared = self._problem, self._mask(shared)
-        middle = np.where(is_shared, np.median(self._alone, axis=0), self._alone)
-        starts = [problem.projected(values, is_shared) for values in (middle, *self._as_one)]
-        starts.sort(key=lambda start: start.sse)
-        tried = starts if is_searched else starts[:1]
-        ends = [problem.descend(start, is_shared, tolerance, most) for start in tried]
-        best, has_settled = min(ends, key=lambda end: end[0].sse)
-        for _ in range(3 if is_searched and not is_shared.all() else 0):
-            found = self._searched_apart(best, shared)
-            if not found.sse < best.sse * (1 - 1e-9):
-                break
-            best, has_settled = problem.descend(found, is_shared, tolerance, most)
+        best, has_settled = self._search.minimum(self._mask(shared), tolerance, most)
         if best.sse == math.inf:
             message = f"No one value of {listing(sorted(shared))} was found that suits every group."
             raise InputError("share", message)
         return best, has_settled
 
-    def _searched_apart(self, best: Position, shared: Collection[str]) -> Position:
-        """With each group's own parameters searched afresh, for the shared values as they are."""
-        values = self._named(best.values[0])
-        fixed = {name: values[name] for name in (*self._options.fixed, *shared)}
-        options = replace(self._options, fixed=fixed, start={})
-        try:
-            fits = fit_curves(self._curve, self._pool.samples, options)
-        except InputError:
-            return best
-        order = self._curve.order
-        found = self._as_array(
-            [
-                fit.values
-                if isinstance(fit, Fit) and (not order or order.holds(fit.values))
-                else values
-                for fit in fits
-            ]
-        )
-        is_better = self._problem.at(found).sses < best.sses
-        return self._problem.at(np.where(is_better[:, None], found, best.values))
+    def _refit(self, groups: Integers, fixed: Mapping[str, float]) -> Floats:
+        return self._searched([self._pool.samples[group] for group in groups], fixed)
 
-    @cached_property
-    def _as_one(self) -> list[Floats]:
-        """The values of one curve through all the groups, if there is one."""
-        try:
-            fit = fit_curve(self._curve, self._pool.together, self._options)
-        except InputError:
-            return []
-        return [self._as_array([fit.values] * len(self._alone))]
+    def _searched(self, samples: Sequence[Sample], fixed: Mapping[str, float]) -> Floats:
+        options = replace(self._options, fixed={**self._options.fixed, **fixed}, start={})
+        found = np.full((len(samples), len(self._free)), np.nan)
+        with suppress(InputError):  # what is fixed may leave another parameter no room
+            for index, fit in enumerate(fit_curves(self._curve, samples, options)):
+                if isinstance(fit, Fit):
+                    found[index] = self._as_array([fit.values])
+        return found
 
     def _mask(self, shared: Collection[str]) -> Mask:
         return np.array([name in shared for name in self._problem.model.names])

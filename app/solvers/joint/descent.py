@@ -20,7 +20,7 @@ _RIDGE = 1e-14
 class Position:
     values: Floats
     sizes: Floats
-    """The unit in which each value's slope and step are measured, to keep their squares in range."""
+    """The unit of each value's slope and step, which keeps their squares in range."""
     products: Floats
     """For each group, the sums of products of the slopes and, last, the residuals."""
     sses: Floats
@@ -80,12 +80,13 @@ class JointProblem:
             np.where(pulls < 0, position.values <= self.low, position.values >= self.high)
         )
 
-    def projected(self, values: Floats, is_shared: Mask) -> Position:
+    def projected(self, values: Floats, is_shared: Mask, held: Mask | bool = False) -> Position:
         """With the linear parameters made best for the others."""
         position = self.at(values.clip(self.low, self.high))
         if not self.model.linear:
             return position
-        held = self.pressed(position, is_shared) | (np.arange(values.shape[1]) >= self.model.linear)
+        is_nonlinear = np.arange(values.shape[1]) >= self.model.linear
+        held = self.pressed(position, is_shared) | is_nonlinear | held
         steps = _steps(position.products, is_shared, held, np.zeros(len(values)), 0)
         return self.at((position.values + steps * position.sizes).clip(self.low, self.high))
 

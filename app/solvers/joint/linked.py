@@ -38,7 +38,7 @@ class JointLinked:
         self._joint = JointCurves(
             replace(curve, expression=transformed),
             [replace(fit.sample, response=fit.line.sample.response) for fit in fits],
-            [fit.values for fit in fits],
+            [fit.parameters for fit in fits],
             options,
         )
 

@@ -119,9 +119,9 @@ def spare_columns(table: Table, taken: Collection[int], needed: int, is_curve: b
 
 def is_uncertainty_of(measured: str, heading: str) -> bool:
     """As in SD, Error, dT, σ(T) or "T error", beside a column headed T."""
-    name, other = re.escape(folded(without_unit(measured))), folded(without_unit(heading))
+    name = re.escape(folded(without_unit(measured)))
     own = rf"(?:{_SPREAD}|[dδ∆σsue±]|delta|sigma)[ _(]*{name}\)?|{name}[ _]*(?:{_SPREAD})"
-    return bool(re.fullmatch(rf"{_SPREAD}|±|σ|{own}", other))
+    return bool(re.fullmatch(rf"(?:{_SPREAD}|±|σ|{own})(?: ?[(\[].*)?", folded(heading)))
 
 
 def is_counter(table: Table, index: int) -> bool:
