@@ -34,8 +34,9 @@ class Note:
 class InputError(ValueError):
     """Input that cannot be used. `field` names the part of the request at fault."""
 
-    def __init__(self, field: str, message: str) -> None:
+    def __init__(self, field: str, message: str, remedies: Sequence[Remedy] = ()) -> None:
         super().__init__(field, message)
+        self.remedies = tuple(remedies)
         self.field = field
         self.message = message
 
@@ -50,7 +51,8 @@ class CombinedInputError(InputError):
     """Several faults at once, which stand for the first."""
 
     def __init__(self, errors: Sequence[InputError]) -> None:
-        super().__init__(errors[0].field, errors[0].message)
+        remedies = [remedy for error in errors for remedy in error.remedies]
+        super().__init__(errors[0].field, errors[0].message, remedies)
         self.args, self.errors = (errors,), errors
 
     def by_field(self) -> dict[str, list[str]]:

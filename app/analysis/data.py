@@ -16,7 +16,17 @@ from ..models.catalogue import CALCULATORS
 from ..models.declaration import Calculator, Model
 from ..models.families.typed import typed_model
 from ..models.methods.several import with_terms
-from ..reading import Choices, Column, Dataset, Limits, Table, open_table, read_lists, read_table
+from ..reading import (
+    Choices,
+    Column,
+    Dataset,
+    Entry,
+    Limits,
+    Table,
+    open_table,
+    read_lists,
+    read_table,
+)
 from .choosing import choices_of, choose
 from .designing import design_of, in_model_order, is_sideways, with_new_extras
 from .request import Request
@@ -114,13 +124,22 @@ def _columns(dataset: Dataset) -> list[Column]:
     return [*dataset.predictors, *dataset.extras.values(), dataset.response]
 
 
+def _lists_for(request: Request, choices: Choices) -> dict[str, Entry]:
+    """A formula may call for more predictors than were given."""
+    lists, fields = request.lists, choices.predictor_fields or ()
+    if request.formula and "x" in lists and len(fields) > 1 and "y" in lists:
+        message = f"The formula uses {fields[-1]}, and there is only one list of x."
+        raise InputError(fields[1], f"{message} Enter {fields[1]}, or for a square write x^2.")
+    return lists
+
+
 def _dataset(
     request: Request, table: Table | None, choices: Choices, limits: Limits, notes: list[Note]
 ) -> Dataset:
     beside = {"x_error": request.x_error, "y_error": request.y_error, "group": request.group}
     beside = {name: entry for name, entry in beside.items() if entry is not None}
     if table is None:
-        dataset = read_lists(request.lists | beside, choices, limits)
+        dataset = read_lists(_lists_for(request, choices) | beside, choices, limits)
     else:
         dataset = read_table(table, choices, limits, beside)
     if request.lists and request.has_table:

@@ -209,8 +209,9 @@ def _pooled(groups: Contrasts) -> Pooled:
 def pooling_note(data: Data) -> list[Note]:
     """For data fitted as one, though a column looks as if it sorts them into groups."""
     columns = data.dataset.group_candidates[:_MOST_OFFERS]
-    if not columns or "group_column" not in data.calculator.takes or data.dataset.predictors[1:]:
+    if not columns:
         return []
     remedies = tuple(Remedy(f"Group by {name}", {"group_column": name}) for name in columns)
     message = f"All rows were fitted together, whatever their {listing(columns)}."
-    return [Note("groups_pooled", message, remedies=remedies)]
+    can_group = "group_column" in data.calculator.takes
+    return [Note("groups_pooled", message, remedies=remedies if can_group else ())]

@@ -25,18 +25,18 @@ def analyse(request: Request, limits: Limits, table: Table | None = None) -> Res
         return fit_data(read_data(request, table or open_source(request, limits), limits))
     except InputError as error:
         if request.uses_table and re.fullmatch(r"x\d*|y", error.field):
-            raise InputError(f"{error.field[0]}_column", error.message) from None
+            raise InputError(f"{error.field[0]}_column", error.message, error.remedies) from None
         raise
 
 
 @np.errstate(all="ignore")
 def fit_data(data: Data) -> Result:
+    if notes := pooling_note(data):
+        data = replace(data, notes=tuple(dict.fromkeys([*data.notes, *notes])))
     if not isinstance(model := data.calculator, Model):
         return rank(data)
     if data.dataset.groups:
         return fit_groups(model, data)
     if data.request.share:
         raise InputError("share", "Parameters are shared among groups. Choose what to group by.")
-    if notes := pooling_note(data):
-        data = replace(data, notes=tuple(dict.fromkeys([*data.notes, *notes])))
     return put_to_use(model, data, model.fit(data.sample(), data.options))

@@ -184,13 +184,14 @@ class Model(Calculator):
         """The declaration with the symbols that suit these fits: IC50, if all of them fall."""
         return self._falling if self.when_falling and all(map(_falls, fits)) else self
 
+    def worded_if_falling(self, text: str) -> str:
+        for usual, falling in self.when_falling.items():
+            text = text.replace(usual, falling)
+        return text
+
     @cached_property
     def _falling(self) -> "Model":
-        def worded(text: str) -> str:
-            for usual, falling in self.when_falling.items():
-                text = text.replace(usual, falling)
-            return text
-
+        worded = self.worded_if_falling
         return replace(
             self,
             printed=worded(self.printed),

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..arrays import Mask
 from ..fitting.sample import Sample
-from ..messages import InputError, named_rows
+from ..messages import InputError, Remedy, named_rows
 
 ABOVE_ZERO = nextafter(0, 1)
 BELOW_ONE = nextafter(1, 0)
 _LIQUID_NITROGEN, _WARMEST_AT_LEAST = 77, 200
 _MOST_SPANS = 200
+_FROM_CELSIUS = [Remedy("Convert °C to kelvins", {"x_transform": "x + 273.15"})]
+_FAHRENHEIT = re.compile(r"(?i:fahrenheit|deg[\s._]?f\b)|℉|F\b")
 _DEGREES = re.compile(r"(?i:celsius|fahrenheit|deg[\s._]?[cf]\b)|[℃℉]|[°º] ?[CF]|[(\[/_] ?[CF]\b")
 
 
@@ -51,12 +53,17 @@ class Kelvins(Domain):
                 f"Temperatures must be in kelvins, and these run from {x.min():g} to {x.max():g}. "
                 f"{self.remedy} If they really are that cold, use the Arrhenius preset of the "
                 "formula calculator.",
+                _FROM_CELSIUS,
             )
 
     def check_label(self, field: str, label: str) -> None:
         if _DEGREES.search(label):
             message = f"Temperatures must be in kelvins, and this column is “{label.strip()[:40]}”."
-            raise InputError(field, f"{message} {self.remedy}")
+            raise InputError(
+                field,
+                f"{message} {self.remedy}",
+                () if _FAHRENHEIT.search(label) else _FROM_CELSIUS,
+            )
 
 
 @dataclass(frozen=True)

@@ -185,3 +185,9 @@ def test_duplicates_count_as_one_sample():
     fit = leastwise.fit("method-comparison", table, method="deming")
     means = leastwise.fit("method-comparison", x=x, y=y.round(2), method="deming")
     assert (fit.n, fit.parameters) == (12, means.parameters)
+
+
+def test_tied_y_beside_x_of_every_digit():
+    x, y = np.arange(400) / 365.25, np.arange(400) // 300
+    fit = leastwise.fit("robust", x=x, y=y, method="theil-sen")
+    assert fit.parameters["beta"].value == stats.theilslopes(y, x).slope

@@ -17,3 +17,38 @@ def test_a_column_of_uncertainties_is_offered_as_error_bars(heading, is_offered)
     assert len(note.remedies) == is_offered
     for remedy in note.remedies:
         assert leastwise.fit("linear", table, **remedy.fields).chi_squared > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "counts"),
+    [
+        ("linear", {"x": "1, 2, 3, 4, 5", "y": "2, 4, <0.5, 8, 11", "exclude": "1"}, [3]),
+        ("linear", {"x": "1, 2, 3, 4, 5", "y": "2, 4, -999, 8, 11"}, [4, 5]),
+        ("linear", {"table": "x\ty\n1\t1,200\n2\t2,500\n3\t3,100"}, [3, 3]),
+        ("linear", {"x": "01/02/2024, 01/03/2024, 01/04/2024", "y": "1, 2, 4"}, [3, 3]),
+        ("arrhenius", {"x": "20, 30, 40, 50", "y": "1, 2.1, 3.9, 7.4"}, [4]),
+    ],
+)
+def test_each_answer_to_a_question_gives_a_fit(name, fields, counts):
+    with pytest.raises(leastwise.InputError) as refusal:
+        leastwise.fit(name, **fields)
+    fits = [leastwise.fit(name, **fields | remedy.fields) for remedy in refusal.value.remedies]
+    assert [fit.n for fit in fits] == counts
+
+
+def test_columns_like_y_are_offered_as_groups():
+    table = "Dose,Drug A,Drug A,Drug B,Drug B\n1,2,2.1,3,3.2\n2,4,4.2,6,6.3\n3,6,5.9,9,9.4"
+    [remedy] = [each for note in leastwise.fit("linear", table).notes for each in note.remedies]
+    groups = leastwise.fit("linear", table, **remedy.fields).groups
+    assert [(group.name, group.n) for group in groups] == [("Drug A", 6), ("Drug B", 6)]
+
+
+def test_levels_in_the_headings_are_not_fitted_as_columns():
+    table = "[S] (mM),0 µM,5 µM,15 µM\n1,10,7,4\n2,17,12,8\n4,25,20,14\n8,33,28,22"
+    with pytest.raises(leastwise.InputError, match="values of the second predictor"):
+        leastwise.fit("competitive-inhibition", table)
+
+
+def test_a_downloaded_workbook_reads_back(client, tmp_path):
+    (tmp_path / "own.xlsx").write_bytes(client.get("/api/linear?example=1&download=xlsx").data)
+    assert leastwise.fit("linear", tmp_path / "own.xlsx").parameters["beta"].value == 7 / 11

@@ -29,6 +29,7 @@ POLYNOMIAL = Model(
     parameters=(INTERCEPT,),
     takes=LINEAR | {"degree"},
     solver=fit_polynomial,
+    aliases=("quadratic", "parabola", "cubic"),
     defaults={"degree": 2},
     leading=("degree",),
     has_open_terms=True,

@@ -29,6 +29,7 @@ LINE = Model(
     parameters=_LINE,
     takes=LINEAR,
     solver=fit_line,
+    aliases=("calibration", "Beer-Lambert", "trend", "ANCOVA"),
     methods=(
         Method("least-squares", "Least squares"),
         Method("balanced", "Balanced", refuses=frozenset({"share", "standard_errors"})),

@@ -44,6 +44,7 @@ MULTIPLE = Model(
     },
     parameters=(INTERCEPT,),
     predictors=Predictors.ANY,
+    aliases=("ANOVA", "ANCOVA"),
     takes=_SEVERAL - {"azimuth"} | _PRODUCTS | {"categorical", "reference", "terms"},
     solver=fit_multiple,
     has_open_terms=True,

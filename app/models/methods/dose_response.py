@@ -51,6 +51,9 @@ def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFi
         message = "Top is the higher plateau, even for a falling curve, so it must be above bottom."
         raise InputError("fix_top", message)
     fit = direct(True)
+    if fit.notes and model.worded_for(fit) is not model:
+        notes = (replace(note, message=model.worded_if_falling(note.message)) for note in fit.notes)
+        fit = replace(fit, notes=tuple(notes))
     if not fixed:
         return fit
     assert curve.order

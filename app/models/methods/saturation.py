@@ -139,7 +139,10 @@ def _shape_warning(curve: Curve, fit: Fit) -> list[Note]:
     label, value = curve.label(fit.parameters[1].name), fit.parameters[1].value
     if value >= 0 or any(note.code == "undetermined" for note in fit.notes):
         return []
-    message = f"{label} is negative, so this is not a curve that rises to a plateau. {curve.advice}"
+    message = (
+        f"{label} is negative, so this is not a curve that rises to a plateau. Check that x and y "
+        f"are not exchanged. {curve.advice}"
+    )
     return [Note("undetermined", message, "warning")]
 
 

@@ -65,7 +65,7 @@ def choose_readings(
                 continue
             is_shared = len(group) == 1
             left_out = whole_rows if is_shared else excluded[:, place]
-            refuse_faults(values, left_out)
+            refuse_faults(values, left_out, exclude)
             if values.may_hide_codes:
                 notes += question_codes(values.source, np.where(left_out, np.nan, values.numbers))
             gaps = np.isnan(values.numbers) & ~left_out

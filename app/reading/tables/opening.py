@@ -79,10 +79,18 @@ def _open_text(text: str, choices: Choices, limits: Limits, field: str) -> Table
     return assemble(read_delimited(text, field, limits), choices, limits, field)
 
 
+def _likeliest_first(workbook: Workbook) -> list[str]:
+    """In a workbook that was downloaded from a result, the data come last."""
+    is_own = workbook.visible[:1] == ["Summary"] and {"Parameters", "Rows"} <= {*workbook.visible}
+    return ["Rows"] if is_own else workbook.visible
+
+
 def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
     """The sheet asked for, or else the first that holds two columns of data."""
     wanted = choices.sheet.strip()
-    names, field = ([workbook.find(wanted)], "sheet") if wanted else (workbook.visible, "file")
+    names, field = (
+        ([workbook.find(wanted)], "sheet") if wanted else (_likeliest_first(workbook), "file")
+    )
     outcomes: dict[int, Table | str] = {0: "The workbook has no sheet of data."}
     for name in names:
         sheet = workbook.text_of(name)

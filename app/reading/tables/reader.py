@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from types import MappingProxyType
 
+import numpy as np
+
 from ...limits import Limits
 from ...messages import Note, Remedy, listing
 from ..choices import ERROR_FIELDS, Choices
@@ -17,6 +19,7 @@ from ..values.conventions import Conventions
 from ..values.faults import unstored_formula
 from ..values.labels import filled_down, label_codes
 from ..values.source import Source
+from ..values.words import without_unit
 from .columns.defaults import is_counter, is_uncertainty_of
 from .columns.exported import without_guards, without_mark
 from .columns.roles import Roles, assign_roles
@@ -47,7 +50,8 @@ def read_table(
     used = {index for indexes in roles.columns.values() for index in indexes}
     is_grouped = GROUP in roles.columns or GROUP in typed or choices.y_as == "groups"
     candidates: tuple[str, ...] = ()
-    if choices.allows_groups and choices.predictor_fields == ("x",) and not is_grouped:
+    may_group = choices.predictor_fields == ("x",) and not is_grouped
+    if may_group:
         candidates = tuple(islice(_label_columns(table, used, limits), _MOST_CANDIDATES))
 
     def source(role: str, index: int) -> Source:
@@ -73,7 +77,10 @@ def read_table(
     evidence += [each.cells for group in sources.values() for each in group if not each.is_label]
     conventions = Conventions(choices, evidence, table.missing_codes)
     takes_errors = "y_error" in choices.error_fields and "y_error" not in sources
-    notes = [*table.notes, *_column_notes(table, roles, used, takes_errors)]
+    notes = [
+        *table.notes,
+        *_column_notes(table, roles, used, takes_errors, may_group and choices.allows_groups),
+    ]
     below = table.skipped.count_after(table.rows) if table.skipped and choices.exclude else 0
     return pair_rows(sources, conventions, limits, notes, candidates, below)
 
@@ -88,7 +95,9 @@ def _refuse_unstored(table: Table, choices: Choices) -> None:
             raise unstored_formula(table.field, f"The column {name} has formulas")
 
 
-def _column_notes(table: Table, roles: Roles, used: set[int], takes_errors: bool) -> Iterator[Note]:
+def _column_notes(
+    table: Table, roles: Roles, used: set[int], takes_errors: bool, may_group: bool
+) -> Iterator[Note]:
     if roles.is_exported:
         return
     if table.joined and table.width in used:
@@ -104,12 +113,31 @@ def _column_notes(table: Table, roles: Roles, used: set[int], takes_errors: bool
             for i in others[:_MOST_COLUMNS_TRIED]
             if takes_errors and is_uncertainty_of(y, table.headings[i])
         )
+        if may_group and not remedies and _are_like_y(table, roles.columns["y"][0], others):
+            remedies = (
+                Remedy("Compare the columns as groups", {"y_as": "groups", "y_column": ""}),
+            )
         message = f"Not used in this fit: {_listed(table, others)}."
         yield Note("columns_unused", message, remedies=remedies[:_MOST_CANDIDATES])
     if counters:
         yield Note(
             "counter", f"Not used, since it only numbers the rows: {_listed(table, counters)}."
         )
+
+
+def _are_like_y(table: Table, y: int, others: list[int]) -> bool:
+    """Further columns in y's unit and of about its size may hold y under other conditions."""
+
+    def unit(index: int) -> str:
+        return table.headings[index].removeprefix(without_unit(table.headings[index]))
+
+    def size(index: int) -> float:
+        return float(np.fmax.reduce(np.abs(table.columns[index][:_SAMPLE_ROWS].plain), initial=0))
+
+    return all(
+        index > y and unit(index) == unit(y) and size(y) / 10 < size(index) < 10 * size(y)
+        for index in others[:_MOST_COLUMNS_TRIED]
+    )
 
 
 def _listed(table: Table, indexes: list[int]) -> str:

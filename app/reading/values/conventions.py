@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...messages import InputError
+from ...messages import InputError, Remedy
 from ..choices import Choices, DateOrder, DecimalMark
 from ..text import quoted
 from .cells import DATED, STYLED, Cells
@@ -18,6 +18,11 @@ from .numbers import FRACTION, WITH_COMMA, WITH_POINT, styled_values
 from .patterns import matches
 from .source import Source
 
+_MARKS = [Remedy(f"Decimal {mark}", {"decimal": mark}) for mark in ("comma", "point")]
+_ORDERS = [
+    Remedy("Day first", {"date_order": "day-first"}),
+    Remedy("Month first", {"date_order": "month-first"}),
+]
 _EVIDENCE_ROWS = 2000
 _ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 _GRAMMARS = {"point": f"{WITH_POINT}|{FRACTION}", "comma": f"{WITH_COMMA}|{FRACTION}"}
@@ -108,6 +113,7 @@ class Conventions:
                     f"In {name}, {quoted(cells.at(row))} is {with_comma[row]:.15g} if the decimal "
                     f"mark is a comma, or {with_point[row]:.15g} if it is a point. Choose the "
                     "decimal mark.",
+                    _MARKS,
                 )
         return with_point, "auto"
 
@@ -135,6 +141,7 @@ class Conventions:
                 "decimal",
                 f"{source.place(int(rows[row]))} is {thousands[row]:.0f} if the decimal mark is a "
                 f"comma, or {sizes[row]:g} if it is a point. Choose the decimal mark.",
+                _MARKS,
             )
 
     def dates(self, cells: Cells, name: str) -> tuple[Moments, DateOrder]:
@@ -166,6 +173,7 @@ class Conventions:
             "date_order",
             f"In {name}, {quoted(cells.at(row))} is {one} if the day comes first, or {other} if "
             "the month does. Choose the order of day and month.",
+            _ORDERS,
         )
 
     @cached_property

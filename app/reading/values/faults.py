@@ -5,13 +5,16 @@ import re
 import numpy as np
 
 from ...arrays import Mask
-from ...messages import InputError, counted
+from ...messages import InputError, Remedy, counted, named_rows
 from .cells import DATED, QUANTITY, TEXT, UNSTORED
 from .column import Values
 from .numbers import LARGEST
 
+_MOST_ROWS_OFFERED = 20
 
-def refuse_faults(values: Values, excluded: Mask) -> None:
+
+def refuse_faults(values: Values, excluded: Mask, exclude: str) -> None:
+    """`exclude` is what the user has excluded so far."""
     source = values.source
     if source.is_label:
         return
@@ -25,7 +28,12 @@ def refuse_faults(values: Values, excluded: Mask) -> None:
             advice = "No cell there can be read: correct them, or choose another column."
         elif count > 1:
             advice += f" {counted(count - 1, 'more cell')} there cannot be read either."
-        raise InputError(source.field, f"{source.place(row)} {fault(values, row)}. {advice}")
+        rows = np.flatnonzero(faults) + 1
+        more = ", ".join(filter(None, [exclude, *map(str, rows[:_MOST_ROWS_OFFERED])]))
+        is_few = count <= _MOST_ROWS_OFFERED and count < len(faults) / 2
+        remedies = [Remedy(f"Exclude {named_rows(rows)}", {"exclude": more})] if is_few else []
+        message = f"{source.place(row)} {fault(values, row)}. {advice}"
+        raise InputError(source.field, message, remedies)
 
 
 def unstored_formula(field: str, subject: str) -> InputError:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...messages import InputError, Note, counted, listing
+from ...messages import InputError, Note, Remedy, counted, listing
 from .cells import PLAIN, Cells, cells_of
 from .patterns import matches
 from .source import Source
@@ -104,7 +104,11 @@ def question_codes(source: Source, numbers: Floats) -> list[Note]:
                 f"missing one. If so, enter {code:.10g} as the missing-value code; if it was "
                 "measured, enter “none”."
             )
+            answers = (
+                Remedy("Treat as missing", {"missing": f"{code:.10g}"}),
+                Remedy("Keep as a value", {"missing": "none"}),
+            )
             if code < 0 or code > 1e30 or count > 1:
-                raise InputError("missing", question)
-            notes.append(Note("missing_code", question, "warning", (row + 1,)))
+                raise InputError("missing", question, answers)
+            notes.append(Note("missing_code", question, "warning", (row + 1,), remedies=answers))
     return notes

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from ....limits import Limits
-from ....messages import InputError, counted
+from ....messages import InputError, counted, listing
 from ...choices import ERROR_FIELDS, Choices
 from ...pairing.columns import EXTRA, GROUP
 from ...text import quoted
@@ -14,6 +14,7 @@ from ..table import Table
 from .defaults import named_roles, numbered, replicates_of, spare_columns
 from .exported import CATEGORY_MARK, exported_roles
 
+_LEVEL = re.compile(r"(?:\S+ ?= ?)?\d+(?:[.,]\d+)? ?([^\W\d]\S*(?: \S+)?|%)")
 Columns = dict[str, list[int]]
 """For each field, its columns, from 0."""
 
@@ -48,6 +49,8 @@ def assign_roles(table: Table, choices: Choices, limits: Limits, typed: Collecti
             "predictors. Choose the ones to use.",
         )
     _check_y_count(table, len(main["y"]), limits)
+    if not chosen:
+        _refuse_levels_as_headings(table, main)
     extras = {EXTRA + name: [table.names.find(name, "terms")] for name in choices.extra_columns}
     terms = {each[0] for field, each in (main | extras).items() if field != "y"}
     for index in marked - terms:
@@ -56,6 +59,21 @@ def assign_roles(table: Table, choices: Choices, limits: Limits, typed: Collecti
     if choices.allows_categories:
         marked |= {index for index in terms if _is_category(table, index)}
     return Roles(main | aside | extras, frozenset(marked), bool(exported))
+
+
+def _refuse_levels_as_headings(table: Table, roles: Columns) -> None:
+    """Under 0 µM, 5 µM and 15 µM are rates at three levels, and not a second predictor and y."""
+    if roles.keys() != {"x1", "x2", "y"}:
+        return
+    first, *others = (table.headings[index] for index in table.numeric[:200])
+    units = {found and found[1] for found in map(_LEVEL.fullmatch, others)}
+    if len(units) == 1 and all(units) and not _LEVEL.fullmatch(first):
+        raise InputError(
+            table.field,
+            f"The headings {listing([*map(quoted, others)], 3)} look like values of the second "
+            "predictor. This calculator needs three columns: the first predictor, the second, and "
+            "y. Put these columns one below another, with their value beside each row.",
+        )
 
 
 def _is_category(table: Table, index: int) -> bool:

@@ -97,7 +97,7 @@ class PairwiseSlopes:
     def _heights(self, slope: Fraction) -> Wholes:
         """y − slope·x, in steps and times the slope's denominator."""
         rise, run = slope.as_integer_ratio()
-        is_small = run * (self.y.span + 1) + abs(rise) * (self.x.span + 1) < 2**63
+        is_small = run * (self.y.span + 1) + max(1, abs(rise)) * (self.x.span + 1) < 2**63
         kind = np.int64 if is_small else object
         return np.asarray(self.y.steps.astype(kind) * run - self.x.steps.astype(kind) * rise)
 
