@@ -9,7 +9,7 @@ const EXPLAIN_AFTER_MS = 1500;
 const PRESS_CALCULATE = "Press Calculate.";
 
 /** The slower the last answer, the longer the pause that earns the next. */
-const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null, keyAt: -Infinity };
+const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null, keyAt: -Infinity, wasPasted: false };
 
 const dataBoxes = () => [...theForm().querySelectorAll(byId("source-table").checked ? "#table" : "#lists textarea")];
 const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (byId("source-table").checked && held.file?.bytes.byteLength) || 0;
@@ -47,10 +47,12 @@ async function follow() {
   if (reply?.problem) markOutOfDate(reply.problem);
   if (!reply?.page) return;
   const problem = reply.page.querySelector(".error-summary li")?.textContent;
-  update(reply.page, Boolean(problem));
+  // A paste is not half typed, so a question about it is put at once.
+  const isHalfTyped = Boolean(problem) && !(pace.wasPasted && reply.page.querySelector(".error-summary button"));
+  update(reply.page, isHalfTyped);
   saveDraft();
   const isReady = isCalculated() || dataBoxes().every((box) => box.value);
-  pace.timer = setTimeout(() => (problem ? isReady && markOutOfDate(problem) : announce()), EXPLAIN_AFTER_MS);
+  pace.timer = setTimeout(() => (isHalfTyped ? isReady && markOutOfDate(problem) : announce()), EXPLAIN_AFTER_MS);
 }
 
 function announce() {
@@ -122,8 +124,9 @@ async function useFile(file) {
   calculate();
 }
 
-function onEdit({ target }) {
+function onEdit({ target, inputType }) {
   if (target.form !== theForm() || ["file", "first_column"].includes(target.id)) return;
+  pace.wasPasted = inputType === "insertFromPaste";
   if (target.id === "table" && !target.value) holdFile(null, false);
   if (target.id === "table") held.isUnread = false;
   if (target.id === "sheet") held.isUnread = true;

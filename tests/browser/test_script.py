@@ -186,3 +186,11 @@ def test_groups_are_sorted_and_copied(page):
     page.locator(f"[data-copy={table.get_attribute('id')}]").click()
     copied = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert (len(copied), copied[1].split("\t")[0]) == (13, "G6")
+
+
+def test_a_question_about_a_paste_is_put_at_once(page):
+    page.evaluate("navigator.clipboard.writeText('t,v\\n1,2\\n2,4\\n3,ice\\n4,8')")
+    page.locator("#source-table").check()
+    page.locator("#table").press("Control+v")
+    press(page, "Exclude row 3")
+    expect_equation(page, "v = 2·t")

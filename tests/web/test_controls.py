@@ -126,3 +126,8 @@ def test_one_press_makes_groups_of_further_columns(client):
     visitor = Visitor(client, "linear").send(source="table", table=table)
     visitor.press("Fit each further column as a group")
     assert (visitor.roles, visitor.has("#shared")) == (["x", "y", "replicate"], True)
+
+
+def test_a_refusal_offers_its_remedy(client):
+    visitor = Visitor(client, "linear").send(source="table", table="t,v\n1,2\n2,4\n3,ice\n4,8")
+    assert visitor.press("Exclude row 3").equation == "v = 2·t"

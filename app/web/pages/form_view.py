@@ -10,6 +10,7 @@ from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
 from ...formula.tokens import FormulaError
 from ...formula.variables import WhichVariableError
+from ...messages import Remedy
 from ...models.declaration import Calculator
 from ...plotting.choices import DEFAULT_DRAWN
 from ..forms.belonging import COLUMN_FIELDS
@@ -41,6 +42,7 @@ class FormView:
     changes: Mapping[str, list[str]]
     """For the script, by field."""
     problems: Sequence[PlacedError]
+    remedies: Sequence[Remedy]
     errors: Mapping[str, str]
     """By the id of their place."""
     uses_table: bool
@@ -85,6 +87,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
         controls=controls,
         changes=_changes(draft) if job.is_in_place else {},
         problems=problems,
+        remedies=outcome.error.remedies if outcome.error else (),
         errors=errors,
         uses_table=draft.uses_table,
         source=source_view(job, draft, memory, parts, errors),
