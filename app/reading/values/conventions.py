@@ -18,8 +18,8 @@ from .numbers import FRACTION, WITH_COMMA, WITH_POINT, styled_values
 from .patterns import matches
 from .source import Source
 
-_MARKS = [Remedy(f"Decimal {mark}", {"decimal": mark}) for mark in ("comma", "point")]
-_ORDERS = [
+_MARK_ANSWERS = [Remedy(f"Decimal {mark}", {"decimal": mark}) for mark in ("comma", "point")]
+_ORDER_ANSWERS = [
     Remedy("Day first", {"date_order": "day-first"}),
     Remedy("Month first", {"date_order": "month-first"}),
 ]
@@ -113,7 +113,7 @@ class Conventions:
                     f"In {name}, {quoted(cells.at(row))} is {with_comma[row]:.15g} if the decimal "
                     f"mark is a comma, or {with_point[row]:.15g} if it is a point. Choose the "
                     "decimal mark.",
-                    _MARKS,
+                    _MARK_ANSWERS,
                 )
         return with_point, "auto"
 
@@ -141,7 +141,7 @@ class Conventions:
                 "decimal",
                 f"{source.place(int(rows[row]))} is {thousands[row]:.0f} if the decimal mark is a "
                 f"comma, or {sizes[row]:g} if it is a point. Choose the decimal mark.",
-                _MARKS,
+                _MARK_ANSWERS,
             )
 
     def dates(self, cells: Cells, name: str) -> tuple[Moments, DateOrder]:
@@ -173,7 +173,7 @@ class Conventions:
             "date_order",
             f"In {name}, {quoted(cells.at(row))} is {one} if the day comes first, or {other} if "
             "the month does. Choose the order of day and month.",
-            _ORDERS,
+            _ORDER_ANSWERS,
         )
 
     @cached_property

@@ -79,8 +79,11 @@ class JointCurves:
             self._pool.size - len(shared) - own * len(surfaces),
         )
         factors *= self._unit**-1 * np.sqrt([*map(float, self._pool.shares)])[:, None, None]
-        parts = zip(surfaces, self._pool.samples, statistics, factors, held, unknown, strict=True)
-        return [self._fit(*part, has_settled) for part in parts]
+        parts = zip(surfaces, self._pool.samples, statistics, strict=True)
+        return [
+            self._fit(surface, sample, own, factors[i], held[i], unknown[i], has_settled)
+            for i, (surface, sample, own) in enumerate(parts)
+        ]
 
     def _minimum(
         self, shared: Collection[str], tolerance: float, most: int

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Floats, Mask
 from ...fitting.covariance import Distribution
 from ...fitting.fit import Estimate
-from ..nonlinear.triangles import DEPENDENT, column_sizes
+from ..nonlinear.triangles import DEPENDENT, column_sizes, triangulate
 from .descent import JointProblem
 
 
@@ -35,8 +35,8 @@ def joint_factors(
     follows = -own_inverse @ triangles[:, :split, split:]
     # A held or idle own parameter leaves its row to the shared ones.
     left = triangles[:, :, split:] + triangles[:, :, :split] @ follows
-    stacked = np.linalg.qr(left.reshape(count * width, len(shared)), mode="r")
-    common, shared_unknown = _inverses(stacked[None])
+    stacked = triangulate(left.reshape(1, count * width, len(shared)).mT)
+    common, shared_unknown = _inverses(stacked)
 
     factors = np.zeros((count, width, width))
     factors[:, : len(shared), shared] = common.mT
