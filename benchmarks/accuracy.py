@@ -144,7 +144,7 @@ def success_rows(problems):
 
 
 def pyeq3_sse(problem):
-    import pyeq3  # noqa: PLC0415 (optional)
+    import pyeq3
 
     # Its names may hold no digits, and its variable is X.
     formula = re.sub(r"b(\d)", lambda name: "b" + chr(ord("A") + int(name[1])), problem.formula)

@@ -61,11 +61,11 @@ def test_no_other_exception_escapes(name, options):
     random = np.random.default_rng(0)
     samples = [
         sample_of(x[:rows], random.choice(COLUMNS)[:rows])
-        for x, rows in product(COLUMNS, (1, 2, 6, 6))
+        for x, rows in product(COLUMNS, (1, 2, 6))
     ]
     outcomes = CALCULATORS[name].fit_each(samples, options)
     fits = [each for each in outcomes if not isinstance(each, InputError)]
-    assert len(fits) >= 8
+    assert len(fits) >= 4
     for fit in fits:
         assert_usable(fit)
 

@@ -6,27 +6,17 @@ from scipy import stats
 from scipy.optimize import brentq, curve_fit, least_squares, lsq_linear
 
 from leastwise.fitting.options import Options
-from leastwise.formula.parser import parse
-from leastwise.formula.structure import symbols
 from leastwise.messages import InputError
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.solvers.nonlinear.curve import POSITIVE, QUICK, THOROUGH, Curve, Order
+from leastwise.solvers.nonlinear.curve import POSITIVE, QUICK, THOROUGH, Order
 from leastwise.solvers.nonlinear.solver import fit_curve
+from tests.curves.declaring import codes, curve_of
 from tests.samples import sample_of
 
 X = np.arange(8.0)
 Y = np.array([9.8, 7.1, 4.6, 3.1, 1.6, 0.7, 0.1, -0.3])
 DECAY = "a*exp(-k*x) + c"
 each_effort = pytest.mark.parametrize("effort", [QUICK, THOROUGH], ids=["quick", "thorough"])
-
-
-def curve_of(formula, predictors=1, **declared):
-    expression = parse(formula, predictors)
-    return Curve(expression, symbols(expression), **declared)
-
-
-def codes(fit):
-    return [note.code for note in fit.notes]
 
 
 def bounded_sse(residuals, start, low, high):
@@ -172,3 +162,10 @@ def test_a_bound_that_cuts_off_the_optimum_is_met_and_not_dodged(name, bounds):
     [(bounded, ends)] = bounds.items()
     assert fit.values[bounded] in ends
     assert not {"out_of_order", "not_converged"}.intersection(codes(fit))
+
+
+@each_effort
+def test_a_rate_comes_to_rest_on_a_bound_of_zero(effort):
+    options = Options(bounds={"k": POSITIVE})
+    fit = fit_curve(curve_of("a*exp(-k*x)", effort=effort), sample_of(X, Y[::-1]), options)
+    assert (fit.values, codes(fit)) == ({"a": pytest.approx(Y.mean()), "k": 0}, ["at_bound"])

@@ -9,7 +9,7 @@ from leastwise.fitting.options import Options
 from leastwise.fitting.weighting import weight_by_errors
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.models.methods.typed import fit_formula
-from leastwise.solvers.nonlinear import profile, walking
+from leastwise.solvers.nonlinear.profiles import intervals, walking
 from tests.samples import sample_of
 
 DECAY = Options(formula="a*exp(-b*x) + c", confidence=0.9)
@@ -95,7 +95,7 @@ def test_an_interval_may_span_many_powers_of_ten():
 
 def test_an_end_that_was_not_found_is_not_called_open(monkeypatch):
     monkeypatch.setattr(walking, "MAX_WORK", 1)
-    monkeypatch.setattr(profile, "MAX_LEAPS", 0)
+    monkeypatch.setattr(intervals, "MAX_LEAPS", 0)
     fit = fit_formula(noisy_decay(9, "none")[0], DECAY)
     assert np.isnan(fit.parameters[1].high)
     assert "reached its limit" in fit.notes[0].message

@@ -18,7 +18,7 @@ def test_the_certified_minimum_is_found_with_no_start(problem):
 
 @each_problem
 def test_certified_digits_in_the_order_of_the_start(problem):
-    options = Options(formula=problem.formula, start=problem.starts[1])
+    options = Options(formula=problem.formula, intervals=False, start=problem.starts[1])
     found = {p.name: p for p in fit_formula(problem.sample, options).parameters}
     ordered = [found[name] for name in problem.values]
     assert digits([p.value for p in ordered], problem.values.values()) >= 10

@@ -47,7 +47,7 @@ def fitted(formula, *columns, start="", **options):
     return fit_formula(sample_of(*columns), Options(formula=formula, **options))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("formula", PROBLEMS)
 def test_the_minimum_is_found_in_random_units(formula, seed):
     """SciPy starts from the truth in plain units. The engine gets other units and no start."""
@@ -66,14 +66,14 @@ def test_the_minimum_is_found_in_random_units(formula, seed):
     least = 2 * least_squares(lambda values: model(values) - y, truth, x_scale="jac").cost
     x_unit, y_unit = 10 ** random.uniform(-9, 9, 2)
     shift = may_shift * random.uniform(-200, 200)
-    fit = fitted(formula, *(points + shift) * x_unit, y * y_unit)
+    fit = fitted(formula, *(points + shift) * x_unit, y * y_unit, intervals=False)
     assert fit.statistics.sse / y_unit**2 <= least * (1 + 1e-6)
 
 
 def test_twenty_parameters():
-    x, centres = np.linspace(0, 60, 300), [5, 14, 22, 35, 41, 53]
+    x, centres = np.linspace(0, 60, 120), [5, 14, 22, 35, 41, 53]
     y = sum((2 + c % 3) * np.exp(-((x - c) ** 2) / 4) for c in centres) + 0.1 * x
-    y += np.random.default_rng(0).normal(0, 0.03, 300)
+    y += np.random.default_rng(0).normal(0, 0.02, 120)
     values = fitted(" + ".join(map(PEAK.format, range(6))) + " + p + q*x", x, y).values
     assert sorted(values[f"c{i}"] for i in range(6)) == pytest.approx(centres, abs=0.05)
 

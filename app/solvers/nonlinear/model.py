@@ -100,7 +100,9 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
 def _linear_names(expression: Expression, slopes: dict[str, Expression]) -> list[str]:
     """In a(x + b) either is linear but not both. Prefer a set that carries the scale of y."""
     involved = {name: set(symbols(slope)) for name, slope in slopes.items()}
-    singly = [name for name in slopes if name not in involved[name]]
+    jumps = [n for n in nodes(expression) if isinstance(n, Call) and n.function in ("sign", "step")]
+    placing = {name for jump in jumps for name in symbols(jump)}  # these have no slope to show it
+    singly = [name for name in slopes if name not in involved[name] | placing]
     choices: list[list[str]] = [[]]
     for first in singly:
         chosen = {first}

@@ -42,7 +42,7 @@ def polish(problem: Problem, trials: Trials) -> Trials:
         is_lost = np.abs(moves) <= np.where(pinned, 0, 1e-12 * np.abs(values) + unseen[active])
         going = is_sound & (setbacks[active] < _MAX_SETBACKS) & ~is_lost.all(axis=1)
         # So long a step is that of a runaway, which has no last digits.
-        is_long = np.abs(moves) > np.abs(values) + scatter[active]
+        is_long = np.abs(moves) > np.where(pinned, np.inf, 0.1 * np.abs(values) + scatter[active])
         going &= ~(is_long & ~problem.model.is_linear & ~problem.model.is_phase).any(axis=1)
         if not remaining or not going.any():
             break

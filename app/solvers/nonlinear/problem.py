@@ -8,13 +8,13 @@ import numpy as np
 from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
 from ...formula.evaluation import Program
 from .model import PreparedModel
-from .scaling import Scaling
 from .trials import Starts, Trials
-from .triangles import column_sizes, solve_within, squared_lengths, triangulate
+from .triangles import column_sizes, squared_lengths, triangulate
 
 _ROUNDING = 1e-15
 _CANCELLING = 1e11
 _ROW_STEPS = 100_000
+_BLOCK = 2 * BLOCK_ROWS
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ class Problem:
     points: tuple[Floats, ...]
     response: Floats
     scales: Floats
-    """What each residual is multiplied by: the root of its weight, over the size of y."""
+    """What each residual is multiplied by: the root of its weight, over the unit."""
+    units: Floats
+    """For each sample a power of two near y, which keeps the squared residuals in range."""
     low: Floats
     high: Floats
     """The bounds, shaped (samples, parameters)."""
@@ -93,7 +95,7 @@ class Problem:
         """The nonlinear parameters whose slope has died away, as a steepness does at a step."""
         effects = np.abs(trials.values) * column_sizes(trials.triangles)[:, :-1]
         is_faint = effects < 1e-8 * np.sqrt(trials.sse)[:, None]
-        return is_faint & (trials.values != 0) & ~self.model.is_linear
+        return np.asarray(is_faint & (trials.values != 0) & ~self.model.is_linear)
 
     def affordable(self, steps: int) -> int:
         """Fewer, where each is a pass over very many rows."""
@@ -110,30 +112,10 @@ class Problem:
             signed += self.model.divisors(values.T[:, :, None], ends)
         return np.concatenate(signed, axis=1) > 0
 
-    def project(
-        self, samples: Integers, values: Floats, held: Mask | None = None
-    ) -> tuple[Floats, Floats]:
-        """The values with their linear parameters made best for the others, and their SSE."""
-        if self.model.scaling:
-            return self._rescaled(self.model.scaling, samples, values, held)
-        linear = self.model.linear
-        triangles = self._triangles(self.model.linear_parts, linear, samples, values)
-        columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
-        if linear:
-            low, high = self.low[samples, :linear], self.high[samples, :linear]
-            held = np.zeros(low.shape, dtype=np.bool_) if held is None else held[:, :linear]
-            base = np.where(held, values[:, :linear], np.minimum(np.maximum(low, 0), high))
-            residuals -= np.matvec(columns, base)
-            steps = solve_within(triangles, low - base, high - base, held)[0]
-            residuals = residuals - np.matvec(columns, steps)
-            values = values.copy()
-            values[:, :linear] = stepped(base, steps, low, high)
-        return values, self._sse(samples, values, residuals)
-
     def linearize(self, samples: Integers, values: Floats) -> tuple[Floats, Floats]:
         """The triangle of [Jacobian, residuals] at each of the values, and their SSE."""
-        triangles = self._triangles(self.model.gradient, values.shape[1], samples, values)
-        return triangles, self._sse(samples, values, triangles[:, :, -1])
+        triangles = self.triangles(self.model.gradient, values.shape[1], samples, values)
+        return triangles, self.judged(samples, values, triangles[:, :, -1])
 
     def tried(self, starts: Starts) -> Trials:
         samples, values = starts.samples, starts.values
@@ -142,24 +124,10 @@ class Problem:
 
     def sse(self, samples: Integers, values: Floats) -> Floats:
         """The SSE alone, which costs a fraction of a triangle."""
-        return squared_lengths(self._triangles(self.model.value, 0, samples, values)[:, 0])
+        return squared_lengths(self.triangles(self.model.value, 0, samples, values)[:, 0])
 
-    def _rescaled(
-        self, scaling: Scaling, samples: Integers, values: Floats, held: Mask | None
-    ) -> tuple[Floats, Floats]:
-        triangles = self._triangles(self.model.scaled_parts, 1, samples, values)
-        scales = triangles[:, 0, 1:] / triangles[:, 0, :1]
-        scaled = scaling.applied(values, scales)
-        is_usable = self.within(samples, scaled) & np.isfinite(scaled).all(axis=1)
-        if held is not None:
-            is_usable &= ~(held & (scaled != values)).any(axis=1)
-        values = np.where(is_usable[:, None], scaled, values)
-        residuals = triangles[:, :, 1] - triangles[:, :, 0] * np.where(
-            is_usable[:, None], scales, 1
-        )
-        return values, self._sse(samples, values, residuals)
-
-    def _sse(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
+    def judged(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
+        """The SSE of these residuals, or infinity for values that are not allowed."""
         sse = squared_lengths(residuals)
         if not (finite := np.isfinite(values)).all():
             sse[~finite.all(axis=1)] = np.inf
@@ -179,16 +147,18 @@ class Problem:
         some = np.flatnonzero(is_huge.any(axis=1))
         parts = terms(values[some].T[:, :, None], [x[samples[some]] for x in self.outline])
         *parts, total = np.abs(np.broadcast_arrays(*parts))
-        return some[(sum(parts) > np.maximum(limits[some], _CANCELLING * total)).any(axis=1)]
+        is_lost: Mask = sum(parts) > np.maximum(limits[some], _CANCELLING * total)
+        return some.compress(is_lost.any(axis=1))
 
-    def _triangles(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
-        if len(values) * self.size <= 2 * BLOCK_ROWS:
+    def triangles(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
+        """Of the program's first `width` outputs, and the residuals from its last."""
+        if len(values) * self.size <= _BLOCK:
             return self._block(program, width, samples, values, slice(None))
         triangles = np.empty((len(values), width + 1, width + 1))
-        for batch in blocks(len(values), max(1, 2 * BLOCK_ROWS // self.size)):
+        for batch in blocks(len(values), max(1, _BLOCK // self.size)):
             parts = [
                 self._block(program, width, samples[batch], values[batch], rows)
-                for rows in blocks(self.size, 2 * BLOCK_ROWS)
+                for rows in blocks(self.size, _BLOCK)
             ]
             triangles[batch] = triangulate(np.hstack(parts).mT) if parts[1:] else parts[0]
         return triangles
@@ -219,7 +189,13 @@ def stepped(values: Floats, steps: Floats, low: Floats, high: Floats) -> Floats:
 
 
 def flatten_undefined(slopes: Floats) -> None:
-    """Where a model has a value, a slope such as 0·ln 0 or ∞/∞ marks a plateau: make it 0."""
+    """Where a model has a value, a slope such as 0·ln 0 or ∞/∞ marks a plateau: make it 0.
+
+    An infinite one marks a cusp, as at the edge of a root's domain: make it steep.
+    """
     finite = np.isfinite(slopes)
     if not finite.all():
+        cusps = np.where(np.isinf(slopes), np.sign(slopes), 0)
         slopes[~finite] = 0
+        if cusps.any():
+            slopes += cusps * np.fmin(100 * np.abs(slopes).max(axis=-1, keepdims=True), 1e300)

@@ -16,10 +16,10 @@ from ...formula.expression import Number
 from ...messages import InputError
 from .bounds import Bounds, stated_bounds, within_domain
 from .curve import Curve, Order
-from .minimum import minimise
 from .model import PreparedModel, prepare
 from .problem import Problem
 from .results import Results
+from .search.minimum import minimise
 from .trials import Starts, Trials
 
 _BATCH_CANDIDATES = 200_000
@@ -73,14 +73,14 @@ def _fit_batch(
     *,
     keeps_order: bool = False,
 ) -> list[LeastSquaresFit | InputError]:
-    problem, units = _problem(model, bounds, samples)
+    problem = _problem(model, bounds, samples)
     order = curve.order
     if order and {order.greater, order.lesser}.issubset(model.names):
         pair = [model.names.index(name) for name in (order.greater, order.lesser)]
         problem = replace(problem, order=pair, keeps_order=keeps_order)
     minima = minimise(problem, options.start, curve.effort)
     fits: dict[int, LeastSquaresFit | InputError] = {}
-    # A fixed value that suits only the mirror image is likely a slip, which the fit is left to show.
+    # A fixed value that suits only the mirror image is likely a slip, and is left to show.
     if (
         order
         and order.names.issubset(model.names)
@@ -91,12 +91,11 @@ def _fit_batch(
         refits = _fit_batch(curve, model, bounds, again, options, keeps_order=True)
         fits.update(zip(stuck, refits, strict=True))
     if minima.best:
-        fits |= Results(curve, options, bounds, problem, samples, units, minima).fits()
+        fits |= Results(curve, options, problem, samples, minima).fits()
     return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
 
 
-def _problem(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> tuple[Problem, Floats]:
-    """Residuals are measured in units, powers of two near y, so that their squares stay in range."""
+def _problem(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> Problem:
     points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
     response = _stacked([sample.response for sample in samples])
     units = np.ldexp(1.0, np.maximum(np.frexp(np.abs(response).max(axis=1))[1], -900))
@@ -104,7 +103,7 @@ def _problem(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> tup
     if any(sample.weighting for sample in samples):
         weights = [np.ones(s.size) if s.weights is None else s.weights for s in samples]
         scales = scales * np.sqrt(weights)
-    return Problem(model, points, response, scales, *within_domain(bounds, model, points)), units
+    return Problem(model, points, response, scales, units, *within_domain(bounds, model, points))
 
 
 def _stacked(columns: Sequence[Floats]) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from math import inf, nan
 
-from ...arrays import Floats
+from ....arrays import Floats
 
 MAX_STRIDES = 80
 _NEGLIGIBLE = 1e-6
@@ -78,7 +78,7 @@ class _Bracket:
             return point.value
         if point.height < 1:
             self.before, self.inside = self.inside, point
-            if point.value == bound or _is_open(origin, self.before, point, side):
+            if point.value == bound or _is_open(origin, self.before, point, side, bound):
                 return bound
         else:
             self.outside = point
@@ -162,8 +162,10 @@ def _is_level(before: Point, here: Point) -> bool:
     return here.height - before.height < 1e-3 * (1 - here.height)
 
 
-def _is_open(origin: Point, before: Point, point: Point, side: int) -> bool:
-    """Far out, and flat there."""
+def _is_open(origin: Point, before: Point, point: Point, side: int, bound: float) -> bool:
+    """Far out or nearly at a bound of 0, and flat there."""
+    if bound == 0 and point.is_adrift and not origin.is_adrift:
+        return abs(point.value) < 1e-4 * abs(origin.value)
     distance = abs(point.value) / (abs(origin.value) + origin.margin or inf)
     if distance > 1 / _NEGLIGIBLE and not abs(point.end(side)) < 1e3 * abs(point.value):
         return True
@@ -173,7 +175,7 @@ def _is_open(origin: Point, before: Point, point: Point, side: int) -> bool:
 def _is_breakdown(origin: Point, inside: Point, outside: Point) -> bool:
     """Whether it is the formula that fails between the two, and not the fit that worsens."""
     ratio = outside.value / (inside.value or inf)
-    is_far = origin.value != 0 and not 0.01 < abs(inside.value / origin.value) < 100
+    is_far = origin.value != 0 and not 1 / 30 < abs(inside.value / origin.value) < 30
     if is_far and inside.is_adrift and 1 / 3 < ratio < 3:
         return True  # so flat a profile cannot rise so soon
     is_jump = outside.height - inside.height > 0.3 and inside.height < 0.95

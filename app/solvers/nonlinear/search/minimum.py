@@ -1,20 +1,21 @@
 """From a search on some of the rows to each sample's minimum on all of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Integers
-from .curve import Effort
-from .descent import descend
-from .exactness import simplify_exact
-from .polish import polish
-from .problem import Problem
-from .search import Search, finish
-from .thinning import condensed, sampled, stand_in
+from ....arrays import Integers
+from ..curve import Effort
+from ..descent import descend
+from ..exactness import simplify_exact
+from ..polish import polish
+from ..problem import Problem
+from ..projection import project
+from ..thinning import condensed, sampled, stand_in
+from ..trials import Starts, Trials
+from .rounds import Search, finish
 from .ties import equivalents, tidiest, wrapped
-from .trials import Starts, Trials
 
 SEARCH_ROWS = 500
 REVIEW_ROWS = 16_000
@@ -67,8 +68,12 @@ def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
         steps, further = problem.affordable(effort.steps), best[rough]
         if steps < effort.steps and (means := stand_in(problem)):
             further = descend(means, further, effort.steps)
-            is_settled, further = further.settled, descend(problem, further, min(steps, 4))
-            further.settled |= is_settled
+            exact = (
+                descend(problem, further, steps)
+                if problem.model.has_kinks
+                else problem.tried(further)
+            )
+            further = replace(exact, settled=exact.settled | further.settled)
         else:
             further = descend(problem, further, 3 * steps if steps < effort.steps else steps)
         # One that stops at a kink, or runs away, has settled although its gradient is not 0.
@@ -83,7 +88,7 @@ def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
 def _on_few_rows(search: Search, best: Trials) -> Trials:
     """Ties are judged on the searched rows, where the linear parameters are a little different."""
     few = search.problem
-    return few.tried(Starts(best.samples, few.project(best.samples, best.values)[0]))
+    return few.tried(Starts(best.samples, project(few, best.samples, best.values)[0]))
 
 
 def _tidy(problem: Problem, search: Search, best: Trials, start: Mapping[str, float]) -> None:

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...formula.algebra import multiply, subtract
-from ...formula.evaluation import value_of
-from ...formula.expression import Operation, Variable
-from .model import prepare
-from .problem import Problem
-from .trials import Starts
+from ....formula.algebra import multiply, subtract
+from ....formula.evaluation import value_of
+from ....formula.expression import Operation, Variable
+from ..model import prepare
+from ..problem import Problem
+from ..projection import project
+from ..trials import Starts
 
 _ROUNDS = 8
 
@@ -31,7 +32,7 @@ def multiplied_out(problem: Problem) -> Starts:
     points = (*problem.points, problem.response)
     linear = replace(problem, model=model, points=points, response=0 * problem.response)
     for _ in range(_ROUNDS):
-        values = linear.project(zeros.samples, zeros.values)[0]
+        values = project(linear, zeros.samples, zeros.values)[0]
         starts += Starts(zeros.samples, values)
         divisors = value_of(ratio.right, problem.named(values), problem.points)
         linear = replace(linear, scales=problem.scales / np.abs(divisors))

@@ -5,12 +5,13 @@ from itertools import combinations
 
 import numpy as np
 
-from ...arrays import Floats, Mask
-from ...formula.evaluation import value_of
-from .problem import Problem
+from ....arrays import Floats, Mask
+from ....formula.evaluation import value_of
+from ..problem import Problem
+from ..projection import project
+from ..trials import Starts, Trials
+from ..triangles import restrained, squared_lengths
 from .symmetries import symmetries_of
-from .trials import Starts, Trials
-from .triangles import restrained, squared_lengths
 
 
 def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
@@ -80,9 +81,8 @@ def _blur(problem: Problem, trials: Trials) -> Floats:
     """How far each value can be from its minimum, with an SSE that still ties."""
     solvable, sizes = restrained(trials.triangles, np.zeros_like(trials.pinned))
     spreads = np.sqrt(np.square(np.linalg.inv(solvable[:, :-1, :-1])).sum(axis=2)) / sizes
-    return (
-        spreads * (1e-3 * np.sqrt(trials.sse) + 1e4 * problem.resolution[trials.samples])[:, None]
-    )
+    blur = 1e-3 * np.sqrt(trials.sse) + 1e4 * problem.resolution[trials.samples]
+    return np.asarray(spreads * blur[:, None])
 
 
 def _same_curves(problem: Problem, best: Trials, candidates: Starts) -> Starts:
@@ -90,7 +90,7 @@ def _same_curves(problem: Problem, best: Trials, candidates: Starts) -> Starts:
     is_usable = np.isin(candidates.samples, best.samples)
     candidates = candidates[is_usable & problem.within(candidates.samples, candidates.values)]
     samples, own = candidates.samples, best[best.samples.searchsorted(candidates.samples)]
-    values, sse = problem.project(samples, candidates.values)
+    values, sse = project(problem, samples, candidates.values)
     gap = np.abs(sse - own.sse) - own.rounding()
     is_tied = problem.ties(samples, own.sse + gap, own.sse)
     same, own = Starts(samples, values)[is_tied], own[is_tied]

@@ -7,11 +7,11 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from ...arrays import Floats
-from ...formula.derivatives import derivative
-from ...formula.expression import Symbol
-from ...formula.structure import factors, symbols, terms, variables
-from .model import PreparedModel
+from ....arrays import Floats
+from ....formula.derivatives import derivative
+from ....formula.expression import Symbol
+from ....formula.structure import factors, symbols, terms, variables
+from ..model import PreparedModel
 
 _OPPOSITES = (
     ("top", "bottom|bot|base|baseline"),

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ...arrays import Floats, Mask
-from .descent import descend
+from ....arrays import Floats, Mask
+from ..descent import descend
+from ..problem import Problem
+from ..projection import project
+from ..trials import Starts
 from .parabolas import Ends, Parabolas, parabolas_at
-from .problem import Problem
-from .trials import Starts
 from .walk import Point, walk
 
 MAX_WORK = 8_000_000
@@ -78,6 +79,6 @@ def _starts(problem: Problem, ends: Ends, moves: list[tuple[Point, float]]) -> S
         ways = [starts, values + stretch, values * np.exp(stretch / values), values]
         guesses = problem.clipped(ends.samples, np.where(held, there, ways))[:, is_long]
         samples, held = np.tile(ends.samples[is_long], 4), np.tile(held[is_long], (4, 1))
-        sse = problem.project(samples, np.concatenate(guesses), held)[1]
+        sse = project(problem, samples, np.concatenate(guesses), held)[1]
         starts[is_long] = guesses[sse.reshape(4, -1).argmin(axis=0), np.arange(is_long.sum())]
     return Starts(ends.samples, starts)

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
-from .model import PreparedModel
-from .trials import Batch, Trials
-from .triangles import restrained
+from ....arrays import Floats, Integers, Mask
+from ..model import PreparedModel
+from ..trials import Batch, Trials
+from ..triangles import restrained
 from .walk import Point
 
 
@@ -51,14 +51,6 @@ class Parabolas(Batch):
         return list(map(Point, self.values, self.tangent, *(each.tolist() for each in figures)))
 
 
-def adrift(values: Floats, sizes: Floats, spreads: Floats, scatter: Floats) -> Mask:
-    """Which parameters are running away: each matters alone, but the others can undo any change.
-
-    `sizes` are the Jacobian's columns' lengths, and `spreads` the errors for a scatter of 1.
-    """
-    return (np.abs(values) * sizes > scatter) & (spreads * scatter > 1e4 * np.abs(values))
-
-
 def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
     """The `pinned` parameters stay on their bounds, unless they are the ones profiled."""
     own = np.arange(len(ends)), ends.profiled
@@ -71,6 +63,10 @@ def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask)
     steps = np.matvec(inverses, solvable[:, :-1, -1]) / sizes
     room = ends.floor + ends.rise - solvable[:, -1, -1] ** 2
     margins = np.sqrt(room * variances) / sizes[own]
+    # Adrift: it matters alone, and yet the others can undo almost any change in it.
+    magnitudes = np.abs(trials.values[own])
+    matters = (magnitudes * sizes[own] > np.sqrt(ends.rise)) & ~model.is_phase[ends.profiled]
+    is_adrift = matters & (np.sqrt(ends.rise * variances) > 1e4 * magnitudes * sizes[own])
     return Parabolas(
         ends.samples,
         trials.values,
@@ -79,8 +75,7 @@ def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask)
         (trials.sse - ends.floor) / ends.rise,
         trials.values[own] + steps[own],
         margins,
-        adrift(trials.values[own], sizes[own], np.sqrt(variances) / sizes[own], np.sqrt(ends.rise))
-        & ~model.is_phase[ends.profiled],
+        is_adrift,
         steps + tangents * (ends.sides * margins)[:, None],
         pinned,
     )

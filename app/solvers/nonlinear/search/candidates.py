@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
-from ...formula.evaluation import value_of
-from ...formula.expression import Call, Expression, Operation, Symbol
-from ...formula.structure import factors, symbols, terms, variables
+from ....arrays import Floats, Integers, Mask
+from ....formula.evaluation import value_of
+from ....formula.expression import Call, Expression, Operation, Symbol
+from ....formula.structure import factors, symbols, terms, variables
+from ..model import PERIODIC
 from .clues import Clues
-from .model import PERIODIC
 
 
 @dataclass(frozen=True)

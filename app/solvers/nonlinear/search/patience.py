@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
-from ...formula.evaluation import value_of
-from .curve import Effort
-from .problem import Problem
-from .trials import Trials
-from .triangles import squared_lengths
+from ....arrays import Floats, Integers, Mask
+from ....formula.evaluation import value_of
+from ..curve import Effort
+from ..problem import Problem
+from ..trials import Trials
+from ..triangles import squared_lengths
 
 _UNEXPLAINED = 0.9
 

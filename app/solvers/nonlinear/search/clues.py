@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Integers
-from ...formula.evaluation import value_of
-from .problem import Problem
+from ....arrays import Floats, Integers
+from ....formula.evaluation import value_of
+from ..problem import Problem
 
 _MAX_BINS = 1 << 17
 

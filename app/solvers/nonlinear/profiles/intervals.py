@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import BLOCK_ROWS, Floats, Mask
-from .descent import descend
+from ....arrays import BLOCK_ROWS, Floats, Mask
+from ..descent import descend
+from ..problem import Problem
+from ..projection import project
+from ..thinning import STAND_IN_ROWS, stand_in
+from ..trials import Starts, Trials
+from ..triangles import dependent, squared_lengths
 from .parabolas import Ends, Parabolas, parabolas_at
-from .problem import Problem
-from .thinning import STAND_IN_ROWS, stand_in
-from .trials import Starts, Trials
-from .triangles import dependent, squared_lengths
 from .walking import walked
 
 MAX_LEAPS = 8
@@ -75,7 +76,7 @@ def _heights(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
     values, heights = origins.values + origins.leap, np.full(len(ends), np.nan)
     plain = problem.within(ends.samples, values) & ~origins.pinned.any(axis=1) & ~origins.is_adrift
     heights[plain] = problem.sse(ends.samples[plain], values[plain])
-    return (heights - ends.floor) / ends.rise
+    return np.asarray((heights - ends.floor) / ends.rise)
 
 
 def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
@@ -94,7 +95,7 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
         if not (going := going & (work[ends.samples] < _LEAP_WORK)).any():
             break
         active, ends, lengths = active[going], ends[going], lengths[going]
-        values = problem.project(ends.samples, values[going], ends.held)[0]
+        values = project(problem, ends.samples, values[going], ends.held)[0]
         trials = problem.tried(Starts(ends.samples, values))
         here = parabolas_at(problem.model, trials, ends, problem.on_bounds(trials))
         before = lengths
@@ -120,14 +121,25 @@ def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
     found, values = walked(means, rough_ends, _origins(means, estimates, rough_ends))
     is_open = found == ends.bounds
     if (closed := np.flatnonzero(np.isfinite(found) & ~is_open)).size:
-        # The means' own error, at wherever near the end the walk stopped.
-        samples, values, centres = ends.samples[closed], values[closed], origins.value[closed]
-        misses = problem.sse(samples, values) - means.sse(samples, values)
-        errors = (misses - (ends.floor - estimates.sse)[closed]) / ends.rise[closed]
-        corrected = centres + (found[closed] - centres) / np.sqrt(1 + errors)
-        is_close = (np.abs(errors) < 0.05) & (np.abs(corrected / found[closed] - 1) < 0.01)
-        found[closed] = np.where(is_close, corrected, np.nan)
+        found[closed] += _corrections(
+            problem, means, ends[closed], rough_ends[closed], values[closed]
+        )
     # Detail finer than the means is worth all the rows only in a fit that the data determine.
     if (left := np.isnan(found) & ~np.isin(ends.samples, ends.samples[is_open])).any():
         found[left] = walked(problem, ends[left], origins[left])[0]
     return found
+
+
+def _corrections(
+    problem: Problem, means: Problem, ends: Ends, rough_ends: Ends, values: Floats
+) -> Floats:
+    """How far each end moves for the means' error in SSE there. NaN if that is not small."""
+    trials = descend(means, Starts(ends.samples, values), 0, held=ends.held)
+    errors = (problem.sse(ends.samples, trials.values) - ends.floor) - (
+        trials.sse - rough_ends.floor
+    )
+    before, after = (
+        parabolas_at(means.model, trials, replace(rough_ends, rise=rise), trials.pinned).margin
+        for rise in (ends.rise, ends.rise - errors)
+    )
+    return np.where(np.abs(errors) < 0.1 * ends.rise, ends.sides * (after - before), np.nan)

@@ -10,19 +10,20 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
-from ...formula.evaluation import value_of
-from ...formula.expression import Expression, Symbol
-from ...formula.structure import factors, symbols, terms
+from ....arrays import Floats, Integers, Mask
+from ....formula.evaluation import value_of
+from ....formula.expression import Expression, Symbol
+from ....formula.structure import factors, symbols, terms
+from ..curve import Effort
+from ..descent import descend
+from ..problem import Problem
+from ..projection import project
+from ..trials import Starts, Trials
 from .candidates import draw
 from .clues import Clues
-from .conviction import leaves_only_noise, patience_for
-from .curve import Effort
-from .descent import descend
-from .problem import Problem
+from .patience import leaves_only_noise, patience_for
 from .ratios import multiplied_out
 from .ties import distinct
-from .trials import Starts, Trials
 
 FINALISTS = 4
 _MAX_WORK = 6_000_000
@@ -157,7 +158,7 @@ class Search:
         """Mostly the best, with some from further down the order for variety."""
         count = candidates.shape[1]
         owners = samples.repeat(count)
-        values, sse = self.problem.project(owners, candidates.reshape(len(owners), -1))
+        values, sse = project(self.problem, owners, candidates.reshape(len(owners), -1))
         sse = sse.reshape(-1, count)
         usable = np.count_nonzero(sse < np.inf, axis=1, keepdims=True)
         ranks = np.arange(min(keep, count))[None]
@@ -169,7 +170,8 @@ class Search:
 
     def begun(self, starts: Starts) -> Trials:
         """A few steps from every start."""
-        early = descend(self.problem, starts, 12, tolerance=1e-7, damping=1e-2)
+        damping = 1e-2 if len(self.names) > 1 else 0
+        early = descend(self.problem, starts, 12, tolerance=1e-7, damping=damping)
         self.visited += early[early.settled]
         return early
 

@@ -1,0 +1,67 @@
+"""How far one step may go: to a bound, and for a nonlinear parameter by a limited ratio.
+
+Without that limit a runaway would always promise more, at values beyond infinity.
+"""
+
+import numpy as np
+
+from ...arrays import Floats, Integers, Mask
+from .problem import Problem, stepped
+from .triangles import column_sizes, solve_within
+
+_LONGEST = 10
+"""In multiples of the parameter's value."""
+_LOGGED = (-1.5, 3)
+"""For a positive constant, which steps in its logarithm: most valleys are straight there."""
+_SPENT = 3e7
+"""A formula loses half its digits, as (1 + u)^g does, where the gain is about this many times
+the rounding of SSE. A runaway that went further would begin to fit the rounding."""
+
+
+class Reach:
+    def __init__(
+        self, problem: Problem, samples: Integers, values: Floats, triangles: Floats, sse: Floats
+    ) -> None:
+        self.values, self.triangles = values, triangles
+        self.spent = _SPENT * problem.resolution[samples] * np.sqrt(sse)
+        self.low, self.high = low, high = problem.low[samples], problem.high[samples]
+        self.is_limited = is_limited = ~(problem.model.is_linear | problem.model.is_phase)
+        # One that is near 0 can still go far enough to matter.
+        scatter = np.sqrt(sse)[:, None] / column_sizes(triangles)[:, :-1]
+        most = np.where(is_limited, _LONGEST * (np.abs(values) + scatter), np.inf)
+        self.down, self.up = np.maximum(low - values, -most), np.minimum(high - values, most)
+        self.is_logged = is_limited & (low == 0) & (high == np.inf) & (values > 0)
+        if self.is_logged.any():
+            self.down = np.where(self.is_logged, _LOGGED[0] * values, self.down)
+            self.up = np.where(self.is_logged, _LOGGED[1] * values, self.up)
+
+    def step(
+        self, held: Mask, damping: Floats, enough: Floats
+    ) -> tuple[Floats, Floats, Mask, Mask]:
+        """The moves, the fall in SSE that they promise, which are pinned, and which are probes.
+
+        A runaway with little more to give waits while the others settle, and then probes. Only a
+        try tells it from one that is on its way back, whose gains are more than it promises.
+        """
+        triangles, down, up = self.triangles, self.down, self.up
+        moves, promised, pinned = solve_within(triangles, down, up, held, damping)
+        is_running = self.is_limited & (np.abs(moves) > 0.1 * np.abs(self.values))
+        if not is_running.any():
+            return moves, promised, pinned, is_running[:, 0]
+        spent = np.maximum(enough, self.spent)
+        is_probe = is_running.any(axis=1) & (promised <= spent)
+        if not (is_running := is_running & pinned).any():
+            return moves, promised, pinned, is_probe
+        columns = triangles[:, :, :-1]
+        pulls = np.vecmat(triangles[:, :, -1] - np.matvec(columns, moves), columns)
+        is_far = (moves != self.low - self.values) & (moves != self.high - self.values)
+        waits = is_running & is_far & (np.abs(pulls * moves) < spent[:, None] / 4)
+        if (some := np.flatnonzero(waits.any(axis=1) & ~is_probe)).size:
+            moves[some], promised[some], _ = solve_within(
+                triangles[some], down[some], up[some], (held | waits)[some], damping[some]
+            )
+        return moves, promised, pinned, is_probe
+
+    def after(self, moves: Floats) -> Floats:
+        ahead = stepped(self.values, moves, self.low, self.high)
+        return np.where(self.is_logged, self.values * np.exp(moves / self.values), ahead)
