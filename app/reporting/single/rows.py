@@ -14,6 +14,7 @@ from ..estimates import Columns
 from ..numbers import UNDEFINED
 from ..rounding import reading, shown, to_uncertainty, whole
 from .named import NamedFit
+from .statistics import MOST_ROWS_SORTED, lack_of_fit
 
 MOST_ROWS_SHOWN = 100
 _MOST_PREDICTORS_SHOWN = 12
@@ -58,6 +59,8 @@ def _diagnostics(named: NamedFit) -> Iterator[Element]:
         f"Durbin-Watson statistic: {shown(diagnostics.durbin_watson, 3).typeset}. It is near 2 if "
         "neighbouring rows err independently, and near 0 if they err alike."
     )
+    if fit.sample.size > MOST_ROWS_SORTED:
+        yield from lack_of_fit(named)
     chosen = np.arange(fit.sample.size)
     if fit.sample.size > MOST_ROWS_SHOWN:
         sizes = np.abs(diagnostics.scaled_residuals)

@@ -8,6 +8,8 @@ from ..rounding import probability, shown, statistic, whole
 from .figures import goodness
 from .named import NamedFit
 
+MOST_ROWS_SORTED = 20_000
+"""Finding replicates takes a sort, which beyond this waits until Diagnostics is opened."""
 _LACK_OF_FIT = "A small p means that the model misses by more than the replicates differ."
 
 
@@ -29,6 +31,11 @@ def _statistics(named: NamedFit) -> Iterator[Element]:
             ("p", [if_defined(probability(anova.p)), *blank]),
         ]
         yield ResultTable.of_columns("Analysis of variance", columns)
+    if named.fit.sample.size <= MOST_ROWS_SORTED:
+        yield from lack_of_fit(named)
+
+
+def lack_of_fit(named: NamedFit) -> Iterator[Element]:
     test, size = named.result.lack_of_fit, named.fit.sample.size
     # A few rows that share an x by chance are no replicates.
     if test and ((test.df2 or 0) >= size / 10 or named.has_note("lack_of_fit")):
