@@ -55,7 +55,7 @@ def weight_by_errors(errors: Floats, rows: Integers, field: str, *, absolute: bo
         raise InputError(
             field,
             f"An uncertainty must be above 0, which rules out {named_rows(unusable)}. "
-            "Correct or exclude that.",
+            "Correct or exclude that. An uncertainty in percent is 0 where the value is.",
         )
     mean = float(raw.mean())
     return Weighting(raw / mean, mean, errors=errors, absolute=absolute)

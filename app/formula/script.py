@@ -139,7 +139,7 @@ def _statements(tokens: Tokens) -> Iterator[Tokens]:
 
 
 def _line(statement: Tokens) -> Line:
-    if statement[0].text == "return":
+    if statement[0].text == "return" and _texts(statement[1:2]) not in (["+"], ["*"], ["/"]):
         return Line((), statement[1:])
     if statement[0].text == "where" and _texts(statement[2:3]) == ["="]:
         statement = statement[1:]

@@ -151,3 +151,13 @@ def test_error_bars_far_too_small_are_shown_scaled(calculator):
 def test_a_robust_line_is_not_told_that_the_mean_is_closer():
     result = leastwise.fit("robust", x="1,2,3,4,5,6,7,8", y="1,90,3.1,3.9,5,6.1,7,8.1")
     assert (result.r_squared < 0, result.notes) == (True, [])
+
+
+@pytest.mark.parametrize(("growth", "least", "most"), [(0, 0, 0.02), (1, 0.9, 1)])
+def test_a_robust_line_is_warned_of_growing_scatter_and_not_of_wild_points(growth, least, most):
+    random, x, warned = np.random.default_rng(5), np.linspace(1, 50, 120), []
+    for _ in range(50):
+        noise = random.normal(size=x.size) * np.where(random.random(x.size) < 0.1, 10, 1)
+        notes = leastwise.fit("robust", x=x, y=9 * x + noise * x**growth).notes
+        warned.append("unequal_scatter" in [note.code for note in notes])
+    assert least <= np.mean(warned) <= most

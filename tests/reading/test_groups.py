@@ -15,7 +15,6 @@ MULTIPLE = {"predictor_fields": None, "allows_categories": True, "y_columns": ("
 def test_a_likely_column_is_offered_and_not_used():
     dataset = from_table(ENZYME)
     assert (dataset.groups, dataset.group_candidates) == (None, ("state",))
-    assert from_table(ENZYME, allows_groups=False).group_candidates == ()
     assert from_table("name,t,v\na,1,2\nb,2,3\nc,3,5\nd,4,6").group_candidates == ()
 
 

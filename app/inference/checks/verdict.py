@@ -13,6 +13,7 @@ from ..significance import with_sound_tests
 from ..standard_errors import HC3, Errors, restated, with_standard_errors
 from .collinearity import collinearity
 from .findings import Finding, Setting, SoundErrors
+from .ranks import growing_misses
 from .rows import influence, outliers
 from .scatter import unequal_scatter
 from .series import autocorrelation
@@ -37,7 +38,7 @@ def check(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Verdict:
         diagnostics = Diagnostics.of(direct)
         finding = _borrowed(_best_account(diagnostics, setting), fit)
         if isinstance(fit, RobustLine):
-            return _told(finding, fit, setting)
+            return _told(finding or growing_misses(fit, setting), fit, setting)
     else:
         return _error_bars(fit, setting)
     bars, pattern = _error_bars(fit, setting), _told(finding, fit, setting)
