@@ -10,7 +10,10 @@ import sys
 import tempfile
 import time
 import warnings
+from functools import partial
+from itertools import starmap
 from pathlib import Path
+from string import ascii_uppercase
 
 import lmfit
 import numpy as np
@@ -22,9 +25,11 @@ from leastwise.fitting.options import Options
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
 from leastwise.formula.parser import parse
+from leastwise.models.catalogue import LIBRARY
 from leastwise.models.methods.typed import fit_formula
 from leastwise.solvers.exact.models import fit_linear_terms
 from tests.curves.nist import as_start, digits, linear_problems, nonlinear_problems
+from tests.samples import sample_of
 
 
 def terms_of(problem):
@@ -143,46 +148,70 @@ def success_rows(problems):
         yield label, *(sum(reaches_minimum(t, *case) for case in cases) for t in NONLINEAR.values())
 
 
-def pyeq3_sse(problem):
-    import pyeq3
+def pyeq3_sse(formula, names, sample):
+    import pyeq3  # optional
 
-    # Its names may hold no digits, and its variable is X.
-    formula = re.sub(r"b(\d)", lambda name: "b" + chr(ord("A") + int(name[1])), problem.formula)
-    formula = re.sub(r"\bx\b", "X", formula)
+    # Its names may hold only letters, and its variable is X.
+    words = {name: f"q{letter}" for name, letter in zip(names, ascii_uppercase, strict=False)}
+    words |= {"x": "X", "ln": "log"}
+    formula = re.sub(r"\w+", lambda word: words.get(word[0], word[0]), formula).replace("^", "**")
     equation = pyeq3.Models_2D.UserDefinedFunction.UserDefinedFunction("SSQABS", "Default", formula)
-    rows = zip(problem.sample.predictors[0].tolist(), problem.sample.response.tolist(), strict=True)
+    rows = zip(sample.predictors[0].tolist(), sample.response.tolist(), strict=True)
     text = "\n".join(f"{x!r} {y!r}" for x, y in rows)
     pyeq3.dataConvertorService().ConvertAndSortColumnarASCII(text, equation, False)
     return equation.CalculateAllDataFittingTarget(equation.Solve())
 
 
-def leastwise_sse(problem):
-    options = Options(formula=problem.formula, intervals=False)
-    return fit_formula(problem.sample, options).statistics.sum_of_squares
+def nist_searches(problems):
+    """Our fit, then what pyeq3 is given, then the certified SSE."""
+    for p in problems:
+        if len(p.sample.predictors) == 1:
+            ours = partial(fit_formula, p.sample, Options(formula=p.formula, intervals=False))
+            yield ours, (p.formula, p.values, p.sample), p.sse
 
 
-def search_rows(problems):
-    """Each tool finds the estimates alone, on the problems with one predictor."""
-    problems = [problem for problem in problems if len(problem.sample.predictors) == 1]
-    for name, tool in (("Leastwise", leastwise_sse), ("pyeq3", pyeq3_sse)):
-        solved, seconds = 0, []
-        for problem in problems:
-            start = time.process_time()
-            solved += problem.is_minimum(tool(problem))
-            seconds.append(time.process_time() - start)
-        yield (
-            name,
-            f"{solved} of {len(problems)}",
-            milliseconds(np.median(seconds)),
-            milliseconds(sum(seconds)),
-        )
+def library_searches():
+    """The same for each example that pyeq3 has the functions for. The better SSE is the answer."""
+    for model in (model for family in LIBRARY for model in family.members):
+        if (
+            "x" in model.example
+            and not model.methods
+            and not re.search(r"m(in|ax)\(", model.formula)
+        ):
+            sample = sample_of(*(model.example[field].split(",") for field in "xy"))
+            ours = partial(model.fit, sample, Options(intervals=False))
+            yield ours, (model.formula, model.curve.names, sample), np.inf
+
+
+def search_row(title, searches):
+    """Each tool finds the estimates alone, with no start."""
+    solved, seconds = [], []
+    for ours, theirs, certified in searches:
+        times = [time.process_time()]
+        sums = [ours().statistics.sum_of_squares]
+        times.append(time.process_time())
+        sums.append(pyeq3_sse(*theirs))
+        seconds.append(np.diff([*times, time.process_time()]))
+        solved.append(np.array(sums) <= min(certified, *sums) * (1 + 1e-6) + 1e-20)
+    medians = np.median(seconds, axis=0)
+    counts = np.sum(solved, axis=0)
+    return (
+        title,
+        len(solved),
+        *counts,
+        *map(milliseconds, medians),
+        f"{medians[1] / medians[0]:.0f}",
+    )
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers overflow on their way, and say so
     nonlinear = list(nonlinear_problems())
     if "pyeq3" in sys.argv:
-        print_table(["tool", "solved with no start", "median", "in all"], search_rows(nonlinear))
+        headings = ["problems", "count", "Leastwise solves", "pyeq3 solves"]
+        searches = {"NIST, typed": nist_searches(nonlinear), "library": library_searches()}
+        rows = starmap(search_row, searches.items())
+        print_table([*headings, "Leastwise, median", "pyeq3, median", "ratio"], rows)
         sys.exit()
     print_table(["problem", *LINEAR], digit_rows(LINEAR, linear_problems(), lambda _: ()))
     print_table(["start", *NONLINEAR], success_rows(nonlinear))

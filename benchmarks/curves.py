@@ -10,6 +10,7 @@ from statistics import median
 import numpy as np
 from scipy.optimize import curve_fit
 
+import leastwise
 from benchmarks.harness import median_seconds, milliseconds, print_table
 from leastwise.fitting.options import Options
 from leastwise.models.catalogue import CALCULATORS
@@ -74,6 +75,23 @@ def built_in_curves():
         yield name, *map(milliseconds, (small, large, peer)), f"{large / peer:.1f}"
 
 
+def undetermined_curves():
+    """Noise alone, beside a sound fit of the same rows, each as one call of the package."""
+    for rows in (20, 100_000):
+        x, y = noisy(four_parameter, (1, 9, 3, 2), rows)
+        noises = np.random.default_rng(0).normal(0, 1, (5, rows))
+        sound, *others = (
+            median_seconds(partial(leastwise.fit, "dose-response", x=x, y=each), 3)
+            for each in (y, *noises)
+        )
+        yield (
+            f"{rows:,}",
+            milliseconds(sound),
+            milliseconds(median(others)),
+            f"{median(others) / sound:.1f}",
+        )
+
+
 def nist_without_starts():
     times = []
     for problem in nonlinear_problems():
@@ -87,4 +105,5 @@ def nist_without_starts():
 if __name__ == "__main__":
     headings = ["curve", "20 rows", "1,000,000 rows", "curve_fit, starting 10% off", "ratio"]
     print_table(headings, built_in_curves())
+    print_table(["dose-response, rows", "sound", "noise", "ratio"], undetermined_curves())
     print_table(["NIST problem", "with no start"], nist_without_starts())

@@ -126,5 +126,5 @@ def comparison_row():
 if __name__ == "__main__":
     np.seterr(all="ignore")  # SciPy's trial steps leave the formulas' domains
     headings = ["family", "reach the minimum", "median fit, with intervals", "90th percentile"]
-    print_table(headings, family_rows(int(sys.argv[1]) if sys.argv[1:] else 2027))
+    print_table(headings, family_rows(int(sys.argv[1]) if sys.argv[1:] else 2028))
     print_table(["examples compared over all models", "median", "slowest"], [comparison_row()])

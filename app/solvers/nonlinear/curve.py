@@ -26,9 +26,11 @@ class Effort:
     """How far down the order of the candidates the starts reach."""
     majority: float
     """The share of the first starts that must come to one minimum, for the search to end there."""
+    gain: float
+    """The share of the SSE that a round must save, to count as a gain."""
     rounds: int
     steps: int
-    """Of the last descent."""
+    """Of the last descent. The leaders of a round take a sixth as many."""
     is_wary: bool
     """For a formula that nothing is known of. It may hide a faint term, or have equal minima."""
 
@@ -40,8 +42,9 @@ QUICK = Effort(
     patience=0.35,
     depth=0.1,
     majority=0.7,
-    rounds=6,
-    steps=100,
+    gain=0.1,
+    rounds=4,
+    steps=90,
     is_wary=False,
 )
 THOROUGH = Effort(
@@ -51,6 +54,7 @@ THOROUGH = Effort(
     patience=1,
     depth=0.5,
     majority=0.5,
+    gain=0.001,
     rounds=25,
     steps=300,
     is_wary=True,

@@ -74,9 +74,12 @@ class Search:
             before = pool.least(pool.sse, problem.count)
             starts = self.redrawn(pool, samples, idle[samples] // 2, turn)
             np.add.at(work, starts.samples, problem.size * len(problem.model.names))
-            pool = distinct(problem, pool + self.leaders(self.begun(starts)), FINALISTS)
+            early = self.begun(starts)
+            if not effort.is_wary:
+                early = early[early.sse < 1.5 * before[early.samples]]
+            pool = distinct(problem, pool + self.leaders(early), FINALISTS)
             after = pool.least(pool.sse, problem.count)
-            idle[samples] = np.where(after < before * (1 - 1e-3), 0, idle + 1)[samples]
+            idle[samples] = np.where(after < before * (1 - effort.gain), 0, idle + 1)[samples]
             is_exact = problem.ties(samples, after[samples], 0)
             is_gaining[samples] = (idle[samples] == 0) & ~is_exact
             is_going = (idle < patience) & (work < _MAX_WORK)
@@ -180,7 +183,7 @@ class Search:
         problem = self.problem
         leaders = distinct(problem, early, max(2, self.starts // 6))
         if not leaders.settled.all():
-            further = descend(problem, leaders[~leaders.settled], 40, tolerance=1e-8)
+            further = descend(problem, leaders[~leaders.settled], self.effort.steps // 6, tolerance=1e-8)
             leaders = distinct(problem, leaders[leaders.settled] + further, FINALISTS)
             self.visited += leaders
         return leaders
