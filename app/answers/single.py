@@ -98,7 +98,13 @@ def _occasional_keys(result: SingleFit) -> Iterator[tuple[str, object]]:
     if result.calibration:
         yield "calibration", copied(types.CalibrationAnswer, result.calibration)
     if result.unknowns:
-        yield "unknowns", [copied(types.UnknownAnswer, each) for each in result.unknowns]
+        yield (
+            "unknowns",
+            [
+                copied(types.UnknownAnswer, each, below_lowest=each.is_below_lowest)
+                for each in result.unknowns
+            ],
+        )
         yield "standards", [copied(types.StandardAnswer, each) for each in result.standards]
     if result.term_tests:
         yield "term_tests", [copied(types.TermTestAnswer, each) for each in result.term_tests]

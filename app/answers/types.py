@@ -109,6 +109,7 @@ class UnknownAnswer(Answer, kw_only=True):
     low: Figure
     high: Figure
     extrapolated: bool
+    below_lowest: bool
 
 
 class StandardAnswer(Answer, kw_only=True):

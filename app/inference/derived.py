@@ -65,10 +65,23 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
     if len(free) == 1 and (ends := carried_interval(quantity.expression, values, free[0])):
         return value, nan if isnan(free[0].standard_error) else error, *ends
     margin = fit.covariance.distribution.critical_value * error
+    least, low, high = -inf, value - margin, value + margin
     if quantity.is_positive and value > 0:
         factor = float(np.exp(margin / value))
-        return value, error, value / factor, value * factor
-    return value, error, value - margin, value + margin
+        least, low, high = 0.0, value / factor, value * factor
+    # Where a parameter has no limit, neither has what follows it that way.
+    pulls = [
+        slopes[names.index(each.name)] * np.sign(end)
+        for each in free
+        for end in (each.low, each.high)
+        if isinf(end)
+    ]
+    return (
+        value,
+        error,
+        least if min(pulls, default=0) < 0 else low,
+        inf if max(pulls, default=0) > 0 else high,
+    )
 
 
 def _varies(parameter: Estimate, fit: Fit) -> bool:

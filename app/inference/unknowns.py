@@ -31,6 +31,8 @@ class Unknown:
     high: float
     extrapolated: bool
     """Outside the standards as measured, or beyond anything that the curve gives."""
+    is_below_lowest: bool
+    """Between the blank and the lowest standard that holds anything."""
     as_fitted: Inversion
 
 
@@ -49,17 +51,22 @@ def find_unknowns(fit: Fit, design: Design, samples: Unknowns) -> tuple[Unknown,
     as_fitted = invert(fit, design.response.forward(samples.means), samples.counts)
     found = restored_inversions(design, as_fitted, samples.means)
     columns = samples.names, samples.cvs.tolist(), samples.dilutions.tolist(), found, as_fitted
-    return tuple(_unknown(*row) for row in zip(*columns, strict=True))
+    standards = design.columns[0].values
+    lowest = float(standards.min(where=standards != 0, initial=np.inf))
+    return tuple(_unknown(*row, lowest) for row in zip(*columns, strict=True))
 
 
 def _unknown(
-    name: str, cv: float, dilution: float, found: Inversion, as_fitted: Inversion
+    name: str, cv: float, dilution: float, found: Inversion, as_fitted: Inversion, lowest: float
 ) -> Unknown:
     figures = (found.root, found.standard_error, found.low, found.high)
     x, error, low, high = (dilution * figure for figure in figures)
     is_outside = found.extrapolated or not found.is_solved
+    is_low = not is_outside and found.root < lowest
     readings, y = found.replicates, found.reading
-    return Unknown(name, readings, y, cv, dilution, x, error, low, high, is_outside, as_fitted)
+    return Unknown(
+        name, readings, y, cv, dilution, x, error, low, high, is_outside, is_low, as_fitted
+    )
 
 
 @np.errstate(all="ignore")

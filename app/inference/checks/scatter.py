@@ -112,7 +112,10 @@ def _finding(fit: Fit, survey: Survey, setting: Setting, cause: str, evidence: f
         *setting.remedies("Allow for unequal scatter", standard_errors=HC3.name),
     )
     note = Note(
-        "unequal_scatter", f"{cause}, so the usual errors mislead.", "warning", remedies=remedies
+        "unequal_scatter",
+        f"{cause}, so the usual errors may mislead.",
+        "warning",
+        remedies=remedies,
     )
     total = evidence * survey.rows_each
     return Finding(note, total, HC3, (HC3, NEWEY_WEST), total > _UNMISTAKABLE_EVIDENCE)

@@ -37,7 +37,10 @@ def misfit(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Findin
         note = replace(bend.note, code="lack_of_fit", message=message + bend.note.message)
         return replace(bend, note=note, evidence=max(bend.evidence, missed))
     message += "Try another model, or check that each replicate was prepared separately."
-    return Finding(Note("lack_of_fit", message, "warning"), missed)
+    fit = diagnostics.fit
+    is_flat = isinstance(fit, LinearFit) and (0, 0) not in fit.normal_equations.terms
+    remedies = setting.remedies("Add squares", squares="on") if is_flat else ()
+    return Finding(Note("lack_of_fit", message, "warning", remedies=remedies), missed)
 
 
 def _missed_means(survey: Survey) -> float | None:

@@ -68,6 +68,8 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
         terms[KNOWN_PART] = offset
         options = replace(options, fixed={**options.fixed, KNOWN_PART: 1.0})
     system = system_of_expressions(sample, terms)
+    if len(set(system.terms)) < len(system.terms):
+        return None
     for column in system.computed:
         if not (np.abs(column_values(column, sample.predictors)) <= 1e150).all():
             return None
