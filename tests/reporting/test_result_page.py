@@ -192,3 +192,9 @@ def test_each_further_plot_can_be_downloaded(client):
     }
     assert len(addresses) == len(files) == 5
     assert all(b"<svg" in content[:400] for content in files)
+
+
+def test_an_unknown_between_the_blank_and_the_lowest_standard_is_flagged(client):
+    standards = {"x": [0, 10, 20, 30], "y": [0.1, 1.0, 2.1, 2.9]}
+    page = page_of(client, "linear", **standards, unknowns="Sample\tA\nlow\t0.5\nmid\t1.5")
+    assert [row[4] for row in table_in(page, "Unknowns")[1:]] == ["Below the lowest standard", ""]

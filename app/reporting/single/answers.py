@@ -191,6 +191,8 @@ def mean_of(value: float, response: Column) -> Cell:
 
 
 def _flag(unknown: Unknown, result: SingleFit) -> str:
+    if unknown.is_below_lowest:
+        return "Below the lowest standard"
     if not unknown.extrapolated:
         return "Not the only answer" if unknown.as_fitted.other_roots else ""
     if isnan(unknown.x):
