@@ -53,16 +53,16 @@ def descend(
             break
         ahead, curvature = reach.after(moves), promised / squared_lengths(moves * sizes)
         if not going.all():
-            state = active, samples, ahead, before, stiffness, promised, curvature, is_probe
-            active, samples, ahead, before, stiffness, promised, curvature, is_probe = (
-                each[going] for each in state
-            )
+            active, samples, is_probe = active[going], samples[going], is_probe[going]
+            ahead, before, stiffness = ahead[going], before[going], stiffness[going]
+            promised, curvature = promised[going], curvature[going]
         if problem.model.linear or problem.model.scaling:
             ahead = project(problem, samples, ahead, held[active])[0]
         there, after = problem.linearize(samples, ahead)
         delivered = (before - after) / promised
         # The curvature along the step is the damping that would about halve it.
         eased = np.where(delivered > 0.3, stiffness / 5, curvature)
+        # A probe must deliver more than it promised, but not so much more as only rounding could.
         better = np.where(is_probe, (delivered > 1.2) & (delivered < 100), delivered > 0)
         stiffened = np.where(is_probe, _STUCK, 4 * curvature)
         dampings[active] = np.fmin(np.where(better, eased, stiffened), _STUCK)

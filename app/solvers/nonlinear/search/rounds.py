@@ -183,7 +183,9 @@ class Search:
         problem = self.problem
         leaders = distinct(problem, early, max(2, self.starts // 6))
         if not leaders.settled.all():
-            further = descend(problem, leaders[~leaders.settled], self.effort.steps // 6, tolerance=1e-8)
+            further = descend(
+                problem, leaders[~leaders.settled], self.effort.steps // 6, tolerance=1e-8
+            )
             leaders = distinct(problem, leaders[leaders.settled] + further, FINALISTS)
             self.visited += leaders
         return leaders
