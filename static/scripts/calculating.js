@@ -179,8 +179,4 @@ addEventListener("popstate", restore);
 // A link's address holds its own data. A form that was posted here leaves none for a reload.
 const isLink = Boolean(location.search) && !location.search.includes("action=");
 if (history.state?.contents && !isLink) restore();
-else {
-  // On a phone the form comes first, and whoever follows a link came for the result.
-  if (!history.state && isCalculated() && byId("result").getBoundingClientRect().top > innerHeight) byId("result").scrollIntoView();
-  saveEntry({ isSettled: isCalculated(), address: isLink ? location.href : ownAddress() });
-}
+else saveEntry({ isSettled: isCalculated(), address: isLink ? location.href : ownAddress() });

@@ -45,8 +45,9 @@ function sortBy(heading) {
 function offerSorting() {
   for (const heading of document.querySelectorAll("table.sortable thead th:not(.acts, .to, .margin, :empty, :has(button))")) {
     const button = Object.assign(document.createElement("button"), { type: "button", className: "sorts" });
-    button.append(...heading.childNodes);
-    heading.append(button);
+    const label = heading.querySelector(".spanning") ?? heading;
+    button.append(...label.childNodes);
+    label.append(button);
   }
 }
 

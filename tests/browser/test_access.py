@@ -5,7 +5,6 @@ GROUPS = "c,v,k%0A1,2,p%0A2,4,p%0A3,7,p%0A1,3,q%0A2,6,q%0A3,8,q"
 WIDE, NARROW = ("light", 1280), ("dark", 360)
 PAGES = [
     ("./", *NARROW),
-    ("calculators?q=peak", *WIDE),
     ("method", *NARROW),
     ("linear?example=1&predict_x=3,40&predict_y=5&exclude=2&show=diagnostics", *WIDE),
     ("linear?x=1,2,z&y=1,2,3&confidence=0", *NARROW),

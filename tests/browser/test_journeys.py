@@ -1,4 +1,4 @@
-"""Each journey is made with the script and without it."""
+"""Whole journeys. Those that take `page` are made with the script and without it."""
 
 from playwright.sync_api import expect
 
@@ -55,7 +55,8 @@ def test_an_edit_marks_the_result_even_with_no_script(open_page):
     expect(page.get_by_text("out of date")).to_be_visible()
 
 
-def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(page):
+def test_a_chemist_reads_an_unknown_off_a_weighted_calibration(open_page):
+    page = open_page()
     amounts, areas = [1, 2, 5, 10, 50, 100, 500, 1000], [10.3, 19.8, 51, 99, 507, 1010, 4880, 10300]
     standards = [["Caffeine"], [], ["Area", "Amount"], *zip(areas, amounts, strict=True)]
     blanks = [("run", "noise"), (1, 0.1), (2, 0.3), (3, 0.2)]

@@ -87,8 +87,14 @@ def test_a_link_its_form_and_its_own_link_give_one_result(client, name, fields):
 
 def test_ticking_nothing_draws_nothing_and_the_usual_ticks_stay_out_of_the_link(client):
     visitor = Visitor(client, "linear").send(**LISTS)
-    assert visitor.page.select_one("#share")["href"] == f"linear?x={LISTS['x']}&y={LISTS['y']}"
-    assert visitor.send(draw="nothing").page.select_one("#share")["href"].endswith("draw=nothing")
+    assert (
+        visitor.page.select_one("#share")["href"] == f"linear?x={LISTS['x']}&y={LISTS['y']}#result"
+    )
+    assert (
+        visitor.send(draw="nothing")
+        .page.select_one("#share")["href"]
+        .endswith("draw=nothing#result")
+    )
 
 
 def test_sharing_ends_with_the_groups(client):

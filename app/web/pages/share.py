@@ -33,7 +33,7 @@ def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> s
         pairs += [(name, value.replace("\r\n", "\n")) for value in values]
     opened = [each for each in fields.getlist("show") if each.startswith("group:")]
     pairs += [("show", each) for each in opened[-1:] if each != "group:"]
-    link = f"{calculator.name}?{urlencode(pairs, safe=',/:()*')}"
+    link = f"{calculator.name}?{urlencode(pairs, safe=',/:()*')}#result"
     return link if len(link) <= LONGEST_LINK else None
 
 
