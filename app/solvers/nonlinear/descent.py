@@ -26,9 +26,9 @@ def descend(
 ) -> Trials:
     """Take up to `steps` from each start, until one promises under `tolerance` of its SSE."""
     held = np.zeros(starts.values.shape, dtype=np.bool_) if held is None else held
-    first = project(problem, starts.samples, problem.clipped(starts.samples, starts.values), held)[
-        0
-    ]
+    first, _ = project(
+        problem, starts.samples, problem.clipped(starts.samples, starts.values), held
+    )
     trials = problem.tried(Starts(starts.samples, first))
     trials.settled[:] = True
     dampings, tolerances = np.full(len(trials), damping), np.full(len(trials), tolerance)

@@ -65,17 +65,7 @@ def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
     """Gauss-Newton is usually enough, and makes half as many passes over the rows as a descent."""
     best = polish(problem, trials)
     if (rough := np.flatnonzero(~best.settled)).size:
-        steps, further = problem.affordable(effort.steps), best[rough]
-        if steps < effort.steps and (means := stand_in(problem)):
-            further = descend(means, further, effort.steps)
-            exact = (
-                descend(problem, further, steps)
-                if problem.model.has_kinks
-                else problem.tried(further)
-            )
-            further = replace(exact, settled=exact.settled | further.settled)
-        else:
-            further = descend(problem, further, 3 * steps if steps < effort.steps else steps)
+        further = _further(problem, best[rough], effort.steps)
         # One that stops at a kink, or runs away, has settled although its gradient is not 0.
         polished = polish(problem, further)
         polished.settled |= further.settled
@@ -83,6 +73,16 @@ def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
         best[rough[is_better]] = polished[is_better]
         best.settled[rough] |= polished.settled
     return best[best.sse < np.inf]
+
+
+def _further(problem: Problem, trials: Trials, steps: int) -> Trials:
+    """A long descent, which on many rows is taken on their means."""
+    if problem.size <= REVIEW_ROWS or not (means := stand_in(problem)):
+        return descend(problem, trials, min(steps, 3 * problem.affordable(steps)))
+    rough = descend(means, trials, steps)
+    # Means blur a kink, which Gauss-Newton alone cannot mend.
+    exact = descend(problem, rough, problem.affordable(steps) if problem.model.has_kinks else 0)
+    return replace(exact, settled=exact.settled | rough.settled)
 
 
 def _on_few_rows(search: Search, best: Trials) -> Trials:

@@ -85,9 +85,8 @@ class Search:
             is_going = (idle < patience) & (work < _MAX_WORK)
             if effort.is_wary and problem.size >= _TELLING_ROWS:
                 best = pool.firsts()
-                is_going[best.samples] &= (idle[best.samples] == 0) | ~leaves_only_noise(
-                    problem, best
-                )
+                is_done = (idle[best.samples] > 0) & leaves_only_noise(problem, best)
+                is_going[best.samples[is_done]] = False
             if not (samples := samples[is_going[samples] & ~is_exact]).size:
                 break
         return pool, is_gaining
