@@ -31,11 +31,12 @@ def measure(ours, plain, r, path):
                 name: harness.as_list(column) for name, column in harness.line_data(rows).items()
             }
             body = multipart(lists)
+            # Both pages follow a peer, so neither finds the processor's caches warmed for it.
             page = timed_post(ours, "/linear", body)
+            api = timed_post(ours, "/api/linear", body)
             python = timed_post(plain, "/linear", body)
             in_place = timed_post(ours, "/linear", body, headers={"X-Leastwise-In-Place": "on"})
-            in_r = time_r(r, path, lists)
-            rounds.append([page, in_place, timed_post(ours, "/api/linear", body), python, in_r])
+            rounds.append([page, in_place, api, python, time_r(r, path, lists)])
         page, in_place, api, python, in_r = map(median, zip(*rounds[1:], strict=True))
         times = map(milliseconds, (page, in_place, api, python, in_r))
         yield f"{rows:,}", *times, f"{python / page:.1f}×", f"{in_r / page:.1f}×"

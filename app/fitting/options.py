@@ -11,7 +11,6 @@ class Options:
     confidence: float = 0.95
     fixed: Mapping[str, float] = field(default_factory=dict)
     degree: int = 2
-    interactions: bool = False
     exponent: float | None = None
     variance_ratio: float | None = None
     acf: float | None = None
