@@ -82,9 +82,11 @@ def _curve_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
     tests = {name: every[name] for name in named.quoted_first(every) if _is_done(every[name])}
     differing = [name for name, test in tests.items() if test.p < level]
     alike = [name for name in tests if name not in differing]
-    for name in differing:
-        where = f" {among}" if name == differing[0] else " too"
-        yield f"{named.symbol(name)} differs{where} ({tested(tests[name], level)})."
+    if differing:
+        first, *rest = differing
+        yield f"{named.symbol(first)} differs {among} ({tested(tests[first], level)})."
+        if others := [f"{named.symbol(name)} ({tested(tests[name], level)})" for name in rest]:
+            yield f"So {'do' if rest[1:] else 'does'} {listing(others, len(others))}."
     doubts = [f"{named.symbol(name)} does ({p_is(tests[name].p, level)})" for name in alike]
     if differing and alike:
         yield f"There is no evidence that {', or that '.join(doubts)}."
