@@ -29,8 +29,8 @@ AWKWARD = [
 def spreadsheet_value(formula, point):
     """A spreadsheet's rules: a sign binds before a power, and powers run from the left."""
     tokens = re.findall(r"[\d.]+(?:e[-+]?\d+)?|\w+|\S", formula.removeprefix("="))[::-1]
-    functions = {"EXP": math.exp, "LN": math.log, "LOG": math.log, "PI": lambda: math.pi}
-    functions |= {"SIN": math.sin, "MIN": min, "MAX": max}
+    functions = {name.upper(): getattr(math, name) for name in dir(math) if len(name) > 1}
+    functions |= {"LN": math.log, "PI": lambda: math.pi, "ABS": abs, "MIN": min, "MAX": max}
     levels = [
         {"+": float.__add__, "-": float.__sub__},
         {"*": float.__mul__, "/": float.__truediv__},
