@@ -200,3 +200,25 @@ def test_exported_groups_and_categories_read_back():
 def test_joined_columns_are_called_by_what_their_headings_share(header, label):
     dataset = from_table(f"x,{header}\n1,2,3\n2,4,5", y_columns=("#2", "#3"))
     assert (dataset.response.label, dataset.predictors[0].label) == (label, "x")
+
+
+def labelled(labels):
+    rows = "".join(f"{row},{row * row},{label}\n" for row, label in enumerate(labels))
+    return from_table("x,y,state\n" + rows, group_column="state")
+
+
+@pytest.mark.parametrize("slip", ["Traité", "TRAITÉ", "traité.", "traite\u0301", "ｔｒａｉｔé"])
+def test_a_label_spelt_another_way_joins_its_group(slip):
+    dataset = labelled([slip, "none", "traité", "none", "traité"])
+    assert dataset.groups.names == ("traité", "none")
+    assert dataset.groups.codes.tolist() == [0, 1, 0, 1, 0]
+    assert "labels_joined" in codes(dataset)
+
+
+@pytest.mark.parametrize(
+    "names", [("AA", "Aa", "aa"), ("AaBb", "aabb"), ("A", "a"), ("5 mW", "5 MW")]
+)
+def test_letter_case_counts_where_it_has_a_meaning(names):
+    dataset = labelled(names * 3)
+    assert dataset.groups.names == names
+    assert "labels_alike" in codes(dataset)

@@ -159,7 +159,8 @@ def _label_columns(table: Table, used: set[int], limits: Limits) -> Iterator[str
         cells = table.columns[index]
         if len(cells) > _SAMPLE_ROWS:
             cells = cells[:_SAMPLE_ROWS].joined(cells[-_SAMPLE_ROWS // 10 :])
-        codes, names = label_codes(cells)
+        labels = label_codes(cells)
+        codes, names = labels.codes, labels.names
         labelled = int((codes >= 0).sum())
         if filled_down(codes, cells) is not None:
             labelled = len(cells)

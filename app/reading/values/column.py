@@ -1,19 +1,20 @@
 """One column of cells as numbers, dates or labels."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...messages import InputError, Note
+from ...messages import InputError, Note, listing
 from ..choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
 from ..text import quoted
 from .calendars import as_dates, as_hours, as_ratios, refuse_dates_without_year, with_fractions
 from .cells import DATED, PLAIN, QUANTITY, STYLED, Cells
 from .conventions import Conventions
 from .dates import TIME, Moments
-from .labels import filled_down, label_codes
+from .labels import CodedLabels, filled_down, label_codes
 from .numbers import LARGEST, SMALLEST, TINY, underflows
 from .patterns import matches
 from .quantities import split_quantities
@@ -91,11 +92,25 @@ def read_column(source: Source, conventions: Conventions) -> Values:
 
 
 def _read_labels(source: Source) -> Values:
-    codes, labels = label_codes(source.cells)
+    labels = label_codes(source.cells)
+    codes, notes = labels.codes, [*_spelling_notes(labels, source.name)]
     if source.position and (filled := filled_down(codes, source.cells)) is not None:
-        note = Note("labels_filled", f"Each label in {source.name} holds until the next one.")
-        return Values(source, filled, labels=labels, notes=(note,))
-    return Values(source, codes, is_clean=not np.isnan(codes).any(), labels=labels)
+        notes += [Note("labels_filled", f"Each label in {source.name} holds until the next one.")]
+        return Values(source, filled, labels=labels.names, notes=tuple(notes))
+    is_clean = not np.isnan(codes).any()
+    return Values(source, codes, is_clean=is_clean, labels=labels.names, notes=tuple(notes))
+
+
+def _spelling_notes(labels: CodedLabels, column: str) -> Iterator[Note]:
+    def first_of(sets: Sequence[Sequence[str]]) -> str:
+        return f"In {column}, " + listing([f"“{name}”" for name in sets[0]])
+
+    if sets := labels.joined:
+        more = ", and likewise for other labels" if sets[1:] else ""
+        yield Note("labels_joined", f"{first_of(sets)} are read as one label{more}.")
+    if sets := labels.kept_apart:
+        message = f"{first_of(sets)} are different labels. If they are one, spell them alike."
+        yield Note("labels_alike", message)
 
 
 def _read_numbers(source: Source, conventions: Conventions) -> Values:

@@ -1,16 +1,33 @@
 """A column as names: of groups, or of a category's levels."""
 
+import re
+from collections import Counter
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...arrays import Floats, Integers
 from .cells import BLANK, PLAIN, QUANTITY, TEXT, Cells, cells_of
 from .patterns import distinct
-from .words import LABELS_HEADING, is_unit
+from .words import LABELS_HEADING, folded, is_unit
 
 _NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>", "NaT"}
 """Fewer than for numbers, since "none" and "-" are good names for a control."""
 _MOST_CHARACTERS = 200
 _SAMPLE_ROWS = 100
+_CASE_MATTERS = re.compile(r"\w|(?:([a-z])/?\1[ /]?)+|.*\d ?m(?:[jnvwω]|ev|hz|ohm|pa)\b.*")
+"""A single letter, a genotype such as AaBb, and milli against mega."""
+
+
+@dataclass(frozen=True)
+class CodedLabels:
+    codes: Floats
+    """Each cell's index among `names`; NaN where it has no label."""
+    names: tuple[str, ...]
+    joined: tuple[tuple[str, ...], ...] = ()
+    """Sets of spellings that were read as one label."""
+    kept_apart: tuple[tuple[str, ...], ...] = ()
+    """Sets of labels that differ only in letter case."""
 
 
 def holds_text(cells: Cells, heading: str = "") -> bool:
@@ -30,20 +47,40 @@ def _are_names(cells: Cells, heading: str) -> bool:
     return len({word.rstrip("s") for word in endings if word.isalpha() and not is_unit(word)}) > 1
 
 
-def label_codes(cells: Cells) -> tuple[Floats, tuple[str, ...]]:
-    """The distinct labels, and each cell's index among them; NaN where it has none."""
+def label_codes(cells: Cells) -> CodedLabels:
     if cells.count(PLAIN) + cells.count(BLANK) == len(cells):
         rows = np.flatnonzero(cells.kinds != BLANK)  # By value, so that 4 and 4.0 are one.
         _, firsts, inverse = np.unique(cells.plain[rows], return_index=True, return_inverse=True)
         codes = np.full(len(cells), np.nan)
         codes[rows] = inverse
         if cells.is_typed:
-            return codes, tuple(map(cells.at, rows[firsts]))
-        return codes, tuple(f"{number:.15g}" for number in cells.plain[rows[firsts]].tolist())
+            return CodedLabels(codes, tuple(map(cells.at, rows[firsts])))
+        numbers = cells.plain[rows[firsts]].tolist()
+        return CodedLabels(codes, tuple(f"{number:.15g}" for number in numbers))
     spellings, indexes = distinct(cells.text)
     names = [" ".join(each[:_MOST_CHARACTERS].split()) for each in spellings.to_list()]
-    places = {name: place for place, name in enumerate(dict.fromkeys(names).keys() - _NO_LABEL)}
-    return np.array([places.get(name, np.nan) for name in names], float)[indexes], tuple(places)
+    counts: Counter[str] = Counter()
+    for name, count in zip(names, np.bincount(indexes).tolist(), strict=True):
+        if name not in _NO_LABEL:
+            counts[name] += count
+    joined, kept_apart = _look_alikes(counts)
+    usual = {name: alike[0] for alike in joined for name in alike[1:]}
+    places = {name: place for place, name in enumerate(n for n in counts if n not in usual)}
+    codes = np.array([places.get(usual.get(name, name), np.nan) for name in names], float)
+    return CodedLabels(codes[indexes], tuple(places), tuple(joined), tuple(kept_apart))
+
+
+def _look_alikes(counts: Counter[str]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
+    """Those to join and those to keep apart, each with its commonest spelling first."""
+    by_key: dict[str, list[str]] = {}
+    for name, _ in counts.most_common():
+        by_key.setdefault(folded(name).removesuffix("."), []).append(name)
+    joined: list[tuple[str, ...]] = []
+    kept_apart: list[tuple[str, ...]] = []
+    for key, alike in by_key.items():
+        if alike[1:]:
+            (kept_apart if _CASE_MATTERS.fullmatch(key) else joined).append(tuple(alike))
+    return joined, kept_apart
 
 
 def filled_down(codes: Floats, cells: Cells) -> Floats | None:
