@@ -96,7 +96,8 @@ def test_a_decay_into_its_noise_is_fitted_directly():
     y = [100.3, 50.1, 24.6, 12.9, 6.1, 3.4, 1.2, 0.9, 0.02, 0.4]
     fit = fit_exponential(sample_of(range(10), y), Options())
     assert fit.values == pytest.approx({"a": 100.29213488, "b": -0.69530659})
-    assert fit.parameters == fit_exponential(fit.sample, Options("direct")).parameters
+    direct = fit_exponential(fit.sample, Options("direct"))
+    assert repr(fit.parameters) == repr(direct.parameters)  # As text, since NaN equals nothing.
     [note] = fit.notes
     assert f"a = {np.exp(np.polyfit(range(10), np.log(y), 1)[1]):.4g}" in note.message
 

@@ -140,7 +140,7 @@ def test_the_intercepts_interval_covers_where_readings_straddle_zero():
 def test_the_order_of_the_rows_changes_nothing():
     x, y = np.round(readings(30))
     forwards, backwards = compared(x, y), compared(x[::-1], y[::-1])
-    assert forwards.parameters == backwards.parameters
+    assert repr(forwards.parameters) == repr(backwards.parameters)  # NaN equals nothing.
     assert margin(forwards, 5.0) == pytest.approx(margin(backwards, 5.0))
 
 
