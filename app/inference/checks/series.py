@@ -67,8 +67,8 @@ def _neighbours(diagnostics: Diagnostics, survey: Survey) -> Floats:
     steps = np.diff(survey.predictors[0])
     if others or (steps >= 0).all() or (steps <= 0).all():
         return residuals
-    half = 0.5 / survey.rows_each
-    low, high = np.quantile(survey.predictors[0], [0.5 - half, 0.5 + half])
+    outside = int(survey.size * (1 - 1 / survey.rows_each) / 2)
+    low, high = np.sort(survey.predictors[0])[[outside, -1 - outside]]
     middle = np.flatnonzero((x >= low) & (x <= high))
     return residuals[middle[np.argsort(x[middle], kind="stable")]]
 

@@ -33,7 +33,7 @@ _DECIMAL = r"[-+−]?[0-9]+(?:[.,][0-9]+)?"
 _WHOLE_VALUE = rf"{DATE}|{_DECIMAL}(?:{PLUS_MINUS}{_DECIMAL}%?(?: {UNIT}\b)?| {UNIT}\b)"
 """One that may hold spaces."""
 _MOST_HEADING_CELLS = 6
-_LONG_LIST_CHARACTERS = 300_000
+_LONG_LIST_CHARACTERS = 120_000
 
 
 @dataclass(frozen=True)
