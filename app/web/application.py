@@ -1,11 +1,13 @@
 """The Flask application: a thin front that turns requests into jobs, and calculates nothing."""
 
+import io
 import mimetypes
 from collections.abc import Callable
 from importlib.resources import files
 
 from flask import Flask, Response, jsonify, render_template, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
+from werkzeug.wsgi import wrap_file
 
 from .serving.dispatch import Dispatcher, own_headers, unavailable
 from .serving.faults import logged_fault
@@ -48,7 +50,12 @@ def create_app(settings: Settings, dispatcher: Dispatcher | None = None) -> Flas
     def pass_on(name: str = "") -> Response:
         has_left = request.environ.get("waitress.client_disconnected", lambda: False)
         reply = answer(_job(name, settings), has_left)
-        return Response(reply.body, reply.status, reply.headers, content_type=reply.content_type)
+        # As a file, a long page is sent from where it lies, and not copied first.
+        body = wrap_file(request.environ, io.BytesIO(reply.body))
+        headers = {**reply.headers, "Content-Length": str(len(reply.body))}
+        return Response(
+            body, reply.status, headers, content_type=reply.content_type, direct_passthrough=True
+        )
 
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(Exception, lambda error: _plain_message(logged_fault(error), 500))

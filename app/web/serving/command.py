@@ -21,10 +21,8 @@ _LIBRARY_SETTINGS = {
 }
 # Fresh pages take half of a million-row request's time, so a worker keeps the memory it frees.
 _WORKER_HEAP = _tunables(arena_max=1, mmap_threshold=32 * MEGABYTE, trim_threshold=256 * MEGABYTE)
-# The server is never replaced, so it gives each large body back, and takes huge pages for speed.
-_SERVER_HEAP = _tunables(
-    arena_max=1, mmap_threshold=4 * MEGABYTE, trim_threshold=8 * MEGABYTE, hugetlb=1
-)
+# The server is never replaced, so it gives each large body back.
+_SERVER_HEAP = _tunables(arena_max=1, mmap_threshold=4 * MEGABYTE, trim_threshold=8 * MEGABYTE)
 
 
 def main() -> None:
