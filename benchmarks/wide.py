@@ -117,7 +117,7 @@ CASES = {
     "CSV file": route(lambda data: multipart({"file": as_csv(data).encode()})),
     "xlsx file": route(lambda data: multipart({"file": as_xlsx(data)})),
     "URL-encoded lists": route(lambda data: urlencode(lists(data)), content_type=""),
-    "JSON arrays": route(
+    "JSON arrays, API only": route(
         lambda data: msgspec.json.encode({name: v.round(4).tolist() for name, v in data.items()}),
         content_type="application/json",
     ),
@@ -130,10 +130,12 @@ CASES = {
 
 
 def timings(port, name, body, keywords, repeats, **options):
+    # Only the API takes JSON.
+    paths = [f"/{name}", f"/api/{name}"][options.get("content_type") == "application/json" :]
     try:
         times = [
             median(timed_post(port, path, body, **options) for _ in range(repeats))
-            for path in (f"/{name}", f"/api/{name}")
+            for path in paths
         ]
     except RuntimeError as error:
         if "answered 422" not in str(error):

@@ -52,6 +52,20 @@ def test_a_joint_fit_reaches_the_minimum_with_its_errors(seed, shared):
         assert np.array(group.covariance.matrix) == pytest.approx(wanted, rel=1e-4)
 
 
+def test_large_groups_are_searched_as_means_and_fitted_on_every_row():
+    random, (*_, truth) = np.random.default_rng(8), plate(8, 3)
+    codes = np.repeat([0, 1, 2], [6000, 12, 3000])
+    x = np.exp(random.uniform(-5, 5, codes.size))
+    y = logistic(x, *truth[codes].T) + random.normal(0, 3, x.size)
+    fit = leastwise.fit("dose-response", x=x, y=y, group=codes, share="top")
+    peer, places = joint_peer(x, y, codes, truth, ["top"])
+    for group, own in zip(fit.groups, places, strict=True):
+        assert [p.value for p in group.parameters.values()] == pytest.approx(peer.x[own], rel=1e-6)
+    extra = joint_peer(x, y, codes, truth, ["top", "hill"])[0].cost - peer.cost
+    wanted = extra / 2 / (peer.cost / (x.size - 10))
+    assert fit.group_tests.parameters["hill"].f == pytest.approx(wanted, rel=1e-5)
+
+
 def test_relative_potency_allows_for_what_is_shared():
     x, y, codes, truth = plate(3, 2)
     shared = ["bottom", "top", "hill"]

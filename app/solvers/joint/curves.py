@@ -56,7 +56,7 @@ class JointCurves:
         values = self._as_array([{each.name: each.value for each in own} for own in alone])
         errors = self._as_array([{e.name: e.standard_error for e in own} for own in alone])
         as_one = [np.tile(each, (len(samples), 1)) for each in self._searched([rows], {})]
-        self._search = JointSearch(self._problem, values, errors, as_one, self._refit)
+        self._search = JointSearch(self._problem.stand_in(), values, errors, as_one, self._refit)
 
     def sse(self, shared: Collection[str]) -> Fraction:
         is_few = len(self._pool.samples) <= FEW_GROUPS
@@ -88,7 +88,10 @@ class JointCurves:
     def _minimum(
         self, shared: Collection[str], tolerance: float, most: int
     ) -> tuple[Position, bool]:
-        best, has_settled = self._search.minimum(self._mask(shared), tolerance, most)
+        problem, is_shared = self._problem, self._mask(shared)
+        best, has_settled = self._search.minimum(is_shared, tolerance, most)
+        if self._search.problem is not problem:
+            best, has_settled = problem.descend(problem.at(best.values), is_shared, tolerance, most)
         if best.sse == math.inf:
             message = f"No one value of {listing(sorted(shared))} was found that suits every group."
             raise InputError("share", message)

@@ -4,7 +4,7 @@ Values are shaped (groups, parameters), and a shared parameter's column is const
 eliminates the groups' own parameters, and solves one small system for the shared ones.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from ...arrays import Floats, Integers, Mask, Points, blocks
 from ..nonlinear.model import PreparedModel
 from ..nonlinear.problem import flatten_undefined
+from ..nonlinear.thinning import STAND_IN_ROWS, can_average, neighbour_means
 
 _RIDGE = 1e-14
 
@@ -46,6 +47,24 @@ class JointProblem:
     @cached_property
     def _pairs(self) -> tuple[Integers, ...]:
         return np.triu_indices(len(self.model.names) + 1)
+
+    def stand_in(self) -> "JointProblem":
+        """With each large group as a few means, or itself where that would save little."""
+        sizes = np.bincount(self.owners)
+        kept = np.minimum(sizes, STAND_IN_ROWS)
+        if 4 * kept.sum() > sizes.sum() or not can_average(self.model, len(self.points)):
+            return self
+        columns = self.points[0], self.response, self.scales
+        parts = (np.split(column[None], sizes.cumsum()[:-1], axis=1) for column in columns)
+        groups = [
+            [x, y, scales]
+            if x.size <= STAND_IN_ROWS
+            else neighbour_means(x, y, scales, STAND_IN_ROWS)
+            for x, y, scales in zip(*parts, strict=True)
+        ]
+        x, y, scales = np.concatenate(groups, axis=2)[:, 0]
+        owners = np.repeat(np.arange(len(sizes)), kept)
+        return replace(self, points=(x,), response=y, scales=scales, owners=owners)
 
     def columns(self, values: Floats, rows: slice) -> Floats:
         """The weighted slopes by each parameter, then the weighted residuals."""

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Floats
+from .model import PreparedModel
 from .problem import Problem
 
 STAND_IN_ROWS = 500
@@ -11,12 +13,16 @@ STAND_IN_ROWS = 500
 
 def stand_in(problem: Problem) -> Problem | None:
     """Means whose SSE changes with the parameters as that of all the rows does, to a few digits."""
-    return condensed(problem, STAND_IN_ROWS) if _can_average(problem) else None
+    return (
+        condensed(problem, STAND_IN_ROWS)
+        if can_average(problem.model, len(problem.points))
+        else None
+    )
 
 
-def _can_average(problem: Problem) -> bool:
+def can_average(model: PreparedModel, predictors: int) -> bool:
     """Oscillations would average away, and with several predictors no rows are close."""
-    return not problem.model.angles and len(problem.points) == 1
+    return not model.angles and predictors == 1
 
 
 def sampled(problem: Problem, size: int) -> Problem:
@@ -41,17 +47,23 @@ def sampled(problem: Problem, size: int) -> Problem:
 
 def condensed(problem: Problem, size: int) -> Problem:
     """Means of neighbouring rows, which show a weak feature that a sample would lose in noise."""
-    if problem.size <= size or not _can_average(problem):
+    if problem.size <= size or not can_average(problem.model, len(problem.points)):
         return sampled(problem, size)
-    cells = np.arange(problem.count)[:, None], np.argsort(problem.points[0], axis=1)
-    firsts = np.append(0, np.linspace(1, problem.size - 1, size - 1).astype(int))
-    largest = problem.scales.max(axis=1, keepdims=True)
-    weights = np.square(problem.scales[cells] / largest)
+    x, y, scales = neighbour_means(problem.points[0], problem.response, problem.scales, size)
+    return replace(problem, points=(x,), response=y, scales=scales)
+
+
+def neighbour_means(x: Floats, y: Floats, scales: Floats, size: int) -> list[Floats]:
+    """The same three, with `size` rows for each sample. All are shaped (samples, rows)."""
+    count, rows = y.shape
+    cells = np.arange(count)[:, None], np.argsort(x, axis=1)
+    firsts = np.append(0, np.linspace(1, rows - 1, size - 1).astype(int))
+    largest = scales.max(axis=1, keepdims=True)
+    weights = np.square(scales[cells] / largest)
     totals = np.add.reduceat(weights, firsts, axis=1)
-    x, y = (
-        np.add.reduceat(column[cells] * weights, firsts, axis=1) / totals
-        for column in (problem.points[0], problem.response)
+    x = x[cells]
+    x_means, y_means = (
+        np.add.reduceat(column * weights, firsts, axis=1) / totals for column in (x, y[cells])
     )
     # Rounding must not move a mean past an end of the data, and so past the edge of a domain.
-    x = np.clip(x, problem.outline[0][:, :1], problem.outline[0][:, 1:2])
-    return replace(problem, points=(x,), response=y, scales=largest * np.sqrt(totals))
+    return [x_means.clip(x[:, :1], x[:, -1:]), y_means, largest * np.sqrt(totals)]
