@@ -19,7 +19,7 @@ from .pool import Pool
 from .settings import MEGABYTE, Settings
 from .worker import Worker, WorkerDiedError
 
-_ATTEMPTS = 3
+_ATTEMPTS = 5
 _WATCH_EVERY = 0.01
 # Seconds of processor time, which does not grow when the machine is busy.
 _SLICE = 0.03
@@ -141,7 +141,7 @@ class Dispatcher:
                 raise unavailable()
         if self._quick not in run.lanes and self._quick.is_in_use:
             # Gently at first, since a small fit in a cold worker may just pass its slice.
-            worker.lower_priority(min(15, 3 + 4 * int(math.log2(used / _SLICE))))
+            worker.lower_priority(min(10, 3 + 4 * int(math.log2(used / _SLICE))))
 
 
 def own_headers(error: HTTPException) -> dict[str, str]:
