@@ -134,7 +134,8 @@ def test_a_client_that_leaves_frees_its_places(pool, ask):
     [
         ([signal.SIGTERM], 200),
         ([signal.SIGABRT], 200),
-        ([signal.SIGTERM, signal.SIGABRT, signal.SIGTERM], 503),
+        ([signal.SIGABRT, *[signal.SIGTERM] * 3], 200),
+        ([signal.SIGABRT, *[signal.SIGTERM] * 4], 503),
         ([signal.SIGABRT, signal.SIGABRT], 422),
     ],
 )
@@ -143,7 +144,7 @@ def test_only_two_aborts_are_put_down_to_the_data(pool, ask, deaths, status):
     assert ask("small", is_api=True).result().status == status
 
 
-def test_a_lane_serves_its_newest_smallest_and_oldest_in_turn():
+def test_a_lane_serves_its_smallest_between_its_newest_and_oldest():
     lane, waiting, served = Lane(1), set(), queue.Queue()
     assert (lane.enter(), lane.enter()) == (True, False)
 
@@ -157,5 +158,5 @@ def test_a_lane_serves_its_newest_smallest_and_oldest_in_turn():
             users.submit(wait, number)
             wait_until(lambda number=number: number in waiting)
         lane.leave()
-    assert list(served.queue) == [4, 2, 0, 3, 1]
+    assert list(served.queue) == [2, 4, 3, 0, 1]
     assert not lane.is_in_use

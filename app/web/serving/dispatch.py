@@ -140,8 +140,9 @@ class Dispatcher:
             elif used > _LONGEST_SLICE:
                 raise unavailable()
         if self._quick not in run.lanes and self._quick.is_in_use:
-            # Gently at first, since a small fit in a cold worker may just pass its slice.
-            worker.lower_priority(min(10, 3 + 4 * int(math.log2(used / _SLICE))))
+            # Gently at first, and less for a job that has lost its time to a death already.
+            most = 15 - 5 * len(run.deaths)
+            worker.lower_priority(min(most, 7 + 4 * int(math.log2(used / _SLICE))))
 
 
 def own_headers(error: HTTPException) -> dict[str, str]:

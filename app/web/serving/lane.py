@@ -9,7 +9,7 @@ _LONGEST_WAIT = 20
 
 
 class Lane:
-    """Serves the newest, the smallest and the oldest in turn.
+    """Serves the smallest every other time, and between those the newest and the oldest.
 
     So a small request need not wait out a burst of others, and nobody starves.
     """
@@ -19,7 +19,7 @@ class Lane:
         self._lock = threading.Lock()
         self._line: dict[threading.Event, int] = {}
         """Each waiting request's size, in order of arrival."""
-        self._turns = itertools.cycle(["newest", "smallest", "oldest"])
+        self._turns = itertools.cycle(["smallest", "newest", "smallest", "oldest"])
 
     @property
     def is_in_use(self) -> bool:

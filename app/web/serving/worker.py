@@ -68,9 +68,9 @@ class Worker:
         return outcome
 
     def cpu_seconds(self) -> float:
+        """Without the system's, which a new worker spends on copying its pages."""
         with self._noticing_death():
-            times = self._process.cpu_times()
-        return times.user + times.system
+            return self._process.cpu_times().user
 
     def is_swollen(self) -> bool:
         with suppress(psutil.Error):
