@@ -1,6 +1,6 @@
 """Several models on the same data: which leads, and by how much."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..analysis.ranking import CLOSE, Ranked, Ranking
 from ..analysis.single import SingleFit
@@ -67,7 +67,8 @@ def describe_ranking(result: Ranking) -> Description:
 
 def ranking_summary(result: Ranking) -> str:
     best, *others = result.distinct
-    found = f"{listing(_parameters(best), 8)} ({_named(result, best).size})"
+    named = _named(result, best)
+    found = f"{listing(_parameters(best, named.unit), 8)} ({named.size})"
     if not others:
         return f"Only {best.title} could be ranked, with {found}."
     lead = f"Of {counted(len(result.distinct), 'model')}, {best.title} ranks first, with {found}."
@@ -81,12 +82,12 @@ def _named(result: Ranking, entry: Ranked) -> NamedFit:
     return NamedFit(SingleFit(entry.model, result.data, entry.fit))
 
 
-def _parameters(entry: Ranked) -> list[str]:
+def _parameters(entry: Ranked, unit: Callable[[str], str] = lambda _: "") -> list[str]:
     """A ranked fit has no profile intervals, so a parameter that ran away is known by its error."""
     return [
         f"{entry.model.symbol(each.name)} undetermined"
         if each.standard_error > _RUNAWAY * abs(each.value) > 0
-        else f"{entry.model.symbol(each.name)} = {plus_minus(each)}"
+        else f"{entry.model.symbol(each.name)} = {plus_minus(each)}{unit(each.name)}"
         for each in entry.fit.parameters
     ]
 

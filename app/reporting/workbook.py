@@ -22,7 +22,9 @@ MOST_CELLS = 300_000
 _SHEET_WIDTH = 88
 """In characters, across which a sentence is wrapped."""
 _SENTENCE_COLUMNS, _NAME_WIDTH, _NUMBER_WIDTH, _WIDEST = 6, 25, 13, 60
-_FIGURE_INCHES = 6.4
+_FIGURE_INCHES, _ROW_POINTS = 6.4, 14.25
+# Every system has a font of these widths. Where Calibri is missing, the figure would be stretched.
+_FONT = {"font_name": "Arial", "font_size": 10}
 _TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
 
 
@@ -37,7 +39,7 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
     """The first figure goes with the summary, and each other on a sheet of its own."""
     content, description = io.BytesIO(), describe(result)
     # In memory, since no data may reach the disk.
-    with Workbook(content, {"in_memory": True}) as book:
+    with Workbook(content, {"in_memory": True, "default_format_properties": _FONT}) as book:
         summary = _Worksheet(book, "Summary")
         summary.add(_opening(title, description))
         summary.add_figure(figures[0])
@@ -79,6 +81,7 @@ class _Worksheet:
         for place in range(_SENTENCE_COLUMNS):
             self._widen(place, _NUMBER_WIDTH if place else _NAME_WIDTH)
         self._sheet.fit_to_pages(1, 0)
+        self._sheet.set_default_row(_ROW_POINTS)
 
     def add(self, elements: Iterable[Element]) -> None:
         for element in elements:
@@ -123,7 +126,7 @@ class _Worksheet:
     def _make_room(self, lines: float) -> None:
         """Not every spreadsheet grows a row to hold its wrapped text."""
         if lines > 1:
-            self._sheet.set_row(self._row, min(400, 15 * math.ceil(lines)))
+            self._sheet.set_row(self._row, min(400, _ROW_POINTS * math.ceil(lines)))
 
     def _table(self, table: ResultTable) -> None:
         self._row += self._row > 0
