@@ -55,11 +55,6 @@ class SingleFit:
         """In the user's order, with y last."""
         return [*self.dataset.predictors, self.dataset.response]
 
-    @property
-    def model_columns(self) -> list[Column]:
-        """The fit's predictors, then its response."""
-        return self.columns[::-1] if self.model.is_sideways else self.columns
-
     def label(self, name: str) -> str:
         """What the user calls a parameter: its column, or else its symbol."""
         return self._term_labels.get(name) or self.model.symbol(name)

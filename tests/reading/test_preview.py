@@ -30,7 +30,6 @@ def test_roles_and_skipped_lines():
         ("b", "2", "4", "5", "7"),
         ("not data", ("Total 6 12 16 21",)),
     ]
-    assert (grid.row_count, grid.column_count) == (3, 5)
 
 
 def test_choices_that_are_refused_still_show():

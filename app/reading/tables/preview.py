@@ -52,8 +52,6 @@ class Preview:
     """Those outside it that have a role."""
     rows: tuple[PreviewRow | Skipped, ...]
     """In the source's order: the first rows of data, and the skipped lines, below them too."""
-    column_count: int
-    row_count: int
 
 
 def preview(
@@ -93,7 +91,7 @@ def preview(
         rows += table.skipped.runs(_MOST_SKIPPED, _MOST_SKIPPED_LINES)
         rows.sort(key=lambda row: row.after + 0.5 if isinstance(row, Skipped) else row.number)
     elsewhere = tuple(shown(index) for index in sorted(fields) if index not in window)
-    return Preview(tuple(map(shown, window)), elsewhere, tuple(rows), count, table.rows)
+    return Preview(tuple(map(shown, window)), elsewhere, tuple(rows))
 
 
 def _role(field: str, place: int) -> tuple[Role, str]:
