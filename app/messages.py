@@ -31,6 +31,10 @@ class Note:
     """The best first."""
 
 
+def warnings_first(notes: Sequence[Note]) -> list[Note]:
+    return sorted(notes, key=lambda note: note.level != "warning")
+
+
 class InputError(ValueError):
     """Input that cannot be used. `field` names the part of the request at fault."""
 

@@ -12,7 +12,7 @@ from ..fitting.sample import Sample
 from ..fitting.statistics import rounded, square_root
 from ..formula.names import parameter_named
 from ..inference.standard_errors import ESTIMATORS, with_standard_errors
-from ..messages import InputError, Note, Remedy, counted, listing
+from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
 from ..solvers.joint.pooling import JointModel
 from .data import Data
@@ -81,7 +81,7 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         _pooled(replace(contrasts, fits=[*fits.values()])),
         shared,
         contrasts.tests(joint) if joint else GroupTests(),
-        tuple(sorted(notes, key=lambda note: note.level != "warning")),
+        tuple(warnings_first(notes)),
     )
 
 

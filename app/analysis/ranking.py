@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from ..design.typed import with_angles
 from ..formula.pasted import read_formula
 from ..formula.tokens import FormulaError
-from ..messages import InputError, Note, listing
+from ..messages import InputError, Note, listing, warnings_first
 from ..models.comparable import Entrant, entrants_named
 from ..models.evidence import Omitted as Omitted
 from ..models.evidence import Ranked as Ranked
 from ..models.evidence import weigh
 from ..models.families.typed import typed_model
 from .data import Data
+from .single import SingleFit
 
 CLOSE = 2
 """The gap in AICc below which two models have much the same support."""
@@ -43,14 +44,16 @@ class Ranking:
 
     @property
     def notes(self) -> list[Note]:
-        """Warnings first."""
         notes = [
             *self.data.notes,
             *self.data.dataset.notes,
             *self.formula_notes,
             *self._own_notes(),
         ]
-        return sorted(notes, key=lambda note: note.level != "warning")
+        return warnings_first(notes)
+
+    def single(self, entry: Ranked) -> SingleFit:
+        return SingleFit(entry.model, self.data, entry.fit)
 
     def _own_notes(self) -> Iterator[Note]:
         best = self.entries[0]

@@ -23,7 +23,7 @@ from ..inference.significance import Bounds, with_sound_tests
 from ..inference.standard_errors import ESTIMATORS, with_standard_errors
 from ..inference.summary import Anova, Spread, anova, spreads
 from ..inference.unknowns import Standard, Unknown, find_unknowns, read_back
-from ..messages import Note
+from ..messages import Note, warnings_first
 from ..models.declaration import Model
 from ..reading import Column, Dataset, Entry
 from .data import Data
@@ -126,7 +126,6 @@ class SingleFit:
 
     @cached_property
     def notes(self) -> list[Note]:
-        """Warnings first."""
         design, plate = self.data.design, self.questions.unknowns
         x, y = name_of(design.columns[0]), name_of(design.response.column)
         notes = [
@@ -141,7 +140,7 @@ class SingleFit:
         ]
         if self.questions.replicates.max() > 1 and not (self.inversions or self.calibration):
             notes.append(remarks.REPLICATES_UNUSED)
-        return sorted(notes, key=lambda note: note.level != "warning")
+        return warnings_first(notes)
 
     def asked(
         self, predict_x: Entry | None, predict_y: Entry | None, replicates: Entry | None

@@ -88,7 +88,7 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
         )
         for entry in result.entries
     ]
-    best = SingleFit(result.entries[0].model, result.data, result.entries[0].fit)
+    best = result.single(result.entries[0])
     return types.RankingAnswer(
         calculator=result.data.calculator.name,
         method=best.fit.method,

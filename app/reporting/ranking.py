@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from ..analysis.ranking import CLOSE, Ranked, Ranking
-from ..analysis.single import SingleFit
 from ..messages import counted, listing
 from .content import (
     Action,
@@ -79,7 +78,7 @@ def ranking_summary(result: Ranking) -> str:
 
 
 def _named(result: Ranking, entry: Ranked) -> NamedFit:
-    return NamedFit(SingleFit(entry.model, result.data, entry.fit))
+    return NamedFit(result.single(entry))
 
 
 def _parameters(entry: Ranked, unit: Callable[[str], str] = lambda _: "") -> list[str]:

@@ -118,7 +118,7 @@ def _label(result: Result, series: Series, scene: Scene) -> str:
 def _others(result: Result, single: SingleFit, scene: Scene) -> Iterator[tuple[str, Fit]]:
     if isinstance(result, Ranking):
         for entry in result.drawn[1:]:
-            rival = SingleFit(entry.model, result.data, entry.fit)
+            rival = result.single(entry)
             has_equation = "equation" in scene.drawn
             yield equation_of(rival, entry.title) if has_equation else entry.title, entry.fit
     elif "methods" in scene.drawn:

@@ -114,7 +114,7 @@ def value_names(values: Sequence[float], column: Column, digits: int = 10) -> li
 
 def leading(result: SingleFit | Ranking) -> SingleFit:
     if isinstance(result, Ranking):
-        return SingleFit(result.entries[0].model, result.data, result.entries[0].fit)
+        return result.single(result.entries[0])
     return result
 
 

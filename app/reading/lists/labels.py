@@ -3,8 +3,8 @@
 import re
 
 from ..text import uniform
-from ..values.cells import BLANK, cells_of
-from .splitting import Split
+from ..values.cells import cells_of
+from .splitting import Split, filled_and_blanks
 from .wrappers import without_code
 
 _SEPARATORS = ("\t", ";", ",", "，")
@@ -21,6 +21,5 @@ def split_labels(text: str) -> Split:
     else:
         names = _WORD.findall(text)
     cells = cells_of([name.strip().strip("\"'") for name in names])
-    filled = cells.kinds != BLANK
-    end = len(cells) - int(filled[::-1].argmax()) if filled.any() else 0
-    return Split(cells[:end], heading, blanks=max(len(cells) - end - 1, 0), is_label=True)
+    end, blanks = filled_and_blanks(cells)
+    return Split(cells[:end], heading, blanks, is_label=True)

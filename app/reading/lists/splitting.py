@@ -148,10 +148,16 @@ def _has_decimal_commas(cells: Cells) -> bool:
     return bool(styled.any() and not matches(cells.tidy(styled), f"{WITH_POINT}|{FRACTION}").all())
 
 
-def trimmed(cells: Cells, heading: str) -> Split:
-    """Take a heading from the start of the cells, and blanks from their end."""
+def filled_and_blanks(cells: Cells) -> tuple[int, int]:
+    """The cells up to the last value, and the blanks after it. One separator only closes a list."""
     filled = cells.kinds != BLANK
     end = len(cells) - int(filled[::-1].argmax()) if filled.any() else 0
+    return end, max(len(cells) - end - 1, 0)
+
+
+def trimmed(cells: Cells, heading: str) -> Split:
+    """Take a heading from the start of the cells, and blanks from their end."""
+    end, blanks = filled_and_blanks(cells)
     start = 0
     while not heading and start < min(end - 1, _MOST_HEADING_CELLS):
         word = cells.at(start)[:200]
@@ -160,6 +166,4 @@ def trimmed(cells: Cells, heading: str) -> Split:
             break
         start += 1
     heading = heading or heading_of(" ".join(map(cells.at, range(start))))
-    # One separator at the end only closes the list.
-    blanks = max(len(cells) - end - 1, 0)
     return Split(cells[start:end], heading, blanks, may_be_value=start == 1)

@@ -12,13 +12,13 @@ from ...arrays import Floats, Integers, Mask
 from ...fitting.fit import Estimate, Fit, wald_estimate
 from ...fitting.options import Options
 from ...fitting.sample import Sample
-from ...formula.algebra import substitute
-from ...formula.expression import Equation, Number
+from ...formula.expression import Equation
 from ...messages import InputError, listing
-from ..nonlinear.bounds import stated_bounds
+from ..nonlinear.bounds import bounds_in_order, stated_bounds
 from ..nonlinear.curve import POSITIVE, Curve
-from ..nonlinear.model import prepare
+from ..nonlinear.model import prepare_with_fixed
 from ..nonlinear.notes import NOT_CONVERGED, at_bound, out_of_order, undetermined
+from ..nonlinear.problem import units_of
 from ..nonlinear.results import statistics_of
 from ..nonlinear.solver import fit_curves
 from ..nonlinear.surface import CurveSurface
@@ -42,14 +42,12 @@ class JointCurves:
         self._curve, self._pool = curve, PooledSamples(samples)
         self._options = replace(options, intervals=False)
         self._free = tuple(name for name in curve.names if name not in options.fixed)
-        constants = {name: Number(value) for name, value in options.fixed.items()}
-        model = prepare(substitute(curve.expression, constants), self._free)
+        model = prepare_with_fixed(curve.expression, self._free, options.fixed)
         rows = self._pool.together
-        self._unit = math.ldexp(1, max(math.frexp(np.abs(rows.response).max())[1], -900))
+        self._unit = float(units_of(rows.response[None])[0])
         roots = np.ones(rows.size) if rows.weights is None else np.sqrt(rows.weights)
         owners = np.repeat(np.arange(len(samples)), [sample.size for sample in samples])
-        bounds = stated_bounds(curve, options)
-        low, high = np.transpose([bounds[name] for name in model.names]).astype(float)
+        low, high = bounds_in_order(stated_bounds(curve, options), model)
         self._problem = JointProblem(
             model, rows.predictors, rows.response, roots / self._unit, owners, low, high
         )

@@ -41,12 +41,16 @@ def stated_bounds(curve: Curve, options: Options) -> Bounds:
     return bounds
 
 
+def bounds_in_order(bounds: Bounds, model: PreparedModel) -> Floats:
+    """A row of the low bounds and one of the high, in the model's order."""
+    return np.transpose([bounds[name] for name in model.names]).astype(float)
+
+
 def within_domain(
     bounds: Bounds, model: PreparedModel, points: Sequence[Floats]
 ) -> tuple[Floats, Floats]:
     """The low and the high bounds, shaped (samples, parameters)."""
-    stated = np.transpose([bounds[name] for name in model.names]).astype(float)
-    low, high = stated[:, None].repeat(len(points[0]), axis=1)
+    low, high = bounds_in_order(bounds, model)[:, None].repeat(len(points[0]), axis=1)
     for edge in model.edges:
         index, (least, most) = model.names.index(edge.name), edge.bounds(points)
         low[:, index] = np.maximum(low[:, index], least)

@@ -10,7 +10,7 @@ from ...arrays import Mask
 from ...formula.algebra import ZERO, substitute
 from ...formula.derivatives import derivative
 from ...formula.evaluation import Program
-from ...formula.expression import Call, Expression, Operation
+from ...formula.expression import Call, Expression, Number, Operation
 from ...formula.structure import factors, nodes, symbols, terms, variables
 from .edges import Edge, edges_of
 from .scaling import Scaling, scaling_of
@@ -55,6 +55,13 @@ class PreparedModel:
     @cached_property
     def is_phase(self) -> Mask:
         return np.array([name in self.phases for name in self.names])
+
+
+def prepare_with_fixed(
+    expression: Expression, free: tuple[str, ...], fixed: Mapping[str, float]
+) -> PreparedModel:
+    constants = {name: Number(value) for name, value in fixed.items()}
+    return prepare(substitute(expression, constants), free)
 
 
 @lru_cache(maxsize=256)

@@ -199,3 +199,8 @@ def flatten_undefined(slopes: Floats) -> None:
         slopes[~finite] = 0
         if cusps.any():
             slopes += cusps * np.fmin(100 * np.abs(slopes).max(axis=-1, keepdims=True), 1e300)
+
+
+def units_of(response: Floats) -> Floats:
+    """For each sample, a power of two near its largest y."""
+    return np.asarray(np.ldexp(1.0, np.maximum(np.frexp(np.abs(response).max(axis=1))[1], -900)))

@@ -11,13 +11,11 @@ from ...fitting.fit import LeastSquaresFit
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
-from ...formula.algebra import substitute
-from ...formula.expression import Number
 from ...messages import InputError
 from .bounds import Bounds, stated_bounds, within_domain
 from .curve import Curve, Order
-from .model import PreparedModel, prepare
-from .problem import Problem
+from .model import PreparedModel, prepare_with_fixed
+from .problem import Problem, units_of
 from .results import Results
 from .search.minimum import minimise
 from .trials import Starts, Trials
@@ -53,8 +51,7 @@ def fit_curves(
         except InputError as refusal:
             fits[index] = refusal
     for size, indices in by_size.items():
-        constants = {name: Number(value) for name, value in options.fixed.items()}
-        model = prepare(substitute(curve.expression, constants), free)
+        model = prepare_with_fixed(curve.expression, free, options.fixed)
         most = min(_BATCH_ROWS // size, _BATCH_CANDIDATES // (curve.effort.draws * len(free)))
         for batch in blocks(len(indices), max(1, most)):
             alike = [samples[index] for index in indices[batch]]
@@ -98,7 +95,7 @@ def _fit_batch(
 def _problem(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> Problem:
     points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
     response = _stacked([sample.response for sample in samples])
-    units = np.ldexp(1.0, np.maximum(np.frexp(np.abs(response).max(axis=1))[1], -900))
+    units = units_of(response)
     scales = np.broadcast_to(1 / units[:, None], response.shape)
     if any(sample.weighting for sample in samples):
         weights = [np.ones(s.size) if s.weights is None else s.weights for s in samples]
