@@ -6,6 +6,7 @@ from math import nan
 
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
+from ..inference.claims import Claims
 from ..messages import Note
 from ..models.declaration import Model
 from .data import Data
@@ -62,6 +63,8 @@ class GroupedFit:
     tests: GroupTests = field(default_factory=GroupTests)
     notes: tuple[Note, ...] = ()
     """On the whole. Each group's result has its own."""
+    claims: Claims = field(default_factory=Claims)
+    """Whether the groups differ. Each group's result has the claims about its own curve."""
 
     @property
     def fitted(self) -> list[Group]:

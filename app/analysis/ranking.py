@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from ..design.typed import with_angles
 from ..formula.pasted import read_formula
 from ..formula.tokens import FormulaError
+from ..inference.claims import Claims
 from ..messages import InputError, Note, listing, warnings_first
 from ..models.comparable import Entrant, entrants_named
 from ..models.evidence import Omitted as Omitted
@@ -51,6 +52,11 @@ class Ranking:
             *self._own_notes(),
         ]
         return warnings_first(notes)
+
+    @property
+    def claims(self) -> Claims:
+        """Return the claims of the best model."""
+        return self.single(self.entries[0]).claims
 
     def single(self, entry: Ranked) -> SingleFit:
         return SingleFit(entry.model, self.data, entry.fit)

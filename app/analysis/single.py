@@ -13,6 +13,7 @@ from ..inference import remarks
 from ..inference.calibration import Calibration, calibration_of
 from ..inference.checks.findings import Setting, SoundErrors
 from ..inference.checks.verdict import Verdict, check
+from ..inference.claims import Claim, Claims
 from ..inference.derived import DerivedQuantity, Quantity, derive
 from ..inference.diagnostics import Diagnostics
 from ..inference.goodness import ChiSquaredTest, chi_squared_test, lack_of_fit
@@ -123,6 +124,14 @@ class SingleFit:
         bounds, excluded = _bounds(self.model, data), data.request.exclude
         setting = Setting(data.dataset, predictors, response, self.label, bounds, takes, excluded)
         return check(self.fit, self.diagnostics, setting)
+
+    @cached_property
+    def claims(self) -> Claims:
+        """Return what the summary may assert, judged with the errors that can be trusted."""
+        fit = self.sound.fit if self.sound else self.fit
+        slopes = [each for each in fit.parameters if each.name == "beta" and not each.fixed]
+        trends = tuple(Claim("trend", each.name, each.p, each) for each in slopes)
+        return Claims(trends, 1 - fit.statistics.confidence)
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -13,6 +13,7 @@ from ..reporting.equations import printed_equation
 from . import types
 from .single import (
     by_name,
+    claim_answers,
     copied,
     fit_answer,
     fit_keys,
@@ -45,6 +46,7 @@ def _grouped(result: GroupedFit) -> types.GroupedAnswer:
         method=result.fitted[0].result.fit.method,
         n=result.pooled.size,
         summary=summary(result),
+        claims=claim_answers(result.claims),
         shared=result.shared,
         groups=[_group(group) for group in result.groups],
         group_tests=types.GroupTestsAnswer(
@@ -95,6 +97,7 @@ def _ranking(result: Ranking) -> types.RankingAnswer:
         equation=ranking[0].equation,
         n=best.fit.sample.size,
         summary=summary(result),
+        claims=claim_answers(result.claims),
         ranking=ranking,
         omitted=[
             copied(types.OmittedAnswer, each, formula=each.formula or None)

@@ -12,6 +12,7 @@ from ..analysis.single import SingleFit
 from ..design.design import Design
 from ..design.stationary import StationaryPoint
 from ..fitting.fit import Estimate, Fit, LeastSquaresFit, LinearizedFit, RobustLine
+from ..inference.claims import Claims
 from ..messages import Note
 from ..models.methods.saturation import NormalDistances
 from ..reading import Dataset
@@ -57,6 +58,7 @@ def fit_keys(result: SingleFit) -> Keys:
         "calculator": result.model.name,
         "method": fit.method,
         "summary": summary(result),
+        "claims": claim_answers(result.claims),
         "n": fit.sample.size,
         "degrees_of_freedom": statistics.degrees_of_freedom,
         "parameters": _parameters(result),
@@ -141,6 +143,10 @@ def row_keys(result: SingleFit) -> Keys:
 def reading_answer(dataset: Dataset) -> types.ReadingAnswer:
     headings = {column.field: column.heading for column in (*dataset.predictors, dataset.response)}
     return copied(types.ReadingAnswer, dataset, headings=headings)
+
+
+def claim_answers(claims: Claims) -> list[types.ClaimAnswer]:
+    return [copied(types.ClaimAnswer, claim) for claim in claims]
 
 
 def note_answers(notes: Iterable[Note]) -> list[types.NoteAnswer]:

@@ -29,6 +29,14 @@ class NoteAnswer(Answer, kw_only=True):
     remedies: list[RemedyAnswer]
 
 
+class ClaimAnswer(Answer, kw_only=True):
+    """A statement of the summary, with the p-value of the test that supports it."""
+
+    kind: str
+    subject: str
+    p: float
+
+
 class ReadingAnswer(Answer, kw_only=True):
     """How the data were read."""
 
@@ -220,6 +228,7 @@ class FitAnswer(MethodFigures, kw_only=True):
     calculator: str
     method: str
     summary: str
+    claims: list[ClaimAnswer]
     n: int
     degrees_of_freedom: int
     parameters: dict[str, ParameterAnswer]
@@ -286,6 +295,7 @@ class GroupedAnswer(Answer, kw_only=True):
     calculator: str
     method: str
     summary: str
+    claims: list[ClaimAnswer]
     n: int
     degrees_of_freedom: int
     sse: Figure
@@ -327,6 +337,7 @@ class RankingAnswer(Answer, kw_only=True):
     calculator: str
     method: str
     summary: str
+    claims: list[ClaimAnswer]
     equation: str
     n: int
     ranking: list[RankedAnswer]

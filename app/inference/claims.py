@@ -1,0 +1,54 @@
+"""What a result may assert. Every sentence of a summary is written from these."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import isnan
+
+from ..fitting.fit import Estimate
+from ..fitting.nested import FTest
+
+WHOLE = "whole"
+"""The subject of a claim that is about the whole curve, and not about one parameter."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement that was put to a test, such as "y has a trend" or "the slopes differ"."""
+
+    kind: str
+    """`trend`, `effect`, `differs`, `optimum` or `bias`."""
+    subject: str
+    """A parameter's name, or `WHOLE`."""
+    p: float
+    """The p-value, allowing for all that was tried. It is NaN where no test was possible."""
+    estimate: Estimate | None = None
+    """The figure that a sentence may quote. Its interval agrees with `p`."""
+    test: FTest | None = None
+    """The test statistic that a sentence may quote."""
+
+
+@dataclass(frozen=True)
+class Claims:
+    """All the claims that were tested for one result. Iterating gives those that hold."""
+
+    tested: tuple[Claim, ...] = ()
+    significance: float = 0.05
+    """The p-value below which a claim holds: 1 less the confidence level."""
+
+    def __iter__(self) -> Iterator[Claim]:
+        return (claim for claim in self.tested if claim.p < self.significance)
+
+    def find(self, kind: str, subject: str = WHOLE) -> Claim | None:
+        """Return the claim, whether or not it holds, or None if it does not apply."""
+        wanted = kind, subject
+        return next((each for each in self.tested if (each.kind, each.subject) == wanted), None)
+
+    def holds(self, kind: str, subject: str = WHOLE) -> bool:
+        """Return whether the data support the claim."""
+        claim = self.find(kind, subject)
+        return claim is not None and claim.p < self.significance
+
+    def fails(self, kind: str, subject: str = WHOLE) -> bool:
+        """Return whether the claim could be tested, and the data do not support it."""
+        claim = self.find(kind, subject)
+        return claim is not None and not (isnan(claim.p) or claim.p < self.significance)
