@@ -1,7 +1,7 @@
 """The fitted equation, with the digits that it needs to work when copied."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_uppercase
@@ -10,35 +10,34 @@ import numpy as np
 
 from ..design.design import Design
 from ..fitting.fit import Fit
-from ..formula.algebra import substitute
+from ..formula.algebra import replaced, substitute
 from ..formula.evaluation import evaluate
-from ..formula.expression import Equation, Expression, Number, Symbol, Variable
-from ..typography import superscript
+from ..formula.expression import Equation, Expression, Number, Operation, Symbol, Variable
+from ..formula.notation import PROSE, Notation
+from ..formula.structure import children
+from ..rounding import ALL_DIGITS, DIGITS, digits_to_resolve
 from .dates import python_imports, python_time, spreadsheet_time
-from .notation import Notation
-from .notations import LATEX, PROSE, PYTHON, SPREADSHEET, TEXT, with_decimal_commas
-from .numbers import DIGITS, digits_to_resolve
+from .notations import LATEX, PYTHON, SPREADSHEET, TEXT, with_decimal_commas
 from .undoing import undone
 
 _MOST_DIGITS_BEFORE_CENTRING = 13
+"""With more, a spreadsheet's own rounding would spoil a copy of the plain form."""
 _PROBE_ROWS = 200
-_WHOLE_POWER = re.compile(r"\^(?:(\d+)(?![\d.×])|\((−\d+)\))")
+"""A rounded equation is tried at about this many rows, and at the ends of the data."""
 # 2·x is written 2x.
 _BEFORE_LETTER = re.compile(r"(?<![\w.^/])([\d.]+)·(?=[xy](?![A-Za-z\d_. ]| \w)|[xy] [+−])")
 
 
 @dataclass(frozen=True)
 class PrintedEquation:
-    """Its copies take each predictor in its original units."""
+    """A fit's equation in each notation. The copies take the predictors in their original units."""
 
     fit: Fit
     design: Design
     equation: Equation
     digits: int
-
-    @property
-    def is_centred(self) -> bool:
-        return self.equation is not self.fit.equations[0]
+    is_centred: bool
+    """Whether it is written about the middle of the data, and not in its own parameters."""
 
     @property
     def text(self) -> str:
@@ -68,22 +67,22 @@ class PrintedEquation:
 
     @property
     def cells(self) -> list[str]:
-        """Where the spreadsheet formula looks for each predictor."""
+        """Return the cell in which the spreadsheet formula looks for each predictor."""
         firsts = ["", *ascii_uppercase]
         count = len(self.fit.sample.predictors)
         return [f"{firsts[i // 26]}{ascii_uppercase[i % 26]}2" for i in range(count)]
 
     @property
     def gives_response(self) -> bool:
-        """Whether the copies undo the response's transform, as they do if it is simple."""
+        """Return whether the copies undo the response's transform, as they do if it is simple."""
         return undone(self.design.response.expression, Variable(0)) is not None
 
     def in_names(self, names: Sequence[str]) -> str:
-        """`names` are those of the fit's predictors, then of its response."""
+        """Return the equation for reading, given names for its predictors and then its response."""
         return prose_equation(self._rounded, names)
 
     def solved_for_predictor(self, names: Sequence[str]) -> str:
-        """Of a line that is not flat."""
+        """Return a sloping line's equation, rearranged to give its predictor."""
         line = self.fit
         alpha, beta = line.values.values()
         turned = replace(line.equations[0], values={"alpha": -alpha / beta, "beta": 1 / beta})
@@ -116,7 +115,7 @@ class PrintedEquation:
 
 
 def printed_equation(fit: Fit, design: Design) -> PrintedEquation:
-    """The first form, with the fewest digits, that gives back the fitted values."""
+    """Return the first form, with the fewest digits, that gives back the fitted values."""
     if design.response.column.field != fit.sample.response_field:  # y on x, beside x on y
         design = Design((design.response,), design.predictors[0])
     points, size = fit.sample.predictors, fit.sample.size
@@ -131,32 +130,50 @@ def printed_equation(fit: Fit, design: Design) -> PrintedEquation:
         tolerance = min(tolerance, max(1e-2 * fit.statistics.standard_error, 1e-5 * tolerance))
     tolerance += 1e-15 * max(high, -low)
 
-    for equation in fit.equations:
-        most = 17 if equation is fit.equations[-1] else _MOST_DIGITS_BEFORE_CENTRING
+    for place, equation in enumerate(map(_with_sums_worked_out, fit.equations)):
+        most = _MOST_DIGITS_BEFORE_CENTRING if fit.equations[place + 1 :] else ALL_DIGITS
         for digits in range(DIGITS, most + 1):
             if np.abs(evaluate(_rounded(equation, digits), points) - wanted).max() <= tolerance:
-                return PrintedEquation(fit, design, equation, digits)
-    return PrintedEquation(fit, design, fit.equations[-1], 17)
+                return PrintedEquation(fit, design, equation, digits, place > 0)
+    return PrintedEquation(fit, design, equation, ALL_DIGITS, place > 0)
 
 
 def prose_equation(
     right: Expression, names: Sequence[str], symbols: Mapping[str, str] | None = None
 ) -> str:
-    """Such as "mpg = 37.2 − 3.88·wt". `names` end with the response's."""
+    """Return text such as "mpg = 37.2 − 3.88·wt". The last of `names` is the response's."""
     *predictors, response = names
     if symbols:
         right = substitute(right, {name: Symbol(symbol) for name, symbol in symbols.items()})
     text = PROSE.write(right, [*map(_as_factor, predictors)])
-    text = _WHOLE_POWER.sub(lambda p: superscript(int((p[1] or p[2]).replace("−", "-"))), text)
     return response + " = " + _BEFORE_LETTER.sub(r"\1", text)
 
 
 def _as_factor(name: str) -> str:
-    """A name such as 1/T or L² must be bracketed, where ln(L) need not."""
+    """Return the name, in brackets if it is one such as 1/T or L²."""
     is_whole = (
         re.fullmatch(r"[^\W\d][\w. ]*(\([^()]*\))?|\[[^][]*\]", name) and name[-1] not in "²³⁴"
     )
     return name if is_whole else f"({name})"
+
+
+def _with_sums_worked_out(equation: Equation) -> Equation:
+    """Return the equation with one number for each sum of constants, such as top − bottom."""
+    sums: dict[Expression, Expression] = {}
+    values = dict(equation.values)
+    for node in _constant_sums(equation.expression):
+        sums[node] = Symbol(name := PROSE.write(node))
+        values[name] = float(evaluate(Equation(node, equation.values), [np.zeros(1)])[0])
+    return Equation(replaced(equation.expression, sums), values) if sums else equation
+
+
+def _constant_sums(node: Expression) -> Iterator[Expression]:
+    match node:
+        case Operation("+" | "-", Symbol() | Number(), Symbol() | Number()):
+            yield node
+        case _:
+            for child in children(node):
+                yield from _constant_sums(child)
 
 
 def _rounded(equation: Equation, digits: int) -> Equation:

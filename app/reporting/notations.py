@@ -1,4 +1,4 @@
-"""The notations: plain text, prose, spreadsheet formulas, Python, LaTeX and MathML."""
+"""The notations for other programs: plain text, spreadsheet formulas, Python, LaTeX and MathML."""
 
 import re
 import unicodedata
@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from html import escape
 
-from ..typography import typeset_number
-from .notation import Notation
+from ..formula.notation import Notation
 
 
 def _is_number(level: str) -> bool:
@@ -27,7 +26,7 @@ def _spreadsheet_indicator(cell: str, level: str) -> str:
 
 
 def with_decimal_commas(formula: str) -> str:
-    """For a spreadsheet in which semicolons separate arguments. Quoted text stays as it is."""
+    """Return the formula with decimal commas, and semicolons between its arguments."""
     parts = formula.split('"')
     parts[::2] = [part.replace(",", ";").replace(".", ",") for part in parts[::2]]
     return '"'.join(parts)
@@ -63,7 +62,7 @@ def _latex_call(function: str, argument: str) -> str:
 
 @lru_cache(maxsize=512)
 def _mathml_name(name: str) -> str:
-    """One symbol a letter, as in Σx₁²y, with anything after _ as a subscript."""
+    """Return a symbol for each letter, as in Σx₁²y. What follows _ is a subscript."""
     base, _, subscript = name.partition("_")
     if subscript:
         return f"<msub>{_mathml_name(base)}{_mathml_name(subscript)}</msub>"
@@ -93,16 +92,6 @@ def _mathml_number(text: str) -> str:
 
 
 TEXT = Notation(coefficient="{}{}")
-PROSE = Notation(
-    number=typeset_number,
-    pi="π",
-    minus="{} − {}",
-    negative="−{}",
-    times="{}·{}",
-    coefficient="{}·{}",
-    spells_out_tens=True,
-)
-"""For reading, with the user's own names."""
 SPREADSHEET = Notation(
     call=_spreadsheet_call,
     indicator=_spreadsheet_indicator,

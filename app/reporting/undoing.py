@@ -9,7 +9,7 @@ _OPPOSITES: dict[str, Literal["+", "-", "*", "/"]] = {"+": "-", "-": "+", "*": "
 
 
 def undone(transform: Expression, value: Expression) -> Expression | None:
-    """What transforms to `value`. None where there may be two answers, or no formula."""
+    """Return what transforms to `value`, or None if there is no single formula for it."""
     match transform:
         case Variable():
             return value

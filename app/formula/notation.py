@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ..formula.expression import (
+from ..rounding import in_full
+from ..typography import superscript, typeset_number
+from .expression import (
     Call,
     Expression,
     Indicator,
@@ -15,22 +17,23 @@ from ..formula.expression import (
     Symbol,
     Variable,
 )
-from .numbers import in_full
 
 
 class Binding(IntEnum):
+    """How tightly a piece of text holds together, from the loosest."""
+
     SUM, SIGN, PRODUCT, POWER, ATOM = range(5)
 
 
 @dataclass(frozen=True)
 class Notation:
-    """Each pattern takes its operands in order."""
+    """How one language writes an expression. Each pattern takes its operands in order."""
 
     name: Callable[[str], str] = str
     number: Callable[[str], str] = str
     call: Callable[[str, str], str] = "{}({})".format
     indicator: Callable[[str, str], str] = "[{} = {}]".format
-    """Of a category's name and one of its levels."""
+    """It takes a category's name and one of its levels."""
     comma: str = ", "
     pi: str = "pi"
     brackets: str = "({})"
@@ -39,7 +42,7 @@ class Notation:
     negative: str = "-{}"
     times: str = "{}*{}"
     coefficient: str = "{}*{}"
-    """A plain number times a variable."""
+    """The pattern for a plain number times a variable."""
     over: str = "{}/{}"
     power: str = "{}^{}"
     is_stacked: bool = False
@@ -48,8 +51,12 @@ class Notation:
     """2e9 is written as a product."""
     sign_binds_first: bool = False
     """Spreadsheets read -x^2 as (-x)^2."""
+    raises_whole_powers: bool = False
+    """x^2 is written x²."""
+    binding_of_name: Callable[[str], Binding] = lambda _: Binding.ATOM
 
     def write(self, expression: Expression, variables: Sequence[str] = ()) -> str:
+        """Return the expression as text, with these names for its variables."""
         return self._written(expression, variables)[0]
 
     def _written(self, node: Expression, variables: Sequence[str]) -> tuple[str, Binding]:
@@ -65,7 +72,7 @@ class Notation:
             case Pi():
                 return self.pi, Binding.ATOM
             case Variable(index):
-                return self.name(variables[index]), Binding.ATOM
+                return self.name(variables[index]), self.binding_of_name(variables[index])
             case Indicator(index, _, level):
                 return self.indicator(self.name(variables[index]), level), Binding.ATOM
             case Symbol(name):
@@ -80,6 +87,11 @@ class Notation:
         if node.operator in ("min", "max"):
             arguments = self.write(node.left, variables), self.write(node.right, variables)
             return self.call(node.operator, self.comma.join(arguments)), Binding.ATOM
+        if node.operator == "^" and self.raises_whole_powers:
+            exponent = self.write(node.right, variables).replace("−", "-")
+            if exponent.removeprefix("-").isdecimal():
+                base = self._operand(node.left, Binding.ATOM, variables)
+                return base + superscript(int(exponent)), Binding.POWER
         stacked = Binding.SUM if self.is_stacked else None
         if node.operator in "+-":
             flipped = _without_leading_minus(node.right)
@@ -106,6 +118,19 @@ class Notation:
     def _operand(self, node: Expression, least: Binding, variables: Sequence[str]) -> str:
         text, binding = self._written(node, variables)
         return text if binding >= least else self.brackets.format(text)
+
+
+PROSE = Notation(
+    number=typeset_number,
+    pi="π",
+    minus="{} − {}",
+    negative="−{}",
+    times="{}·{}",
+    coefficient="{}·{}",
+    spells_out_tens=True,
+    raises_whole_powers=True,
+)
+"""The notation for people to read."""
 
 
 def _without_leading_minus(node: Expression) -> Expression | None:
