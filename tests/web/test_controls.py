@@ -5,8 +5,7 @@ from urllib.parse import urlencode
 import pytest
 
 from leastwise.analysis.fields import FIELDS
-from leastwise.web.forms.belonging import GRID_FIELDS
-from leastwise.web.forms.standing import FOLDS, WITH_THE_DATA
+from leastwise.web.forms.controls import CONTROLS, GRID_FIELDS
 from tests.pages import Visitor
 
 LISTS = {"x": "1,2,3,4,5,6,7", "y": "2.1,3.9,6.2,7.8,10.3,11.7,14.4"}
@@ -21,9 +20,9 @@ def controls_called_for(visitor):
 
 
 def test_every_field_has_a_place():
-    placed = {*GRID_FIELDS, *WITH_THE_DATA, *(name for fold in FOLDS.values() for name in fold)}
-    first_screen = {"n", "table", "source", "sheet", "block", "formula", "variable"}
-    assert FIELDS.keys() - placed - first_screen == {"share", "rows", "show", "download", "figure"}
+    placed = {*GRID_FIELDS, *(control.name for place in CONTROLS.values() for control in place)}
+    first_screen = {"n", "table", "source", "sheet", "block"}
+    assert FIELDS.keys() - placed - first_screen == {"rows", "show", "download", "figure"}
 
 
 @pytest.mark.parametrize(

@@ -1,104 +1,153 @@
-"""A request's field as a WTForms field, and as HTML. Checking its value is left to `decode`."""
+"""Every control of the form, and every role that a column can have, is declared here.
 
-from collections.abc import Mapping
-from typing import Any
+A control takes its label, hint, type and choices from its field in `analysis/request.py`, and a
+calculator has it only if it takes that field.
+"""
 
-from markupsafe import Markup
-from msgspec import inspect
-from wtforms import BooleanField, SelectField, SelectMultipleField, StringField, TextAreaField
-from wtforms.fields import SelectChoice
-from wtforms.form import BaseForm
-from wtforms.widgets import CheckboxInput
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
 
 from ...analysis.fields import FieldSpec
-from ...analysis.values import typed_value
-from ...messages import InputError
-from ..rendering import macro
-from ..serving.submission import Fields
-
-Specs = Mapping[str, FieldSpec]
-"""By the id of the control. Several controls may share a field's name."""
+from . import conditional_controls as conditional
+from .situation import Situation
 
 
-class Choice(SelectField):
-    """Keeps a value that is not on offer, so that the message about it makes sense."""
+class Place(StrEnum):
+    """Where a control stands. The places in `FOLDS` are folded under their names."""
 
-    def __init__(self, spec: FieldSpec, **options: Any) -> None:
-        super().__init__(choices=_offered(spec.choices), default=spec.default or "", **options)
-        self.spec = spec
-
-    def process_formdata(self, valuelist: list[str]) -> None:
-        if self.spec.is_repeated:
-            valuelist = [value for value in valuelist if value in self.spec.choices]
-        if not (valuelist and valuelist[0].strip()):
-            return
-        self.data = valuelist[0]
-        if self.data not in self.spec.choices:
-            try:
-                self.data = typed_value(self.spec, self.data, "auto")
-            except InputError:
-                self.choices = _offered({**self.spec.choices, self.data: self.data[:40]})
+    LEADING = "Above the data"
+    WITH_THE_DATA = "Below the data"
+    MODELS = "Models"
+    PREPARE = "Prepare"
+    OPTIONS = "Options"
+    PREDICT = "Predict"
+    PLOT = "Plot"
 
 
-class CheckboxList(SelectMultipleField):
-    def __init__(self, spec: FieldSpec, **options: Any) -> None:
-        super().__init__(
-            choices=_offered(spec.choices),
-            default=spec.default,
-            option_widget=CheckboxInput(),
-            **options,
-        )
-
-    def process_formdata(self, valuelist: list[str]) -> None:
-        if ticked := entries(valuelist):
-            self.data = ticked
+FOLDS = (Place.MODELS, Place.PREPARE, Place.OPTIONS, Place.PREDICT, Place.PLOT)
 
 
-class Checkbox(BooleanField):
-    def __init__(self, spec: FieldSpec, **options: Any) -> None:
-        super().__init__(**options)
-        self.spec = spec
+class Scope(Enum):
+    """What a choice belongs to, and so when the form forgets it."""
 
-    def process_formdata(self, valuelist: list[str]) -> None:
-        self.data = any(value and typed_value(self.spec, value, "auto") for value in valuelist[:1])
-
-
-def _offered(labels: Mapping[str, str]) -> list[SelectChoice]:
-    return [SelectChoice(value, label) for value, label in labels.items()]
-
-
-def entries(values: list[str]) -> list[str]:
-    """Of a field that may be repeated, or separated by commas."""
-    return [entry for value in values for entry in map(str.strip, value.split(",")) if entry]
+    ANY_DATA = auto()
+    """It stays until the user changes it."""
+    HEADINGS = auto()
+    """It speaks of columns, and goes with a table that has other headings."""
+    VALUES = auto()
+    """It speaks of one set of values, and goes with any other."""
+    MODEL = auto()
+    """It speaks of one model's parameters, and does not move to another calculator."""
 
 
-def rendered(specs: Specs, fields: Fields, errors: Mapping[str, str]) -> dict[str, Markup]:
-    """Each control with its label, hint and message."""
-    if not specs:
-        return {}
-    form = BaseForm({key: _unbound(key, spec) for key, spec in specs.items()})
-    form.process(fields)
-    control = macro("form/control.html", "control")
-    return {key: control(form[key], spec.extra, errors.get(key, "")) for key, spec in specs.items()}
+@dataclass(frozen=True)
+class Control:
+    name: str
+    """The name of the request's field."""
+    when: Callable[[Situation], object] | None = None
+    """Tells whether the data call for the control. One that holds a value or an error is shown
+    regardless, so that the value can be taken back."""
+    adapt: Callable[[Situation, FieldSpec], Mapping[str, FieldSpec]] | None = None
+    """Returns the controls to show by their ids, where labels or choices depend on the data."""
+    rows: int = 0
+    """The height of its box, if it takes several lines of text."""
+    scope: Scope = Scope.ANY_DATA
 
 
-def _unbound(key: str, spec: FieldSpec) -> Any:
-    """`extra` may give the `rows` of a box, or a `menu` of values that may also be typed."""
-    about: dict[str, Any] = {"label": spec.label, "description": spec.hint}
-    about |= {"id": key, "name": spec.name}
-    if spec.extra.get("has_ticks"):
-        return CheckboxList(spec, **about)
-    if spec.choices:
-        return Choice(spec, **about)
-    if isinstance(spec.kind, inspect.BoolType):
-        return Checkbox(spec, render_kw={"value": "on"}, **about)
-    if rows := spec.extra.get("rows"):
-        looks = {"rows": rows, "spellcheck": "false", "autocapitalize": "off", "class": "values"}
-        return TextAreaField(render_kw=looks, **about)
-    default = f"{spec.default:g}" if isinstance(spec.default, int | float) else " "
-    looks = {"placeholder": default}
-    if isinstance(spec.kind, inspect.IntType):
-        looks["inputmode"] = "numeric"
-    if spec.extra.get("menu"):
-        looks |= {"list": f"{key}-menu", "autocapitalize": "off"}
-    return StringField(render_kw=looks, **about)
+@dataclass(frozen=True)
+class ColumnRole:
+    """A role, other than x and y, that one column can be given in the grid."""
+
+    name: str
+    label: str
+
+    @property
+    def field(self) -> str:
+        """Return the name of the request's field that holds the column."""
+        return f"{self.name}_column"
+
+
+COLUMN_ROLES = (
+    ColumnRole("x_error", "± x"),
+    ColumnRole("y_error", "± y"),
+    ColumnRole("group", "Group"),
+)
+
+CONTROLS: Mapping[Place, tuple[Control, ...]] = {
+    # A calculator's `leading` moves further controls here.
+    Place.LEADING: (Control("formula", rows=2), Control("variable", conditional.only_when_set)),
+    Place.WITH_THE_DATA: (
+        Control("group_column", adapt=conditional.group_column_menu, scope=Scope.HEADINGS),
+        Control("y_as", conditional.has_several_y_columns, scope=Scope.HEADINGS),
+        Control("share", adapt=conditional.shared_parameter_boxes, scope=Scope.MODEL),
+        Control("reference", adapt=conditional.reference_menus, scope=Scope.HEADINGS),
+        Control("time_unit", conditional.has_dates),
+    ),
+    Place.MODELS: (
+        Control("models", adapt=conditional.model_boxes),
+        Control("formulas", rows=2),
+    ),
+    Place.PREPARE: (),
+    Place.OPTIONS: (
+        Control("method", scope=Scope.MODEL),
+        Control("degree"),
+        Control("exponent"),
+        Control("variance_ratio"),
+        Control("acf"),
+        Control("interactions"),
+        Control("squares"),
+        Control("terms", rows=2),
+        Control("x_transform"),
+        Control("y_transform"),
+        Control("weights"),
+        Control("x_error", rows=1, scope=Scope.VALUES),
+        Control("y_error", rows=1, scope=Scope.VALUES),
+        Control("errors", conditional.has_uncertainties),
+        Control("standard_errors"),
+        Control("confidence"),
+        Control("fixed", adapt=conditional.fixed_parameter_boxes, scope=Scope.MODEL),
+        Control("start", scope=Scope.MODEL),
+        Control("bounds", scope=Scope.MODEL),
+        Control("group", conditional.has_one_x_list, rows=1, scope=Scope.VALUES),
+        Control("exclude"),
+        Control("missing"),
+        Control("layout", conditional.uses_table),
+        Control("decimal", scope=Scope.VALUES),
+        Control("date_order", scope=Scope.VALUES),
+    ),
+    Place.PREDICT: (
+        Control("predict_x", adapt=conditional.prediction_box, rows=1),
+        Control("predict_y", conditional.has_one_predictor, rows=1),
+        Control("replicates", conditional.has_one_predictor),
+        Control("unknowns", conditional.has_one_predictor, rows=3),
+        Control("derive", rows=1, scope=Scope.MODEL),
+    ),
+    Place.PLOT: (
+        Control("title", scope=Scope.HEADINGS),
+        Control("x_label", adapt=conditional.x_label_box, scope=Scope.HEADINGS),
+        Control("y_label", scope=Scope.HEADINGS),
+        Control("x_scale", scope=Scope.MODEL),
+        Control("y_scale"),
+        Control("x_min", scope=Scope.HEADINGS),
+        Control("x_max", scope=Scope.HEADINGS),
+        Control("y_min", scope=Scope.HEADINGS),
+        Control("y_max", scope=Scope.HEADINGS),
+        Control("draw"),
+        Control("points", conditional.has_repeated_x),
+        Control("size"),
+        Control("azimuth", conditional.has_two_predictors),
+    ),
+}
+
+_DECLARED = {control.name: control for controls in CONTROLS.values() for control in controls}
+
+COLUMN_FIELDS = ("x_column", "y_column", "categorical", *(role.field for role in COLUMN_ROLES))
+"""The fields whose values name columns of the table."""
+GRID_FIELDS = tuple(name for name in COLUMN_FIELDS if name not in _DECLARED)
+"""The column fields that have no control but the grid."""
+
+
+def fields_in(scope: Scope) -> tuple[str, ...]:
+    """Return the names of the fields whose controls have this scope."""
+    return tuple(name for name, control in _DECLARED.items() if control.scope is scope)

@@ -8,7 +8,8 @@ from ...messages import InputError, Note
 from ...models.declaration import Calculator
 from ...reading import Limits
 from ..serving.submission import Fields, Submission
-from . import belonging, edits
+from . import edits, stale_choices
+from .controls import COLUMN_FIELDS
 from .exclusions import toggled
 from .files import carried_file, needs_file
 from .lists import filled_lists, is_filled, table_is_in_use
@@ -16,7 +17,7 @@ from .memory import Memory
 from .moving import move
 from .roles import change_roles
 
-_OF_A_TABLE = (*belonging.PART_FIELDS, *belonging.COLUMN_FIELDS, "y_as")
+_OF_A_TABLE = (*stale_choices.PART_FIELDS, *COLUMN_FIELDS, "y_as")
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,13 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
     )
     is_other_source = is_other_table = False
     if uses_table:
-        is_other_source = belonging.is_other_source(fields, memory, file if reads_file else None)
-        belonging.forget_part(fields, memory, is_other=is_other_source)
-        is_other_table = is_other_source or memory.part not in ((), belonging.part_of(fields))
+        is_other_source = stale_choices.is_other_source(
+            fields, memory, file if reads_file else None
+        )
+        stale_choices.forget_part(fields, memory, is_other=is_other_source)
+        is_other_table = is_other_source or memory.part not in ((), stale_choices.part_of(fields))
         if is_other_table:
-            belonging.forget_columns(fields)
+            stale_choices.forget_columns(fields)
         else:
             change_roles(calculator, fields, memory.roles)
         if is_other_source and not reads_file:
@@ -69,19 +72,21 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
 
     # An exclusion that was typed along with the new data is meant for them.
     is_carried_over = bool(memory.exclude) and fields.get("exclude") == memory.exclude
-    texts = belonging.row_texts(fields, uses_table=uses_table)
-    is_stale = is_carried_over and (is_other_table or belonging.rows_have_changed(memory, texts))
+    texts = stale_choices.row_texts(fields, uses_table=uses_table)
+    is_stale = is_carried_over and (
+        is_other_table or stale_choices.rows_have_changed(memory, texts)
+    )
     if is_stale and (is_other_table or "toggle_row" in fields):
         del fields["exclude"]
-    notes = [belonging.ROWS_RESTORED] if is_stale else []
+    notes = [stale_choices.ROWS_RESTORED] if is_stale else []
     if is_other_table:
-        notes += belonging.forget_captions(fields, memory)
+        notes += stale_choices.forget_captions(fields, memory)
     _press_button(fields, memory, limits)
     if fields.get("action") == "move":
         left_behind, set_aside = move(calculator, fields, submission.overrides, memory, limits)
         notes += left_behind
         memory = msgspec.structs.replace(memory, set_aside=set_aside)
-    if memory.has_groups and not belonging.has_groups(fields):
+    if memory.has_groups and not stale_choices.has_groups(fields):
         fields.poplist("share")
     return Draft(
         fields=fields,

@@ -17,7 +17,7 @@ _SEPARATOR = re.compile(r"[,;]\s*|\s+")
 Checksums = tuple[int, ...]
 
 
-class RowPrint(msgspec.Struct, frozen=True, array_like=True):
+class RowFingerprint(msgspec.Struct, frozen=True, array_like=True):
     """Enough of a list or a table to tell whether its rows still have their numbers."""
 
     count: int
@@ -26,7 +26,7 @@ class RowPrint(msgspec.Struct, frozen=True, array_like=True):
     sample: Checksums
 
     @classmethod
-    def of(cls, text: str) -> "RowPrint":
+    def of(cls, text: str) -> "RowFingerprint":
         entries = _entries(text)
         return cls(len(entries), _checksum(entries[:-1]), _sample(_numbered(entries)))
 
@@ -60,7 +60,7 @@ class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
     """Those that the grid showed, whether chosen or by default."""
 
     exclude: str = ""
-    rows: dict[str, RowPrint] = {}
+    rows: dict[str, RowFingerprint] = {}
     """Of each list, or of the table, to which `exclude` referred."""
 
     @classmethod

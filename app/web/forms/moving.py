@@ -9,10 +9,12 @@ from ...models.declaration import Calculator, Predictors
 from ...reading import Limits
 from ..fields import fields_by_name
 from ..serving.submission import Fields
+from .conditional_controls import FIXED_PREFIX
+from .controls import Scope, fields_in
 from .lists import filled_lists, is_filled, predictor_lists
 from .memory import Memory
 
-_OF_ONE_MODEL = ("method", "fix_", "start", "bounds", "derive", "share", "x_scale", "show")
+_OF_ONE_MODEL = (*fields_in(Scope.MODEL), "show")
 _NEVER_MISSED = {"method", "x_scale", "show", "degree", "formula", "variable", "models", "formulas"}
 _NEVER_MISSED |= {"errors", "azimuth"}
 # Unlike a weighting, these cannot change a fit unseen when they come back.
@@ -29,7 +31,8 @@ def move(
     if count and len(chosen := fields.poplist("x_column")) >= count:
         fields.setlist("x_column", chosen[:count])
     set_aside = _bring_back(calculator, fields, memory.set_aside)
-    lost = [name for name in fields if name.startswith(_OF_ONE_MODEL) and name not in asked]
+    lost = [name for name in fields if name in _OF_ONE_MODEL or name.startswith(FIXED_PREFIX)]
+    lost = [name for name in lost if name not in asked]
     if "predict_x" in fields and memory.predictors not in (0, _predictors(calculator, fields)):
         lost.append("predict_x")  # Its points have a value for each of the old predictors.
     missed = [name for name in lost if is_filled(fields, name)]

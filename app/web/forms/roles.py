@@ -7,14 +7,14 @@ from ...models.declaration import Calculator, Predictors
 from ...reading import Table
 from ...typography import subscripted
 from ..serving.submission import Fields
-from .belonging import AXIS_FIELDS, COLUMN_FIELDS
+from .controls import COLUMN_FIELDS, COLUMN_ROLES, GRID_FIELDS
 from .exclusions import whole_rows
+from .stale_choices import AXIS_FIELDS
 
 Roles = dict[int, str]
 """By column, from 0. A column that is not used has none."""
 
 _SELECT = re.compile(r"role_(\d{1,7})")
-_ASIDE = {"x_error": "± x", "y_error": "± y", "group": "Group"}
 
 
 def x_roles(count: int) -> tuple[str, ...]:
@@ -28,7 +28,7 @@ def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[st
     if "categorical" in taken:
         offered["category"] = "Category"
     offered |= {"y": "y", "replicate": "Another y" if y_as == "groups" else "Replicate"}
-    offered |= {role: label for role, label in _ASIDE.items() if f"{role}_column" in taken}
+    offered |= {role.name: role.label for role in COLUMN_ROLES if role.field in taken}
     return offered | {"": "Unused"}
 
 
@@ -64,9 +64,7 @@ def change_roles(calculator: Calculator, fields: Fields, shown: Roles) -> None:
             former = shown.get(index, "")
             is_taken = former not in shared and former in changes.values()
             roles[holders[role]] = "" if is_taken else former
-    _set_columns(
-        fields, roles, is_grouping_changed=_holders(shown, "group") != _holders(roles, "group")
-    )
+    _set_columns(fields, shown, roles)
     _forget_dependents(fields, shown, roles)
 
 
@@ -86,7 +84,7 @@ def _forget_dependents(fields: Fields, before: Roles, after: Roles) -> None:
         fields["exclude"] = whole_rows(fields.get("exclude", ""))
 
 
-def _set_columns(fields: Fields, roles: Roles, *, is_grouping_changed: bool) -> None:
+def _set_columns(fields: Fields, shown: Roles, roles: Roles) -> None:
     """Predictors without a number go in the table's order, in which people type new points."""
     columns: dict[str, list[str]] = {}
     for index, role in sorted(roles.items()):
@@ -97,6 +95,7 @@ def _set_columns(fields: Fields, roles: Roles, *, is_grouping_changed: bool) -> 
     fields.setlist("x_column", unnumbered or numbered)
     fields.setlist("y_column", columns.get("y", []) + columns.get("replicate", []))
     fields.setlist("categorical", columns.get("category", []))
-    for role in _ASIDE:
-        if role != "group" or is_grouping_changed:  # It has a control of its own too.
-            fields.setlist(f"{role}_column", columns.get(role, []))
+    for each in COLUMN_ROLES:
+        # A role that also has a control of its own may have been changed there.
+        if each.field in GRID_FIELDS or _holders(shown, each.name) != _holders(roles, each.name):
+            fields.setlist(each.field, columns.get(each.name, []))

@@ -13,14 +13,14 @@ from ...formula.variables import WhichVariableError
 from ...messages import Remedy
 from ...models.declaration import Calculator
 from ...plotting.choices import DEFAULT_DRAWN
-from ..forms.belonging import COLUMN_FIELDS
-from ..forms.called_for import controls_for
+from ..forms.base_controls import base_specs, list_spec
+from ..forms.conditional_controls import SHARE_ID
+from ..forms.controls import COLUMN_FIELDS
 from ..forms.draft import Draft
 from ..forms.lists import predictor_names, rename_first_list
-from ..forms.standing import SHARING, list_spec, standing_specs
 from ..serving.job import Job
 from .grid_view import GridView, grid_view
-from .layout import Controls, laid_out
+from .layout import Controls, controls_for, laid_out
 from .outcome import Outcome
 from .remembering import remembered
 from .situation import names_understood, situation_of
@@ -62,13 +62,14 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
     situation = situation_of(calculator, draft, outcome)
     lists = predictor_names(calculator, fields, situation.predictors, limits.predictors)
     rename_first_list(fields, lists[0])
-    specs = controls_for(situation)
+    placed = controls_for(situation)
+    specs = {key: spec for place in placed.values() for key, spec in place.items()}
+    specs |= {name: base_specs(calculator.name)[name] for name in ("n", "table")}
     specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
 
     grid = None
     if table := outcome.table:
-        start = fields.get("first_column", "")
-        grid = grid_view(calculator, table, outcome.choices, situation.dataset, start, limits)
+        grid = grid_view(calculator, table, outcome.choices, situation.dataset, fields, limits)
     roles = grid.roles if grid else {}
     memory = remembered(draft, outcome, roles, limits)
     memory = msgspec.structs.replace(
@@ -82,7 +83,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
 
     controls = None
     if not job.is_in_place or "whole_form" in fields or memory.controls != draft.memory.controls:
-        controls = laid_out(situation, specs, lists, errors, job)
+        controls = laid_out(situation, placed, specs, lists, errors, job)
     return FormView(
         controls=controls,
         changes=_changes(draft) if job.is_in_place else {},
@@ -101,9 +102,9 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
 
 
 def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
-    standing = standing_specs(calculator.name)
+    base = base_specs(calculator.name)
     looks = [
-        key if spec is standing.get(key) else (key, spec.label, spec.hint, spec.choices)
+        key if spec == base.get(key) else (key, spec.label, spec.hint, spec.choices)
         for key, spec in specs.items()
     ]
     return crc32(ascii((calculator.name, looks)).encode())
@@ -113,7 +114,7 @@ def _problems(
     outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str
 ) -> list[PlacedError]:
     def place(field: str) -> tuple[str, str]:
-        field = {"x": first_list, "x1": first_list, "share": SHARING}.get(field, field)
+        field = {"x": first_list, "x1": first_list, "share": SHARE_ID}.get(field, field)
         if field in COLUMN_FIELDS and field not in specs:
             return "columns", FIELDS[field].label
         if field == "file":

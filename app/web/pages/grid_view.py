@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from ...messages import counted
 from ...models.declaration import Calculator, Predictors
 from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, Table, preview
+from ..forms.controls import COLUMN_ROLES
 from ..forms.roles import Roles, offered_roles, x_roles
+from ..serving.submission import Fields
 
 _COLUMNS_SHOWN = 12
 _OTHERS_NAMED = 6
@@ -53,10 +55,11 @@ def grid_view(
     table: Table,
     choices: Choices,
     dataset: Dataset | None,
-    wanted: str,
+    fields: Fields,
     limits: Limits,
 ) -> GridView:
-    """`wanted` names the column to start from."""
+    """Return the grid, from the column that the field `first_column` names."""
+    wanted = fields.get("first_column", "")
     width = len(table.headings)
     is_wide = width > _COLUMNS_SHOWN
     found = table.names.matches(wanted) if is_wide and wanted.strip() else [0]
@@ -65,10 +68,15 @@ def grid_view(
         choices = replace(choices, predictor_fields=x_roles(len(choices.x_columns)))  # None yet.
     seen = preview(table, choices, limits, first_column=first, most_columns=_COLUMNS_SHOWN)
     offered = offered_roles(calculator, len(choices.predictor_fields or ()), choices.y_as)
+    chosen = {
+        index: role.name
+        for role in COLUMN_ROLES
+        for index in table.names.matches(fields.get(role.field, ""))[:1]
+    }
 
     def column(each: PreviewColumn) -> GridColumn:
         index = each.position - 1
-        role = _role(calculator, each)
+        role = chosen.get(index) or _role(calculator, each)
         return GridColumn(index, table.names.label(index), role if role in offered else "")
 
     columns = [*map(column, seen.columns)]

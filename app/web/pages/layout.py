@@ -7,16 +7,18 @@ from functools import cache
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
+from ...analysis.fields import FieldSpec
 from ...models.declaration import Predictors
-from ..forms.called_for import Situation
-from ..forms.controls import Specs, rendered
-from ..forms.standing import FIXED, FOLDS, WITH_THE_DATA, list_spec, standing_specs
+from ..forms.base_controls import base_specs, list_spec
+from ..forms.controls import CONTROLS, FOLDS, Place
+from ..forms.situation import Situation
+from ..forms.widgets import Specs, rendered
 from ..serving.job import Job
 
 
 @dataclass(frozen=True)
 class DataBox:
-    """Megabytes may pass through it, which escaping and joining would copy several times."""
+    """A textarea in three parts, since joining megabytes of text would copy them again."""
 
     opening: Markup
     text: str
@@ -24,7 +26,7 @@ class DataBox:
 
     @property
     def escaped_text(self) -> str:
-        """A textarea needs only & and < escaped."""
+        """Return the text with & and < escaped, which is all that a textarea needs."""
         if "&" in self.text or "<" in self.text:
             return self.text.replace("&", "&amp;").replace("<", "&lt;")
         return self.text
@@ -48,23 +50,46 @@ class Controls:
     folds: Sequence[Fold]
 
 
-def laid_out(
-    situation: Situation, specs: Specs, lists: Sequence[str], errors: Mapping[str, str], job: Job
-) -> Controls:
-    """`lists` are those of the predictors. The page's script has the data, and gets none back."""
-    calculator, fields = situation.calculator, situation.fields
-    standing = standing_specs(calculator.name)
-    leading = [name for name in (*calculator.leading, "variable") if name in specs]
-    others = [key for key in specs if key not in leading]
-    beside = _in_order(others, WITH_THE_DATA)
-    folds = {title: _in_order(others, names) for title, names in FOLDS.items()}
-    if "interactions" in calculator.takes:  # So many coefficients would bury the other options.
-        folds["Options"].sort(key=lambda key: key.startswith(FIXED))
+def controls_for(situation: Situation) -> dict[Place, dict[str, FieldSpec]]:
+    """Return the controls that the calculator has and the data call for, by place and by id."""
+    calculator = situation.calculator
+    base = base_specs(calculator.name)
+    placed: dict[Place, dict[str, FieldSpec]] = {place: {} for place in CONTROLS}
+    for place, controls in CONTROLS.items():
+        for control in controls:
+            if (spec := base.get(control.name)) is None:
+                continue
+            is_needed = control.name in (*situation.faulty, *calculator.leading)
+            if is_needed or not control.when or control.when(situation) or situation.is_set(spec):
+                adapted = control.adapt(situation, spec) if control.adapt else {spec.name: spec}
+                placed[place] |= adapted
+    leading = {
+        key: specs.pop(key)
+        for key in calculator.leading
+        for specs in placed.values()
+        if key in specs
+    }
+    return placed | {Place.LEADING: leading | placed[Place.LEADING]}
 
-    shown = [*leading, "n", *beside, *(key for keys in folds.values() for key in keys)]
+
+def laid_out(
+    situation: Situation,
+    placed: Mapping[Place, Specs],
+    specs: Specs,
+    lists: Sequence[str],
+    errors: Mapping[str, str],
+    job: Job,
+) -> Controls:
+    """Return the controls as HTML. `lists` names the predictors' boxes.
+
+    The page's script already has the data, so a reply to it leaves their boxes empty.
+    """
+    calculator, fields = situation.calculator, situation.fields
+    base = base_specs(calculator.name)
+    shown = ["n", *(key for place in placed.values() for key in place)]
     in_use = {key for key in shown if key in errors or situation.is_set(specs[key])}
-    own = [key for key in shown if key in in_use or specs[key] is not standing.get(key)]
-    html = rendered({key: specs[key] for key in own}, fields, errors)
+    touched = [key for key in shown if key in in_use or specs[key] != base.get(key)]
+    html = rendered({key: specs[key] for key in touched}, fields, errors)
     faulty = {name: specs[name] for name in (*lists, "y", "table") if name in errors}
     html |= rendered(faulty, MultiDict(), errors)
 
@@ -75,34 +100,23 @@ def laid_out(
         opening, end, closing = control(name).partition(Markup("</textarea>"))
         return DataBox(opening, "" if job.is_in_place else fields.get(name, ""), end + closing)
 
-    def fold(title: str, keys: list[str]) -> Fold:
-        """It stays open while it holds a message, or anything that changes the answer."""
-        reasons = errors if title == "Plot" else in_use
-        return Fold(title, [*map(control, keys)], any(key in reasons for key in keys))
+    def fold(place: Place) -> Fold:
+        """Return a fold, which is open if it holds an error or anything that changes the fit."""
+        keys, reasons = placed[place], errors if place is Place.PLOT else in_use
+        return Fold(place, [*map(control, keys)], any(key in reasons for key in keys))
 
     return Controls(
-        [*map(control, leading)],
+        [*map(control, placed[Place.LEADING])],
         control("n"),
         [*map(box, (*lists, "y"))],
         calculator.predictors is Predictors.ANY and len(lists) < job.settings.limits.predictors,
         box("table"),
-        [*map(control, beside)],
-        [fold(title, keys) for title, keys in folds.items() if keys],
+        [*map(control, placed[Place.WITH_THE_DATA])],
+        [fold(place) for place in FOLDS if placed[place]],
     )
-
-
-def _in_order(keys: Sequence[str], names: Sequence[str]) -> list[str]:
-    """Some fields have a control for each parameter, or for each category."""
-    present, found = set(keys), []
-    for name in names:
-        if name in (FIXED, "reference"):
-            found += [key for key in keys if key.startswith(name)]
-        elif name in present:
-            found.append(name)
-    return found
 
 
 @cache
 def _untouched(calculator: str, name: str) -> Markup:
-    spec = standing_specs(calculator).get(name) or list_spec(calculator, name)
+    spec = base_specs(calculator).get(name) or list_spec(calculator, name)
     return rendered({name: spec}, MultiDict(), {})[name]

@@ -15,9 +15,10 @@ from ...messages import InputError
 from ...models.declaration import Calculator
 from ...reading import Choices, Limits, Table
 from ..fields import fields_by_name
-from ..forms.belonging import COLUMN_FIELDS, PART_FIELDS
+from ..forms.controls import COLUMN_FIELDS
 from ..forms.draft import Draft, request_fields
 from ..forms.files import needs_file
+from ..forms.stale_choices import PART_FIELDS
 from ..serving.submission import Fields
 
 

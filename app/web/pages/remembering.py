@@ -5,7 +5,8 @@ from zlib import crc32
 import msgspec
 
 from ...reading import Limits, sheet_names
-from ..forms import belonging
+from ..forms import stale_choices
+from ..forms.controls import GRID_FIELDS
 from ..forms.draft import Draft
 from ..forms.files import MOST_TEXT_BYTES
 from ..forms.lists import is_filled
@@ -32,14 +33,16 @@ def remembered(draft: Draft, outcome: Outcome, roles: Roles, limits: Limits) -> 
     if not exclude:
         rows = {}
     elif outcome.result or exclude != memory.exclude:
-        rows = belonging.row_prints(belonging.row_texts(fields, uses_table=draft.uses_table))
+        rows = stale_choices.row_fingerprints(
+            stale_choices.row_texts(fields, uses_table=draft.uses_table)
+        )
     positions = outcome.result.data.dataset.response.positions if outcome.result else ()
     return msgspec.structs.replace(
         memory,
-        captions=belonging.captions_checksum(fields),
-        has_groups=belonging.has_groups(fields),
+        captions=stale_choices.captions_checksum(fields),
+        has_groups=stale_choices.has_groups(fields),
         y_columns=len(positions) or 1,
-        columns={n: fields.getlist(n) for n in belonging.GRID_FIELDS if is_filled(fields, n)},
+        columns={n: fields.getlist(n) for n in GRID_FIELDS if is_filled(fields, n)},
         exclude=exclude,
         rows=rows,
     )
@@ -58,7 +61,7 @@ def _with_table(draft: Draft, outcome: Outcome, roles: Roles, limits: Limits) ->
         memory,
         file=file,
         sheets=sheets if len(sheets) > 1 else (),
-        part=belonging.part_of(fields),
+        part=stale_choices.part_of(fields),
         lines=sample_of_lines(fields["table"]) if has_text else (),
         roles=roles,
     )

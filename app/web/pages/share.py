@@ -6,7 +6,7 @@ from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, fields_of
 from ...models.declaration import Calculator
 from ...reading import Table
-from ..forms.belonging import COLUMN_FIELDS
+from ..forms.controls import COLUMN_FIELDS
 from ..forms.lists import is_filled, predictor_lists
 from ..forms.roles import index_of
 from ..serving.submission import Fields

@@ -4,9 +4,9 @@ from ...analysis.grouped import GroupedFit
 from ...analysis.single import SingleFit
 from ...formula.pasted import formula_shape
 from ...models.declaration import Calculator, Predictors
-from ..forms.called_for import Situation
 from ..forms.draft import Draft
 from ..forms.lists import predictor_lists
+from ..forms.situation import Situation
 from .outcome import Outcome
 
 _ROLES = {
@@ -47,7 +47,7 @@ def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situ
         predictors=predictors,
         parameters=parameters,
         table=table,
-        dataset=dataset,
+        result=outcome.result,
         faulty=outcome.error.by_field() if outcome.error else (),
     )
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from ...analysis.fields import FIELDS, FieldSpec
-from ..forms.controls import Specs, rendered
 from ..forms.draft import Draft
 from ..forms.files import as_carried
 from ..forms.lists import is_filled
 from ..forms.memory import Memory
+from ..forms.widgets import Specs, rendered
 from ..serving.job import Job
 from .outcome import Outcome
 

@@ -4,12 +4,11 @@ from zlib import crc32
 
 from ...messages import Note
 from ..serving.submission import Fields
+from .controls import COLUMN_FIELDS
 from .lists import filled_lists, is_filled
-from .memory import Memory, RowPrint
+from .memory import Memory, RowFingerprint
 
 PART_FIELDS = ("sheet", "block", "layout")
-GRID_FIELDS = ("x_column", "y_column", "x_error_column", "y_error_column", "categorical")
-COLUMN_FIELDS = (*GRID_FIELDS, "group_column")
 _OF_COLUMNS = (*COLUMN_FIELDS, "y_as", "reference", "first_column")
 AXIS_FIELDS = {axis: (f"{axis}_label", f"{axis}_min", f"{axis}_max") for axis in "xy"}
 _CAPTIONS = ("title", *AXIS_FIELDS["x"], *AXIS_FIELDS["y"])
@@ -71,8 +70,8 @@ def row_texts(fields: Fields, *, uses_table: bool) -> dict[str, str]:
     return {"x" if name == "x1" else name: fields[name] for name in filled_lists(fields)}
 
 
-def row_prints(texts: dict[str, str]) -> dict[str, RowPrint]:
-    return {name: RowPrint.of(text) for name, text in texts.items()}
+def row_fingerprints(texts: dict[str, str]) -> dict[str, RowFingerprint]:
+    return {name: RowFingerprint.of(text) for name, text in texts.items()}
 
 
 def rows_have_changed(memory: Memory, texts: dict[str, str]) -> bool:

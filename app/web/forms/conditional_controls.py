@@ -1,0 +1,162 @@
+"""When the data call for a control, and how it adapts to them. `controls.py` names these."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from ...analysis.fields import FIELDS, FieldSpec
+from ...messages import listing
+from ...models.declaration import Model
+from ...reading import Column
+from ...typography import subscripted
+from .lists import is_filled
+from .situation import Situation
+from .widgets import Specs, as_checkboxes, entries, with_looks
+
+FIXED_PREFIX = "fix_"
+SHARE_ID = "shared"
+"""The id of the control for `share`, whose own name is the id of the result's link."""
+
+_MOST_CONTROLS_OF_A_FIELD = 40  # More would bury the rest of the form.
+_ROWS_SEARCHED_FOR_REPEATS = 10_000  # Sorting a million would slow the page noticeably.
+
+
+def only_when_set(_: Situation) -> bool:
+    """Return False, for a control that a button or a link brings up by filling it."""
+    return False
+
+
+def uses_table(situation: Situation) -> bool:
+    return situation.uses_table
+
+
+def has_one_predictor(situation: Situation) -> bool:
+    return situation.predictors == 1
+
+
+def has_two_predictors(situation: Situation) -> bool:
+    return situation.predictors == 2
+
+
+def has_one_x_list(situation: Situation) -> bool:
+    return situation.predictors == 1 and not situation.uses_table
+
+
+def has_several_y_columns(situation: Situation) -> bool:
+    return situation.dataset is not None and len(situation.dataset.response.positions) > 1
+
+
+def has_dates(situation: Situation) -> bool:
+    return any(column.date_origin for column in _predictors(situation))
+
+
+def has_uncertainties(situation: Situation) -> bool:
+    is_typed = any(is_filled(situation.fields, name) for name in ("x_error", "y_error"))
+    return is_typed or bool(situation.dataset and situation.dataset.error_columns)
+
+
+def has_repeated_x(situation: Situation) -> bool:
+    if situation.dataset is None or situation.predictors > 1:
+        return False
+    x = situation.dataset.predictors[0].values[:_ROWS_SEARCHED_FOR_REPEATS]
+    return len(np.unique(x)) < len(x)
+
+
+def group_column_menu(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return a menu of the columns that hold labels, if there are any."""
+    table, dataset = situation.table, situation.dataset
+    if table is None:
+        return {}
+    chosen = situation.fields.get(spec.name, "").strip()
+    choices = {
+        f"#{index + 1}": table.names.label(index)
+        for name in (*(dataset.group_candidates if dataset else ()), chosen)
+        for index in table.names.matches(name)[:1]
+    }
+    if chosen:
+        choices.setdefault(chosen, chosen)
+    return {spec.name: replace(spec, choices={"": "Nothing"} | choices)} if choices else {}
+
+
+def shared_parameter_boxes(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return a box for each parameter, if there are groups to share it among."""
+    ticked = entries(situation.fields.getlist(spec.name))[:_MOST_CONTROLS_OF_A_FIELD]
+    if not ticked and not (situation.dataset and situation.dataset.groups):
+        return {}
+    unknown = {name: name for name in ticked if name not in situation.parameters}
+    return {SHARE_ID: as_checkboxes(spec, situation.parameters | unknown)}
+
+
+def reference_menus(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return a menu of levels for each category, and one for each value that is in none."""
+    given = [value for value in situation.fields.getlist(spec.name) if value]
+    menus = []
+    for column in _predictors(situation):
+        levels = {
+            level if level in given else f"{column.heading or column.field} = {level}": level
+            for level in column.levels
+        }
+        if levels:
+            menus.append((f"Compare {_name(column)} against", {"": "Its first level"} | levels))
+    offered = {value for _, choices in menus for value in choices}
+    strays = [value for value in given[:_MOST_CONTROLS_OF_A_FIELD] if value not in offered]
+    menus += [(spec.label, {"": "The first level", value: value}) for value in strays]
+    return {
+        f"{spec.name}-{number}".removesuffix("-1"): replace(spec, label=label, choices=choices)
+        for number, (label, choices) in enumerate(menus, 1)
+    }
+
+
+def prediction_box(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return the box for new points, which names the predictors if there are several."""
+    if situation.predictors == 1:
+        return {spec.name: spec}
+    numbered = [subscripted(f"x{number}") for number in range(1, situation.predictors + 1)]
+    names = [_name(column) for column in _predictors(situation)] or numbered
+    hint = f"One point a line, in this order: {listing(names, 100)}."
+    return {spec.name: with_looks(replace(spec, label="Predict y at", hint=hint), rows=2)}
+
+
+def x_label_box(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return the box for the label of x, or for those of several predictors."""
+    if situation.predictors > 1:
+        hint = "One for each predictor, separated by semicolons."
+        spec = replace(spec, label="x labels", hint=hint)
+    return {spec.name: spec}
+
+
+def model_boxes(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return the models' boxes, with one more for each that a link names in another way."""
+    named = entries(situation.fields.getlist(spec.name))[:_MOST_CONTROLS_OF_A_FIELD]
+    if others := {name: name for name in named if name not in spec.choices}:
+        spec = replace(spec, choices=others | dict(spec.choices))
+    return {spec.name: spec}
+
+
+def fixed_parameter_boxes(situation: Situation, _: FieldSpec) -> Specs:
+    """Return a box for each parameter, including those that a formula or the terms bring."""
+    model, fields = situation.calculator, situation.fields
+    symbols = {parameter.name: parameter.symbol for parameter in model.parameters}
+    fitted = dict(islice(situation.parameters.items(), _MOST_CONTROLS_OF_A_FIELD))
+    if isinstance(model, Model) and model.has_open_terms:
+        typed = [name for name in fields if name.startswith(FIXED_PREFIX)]
+        filled = [name.removeprefix(FIXED_PREFIX) for name in typed if is_filled(fields, name)]
+        symbols |= {name: model.symbol(name) for name in filled} | fitted
+    else:  # The fit may still change a symbol: a falling curve's EC50 is its IC50.
+        symbols = {name: fitted.get(name, symbol) for name, symbol in symbols.items()}
+    return {FIXED_PREFIX + name: fixed_spec(name, symbol) for name, symbol in symbols.items()}
+
+
+def fixed_spec(name: str, symbol: str) -> FieldSpec:
+    """Return the control that fixes one parameter, which takes a number as `y_min` does."""
+    return replace(FIELDS["y_min"], name=FIXED_PREFIX + name, label=f"Fix {symbol} at")
+
+
+def _predictors(situation: Situation) -> tuple[Column, ...]:
+    dataset = situation.dataset
+    return (*dataset.predictors, *dataset.extras.values()) if dataset else ()
+
+
+def _name(column: Column) -> str:
+    return column.heading or subscripted(column.field)
