@@ -25,7 +25,7 @@ from .plots import on_one_plot
 
 @np.errstate(all="ignore")
 def draw_on_axes(result: Result, ax: Axes | None = None) -> Axes:
-    """Adds to what the axes hold, and widens their limits to suit."""
+    """Add the main plot to the axes, widen their limits to suit, and return them."""
     picture = on_one_plot(result)
     chart = picture.parts[0]
     assert isinstance(chart, Chart)
@@ -36,8 +36,8 @@ def draw_on_axes(result: Result, ax: Axes | None = None) -> Axes:
         ax = pyplot.figure(layout="constrained").add_subplot()
     x_scale = x_scale_of(chart.x_axis, panel.marks, 0)
     y_scale = y_scale_of(panel.y_axis, panel.marks, 0)
-    across = _fit_up(ax.xaxis, x_scale, ax.set_xscale)
-    up = _fit_up(ax.yaxis, y_scale, ax.set_yscale)
+    across = _set_up_axis(ax.xaxis, x_scale, ax.set_xscale)
+    up = _set_up_axis(ax.yaxis, y_scale, ax.set_yscale)
     for mark in panel.marks:
         if mark.kind != "room" and mark.x.size:
             ax.add_artist(_artist(mark._replace(x=across(mark.x), y=up(mark.y))))
@@ -57,10 +57,10 @@ def draw_on_axes(result: Result, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _fit_up(
+def _set_up_axis(
     side: MatplotlibAxis, scale: Scale, set_scale: Callable[..., None]
 ) -> Callable[[Floats], Floats]:
-    """Labels and scales it. Returns the way from values to its own units."""
+    """Label and scale one axis, and return the function that converts values to its units."""
     axis = scale.axis
     side.set_label_text(_as_text(axis.label))
     if scale.zero is not None:
@@ -111,14 +111,14 @@ def _artist(mark: Mark) -> Artist:
 
 
 def _in_one_run(values: Floats) -> Floats:
-    """With NaN between its rows."""
+    """Return the values as one sequence, with NaN between their rows."""
     if values.ndim == 1:
         return values
     return np.column_stack([values, np.full(len(values), np.nan)]).ravel()
 
 
 def _as_text(label: str) -> str:
-    """In which a dollar sign is itself, and only scripts are mathematics."""
+    """Return a label for matplotlib, in which only raised and lowered parts are mathematics."""
     return "".join(
         rf"${'^' if rise > 0 else '_'}{{\text{{{run}}}}}$" if rise else run.replace("$", r"\$")
         for run, rise in runs(printable(label))

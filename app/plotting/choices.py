@@ -15,13 +15,14 @@ DEFAULT_DRAWN = ("band", "residuals", "excluded")
 
 
 def drawn(request: Request) -> frozenset[str]:
+    """Return the names of the things that the request asks to have drawn."""
     if "nothing" in request.draw and len(set(request.draw)) > 1:
         raise InputError("draw", "Choose either “nothing” or some things to draw.")
     return frozenset(request.draw or DEFAULT_DRAWN)
 
 
 def axes_of(data: Data, *other_groups: Data) -> list[Axis]:
-    """For each predictor as it was fitted, and then for y, which alone has its limits yet."""
+    """Return an axis for each predictor as it was fitted, and then y's with its limits."""
     labels, request = column_labels(data), data.request
     x_scale = request.x_scale
     # A calculator's own logarithmic axis is meant for its doses, and not for a transform of them.
@@ -36,14 +37,14 @@ def axes_of(data: Data, *other_groups: Data) -> list[Axis]:
 
 
 def with_x_limits(axis: Axis, column: Column, data: Data) -> Axis:
-    """For the axis along the bottom, whose values are written like those of `column`."""
+    """Return the bottom axis with the request's limits, which are read like `column`."""
     request = data.request
     low = _limit(request.x_min, "x_min", column, data)
     return _limited(axis, "x", low, _limit(request.x_max, "x_max", column, data))
 
 
 def _axis(columns: Sequence[Column], labels: Mapping[str, str], scale: str) -> Axis:
-    """For one column, in each group."""
+    """Return the axis for one column, given that column in each group."""
     column = columns[0]
     if is_log := scale == "log" and not column.levels:
         lowest = min(each.values.min() for each in columns)

@@ -34,7 +34,7 @@ _PDF_SETTINGS = {"pdf.fonttype": 42, "ps.fonttype": 42, "pdf.use14corefonts": Fa
 
 @contextmanager
 def _drawing(settings: Mapping[Any, Any]) -> Iterator[None]:
-    """Leaves the user's own settings as they were, and is far quicker than `rc_context`."""
+    """Apply matplotlib settings while drawing. This is far quicker than `rc_context`."""
     with _LOCK, warnings.catch_warnings(), np.errstate(all="ignore"):
         # These would quote the user's text in the log.
         warnings.filterwarnings("ignore", "Glyph .* missing|AutoDateLocator was unable")
@@ -92,7 +92,7 @@ def _png(picture: Picture, size: Size) -> bytes:
 
 
 def _gif(picture: Picture, size: Size) -> bytes:
-    """Of a surface, turning."""
+    """Return an animation of a surface as it turns."""
     frames = []
     with _drawing({}):
         sheet = Sheet(replace(picture, parts=picture.parts[:1]), replace(size, zoom=1))

@@ -17,7 +17,7 @@ Part = Chart | SmallPanels | SurfaceChart
 @dataclass(frozen=True)
 class Picture:
     parts: Sequence[Part]
-    """From the top down."""
+    """They are listed from the top down."""
     description: str
     title: str = ""
 
@@ -30,8 +30,8 @@ class Drawing(NamedTuple):
     height: int
     description: str
     points: Sequence[tuple[float, float, str, str, bool]] = ()
-    """Each reading's share of the way from the left and from the top, what excludes it, what to
-    say of it, and whether it is excluded."""
+    """Each point has its place as shares of the width and height, its value for `exclude`, its
+    description, and whether it is excluded."""
 
 
 class Sheet:

@@ -18,7 +18,7 @@ _PROBES = np.array([[0.382], [0.703]])
 _JITTER = np.random.default_rng(0).uniform(-0.3, 0.3, 64)
 _MOST_CUTS = 17
 _BELOW, _ABOVE, _UNDEFINED = -3.0, 4.0, 9.0
-"""Heights are shares of the window's. Nothing is followed beyond the first two."""
+"""Heights are shares of the window's height. The curve is not followed beyond the first two."""
 _SLIVERS = 1000
 _COLUMNS, _NEIGHBOURHOOD, _MOST_TURNS = 120, 5, 2.6
 """A wave that turns more often in a column is a few line widths long, and cannot be seen."""
@@ -28,7 +28,7 @@ _COLUMNS, _NEIGHBOURHOOD, _MOST_TURNS = 120, 5, 2.6
 class Closeness:
     stretches: int
     tolerance: float
-    """As a share of the window's height."""
+    """The largest miss allowed, as a share of the window's height."""
     most_places: int
 
 
@@ -37,17 +37,19 @@ CLOSE, ROUGH = Closeness(40, 1e-3, 40_000), Closeness(20, 5e-3, 4000)
 
 @dataclass(frozen=True)
 class Trace:
+    """The values of x through which a curve is drawn."""
+
     x: Floats
-    """Ascending, with NaN at each pole."""
+    """They ascend, with NaN at each pole."""
     is_bounded: bool = True
     """Whether the curve stays near the window."""
     is_blurred: Mask | None = None
-    """Where it swings too fast to be seen, if anywhere."""
+    """This marks where the curve swings too fast to be seen, if it does anywhere."""
     starts: Mask | None = None
-    """The places that are kept: of those that are blurred, the first in each column."""
+    """This marks the places that are kept. Of blurred ones, only the first in a column is."""
 
     def outline(self, low: Floats, high: Floats) -> tuple[Floats, Floats, Floats]:
-        """x, and two curves through it that go round any blurred swings."""
+        """Return x, and a lower and an upper curve that go round any blurred swings."""
         if self.starts is None:
             return self.x, low, high
         starts = np.flatnonzero(self.starts)
@@ -55,13 +57,13 @@ class Trace:
         return x, np.fmin.reduceat(low, starts), np.fmax.reduceat(high, starts)
 
     def line(self, y: Floats) -> tuple[Floats, Floats]:
-        """With gaps where it is blurred."""
+        """Return the curve's x and y, with gaps where it is blurred."""
         if self.is_blurred is None:
             return self.x, y
         return self.x[self.starts], np.where(self.is_blurred, np.nan, y)[self.starts]
 
     def envelope(self, y: Floats) -> tuple[Floats, Floats, Floats] | None:
-        """What fills those gaps."""
+        """Return the outline that fills those gaps, or None if there are none."""
         if self.is_blurred is None:
             return None
         is_blurred = self.is_blurred[self.starts]
@@ -73,7 +75,7 @@ class Trace:
 def trace(
     curve: Heights, span: Scale, window: Scale, hints: Floats, closeness: Closeness = CLOSE
 ) -> Trace:
-    """`hints` are values of x at which a narrow feature may lie."""
+    """Return where to evaluate a curve. `hints` are values of x where a narrow peak may lie."""
 
     def heights_at(shares: Floats) -> Floats:
         heights = np.minimum(
@@ -123,7 +125,7 @@ def _refined(heights_at: Heights, shares: Floats, closeness: Closeness) -> tuple
 
 
 def _thinned(shares: Floats, heights: Floats) -> tuple[Floats, Floats]:
-    """The first, last, lowest and highest in each sliver of the width, which look the same."""
+    """Keep the first, last, lowest and highest place in each sliver, which look like them all."""
     slivers = (shares * _SLIVERS).astype(np.intp)
     firsts = np.flatnonzero(np.diff(slivers, prepend=-1))
     ends = np.append(firsts, np.append(firsts[1:], len(shares)) - 1)
@@ -132,7 +134,7 @@ def _thinned(shares: Floats, heights: Floats) -> tuple[Floats, Floats]:
 
 
 def _poles(shares: Floats, heights: Floats, is_far: Mask) -> np.ndarray:
-    """The stretches that leap out of the window, and that no cutting makes less steep."""
+    """Return the stretches that leap out of the window however finely they are cut."""
     leaps = (np.abs(np.diff(heights)) > 1) & (is_far[:-1] | is_far[1:])
     return np.flatnonzero(leaps & ((np.diff(shares) < 1e-7) | (is_far[:-1] & is_far[1:])))
 

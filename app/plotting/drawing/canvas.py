@@ -51,7 +51,7 @@ class Box(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A drawn reading that can be pointed at."""
+    """A drawn point that the user can point at."""
 
     x: float
     y: float
@@ -74,18 +74,18 @@ class Canvas:
 
     @contextmanager
     def closing_up(self, slack: float) -> Iterator[None]:
-        """What is drawn follows this length of text, and moves with its end if that shrinks."""
+        """Draw things that follow `slack` of text, and move with its end if the text shrinks."""
         yield
 
     def strokes(self, x: ArrayLike, y: ArrayLike, pen: Pen, *, is_round: bool = False) -> None:
-        """One line, or one for each row. NaN leaves a gap."""
+        """Draw one line, or one for each row. NaN leaves a gap."""
         context = self._context(pen)
         if is_round:
             context.set_capstyle("round")
         self._renderer.draw_path(context, _path(x, y), self._to_pixels)
 
     def fill(self, x: ArrayLike, y: ArrayLike, colour: str, edge: Pen | None = None) -> None:
-        """One polygon, or one for each row. NaN starts another."""
+        """Fill one polygon, or one for each row. NaN starts another."""
         context = self._context(edge or Pen(colour, 0))
         self._renderer.draw_path(context, _path(x, y), self._to_pixels, _rgba(colour))
 
@@ -113,7 +113,7 @@ class Canvas:
         colour: str = INK,
         angle: float = 0,
     ) -> None:
-        """A block of lines whose middle is level with (x, y)."""
+        """Draw a block of lines whose middle is level with (x, y)."""
         renderer, context = self._renderer, self._renderer.new_gc()
         context.set_foreground(_rgba(colour), isRGBA=True)
         cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -146,7 +146,7 @@ class Canvas:
 
 
 def baselines(count: int, size: float) -> list[float]:
-    """How far each line of a block lies below its middle."""
+    """Return how far each line of a block lies below the block's middle."""
     return [size * (0.35 + LINE_SPACING * (line - (count - 1) / 2)) for line in range(count)]
 
 

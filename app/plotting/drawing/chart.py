@@ -12,16 +12,16 @@ from .scales import Axis
 from .sizes import Size
 
 _CLEARANCE = 12
-"""Between the outermost marks and the frame."""
+"""The space between the outermost marks and the frame."""
 
 
 @dataclass(frozen=True)
 class Panel:
     y_axis: Axis
     marks: Sequence[Mark]
-    """Drawn in order."""
+    """They are drawn in order."""
     share: float = 1
-    """Of a full panel's height."""
+    """Its height as a share of a full panel's."""
 
     def height(self, size: Size) -> float:
         if rows := len(self.y_axis.levels):

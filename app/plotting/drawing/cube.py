@@ -10,7 +10,7 @@ from .canvas import FRAME, GRID, MUTED, Alignment, Canvas, Pen
 from .lettering import LINE_SPACING, text_width, widest, wrapped
 from .scales import Scale
 from .sizes import Size
-from .ticks import label_of, ticks_of
+from .ticks import axis_label, ticks_of
 
 _TILT = 0.4
 """The sine of the angle from which the floor is seen."""
@@ -26,7 +26,7 @@ class Cube:
             self.size.label_lettering,
         )
         self.z_ticks = ticks_of(self.scales[2], 0, 170, lettering)
-        self.z_label = wrapped(label_of(self.scales[2]), label_size, 200, 2)
+        self.z_label = wrapped(axis_label(self.scales[2]), label_size, 200, 2)
         self.z_room = widest(self.z_ticks.labels, lettering) + 14
         left = self.z_room + len(self.z_label) * label_size * LINE_SPACING + 8
         floor = [ticks_of(scale, 150, 0, lettering).labels for scale in self.scales[:2]]
@@ -36,7 +36,7 @@ class Cube:
         self.radius = max(20, min(140, (width - left - right) / (2 * math.sqrt(2))))
         self.centre_x, self.centre_y = (width + left - right) / 2, 0.0
         self.reach = self.radius * (_TALLNESS + math.sqrt(2) * _TILT)
-        longest = max(text_width(label_of(scale), label_size) for scale in self.scales[:2])
+        longest = max(text_width(axis_label(scale), label_size) for scale in self.scales[:2])
         below = 0.25 * tick_room + lettering * (5.8 if longest > 110 else 2.8)
         self.height = 2 * self.reach + below
 
@@ -104,7 +104,7 @@ class Cube:
                     MUTED,
                 )
         label = wrapped(
-            label_of(self.scales[index]), self.size.label_lettering, max(length, 110), 2
+            axis_label(self.scales[index]), self.size.label_lettering, max(length, 110), 2
         )
         clearance = abs(outward[0]) * widest(labels, lettering) + lettering * (
             1.8 + 0.72 * len(label)

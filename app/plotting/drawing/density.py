@@ -10,11 +10,13 @@ from .marks import Mark, Marker, draw_placed, markers
 from .scales import Scale
 
 MOST_DOTS_ON_PAGE, _MOST_DOTS_IN_FILE = 1000, 20_000
+"""With more dots than these, a page would be slow to send and a file slow to open."""
 _CELL = 2.5
 _SHADES = 7
 _OPACITIES = bytes([0, *range(65, 66 + 15 * _SHADES, 15)])
 _MOST_LONE_POINTS = 300
 _REACH, _MOST_COMPANY = 4, 5
+"""A point is isolated if few cells are filled within this many cells of it."""
 
 
 def draw_mark(
@@ -31,7 +33,7 @@ def draw_mark(
 
 
 def _counts(mark: Mark, box: Box, across: Scale, up: Scale) -> Integers:
-    """With the top row first. A border of cells catches the points outside, and is dropped."""
+    """Return the number of points in each cell, with the top row first."""
     columns, rows = int(box.width / _CELL), int(box.height / _CELL)
     counts = np.zeros((rows + 2) * (columns + 2), np.int64)
     for block in blocks(len(mark.x), 1 << 16):
@@ -48,7 +50,7 @@ def _cells(places: Floats, count: int) -> NDArray[np.int32]:
 
 
 def _shade(canvas: Canvas, counts: Integers, box: Box, colour: str) -> None:
-    """Points with few neighbours are drawn as full dots too, so that no outlier fades."""
+    """Shade the cells. Isolated points are drawn as full dots too, so that no outlier fades."""
     most = max(2, int(counts.max()))
     shade_of_count = np.zeros(most + 1, np.uint8)
     shade_of_count[1:] = 1.5 + _SHADES * np.log(np.arange(1, most + 1)) / np.log(most)
@@ -70,7 +72,7 @@ def _shade(canvas: Canvas, counts: Integers, box: Box, colour: str) -> None:
 
 
 def _neighbours(is_filled: Mask) -> NDArray[np.uint8]:
-    """How many cells are filled in the square around each."""
+    """Return how many cells are filled in the square around each cell."""
     (rows, columns), side = is_filled.shape, 2 * _REACH + 1
     padded = np.zeros((rows + side - 1, columns + side - 1), np.uint8)
     padded[_REACH:-_REACH, _REACH:-_REACH] = is_filled

@@ -20,7 +20,7 @@ _SWATCHES = {
 
 
 def key_of(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
-    """For each label, one mark of each kind."""
+    """Return one mark of each kind for each label."""
     entries: dict[str, dict[str, Mark]] = {}
     for mark in marks:
         if mark.label:
@@ -34,7 +34,7 @@ class _Entry(NamedTuple):
     row: int
     left: float
     text_before: float
-    """How much of the way from the left is other entries' text."""
+    """The length of the other entries' text that lies to the left of this one."""
 
 
 class Legend:

@@ -40,7 +40,7 @@ _INDEX = re.compile(
 
 
 def with_scripts(text: str) -> str:
-    """m^2, s^-1, CO_2, V_{max} and e^{-kt} get their raised and lowered parts."""
+    """Return text in which m^2, CO_2, V_{max} and the like are raised and lowered."""
     text = _POWER.sub(lambda found: _script(found, _RAISED), text)
     return _INDEX.sub(lambda found: _script(found, _LOWERED), text)
 
@@ -53,7 +53,7 @@ def _script(found: re.Match[str], shift: str) -> str:
 
 
 def runs(line: str) -> list[tuple[str, float]]:
-    """Its parts, each with its height above the baseline, in ems."""
+    """Return the parts of a line, each with its height above the baseline in ems."""
     if _RAISED not in line and _LOWERED not in line:
         return [(line, 0)]
     return [
@@ -77,18 +77,19 @@ def widest(texts: list[str], size: float) -> float:
 
 
 def printable(text: str) -> str:
-    """On one line, and free of the control characters that XML forbids."""
+    """Return the text on one line, free of the control characters that XML forbids."""
     if not text.isprintable():
         text = "".join(c if c.isprintable() or c in _KEPT else " " for c in text)
     return " ".join(filter(None, text.split(" ")))
 
 
 def spoken(text: str) -> str:
-    """Without its scripts' marks."""
+    """Return the text without the characters that mark raised and lowered parts."""
     return "".join(run for run, _ in runs(text))
 
 
 def wrapped(text: str, size: float, width: float, most_lines: int = 3) -> list[str]:
+    """Return lines that fit the width. Text that is still too long loses its middle."""
     rest = printable(text)
     lines: list[str] = []
     while rest and len(lines) < most_lines:
@@ -106,7 +107,7 @@ def wrapped(text: str, size: float, width: float, most_lines: int = 3) -> list[s
 
 
 def _fitting(text: str, size: float, width: float) -> int:
-    """How many of its first characters fit, but at least one."""
+    """Return how many of the first characters fit the width, but at least one."""
     end = len(text)
     while end > 1 and (length := text_width(text[:end], size)) > width:
         end = max(1, min(end - 1, int(end * width / length)))
@@ -115,7 +116,7 @@ def _fitting(text: str, size: float, width: float) -> int:
 
 @lru_cache(maxsize=2048)
 def _advance(character: str) -> float:
-    """In ems."""
+    """Return a character's width in ems."""
     if character in _SMALL_FORMS:
         return -0.1
     face = get_font(findfont(font(100)))

@@ -10,7 +10,7 @@ from .canvas import INK, PAPER, Canvas, Pen, Target
 
 Kind = Literal["points", "line", "bars", "area", "words", "room"]
 Tags = Callable[[], Sequence[tuple[str, str]]]
-"""Gives what excludes each point, and what to say of it."""
+"""It returns each point's value for `exclude`, and its description."""
 
 _SPECK = np.array([-0.02, 0.02])
 """A stroke this short, with round ends, is a dot."""
@@ -48,9 +48,10 @@ _DOT, _NOTHING = Marker(), np.empty(0)
 
 
 class Mark(NamedTuple):
-    """A line or an area is one, or one for each row; NaN ends it and starts another.
+    """Something to draw, in the data's units.
 
-    Each row of `bars` holds its two ends. `room` is not drawn, and only widens the axes.
+    A line or an area may have several rows, each drawn apart, and NaN also starts another. Each row
+    of `bars` holds two ends. `room` is not drawn, and only widens the axes.
     """
 
     kind: Kind
@@ -69,16 +70,17 @@ class Mark(NamedTuple):
 
 
 def room_for(x: Floats = _NOTHING, y: Floats = _NOTHING) -> Mark:
+    """Return an invisible mark that widens the axes to take in these values."""
     return Mark("room", x, y)
 
 
 def key_entry(kind: Kind, pen: Pen, label: str, marker: Marker = _DOT) -> Mark:
-    """One that stands in the key for several marks, and is nowhere in the plot."""
+    """Return a mark that appears only in the legend."""
     return Mark(kind, _NOTHING, _NOTHING, pen, label, False, marker)
 
 
 def joined(marks: Sequence[Mark]) -> Mark:
-    """Marks of one kind as one, in the style of the first."""
+    """Return marks of one kind as one mark, in the style of the first."""
     first = marks[0]
     gap = [np.full(1, np.nan)] if first.kind in ("line", "area") else []
     x = np.concatenate([part for mark in marks for part in (*gap, mark.x)][len(gap) :])
@@ -87,7 +89,7 @@ def joined(marks: Sequence[Mark]) -> Mark:
 
 
 def draw_placed(canvas: Canvas, mark: Mark, x: Floats, y: Floats, lettering: float = 0) -> None:
-    """At places on the canvas."""
+    """Draw a mark at places given in the canvas's units."""
     if not x.size:
         return
     match mark.kind:
@@ -110,7 +112,7 @@ def draw_placed(canvas: Canvas, mark: Mark, x: Floats, y: Floats, lettering: flo
 
 
 def markers(canvas: Canvas, x: Floats, y: Floats, marker: Marker, colour: str) -> None:
-    """As one path, where the renderer's own markers would make an element each."""
+    """Draw points as one path. The renderer's own markers would make an element each."""
     x, y = x[:, None], y[:, None]
     if marker.shape == "o" and not marker.is_hollow:
         canvas.strokes(x + _SPECK, y, Pen(colour, 2 * marker.radius), is_round=True)

@@ -10,12 +10,12 @@ from .lettering import LINE_SPACING, text_width, widest, wrapped
 from .marks import Mark
 from .scales import Axis, Scale
 from .sizes import Size
-from .ticks import label_of, ticks_of
+from .ticks import axis_label, ticks_of
 
 EDGE = 8.0
 _SHARE_FOR_NAMES = 0.4
 _LONGEST_NAME = 8
-"""Along the bottom, in ems."""
+"""The most ems that a category's name may take along the bottom."""
 
 
 def x_scale_of(axis: Axis, marks: Sequence[Mark], padding: float = 0.04) -> Scale:
@@ -27,18 +27,18 @@ def y_scale_of(axis: Axis, marks: Sequence[Mark], padding: float = 0.05) -> Scal
 
 
 def names_width(axis: Axis, size: Size) -> float:
-    """Of the margin for an upright axis of names. Longer ones take two lines."""
+    """Return the width of the margin for an upright axis of names. Longer ones wrap."""
     longest = widest([*axis.levels, *axis.room_for], size.lettering)
     return min(longest, _SHARE_FOR_NAMES * size.width)
 
 
 class LeftSide:
-    """`room` is the height that its label may take, which several panels may share."""
+    """A y axis's ticks and label. The label may take the height `room`."""
 
     def __init__(self, scale: Scale, height: float, room: float, size: Size) -> None:
         self.scale, self._size = scale, size
         self.ticks = ticks_of(scale, 0, height, size.lettering)
-        self._label = wrapped(label_of(scale), size.label_lettering, room)
+        self._label = wrapped(axis_label(scale), size.label_lettering, room)
         self._label_width = LINE_SPACING * size.label_lettering * len(self._label)
         labels = self.ticks.labels
         if scale.axis.levels:
@@ -58,12 +58,12 @@ class LeftSide:
 
 
 class BottomSide:
-    """`room` is the width that its label may take."""
+    """An x axis's ticks and label. The label may take the width `room`."""
 
     def __init__(self, scale: Scale, width: float, room: float, size: Size) -> None:
         self.scale, self._size = scale, size
         self.ticks = ticks_of(scale, width, 0, size.lettering)
-        self._label = wrapped(label_of(scale), size.label_lettering, room)
+        self._label = wrapped(axis_label(scale), size.label_lettering, room)
         self._tick_row, self._is_turned = 7 + size.lettering, False
         if levels := scale.axis.levels:
             longest = _LONGEST_NAME * size.lettering
@@ -77,7 +77,7 @@ class BottomSide:
         self.height = self._tick_row + self._label_height + EDGE / 2
 
     def paint_ticks(self, canvas: Canvas, box: Box, overhang: float) -> None:
-        """One that would reach more than `overhang` past the panel is nudged in, or left out."""
+        """Draw the labels. One that overhangs the panel too far is nudged in, or left out."""
         lettering = self._size.lettering
         for x, text in zip(self.ticks.places(box.left, box.right), self.ticks.labels, strict=True):
             if self._is_turned:

@@ -13,7 +13,7 @@ from ...arrays import Floats
 _LARGEST_POWER = 280
 _LARGEST, _SMALLEST = 10.0**_LARGEST_POWER, 10.0**-_LARGEST_POWER
 _ROUNDING, _FINEST = 1e-15, 2e-14
-"""Relative spans: of values that differ by rounding alone, and the least that ticks can divide."""
+"""Values within the first relative span differ by rounding alone. Ticks need the second."""
 
 
 class Calendar(NamedTuple):
@@ -32,24 +32,24 @@ class Axis:
     levels: Sequence[str] = ()
     """The names of the values 0, 1, 2, …"""
     room_for: Sequence[str] = ()
-    """The names on other charts, which must line up with this one."""
+    """These are the names on other charts, which must line up with this one."""
     low: float | None = None
     high: float | None = None
-    """The ends, where they are not left to the data."""
+    """These two are the ends, where they are not left to the data."""
 
 
 class Scale(NamedTuple):
-    """The ends are logarithms on a log axis."""
+    """The range that an axis shows. On a logarithmic axis its ends are logarithms."""
 
     axis: Axis
     low: float
     high: float
     zero: float | None = None
-    """On a log axis, the place apart that is kept for values of zero."""
+    """On a logarithmic axis, this is the separate place that is kept for values of zero."""
 
     @classmethod
     def spanning(cls, axis: Axis, columns: Sequence[Floats], padding: float = 0.05) -> "Scale":
-        """Whatever the values, it has a length that can be divided."""
+        """Return a scale that holds the values, and is always long enough to divide into ticks."""
         if axis.levels:
             return cls(axis, -0.5, len(axis.levels) - 0.5)
         values = np.concatenate([*columns, ()], axis=None)
@@ -77,6 +77,7 @@ class Scale(NamedTuple):
         return cls(axis, low, high, zero)
 
     def place(self, values: Floats, start: float = 0, end: float = 1) -> Floats:
+        """Return where the values fall on an axis that runs from `start` to `end`."""
         if self.axis.is_log:
             logs = np.log10(np.maximum(values, _SMALLEST))
             values = logs if self.zero is None else np.where(values == 0, self.zero, logs)
@@ -86,18 +87,18 @@ class Scale(NamedTuple):
         return places
 
     def values_at(self, shares: Floats) -> Floats:
-        """From 0 at the low end to 1 at the high."""
+        """Return the values at these shares of the way from the low end to the high."""
         values = self.low + shares * (self.high - self.low)
         return np.asarray(10**values) if self.axis.is_log else values
 
     @property
     def cut(self) -> float:
-        """The share of its length that lies before the logarithms begin."""
+        """Return the share of the axis that lies before the logarithms begin."""
         return 0 if self.zero is None else 0.06 + (self.zero - self.low) / (self.high - self.low)
 
 
 def extremes(values: Floats, axis: Axis) -> Floats:
-    """The few that decide the axis's ends, so that many are gone through once."""
+    """Return the few values that decide an axis's ends, so that the rest are read only once."""
     low, high = _ends(values)
     if not (axis.is_log and low <= 0):
         return np.array([low, high])

@@ -10,9 +10,9 @@ class Size:
     width: int
     panel_height: float
     lettering: float = 11
-    """Of ticks and keys."""
+    """The size of the text of ticks and legends."""
     zoom: float = 1
-    """Points in a unit."""
+    """The number of printer's points in a unit."""
     shrinks_to: float = 1
     """The share of its size that lettering keeps, in a browser that shows the figure large."""
 
@@ -35,7 +35,8 @@ _LEGIBLE_ON_A_PHONE = 18
 
 
 def on_screen(name: str, *, is_narrow: bool) -> Size:
-    """A window may be narrower than it seems, so a wide figure has room for large lettering."""
+    """Return a size for the page. A wide figure leaves room for the lettering that a phone
+    needs."""
     size = PRINTED[name]
     if size.width <= NARROW.width:
         return replace(size, zoom=1)

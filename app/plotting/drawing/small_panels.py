@@ -21,7 +21,7 @@ class SmallPanels:
     x_axis: Axis
     y_axis: Axis
     panels: Sequence[tuple[Sequence[str], Sequence[Mark]]]
-    """The lines of each one's heading, and its marks."""
+    """Each has the lines of its heading, and its marks."""
 
     def laid_out(self, size: Size) -> "LaidOutSmallPanels":
         return LaidOutSmallPanels(self, size)

@@ -26,13 +26,13 @@ _HOLLOW, _DIAMOND = Marker(radius=3, is_hollow=True), Marker("D", 3.4)
 class SurfaceChart:
     axes: tuple[Axis, Axis, Axis]
     points: Points
-    """Two predictors and the response."""
+    """These are the two predictors and the response."""
     fitted: Floats
     surface: Callable[[Points], Floats]
     excluded: Points = ()
     marked: Points = ()
     room: Points = ()
-    """Points that are not drawn, and only widen the axes."""
+    """These points are not drawn, and only widen the axes."""
     marked_label: str = "Prediction"
     surface_label: str = "Fitted surface"
     azimuth: float = 35
@@ -42,7 +42,7 @@ class SurfaceChart:
 
 
 def best_azimuth(points: Points, surface: Callable[[Points], Floats]) -> float:
-    """The view from the lowest corner, from which the surface faces the viewer."""
+    """Return the angle of the lowest corner, from which the surface faces the viewer."""
     (left, right), (front, back) = ((each.min(), each.max()) for each in points[:2])
     heights = surface([np.array([right, right, left, left]), np.array([front, back, back, front])])
     return 35 + 90 * int(np.argmin(np.nan_to_num(heights, nan=np.inf)))

@@ -9,7 +9,7 @@ BLUE, VERMILION, GREEN, PURPLE = "#0072b2", "#d55e00", "#009e73", "#882255"
 
 
 class Style(NamedTuple):
-    """Of one set of points and its curve."""
+    """How one set of points and its curve are drawn."""
 
     pen: Pen
     colour: str

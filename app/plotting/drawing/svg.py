@@ -42,7 +42,7 @@ class SvgCanvas(Canvas):
         self._lettering.append("</g>")
 
     def image(self, image: Image.Image, box: Box) -> None:
-        """With its palette, which the renderer would spread into four channels."""
+        """Embed an image with its palette, which the renderer would spread into four channels."""
         png = io.BytesIO()
         image.save(png, "PNG", compress_level=1)
         left, top, width, height = (

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib import dates
+from matplotlib.ticker import MaxNLocator
 
 from ...arrays import Floats
 from ...typography import MINUS, times_ten_to
@@ -22,7 +23,7 @@ _Labelled = tuple[list[float], list[str]]
 
 class Ticks(NamedTuple):
     shares: list[float]
-    """Of the way along the axis."""
+    """Each tick's share of the way along the axis."""
     labels: list[str]
 
     def places(self, start: float, end: float) -> list[float]:
@@ -30,7 +31,7 @@ class Ticks(NamedTuple):
 
 
 def ticks_of(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
-    """As many as can be read along an axis of this width and height on the page."""
+    """Return as many ticks as can be read along an axis of this width and height."""
     if scale.axis.levels:
         return _level_ticks(scale, run or rise, lettering)
     most = min(7, max(2, int(math.hypot(run / 50, rise / 30)) + 1))
@@ -47,13 +48,13 @@ def ticks_of(scale: Scale, run: float, rise: float, lettering: float) -> Ticks:
 
 
 def _width_needed(labels: list[str], lettering: float) -> float:
-    """Between ticks, so that no two neighbours touch."""
+    """Return the least distance between ticks at which no two labels touch."""
     widths = [text_width(label, lettering) for label in labels]
     return max((a + b for a, b in pairwise(widths)), default=0) / 2 + 0.7 * lettering
 
 
-def label_of(scale: Scale) -> str:
-    """With the part of the date that the ticks leave out, or the unit where they are no dates."""
+def axis_label(scale: Scale) -> str:
+    """Return an axis's label, with the part of the date that its ticks leave out."""
     axis = scale.axis
     if axis.calendar is None:
         return axis.label
@@ -90,7 +91,7 @@ def _candidates(scale: Scale, most: int) -> Iterator[_Labelled]:
 
 
 def _level_ticks(scale: Scale, length: float, lettering: float) -> Ticks:
-    """Names that lie across the axis, each taking a line's height."""
+    """Return ticks for as many categories as have a line's height each."""
     names = scale.axis.levels
     shown = range(0, len(names), math.ceil(len(names) * 1.1 * lettering / length))
     return Ticks([(index + 0.5) / len(names) for index in shown], [names[index] for index in shown])
@@ -142,16 +143,12 @@ def _log_ticks(scale: Scale, count: int) -> _Labelled:
 
 
 def _even_ticks(low: float, high: float, count: int) -> _Labelled:
-    """Multiples of 1, 2 or 5 times a power of ten: about `count` steps, and two ticks at least."""
-    rough = (high - low) / count
-    power = math.floor(math.log10(rough))
-    steps = [(lead, finest) for finest in (power + 1, power, power - 1) for lead in (5, 2, 1)]
-    for lead, finest in steps:
-        step = lead * 10.0**finest
-        multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-        if step < 1.8 * rough and len(multiples) >= min(2, count):
-            break
-    values = [multiple * step for multiple in multiples]
+    """Return about `count` steps of 1, 2 or 5 times a power of ten, and their labels."""
+    locator = MaxNLocator(round(1.5 * count), steps=[1, 2, 5, 10], min_n_ticks=min(2, count))
+    every = np.asarray(locator.tick_values(low, high))
+    step = every[1] - every[0]
+    values = [v for v in every.tolist() if low - step / 1e9 <= v <= high + step / 1e9]
+    finest = math.floor(math.log10(step) + 0.01)
     largest = math.floor(math.log10(max(abs(low), abs(high))))
     is_plain = -5 < largest < 7 or (0 < largest < 13 and largest - finest > 3)
     common = 0 if is_plain else largest
