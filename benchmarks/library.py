@@ -92,7 +92,7 @@ def measured(model, seed):
     samples, sums = zip(*(problem_of(model, random) for _ in range(PROBLEMS)), strict=True)
     fits = model.fit_each(samples, Options(intervals=False))
     solved = [
-        not isinstance(fit, InputError) and fit.statistics.sse <= least * (1 + 1e-6)
+        not isinstance(fit, InputError) and fit.statistics.deviance <= least * (1 + 1e-6)
         for fit, least in zip(fits, sums, strict=True)
     ]
     return solved, [cpu_seconds(model.fit_each, [sample], Options()) for sample in samples[:10]]

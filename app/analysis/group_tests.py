@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..fitting.covariance import Distribution
-from ..fitting.fit import Estimate, Fit, LineFit, wald_estimate
+from ..fitting.fit import Estimate, Fit, wald_estimate
 from ..fitting.nested import FTest
 from ..messages import InputError
 from ..solvers.joint.pooling import JointModel, PooledSamples
@@ -40,7 +40,7 @@ class Contrasts:
 
     @cached_property
     def sse(self) -> Fraction:
-        return self.pool.total([fit.error_scale[0].statistics.sse for fit in self.fits])
+        return self.pool.total([fit.error_scale[0].statistics.deviance for fit in self.fits])
 
     def tests(self, joint: JointModel) -> GroupTests:
         others, known = len(self.fits) - 1, self.pool.known_variance
@@ -57,9 +57,9 @@ class Contrasts:
         if not self.own:
             return GroupTests()
         tests = GroupTests(sharing(*self.own), {name: sharing(name) for name in self.own})
-        if not (isinstance(first := self.fits[0], LineFit) and len(self.own) == 2):
+        if not (self.fits[0].is_line and len(self.own) == 2):
             return tests
-        parallel = sse_sharing(first.slope.name)
+        parallel = sse_sharing(self.fits[0].slope.name)
         extra, freedom = sse_sharing(*self.own) - parallel, self.freedom + others
         return replace(
             tests, heights=FTest.of_extra_squares(extra, others, parallel, freedom, known)

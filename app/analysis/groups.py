@@ -201,7 +201,10 @@ def _failure_warning(names: list[str]) -> list[Note]:
 
 def _pooled(groups: Contrasts) -> Pooled:
     """On y's own scale, whatever the method minimised."""
-    sse, freedom = groups.pool.total([fit.statistics.sse for fit in groups.fits]), groups.freedom
+    sse, freedom = (
+        groups.pool.total([fit.statistics.deviance for fit in groups.fits]),
+        groups.freedom,
+    )
     error = square_root(sse / freedom) if freedom > 0 else nan
     return Pooled(groups.pool.size, freedom, rounded(sse), error)
 

@@ -7,7 +7,7 @@ from math import inf
 
 from ..design.term_tests import TermTest, term_tests
 from ..design.transforms import name_of
-from ..fitting.fit import ExactFit, Fit
+from ..fitting.fit import Fit
 from ..fitting.nested import FTest
 from ..inference import remarks
 from ..inference.calibration import Calibration, calibration_of
@@ -114,7 +114,7 @@ class SingleFit:
     def passes_through_origin(self) -> bool:
         """A linear model's first parameter is its intercept; a formula's may be anything."""
         first = self.fit.parameters[0]
-        return isinstance(self.fit, ExactFit) and first.fixed and first.value == 0
+        return self.fit.is_exact and first.fixed and first.value == 0
 
     @cached_property
     def checked(self) -> Verdict:

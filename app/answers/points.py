@@ -9,7 +9,6 @@ from ..inference.inversion import Inversion
 from ..inference.prediction import Predictions
 from ..reading import Column
 from ..reporting.numbers import cell
-from ..solvers.lines.fits import ComparisonLine
 from .types import PointAnswer
 
 
@@ -23,7 +22,7 @@ def point_answers(result: SingleFit) -> dict[str, list[PointAnswer]]:
     backward = [_inversion(inversion, x, y) for inversion in result.inversions]
     at_x, from_y = (backward, forward) if result.model.is_sideways else (forward, backward)
     column, *others = result.dataset.predictors
-    if isinstance(result.fit, ComparisonLine):
+    if result.fit.agreement:
         for entry in at_x:
             for key, name in (("y", "bias"), ("mean_low", "bias_low"), ("mean_high", "bias_high")):
                 entry[name] = entry[key] - entry["x"]

@@ -10,26 +10,23 @@ import msgspec
 
 from ..analysis.single import SingleFit
 from ..design.design import Design
-from ..design.stationary import StationaryPoint
-from ..fitting.fit import Estimate, Fit, LeastSquaresFit, LinearizedFit, RobustLine
+from ..fitting.fit import Estimate, Fit
 from ..inference.claims import Claims
 from ..messages import Note
-from ..models.methods.saturation import NormalDistances
 from ..reading import Dataset
 from ..reporting.description import summary
 from ..reporting.equations import printed_equation
 from ..reporting.row_table import row_frame
-from ..solvers.lines.findings import Agreement, MannKendall
 from . import types
 from .points import point_answers
 
 Kind = TypeVar("Kind", bound=types.Answer)
 Keys = dict[str, Any]
 
-_FINDINGS: dict[str, tuple[type[object], type[types.Answer]]] = {
-    "stationary_point": (StationaryPoint, types.StationaryAnswer),
-    "mann_kendall": (MannKendall, types.MannKendallAnswer),
-    "agreement": (Agreement, types.AgreementAnswer),
+_FINDINGS: dict[str, type[types.Answer]] = {
+    "stationary_point": types.StationaryAnswer,
+    "mann_kendall": types.MannKendallAnswer,
+    "agreement": types.AgreementAnswer,
 }
 
 
@@ -73,7 +70,7 @@ def fit_keys(result: SingleFit) -> Keys:
         else nan,
         "f": anova.f if anova else nan,
         "anova": anova and msgspec.convert(anova, types.AnovaAnswer, from_attributes=True),
-        "aicc": statistics.aicc if isinstance(fit, LeastSquaresFit) else nan,
+        "aicc": statistics.aicc if fit.is_least_squares else nan,
         "chi_squared": fit.chi_squared,
         "reduced_chi_squared": chi_squared.reduced if chi_squared else nan,
         "chi_squared_p": chi_squared.p if chi_squared else nan,
@@ -92,11 +89,11 @@ def fit_keys(result: SingleFit) -> Keys:
 
 def _occasional_keys(result: SingleFit) -> Iterator[tuple[str, object]]:
     """Those that only some models, methods or data have."""
-    for key, (found, kind) in _FINDINGS.items():
-        if finding := result.fit.finding(found):
+    for key, kind in _FINDINGS.items():
+        if finding := getattr(result.fit, key):
             yield key, copied(kind, finding)
-    if isinstance(result.fit, RobustLine):
-        yield "robust_deviation", result.fit.reading_deviation
+    if result.fit.is_robust:
+        yield "robust_deviation", result.fit.observation_deviation
     if result.calibration:
         yield "calibration", copied(types.CalibrationAnswer, result.calibration)
     if result.unknowns:
@@ -182,12 +179,12 @@ def _method_keys(fit: Fit, equation: str) -> Keys:
         "sse": fit.statistics.sum_of_squares,
         "standard_error": fit.statistics.standard_error,
     }
-    if isinstance(fit, LinearizedFit):
-        line = fit.line
+    if fit.linearized:
+        line = fit.linearized.line
         keys["transformed"] = copied(
             types.TransformedLine, line.statistics, n=line.sample.size, r=line.r
         )
-    if distances := fit.finding(NormalDistances):
+    if distances := fit.normal_distances:
         keys |= vars(distances)
     return keys
 

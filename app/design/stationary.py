@@ -1,34 +1,25 @@
 """The peak, dip or saddle of a second-order surface."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
 
 import numpy as np
 
-from ..fitting.fit import LinearFit
+from ..fitting.fit import Fit
+from ..fitting.parts import (
+    Curvature,
+    StationaryPoint,
+)
 from ..fitting.statistics import rounded
 from ..solvers.exact.rationals import fraction, rationals
 from .design import Design
 
-Kind = Literal["maximum", "minimum", "saddle"]
 
-
-@dataclass(frozen=True)
-class StationaryPoint:
-    x: tuple[float, ...]
-    y: float
-    """Like `x`, in the original units; NaN where there is no such value."""
-    kind: Kind
-    extrapolated: bool
-    as_fitted: tuple[float, ...]
-    """x and then y, on the transformed scales."""
-
-
-def stationary_point(fit: LinearFit, design: Design) -> StationaryPoint | None:
+def stationary_point(fit: Fit, design: Design) -> StationaryPoint | None:
     """None unless the surface is quadratic in its predictors, and curves in every direction."""
     count, equations = len(design.predictors), fit.normal_equations
-    if any(len(term) > 2 or max(term, default=0) >= count for term in equations.terms):
+    if equations is None or any(
+        len(term) > 2 or max(term, default=0) >= count for term in equations.terms
+    ):
         return None
     slopes = [[Fraction(0)] for _ in range(count)]
     curvature = [[Fraction(0)] * count for _ in range(count)]
@@ -53,7 +44,7 @@ def stationary_point(fit: LinearFit, design: Design) -> StationaryPoint | None:
     )
 
 
-def _kind(curvature: list[list[Fraction]], rises: bool) -> Kind:
+def _kind(curvature: list[list[Fraction]], rises: bool) -> Curvature:
     """By Sylvester's criterion, which needs no common units."""
     sign = 1 if curvature[0][0] > 0 else -1
     for size in range(1, len(curvature) + 1):

@@ -24,6 +24,8 @@ class Sample:
     response_field: str = "y"
     weighting: Weighting | None = None
     x_errors: Floats | None = None
+    sizes: Floats | None = None
+    """The trials or the exposure of each row of counts. The response is the count over this."""
 
     @property
     def size(self) -> int:
@@ -32,6 +34,12 @@ class Sample:
     @property
     def weights(self) -> Floats | None:
         return self.weighting.weights if self.weighting else None
+
+    @property
+    def prior_weights(self) -> Floats:
+        """Each row's size or weight, whichever it has, or else 1."""
+        given = self.weights if self.sizes is None else self.sizes
+        return np.ones(self.size) if given is None else given
 
     @property
     def has_absolute_errors(self) -> bool:

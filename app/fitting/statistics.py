@@ -7,8 +7,11 @@ from fractions import Fraction
 from functools import cached_property
 from math import inf, nan
 
+import numpy as np
+
 from ..arrays import Floats
 from .covariance import Distribution
+from .family import NORMAL, Family
 from .sample import Sample
 
 
@@ -36,14 +39,17 @@ def square_root(value: Fraction) -> float:
 class FitStatistics:
     size: int
     free_parameters: int
-    sse: Fraction
-    about_mean: Fraction
+    deviance: Fraction
+    """For a normal response, the sum of the squared residuals, with weights of mean 1."""
+    null_deviance: Fraction
+    """The deviance of one mean for all rows."""
     about_zero: Fraction
     confidence: float
     known_variance: Fraction | None = None
     """That of a row of weight 1, when absolute error bars give it."""
     log_weights: float = 0.0
     """Σ ln w, with the weights scaled to a mean of 1."""
+    family: Family = NORMAL
 
     @classmethod
     def of_sums(
@@ -63,17 +69,28 @@ class FitStatistics:
         sums = sample.sum_of_squares(residuals), sample.about_mean, sample.about_zero
         return cls.of_sums(sample, free_parameters, sums, confidence)
 
+    @classmethod
+    def of_means(
+        cls, family: Family, sample: Sample, means: Floats, free_parameters: int, confidence: float
+    ) -> "FitStatistics":
+        """Return the statistics of fitted means, for a response that is not normal."""
+        overall = np.full(sample.size, np.average(sample.response, weights=sample.prior_weights))
+        deviance, null = (Fraction(family.deviance(sample, each)) for each in (means, overall))
+        variance = None if family.estimates_scale else Fraction(1)
+        figures = deviance, null, Fraction(0), confidence, variance
+        return cls(sample.size, free_parameters, *figures, family=family)
+
     @property
     def degrees_of_freedom(self) -> int:
         return self.size - self.free_parameters
 
     @property
     def sum_of_squares(self) -> float:
-        return rounded(self.sse)
+        return rounded(self.deviance)
 
     @cached_property
     def mean_square(self) -> Fraction | None:
-        return self.sse / self.degrees_of_freedom if self.degrees_of_freedom > 0 else None
+        return self.deviance / self.degrees_of_freedom if self.degrees_of_freedom > 0 else None
 
     @cached_property
     def standard_error(self) -> float:
@@ -95,33 +112,33 @@ class FitStatistics:
 
     @cached_property
     def r_squared(self) -> float:
-        return _share_explained(self.sse, self.about_mean)
+        return _share_explained(self.deviance, self.null_deviance)
 
     @property
     def r_squared_about_zero(self) -> float:
-        return _share_explained(self.sse, self.about_zero)
+        return _share_explained(self.deviance, self.about_zero)
 
     @property
     def adjusted_r_squared(self) -> float:
         if self.mean_square is None or self.size < 2:
             return nan
-        return _share_explained(self.mean_square, self.about_mean / (self.size - 1))
+        return _share_explained(self.mean_square, self.null_deviance / (self.size - 1))
 
     @property
     def multiple_r(self) -> float:
-        return square_root(1 - self.sse / self.about_mean) if self.about_mean else nan
+        return square_root(1 - self.deviance / self.null_deviance) if self.null_deviance else nan
 
     @property
     def aicc(self) -> float:
         """Comparable across weightings. Where the variance is known, it is χ² + 2p."""
         if self.known_variance is not None:
-            return rounded(self.sse / self.known_variance) + 2 * self.free_parameters
+            return rounded(self.deviance / self.known_variance) + 2 * self.free_parameters
         k = self.free_parameters + 1
         if self.size - k - 1 <= 0:
             return nan
-        if self.sse == 0:
+        if self.deviance == 0:
             return -inf
-        log_sse = math.log(self.sse.numerator) - math.log(self.sse.denominator)
+        log_sse = math.log(self.deviance.numerator) - math.log(self.deviance.denominator)
         penalty = 2 * k + 2 * k * (k + 1) / (self.size - k - 1)
         return self.size * (log_sse - math.log(self.size)) - self.log_weights + penalty
 
@@ -131,7 +148,7 @@ class FitStatistics:
         return Distribution(inf if is_known else self.degrees_of_freedom, self.confidence)
 
     def weighted_by(self, weight: float) -> float:
-        return rounded(self.sse * Fraction(weight))
+        return rounded(self.deviance * Fraction(weight))
 
 
 def known_variance(sample: Sample) -> Fraction | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..fitting.covariance import Distribution
-from ..fitting.fit import Fit, LineFit
+from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.weighting import RULES, weight_by_rule
 from ..messages import InputError
@@ -19,7 +19,7 @@ from ..solvers.exact.models import fit_line
 class Calibration:
     """Of a line whose slope is not zero."""
 
-    fit: LineFit
+    fit: Fit
     replicates: int = 1
     """The readings averaged for a sample, which the decision limit allows for."""
 
@@ -97,7 +97,7 @@ class Calibration:
         elif self.fit.sample.has_absolute_errors:
             deviation = self.fit.statistics.standard_error
         else:
-            deviation = self.fit.reading_deviation
+            deviation = self.fit.observation_deviation
         return deviation / abs(self.slope)
 
 
@@ -108,7 +108,7 @@ def spans_decades(standards: Floats) -> bool:
 
 
 def calibration_of(fit: Fit, replicates: int = 1) -> Calibration | None:
-    return Calibration(fit, replicates) if isinstance(fit, LineFit) and fit.slope.value else None
+    return Calibration(fit, replicates) if fit.is_line and fit.slope.value else None
 
 
 def by_each_weighting(fit: Fit, options: Options) -> dict[str, Calibration | None]:

@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..fitting.fit import Fit, LeastSquaresFit, LeastSquaresLine
+from ..fitting.fit import Fit
 from ..fitting.sample import Sample
 from .prediction import ErrorScale
 from .survey import MOST_ROWS, Survey, chosen_rows, orthonormal
@@ -47,7 +47,7 @@ class Diagnostics:
     @cached_property
     def leverages(self) -> Floats:
         sample = self.fit.sample
-        if not isinstance(self.fit, LeastSquaresFit):
+        if not self.fit.is_least_squares:
             return np.full(sample.size, nan)
         if sample.size <= MOST_ROWS:
             leverages: Floats = np.vecdot(self._basis.T, self._basis.T)
@@ -62,7 +62,7 @@ class Diagnostics:
     def largest_leverage(self) -> float:
         """For a plain line it lies at one end, which spares many rows the rest."""
         fit, sample = self.fit, self.fit.sample
-        if sample.size > MOST_ROWS and isinstance(fit, LeastSquaresLine) and not sample.weighting:
+        if sample.size > MOST_ROWS and fit.is_line and fit.is_linear and not sample.weighting:
             (x,) = sample.predictors
             return float(fit.leverages([np.array([x.min(), x.max()])]).max())
         return float(self.leverages.max())
@@ -100,7 +100,7 @@ class Diagnostics:
     def survey(self) -> Survey | None:
         """None unless least squares left a scatter whose pattern can be tested."""
         fit, sample, rows = self.fit, self.fit.sample, self._surveyed_rows
-        if not isinstance(fit, LeastSquaresFit) or fit.statistics.degrees_of_freedom < 2:
+        if not fit.is_least_squares or fit.statistics.degrees_of_freedom < 2:
             return None
         basis, residuals = self._basis, self.scaled_residuals[rows]
         if not (np.isfinite(residuals).all() and np.isfinite(basis).all()):
@@ -130,7 +130,6 @@ class Diagnostics:
 
     @cached_property
     def _basis(self) -> Floats:
-        assert isinstance(self.fit, LeastSquaresFit)
         sample, rows = self.fit.sample, self._surveyed_rows
         basis = self.fit.basis([column[rows] for column in sample.predictors])
         return basis if sample.weights is None else basis * np.sqrt(sample.weights[rows])

@@ -7,7 +7,7 @@ from math import inf, isnan, nan
 import numpy as np
 
 from ..arrays import Floats, Integers, Mask, blocks
-from ..fitting.fit import Fit, LineFit
+from ..fitting.fit import Fit
 from .prediction import ErrorScale, is_extrapolation
 from .roots import boundaries, find_roots, search_grid
 
@@ -60,7 +60,7 @@ def invert(fit: Fit, readings: Floats, replicates: Floats | Integers) -> list[In
 
 def _inverter(fit: Fit) -> "_Inverter":
     scale = ErrorScale.of(fit)
-    return _LineInverter(scale, fit, fit) if isinstance(fit, LineFit) else _Inverter(scale, fit)
+    return _LineInverter(scale, fit, fit) if fit.is_line else _Inverter(scale, fit)
 
 
 @dataclass(frozen=True)
@@ -100,9 +100,9 @@ class _Inverter:
         variances = self.scale.mean_variances([roots]) + self.scatter(roots, targets) / counts
         errors = np.sqrt(variances) / np.abs(self.slopes(roots))
         fit = self.scale.fit
-        if fit.covariance.scale == 0 and fit.reading_deviation == 0:
+        if fit.covariance.scale == 0 and fit.observation_deviation == 0:
             ends = np.tile(roots, (4, 1))
-        elif isinstance(fit, LineFit) and fit.slope.low < 0 < fit.slope.high:
+        elif fit.is_line and fit.slope.low < 0 < fit.slope.high:
             # With a slope that may be zero, Fieller's set is unbounded on both sides.
             ends = np.outer([-inf, inf, -inf, inf], np.ones(len(roots)))
         elif np.isnan(variances).all():
@@ -162,7 +162,7 @@ class _Inverter:
 class _LineInverter(_Inverter):
     """In closed form, as far as the scatter of a reading allows."""
 
-    line: LineFit
+    line: Fit
 
     def roots(self, targets: Floats) -> tuple[Floats, list[tuple[float, ...]]]:
         roots = (targets - self.line.intercept.value) / self.line.slope.value

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Mask, Points
-from ..fitting.fit import Fit, LeastSquaresFit, Link
+from ..fitting.family import Link
+from ..fitting.fit import Fit
 from ..fitting.weighting import rule_weights
 
 
@@ -56,12 +57,12 @@ class ErrorScale:
         if (weighting := sample.weighting) is not None:
             return not (weighting.of_response or (weighting.is_even and not weighting.rule))
         ends = [np.array([column.min(), column.max()]) for column in sample.predictors]
-        return bool(np.ptp(self.fit.reading_deviations(ends)) > 0)
+        return bool(np.ptp(self.fit.observation_deviations(ends)) > 0)
 
     @np.errstate(all="ignore")
     def reading_variances(self, points: Points, readings: Floats) -> Floats:
         """With one predictor, its points and the readings may be any shapes that broadcast."""
-        deviations = self.fit.reading_deviations([column.ravel() for column in points])
+        deviations = self.fit.observation_deviations([column.ravel() for column in points])
         weighting, variance = self.fit.sample.weighting, deviations.reshape(points[0].shape) ** 2
         if weighting is None:
             return variance
@@ -117,7 +118,7 @@ def predict(fit: Fit, points: Points) -> Predictions:
 def is_extrapolation(fit: Fit, points: Points) -> Mask:
     data = fit.sample.predictors
     scale = ErrorScale.of(fit)
-    if len(data) == 1 or not isinstance(scale.fit, LeastSquaresFit):
+    if len(data) == 1 or not scale.fit.is_least_squares:
         outside = [(at < x.min()) | (at > x.max()) for at, x in zip(points, data, strict=True)]
         return np.asarray(np.any(outside, axis=0))
     largest = scale.fit.leverages(scale.points(data)).max()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ..fitting.fit import Fit, RobustLine
+from ..fitting.fit import Fit
 from ..messages import Note, listing
 from .derived import DerivedQuantity
 from .inversion import Inversion
@@ -22,9 +22,9 @@ def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
             "With only as many points as parameters, the fit leaves no scatter to measure, so the "
             "standard error is undefined. Add a point to get it.",
         )
-    if statistics.about_mean == 0 and statistics.size > 1:
+    if statistics.null_deviance == 0 and statistics.size > 1:
         yield Note("constant_response", f"Every {y} is the same, so r and R² are undefined.")
-    elif statistics.r_squared < 0 and not isinstance(fit, RobustLine):
+    elif statistics.r_squared < 0 and not fit.is_robust:
         yield Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers, blocks
 from ..fitting.covariance import Covariance, Distribution
-from ..fitting.fit import Estimate, Fit, LeastSquaresFit, LinearizedFit, wald_estimate
+from ..fitting.fit import Estimate, Fit, Linearized, wald_estimate
 from ..formula.structure import symbols
 from ..messages import InputError, named_rows
 from .derived import carried_interval
@@ -36,10 +36,10 @@ class Estimator:
     purpose: str
     """Completes "the interval, …, is"."""
     method: str
-    errors: Callable[[LeastSquaresFit, Diagnostics], Errors]
+    errors: Callable[[Fit, Diagnostics], Errors]
 
 
-def _hc3(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
+def _hc3(fit: Fit, diagnostics: Diagnostics) -> Errors:
     if (alone := fit.sample.rows[diagnostics.leverages == 1]).size:
         raise InputError(
             FIELD,
@@ -52,7 +52,7 @@ def _hc3(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
     return _sandwich(fit, scores, fit.statistics.degrees_of_freedom)
 
 
-def _newey_west(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
+def _newey_west(fit: Fit, diagnostics: Diagnostics) -> Errors:
     size, order = fit.sample.size, in_series(fit.sample)
     lags = int(4 * (size / 100) ** (2 / 9))
 
@@ -69,7 +69,7 @@ def _newey_west(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
     return _sandwich(fit, moving_sums(), size / (lags + 1))
 
 
-def _ar1(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
+def _ar1(fit: Fit, diagnostics: Diagnostics) -> Errors:
     statistics, residuals = fit.statistics, diagnostics.scaled_residuals[in_series(fit.sample)]
     correlation = max(float(residuals[1:] @ residuals[:-1]), 0)
     worth = statistics.size * (1 - correlation) / (1 + correlation)
@@ -81,17 +81,17 @@ def _ar1(fit: LeastSquaresFit, diagnostics: Diagnostics) -> Errors:
             "Try a curve of another shape, or fit the changes from row to row.",
         )
     growth = sqrt(statistics.degrees_of_freedom / spare)
-    return Errors(growth * np.eye(len(fit.whitener)), fit.covariance.scale, spare)
+    return Errors(growth * np.eye(len(fit.covariance.surface_factor)), fit.covariance.scale, spare)
 
 
-def _scores(fit: LeastSquaresFit, residuals: Floats, rows: Integers) -> Floats:
+def _scores(fit: Fit, residuals: Floats, rows: Integers) -> Floats:
     """How far each of these rows moves the fit, a column each."""
     sample = fit.sample
     roots = 1.0 if sample.weights is None else np.sqrt(sample.weights[rows])
     return fit.basis([column[rows] for column in sample.predictors]) * (residuals[rows] * roots)
 
 
-def _sandwich(fit: LeastSquaresFit, scores: Iterator[Floats], factor: float) -> Errors:
+def _sandwich(fit: Fit, scores: Iterator[Floats], factor: float) -> Errors:
     strengths, directions = np.linalg.eigh(factor * sum(part @ part.T for part in scores))
     mixing = np.sqrt(strengths.clip(0))[:, None] * directions.T
     return Errors(mixing, fit.statistics.standard_error, fit.statistics.degrees_of_freedom)
@@ -120,8 +120,8 @@ ESTIMATORS = {estimator.name: estimator for estimator in (HC3, NEWEY_WEST, AR1)}
 
 @np.errstate(all="ignore")
 def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
-    solved = fit.line if isinstance(fit, LinearizedFit) else fit
-    if not isinstance(solved, LeastSquaresFit):
+    solved = fit.linearized.line if fit.linearized else fit
+    if not solved.is_least_squares:
         raise InputError(
             FIELD, "These standard errors are for least squares. Choose that, or the usual errors."
         )
@@ -129,8 +129,10 @@ def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
         raise InputError(
             FIELD, "These standard errors come from the residuals, and this fit leaves none."
         )
-    if solved.statistics.sse == 0:
-        errors = Errors(np.eye(len(solved.whitener)), 0.0, solved.statistics.degrees_of_freedom)
+    if solved.statistics.deviance == 0:
+        errors = Errors(
+            np.eye(len(solved.covariance.surface_factor)), 0.0, solved.statistics.degrees_of_freedom
+        )
     else:
         errors = estimator.errors(solved, Diagnostics(solved))
     return replace(restated(fit, errors, estimator.name, bounds), error_method=estimator.method)
@@ -147,8 +149,9 @@ def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:
     )
     parameters = tuple(_estimate(each, covariance, bounds) for each in fit.parameters)
     fit = replace(fit, parameters=parameters, covariance=covariance)
-    if isinstance(fit, LinearizedFit):
-        return _from_line(fit, restated(fit.line, errors, name, {}))
+    if linearized := fit.linearized:
+        line = restated(linearized.line, errors, name, {})
+        return _from_line(fit, replace(linearized, line=line))
     return fit
 
 
@@ -164,14 +167,16 @@ def _estimate(usual: Estimate, covariance: Covariance, bounds: Bounds) -> Estima
     return replace(new, low=low, high=high, vif=usual.vif)
 
 
-def _from_line(fit: LinearizedFit, line: Fit) -> Fit:
+def _from_line(fit: Fit, linearized: Linearized) -> Fit:
+    line = linearized.line
+
     def transformed_back(parameter: Estimate) -> Estimate:
-        if (formula := fit.from_coefficient.get(parameter.name)) is None:
+        if (formula := linearized.from_coefficient.get(parameter.name)) is None:
             return parameter
         (source,) = (each for each in line.parameters if each.name in symbols(formula))
         low, high = carried_interval(formula, line.values, source) or (-inf, inf)
         return replace(parameter, low=low, high=high)
 
-    return fit.as_kind(
-        type(fit), line=line, parameters=tuple(map(transformed_back, fit.parameters))
+    return replace(
+        fit, linearized=linearized, parameters=tuple(map(transformed_back, fit.parameters))
     )

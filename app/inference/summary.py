@@ -6,7 +6,7 @@ from math import nan
 
 from scipy import special
 
-from ..fitting.fit import ExactFit, Fit, LeastSquaresFit, LinearFit
+from ..fitting.fit import Fit
 from ..fitting.statistics import rounded, square_root
 from ..solvers.exact.sums import squares_about_mean
 from .prediction import ErrorScale
@@ -39,7 +39,7 @@ def spreads(fit: Fit) -> dict[str, Spread]:
     """Unweighted standard deviations, by field: the predictors, then the response."""
     sample = fit.sample
     columns = [*sample.predictors, sample.response]
-    summed = _summed_squares(fit) if isinstance(fit, ExactFit) and not sample.weighting else {}
+    summed = _summed_squares(fit)
     squares = [
         summed[index] if index in summed else squares_about_mean(column)
         for index, column in enumerate(columns)
@@ -54,8 +54,10 @@ def spreads(fit: Fit) -> dict[str, Spread]:
     }
 
 
-def _summed_squares(fit: ExactFit) -> dict[int, Fraction]:
+def _summed_squares(fit: Fit) -> dict[int, Fraction]:
     """About the mean, for each column whose sums the normal equations hold already."""
+    if fit.normal_equations is None or fit.sample.weighting:
+        return {}
     terms, sums = fit.normal_equations.terms, fit.normal_equations.sums
     count = len(fit.sample.predictors)
     if terms[0] != ():
@@ -69,11 +71,14 @@ def _summed_squares(fit: ExactFit) -> dict[int, Fraction]:
 
 def anova(fit: Fit) -> Anova | None:
     """Only a linear least-squares fit with no fixed parameter splits the total exactly."""
-    is_linear = isinstance(ErrorScale.of(fit).fit, LinearFit)
-    if not (is_linear and isinstance(fit, LeastSquaresFit)) or any(p.fixed for p in fit.parameters):
+    is_linear = ErrorScale.of(fit).fit.is_exact
+    if not (is_linear and fit.is_least_squares) or any(p.fixed for p in fit.parameters):
         return None
     statistics = fit.statistics
-    terms, explained = statistics.free_parameters - 1, statistics.about_mean - statistics.sse
+    terms, explained = (
+        statistics.free_parameters - 1,
+        statistics.null_deviance - statistics.deviance,
+    )
     # F takes the scatter to be equal and unknown. Otherwise it could contradict the intervals.
     is_testable = fit.covariance.estimator == "usual" and statistics.known_variance is None
     f = nan
@@ -85,8 +90,8 @@ def anova(fit: Fit) -> Anova | None:
 
     return Anova(
         source(terms, explained),
-        source(statistics.degrees_of_freedom, statistics.sse),
-        source(statistics.size - 1, statistics.about_mean),
+        source(statistics.degrees_of_freedom, statistics.deviance),
+        source(statistics.size - 1, statistics.null_deviance),
         f,
         float(special.fdtrc(terms, statistics.degrees_of_freedom, f)),
     )

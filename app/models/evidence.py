@@ -105,7 +105,7 @@ def _has_pole(fit: Fit) -> bool:
 
 def _is_exact(fit: Fit) -> bool:
     """But for the rounding of doubles, which the exact solver counts and the search does not."""
-    return fit.statistics.sse * 10**28 <= fit.statistics.about_zero
+    return fit.statistics.deviance * 10**28 <= fit.statistics.about_zero
 
 
 def _is_same(first: Fit, second: Fit) -> bool:

@@ -10,12 +10,9 @@ from ..analysis.grouped import GroupedFit
 from ..analysis.request import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
-from ..design.stationary import StationaryPoint
-from ..fitting.fit import LeastSquaresFit, LinearizedFit
 from ..messages import InputError, listing
 from ..models.declaration import Predictors
 from ..reporting.names import method_label
-from ..solvers.lines.findings import Agreement
 from .choices import drawn
 from .drawing.sizes import PRINTED, on_screen
 from .formats import WRITERS, for_page
@@ -101,7 +98,7 @@ def _beside(result: Result) -> Iterator[Plot]:
             make = partial(estimates.parameters_picture, result)
             yield Plot("parameters", "Parameters by group", request, make)
     elif isinstance(result, SingleFit):
-        if agreement := result.fit.finding(Agreement):
+        if agreement := result.fit.agreement:
             make = partial(checks.differences_picture, result, agreement)
             yield Plot("differences", "Differences", request, make)
         if _has_contours(result):
@@ -116,7 +113,7 @@ def _has_contours(result: SingleFit) -> bool:
     data = result.data
     if len(data.design.predictors) < 2 or any(column.levels for column in data.design.columns):
         return False
-    if result.fit.finding(StationaryPoint):
+    if result.fit.stationary_point:
         return True
     may_curve = data.formula is not None or len(data.design.terms) > 2
     return len(data.design.predictors) == 2 and may_curve and not series_of(result)
@@ -133,7 +130,7 @@ def _transformed(result: Result) -> Iterator[Plot]:
     if isinstance(result, SingleFit) and len(result.fit.sample.predictors) == 1:
         request = result.data.request
         for fit in result.fit.by_every_method:
-            if isinstance(fit, LinearizedFit):
+            if fit.linearized:
                 make = partial(checks.transformed_picture, fit, request.title)
                 yield Plot(fit.method, f"{method_label(fit.method)} plot", request, make)
 
@@ -143,7 +140,7 @@ def _diagnostics(result: Result) -> Iterator[Plot]:
         request, diagnostics = result.data.request, result.diagnostics
         make = partial(checks.quantile_picture, diagnostics, request.title)
         yield Plot("qq", "Normal Q-Q plot", request, make, is_small=True)
-        if isinstance(diagnostics.fit, LeastSquaresFit):
+        if diagnostics.fit.is_least_squares:
             make = partial(checks.leverage_picture, diagnostics, request.title)
             yield Plot("leverage", "Leverage plot", request, make, is_small=True)
 

@@ -35,7 +35,9 @@ def test_a_parameter_on_its_bound_counts_as_fixed(effort):
     assert (c.value, c.low, isnan(c.standard_error), codes(fit)) == (0, 0, True, ["at_bound"])
     assert "C∞ is at its bound of 0" in fit.notes[0].message
     sse = bounded_sse(lambda v: v[0] * np.exp(-v[1] * X) + c.high - Y, values, -inf, inf)
-    assert sse == pytest.approx(fit.statistics.sse * (1 + stats.t.ppf(0.975, 6) ** 2 / 6), 1e-4)
+    assert sse == pytest.approx(
+        fit.statistics.deviance * (1 + stats.t.ppf(0.975, 6) ** 2 / 6), 1e-4
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -56,7 +58,7 @@ def test_the_least_sse_within_random_bounds_and_the_ends_of_its_intervals(seed):
         return bounded_sse(lambda rest: residuals(np.insert(rest, index, value)), *others)
 
     least, freedom = bounded_sse(residuals, centres, low, high), fit.statistics.degrees_of_freedom
-    assert fit.statistics.sse == pytest.approx(least, rel=1e-9)
+    assert fit.statistics.deviance == pytest.approx(least, rel=1e-9)
     rise = least * stats.t.ppf(0.975, freedom) ** 2 / freedom
     for index, parameter in enumerate(fit.parameters):
         for end, bound in zip((parameter.low, parameter.high), bounds[parameter.name], strict=True):
@@ -83,7 +85,7 @@ def test_the_edge_of_a_domain_is_called_that(effort):
     _, h0, b = fit.parameters
     assert (h0.value, h0.high, codes(fit)) == (1, 1, ["at_bound"])
     assert "edge of the formula’s domain" in fit.notes[0].message
-    threshold = float(fit.statistics.sse) * (1 + stats.t.ppf(0.975, 5) ** 2 / 5)
+    threshold = float(fit.statistics.deviance) * (1 + stats.t.ppf(0.975, 5) ** 2 / 5)
 
     def excess(b):
         sse = bounded_sse(lambda v: v[0] * (x - v[1]) ** b - y, (10, 0.9), -inf, (inf, 1))

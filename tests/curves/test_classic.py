@@ -68,7 +68,7 @@ def test_one_coefficient_gives_an_interval_transformed_back():
     a, b = fit.parameters
     assert (a.low, a.high, b.standard_error) == pytest.approx((*np.exp(ends), line.stderr))
     assert fit.statistics.standard_error == pytest.approx(51.038531045475885)
-    assert fit.back_substitution == ("a = exp(α)", "b = β")
+    assert fit.linearized.back_substitution == ("a = exp(α)", "b = β")
 
 
 def test_a_ratio_of_coefficients_and_the_band_follow_the_delta_method():

@@ -12,7 +12,7 @@ each_problem = pytest.mark.parametrize("problem", list(nonlinear_problems()), id
 @each_problem
 def test_the_certified_minimum_is_found_with_no_start(problem):
     fit = fit_formula(problem.sample, Options(formula=problem.formula))
-    assert problem.is_minimum(fit.statistics.sse)
+    assert problem.is_minimum(fit.statistics.deviance)
     assert not [note for note in fit.notes if note.level == "warning"]
 
 

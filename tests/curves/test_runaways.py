@@ -59,7 +59,7 @@ def test_the_closed_end_of_a_runaway_is_right_on_many_rows():
     y = x + random.normal(0, 1, x.size)
     fit = fit_curve(CALCULATORS["pseudo-first-order"].curve, sample_of(x, y), Options())
     q, k = fit.parameters
-    least = float(fit.statistics.sse)
+    least = float(fit.statistics.deviance)
     found = minimize_scalar(
         lambda u: np.sum((-q.low * np.expm1(-u * k.high * x) - y) ** 2), (0.9, 1)
     )

@@ -49,11 +49,11 @@ def test_each_method_in_both_notations(method):
     assert isotherm.values == pytest.approx({"gamma_max": v_max, "k": 1 / k_m}, rel=1e-6)
     assert isotherm.parameters[1].t == pytest.approx(fit.parameters[1].t, rel=0.1)
 
-    assert fit.findings[0].acf == pytest.approx(S.std() / V.std())
-    unexplained = np.mean(normal_distances(v_max, k_m, fit.findings[0].acf) ** 2) / S.var()
+    assert fit.normal_distances.acf == pytest.approx(S.std() / V.std())
+    unexplained = np.mean(normal_distances(v_max, k_m, fit.normal_distances.acf) ** 2) / S.var()
     assert [
-        fit.findings[0].eta_star_squared,
-        isotherm.findings[0].eta_star_squared,
+        fit.normal_distances.eta_star_squared,
+        isotherm.normal_distances.eta_star_squared,
     ] == pytest.approx([1 - unexplained] * 2)
 
 
@@ -61,7 +61,7 @@ def test_each_method_in_both_notations(method):
 @pytest.mark.parametrize("method", [*ANSWERS][2:])
 def test_a_line_beside_the_answer_has_the_figures_that_it_has_when_chosen(method, y):
     def figures(fit):
-        line, points = fit.line, [np.array([0.5])]
+        line, points = fit.linearized.line, [np.array([0.5])]
         sums = [float(total) for row in line.normal_equations.sums for total in row]
         errors = [p.standard_error for p in (*fit.parameters, *line.parameters)]
         bands = [*fit.mean_variances(points), *line.mean_variances(points)]
@@ -87,7 +87,7 @@ def test_normal_distances_sum_to_zero_with_a_given_factor():
 def test_with_one_value_fixed_the_other_minimises_normal_distances():
     fit = fit_michaelis_menten(PUROMYCIN, Options("n-nlls", fixed={"k_m": 0.1}))
     best = minimize_scalar(
-        lambda v: sum(normal_distances(v, 0.1, fit.findings[0].acf) ** 2), (200, 250)
+        lambda v: sum(normal_distances(v, 0.1, fit.normal_distances.acf) ** 2), (200, 250)
     )
     assert fit.values == pytest.approx({"v_max": best.x, "k_m": 0.1})
 
@@ -117,7 +117,7 @@ def test_fixing_a_parameter_at_its_estimate_leaves_the_other(model, method, inde
 def test_a_row_at_the_origin_is_left_out_of_the_lines_alone():
     fit = fit_michaelis_menten(sample_of([0, *S], [0, *V]), Options("hanes-woolf"))
     assert [*fit.values.values()] == pytest.approx(ANSWERS["hanes-woolf"])
-    assert (fit.statistics.size, fit.line.sample.size) == (13, 12)
+    assert (fit.statistics.size, fit.linearized.line.sample.size) == (13, 12)
     assert "left out row 1." in fit.notes[0].message
 
 

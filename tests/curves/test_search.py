@@ -67,7 +67,7 @@ def test_the_minimum_is_found_in_random_units(formula, seed):
     x_unit, y_unit = 10 ** random.uniform(-9, 9, 2)
     shift = may_shift * random.uniform(-200, 200)
     fit = fitted(formula, *(points + shift) * x_unit, y * y_unit, intervals=False)
-    assert fit.statistics.sse / y_unit**2 <= least * (1 + 1e-6)
+    assert fit.statistics.deviance / y_unit**2 <= least * (1 + 1e-6)
 
 
 def test_twenty_parameters():
@@ -110,7 +110,7 @@ def test_a_hopeless_start_does_no_harm_and_answers_repeat():
 def test_points_on_the_curve_give_round_values_and_no_error():
     x = np.arange(1.0, 9)
     fit = fitted("a*x^b + c", x, 2 * x**1.5)
-    assert (fit.values, fit.statistics.sse, fit.notes) == ({"a": 2, "b": 1.5, "c": 0}, 0, ())
+    assert (fit.values, fit.statistics.deviance, fit.notes) == ({"a": 2, "b": 1.5, "c": 0}, 0, ())
 
 
 def test_reaching_a_bound_is_reported():

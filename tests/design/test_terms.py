@@ -5,8 +5,10 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
 import leastwise
-from leastwise.design.stationary import StationaryPoint
 from leastwise.design.term_tests import term_tests
+from leastwise.fitting.parts import (
+    StationaryPoint,
+)
 from tests.design.support import analysed, refusal
 from tests.shared import SHARED_DATA, needs_shared_data
 
@@ -136,7 +138,7 @@ def test_the_stationary_point_of_a_known_surface(signs, y_transform, kind):
     y = 5000 + signs[0] * (a - 2) ** 2 + signs[1] * (b - 115) ** 2 + (a - 2) * (b - 115) / 2
     fields = {"y": 1 / y if y_transform else y, "y_transform": y_transform}
     fit = analysed("plane", x1=a, x2=b, **fields, squares=True, interactions=True).fit
-    point = fit.finding(StationaryPoint)
+    point = fit.stationary_point
     assert [*point.x, point.y] == pytest.approx([2, 115, 1 / 5000 if y_transform else 5000])
     assert (point.kind, point.extrapolated) == (kind, False)
 
@@ -144,6 +146,6 @@ def test_the_stationary_point_of_a_known_surface(signs, y_transform, kind):
 def test_a_peak_beyond_the_data_says_so_and_a_category_has_none():
     x = np.arange(6.0)
     fit = analysed("multiple", {"x": x, "y": -((x - 9) ** 2)}, squares=True).fit
-    assert fit.finding(StationaryPoint) == StationaryPoint((9,), 0, "maximum", True, (9, 0))
+    assert fit.stationary_point == StationaryPoint((9,), 0, "maximum", True, (9, 0))
     fit = fitted("rain", "soil", squares=True).fit
     assert [note.code for note in fit.notes] == ["no_stationary_point"]

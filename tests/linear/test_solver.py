@@ -52,7 +52,7 @@ def test_polynomials_are_exact_for_the_decimals_as_typed(style, degree):
     sse = sum(residual**2 for residual in residuals)
 
     assert [p.value for p in fit.parameters] == [*map(float, beta)]
-    assert fit.statistics.sse == sse
+    assert fit.statistics.deviance == sse
     for parameter, entry in zip(fit.parameters, inverse, strict=True):
         ratio = Fraction(parameter.standard_error) ** 2 / (entry * sse / (11 - degree))
         assert float(ratio) == pytest.approx(1, abs=5e-16)

@@ -68,7 +68,7 @@ def robust_coverage(options, scatter, size, runs):
         level = x[size // 2]
         sound = Scatter(scatter.deviation, scatter.is_rounded)
         reading = sound.about(np.array([alpha + beta * level]), random)[0]
-        value, reach = margin(fit, level, fit.reading_deviation)
+        value, reach = margin(fit, level, fit.observation_deviation)
         results.append(
             [
                 holds(fit.slope.low, beta, fit.slope.high),
@@ -93,7 +93,7 @@ def comparison_coverage(method, is_proportional, size, runs):
     for _ in range(runs):
         levels = random.uniform(1.5, 20, size)
         fit = compare_methods(sample_of(measured(levels), measured(levels)), Options(method))
-        agreement, new = fit.findings[0], random.uniform(1.5, 20, 50)
+        agreement, new = fit.agreement, random.uniform(1.5, 20, 50)
         gaps = measured(new) - measured(new)
         held = {
             "slope": holds(fit.slope.low, 1, fit.slope.high),
@@ -105,6 +105,6 @@ def comparison_coverage(method, is_proportional, size, runs):
             value, reach = margin(fit, level)
             held[f"bias at {level:g}"] = abs(value - level) <= reach
         x, y = measured(new), measured(new)
-        value, reach = margin(fit, x[0], fit.reading_deviations([x])[0])
+        value, reach = margin(fit, x[0], fit.observation_deviations([x])[0])
         results.append(held | {"reading": abs(y[0] - value) <= reach})
     return {name: np.mean([held[name] for held in results]) for name in results[0]}

@@ -94,18 +94,18 @@ def test_p_is_against_the_identity_line_and_agrees_with_the_interval(method):
     ],
 )
 def test_constant_and_proportional_bias(method, alpha, beta, verdicts):
-    (agreement,) = compared(*readings(40, alpha, beta), method, confidence=0.99).findings
+    agreement = compared(*readings(40, alpha, beta), method, confidence=0.99).agreement
     assert (agreement.constant_bias, agreement.proportional_bias) == verdicts
 
 
 def test_too_few_points_give_no_verdict():
-    (agreement,) = compared([1, 2, 3, 4], [2.1, 3.9, 6.2, 8]).findings
+    agreement = compared([1, 2, 3, 4], [2.1, 3.9, 6.2, 8]).agreement
     assert (agreement.constant_bias, agreement.proportional_bias) == ("unknown", "unknown")
 
 
 def test_limits_of_agreement():
     x, y = readings(30, alpha=1)
-    (found,) = compared(x, y, confidence=0.9).findings
+    found = compared(x, y, confidence=0.9).agreement
     limits = stats.norm.interval(0.9, np.mean(y - x), np.std(y - x, ddof=1))
     assert (found.low_limit, found.high_limit) == pytest.approx(limits)
     assert (found.mean_low, found.mean_high) == pytest.approx(
@@ -148,7 +148,7 @@ def test_tied_readings_are_named_and_keep_a_band():
     x = np.arange(130, 150)
     fit = compared(x, x + (x % 7 == 0))
     assert [note.code for note in fit.notes] == ["tied_slopes"]
-    assert fit.findings[0].proportional_bias == "unknown"
+    assert fit.agreement.proportional_bias == "unknown"
     assert margin(fit, 140.0)[1] > 0.1
 
 

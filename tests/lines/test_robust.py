@@ -81,7 +81,7 @@ def test_lake_hurons_trend():
         [*peer], 1e-10
     )
     assert np.isnan(fit.slope.p)
-    (trend,) = fit.findings
+    trend = fit.mann_kendall
     assert (trend.s, trend.tau, trend.p) == pytest.approx((-1682, -0.3543667075, 2.4718048e-7))
 
 

@@ -62,12 +62,12 @@ def test_wild_points_do_not_widen_a_new_readings_interval(method):
     y = [3.1, 4.9, 7.2, 30, 10.8, 13.1, 15.2, 16.8, 2, 21.1, 22.9, 25.2]
     fit = fit_robust(sample_of(range(1, 13), y), Options(method))
     assert fit.statistics.standard_error > 8
-    assert 0.3 < margin(fit, 6.0, fit.reading_deviation)[1] < 0.6
+    assert 0.3 < margin(fit, 6.0, fit.observation_deviation)[1] < 0.6
 
 
 def test_one_wild_point_is_not_taken_for_the_rounding():
     fit = fit_robust(sample_of(range(8), [5, 5, 5, 5, 50, 5, 5, 5]), Options())
-    assert 0 < fit.reading_deviation < 1
+    assert 0 < fit.observation_deviation < 1
 
 
 def test_fourth_powers_gain_on_least_squares_where_scatter_is_bounded():
@@ -83,4 +83,4 @@ def test_errors_follow_the_units_and_not_the_origin(method):
     plain = fit_robust(sample_of(x, y), ROBUST_METHODS[method])
     moved = fit_robust(sample_of((x + 1e9).round(2), (y * 1e5).round()), ROBUST_METHODS[method])
     assert moved.slope.standard_error == pytest.approx(1e5 * plain.slope.standard_error, 1e-6)
-    assert moved.reading_deviation == pytest.approx(1e5 * plain.reading_deviation, 1e-6)
+    assert moved.observation_deviation == pytest.approx(1e5 * plain.observation_deviation, 1e-6)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...fitting.fit import Fit, LinearFit
+from ...fitting.fit import Fit
 from ...messages import Note, listing
 from .findings import Setting
 
@@ -11,9 +11,9 @@ _HIGH_VIF = 10
 
 def collinearity(fit: Fit, setting: Setting) -> Note | None:
     sample = fit.sample
-    if len(sample.predictors) < 2 or not isinstance(fit, LinearFit):
+    if len(sample.predictors) < 2 or not fit.is_linear:
         return None
-    terms = fit.normal_equations.terms
+    terms = fit.terms
     plain = [index for index in range(len(sample.predictors)) if (index,) in terms]
     vifs = np.array([fit.parameters[terms.index((index,))].vif for index in plain])
     if len(plain) < 2 or (vifs <= _HIGH_VIF).all():

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 from scipy import special
 
-from ...fitting.fit import Fit, LinearFit, LineFit
+from ...fitting.fit import Fit
 from ...messages import Note, Remedy, listing
 from ..diagnostics import WILD_SHARE, Diagnostics
 from ..survey import Survey
@@ -77,7 +77,7 @@ def influence(diagnostics: Diagnostics, setting: Setting) -> Note | None:
         if not (doubt > effect / 2 and effect > 2 * statistics.standard_error):
             return None
     names, readings, rows = _named(fit, [index], setting)
-    what = "the slope" if isinstance(fit, LineFit) else "part of this fit"
+    what = "the slope" if fit.is_line else "part of this fit"
     message = (
         f"{_capitalized(names[0])} alone decides {what}: the other rows do not bear it out. "
         "Check it, and add measurements between it and the rest."
@@ -89,9 +89,9 @@ def influence(diagnostics: Diagnostics, setting: Setting) -> Note | None:
 
 def _is_flat(fit: Fit) -> bool:
     """A line or a plane. A curve's end points always weigh heavily."""
-    if not isinstance(fit, LinearFit) or len(fit.sample.predictors) == 1:
-        return isinstance(fit, LineFit)
-    return all(len(set(term)) == len(term) for term in fit.normal_equations.terms)
+    if not fit.is_linear or len(fit.sample.predictors) == 1:
+        return fit.is_line
+    return all(len(set(term)) == len(term) for term in fit.terms)
 
 
 def _named(

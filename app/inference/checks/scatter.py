@@ -12,7 +12,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...design.transforms import name_of
-from ...fitting.fit import Fit, LinearFit, LineFit
+from ...fitting.fit import Fit
 from ...messages import Note
 from ..calibration import spans_decades
 from ..diagnostics import Diagnostics
@@ -50,7 +50,7 @@ def unequal_scatter(diagnostics: Diagnostics, survey: Survey, setting: Setting) 
 def _in_proportion(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
     """For standards over two decades or more."""
     standards, *others = survey.predictors
-    if others or survey.size > _MOST_REFITTED or not isinstance(fit, LinearFit):
+    if others or survey.size > _MOST_REFITTED or not fit.is_linear:
         return None
     if (fit.sample.weighting and not fit.sample.weighting.is_even) or not spans_decades(standards):
         return None
@@ -123,7 +123,7 @@ def _finding(fit: Fit, survey: Survey, setting: Setting, cause: str, evidence: f
 
 def _guides(fit: Fit, survey: Survey, setting: Setting) -> Iterator[tuple[str, Floats]]:
     """What the scatter might grow or shrink with."""
-    if not (isinstance(fit, LineFit) and fit.slope.value > 0):
+    if not (fit.is_line and fit.slope.value > 0):
         yield setting.response_name, survey.fitted
     if len(survey.predictors) <= _MOST_PREDICTORS:
         yield from zip(setting.predictor_names, survey.predictors, strict=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...fitting.fit import Fit, LinearFit
+from ...fitting.fit import Fit
 from ...messages import Note
 from ..diagnostics import Diagnostics
 from ..goodness import lack_of_fit
@@ -38,7 +38,7 @@ def misfit(diagnostics: Diagnostics, survey: Survey, setting: Setting) -> Findin
         return replace(bend, note=note, evidence=max(bend.evidence, missed))
     message += "Try another model, or check that each replicate was prepared separately."
     fit = diagnostics.fit
-    is_flat = isinstance(fit, LinearFit) and (0, 0) not in fit.normal_equations.terms
+    is_flat = fit.is_linear and (0, 0) not in fit.terms
     remedies = setting.remedies("Add squares", squares="on") if is_flat else ()
     return Finding(Note("lack_of_fit", message, "warning", remedies=remedies), missed)
 
@@ -57,9 +57,9 @@ def _missed_means(survey: Survey) -> float | None:
 
 def curvature(fit: Fit, survey: Survey, setting: Setting) -> Finding | None:
     """Test the square of each predictor as one more term of a line or a plane."""
-    if not isinstance(fit, LinearFit) or any(each.fixed for each in fit.parameters[1:]):
+    if not fit.is_linear or any(each.fixed for each in fit.parameters[1:]):
         return None
-    terms = set(fit.normal_equations.terms)
+    terms = set(fit.terms)
     straight = [i for i in range(len(survey.predictors)) if (i,) in terms and (i, i) not in terms]
     if not straight:
         return None

@@ -5,7 +5,7 @@ from math import inf, sqrt
 
 import numpy as np
 
-from ...fitting.fit import Fit, LeastSquaresFit, RobustLine
+from ...fitting.fit import Fit
 from ...messages import InputError, Note, Remedy, listing
 from ..diagnostics import Diagnostics
 from ..goodness import chi_squared_test
@@ -32,12 +32,12 @@ class Verdict:
 
 @np.errstate(all="ignore")
 def check(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Verdict:
-    if isinstance(diagnostics.fit, LeastSquaresFit):
+    if diagnostics.fit.is_least_squares:
         finding = _finding(fit, diagnostics, setting)
     elif direct := _direct(fit):
         diagnostics = Diagnostics.of(direct)
         finding = _borrowed(_best_account(diagnostics, setting), fit)
-        if isinstance(fit, RobustLine):
+        if fit.is_robust:
             return _told(finding or growing_misses(fit, setting), fit, setting)
     else:
         return _error_bars(fit, setting)
@@ -48,7 +48,7 @@ def check(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Verdict:
 
 def _direct(fit: Fit) -> Fit | None:
     others = fit.alternatives.values()
-    return next((other for other in others if isinstance(other, LeastSquaresFit)), None)
+    return next((other for other in others if other.is_least_squares), None)
 
 
 def _best_account(diagnostics: Diagnostics, setting: Setting) -> Finding | None:
@@ -79,7 +79,7 @@ def _borrowed(finding: Finding | None, fit: Fit) -> Finding | None:
     if finding is None or finding.estimator is HC3:
         return None
     if finding.estimator is None:
-        return None if isinstance(fit, RobustLine) else finding
+        return None if fit.is_robust else finding
     message = f"{finding.note.message} Only least squares can allow for that, with AR(1) errors."
     return Finding(replace(finding.note, message=message, remedies=()), finding.evidence)
 

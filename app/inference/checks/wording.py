@@ -2,7 +2,7 @@
 
 from math import floor, inf, log10
 
-from ...fitting.fit import Estimate, Fit, LinearFit
+from ...fitting.fit import Estimate, Fit
 from .findings import Setting, SoundErrors
 
 
@@ -23,7 +23,7 @@ def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> 
     ]
     if not pairs:
         return ""
-    if isinstance(usual, LinearFit):
+    if usual.is_linear:
         # A constant far from the data says little.
         pairs = pairs[-1:] if len(usual.sample.predictors) == 1 else pairs[1:] or pairs
     before, after = max(pairs, key=lambda pair: pair[1].standard_error / pair[0].standard_error)

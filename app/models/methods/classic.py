@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Fit, LeastSquaresFit, LinearizedFit, Link
+from ...fitting.family import Link
+from ...fitting.fit import Fit, Linearized
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...formula.algebra import substitute
@@ -47,11 +48,6 @@ def _exp(values: Floats) -> Floats:
 @np.errstate(all="ignore")
 def _reciprocal(values: Floats) -> Floats:
     return 1 / values
-
-
-@dataclass(frozen=True, kw_only=True)
-class LogarithmicFit(LinearizedFit, LeastSquaresFit):
-    pass
 
 
 def power_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
@@ -96,7 +92,8 @@ def logarithmic_line(model: Model, sample: Sample, options: Options, direct: Dir
     surface = CurveSurface(equation, prepare(curve.expression, curve.names))
     free = [parameter.name for parameter in parameters if not parameter.fixed]
     statistics = line.statistics
-    return LogarithmicFit(
+    steps = tuple(f"{n} = {Ratio(c).text}" for n, c in coefficients.items())
+    return Fit(
         method="least-squares",
         sample=sample,
         parameters=parameters,
@@ -105,11 +102,7 @@ def logarithmic_line(model: Model, sample: Sample, options: Options, direct: Dir
         equations=(equation,),
         statistics=statistics,
         whitener=spread,
-        line=line,
-        predictor_labels=("ln x",),
-        response_label="y",
-        back_substitution=tuple(f"{n} = {Ratio(c).text}" for n, c in coefficients.items()),
-        link=Link(_log),
+        linearized=Linearized(line, ("ln x",), "y", steps, Link(_log)),
     )
 
 
@@ -132,7 +125,7 @@ def _fit_both_ways(
     as_line = options.for_method("linearized", "linearized" if chosen == "auto" else chosen)
 
     @cache
-    def linearized() -> LinearizedFit:
+    def linearized() -> Fit:
         refuse_weights_and_bounds(sample, options, "direct")
         transformed, unusable = line.apply(sample)
         refuse_rows(sample, unusable, "method", f"The linearized method needs {line.needs}")
@@ -149,11 +142,11 @@ def _fit_both_ways(
     return replace(fit, notes=(*fit.notes, *notes)) if notes else fit
 
 
-def _is_decisively_likelier(direct: Fit, through_logs: LinearizedFit) -> bool:
+def _is_decisively_likelier(direct: Fit, through_logs: Fit) -> bool:
     """Equal errors in y against equal errors in ln y, both as densities of y."""
-    line = through_logs.line
+    line, _ = through_logs.error_scale
     in_y, in_logs = direct.statistics.standard_error, line.statistics.standard_error
-    if not (in_y > 0 and in_logs > 0 and through_logs.statistics.sse):
+    if not (in_y > 0 and in_logs > 0 and through_logs.statistics.deviance):
         return False
     gain = line.sample.size * (math.log(in_logs) - math.log(in_y)) + line.sample.response.sum()
     return bool(2 * gain > _DECISIVE)

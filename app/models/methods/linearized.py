@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Mask, Points
-from ...fitting.fit import Estimate, LinearFit, LinearizedFit, Link, wald_estimate
+from ...fitting.family import Link
+from ...fitting.fit import Estimate, Fit, Linearized, wald_estimate
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
@@ -83,7 +84,7 @@ def _less(function: Callable[[Floats], Floats], root: float, values: Floats) -> 
 @np.errstate(all="ignore")
 def fit_linearized(
     curve: Curve, way: Linearization, sample: Sample, transformed: Sample, options: Options
-) -> LinearizedFit:
+) -> Fit:
     """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
     free = free_names(curve.names, sample, options.fixed)
     for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
@@ -126,7 +127,7 @@ def fit_linearized(
         labels = (f"{labels[0]} {'−' if root > 0 else '+'} {abs(root):.15g}",)
         link = link and replace(link, predictor=partial(_less, link.predictor, root))
         steps = [step.replace("α", f"({-root:.15g}·β)") for step in steps]
-    return LinearizedFit(
+    return Fit(
         method=way.method,
         sample=sample,
         parameters=ordered,
@@ -136,16 +137,13 @@ def fit_linearized(
         statistics=statistics,
         error_method=_ERRORS,
         notes=tuple(undetermined(ordered, curve)),
-        line=line,
-        predictor_labels=labels,
-        response_label=way.response_label,
-        back_substitution=tuple(steps),
-        link=link,
-        from_coefficient=from_coefficient,
+        linearized=Linearized(
+            line, labels, way.response_label, tuple(steps), link, from_coefficient
+        ),
     )
 
 
-def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[LinearFit, float]:
+def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[Fit, float]:
     """To hold the line's root, its predictor is measured from there. That root is returned."""
     is_plain = len(rows.predictors) == 1 and not options.fixed
     if is_plain and not options.intervals and (quick := quick_line(rows, options.confidence)):
@@ -167,7 +165,7 @@ def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[Linea
     return line, root
 
 
-def _unshifted(line: LinearFit, root: float) -> tuple[dict[str, float], Floats]:
+def _unshifted(line: Fit, root: float) -> tuple[dict[str, float], Floats]:
     """The coefficients for the predictor as declared, and their whitened gradients as columns."""
     coefficients = line.values
     coefficients["alpha"] -= root * coefficients.get("beta", 0)

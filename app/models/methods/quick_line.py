@@ -6,7 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from ...arrays import blocks
-from ...fitting.fit import LeastSquaresLine, NormalEquations, wald_estimate
+from ...fitting.fit import Fit, wald_estimate
+from ...fitting.parts import (
+    NormalEquations,
+)
 from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics
 from ...formula.expression import Equation
@@ -19,7 +22,7 @@ _LEAST_SHARE = 1e-6
 """Of a sum of squares that may be left by a subtraction, if ten digits are to remain."""
 
 
-def quick_line(rows: Sample, confidence: float) -> LeastSquaresLine | None:
+def quick_line(rows: Sample, confidence: float) -> Fit | None:
     """Of unweighted rows. None where doubles would lose digits, and the exact solver is needed."""
     (x,), y, size = rows.predictors, rows.response, rows.size
     mean_x, mean_y = float(x.sum()) / size, float(y.sum()) / size
@@ -46,7 +49,7 @@ def quick_line(rows: Sample, confidence: float) -> LeastSquaresLine | None:
         Fraction, (size, size * mean_x, size * mean_y, raw_xx, xy + size * mean_x * mean_y)
     )
     sums = ((count, sum_x, sum_y), (sum_x, sum_xx, sum_xy), (sum_y, sum_xy, squares[2]))
-    return LeastSquaresLine(
+    return Fit(
         method="least-squares",
         sample=rows,
         parameters=tuple(
@@ -58,6 +61,7 @@ def quick_line(rows: Sample, confidence: float) -> LeastSquaresLine | None:
         equations=(surface.equation,),
         statistics=statistics,
         whitener=whitener,
+        terms=((), (0,)),
         normal_equations=NormalEquations(((), (0,)), sums, (*map(Fraction, values.values()),)),
         pearson_r=r,
     )

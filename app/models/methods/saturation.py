@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Floats, Points
 from ...fitting.fit import Estimate, Fit, wald_estimate
 from ...fitting.options import Options
+from ...fitting.parts import NormalDistances
 from ...fitting.sample import Sample
 from ...formula.expression import Equation
 from ...messages import InputError, Note, listing, named_rows
@@ -59,12 +60,6 @@ _LINES: Mapping[str, tuple[str, str, _Transform, Ratio, Ratio]] = {
         Ratio("alpha", "beta"),
     ),
 }
-
-
-@dataclass(frozen=True)
-class NormalDistances:
-    acf: float
-    eta_star_squared: float
 
 
 @dataclass(frozen=True)
@@ -165,7 +160,9 @@ def _with_eta_star(fit: Fit, form: Parameterization, plane: Plane) -> Fit:
     first, *others = (
         replace(
             each,
-            findings=(NormalDistances(plane.acf, share if math.isfinite(share) else math.nan),),
+            normal_distances=NormalDistances(
+                plane.acf, share if math.isfinite(share) else math.nan
+            ),
         )
         for each, share in zip(fits, plane.share_explained(values).tolist(), strict=True)
     )

@@ -43,5 +43,5 @@ def _fit(design: Design, sample: Sample, options: Options) -> Fit:
     if not options.squares:
         return fit
     if point := stationary_point(fit, design):
-        return replace(fit, findings=(*fit.findings, point))
+        return replace(fit, stationary_point=point)
     return replace(fit, notes=(_NO_STATIONARY_POINT,))

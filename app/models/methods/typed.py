@@ -1,11 +1,11 @@
 """Fit a formula that the user typed: exactly if it is linear in its parameters, else by search."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ...fitting.fit import Fit, LeastSquaresFit
+from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...formula.algebra import ZERO
@@ -80,9 +80,7 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
     parameters = tuple(replace(p, vif=np.nan) for p in fit.parameters if p.name != KNOWN_PART)
     typed = Equation(expression, {parameter.name: parameter.value for parameter in parameters})
     # With no intercept to rely on, it has none of a linear model's analysis of variance.
-    plain = LeastSquaresFit(
-        **{each.name: getattr(fit, each.name) for each in fields(LeastSquaresFit)}
-    )
+    plain = replace(fit, terms=(), normal_equations=None, pearson_r=None)
     return replace(plain, parameters=parameters, equations=(typed, *fit.equations[1:]))
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from ...arrays import Floats
 from ...inference.inversion import Inversion
 from ...inference.prediction import Band
-from ...solvers.lines.fits import ComparisonLine
 from ..drawing.canvas import Pen
 from ..drawing.marks import Mark, Marker
 from ..drawing.styles import GREEN, PLAIN, PURPLE
@@ -28,7 +27,7 @@ def answer_marks(series: Series) -> list[Mark]:
         level = series.level
         shown = level.holds(predicted.points[level.held]) if level else slice(None)
         limits = Band(*(values[shown] for values in vars(predicted.band).values()))
-        if isinstance(result.fit, ComparisonLine):
+        if result.fit.agreement:
             # What is asked there is the bias, whose interval is that of the line.
             limits = replace(limits, low=limits.mean_low, high=limits.mean_high)
         marks += prediction_marks(predicted.points[series.along][shown], limits, own)

@@ -4,11 +4,13 @@ import numpy as np
 from scipy import special
 
 from ...analysis.single import SingleFit
-from ...fitting.fit import LinearizedFit
+from ...fitting.fit import Fit
+from ...fitting.parts import (
+    Agreement,
+)
 from ...inference.diagnostics import Diagnostics
 from ...reporting.names import column_names, confidence_level
 from ...reporting.rounding import to_uncertainty
-from ...solvers.lines.findings import Agreement
 from ..drawing.canvas import FRAME, Pen
 from ..drawing.chart import Chart, Panel
 from ..drawing.lettering import with_scripts
@@ -50,9 +52,10 @@ def leverage_picture(diagnostics: Diagnostics, title: str) -> Picture:
     return plain_picture("Leverage", "Studentized residual", marks, title)
 
 
-def transformed_picture(fit: LinearizedFit, title: str = "") -> Picture:
+def transformed_picture(fit: Fit, title: str = "") -> Picture:
     """A line whose intercepts give the parameters is drawn out to them."""
-    line = fit.line
+    assert fit.linearized
+    line = fit.linearized.line
     x = line.sample.predictors[0]
     reach, marks = [x.min(), x.max()], []
     if fit.method in _WITH_INTERCEPTS:
@@ -69,7 +72,9 @@ def transformed_picture(fit: LinearizedFit, title: str = "") -> Picture:
     ends = np.array([min(reach), max(reach)])
     marks.insert(len(marks) - 1, Mark("line", ends, line.surface.values([ends]), PENS[0]))
     marks.append(dots(x, line.sample.response))
-    return plain_picture(fit.predictor_labels[0], fit.response_label, marks, title)
+    return plain_picture(
+        fit.linearized.predictor_labels[0], fit.linearized.response_label, marks, title
+    )
 
 
 def differences_picture(result: SingleFit, agreement: Agreement) -> Picture:

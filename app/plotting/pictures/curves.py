@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Fit, LineFit
+from ...fitting.fit import Fit
 from ...inference.prediction import band
 from ..drawing.canvas import Pen
 from ..drawing.marks import Mark, Marker, room_for
@@ -35,7 +35,7 @@ class DrawnCurve:
         self._fit, self._series = fit, series
         self._is_sideways = fit.sample.response_field == series.x.field
         self._span, self._window = extent[::-1] if self._is_sideways else extent
-        if isinstance(fit, LineFit) and not (extent.x.axis.is_log or extent.y.axis.is_log):
+        if fit.is_line and not (extent.x.axis.is_log or extent.y.axis.is_log):
             self._trace = Trace(self._span.values_at(_EVEN_SHARES))
         else:
             self._trace = trace(self._heights, self._span, self._window, self._hints(), closeness)

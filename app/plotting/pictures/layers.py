@@ -8,10 +8,9 @@ import numpy as np
 from ...analysis.ranking import Ranking
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
-from ...fitting.fit import Fit, LineFit
+from ...fitting.fit import Fit
 from ...inference.prediction import band
 from ...reporting.names import confidence_level, method_label
-from ...solvers.lines.fits import ComparisonLine
 from ..drawing.canvas import MUTED, Pen
 from ..drawing.marks import Mark, Marker, key_entry, room_for
 from ..drawing.panels import x_scale_of, y_scale_of
@@ -96,7 +95,7 @@ def _starts_at_zero(series: Series) -> bool:
     """A curve that levels off does, and so does one through the origin."""
     assert series.result
     fit = series.result.fit
-    if isinstance(fit, LineFit):
+    if fit.is_line:
         return series.result.passes_through_origin and not series.data.is_sideways
     origin = series.points_at(np.zeros(1))
     return bool(series.result.model.asymptote or fit.surface.values(origin)[0] == 0)
@@ -143,7 +142,7 @@ def _guides(every: Sequence[Series], scene: Scene, readings: list[Mark]) -> Iter
     first = every[0]
     if (single := next((series.result for series in every if series.result), None)) is None:
         return
-    if isinstance(single.fit, ComparisonLine):
+    if single.fit.agreement:
         ends = x_scale_of(scene.x_axis, readings, 0.1).values_at(np.linspace(0, 1, 33))
         yield Mark("line", ends, ends, GUIDE, "Identity", sets_limits=False)
     if first.level and first.level.index == 0 and "equation" in scene.drawn:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...arrays import Floats, Points
-from ...fitting.fit import Fit, LinearizedFit
+from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...models.catalogue import CALCULATORS
@@ -95,7 +95,6 @@ def linearization_pictures() -> list[Picture]:
     assert isinstance(model, Model)
     fit = model.fit(sample_of(substrate, rates), Options())
     reciprocal = fit.alternatives["lineweaver-burk"]
-    assert isinstance(reciprocal, LinearizedFit)
     marks = [
         _line(fit, PENS[0], "Direct"),
         _line(reciprocal, PENS[1], "From the reciprocals"),

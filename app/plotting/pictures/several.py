@@ -9,7 +9,9 @@ from contourpy import contour_generator
 
 from ...analysis.single import SingleFit
 from ...arrays import Floats, Integers
-from ...design.stationary import StationaryPoint
+from ...fitting.parts import (
+    StationaryPoint,
+)
 from ...messages import InputError
 from ..choices import axes_of, drawn, with_x_limits
 from ..drawing.canvas import INK, Pen
@@ -105,7 +107,7 @@ def contour_picture(result: SingleFit) -> Picture:
     """Over the first two predictors. Any others are held at the stationary point."""
     data, fit = result.data, result.fit
     first, second, *held_axes, y_axis = axes_of(data)
-    columns, point = data.as_fitted.predictors, fit.finding(StationaryPoint)
+    columns, point = data.as_fitted.predictors, fit.stationary_point
     first = with_x_limits(first, columns[0], data)
     x, y = (column.values for column in columns[:2])
     marks = [Mark("points", x, y, Pen(INK), "Readings", marker=Marker(radius=2.2))]

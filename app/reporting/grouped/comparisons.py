@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ...analysis.grouped import GroupedFit
-from ...fitting.fit import LineFit
 from ...fitting.nested import FTest
 from ..content import (
     Action,
@@ -28,7 +27,7 @@ def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
 
 
 def group_tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
-    tests, is_line = result.tests, isinstance(named.fit, LineFit)
+    tests, is_line = result.tests, named.fit.is_line
     rows = [
         (named.symbol(name), test, _sharing(result, name, named.symbol(name)))
         for name, test in tests.parameters.items()

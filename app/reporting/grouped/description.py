@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...analysis.grouped import Group, GroupedFit
 from ...analysis.single import SingleFit
-from ...fitting.fit import Estimate, LinearFit, LineFit
+from ...fitting.fit import Estimate
 from ..content import (
     FURTHER_PLOTS,
     PLUS_MINUS,
@@ -150,7 +150,7 @@ def _gaps(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     if rows := [(g.name, *each) for g in others for each in g.ratios.items()]:
         columns = _listed(named, rows, "Ratio")
         yield ResultTable.of_columns(f"Ratios to {base}", columns, is_sortable=is_long)
-    if not isinstance(named.fit, LinearFit | LineFit):
+    if not (named.fit.is_linear or named.fit.is_line):
         yield Paragraph("These intervals are approximate. The tests above decide.", "hint")
     if others[1:]:
         yield Paragraph("Each interval and p is for one comparison, not for all at once.", "hint")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import isnan
 
 from ...analysis.grouped import GroupedFit
-from ...fitting.fit import Estimate, Fit, LineFit
+from ...fitting.fit import Estimate, Fit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
 from ..names import group_name
@@ -23,7 +23,7 @@ def first_fit(result: GroupedFit) -> NamedFit:
 
 def group_summary(result: GroupedFit) -> str:
     named = first_fit(result)
-    tell = _line_tests if isinstance(named.fit, LineFit) else _curve_tests
+    tell = _line_tests if named.fit.is_line else _curve_tests
     sentences = [*tell(result, named)] or [_untested(result, named)]
     shared = [each for each in named.fit.parameters if each.name in result.shared]
     if shared and result.tests.whole:

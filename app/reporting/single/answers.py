@@ -11,7 +11,6 @@ from ...analysis.single import SingleFit
 from ...inference.inversion import Inversion
 from ...inference.unknowns import Unknown
 from ...reading import Column
-from ...solvers.lines.fits import ComparisonLine
 from ...typography import subscripted
 from ..content import (
     TO,
@@ -50,7 +49,7 @@ def answer_sections(named: NamedFit, results: ByGroup | None = None) -> Iterator
     if (design := result.data.design).is_transformed:
         x, y = original_name(design.columns[0]), original_name(design.response.column)
     if result.predictions:
-        is_comparison = isinstance(named.fit, ComparisonLine)
+        is_comparison = named.fit.agreement
         title = "Bias at chosen levels" if is_comparison else f"Predicted {y}"
         count = len(result.predictions.extrapolated)
         yield _section("predictions", title, count, _predictions, named, results)
@@ -103,7 +102,7 @@ def _predictions(named: NamedFit, result: SingleFit) -> Columns:
         for column, values in zip(design.columns, predictions.points, strict=True)
     ]
     columns.append((heading_of(named, response), figures(band.values.tolist())))
-    if isinstance(result.fit, ComparisonLine):
+    if result.fit.agreement:
         levels = predictions.points[0]
         spans = {"Bias": band.values, f"{named.level} interval from": band.mean_low}
         spans = {name: ends - levels for name, ends in (spans | {TO: band.mean_high}).items()}

@@ -8,7 +8,6 @@ import numpy as np
 from ...inference.calibration import Calibration, by_each_weighting
 from ...inference.unknowns import MOST_STANDARDS
 from ...reading import Column
-from ...solvers.lines.fits import ComparisonLine
 from ..content import (
     Action,
     Cell,
@@ -64,7 +63,7 @@ def calibration_sections(named: NamedFit) -> Iterator[ResultSection]:
 
 
 def _could_calibrate(named: NamedFit) -> bool:
-    if isinstance(named.fit, ComparisonLine) or named.columns[0].date_origin:
+    if named.fit.agreement or named.columns[0].date_origin:
         return False
     return "unknowns" in named.result.model.takes
 

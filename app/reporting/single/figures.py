@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...fitting.fit import ExactFit, LeastSquaresFit, LinearizedFit, LineFit, RobustLine
 from ...inference.summary import Spread
 from ...messages import counted
-from ...models.methods.saturation import NormalDistances
-from ...solvers.lines.findings import Agreement
 from ...typography import subscripted
 from ..content import Figure
 from ..estimates import error_of, value_of
@@ -46,7 +43,7 @@ def headline(named: NamedFit) -> list[Figure]:
             )
     if named.result.model.is_classic:
         return [*figures, *_classic_figures(named)]
-    if agreement := named.fit.finding(Agreement):
+    if agreement := named.fit.agreement:
         return [*figures, mean_difference(named, agreement)]
     r_squared = near_one(named.fit.statistics.r_squared, 4)
     return [*figures, Figure("R²", r_squared, "share of variance explained")]
@@ -57,7 +54,7 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
     yield from _shares_explained(named)
     if not named.result.model.is_classic:
         yield from _classic_figures(named)
-    if isinstance(fit, RobustLine):
+    if fit.is_robust:
         error = shown(statistics.standard_error)
         yield Figure("Standard error", error, "of the estimate, from all the points")
     weighted = ", with weights of mean 1" if fit.sample.weighting else ""
@@ -67,9 +64,9 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
         yield Figure("χ²", shown(test.chi_squared), freedom)
         yield Figure("Reduced χ²", shown(test.reduced, 3), "near 1 if the error bars are right")
         yield Figure("p of χ²", probability(test.p), "the chance of so large a misfit")
-    if isinstance(fit, LeastSquaresFit):
+    if fit.is_least_squares:
         yield Figure("AICc", shown(statistics.aicc), "lower is better")
-    if distances := fit.finding(NormalDistances):
+    if distances := fit.normal_distances:
         meaning = "like η², from distances at right angles to the curve"
         yield Figure("η*²", near_one(distances.eta_star_squared), meaning)
         meaning = "units of x that count as one of y in those distances"
@@ -83,12 +80,12 @@ def goodness(named: NamedFit) -> Iterator[Figure]:
 
 def _classic_figures(named: NamedFit) -> Iterator[Figure]:
     fit, spreads = named.fit, _spreads(named)
-    of_r = "correlation" if isinstance(fit, LineFit) else "√R²"
-    if isinstance(fit, LineFit) and any(parameter.fixed for parameter in fit.parameters):
+    of_r = "correlation" if fit.is_line else "√R²"
+    if fit.is_line and any(parameter.fixed for parameter in fit.parameters):
         of_r = "of the data, not the line"
     yield Figure("r", near_one(fit.r), of_r)
-    if isinstance(fit, RobustLine):
-        yield Figure("Robust scatter", shown(fit.reading_deviation), "standard deviation")
+    if fit.is_robust:
+        yield Figure("Robust scatter", shown(fit.observation_deviation), "standard deviation")
     else:
         yield Figure("Standard error", shown(fit.statistics.standard_error), "of the estimate")
     for field, spread in spreads.items():
@@ -103,13 +100,13 @@ def _shares_explained(named: NamedFit) -> Iterator[Figure]:
         yield Figure("R²", near_one(statistics.r_squared), "about the mean")
         about_zero = near_one(statistics.r_squared_about_zero)
         yield Figure("R² about zero", about_zero, "as in R and LINEST")
-    elif isinstance(fit, ExactFit | LineFit):
+    elif fit.is_exact or fit.is_line:
         yield Figure("R²", near_one(statistics.r_squared), meaning)
     else:
         yield Figure("R²", near_one(statistics.r_squared), meaning or "for a curve, also called η²")
     yield Figure("Adjusted R²", near_one(statistics.adjusted_r_squared))
-    if isinstance(fit, LinearizedFit) and not isinstance(fit, LeastSquaresFit):
-        line = fit.line
+    if fit.linearized and not fit.is_least_squares:
+        line = fit.linearized.line
         yield Figure("r", near_one(line.r), "of the transformed data")
         yield Figure("R²", near_one(line.statistics.r_squared), "transformed, as in spreadsheets")
 

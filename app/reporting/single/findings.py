@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ...design.stationary import StationaryPoint
-from ...solvers.lines.findings import Agreement, MannKendall
+from ...fitting.parts import (
+    Agreement,
+    MannKendall,
+    StationaryPoint,
+)
 from ..content import TO, Cell, Element, Figure, Figures, Paragraph, ResultSection, ResultTable
 from ..estimates import columns_of_tests
 from ..rounding import Rounded, probability, reading, shown, to_uncertainty, whole
@@ -18,8 +21,8 @@ from .named import NamedFit
 def finding_sections(named: NamedFit) -> Iterator[ResultSection]:
     if named.terms:
         yield ResultSection("terms", lambda: _terms(named), sheet="Tests")
-    for finding in named.fit.findings:
-        if part := _PARTS.get(type(finding)):
+    for name, part in _PARTS.items():
+        if finding := getattr(named.fit, name):
             yield ResultSection("finding", partial(part, named, finding), sheet="Tests")
 
 
@@ -90,8 +93,8 @@ def _stationary(named: NamedFit, point: StationaryPoint) -> Iterator[Element]:
     yield Paragraph(f"{meaning}.{doubt}", "hint")
 
 
-_PARTS: dict[type, Callable[[NamedFit, Any], Iterator[Element]]] = {
-    Agreement: _agreement,
-    MannKendall: _mann_kendall,
-    StationaryPoint: _stationary,
+_PARTS: dict[str, Callable[[NamedFit, Any], Iterator[Element]]] = {
+    "agreement": _agreement,
+    "mann_kendall": _mann_kendall,
+    "stationary_point": _stationary,
 }

@@ -2,9 +2,11 @@
 
 from math import isnan
 
-from ...fitting.fit import Estimate, LineFit, RobustLine
+from ...fitting.fit import Estimate, Fit
+from ...fitting.parts import (
+    Agreement,
+)
 from ...reading import Column
-from ...solvers.lines.findings import Agreement, MannKendall
 from ..dates import natural_step
 from ..phrases import bracketed, interval, p_is, plus_minus, scaled
 from ..rounding import near_one, shown, to_uncertainty
@@ -31,7 +33,7 @@ def rate(named: NamedFit, slope: Estimate, column: Column) -> str:
     return " ".join(filter(None, [plus_minus(slope), unit_of(response), "per", step]))
 
 
-def slope_sentence(named: NamedFit, line: LineFit) -> str:
+def slope_sentence(named: NamedFit, line: Fit) -> str:
     slope = per_natural_step(line.slope, named.columns[0])
     if slope.value == 0 and not slope.standard_error > 0:
         return f"{named.response} does not change with {named.predictor} ({named.size})."
@@ -48,8 +50,8 @@ def slope_sentence(named: NamedFit, line: LineFit) -> str:
     return f"{claim} {rate(named, slope, named.columns[0])}{details}."
 
 
-def second_sentence(named: NamedFit, line: LineFit) -> str:
-    if (test := line.finding(MannKendall)) and not isnan(test.p):
+def second_sentence(named: NamedFit, line: Fit) -> str:
+    if (test := line.mann_kendall) and not isnan(test.p):
         verdict = "finds a trend" if test.p < named.significance else "finds no clear trend"
         figures = bracketed(f"τ = {shown(test.tau, 2).typeset}", p_is(test.p, named.significance))
         return f"The Mann-Kendall test {verdict}{figures}."
@@ -57,12 +59,12 @@ def second_sentence(named: NamedFit, line: LineFit) -> str:
     # With dates, the intercept only reflects where the count starts.
     is_told = not (line.intercept.fixed or any(column.date_origin for column in named.columns))
     parts = [f"The intercept is {plus_minus(line.intercept)}"] if is_told else []
-    if not (isinstance(line, RobustLine) or isnan(r_squared)):
+    if not (line.is_robust or isnan(r_squared)):
         parts.append(f"R² = {near_one(r_squared, 3).typeset}")
     return f"{', and '.join(parts)}." if parts else ""
 
 
-def agreement_sentences(named: NamedFit, line: LineFit, agreement: Agreement) -> str:
+def agreement_sentences(named: NamedFit, line: Fit, agreement: Agreement) -> str:
     biases = [
         (agreement.constant_bias, "constant", "intercept", line.intercept, 0),
         (agreement.proportional_bias, "proportional", "slope", line.slope, 1),

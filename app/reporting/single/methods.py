@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from math import nan
 
-from ...fitting.fit import LinearizedFit, LineFit
-from ...models.methods.saturation import NormalDistances
 from ..content import Element, Paragraph, Place, Plots, ResultSection, ResultTable
 from ..equations import printed_equation
 from ..estimates import Columns, if_defined
@@ -23,7 +21,7 @@ def method_sections(named: NamedFit) -> Iterator[ResultSection]:
         yield ResultSection(
             "methods-plot", lambda: together, Place.FOLDED, "The methods in one plot"
         )
-    is_linearized = any(isinstance(each, LinearizedFit) for each in fit.by_every_method)
+    is_linearized = any(each.linearized for each in fit.by_every_method)
     if is_linearized and len(fit.sample.predictors) == 1:
         plots = [Plots("transformed")]
         yield ResultSection("transformed", lambda: plots, Place.FOLDED, "Transformed plots")
@@ -45,18 +43,18 @@ def _methods(named: NamedFit) -> Iterator[Element]:
         fineness = uncertainty_of(parameter) / 10
         values = [interval_end(fit.parameters[index].value, fineness) for fit in fits]
         columns.append((named.symbol(parameter.name), values))
-    lines = [fit.line if isinstance(fit, LinearizedFit) else None for fit in fits]
+    lines = [fit.linearized.line if fit.linearized else None for fit in fits]
     own = [if_defined(near_one(line.statistics.r_squared if line else nan, 4)) for line in lines]
     shares = [near_one(fit.statistics.r_squared, 4) for fit in fits]
-    columns += [("r² of its line", own), ("R²" if isinstance(lead, LineFit) else "η²", shares)]
-    if distances := [found for fit in fits if (found := fit.finding(NormalDistances))]:
+    columns += [("r² of its line", own), ("R²" if lead.is_line else "η²", shares)]
+    if distances := [found for fit in fits if (found := fit.normal_distances)]:
         used = [whole((line or fit).sample.size) for line, fit in zip(lines, fits, strict=True)]
         columns.append(("η*²", [near_one(each.eta_star_squared, 4) for each in distances]))
         columns.append(("Rows used", used))
     else:
         columns.append(("SSE", [shown(fit.statistics.sum_of_squares, 4) for fit in fits]))
     yield ResultTable.of_columns("Methods side by side", columns)
-    meaning = "" if isinstance(lead, LineFit) else "η² is R² for a curve, on the original axes."
+    meaning = "" if lead.is_line else "η² is R² for a curve, on the original axes."
     if distances:
         meaning += " η*² is the same from distances at right angles to it."
     yield Paragraph(joined([meaning, named.result.model.about_methods]), "hint")

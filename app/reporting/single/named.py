@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...analysis.single import SingleFit
-from ...fitting.fit import Estimate, ExactFit, Fit, LineFit
+from ...fitting.fit import Estimate, Fit
 from ...reading import Column
 from ...typography import without_markup
 from ..dates import positions
@@ -37,7 +37,7 @@ class NamedFit:
 
     @property
     def is_line(self) -> bool:
-        return isinstance(self.fit, LineFit)
+        return self.fit.is_line
 
     @property
     def size(self) -> str:
@@ -55,7 +55,7 @@ class NamedFit:
     @property
     def sure_digits(self) -> int:
         """An iterated fit is good to about ten."""
-        return 15 if isinstance(self.fit, ExactFit) else 10
+        return 15 if self.fit.is_exact else 10
 
     @cached_property
     def labels(self) -> dict[str, str]:

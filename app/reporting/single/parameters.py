@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from math import nan
 
-from ...fitting.fit import Estimate, Fit, LineFit
+from ...fitting.fit import Estimate, Fit
 from ...formula.expression import Indicator
-from ...solvers.lines.fits import ComparisonLine
 from ..content import (
     Element,
     Paragraph,
@@ -49,7 +48,7 @@ def _parameters(named: NamedFit) -> Iterator[Element]:
     if len(fit.sample.predictors) > 1 and any(each.vif > 0 for each in estimates):
         columns.append(("VIF", [if_defined(shown(each.vif, 3)) for each in estimates]))
         hints.append("VIF is how many times the other terms inflate a term’s variance.")
-    if isinstance(fit, ComparisonLine):
+    if fit.agreement:
         hints.append("α is tested against 0, and β against 1.")
     hints += [*_references(named), *_dates(named)]
     if len(fit.parameters) > MOST_IN_HEADLINE and not named.terms:
@@ -84,7 +83,7 @@ def _with_sound_errors(named: NamedFit) -> Iterator[Element]:
 def _parameter_rows(named: NamedFit, fit: Fit) -> tuple[list[str], list[Estimate]]:
     labels, estimates = [named.label(each.name) for each in fit.parameters], [*fit.parameters]
     column = named.columns[0]
-    if isinstance(fit, LineFit) and column.date_origin:
+    if fit.is_line and column.date_origin:
         unit, factor = natural_step(column)
         if unit != column.time_unit:
             labels[1] += f", per {column.time_unit.removesuffix('s')}"

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...analysis.data import Data
 from ...arrays import Floats, Integers
-from ...fitting.fit import LeastSquaresFit
 from ...reading import Column, Dataset, Labels
 from ..content import Action, Cell, Element, Paragraph, Place, Plots, ResultSection, ResultTable
 from ..estimates import Columns
@@ -74,7 +73,7 @@ def _diagnostics(named: NamedFit) -> Iterator[Element]:
         for name, values in (("Fitted", fit.fitted), ("Residual", fit.residuals))
     ]
     hint = "Leverage and the figures made from it are defined only for least squares."
-    if isinstance(diagnostics.fit, LeastSquaresFit):
+    if diagnostics.fit.is_least_squares:
         measures = {
             "Leverage": diagnostics.leverages,
             "Studentized": diagnostics.studentized,

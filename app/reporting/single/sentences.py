@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from math import isnan
 
-from ...design.stationary import StationaryPoint
 from ...design.term_tests import term_tests
-from ...fitting.fit import Estimate, LineFit
+from ...fitting.fit import Estimate
 from ...formula.expression import Variable
 from ...messages import listing
-from ...solvers.lines.findings import Agreement
 from ..content import words_of
 from ..dates import as_date
 from ..names import original_name
@@ -35,9 +33,9 @@ _CAVEATS = {
 def fit_summary(named: NamedFit) -> str:
     """The chief finding; then what was asked for, a caveat or a lesser finding."""
     fit, model = named.trusted, named.result.model
-    if isinstance(fit, LineFit) and (agreement := fit.finding(Agreement)):
+    if agreement := fit.agreement:
         chief, lesser = agreement_sentences(named, fit, agreement), ""
-    elif isinstance(fit, LineFit) and not fit.slope.fixed:
+    elif fit.is_line and not fit.slope.fixed:
         chief, lesser = slope_sentence(named, fit), second_sentence(named, fit)
     elif named.terms:
         chief, lesser = _share_explained(named), _stationary(named) or _terms(named)
@@ -48,7 +46,7 @@ def fit_summary(named: NamedFit) -> str:
     caveat = next((text for code, text in _CAVEATS.items() if named.has_note(code)), "")
     if asked := _asked_for(named):
         lesser = asked
-    elif caveat and named.is_line and not fit.findings:
+    elif caveat and named.is_line and not (fit.is_linear or fit.agreement or fit.mann_kendall):
         lesser = ""
     if not named.allowance and named.has_note("autocorrelation"):
         caveat = "Neighbouring points err alike, so these figures overstate the evidence."
@@ -96,7 +94,7 @@ def _highest_term(named: NamedFit) -> str:
 
 
 def _stationary(named: NamedFit) -> str:
-    point = named.fit.finding(StationaryPoint)
+    point = named.fit.stationary_point
     # Beyond the reach of a transform, it has no place or height in the original units.
     if not point or any(map(isnan, (*point.x, point.y))):
         return ""

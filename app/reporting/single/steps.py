@@ -7,7 +7,10 @@ from functools import cached_property, reduce
 from itertools import combinations_with_replacement, groupby
 from math import isnan
 
-from ...fitting.fit import ExactFit, LineFit, NormalEquations
+from ...fitting.fit import Fit
+from ...fitting.parts import (
+    NormalEquations,
+)
 from ...fitting.statistics import square_root
 from ...formula.expression import Call, Expression, Number, Operation, Symbol
 from ...typography import superscript
@@ -23,7 +26,7 @@ Step = list[str]
 
 @dataclass(frozen=True)
 class Working:
-    fit: ExactFit
+    fit: Fit
     letters: Sequence[str]
     """Of each predictor, then of the response."""
     symbols: Sequence[Symbol]
@@ -32,6 +35,7 @@ class Working:
 
     @property
     def equations(self) -> NormalEquations:
+        assert self.fit.normal_equations
         return self.fit.normal_equations
 
     @cached_property
@@ -77,7 +81,7 @@ class Working:
     def spreads(self) -> Iterator[Step]:
         """Sums of squares and products about the means."""
         last = len(self.letters) - 1
-        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * isinstance(self.fit, LineFit)
+        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * self.fit.is_line
         count = self.equations.sums[0][0]
         for i, j in pairs:
             terms = (i, j), (i,), (j,)
@@ -90,10 +94,10 @@ class Working:
 
     def figures(self) -> Iterator[Step]:
         statistics, last = self.fit.statistics, len(self.letters) - 1
-        sse, total = _result(statistics.sse), _result(statistics.about_mean)
+        sse, total = _result(statistics.deviance), _result(statistics.null_deviance)
         yield _step(Symbol("SSE"), *self._sse_sides(), sse)
         if not isnan(self.fit.r):
-            if isinstance(self.fit, LineFit):
+            if self.fit.is_line:
                 pairs = (0, 1), (0, 0), (1, 1)
                 names = _correlation(*(self._spread_name(*pair) for pair in pairs))
                 numbers = _correlation(*(_result(self._spread(*pair)) for pair in pairs))
@@ -103,7 +107,7 @@ class Working:
             yield _step(Symbol("r"), names, numbers, _figure(self.fit.r))
         if statistics.degrees_of_freedom:
             yield _root_step(
-                "s", Symbol("SSE"), statistics.sse, statistics.size, statistics.free_parameters
+                "s", Symbol("SSE"), statistics.deviance, statistics.size, statistics.free_parameters
             )
         if self.fit.sample.weighting is None and statistics.size > 1:
             for i, letter in enumerate(self.letters):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import prod
 
-from ...fitting.fit import ExactFit, LinearizedFit
+from ...fitting.fit import Fit
 from ...formula.expression import Symbol
 from ...messages import listing
 from ...solvers.exact.rationals import fraction, rationals
@@ -23,15 +23,16 @@ _MOST_ROWS = 20
 
 
 def working_sections(named: NamedFit) -> Iterator[ResultSection]:
-    line = named.fit.line if isinstance(named.fit, LinearizedFit) else named.fit
-    if isinstance(line, ExactFit) and _is_in_plain_columns(named, line):
+    line = named.fit.linearized.line if named.fit.linearized else named.fit
+    if line.is_exact and _is_in_plain_columns(named, line):
         yield ResultSection(
             "working", lambda: _elements(named, line), Place.FOLDED, "Show the working"
         )
 
 
-def _is_in_plain_columns(named: NamedFit, line: ExactFit) -> bool:
+def _is_in_plain_columns(named: NamedFit, line: Fit) -> bool:
     """A constant, each predictor, and then only powers and products of them."""
+    assert line.normal_equations
     terms, count = line.normal_equations.terms, len(line.sample.predictors)
     return (
         terms[0] == ()
@@ -41,7 +42,7 @@ def _is_in_plain_columns(named: NamedFit, line: ExactFit) -> bool:
     )
 
 
-def _elements(named: NamedFit, line: ExactFit) -> Iterator[Element]:
+def _elements(named: NamedFit, line: Fit) -> Iterator[Element]:
     if len(line.parameters) > _MOST_PARAMETERS:
         yield Paragraph(
             f"The working is set out for up to {_MOST_PARAMETERS} parameters. This model solves "
@@ -54,15 +55,17 @@ def _elements(named: NamedFit, line: ExactFit) -> Iterator[Element]:
     if key := [f"{a} is {b}" for a, b in zip(letters, named.variables, strict=True) if a != b]:
         yield Paragraph(f"Here {listing(key)}.")
     afterwards = []
-    if isinstance(fit, LinearizedFit):
+    if linearized := fit.linearized:
         numbers = ["", *"₁₂"][slice(1, None) if fields[2:] else slice(1)]
         letters = [*(f"X{number}" for number in numbers), "Y"]
         symbols = ["α", *(f"β{number}" for number in numbers)]
-        labels = zip(letters, [*fit.predictor_labels, fit.response_label], strict=True)
+        labels = zip(
+            letters, [*linearized.predictor_labels, linearized.response_label], strict=True
+        )
         columns = listing([f"{letter} = {label}" for letter, label in labels])
         yield Paragraph(f"Fit a straight line to the transformed columns {columns}.")
         values = [f"{named.symbol(p.name)} = {shown(p.value).typeset}" for p in fit.parameters]
-        back = " and ".join(fit.back_substitution)
+        back = " and ".join(linearized.back_substitution)
         afterwards = [f"Back on the original scale, {back}: {', '.join(values)}."]
 
     working = Working(line, letters, [*map(Symbol, symbols)], _digits_to_check(line))
@@ -104,12 +107,12 @@ def _sums(working: Working) -> ResultTable:
     return ResultTable("1. The sums", ["Row", *working.headings], rows)
 
 
-def _digits_to_check(line: ExactFit) -> int:
+def _digits_to_check(line: Fit) -> int:
     """Sums far from the origin nearly cancel, so that ten digits of them may say nothing."""
     return next((digits for digits in _DIGITS_TRIED if _checks(line, digits)), _DIGITS_TRIED[-1])
 
 
-def _checks(line: ExactFit, digits: int) -> bool:
+def _checks(line: Fit, digits: int) -> bool:
     """Whether the numbers as printed give the spreads, SSE and the solution as printed."""
 
     def printed(values: Sequence[Fraction]) -> list[Fraction]:
@@ -118,6 +121,7 @@ def _checks(line: ExactFit, digits: int) -> bool:
     def agrees(found: Fraction, wanted: Fraction, scale: Fraction) -> bool:
         return abs(found - wanted) * 10**7 <= (abs(wanted) or scale)
 
+    assert line.normal_equations
     equations, statistics = line.normal_equations, line.statistics
     exact, sums = equations.sums, [*map(printed, equations.sums)]
     for i in range(1, len(sums)):
@@ -134,6 +138,6 @@ def _checks(line: ExactFit, digits: int) -> bool:
     except ZeroDivisionError:
         return False
     pairs = zip(map(fraction, solved), equations.solution, strict=True)
-    return agrees(sse, statistics.sse, statistics.about_mean or squares) and all(
+    return agrees(sse, statistics.deviance, statistics.null_deviance or squares) and all(
         agrees(found, wanted, Fraction(1)) for found, wanted in pairs
     )

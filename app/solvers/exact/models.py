@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ...fitting.covariance import Covariance
-from ...fitting.fit import ExactFit, Fit, LinearFit, LineFit, NormalEquations
+from ...fitting.fit import Fit
 from ...fitting.options import Options
+from ...fitting.parts import (
+    Monomial,
+    NormalEquations,
+)
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
 from ...fitting.statistics import square_root
@@ -17,17 +21,11 @@ from ...formula.expression import Expression, Variable
 from ...formula.structure import whole_powers
 from ...messages import InputError, Note
 from .solver import solve, typed_decimal
-from .sums import Monomial
 from .system import LinearSystem
 
 LINE_TERMS: Mapping[str, Monomial] = {"alpha": (), "beta": (0,)}
 # Centring a product multiplies it out, so a long one is better taken as a single column.
 _MOST_PARTS = 24
-
-
-@dataclass(frozen=True, kw_only=True)
-class BalancedLine(LineFit, ExactFit):
-    pass
 
 
 def system_of(sample: Sample, terms: Mapping[str, Monomial] = LINE_TERMS) -> LinearSystem:
@@ -49,7 +47,7 @@ def system_of_expressions(sample: Sample, terms: Mapping[str, Expression]) -> Li
     return LinearSystem(sample, tuple(terms), monomials, tuple(columns)[count:])
 
 
-def fit_linear_terms(sample: Sample, terms: Mapping[str, Monomial], options: Options) -> LinearFit:
+def fit_linear_terms(sample: Sample, terms: Mapping[str, Monomial], options: Options) -> Fit:
     return solve(system_of(sample, terms), options)
 
 
@@ -88,8 +86,8 @@ def _balanced(system: LinearSystem, options: Options) -> Fit:
     covariance = Covariance(
         ("beta",), of_slope, whitener, statistics.deviation, statistics.distribution
     )
-    return system.fit("balanced", coefficients, statistics, {1: factor}, covariance).as_kind(
-        BalancedLine,
+    return replace(
+        system.fit("balanced", coefficients, statistics, {1: factor}, covariance),
         error_method="The slope's standard error is s·√n/|Σx|.",
         normal_equations=NormalEquations(system.terms, system.sums, coefficients),
     )
@@ -98,7 +96,7 @@ def _balanced(system: LinearSystem, options: Options) -> Fit:
 def fit_x_on_y(sample: Sample, options: Options) -> Fit:
     """The sample's response is x, and its predictor y."""
     fit = replace(fit_linear_terms(sample, LINE_TERMS, options), method="x-on-y")
-    if fit.statistics.about_mean == 0:
+    if fit.statistics.null_deviance == 0:
         return fit
     usual = Sample((sample.response,), sample.predictors[0], sample.rows)
     y_on_x = replace(fit_linear_terms(usual, LINE_TERMS, Options()), method="y-on-x")

@@ -9,8 +9,11 @@ from flint import fmpq_mat, fmpz_mat
 
 from ...arrays import Floats
 from ...fitting.covariance import Covariance
-from ...fitting.fit import LeastSquaresLine, LinearFit, NormalEquations
+from ...fitting.fit import Fit
 from ...fitting.options import Options
+from ...fitting.parts import (
+    NormalEquations,
+)
 from ...fitting.requirements import free_names
 from ...fitting.statistics import quotient, rounded, square_root
 from .dependence import Naming, dependence, require_distinct
@@ -23,7 +26,7 @@ def typed_decimal(value: float) -> Fraction:
     return Fraction(repr(float(value)))
 
 
-def solve(system: LinearSystem, options: Options, naming: Naming | None = None) -> LinearFit:
+def solve(system: LinearSystem, options: Options, naming: Naming | None = None) -> Fit:
     """`naming` is for the message if some terms cannot be told apart."""
     free = [*map(system.names.index, free_names(system.names, system.sample, options.fixed))]
     fixed = {system.names.index(name): typed_decimal(v) for name, v in options.fixed.items()}
@@ -57,12 +60,12 @@ def solve(system: LinearSystem, options: Options, naming: Naming | None = None) 
             parameters[index] = replace(parameters[index], vif=vif)
     count = len(system.terms)
     own_sums = tuple((*row[:count], row[-1]) for row in (*system.sums[:count], system.sums[-1]))
-    return fit.as_kind(
-        LeastSquaresLine if system.is_line else LinearFit,
+    return replace(
+        fit,
         parameters=tuple(parameters),
         normal_equations=NormalEquations(system.terms, own_sums, coefficients),
         whitener=whitener,
-        findings=(system,),
+        terms=system.terms,
     )
 
 

@@ -9,11 +9,9 @@ import numpy as np
 from flint import fmpz_mat
 
 from ...arrays import Floats, Integers, Mask, blocks
+from ...fitting.parts import Monomial
 from .decimals import IntegerColumn, as_integers
 from .limbs import LIMB_BITS, Limbs
-
-Monomial = tuple[int, ...]
-"""The columns that it multiplies, in order: () is 1 and (0, 0) is the first column squared."""
 
 _DIGITS_FOR_ALL_TERMS = 8000
 _BLOCKS_IN_AN_INT64 = 1000

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import fmpq
 
 from ...arrays import Floats, Mask, Points, blocks
+from ...fitting.parts import Monomial
 from ...fitting.statistics import square_root
 from ...formula.algebra import power
 from ...formula.evaluation import evaluate
@@ -25,7 +27,9 @@ from ...formula.expression import (
 )
 from .decimals import rounding_errors
 from .rationals import rational
-from .sums import Monomial
+
+if TYPE_CHECKING:
+    from .system import LinearSystem
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ UNCENTRED = Centre(Fraction(0), 1.0)
 
 @dataclass(frozen=True)
 class CentredSurface:
+    system: "LinearSystem"
     terms: tuple[Monomial, ...]
     columns: tuple[Expression, ...]
     centres: tuple[Centre, ...]

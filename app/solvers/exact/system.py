@@ -11,14 +11,17 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from ...fitting.covariance import Covariance
-from ...fitting.fit import Estimate, Fit, LineFit, wald_estimate
+from ...fitting.fit import Estimate, Fit, wald_estimate
+from ...fitting.parts import (
+    Monomial,
+)
 from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics, quotient, rounded, square_root
 from ...formula.expression import Equation, Expression, Indicator, Variable
 from ...formula.structure import variables
 from ...messages import InputError
 from .rationals import fraction, rational, rationals
-from .sums import Monomial, ProductSums, product_sums
+from .sums import ProductSums, product_sums
 from .surface import UNCENTRED, Centre, CentredSurface, column_values, expansion, sum_of_terms
 
 
@@ -142,7 +145,7 @@ class LinearSystem:
         values = {parameter.name: parameter.value for parameter in parameters}
         plain = Equation(sum_of_terms(self.names, self.terms, self.columns), values)
         surface, centred = self._centred(coefficients)
-        fit = Fit(
+        return Fit(
             method=method,
             sample=self.sample,
             parameters=tuple(parameters),
@@ -150,8 +153,8 @@ class LinearSystem:
             covariance=covariance,
             equations=(plain, centred),
             statistics=statistics,
+            pearson_r=self.pearson_r if self.is_line else None,
         )
-        return fit.as_kind(LineFit, pearson_r=self.pearson_r) if self.is_line else fit
 
     def _centred(self, coefficients: Sequence[Fraction]) -> tuple[CentredSurface, Equation]:
         *centres, response_centre = self.centres
@@ -165,7 +168,12 @@ class LinearSystem:
         shifted = [centre.shifted(each) for centre, each in zip(centres, self.columns, strict=True)]
         shares[parts.index(())] -= rational(response_centre.origin)
         surface = CentredSurface(
-            parts, self.columns, tuple(centres), response_centre, np.array([*map(_nearest, shares)])
+            self,
+            parts,
+            self.columns,
+            tuple(centres),
+            response_centre,
+            np.array([*map(_nearest, shares)]),
         )
         return surface, Equation(sum_of_terms(names, parts, shifted), values)
 

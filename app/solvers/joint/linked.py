@@ -1,10 +1,11 @@
 """Groups of a curve that was fitted through logarithms or reciprocals, joined on that scale."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
-from ...fitting.fit import Estimate, Fit, LinearizedFit, Link
+from ...fitting.family import Link
+from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
 from ...formula.algebra import ONE
 from ...formula.expression import Call, Equation, Expression, Operation
@@ -21,23 +22,15 @@ _RESPONSES: dict[str, Callable[[Expression], Expression]] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class LinkedFit(Fit):
-    transformed: Fit
-    link: Link
-
-    @property
-    def error_scale(self) -> tuple[Fit, Link]:
-        return self.transformed, self.link
-
-
 class JointLinked:
-    def __init__(self, curve: Curve, fits: Sequence[LinearizedFit], options: Options) -> None:
+    def __init__(self, curve: Curve, fits: Sequence[Fit], options: Options) -> None:
         self._curve, self._alone = curve, fits
-        transformed = _RESPONSES[fits[0].response_label](curve.expression)
+        assert fits[0].linearized
+        self._response_label = fits[0].linearized.response_label
+        transformed = _RESPONSES[self._response_label](curve.expression)
         self._joint = JointCurves(
             replace(curve, expression=transformed),
-            [replace(fit.sample, response=fit.line.sample.response) for fit in fits],
+            [replace(fit.sample, response=fit.error_scale[0].sample.response) for fit in fits],
             [fit.parameters for fit in fits],
             options,
         )
@@ -52,19 +45,19 @@ class JointLinked:
     def _factor(self, joint: Fit) -> Estimate:
         """In logarithms the first parameter is a factor, and its interval that of its logarithm."""
         first = joint.parameters[0]
-        if self._alone[0].response_label != "ln y" or first.fixed:
+        if self._response_label != "ln y" or first.fixed:
             return first
         return on_log_scale(first, joint.covariance.distribution)
 
-    def _on_own_scale(self, alone: LinearizedFit, joint: Fit) -> Fit:
+    def _on_own_scale(self, alone: Fit, joint: Fit) -> Fit:
         curve, covariance = self._curve, joint.covariance
-        assert alone.link
+        _, link = alone.error_scale
         equation = Equation(curve.expression, joint.values)
         surface = CurveSurface(equation, prepare(curve.expression, covariance.names))
         order = [covariance.names.index(name) for name in surface.model.names]
         own, confidence = joint.statistics.free_parameters, joint.statistics.confidence
-        return joint.as_kind(
-            LinkedFit,
+        return replace(
+            joint,
             method=alone.method,
             sample=alone.sample,
             parameters=(self._factor(joint), *joint.parameters[1:]),
@@ -72,6 +65,5 @@ class JointLinked:
             covariance=replace(covariance, surface_factor=covariance.parameter_factor[:, order]),
             equations=(equation,),
             statistics=statistics_of(surface, alone.sample, own, confidence),
-            transformed=joint,
-            link=Link(response=alone.link.response, response_back=alone.link.response_back),
+            linked=(joint, Link(response=link.response, response_back=link.response_back)),
         )

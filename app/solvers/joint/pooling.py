@@ -86,7 +86,7 @@ class PooledSamples:
         return [np.nan if variance is None else square_root(variance / s) for s in self.shares]
 
     def members(self, own: Sequence[FitStatistics], freedom: int) -> list[MemberStatistics]:
-        sse = self.total([statistics.sse for statistics in own])
+        sse = self.total([statistics.deviance for statistics in own])
         return [
             MemberStatistics(
                 **{field.name: getattr(statistics, field.name) for field in fields(statistics)},

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.covariance import Covariance
-from ...fitting.fit import Estimate, LineFit
+from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ..exact.models import system_of
@@ -59,7 +59,7 @@ class CentredPoints:
 
     @property
     def are_collinear(self) -> bool:
-        return self.least_squares.statistics.sse == 0
+        return self.least_squares.statistics.deviance == 0
 
     @cached_property
     def rounding_step(self) -> float:
@@ -76,10 +76,11 @@ class CentredPoints:
 
     @property
     def least_squares_line(self) -> Line:
+        assert self.least_squares.normal_equations
         alpha, beta = self.least_squares.normal_equations.solution
         return alpha, beta
 
-    def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> LineFit:
+    def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> Fit:
         """The covariance is of the height and the slope in these coordinates, and may be NaN."""
         statistics = self.system.statistics(line, 2, self.least_squares.statistics.confidence)
         is_known = np.isfinite(covariance).all()
@@ -98,7 +99,6 @@ class CentredPoints:
         scale = deviation if is_known else np.nan
         factored = Covariance(self.system.names, factor, whitener, scale, statistics.distribution)
         fit = self.system.fit(method, line, statistics, exact, factored)
-        assert isinstance(fit, LineFit)
         parameters = [p if is_known else Estimate(p.name, p.value) for p in fit.parameters]
         return replace(
             fit,

@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from ...arrays import Floats, blocks
-from ...fitting.fit import LineFit
+from ...fitting.fit import Fit
 from ...fitting.statistics import square_root
 from ...messages import InputError, named_rows
 from .centred import CentredPoints
@@ -20,7 +20,7 @@ _MOST_REWEIGHTINGS = 200
 _MOST_ROWS_REFITTED = 500
 
 
-def fit_deming(points: CentredPoints, variance_ratio: float) -> LineFit:
+def fit_deming(points: CentredPoints, variance_ratio: float) -> Fit:
     system, ratio = points.system, Fraction(repr(variance_ratio))
     xx, xy, yy = system.about_means(1, 1), system.about_means(1, -1), system.about_means(-1, -1)
     gap = yy - ratio * xx
@@ -40,7 +40,7 @@ def fit_deming(points: CentredPoints, variance_ratio: float) -> LineFit:
 
 
 @np.errstate(all="ignore")
-def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> LineFit:
+def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> Fit:
     """For errors in proportion to the level measured (Linnet, 1990)."""
     sample = points.system.sample
     for field, values in ("x", sample.predictors[0]), ("y", sample.response):

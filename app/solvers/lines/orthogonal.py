@@ -12,7 +12,6 @@ from ...messages import InputError, Note, named_rows
 from .centred import CentredPoints, line_covariance
 from .deming import VERTICAL, fit_deming
 from .descent import descend
-from .fits import YorkLine
 
 _DEPENDS_ON_UNITS = Note(
     "units",
@@ -80,4 +79,4 @@ def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
         covariance *= np.divide(misfit, len(x) - 2)
     line = points.least_squares_line if is_exact else points.line(height, slope)
     method = "Standard errors are those of York and others (2004), from the adjusted points."
-    return points.fit("york", line, covariance, method).as_kind(YorkLine, misfit=misfit)
+    return replace(points.fit("york", line, covariance, method), york_chi_squared=misfit)

@@ -1,5 +1,6 @@
 """Passing and Bablok's line, with the paper's intervals and a band for the bias at any level."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import inf, isfinite, sqrt
 
@@ -7,11 +8,13 @@ import numpy as np
 from scipy import special
 
 from ...arrays import Floats
-from ...fitting.fit import Estimate
+from ...fitting.fit import Estimate, Fit
+from ...fitting.parts import (
+    Scatter,
+)
 from ...fitting.statistics import rounded
 from ...messages import InputError, Note
 from .centred import CentredPoints, Line
-from .fits import PassingBablokLine
 from .pairwise.estimators import RankedSlope, passing_bablok
 from .pairwise.slopes import PairwiseSlopes
 from .robust_errors import TrimmedLine
@@ -29,7 +32,7 @@ _TIED_SLOPES = Note(
 )
 
 
-def fit_passing_bablok(points: CentredPoints, confidence: float) -> PassingBablokLine:
+def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
     sample = points.system.sample
     slopes = PairwiseSlopes(sample.predictors[0], sample.response)
     ranked = passing_bablok(slopes, confidence)
@@ -42,7 +45,7 @@ def fit_passing_bablok(points: CentredPoints, confidence: float) -> PassingBablo
     line = ranked.line(slopes)
     if points.are_collinear:
         covariance, is_proportional = np.zeros((2, 2)), False
-        scatter = points.least_squares.reading_deviation
+        scatter = points.least_squares.observation_deviation
     else:
         residuals = points.residuals(line)
         trimmed = TrimmedLine.of(points.x.values, residuals, points.rounding_step)
@@ -53,14 +56,14 @@ def fit_passing_bablok(points: CentredPoints, confidence: float) -> PassingBablo
     fit = points.fit("passing-bablok", line, covariance, _ERROR_METHOD)
     low, high = _intercept_limits(slopes, ranked, fit.intercept, sample.predictors[0])
     slope_low, slope_high = ranked.limits
-    return fit.as_kind(
-        PassingBablokLine,
+    return replace(
+        fit,
         parameters=(
             Estimate("alpha", fit.intercept.value, low=low, high=high),
             Estimate("beta", fit.slope.value, low=slope_low, high=slope_high),
         ),
-        scatter=scatter,
-        is_proportional=is_proportional,
+        scatter=Scatter(scatter, is_proportional),
+        is_robust=True,
         notes=(_TIED_SLOPES,) if ranked.low == ranked.high and not points.are_collinear else (),
     )
 

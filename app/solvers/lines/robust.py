@@ -5,13 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Estimate
+from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
+from ...fitting.parts import (
+    Scatter,
+)
 from ...fitting.sample import Sample
 from ...messages import Note
 from .absolute import least_absolute, residuals_from
 from .centred import CentredPoints, Line
-from .fits import ResistantLine
 from .losses import Iterate, least_huber, least_powers, median
 from .pairwise.estimators import mann_kendall, require_few_enough, theil_sen
 from .pairwise.slopes import PairwiseSlopes
@@ -37,11 +39,11 @@ _TIED_SLOPES = Note(
 )
 
 
-def fit_robust(sample: Sample, options: Options) -> ResistantLine:
+def fit_robust(sample: Sample, options: Options) -> Fit:
     return _METHODS[options.method or "absolute"](sample, options)
 
 
-def _absolute(sample: Sample, options: Options) -> ResistantLine:
+def _absolute(sample: Sample, options: Options) -> Fit:
     points = CentredPoints(sample, options)
     nearest = int(np.argmin(np.abs(points.least_squares.residuals)))
     best = least_absolute(points.x.values, points.y.values, nearest)
@@ -49,7 +51,7 @@ def _absolute(sample: Sample, options: Options) -> ResistantLine:
     return fit if best.is_unique or points.are_collinear else replace(fit, notes=(_NOT_UNIQUE,))
 
 
-def _huber(sample: Sample, options: Options) -> ResistantLine:
+def _huber(sample: Sample, options: Options) -> Fit:
     points = CentredPoints(sample, options)
     if points.are_collinear:
         return _resistant(points, "huber", points.least_squares_line)
@@ -63,7 +65,7 @@ def _huber(sample: Sample, options: Options) -> ResistantLine:
     return replace(_resistant(points, "huber", line, covariance), notes=_notes_on(found))
 
 
-def _power(sample: Sample, options: Options) -> ResistantLine:
+def _power(sample: Sample, options: Options) -> Fit:
     exponent = options.exponent or DEFAULT_EXPONENT
     if exponent == 1:
         return replace(_absolute(sample, options), method="power")
@@ -78,13 +80,13 @@ def _power(sample: Sample, options: Options) -> ResistantLine:
     return replace(fit, notes=_notes_on(found))
 
 
-def _theil_sen(sample: Sample, options: Options) -> ResistantLine:
+def _theil_sen(sample: Sample, options: Options) -> Fit:
     require_few_enough(sample.size, "Theil-Sen")
     points = CentredPoints(sample, options)
     slopes = PairwiseSlopes(sample.predictors[0], sample.response)
     ranked = theil_sen(slopes, options.confidence)
     fit = _resistant(points, "theil-sen", ranked.line(slopes))
-    fit = replace(fit, findings=(mann_kendall(slopes),))
+    fit = replace(fit, mann_kendall=mann_kendall(slopes))
     if ranked.low == ranked.high and not points.are_collinear:
         return replace(fit, notes=(_TIED_SLOPES,))
     slope = Estimate("beta", fit.slope.value, fit.slope.standard_error, *ranked.limits)
@@ -125,10 +127,10 @@ def _resistant(
     asymptotic: Floats | None = None,
     *,
     follows_median: bool = True,
-) -> ResistantLine:
+) -> Fit:
     """With its asymptotic covariance where that holds, and otherwise that from trimming."""
     if points.are_collinear:
-        covariance, deviation = np.zeros((2, 2)), points.least_squares.reading_deviation
+        covariance, deviation = np.zeros((2, 2)), points.least_squares.observation_deviation
     else:
         trimmed = TrimmedLine.of(points.x.values, points.residuals(line), points.rounding_step)
         deviation = trimmed.deviation * points.y.centre.scale
@@ -137,4 +139,4 @@ def _resistant(
         )
     error_method = _BY_TRIMMING if asymptotic is None else "Standard errors are asymptotic."
     fit = points.fit(method, line, covariance, error_method)
-    return fit.as_kind(ResistantLine, robust_deviation=deviation)
+    return replace(fit, is_robust=True, scatter=Scatter(deviation))

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.fit import Estimate, LeastSquaresFit, wald_estimate
+from ...fitting.fit import Estimate, Fit, wald_estimate
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics
@@ -70,7 +70,7 @@ class Results:
             problem, best, self.statistics, profiled=options.intervals
         )
 
-    def fits(self) -> dict[int, LeastSquaresFit]:
+    def fits(self) -> dict[int, Fit]:
         """By the index of the sample."""
         return {
             sample: self._fit(row) for row, sample in enumerate(self.minima.best.samples.tolist())
@@ -79,7 +79,7 @@ class Results:
     def _named(self, values: Floats) -> dict[str, float]:
         return {**self.options.fixed, **dict(zip(self.names, values.tolist(), strict=True))}
 
-    def _fit(self, row: int) -> LeastSquaresFit:
+    def _fit(self, row: int) -> Fit:
         surface, statistics = self.surfaces[row], self.statistics[row]
         values, distribution = surface.equation.values, statistics.distribution
         errors, intervals = self.uncertainty.errors[row], self.uncertainty.intervals[row]
@@ -96,7 +96,7 @@ class Results:
         )
         free = [name for name in self.curve.names if name in found]
         whitener = self.uncertainty.whiteners[row]
-        return LeastSquaresFit(
+        return Fit(
             method="direct",
             sample=self.samples[row],
             parameters=parameters,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats, blocks
-from ...fitting.fit import LeastSquaresFit
+from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
@@ -29,7 +29,7 @@ class NoFitError(InputError):
     """No values within the bounds were found for which the curve is defined at every row."""
 
 
-def fit_curve(curve: Curve, sample: Sample, options: Options) -> LeastSquaresFit:
+def fit_curve(curve: Curve, sample: Sample, options: Options) -> Fit:
     [fit] = fit_curves(curve, [sample], options)
     if isinstance(fit, InputError):
         raise fit
@@ -37,12 +37,10 @@ def fit_curve(curve: Curve, sample: Sample, options: Options) -> LeastSquaresFit
 
 
 @np.errstate(all="ignore")
-def fit_curves(
-    curve: Curve, samples: Sequence[Sample], options: Options
-) -> list[LeastSquaresFit | InputError]:
+def fit_curves(curve: Curve, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
     """Each sample's fit, as if it were alone, or why it has none. Unusable bounds are raised."""
     bounds = stated_bounds(curve, options)
-    fits: dict[int, LeastSquaresFit | InputError] = {}
+    fits: dict[int, Fit | InputError] = {}
     by_size: dict[int, list[int]] = defaultdict(list)
     for index, sample in enumerate(samples):
         try:
@@ -69,14 +67,14 @@ def _fit_batch(
     options: Options,
     *,
     keeps_order: bool = False,
-) -> list[LeastSquaresFit | InputError]:
+) -> list[Fit | InputError]:
     problem = _problem(model, bounds, samples)
     order = curve.order
     if order and {order.greater, order.lesser}.issubset(model.names):
         pair = [model.names.index(name) for name in (order.greater, order.lesser)]
         problem = replace(problem, order=pair, keeps_order=keeps_order)
     minima = minimise(problem, options.start, curve.effort)
-    fits: dict[int, LeastSquaresFit | InputError] = {}
+    fits: dict[int, Fit | InputError] = {}
     # A fixed value that suits only the mirror image is likely a slip, and is left to show.
     if (
         order

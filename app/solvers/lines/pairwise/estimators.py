@@ -8,10 +8,12 @@ from math import inf, nan, sqrt
 from scipy import special
 
 from ....arrays import Integers
+from ....fitting.parts import (
+    MannKendall,
+)
 from ....fitting.statistics import rounded
 from ....messages import InputError
 from ..centred import Line
-from ..findings import MannKendall
 from .slopes import PairwiseSlopes, pairs_among
 
 MOST_POINTS = 250_000
