@@ -1,22 +1,23 @@
 """Lists, tables and files, as people type and save them, to columns of numbers.
 
-`read_lists`, or `open_table` and then `read_table`, give a `Dataset`. The other `read_` functions
-read further entries by the same rules as those data.
+`open_table` and `table_of_lists` give a `Table`, which `read_table` turns into a `Dataset`. The
+other `read_` functions read further entries by the same rules as those data.
 """
 
 from ..limits import Limits
-from .choices import TIME_UNITS, Choices, DateOrder, DecimalMark, Layout, TimeUnit, YAs
+from .choices import TIME_UNITS, Choices, DateOrder, DecimalMark, FurtherRole, Layout, TimeUnit, YAs
 from .dataset import Column, Dataset, Labels
 from .entries import level_index, read_number, read_points, read_values
 from .exclusions import excluded_readings
-from .lists.reader import read_lists
+from .lists.reader import read_lists, table_of_lists
 from .tables.columns.exported import CATEGORY_MARK, GROUP_MARK
+from .tables.columns.roles import Roles, assign_roles
 from .tables.layout.skipped import Skipped
 from .tables.opening import TableSource, open_table, sheet_names
 from .tables.preview import Preview, PreviewColumn, PreviewRow, Role, preview
 from .tables.reader import read_table
 from .tables.table import Block, Table
-from .unknowns import Unknowns, read_readings, read_unknowns
+from .unknowns import UnknownRoles, Unknowns, read_readings, read_unknowns, unknowns_of
 from .values.arrays import Entry, is_given
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "DateOrder",
     "DecimalMark",
     "Entry",
+    "FurtherRole",
     "Labels",
     "Layout",
     "Limits",
@@ -37,12 +39,15 @@ __all__ = [
     "PreviewColumn",
     "PreviewRow",
     "Role",
+    "Roles",
     "Skipped",
     "Table",
     "TableSource",
     "TimeUnit",
+    "UnknownRoles",
     "Unknowns",
     "YAs",
+    "assign_roles",
     "excluded_readings",
     "is_given",
     "level_index",
@@ -56,4 +61,6 @@ __all__ = [
     "read_unknowns",
     "read_values",
     "sheet_names",
+    "table_of_lists",
+    "unknowns_of",
 ]

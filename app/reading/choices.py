@@ -21,6 +21,16 @@ TIME_UNITS: dict[TimeUnit, timedelta] = {
 
 
 @dataclass(frozen=True)
+class FurtherRole:
+    """A column that a calculator takes beside x and y, such as the trials or the subjects."""
+
+    name: str
+    """A list of this name gives it, or else the field NAME_column."""
+    column: str = ""
+    is_label: bool = False
+
+
+@dataclass(frozen=True)
 class Choices:
     """The user's say in how the data are read, and what the calculator can take."""
 
@@ -40,6 +50,7 @@ class Choices:
     categorical: tuple[str, ...] = ()
     extra_columns: tuple[str, ...] = ()
     """Those that computed terms need."""
+    further_roles: tuple[FurtherRole, ...] = ()
     decimal: DecimalMark = "auto"
     date_order: DateOrder = "auto"
     time_unit: TimeUnit = "days"
@@ -49,6 +60,8 @@ class Choices:
     allows_categories: bool = False
     """A chosen predictor that holds text is then a category, and otherwise an error."""
     allows_groups: bool = True
+    allows_labels_as_y: bool = False
+    """A y that holds text, such as yes and no, is then read as a category."""
     error_fields: tuple[str, ...] = ERROR_FIELDS
     """The error bars that the calculator takes. Others that the data bring get a note."""
 
@@ -62,5 +75,11 @@ class Choices:
             self.group_column,
             *self.categorical,
             *self.extra_columns,
+            *(role.column for role in self.further_roles),
         )
         return [name.strip() for name in names if name.strip()]
+
+    @property
+    def label_roles(self) -> list[str]:
+        """Return the roles whose cells are names, even if they are numbers."""
+        return ["group", *(role.name for role in self.further_roles if role.is_label)]

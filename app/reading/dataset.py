@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, Mask
 from ..messages import Note, counted
 from .choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
 
@@ -113,6 +113,10 @@ class Dataset:
     """By the names in `Choices.extra_columns`."""
     group_candidates: tuple[str, ...] = ()
     """Unused columns that look like labels, each as `group_column` would name it."""
+    further: Mapping[str, Column] = field(default_factory=dict)
+    """Those of `Choices.further_roles` that were given, by name."""
+    is_outside: Mask = field(default_factory=lambda: np.empty(0, bool))
+    """For each excluded observation, whether it is the table's condition that leaves it out."""
 
     @property
     def error_columns(self) -> list[Column]:
@@ -144,6 +148,8 @@ class Dataset:
             summary=f"{counted(len(rows), 'reading' if self.replicates else 'row')} used.",
             replicates=self.replicates and self.replicates.take(indexes, excluded),
             extras={name: column.take(indexes, excluded) for name, column in self.extras.items()},
+            further={name: each.take(indexes, excluded) for name, each in self.further.items()},
+            is_outside=self.is_outside[excluded],
         )
 
     def averaged(self) -> "Dataset":

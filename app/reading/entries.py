@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..headings import folded
 from ..limits import Limits
 from ..messages import InputError, counted, listing
 from .choices import Choices, DecimalMark
@@ -22,7 +23,6 @@ from .values.conventions import Conventions
 from .values.faults import fault
 from .values.quantities import same_unit
 from .values.source import Source
-from .values.words import folded
 
 MOST_ENTRIES = 1000
 """Of typed text. Arrays are limited by whoever passes them."""

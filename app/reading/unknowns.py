@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Integers, Mask
 from ..messages import InputError, Note, listing
 from .choices import Choices
 from .dataset import Column
@@ -21,7 +21,6 @@ from .values.arrays import Entry, as_lines, is_nested
 from .values.cells import MISSING, TEXT, Cells, cells_of, kind_of
 from .values.missing import MissingCodes
 from .values.patterns import matches
-from .values.source import Source
 
 _MOST_COLUMNS = 100
 _DILUTION = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
@@ -106,33 +105,54 @@ def read_unknowns(
     headings = table.headings[: table.width]
     dilution = next((i for i, heading in enumerate(headings) if _DILUTION.search(heading)), None)
     name = _name_column(table, dilution)
-    missing = MissingCodes.of(choices.missing, table.missing_codes)
-    columns = {
-        index: missing.blanked(Source(cells, field))[0]
+    columns = [
+        index
         for index, cells in enumerate(table.columns[: table.width])
         if index not in (name, dilution)
         and (index in table.numeric or matches(cells.text, _OFF_SCALE).any())
-    }
+    ]
     readings = [i for i in columns if not _NOT_A_READING.search(headings[i])] or list(columns)
     if not readings:
         raise InputError(field, "Give one sample a line: its name, and then its readings.")
-    names = [table.columns[name].at(row) if name is not None else "" for row in range(table.rows)]
-    names = [each or f"Row {number}" for number, each in enumerate(names, 1)]
+    found = unknowns_of(table, UnknownRoles(name, readings, dilution), like, choices)
+    unused = [table.names.label(index) for index in columns if index not in readings]
+    return replace(found, notes=(*table.notes, *found.notes, *_notes({}, [], unused)))
+
+
+@dataclass(frozen=True)
+class UnknownRoles:
+    """The columns of a table of unknowns, from 0."""
+
+    name: int | None
+    readings: Sequence[int]
+    dilution: int | None = None
+
+
+def unknowns_of(
+    table: Table, roles: UnknownRoles, like: Column, choices: Choices, chosen: Mask | None = None
+) -> Unknowns:
+    """Return the samples in a table's `chosen` rows, on the scale of the column `like`."""
+    field, name, readings, dilution = table.field, roles.name, roles.readings, roles.dilution
+    places = np.arange(table.rows) if chosen is None else np.flatnonzero(chosen)
+    check_count(len(places), field)
+    missing = MissingCodes.of(choices.missing, table.missing_codes)
+    columns = {i: missing.blanked(table.source(i))[0][places] for i in readings}
+    names = [table.columns[name].at(row) if name is not None else "" for row in places]
+    names = [each or f"Row {row + 1}" for row, each in zip(places, names, strict=True)]
     off_scale = _off_scale([columns[index] for index in readings], names, field)
     is_kept = np.array([each not in off_scale for each in names])
     rows = [np.flatnonzero((columns[index].kinds > MISSING) & is_kept) for index in readings]
     pairs = zip(readings, rows, strict=True)
     values = [on_scale_of(like, columns[index][filled], field, choices) for index, filled in pairs]
-    folds = [1.0] * table.rows
+    folds = [1.0] * len(places)
     if dilution is not None:
-        folds = _dilutions(table.columns[dilution], field, like, choices).tolist()
+        folds = _dilutions(table.columns[dilution][places], field, like, choices).tolist()
     if not any(map(len, rows)):
         raise InputError(field, "No sample has a reading that can be used.")
     found = _by_sample(names, folds, np.concatenate(rows), np.concatenate(values))
     told = {*found.names, *off_scale}
     unread = [each for each in dict.fromkeys(names) if each not in told]
-    unused = [table.names.label(index) for index in columns if index not in readings]
-    return replace(found, notes=(*table.notes, *_notes(off_scale, unread, unused)))
+    return replace(found, notes=tuple(_notes(off_scale, unread, [])))
 
 
 def _off_scale(readings: Sequence[Cells], names: Sequence[str], field: str) -> dict[str, str]:

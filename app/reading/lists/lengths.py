@@ -10,7 +10,7 @@ import numpy as np
 from ...limits import Limits
 from ...messages import InputError, counted, listing
 from ..choices import ERROR_FIELDS, Choices
-from ..pairing.columns import GROUP, check_size
+from ..pairing.columns import check_size, is_predictor
 from ..text import quoted, too_many_rows
 from ..values.arrays import Entry, array_cells, is_nested, is_scalar, name_of
 from ..values.cells import TEXT, Cells, cells_of, classify, is_value
@@ -48,7 +48,8 @@ def list_sources(
     lists: Mapping[str, Entry], choices: Choices, limits: Limits, rows: int | None = None
 ) -> dict[str, Source]:
     """The lists, all of one length: `rows`, if they stand beside a table."""
-    singles = {field: one for field in ERROR_FIELDS if (one := _single(lists.get(field)))}
+    shared = (*ERROR_FIELDS, *(role.name for role in choices.further_roles if not role.is_label))
+    singles = {field: one for field in shared if (one := _single(lists.get(field)))}
     options = {
         field: _candidates(entry, field, choices, limits)
         for field, entry in lists.items()
@@ -82,16 +83,17 @@ def _single(entry: Entry | None) -> Cells | None:
 
 
 def _candidates(entry: Entry, field: str, choices: Choices, limits: Limits) -> Candidates:
-    may_be_category = choices.allows_categories and re.fullmatch(r"x\d*", field)
+    may_be_category = choices.allows_categories and is_predictor(field)
+    may_be_category |= choices.allows_labels_as_y and field == "y"
     if is_nested(entry):
         raise InputError(field, f"{field} holds rows of several values. Give one value a row.")
     if not isinstance(entry, str):
         cells, name = array_cells(entry), name_of(entry)
-        is_label = field == GROUP or bool(may_be_category and holds_text(cells))
+        is_label = field in choices.label_roles or bool(may_be_category and holds_text(cells))
         may_have_heading = cells.is_typed and not name and not is_label
         split = trimmed(cells, "") if may_have_heading and cells.kinds[0] == TEXT else None
         return Candidates(iter([split or Split(cells, name, is_label=is_label)]))
-    if field == GROUP:
+    if field in choices.label_roles:
         return Candidates(iter([split_labels(entry)]))
     candidates = Candidates(splits(entry, field, choices.decimal, limits))
     if may_be_category and candidates.likeliest.faults:

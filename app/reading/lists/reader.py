@@ -1,51 +1,51 @@
 """Read the x and y fields of a form."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ...headings import Headings
 from ...limits import Limits
-from ...messages import InputError, Note, listing
-from ..choices import ERROR_FIELDS, Choices
+from ...messages import InputError, Note
+from ..choices import Choices
 from ..dataset import Dataset
-from ..pairing.columns import EXTRA, GROUP, pair_rows
+from ..tables.columns.roles import assign_roles
 from ..tables.delimited.separators import MOST_POINT_CHARACTERS
 from ..tables.layout.summaries import SUMMARY, left_out_note
 from ..tables.opening import open_table
-from ..tables.reader import read_table
-from ..text import quoted
+from ..tables.reader import read_table, typed_beside
+from ..tables.table import Table
 from ..values.arrays import Entry, is_given, is_nested
 from ..values.cells import TEXT
-from ..values.conventions import Conventions
 from ..values.patterns import matches
 from ..values.source import Source
-from ..values.words import folded, without_unit
 from .lengths import list_sources
 
 _BARE_PAIRS = re.compile(r"(?:[^\s,;]++, ?[^\s,;]++(?:; ?| |\Z)){2,}+")
 
 
 def read_lists(lists: Mapping[str, Entry], choices: Choices, limits: Limits) -> Dataset:
-    """`lists` holds x (or x1, x2, …) and y, and may hold x_error, y_error and group."""
+    """Return the data of lists to which no step is applied."""
+    return read_table(table_of_lists(lists, choices, limits), choices, limits)
+
+
+def table_of_lists(lists: Mapping[str, Entry], choices: Choices, limits: Limits) -> Table:
+    """Return a table of x (or x1, x2, …), y, and any error bars, groups and further roles."""
     given = {field: entry for field, entry in lists.items() if is_given(entry)}
     predictors = choices.predictor_fields or _numbered_fields(given, limits)
     empty = [field for field in (*predictors, "y") if field not in given]
-    if empty == [*predictors[1:], "y"] and (points := _read_points(given, choices, limits)):
+    if empty == [*predictors[1:], "y"] and (points := _points(given, choices, limits)):
         return points
     if empty:
         raise InputError(empty[0], f"Enter the values of {empty[0]}.")
-    fields = [field for field in (*predictors, "y", *ERROR_FIELDS, GROUP) if field in given]
-    sources = list_sources({field: given[field] for field in fields}, choices, limits)
-    sources, notes = _without_summary(sources)
-    for name in choices.categorical:
-        field = _named(name, sources, predictors, "categorical")
-        sources[field] = replace(sources[field], is_label=True)
-    if GROUP in sources:
-        sources = {field: replace(each, may_restart=True) for field, each in sources.items()}
-    for name in choices.extra_columns:
-        sources[EXTRA + name] = sources[_named(name, sources, predictors, "terms")]
-    conventions = Conventions(choices, [s.cells for s in sources.values() if not s.is_label])
-    return pair_rows({field: [each] for field, each in sources.items()}, conventions, limits, notes)
+    fields = {field: given[field] for field in (*predictors, "y")} | typed_beside(given, choices)
+    return _table(*_without_summary(list_sources(fields, choices, limits)))
+
+
+def _table(sources: Mapping[str, Source], notes: Sequence[Note]) -> Table:
+    names = Headings([each.heading for each in sources.values()], (tuple(sources),))
+    columns = [each.cells for each in sources.values()]
+    return Table(next(iter(sources)), names, columns, notes=tuple(notes), lists=sources)
 
 
 def _numbered_fields(given: Mapping[str, Entry], limits: Limits) -> tuple[str, ...]:
@@ -56,17 +56,7 @@ def _numbered_fields(given: Mapping[str, Entry], limits: Limits) -> tuple[str, .
     return tuple(f"x{number}" for number in range(1, count + 1))
 
 
-def _named(name: str, sources: Mapping[str, Source], fields: tuple[str, ...], asker: str) -> str:
-    """The predictor that a name means: by its heading, its field or its position."""
-    for position, field in enumerate(fields, 1):
-        heading = sources[field].heading
-        if folded(name) in (folded(heading), folded(without_unit(heading)), field, str(position)):
-            return field
-    names = listing([sources[field].name for field in fields], 20)
-    raise InputError(asker, f"There is no list {quoted(name)}. The predictors are {names}.")
-
-
-def _read_points(given: Mapping[str, Entry], choices: Choices, limits: Limits) -> Dataset | None:
+def _points(given: Mapping[str, Entry], choices: Choices, limits: Limits) -> Table | None:
     """Whole points in the first list, such as (1, 2), (3, 4); None if it holds something else."""
     field = choices.predictor_fields[0] if choices.predictor_fields else "x1"
     entry = given[field]
@@ -85,9 +75,12 @@ def _read_points(given: Mapping[str, Entry], choices: Choices, limits: Limits) -
     width = len(choices.predictor_fields or table.numeric[1:]) + 1
     if table.rows < 2 or not 2 <= len(table.numeric) == width:
         return None
-    dataset = read_table(table, choices, limits, given)
+    beside = typed_beside(given, choices)
+    roles = assign_roles(table, choices, limits, beside).columns
+    sources = {role: table.source(index) for role, (index, *_) in roles.items()}
+    sources |= list_sources(beside, choices, limits, table.rows) if beside else {}
     note = Note("pairs", f"As y is empty, {field} is read as whole points, each with its y.")
-    return replace(dataset, notes=(note, *dataset.notes), group_candidates=())
+    return _table(sources, [note, *table.notes])
 
 
 def _without_summary(sources: dict[str, Source]) -> tuple[dict[str, Source], list[Note]]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import polars as pl
 
+from ...headings import UNIT
 from ...limits import Limits
 from ..choices import DecimalMark
 from ..text import lines_of, replaced, too_many_rows, uniform
@@ -24,7 +25,7 @@ from ..values.cells import (
 from ..values.dates import DATE
 from ..values.numbers import FRACTION, WITH_POINT
 from ..values.patterns import matches
-from ..values.words import UNIT, heading_of, is_name
+from ..values.words import heading_of, is_name
 from .wrappers import unwrapped
 
 _FIRST_SEPARATOR = re.compile(r"[-+.0-9eE]{1,40}(, ?|; ?|\r?\n|\t| )")

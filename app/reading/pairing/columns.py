@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats, Integers, Mask
 from ...limits import Limits
 from ...messages import InputError, Note, counted
 from ..choices import ERROR_FIELDS, Choices
@@ -23,7 +23,6 @@ from .readings import Readings, choose_readings
 GROUP = "group"
 EXTRA = "extra:"
 """Starts the role of a column that computed terms need; its name follows."""
-_NOT_PREDICTORS = ("y", *ERROR_FIELDS, GROUP, EXTRA)
 
 
 def pair_rows(
@@ -33,6 +32,8 @@ def pair_rows(
     notes: Sequence[Note] = (),
     group_candidates: tuple[str, ...] = (),
     rows_below: int = 0,
+    outside: Mask | None = None,
+    dropped: Mask | None = None,
 ) -> Dataset:
     """`roles` gives the source of each field, predictors first; y may have several replicates."""
     choices = conventions.choices
@@ -41,10 +42,11 @@ def pair_rows(
         for role, sources in roles.items()
     }
     notes = [*notes, *_settle_error_bars(read, conventions)]
-    readings = choose_readings(read, choices.exclude, rows_below)
+    readings = choose_readings(read, choices.exclude, rows_below, outside, dropped)
     columns = {role: _column(role, group, readings, choices) for role, group in read.items()}
+    further = [role.name for role in choices.further_roles]
     for role, column in columns.items():
-        if column.levels:
+        if column.levels and role not in further:
             _check_levels(role, column, read[role][0].source, limits)
     replicates = _replicates(roles["y"], readings)
     groups = _groups(columns[GROUP]) if GROUP in columns else None
@@ -53,7 +55,7 @@ def pair_rows(
             raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
         groups = _columns_as_groups(roles["y"], replicates)
     return Dataset(
-        predictors=tuple(c for role, c in columns.items() if not role.startswith(_NOT_PREDICTORS)),
+        predictors=tuple(c for role, c in columns.items() if is_predictor(role)),
         response=columns["y"],
         x_error=columns.get("x_error"),
         y_error=columns.get("y_error"),
@@ -70,7 +72,13 @@ def pair_rows(
             if role.startswith(EXTRA)
         },
         group_candidates=group_candidates,
+        further={name: columns[name] for name in further if name in columns},
+        is_outside=readings.is_outside,
     )
+
+
+def is_predictor(role: str) -> bool:
+    return role.rstrip("0123456789") == "x"
 
 
 def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) -> list[Note]:

@@ -1,7 +1,7 @@
 """Which readings are used, excluded or skipped. A reading is one row of one y column."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Readings:
     excluded: Integers
     summary: str
     notes: tuple[Note, ...] = ()
+    is_outside: Mask = field(default_factory=lambda: np.empty(0, bool))
 
     @property
     def rows(self) -> Integers:
@@ -48,23 +49,32 @@ class Readings:
 
 
 def choose_readings(
-    read: Mapping[str, Sequence[Values]], exclude: str, rows_below: int
+    read: Mapping[str, Sequence[Values]],
+    exclude: str,
+    rows_below: int,
+    outside: Mask | None,
+    dropped: Mask | None,
 ) -> Readings:
     size, width = shape = len(read["y"][0].numbers), len(read["y"])
     every = [values for group in read.values() for values in group]
-    if width == 1 and not exclude and all(values.is_clean for values in every):
+    is_whole = not exclude and outside is None and dropped is None
+    if width == 1 and is_whole and all(values.is_clean for values in every):
         return Readings(shape, None, np.empty(0, np.int64), _summary(size, size))
 
     excluded = excluded_readings(exclude, size, width, rows_below)
-    whole_rows: Mask = np.asarray(excluded.all(axis=1))
-    used, skipped, lacking = ~excluded, np.zeros(size, bool), []
+    dropped = np.zeros(size, bool) if dropped is None else dropped
+    outside = np.zeros(size, bool) if outside is None else outside & ~dropped
+    excluded &= ~(outside | dropped)[:, None]
+    unfitted = excluded | (outside | dropped)[:, None]
+    whole_rows: Mask = np.asarray(unfitted.all(axis=1))
+    used, skipped, lacking = ~unfitted, np.zeros(size, bool), []
     notes: list[Note] = []
     for group in read.values():
         for place, values in enumerate(group):
             if values.is_clean:
                 continue
             is_shared = len(group) == 1
-            left_out = whole_rows if is_shared else excluded[:, place]
+            left_out = whole_rows if is_shared else unfitted[:, place]
             refuse_faults(values, left_out, exclude)
             if values.may_hide_codes:
                 notes += question_codes(values.source, np.where(left_out, np.nan, values.numbers))
@@ -75,23 +85,30 @@ def choose_readings(
                 lacking.append(values.source.name)
     names = listing(list(dict.fromkeys(lacking)), 3).replace(" and ", " or ")
     if not used.any():
-        if excluded.all():
+        if unfitted.all():
             raise InputError("exclude", "Every row is excluded. Keep some to fit.")
         raise InputError(read["y"][0].source.field, f"No row is left to fit: each has no {names}.")
 
-    rows_used, rows_excluded = int(used.any(axis=1).sum()), int(whole_rows.sum())
+    rows_used, rows_excluded = int(used.any(axis=1).sum()), int(excluded.all(axis=1).sum())
     singles = int(excluded.sum()) - width * rows_excluded
-    summary = _summary(rows_used, size, names, rows_excluded, singles)
+    given = size - int(dropped.sum())
+    summary = _summary(rows_used, given, names, rows_excluded, singles, int(outside.sum()))
     if lacking:
         rows = named_rows(np.flatnonzero(skipped) + 1)
         notes.append(Note("rows_skipped", f"Skipped, with no {names}: {rows}."))
-    return Readings(shape, np.flatnonzero(used), np.flatnonzero(excluded), summary, tuple(notes))
+    drawn = np.flatnonzero(excluded | outside[:, None])
+    is_outside = outside[drawn // width]
+    return Readings(shape, np.flatnonzero(used), drawn, summary, tuple(notes), is_outside)
 
 
-def _summary(used: int, given: int, lacking: str = "", excluded: int = 0, singles: int = 0) -> str:
+def _summary(
+    used: int, given: int, lacking: str = "", excluded: int = 0, singles: int = 0, outside: int = 0
+) -> str:
     parts = [f"{used:,} of {counted(given, 'row')} used"]
-    if (missing := given - used - excluded) and lacking:
+    if (missing := given - used - excluded - outside) and lacking:
         parts.append(f"{missing:,} {'has' if missing == 1 else 'have'} no {lacking}")
+    if outside:
+        parts.append(f"{outside:,} outside the condition")
     if excluded:
         parts.append(f"{excluded:,} excluded")
     if singles:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ...headings import Headings
 from ...limits import Limits
 from ...messages import Note, listing
 from ..choices import Choices
@@ -12,7 +13,6 @@ from ..values.cells import BLANK, TEXT, UNSTORED, Cells
 from ..values.missing import declared_codes
 from ..values.words import heading_of
 from .columns.calendar import joined_moments
-from .columns.names import Names
 from .delimited.splitting import Delimited
 from .layout.blocks import Runs, find_tables
 from .layout.grid import Grid
@@ -34,16 +34,16 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
         source.refuse_long_rows(
             [each.data for each in runs.sections], runs.first.header, runs.first.top, field
         )
-    parts = run_parts(source.grid, runs, len(names.headings))
+    parts = run_parts(source.grid, runs, len(names.all))
     notes = [*source.notes, *_layout_notes(runs)]
     has_runs = runs.are_repeated
-    if len(parts) == 1 and (period := folding_period(names.headings, choices)):
+    if len(parts) == 1 and (period := folding_period(names.all, choices)):
         parts, has_runs = halves(runs.first, parts[0].grid, period), True
-        names = Names(names.headings[:period], names.rows)
+        names = _first(names, period)
         notes.append(Note("unfolded", "The parts that stand side by side are read as one table."))
     elif has_runs:
         notes.append(Note("runs", f"{len(parts):,} runs with the same columns are joined."))
-    columns, headings = stacked_columns(parts), list(names.headings)
+    columns, headings = stacked_columns(parts), list(names.all)
 
     if joined := joined_moments(columns, headings):
         columns.append(joined.cells)
@@ -55,9 +55,10 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
     blocks = _blocks(source.grid, tables) if len(tables) > 1 else ()
     return Table(
         field,
-        Names(tuple(headings), names.rows),
+        Headings(tuple(headings), names.aliases),
         columns,
-        write=lambda _: source.text,
+        write=source.write,
+        added=len(columns) - len(names.all),
         notes=(*_tables_note(blocks, index), *notes, *skipped.notes()),
         separator=source.separator,
         missing_codes=declared_codes([*skipped.remarks(), *headings[:100]]),
@@ -66,21 +67,25 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
         skipped=skipped,
         blocks=blocks,
         block=index + 1,
-        unstored=_unstored(columns) if source.text.startswith("sep=") else (),
+        unstored=_unstored(columns) if source.may_hold_formulas else (),
         is_turned=runs.first.turned_rows is not None,
     )
 
 
-def _names(runs: Runs) -> Names:
+def _names(runs: Runs) -> Headings:
     """Without the empty columns at the end."""
     names = runs.first.names
-    if names.headings[-1]:
+    if names.all[-1]:
         return names
-    used = np.array([*map(bool, names.headings)])
+    used = np.array([*map(bool, names.all)])
     for section in runs.sections:
         used |= (section.data.found_kinds >= TEXT).any(axis=1)
     width = int(np.flatnonzero(used).max(initial=0)) + 1
-    return Names(names.headings[:width], names.rows)
+    return _first(names, width)
+
+
+def _first(names: Headings, count: int) -> Headings:
+    return Headings(names.all[:count], tuple(row[:count] for row in names.aliases))
 
 
 def _unstored(columns: Sequence[Cells]) -> tuple[int, ...]:
@@ -103,7 +108,7 @@ def _blocks(source: Grid, tables: Sequence[Runs]) -> tuple[Block, ...]:
     blocks = []
     for number, runs in enumerate(tables, 1):
         first, title = runs.first, ""
-        headings = [heading for heading in first.names.headings if heading]
+        headings = [heading for heading in first.names.all if heading]
         if number <= _MOST_BLOCKS_NAMED:
             above = range(first.top - 1, max(first.span.start, first.top - 3) - 1, -1)
             title = next((source.line(row) for row in above if source.filled[row] == 1), "")

@@ -1,7 +1,8 @@
 """Tables that come with their columns already apart: DataFrames, mappings, records and rows."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+import sys
+from collections.abc import Mapping, Sequence, Sized
+from itertools import chain, zip_longest
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,10 @@ import polars as pl
 from ...limits import Limits
 from ...messages import InputError, counted
 from ..text import MOST_CELLS, MOST_COLUMNS, quoted, too_large, too_many_rows, uniform
-from ..values.arrays import Array, array_cells, cell_text, is_nested, is_scalar
-from ..values.cells import Cells
+from ..values.arrays import Array, cell_text, is_nested, is_scalar, mixed_cells
 from ..values.words import heading_of
-from .columns.names import Names
+from .delimited.splitting import Delimited
+from .layout.grid import Grid
 from .table import Table
 
 
@@ -33,7 +34,7 @@ def named_columns(source: Any, field: str) -> list[tuple[str, Array]] | None:
         raise InputError(field, "This is not a table. Give text, columns, records or rows.")
     if len(source) and all(isinstance(record, Mapping) for record in source):
         names = dict.fromkeys(name for record in source for name in record)
-        if len(names) * len(source) > min(MOST_CELLS, 10 * sum(map(len, source)) + 100_000):
+        if len(names) * len(source) > _most_cells(source):
             raise InputError(field, "The records have too few keys in common to be one table.")
         return [(str(name), [record.get(name) for record in source]) for name in names]
     return None
@@ -64,30 +65,27 @@ def frame_table(named: Sequence[tuple[str, Array]], field: str, limits: Limits) 
         raise InputError(field, "The table is empty.")
     if len(named[0][1]) > limits.rows:
         raise too_many_rows(field, limits)
-    headings = tuple(heading_of(uniform(name)) for name, _ in named)
-    columns = [array_cells(column) for _, column in named]
-    return Table(field, Names(headings), columns, partial(_written, headings, columns))
+    return Table.of(((heading_of(uniform(name)), column) for name, column in named), field)
 
 
-def _written(headings: tuple[str, ...], columns: Sequence[Cells], most: int) -> str | None:
-    if len(columns) * len(columns[0]) > most:
-        return None
-    frame = pl.DataFrame({str(place): cells.text for place, cells in enumerate(columns)})
-    if any(headings):
-        frame = pl.concat([pl.DataFrame([headings], frame.schema, orient="row"), frame])
-    return "sep=;\n" + frame.write_csv(include_header=False, separator=";")
+def grid_of_rows(rows: Array, field: str, limits: Limits) -> Delimited:
+    """Return rows of cells as a sheet would hold them, headings and all."""
+    if len(rows) > 2 * limits.rows:
+        raise too_many_rows(field, limits)
+    lines: list[Any] = [[row] if is_scalar(row) else row for row in rows]
+    width = max(map(len, lines))
+    if width > MOST_COLUMNS or width * len(lines) > _most_cells(lines):
+        raise too_large(field)
+    cells = mixed_cells([*chain.from_iterable(zip_longest(*lines))] or [None])
+    grid = Grid.of(cells, max(width, 1))
+
+    def write() -> str:
+        columns = Table.of(("", grid.column(index)) for index in range(grid.width))
+        return columns.as_text(sys.maxsize) or ""
+
+    return Delimited(write, grid, "\t", lambda: np.array([*map(len, lines)]))
 
 
-def rows_as_text(rows: Array) -> str:
-    """Rows of cells as a sheet holds them, headings and all. Rows that are text are its lines."""
-    if all(isinstance(row, str) for row in rows):
-        return "\n".join(map(str, rows))
-    cells: Any = ([row] if is_scalar(row) else row for row in rows)
-    return "sep=\t\n" + "\n".join("\t".join(map(_in_sheet, row)) for row in cells)
-
-
-def _in_sheet(value: object) -> str:
-    text = cell_text(value)
-    if isinstance(value, float):  # 1.2340 cannot be taken for a thousand.
-        return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
-    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in '"\t\n') else text
+def _most_cells(rows: Sequence[Sized]) -> int:
+    """Return the size to which uneven rows may be filled out, so that cost follows the input."""
+    return min(MOST_CELLS, 10 * sum(map(len, rows)) + 100_000)

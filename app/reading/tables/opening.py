@@ -1,7 +1,6 @@
 """Open a pasted table, a file or a frame, so that its columns can be listed and chosen."""
 
 import re
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
@@ -15,7 +14,7 @@ from ..values.cells import UNSTORED
 from ..values.faults import unstored_formula
 from .assembly import assemble
 from .delimited.splitting import read_delimited
-from .frames import frame_table, named_columns, rows_as_text
+from .frames import frame_table, grid_of_rows, named_columns
 from .table import Table
 from .workbooks.book import Workbook, is_workbook
 
@@ -42,15 +41,18 @@ def open_table(source: TableSource, choices: Choices, limits: Limits, field: str
         if is_workbook(source):
             return _open_sheet(Workbook(source, limits), choices, limits)
         source = _decoded(source, field)
-    if not isinstance(source, str):
-        if (named := named_columns(source, field)) is None:
-            source = rows_as_text(source)  # type: ignore[arg-type]
-        else:
-            table = frame_table(named, field, limits)
-            if choices.layout != "rows" and choices.block in (None, 1):
-                return table
-            source = table.as_text(sys.maxsize) or ""  # Only a grid can be turned or cut.
-    return _open_text(source, choices, limits, field)
+    if isinstance(source, str):
+        return _open_text(source, choices, limits, field)
+    rows: Any = source
+    if (named := named_columns(source, field)) is not None:
+        table = frame_table(named, field, limits)
+        if choices.layout != "rows" and choices.block in (None, 1):
+            return table
+        columns = (cells.text for cells in table.columns)  # Only a grid can be turned or cut.
+        rows = [table.headings, *zip(*columns, strict=True)]
+    elif all(isinstance(row, str) for row in rows):
+        return _open_text("\n".join(rows), choices, limits, field)
+    return assemble(grid_of_rows(rows, field, limits), choices, limits, field)
 
 
 def sheet_names(content: bytes, limits: Limits) -> tuple[str, ...]:

@@ -7,14 +7,14 @@ from typing import Literal
 from ...limits import Limits
 from ...messages import InputError
 from ..choices import Choices
-from ..pairing.columns import EXTRA, GROUP
+from ..pairing.columns import EXTRA, GROUP, is_predictor
 from ..values.arrays import Entry
 from .columns.roles import assign_roles
 from .layout.skipped import Skipped
 from .reader import NO_LISTS, typed_beside
 from .table import Table
 
-Role = Literal["x", "y", "replicate", "x_error", "y_error", "group", "term", "unused"]
+Role = Literal["x", "y", "replicate", "x_error", "y_error", "group", "term", "further", "unused"]
 
 _MOST_CHARACTERS = 60
 _MOST_SKIPPED = 12
@@ -32,7 +32,7 @@ class PreviewColumn:
     role: Role
     """The first y column is "y", and the others are "replicate"."""
     field: str
-    """For a predictor x, x1, x2, …; otherwise empty."""
+    """For a predictor x, x1, x2, …; for a further role its name; otherwise empty."""
     is_text: bool
     is_category: bool
 
@@ -65,7 +65,7 @@ def preview(
 ) -> Preview:
     """Never refuses: where the choices cannot be followed, it shows those that name a column."""
     try:
-        roles = assign_roles(table, choices, limits, typed_beside(lists).keys())
+        roles = assign_roles(table, choices, limits, typed_beside(lists, choices).keys())
         columns, categories = roles.columns, roles.categories
     except InputError:
         columns, categories = _as_chosen(table, choices), frozenset()
@@ -100,7 +100,9 @@ def _role(field: str, place: int) -> tuple[Role, str]:
             return "replicate" if place else "y", ""
         case "x_error" | "y_error" | "group":
             return field, ""
-    return ("term", "") if field.startswith(EXTRA) else ("x", field)
+    if is_predictor(field):
+        return "x", field
+    return ("term", "") if field.startswith(EXTRA) else ("further", field)
 
 
 def _as_chosen(table: Table, choices: Choices) -> dict[str, list[int]]:

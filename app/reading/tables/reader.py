@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import islice
 from types import MappingProxyType
 
 import numpy as np
 
+from ...headings import without_unit
 from ...limits import Limits
 from ...messages import Note, Remedy, listing
 from ..choices import ERROR_FIELDS, Choices
@@ -15,11 +17,9 @@ from ..lists.lengths import list_sources
 from ..pairing.columns import GROUP, check_size, pair_rows
 from ..text import quoted
 from ..values.arrays import Entry, is_given
-from ..values.conventions import Conventions
 from ..values.faults import unstored_formula
 from ..values.labels import filled_down, label_codes
 from ..values.source import Source
-from ..values.words import without_unit
 from .columns.defaults import is_counter, is_uncertainty_of
 from .columns.exported import without_guards, without_mark
 from .columns.roles import Roles, assign_roles
@@ -35,54 +35,53 @@ _SAMPLE_ROWS = 10_000
 NO_LISTS: Mapping[str, Entry] = MappingProxyType({})
 
 
-def typed_beside(lists: Mapping[str, Entry]) -> dict[str, Entry]:
-    return {field: lists[field] for field in (*ERROR_FIELDS, GROUP) if is_given(lists.get(field))}
+def typed_beside(lists: Mapping[str, Entry], choices: Choices) -> dict[str, Entry]:
+    """Return the lists that may stand beside a table: error bars, groups and further roles."""
+    fields = (*ERROR_FIELDS, GROUP, *(role.name for role in choices.further_roles))
+    return {field: lists[field] for field in fields if is_given(lists.get(field))}
 
 
 def read_table(
-    table: Table, choices: Choices, limits: Limits, lists: Mapping[str, Entry] = NO_LISTS
+    table: Table,
+    choices: Choices,
+    limits: Limits,
+    lists: Mapping[str, Entry] = NO_LISTS,
+    roles: Roles | None = None,
 ) -> Dataset:
-    """`lists` may hold x_error, y_error and group, typed beside the table."""
-    check_size(choices.size, table.rows, "the table")
-    typed = typed_beside(lists)
+    """Return the columns that have a role, paired row by row with any `lists` typed beside them."""
+    typed = {} if table.lists else typed_beside(lists, choices)
+    if not table.lists:
+        check_size(choices.size, table.rows, "the table")
     _refuse_unstored(table, choices)
-    roles = assign_roles(table, choices, limits, typed.keys())
+    roles = roles or assign_roles(table, choices, limits, typed.keys())
     used = {index for indexes in roles.columns.values() for index in indexes}
     is_grouped = GROUP in roles.columns or GROUP in typed or choices.y_as == "groups"
     candidates: tuple[str, ...] = ()
-    may_group = choices.predictor_fields == ("x",) and not is_grouped
+    may_group = choices.predictor_fields == ("x",) and not is_grouped and not table.lists
     if may_group:
         candidates = tuple(islice(_label_columns(table, used, limits), _MOST_CANDIDATES))
 
     def source(role: str, index: int) -> Source:
-        heading, cells = table.headings[index], table.columns[index]
-        is_label = role == GROUP or (role != "y" and index in roles.categories)
+        is_label = role in choices.label_roles or index in roles.categories
+        found = table.source(index, is_label=is_label)
         if roles.is_exported:
-            heading, cells = without_mark(heading), without_guards(cells) if is_label else cells
-        return Source(
-            cells,
-            table.field,
-            heading,
-            index + 1,
-            is_label,
-            separator=table.separator,
-            may_restart=is_grouped or bool(candidates),
-        )
+            cells = without_guards(found.cells) if is_label else found.cells
+            found = replace(found, cells=cells, heading=without_mark(found.heading))
+        return replace(found, may_restart=True) if is_grouped or candidates else found
 
     sources = {role: [source(role, i) for i in indexes] for role, indexes in roles.columns.items()}
-    if typed:
-        beside = list_sources(typed, choices, limits, table.rows)
-        sources |= {field: [each] for field, each in beside.items()}
-    evidence = [table.columns[index] for index in table.numeric[: 2 * limits.predictors]]
-    evidence += [each.cells for group in sources.values() for each in group if not each.is_label]
-    conventions = Conventions(choices, evidence, table.missing_codes)
+    beside = list_sources(typed, choices, limits, table.rows) if typed else {}
+    sources |= {field: [each] for field, each in beside.items()}
+    conventions = table.conventions(choices, [s.cells for s in beside.values() if not s.is_label])
     takes_errors = "y_error" in choices.error_fields and "y_error" not in sources
     notes = [
         *table.notes,
         *_column_notes(table, roles, used, takes_errors, may_group and choices.allows_groups),
     ]
     below = table.skipped.count_after(table.rows) if table.skipped and choices.exclude else 0
-    return pair_rows(sources, conventions, limits, notes, candidates, below)
+    return pair_rows(
+        sources, conventions, limits, notes, candidates, below, table.outside, table.dropped
+    )
 
 
 def _refuse_unstored(table: Table, choices: Choices) -> None:
@@ -98,7 +97,7 @@ def _refuse_unstored(table: Table, choices: Choices) -> None:
 def _column_notes(
     table: Table, roles: Roles, used: set[int], takes_errors: bool, may_group: bool
 ) -> Iterator[Note]:
-    if roles.is_exported:
+    if roles.is_exported or table.lists or table.roles:
         return
     if table.joined and table.width in used:
         used = used | set(table.joined)

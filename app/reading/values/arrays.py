@@ -1,6 +1,6 @@
 """Sequences, arrays and Series as cells. Numbers and dates never become text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ..text import uniform
-from .cells import Cells, cells_of, classify, of_moments, of_numbers
+from .cells import Cells, cells_of, classify, of_moments, of_numbers, written
 
 Array: TypeAlias = Sequence[object] | NDArray[Any] | pl.Series
 """Or anything else that numpy converts, such as a pandas Series."""
@@ -63,7 +63,23 @@ def array_cells(array: Array) -> Cells:
             return of_numbers(np.array(array, np.float64))
         except OverflowError:  # Its text will be quoted as too large.
             pass
-    return cells_of(uniform("\x1f".join(map(cell_text, array))).split("\x1f"))
+    return _text_cells(array)
+
+
+def _text_cells(items: Iterable[object]) -> Cells:
+    return cells_of(uniform("\x1f".join(map(cell_text, items))).split("\x1f"))
+
+
+def mixed_cells(items: Sequence[object]) -> Cells:
+    """Return the cells of floats and other things together. Only the others are parsed."""
+    numbers = np.array([item if isinstance(item, float) else np.nan for item in items])
+    cells = of_numbers(numbers)
+    if not len(others := np.flatnonzero(np.isnan(numbers))):
+        return cells
+    parsed = _text_cells(items[place] for place in others.tolist())
+    numbers[others], cells.kinds[others] = parsed.plain, parsed.kinds
+    text = written(pl.Series(numbers)).scatter(others, parsed.text)
+    return Cells(text, numbers, cells.kinds)
 
 
 def cell_text(value: object) -> str:

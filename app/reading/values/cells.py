@@ -11,10 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from ...arrays import Floats, Integers, Mask
+from ...headings import UNIT
 from .dates import DATE, Moments
 from .numbers import FRACTION, NUMBER, plain_values
 from .patterns import distinct, first_match, first_match_of, picked, repeats, tidy, tidy_cell
-from .words import UNIT
 
 # In order, so that `kinds >= DATED` finds the values, and `kinds >= STYLED` the bare numbers.
 BLANK, MISSING, TEXT, DATED, QUANTITY, STYLED, PLAIN = range(7)

@@ -7,6 +7,7 @@ from datetime import datetime
 import numpy as np
 
 from ...arrays import Floats, Mask
+from ...headings import split_unit
 from ...messages import InputError, Note, listing
 from ..choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
 from ..text import quoted
@@ -19,7 +20,6 @@ from .numbers import LARGEST, SMALLEST, TINY, underflows
 from .patterns import matches
 from .quantities import split_quantities
 from .source import Source
-from .words import unit_in
 
 _PERCENTAGE = r".*%\)?"
 
@@ -52,7 +52,7 @@ class Values:
 
     @property
     def any_unit(self) -> str:
-        return self.unit or (unit_in(self.source.heading) if self.source.heading else "")
+        return self.unit or (split_unit(self.source.heading)[1] if self.source.heading else "")
 
     def percent_cells(self) -> Mask:
         return matches(self.source.cells.tidy(), _PERCENTAGE)

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Integers
+from ...headings import folded
 from .cells import BLANK, PLAIN, QUANTITY, TEXT, Cells, cells_of
 from .patterns import distinct
-from .words import LABELS_HEADING, folded, is_unit
+from .words import LABELS_HEADING, is_unit
 
 _NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>", "NaT"}
 """Fewer than for numbers, since "none" and "-" are good names for a control."""

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 
 from ...arrays import Mask
+from ...headings import without_unit
 from ...messages import InputError
 from .cells import BLANK, PLUS_MINUS, QUANTITY, STYLED, Cells, classify
 from .numbers import FRACTION, NUMBER
 from .patterns import distinct, tidy_cell
 from .source import Source
-from .words import without_unit
 
 _AMOUNT_AND_UNIT = rf"^({FRACTION}|{NUMBER}) ?([^0-9.,'/ ].*)?$"
 _SPELLINGS = {

@@ -1,26 +1,17 @@
 """The words that name data: headings and units."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from ...headings import is_known_unit, split_unit
+
 _TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
 """What R and polars print where a unit would be."""
-UNIT = (
-    r"(?:[%‰]|°[^\s\d]?|℃|deg ?[CF]?|a\.?u\.?|AU|pp[mbt]|rpm|mph|psi|atm|NTU|R[FL]U|mmHg|[Tt]orr"
-    r"|in|inch(?:es)?|ft|feet|lbs?|oz|mins?|hr?s?|secs?|d|yrs?|wks?|Å|dBm?|IU|cps|cpm"
-    r"|(?:day|week|month|year|second|minute|hour|count|unit|degree|volt|gram|met(?:er|re))s?"
-    r"|[pnµμumcdhkMG]?(?:[mgslLMVAWJNKCFTSΩ]|mol|Pa|Hz|eV|bar|rad|Wh|cal|Da|Bq|Gy|[oO]hm))"
-    r"(?:\^-?[0-9]|-[0-9]|[23²³]|⁻[¹²³])?(?:[/·*][^\s,;]{1,12})?"
-)
-"""The units that need no brackets or space to be taken for one."""
-_UNIT = re.compile(rf"{_TYPE}|[(\[].*[)\]]|(?:in )?(?:[-–1$€£]|USD|EUR|1/{UNIT}|{UNIT})")
-_HEADING_UNIT = re.compile(r"(?:(?<=\s)|(?<=\w\w))[(\[]([^()\[\]]+)[)\]]$|(?: / |, | in )(\S+)$")
+_UNIT_CELL = re.compile(rf"{_TYPE}|[(\[].*[)\]]|[-–1]")
 NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
 _NAME = re.compile(NAME)
 _TRAILING_BRACKETS = re.compile(r"(?:^|\s)[(\[][^()\[\]]*[)\]]$| / \S+$")
-_TRAILING_UNIT = re.compile(r"\s?(?:[(\[（].*[)\]）]|/.*)$")
 LABELS_HEADING = re.compile(
     r"name|label|id|sample|subject|group|item|country|state|region|city|site|well|tube|trial|run"
     r"|standard|no\.?",
@@ -41,16 +32,8 @@ _NUMBERED_READING = re.compile(
 _MOST_CHARACTERS = 200
 
 
-def unit_in(heading: str) -> str:
-    """The unit of "Mass (g)", "Mass [g]" or "Mass / g"."""
-    found = _HEADING_UNIT.search(heading)
-    if not found or (found[2] and not is_unit(found[2])):
-        return ""
-    return (found[1] or found[2]).strip()
-
-
 def is_unit(text: str) -> bool:
-    return len(text) < _MOST_CHARACTERS and _UNIT.fullmatch(text) is not None
+    return is_known_unit(text) or _UNIT_CELL.fullmatch(text) is not None
 
 
 def is_name(text: str) -> bool:
@@ -67,10 +50,6 @@ def heading_of(text: str, unit: str = "") -> str:
     return f"{name} {unit if unit[0] in '([' else f'({unit})'}" if name else unit
 
 
-def without_unit(heading: str) -> str:
-    return _TRAILING_UNIT.sub("", heading)
-
-
 def marked_as_replicate(heading: str, mark: str = "*") -> str:
     """With the mark in place of "Rep 2" or the like. pandas calls a second Abs "Abs.1"."""
     heading = re.sub(r"(?<=[^\W\d]{2})\.\d$", "", heading)
@@ -80,7 +59,7 @@ def marked_as_replicate(heading: str, mark: str = "*") -> str:
 def shared_stem(headings: Sequence[str]) -> str:
     """Such as "OD (nm)" for "OD 1 (nm)" and "OD 2 (nm)"; empty if they share no name."""
     bare = [marked_as_replicate(heading, "").strip(" _:-") for heading in headings]
-    units = {unit_in(heading) for heading in bare}
+    units = {split_unit(heading)[1] for heading in bare}
     names = [_TRAILING_BRACKETS.sub("", each).split() for each in bare]
     places = zip(*names, strict=False)
     name = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
@@ -88,10 +67,6 @@ def shared_stem(headings: Sequence[str]) -> str:
         return ""
     unit = units.pop() if len(units) == 1 else ""
     return heading_of(name.strip(" _:-,"), unit) if name else ""
-
-
-def folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def are_years(numbers: Sequence[float]) -> bool:

@@ -8,10 +8,10 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from ....headings import without_unit
 from ...values.cells import BLANK, DATED, Cells, classify
 from ...values.dates import TIME
 from ...values.patterns import matches
-from ...values.words import without_unit
 
 _MOST_COLUMNS_TRIED = 9
 _SAMPLE_ROWS = 50

@@ -7,9 +7,10 @@ from itertools import takewhile
 
 import numpy as np
 
+from ....headings import folded, without_unit
 from ...choices import ERROR_FIELDS
 from ...values.cells import DATED
-from ...values.words import folded, marked_as_replicate, without_unit
+from ...values.words import marked_as_replicate
 from ..layout.summaries import SUMMARY
 from ..table import Table
 from .calendar import DECIMAL_DATE

@@ -5,6 +5,7 @@ and then any that computed terms need.
 """
 
 import re
+from collections.abc import Sequence
 
 from ...choices import ERROR_FIELDS
 from ...pairing.columns import GROUP
@@ -17,7 +18,7 @@ CATEGORY_MARK = " (category)"
 _INNER_GUARD = r"([;\t] *)'([=+\-@])"
 
 
-def exported_roles(headings: tuple[str, ...]) -> dict[str, list[int]]:
+def exported_roles(headings: Sequence[str]) -> dict[str, list[int]]:
     """Empty for any other table."""
     if "residual" not in headings[1:]:
         return {}

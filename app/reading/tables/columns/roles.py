@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ....limits import Limits
 from ....messages import InputError, counted, listing
 from ...choices import ERROR_FIELDS, Choices
-from ...pairing.columns import EXTRA, GROUP
+from ...pairing.columns import EXTRA, GROUP, is_predictor
 from ...text import quoted
 from ...values.cells import TEXT
 from ..table import Table
@@ -29,7 +29,9 @@ class Roles:
 
 def assign_roles(table: Table, choices: Choices, limits: Limits, typed: Collection[str]) -> Roles:
     """`typed` names the errors and groups that were given as lists."""
-    exported = exported_roles(table.headings)
+    if table.lists:
+        return _roles_of_lists(table, choices)
+    exported = dict(table.roles) or exported_roles(table.headings)
     chosen = _chosen(table, choices, limits)
     aside = _chosen_aside(table, choices, typed)
     _refuse_two_roles(table, chosen, aside)
@@ -58,7 +60,22 @@ def assign_roles(table: Table, choices: Choices, limits: Limits, typed: Collecti
         raise InputError("categorical", f"{name} is marked as a category, but is not a predictor.")
     if choices.allows_categories:
         marked |= {index for index in terms if _is_category(table, index)}
-    return Roles(main | aside | extras, frozenset(marked), bool(exported))
+    if choices.allows_labels_as_y:
+        marked |= {index for index in main["y"] if _is_category(table, index)}
+    return Roles(main | aside | extras, frozenset(marked), bool(exported) and not table.roles)
+
+
+def _roles_of_lists(table: Table, choices: Choices) -> Roles:
+    """Return each list in the role of its field, unless an added column is chosen for that."""
+    roles = {field: [index] for index, field in enumerate(table.lists)}
+    predictors = [field for field in roles if is_predictor(field)]
+    chosen = dict(zip(predictors, choices.x_columns, strict=False)) | _names_aside(choices)
+    for field, name in (*chosen.items(), *(("y", name) for name in choices.y_columns)):
+        if table.added and (found := table.names.matches(name)) and found[0] >= table.width:
+            roles[field] = found
+    marked = frozenset(table.names.find(name, "categorical") for name in choices.categorical)
+    extras = {EXTRA + name: [table.names.find(name, "terms")] for name in choices.extra_columns}
+    return Roles(roles | extras, marked, False)
 
 
 def _refuse_levels_as_headings(table: Table, roles: Columns) -> None:
@@ -102,20 +119,24 @@ def _check_y_count(table: Table, count: int, limits: Limits) -> None:
         raise InputError("y_column", f"Choose at most {counted(most, 'column')} for y.")
 
 
-def _chosen_aside(table: Table, choices: Choices, typed: Collection[str]) -> Columns:
-    names = {
+def _names_aside(choices: Choices) -> dict[str, str]:
+    return {
         "x_error": choices.x_error_column,
         "y_error": choices.y_error_column,
         GROUP: choices.group_column,
+        **{role.name: role.column for role in choices.further_roles},
     }
+
+
+def _chosen_aside(table: Table, choices: Choices, typed: Collection[str]) -> Columns:
+    names = _names_aside(choices)
     roles = {
         field: [table.names.find(name, f"{field}_column")]
         for field, name in names.items()
         if name.strip()
     }
     for field in roles.keys() & typed:
-        what = "groups" if field == GROUP else "uncertainties"
-        raise InputError(field, f"Give these {what} as a list or as a column, not both.")
+        raise InputError(field, "Give these as a list or as a column, not both.")
     return roles
 
 

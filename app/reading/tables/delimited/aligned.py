@@ -8,10 +8,10 @@ from bisect import bisect
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 
+from ....headings import UNIT
 from ....messages import InputError
 from ...text import lines_of
 from ...values.cells import PLUS_MINUS, is_value
-from ...values.words import UNIT
 from .separators import SPACES, WORD, cells_in, commonest, count_values, sample_lines
 
 _PHRASE = r"[^ \t]+(?: [^ \t]+)*"

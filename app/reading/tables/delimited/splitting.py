@@ -46,13 +46,14 @@ _MOST_QUOTES_TO_REPAIR = 4_000_000
 
 @dataclass(frozen=True)
 class Delimited:
-    text: str
-    """As it came."""
+    write: Callable[[], str]
+    """Returns the source as text."""
     grid: Grid
     separator: str
     line_widths: Callable[[], Integers]
     """The number of cells in each of the grid's rows, empty ones included."""
     notes: tuple[Note, ...] = ()
+    may_hold_formulas: bool = False
 
     def refuse_long_rows(self, parts: Sequence[Grid], header: Header, top: int, field: str) -> None:
         """Where commas separate, a row with too many cells shows a number cut at its own comma."""
@@ -93,7 +94,7 @@ def read_delimited(given: str, field: str, limits: Limits) -> Delimited:
     if '"' in text:
         text = _well_quoted(text, separator, field)
     grid, line_widths, notes = cut_cells(text, separator, line_count, field)
-    return Delimited(given, grid, separator, line_widths, notes)
+    return Delimited(lambda: given, grid, separator, line_widths, notes, given.startswith("sep="))
 
 
 def _with_row_name_heading(text: str, separator: str) -> str:

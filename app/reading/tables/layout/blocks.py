@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ....headings import folded
 from ....messages import InputError, counted
 from ...choices import Choices
-from ...values.words import LABELS_HEADING, folded
+from ...values.words import LABELS_HEADING
 from .cutting import cut
 from .grid import Grid
 from .sections import Section, read_section, upright
@@ -91,7 +92,7 @@ def _joined(sections: Sequence[Section], choices: Choices) -> list[Runs]:
         section = upright(section, choices)
         if not section.body.any():
             continue
-        key = tuple(map(folded, section.names.headings)) if len(sections) > 1 else ()
+        key = tuple(map(folded, section.names.all)) if len(sections) > 1 else ()
         if section.is_headed and key in by_headings:
             latest = by_headings[key]
             latest.sections.append(section)
@@ -131,11 +132,11 @@ def _is_under_comment(section: Section) -> bool:
 def _fits(first: Section, section: Section) -> bool:
     """Whether the section has its numbers and its labels where the first has."""
     above, below = first.grid, section.grid
-    is_headed = np.array([*map(bool, first.names.headings)])
+    is_headed = np.array([*map(bool, first.names.all)])
     has_room = (above.numeric | is_headed) & ~above.labelled
     misplaced = below.labelled & above.numeric
     # Sample numbers may well go on as S4, S5; and <0.05 is a reading, to be reported.
-    if LABELS_HEADING.fullmatch(first.names.headings[0]):
+    if LABELS_HEADING.fullmatch(first.names.all[0]):
         misplaced[0], has_room[0] = False, True
     if misplaced.any() and not section.data.says(r"(?s)[<>≤≥\d].*")[misplaced].all():
         return False

@@ -44,7 +44,7 @@ def _titles(source: Grid, section: Section, ceiling: int) -> list[str]:
     return [heading_of(source.line(row)).strip(" :") for row in filled[:_MOST_TITLE_LINES]]
 
 
-def folding_period(headings: tuple[str, ...], choices: Choices) -> int:
+def folding_period(headings: Sequence[str], choices: Choices) -> int:
     """The width of each half of a table that is folded side by side; 0 for any other."""
     named = [heading for heading in headings if heading]
     if len(named) < 4 or named.count(named[0]) < 2:

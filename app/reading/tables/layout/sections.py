@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from ....arrays import Integers, Mask
+from ....headings import Headings, folded, without_unit
 from ....messages import InputError
 from ...choices import Choices
 from ...text import MOST_COLUMNS
 from ...values.cells import BLANK, DATED, QUANTITY
-from ...values.words import are_years, folded, in_order, is_name, marked_as_replicate, without_unit
-from ..columns.names import Names
+from ...values.words import are_years, heading_of, in_order, is_name, marked_as_replicate
 from .grid import Grid
 from .heading_rows import find_header
 from .headings import Header
@@ -32,7 +32,7 @@ class Section:
     grid: Grid
     """With the series in columns."""
     header: Header
-    names: Names
+    names: Headings
     body: Mask
     """The rows of `grid` that are data."""
     turned_rows: Integers | None = None
@@ -52,7 +52,9 @@ class Section:
     @cached_property
     def is_headed(self) -> bool:
         """Whether most of its columns of numbers have a heading."""
-        named = [bool(self.names.headings[index]) for index in self.grid.numeric.nonzero()[0]]
+        named = [
+            bool(self.names.all[index]) for index in np.flatnonzero(self.grid.numeric).tolist()
+        ]
         return 2 * sum(named) > len(named)
 
     @property
@@ -79,7 +81,9 @@ def _read(
     grid: Grid, span: slice, choices: Choices, turned_rows: Integers | None = None
 ) -> Section:
     header = find_header(grid)
-    names = Names(header.headings(grid.width), header.rows)
+    names = Headings(
+        header.headings(grid.width), tuple([*map(heading_of, row)] for row in header.rows)
+    )
     body = (grid.filled > 0) & ~grid.comments
     body[: header.end] = False
     if grid.is_text[:, header.end :].any() and body.any():
