@@ -5,8 +5,11 @@ COPY pyproject.toml constraints.txt README.md /source/
 COPY app /source/app
 COPY templates /source/templates
 COPY static /source/static
+# polars always installs its AVX2 runtime, but loads the compatible one that we ask for beside it.
 RUN python3 -m venv /opt/leastwise \
-    && /opt/leastwise/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+    && /opt/leastwise/bin/pip install --no-cache-dir -c /source/constraints.txt /source \
+    && /opt/leastwise/bin/pip uninstall --yes polars-runtime-32 setuptools pip \
+    && find /opt/leastwise -type d -name tests -prune -exec rm -r {} +
 
 FROM ${BASE}
 COPY --from=build /opt/leastwise /opt/leastwise

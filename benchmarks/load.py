@@ -5,17 +5,19 @@ import base64
 import os
 import random
 import re
+import socket
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from statistics import median
 
 import numpy as np
 import psutil
 
 from benchmarks.harness import (
+    BOUNDARY,
     LEASTWISE,
     RANDOM,
     milliseconds,
@@ -38,6 +40,11 @@ def as_table(values):
     return "\n".join(",".join(f"{value:.3g}" for value in row) for row in values)
 
 
+def many_groups(count):
+    labels = ",".join(f"g{row // 4}" for row in range(4 * count))
+    return lists(columns_for("linear", 4 * count)) | {"group": labels}
+
+
 def harmful_requests():
     """Small requests that could cost a great deal, or that lie off the usual path."""
     rows = "".join(f"{i},{2 * i + i % 3}\n" for i in range(1500))
@@ -52,6 +59,10 @@ def harmful_requests():
         ("/michaelis-menten", {"x": "1,2,3,4,5", "y": level, "show": "transformed"}),
         ("/linear", {f"field{i}": 1 for i in range(1200)}),
         ("/linear", {"file": b"x\xda,y\n" + rows.encode()}),
+        ("/api/linear", many_groups(2000) | {"predict_y": ",".join(["5"] * 1000)}),
+        ("/linear", {"x": "1,2,3", "y": "2,4,7", "predict_y": "y ="}),
+        ("/linear", {"x": "1,2,3", "y": "2,4,7", "predict_x": ","}),
+        ("/robust", {"x": "1,1,2,2,3,3," * 300, "y": "1,1,1,2," * 450, "method": "theil-sen"}),
     ]
     return [(path, multipart(fields)) for path, fields in requests]
 
@@ -149,6 +160,38 @@ def heavy_load(port, seconds):
     yield "a small page meanwhile", spread(probes)
 
 
+def slow_clients(server, port, seconds):
+    """Clients that trickle a byte at a time, and others that never read their large replies."""
+    body = multipart(many_groups(100) | {"predict_y": ",".join(["50"] * 1000)})
+    head = (
+        "POST /api/linear HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n"
+        f"Content-Type: multipart/form-data; boundary={BOUNDARY}\r\n\r\n"
+    ).encode()
+
+    def connected(sent):
+        client = clients.enter_context(socket.create_connection(("127.0.0.1", port)))
+        client.sendall(sent)
+        return client
+
+    def trickle():
+        for client in trickling:
+            with suppress(OSError):
+                client.sendall(b"1")
+
+    with ExitStack() as clients:
+        trickling = [connected(head % 9999 if count % 2 else b"GET /") for count in range(900)]
+        for _ in range(16):
+            connected(head % len(body) + body)
+        with (
+            repeating(2, trickle),
+            repeating(0.1, lambda: timed_post(port, "/linear", SMALL_LINE)) as probes,
+            repeating(0.5, lambda: psutil.Process(server.pid).memory_info().rss) as sizes,
+        ):
+            time.sleep(seconds)
+    yield "a small page beside 900 clients that trickle and 16 that never read", spread(probes)
+    yield "the most memory of the server's own process meanwhile", f"{max(sizes) // 2**20} MB"
+
+
 def pages_a_second(cores, count):
     with (
         running(["taskset", "-c", ",".join(map(str, cores)), *LEASTWISE]) as (_, port),
@@ -177,6 +220,7 @@ def measure(count):
         yield "idle memory", f"{megabytes(server)} MB"
         yield from mixed_load(server, port, count)
         yield from heavy_load(port, seconds=3)
+        yield from slow_clients(server, port, seconds=12)
         time.sleep(QUIET_SECONDS)
         yield f"memory {QUIET_SECONDS} s later", f"{megabytes(server)} MB"
     cores = sorted(os.sched_getaffinity(0))

@@ -1,6 +1,7 @@
 """From a job to its reply: a plain function, which the server or a worker process may run."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 
@@ -55,9 +56,10 @@ def _routed(job: Job) -> Reply:
 
 def refusal(job: Job, message: str, status: int) -> Reply:
     """For a cause that lies in no field. The page keeps what was typed."""
-    if job.is_api or job.is_in_place or job.name not in CALCULATORS:
-        return plain_refusal(message, status, is_api=job.is_api)
-    return refused_page(job, CALCULATORS[job.name], message, status)
+    if job.name in CALCULATORS and not (job.is_api or job.is_in_place):
+        with suppress(InputError):  # The form itself cannot be read.
+            return refused_page(job, CALCULATORS[job.name], message, status)
+    return plain_refusal(message, status, is_api=job.is_api)
 
 
 def plain_refusal(message: str, status: int, *, is_api: bool) -> Reply:

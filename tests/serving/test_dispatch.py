@@ -1,132 +1,130 @@
 """The lanes, with workers whose progress the test decides."""
 
-import queue
+import asyncio
 import signal
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
-from werkzeug.exceptions import HTTPException
 
 from leastwise.web.serving import dispatch
-from leastwise.web.serving.job import Job, Reply
+from leastwise.web.serving.exchange import HttpRequest, HttpResponse, RefusedError
 from leastwise.web.serving.lane import Lane
 from leastwise.web.serving.settings import Settings
 from leastwise.web.serving.worker import WorkerDiedError
 
-SETTINGS = Settings(workers=1, queue=2)
-
 
 class FakeWorker:
-    """A job named long uses processor time fast until it is let go. Any other ends at once."""
+    """A request named long uses processor time until it is let go. Any other ends at once."""
 
     def __init__(self, pool):
-        self.pool, self.used, self.niceness, self.is_paused = pool, 0, 0, False
-        self.done = threading.Event()
+        self.pool, self.used = pool, 0
 
-    def send(self, job, refused):
-        self.reply = Reply(job.body, refused[1] if refused else 200)
+    def begin(self, request, make_room):
+        self.response = asyncio.create_task(self.answer(request.environ["QUERY_STRING"]))
+        return self.response
+
+    async def answer(self, name):
         if self.pool.deaths:
             raise WorkerDiedError(-self.pool.deaths.pop())
-        if job.name == "long" and not refused and not self.pool.is_letting_go:
-            self.pool.long.append(self)
-        else:
-            self.done.set()
+        if name == "long":
+            self.pool.begun += 1
+            await self.pool.let_go.wait()
+        return HttpResponse(200, [], [])
 
-    def has_finished(self, timeout):
-        return self.done.wait(timeout)
-
-    def receive(self):
-        return self.reply
-
-    def cpu_seconds(self):
+    def seconds_used(self):
         self.used += self.pool.pace
         return self.used
 
-    def lower_priority(self, niceness):
-        self.niceness = niceness
-
-    @contextmanager
-    def paused(self):
-        self.is_paused = True
-        yield
-        self.is_paused = False
-
 
 class FakePool:
-    def __init__(self):
-        self.long, self.deaths, self.pace, self.is_letting_go = [], [], 0.3, False
+    def __init__(self, settings, most):
+        self.busy, self.deaths, self.pace, self.begun = [], [], 0.3, 0
+        self.let_go = asyncio.Event()
 
-    @contextmanager
-    def worker(self, is_fresh):
-        yield FakeWorker(self)
+    async def take(self):
+        self.busy.append(FakeWorker(self))
+        return self.busy[-1]
 
-    def let_go(self):
-        self.is_letting_go = True
-        for worker in self.long:
-            worker.done.set()
-
-
-@pytest.fixture
-def pool():
-    return FakePool()
+    def give_back(self, worker):
+        self.busy.remove(worker)
+        worker.response.cancel()
 
 
 @pytest.fixture
-def ask(pool, monkeypatch):
-    """Gives the future status and body of a request."""
-    monkeypatch.setattr(dispatch, "Pool", lambda _: pool)
+def run(monkeypatch):
+    """Runs a story, which gets the pool and a function that begins a request for its status."""
+    monkeypatch.setattr(dispatch, "Pool", FakePool)
     monkeypatch.setattr(dispatch, "_cores", lambda: 1)
-    dispatcher = dispatch.Dispatcher(SETTINGS)
 
-    def answer(name, has_left=lambda: False, **details):
-        try:
-            return dispatcher.answer(Job(name, SETTINGS, **details), has_left)
-        except HTTPException as error:
-            return Reply(error.description.encode(), error.code)
+    def run_story(story, **settings):
+        dispatcher = dispatch.Dispatcher(Settings(workers=1, queue=2, **settings))
 
-    with ThreadPoolExecutor(8) as users:
-        yield lambda *arguments, **details: users.submit(answer, *arguments, **details)
-        pool.let_go()
+        async def status(name, body):
+            try:
+                request = HttpRequest({"QUERY_STRING": name}, [body])
+                return (await dispatcher.answer(request, print)).status
+            except RefusedError as error:
+                return error.refusal.status
+
+        def ask(name, body=b""):
+            return asyncio.create_task(status(name, body))
+
+        asyncio.run(asyncio.wait_for(story(dispatcher.pool, ask), 30))
+
+    return run_story
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 30
+async def until(condition):
     while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
+        await asyncio.sleep(0.002)
 
 
-def test_heavy_jobs_take_turns_and_none_is_begun_twice(pool, ask):
-    heavy = [ask("long") for _ in range(3)]
-    wait_until(lambda: sum(worker.is_paused for worker in pool.long) == 2)
-    assert ask("small").result().status == 200
+def test_long_requests_take_turns_and_small_ones_pass_them(run):
+    async def story(pool, ask):
+        long = [ask("long") for _ in range(3)]
+        await until(lambda: pool.begun == 3 and len(pool.busy) == 1)
+        assert (await ask("small"), await ask("long")) == (200, 503)
+        pool.let_go.set()
+        assert await asyncio.gather(*long) == [200] * 3
+        assert pool.begun == 4 + 2
 
-    turned_away = ask("long", body=b"typed").result()
-    assert turned_away == Reply(b"typed", 503, headers={"Retry-After": "5"})
-    assert b"busy" in ask("long", is_api=True).result().body
-
-    pool.let_go()
-    assert [each.result().status for each in heavy] == [200] * 3
-    assert len(pool.long) == 5
+    run(story)
 
 
-def test_a_job_gives_way_only_when_others_wait(pool, ask):
-    pool.pace = 0.01
-    ask("long"), ask("long")
-    wait_until(lambda: len(pool.long) == 2 and min(worker.used for worker in pool.long) > 0.1)
-    pool.pace = 0
-    assert [worker.niceness for worker in pool.long] == [0, 0]
-    assert ask("small").result().status == 200
-    wait_until(lambda: any(worker.niceness for worker in pool.long))
+def test_a_request_gives_way_only_when_others_wait(run):
+    async def story(pool, ask):
+        pool.pace = 0.03
+        long = [ask("long"), ask("long")]
+        await until(lambda: len(pool.busy) == 2 and pool.busy[1].used > 0.1)
+        pool.pace = 0
+        assert await ask("small") == 200
+        pool.let_go.set()
+        assert await asyncio.gather(*long) == [200] * 2
+
+    run(story)
 
 
-def test_a_client_that_leaves_frees_its_places(pool, ask):
-    for _ in range(5):
-        assert ask("long", has_left=lambda: True).result().status == 503
-    assert ask("small", body=bytes(5 * 2**20)).result().status == 200
+def test_the_time_limit_counts_only_the_time_that_a_request_was_given(run):
+    async def story(pool, ask):
+        pool.pace = 0.001
+        held_back = ask("long")
+        await asyncio.sleep(1.2)
+        assert not held_back.done()
+        pool.pace = 0.5
+        assert await held_back == 422
+
+    run(story, time_limit=1)
+
+
+def test_a_client_that_leaves_frees_its_place_and_its_worker(run):
+    async def story(pool, ask):
+        left = [ask("long") for _ in range(3)]
+        await until(lambda: pool.begun == 3 and len(pool.busy) == 1)
+        for each in left:
+            each.cancel()
+        assert await ask("small", bytes(5 * 2**20)) == 200
+        assert pool.busy == []
+
+    run(story)
 
 
 @pytest.mark.parametrize(
@@ -139,24 +137,29 @@ def test_a_client_that_leaves_frees_its_places(pool, ask):
         ([signal.SIGABRT, signal.SIGABRT], 422),
     ],
 )
-def test_only_two_aborts_are_put_down_to_the_data(pool, ask, deaths, status):
-    pool.deaths += deaths
-    assert ask("small", is_api=True).result().status == status
+def test_only_two_aborts_are_put_down_to_the_data(run, deaths, status):
+    async def story(pool, ask):
+        pool.deaths += deaths
+        assert await ask("small") == status
+
+    run(story)
 
 
-def test_a_lane_serves_its_smallest_between_its_newest_and_oldest():
-    lane, waiting, served = Lane(1), set(), queue.Queue()
-    assert (lane.enter(), lane.enter()) == (True, False)
+def test_a_lane_serves_its_smallest_then_its_newest_then_its_oldest():
+    lane, served = Lane(1), []
+    assert (lane.try_to_enter(), lane.try_to_enter()) == (True, False)
 
-    def wait(number):
-        assert lane.enter([9, 8, 1, 7, 9][number], gives_up=lambda: waiting.add(number))
-        served.put(number)
+    async def wait(number, size):
+        await lane.enter(size)
+        served.append(number)
         lane.leave()
 
-    with ThreadPoolExecutor(5) as users:
-        for number in range(5):
-            users.submit(wait, number)
-            wait_until(lambda number=number: number in waiting)
+    async def story():
+        waiting = [asyncio.create_task(wait(*each)) for each in enumerate([9, 8, 1, 7, 9])]
+        await until(lambda: lane.waiting == 5)
         lane.leave()
-    assert list(served.queue) == [2, 4, 3, 0, 1]
-    assert not lane.is_in_use
+        await asyncio.gather(*waiting)
+
+    asyncio.run(story())
+    assert served == [2, 4, 0, 3, 1]
+    assert lane.try_to_enter()

@@ -1,15 +1,12 @@
 """Flags, bodies and forms, without processes."""
 
-import io
 import random
 from urllib.parse import parse_qsl
-from weakref import WeakSet
 
 import pytest
 
-from leastwise.web.serving.bodies import BodyBuffer
 from leastwise.web.serving.job import Job
-from leastwise.web.serving.settings import MEGABYTE, Settings, parse_settings
+from leastwise.web.serving.settings import Settings, parse_settings
 from leastwise.web.serving.submission import read_submission
 
 
@@ -62,25 +59,8 @@ def test_forms_are_decoded_as_the_standard_library_does():
         assert sorted(fields.items(multi=True)) == sorted(parse_qsl(text, keep_blank_values=True))
 
 
-def test_a_body_that_was_dropped_is_answered_as_the_servers_fault(client):
-    short = {"wsgi.input": io.BytesIO(), "CONTENT_LENGTH": "99"}
-    response = client.post("/api/linear", environ_overrides=short)
-    assert (response.status_code, response.headers["Retry-After"]) == (503, "5")
-
-
-def test_bodies_are_held_only_while_there_is_room():
-    large, content = WeakSet(), random.Random(0).randbytes(2 * MEGABYTE)
-
-    def receive(content, announced):
-        body = BodyBuffer(announced, 2 * MEGABYTE, large)
-        for start in range(0, len(content), 300_000):
-            body.append(content[start : start + 300_000])
-        assert len(body) == len(content)
-        return body
-
-    assert receive(content + b"1", 0).getfile().read() == b""
-    bodies = [receive(content, announced) for announced in [0, len(content)] * 10]
-    assert [body.getfile().read() == content for body in bodies] == [True] * 16 + [False] * 4
-    assert receive(b"small", 5).getfile().read() == b"small"
-    bodies[0].close()
-    assert receive(content, len(content)).getfile().read() == content
+@pytest.mark.parametrize("kind", ["application/json", "text/plain"])
+def test_json_may_begin_with_a_byte_order_mark(client, kind):
+    body = '{"x": [1, 2, 3], "y": [2, 4, 6]}'.encode("utf-8-sig")
+    response = client.post("/api/linear", data=body, content_type=kind)
+    assert response.json["parameters"]["beta"]["value"] == 2

@@ -19,6 +19,16 @@ from tests.servers import running_server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
 SMALL = {"x": "1,2,3,4", "y": "3,5,7,9"}
+SLOW = {
+    "x": ",".join(map(str, range(300))),
+    "y": ",".join(str(number**3 % 101) for number in range(300)),
+    "formula": "*".join(f"sin(w{term}*x + p{term})" for term in range(10)),
+}
+SPAWNING = [
+    sys.executable,
+    "-c",
+    "from leastwise.web.serving import command, worker; worker._CAN_FORK = False; command.main()",
+]
 
 
 def start_post(address, path, fields):
@@ -40,13 +50,18 @@ def workers_of(server):
     return [worker for each in psutil.Process(server.pid).children() for worker in each.children()]
 
 
+def spawned_workers_of(server):
+    children = psutil.Process(server.pid).children()
+    return [each for each in children if "spawn_main" in " ".join(each.cmdline())]
+
+
 def signal_all(processes, number):
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.send_signal(number)
 
 
-def ready_workers(server):
+def ready_workers(server, workers_of=workers_of):
     """Waits until the spare one has warmed up too, and all have slept for a while."""
     asleep = 0
     while asleep < 5:
@@ -101,14 +116,83 @@ def test_dead_workers_cost_the_user_nothing(served):
     assert post(address, "/api/linear", SMALL)[0] == 200
 
 
-def test_stalled_clients_block_nobody(served):
-    place = urlsplit(served[1])
-    stalled = [socket.create_connection((place.hostname, place.port)) for _ in range(150)]
-    for client in stalled:
-        client.sendall(b"POST /fit/linear HTTP/1.1\r\nContent-Length: 99\r\n\r\nx=1")
-    assert post(served[1], "/api/linear", SMALL)[0] == 200
+def connect(address, sent=b""):
+    place = urlsplit(address)
+    client = socket.create_connection((place.hostname, place.port), timeout=60)
+    client.sendall(sent)
+    return client
+
+
+def test_stalled_clients_block_nobody_even_with_few_files():
+    def few_files():
+        psutil.Process().rlimit(psutil.RLIMIT_NOFILE, (256, 256))
+
+    beginnings = [b"", b"GET /healthz HT", b"POST /linear HTTP/1.1\r\nContent-Length: 99\r\n\r\nx"]
+    with running_server(preexec_fn=few_files) as (server, address):
+        stalled = [connect(address, beginnings[number % 3]) for number in range(600)]
+        assert post(address, "/api/linear", SMALL)[0] == 200
+        signal_all(workers_of(server), signal.SIGKILL)
+        assert post(address, "/api/linear", SMALL)[0] == 200
+        server.terminate()
+        assert (server.wait(30), server.stdout.read()) == (0, "")
     for client in stalled:
         client.close()
+
+
+def test_replies_that_nobody_reads_make_way_for_others(served):
+    values = ",".join(map(str, range(40_000)))
+    body = f"x={values}&y={values}&rows=on".encode()
+    head = b"POST /fit/api/linear HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n" % len(body)
+    unread = [connect(served[1], head + body) for _ in range(5)]
+    statuses = [client.recv(12)[-3:] for client in unread]
+    assert set(statuses) == {b"200", b"503"}
+    time.sleep(2.1)
+    assert post(served[1], "/api/linear", {"x": values, "y": values, "rows": "on"})[0] == 200
+    for client in unread:
+        client.close()
+
+
+def test_a_body_may_come_in_chunks_and_the_prefix_is_optional(served):
+    connection = http.client.HTTPConnection(urlsplit(served[1]).netloc, timeout=60)
+    for path in ("/fit/api/linear", "/api/linear"):
+        connection.request("POST", path, iter([b"x=1,2,3&", b"y=2,4,6"]))
+        assert json.loads(finish(connection)[1])["n"] == 3
+    connection.request("GET", "/fit")
+    assert connection.getresponse().headers["Location"].endswith("/fit/")
+
+
+def busiest(processes):
+    """Waits until one of them has calculated for a while, and returns it."""
+    before = {each: each.cpu_times().user for each in processes}
+    while True:
+        time.sleep(0.02)
+        for each, used in before.items():
+            if each.cpu_times().user > used + 0.1:
+                return each
+
+
+def test_where_workers_are_spawned_an_overtaken_request_costs_no_worker():
+    with running_server(command=SPAWNING) as (server, address):
+        while len(workers := ready_workers(server, spawned_workers_of)) != 2:
+            pass
+        for _ in range(3):
+            request = start_post(address, "/api/formula", SLOW)
+            busiest(workers)
+            request.close()
+            assert post(address, "/api/linear", SMALL)[0] == 200
+        assert set(workers) <= set(ready_workers(server, spawned_workers_of))
+
+
+def test_no_worker_outlives_a_killed_server():
+    with running_server("--workers", "1") as (server, address):
+        workers = ready_workers(server)
+        requests = [start_post(address, "/api/formula", SLOW) for _ in range(4)]
+        busiest(workers)
+        server.kill()
+        # The output ends only when every process has gone.
+        assert "Traceback" not in server.stdout.read()
+    for request in requests:
+        request.close()
 
 
 def test_large_requests_and_replies_need_no_file(served):
@@ -138,6 +222,8 @@ def test_a_signal_to_the_group_finishes_requests_and_nothing_typed_is_logged(num
     with running_server(start_new_session=True) as (server, address):
         post(address, "/linear?title=secret", {"x": "secret,1", "y": "1,2"})
         post(address, "/linear", SMALL | {"title": "secret 漢", "download": "png"})
+        with connect(address, b"GET /linear?x=secret secret HTTP/1.1\r\n\r\n") as malformed:
+            assert b"400" in malformed.recv(12)
         request, workers = start_held_post(server, address)
         os.killpg(server.pid, number)
         time.sleep(0.3)

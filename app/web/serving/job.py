@@ -1,4 +1,4 @@
-"""A request and its reply as plain data, which can pass to a worker process and back."""
+"""A request and its reply as plain data, which is all that the pages and the API know of HTTP."""
 
 from dataclasses import dataclass, field
 

@@ -1,59 +1,52 @@
 """A number of places, and the line of requests that wait for one."""
 
+import asyncio
 import itertools
-import threading
-import time
-from collections.abc import Callable
-
-_LONGEST_WAIT = 20
 
 
 class Lane:
-    """Serves the smallest every other time, and between those the newest and the oldest.
+    """The line is served in turns: its smallest request, its newest, and its oldest.
 
     So a small request need not wait out a burst of others, and nobody starves.
     """
 
     def __init__(self, places: int) -> None:
-        self._places = self._free = places
-        self._lock = threading.Lock()
-        self._line: dict[threading.Event, int] = {}
+        self._free = places
+        self._line: dict[asyncio.Event, int] = {}
         """Each waiting request's size, in order of arrival."""
-        self._turns = itertools.cycle(["smallest", "newest", "smallest", "oldest"])
+        self._turns = itertools.cycle(["smallest", "newest", "oldest"])
 
     @property
-    def is_in_use(self) -> bool:
-        return self._free < self._places
+    def waiting(self) -> int:
+        return len(self._line)
 
-    @property
-    def has_line(self) -> bool:
-        return bool(self._line)
+    def try_to_enter(self) -> bool:
+        """Take a place if one is free, and return whether one was."""
+        if not self._free:
+            return False
+        self._free -= 1
+        return True
 
-    def enter(self, size: int = 0, gives_up: Callable[[], bool] = lambda: True) -> bool:
-        """Whether a place was had. By default it is not waited for."""
-        with self._lock:
-            if self._free:
-                self._free -= 1
-                return True
-            admission = threading.Event()
-            self._line[admission] = size
-        deadline = time.monotonic() + _LONGEST_WAIT
-        while not gives_up() and time.monotonic() < deadline:
-            if admission.wait(timeout=0.25):
-                return True
-        with self._lock:
-            self._line.pop(admission, None)
-            return admission.is_set()
+    async def enter(self, size: int) -> None:
+        """Take a place, after waiting in line if there is none."""
+        if self.try_to_enter():
+            return
+        admitted = asyncio.Event()
+        self._line[admitted] = size
+        try:
+            await admitted.wait()
+        except asyncio.CancelledError:
+            if self._line.pop(admitted, None) is None:
+                self.leave()
+            raise
 
     def leave(self) -> None:
-        with self._lock:
-            if not self._line:
-                self._free += 1
-                return
-            line = list(self._line)
-            smallest = min(line, key=self._line.__getitem__)
-            chosen = {"newest": line[-1], "smallest": smallest, "oldest": line[0]}[
-                next(self._turns)
-            ]
-            del self._line[chosen]
-            chosen.set()
+        """Give up a place, to the next in line if there is one."""
+        if not self._line:
+            self._free += 1
+            return
+        line = list(self._line)
+        smallest = min(line, key=self._line.__getitem__)
+        chosen = {"smallest": smallest, "newest": line[-1], "oldest": line[0]}[next(self._turns)]
+        del self._line[chosen]
+        chosen.set()

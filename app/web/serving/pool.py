@@ -1,92 +1,104 @@
 """Keep warm workers at hand: more while they are needed, and fresh ones in place of spent ones."""
 
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import asyncio
+from collections.abc import Coroutine
 
 from .settings import Settings
 from .worker import Worker, WorkerDiedError
 
+# One answers, and the other is ready for the request that overtakes it.
 _LEAST_WORKERS = 2
+# A person who edits large data asks again within this time, and a worker's memory is then warm.
 _QUIET_SECONDS = 10
 
 
 class Pool:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._lock = threading.Lock()
-        self._all: set[Worker] = set()
-        self._is_closed = False
-        self._idle = [self._start_worker(warms_up=True)]
-        self._needs_tending = threading.Event()
-        self._keeper = threading.Thread(target=self._tend, daemon=True)
-        self._keeper.start()
+    def __init__(self, settings: Settings, most: int) -> None:
+        self._settings, self.most = settings, most
+        self._workers: set[Worker] = set()
+        self._idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()
+        self._starting = self._waiting = 0
+        self._tasks: set[asyncio.Task[None]] = set()
 
-    @contextmanager
-    def worker(self, *, is_fresh: bool) -> Iterator[Worker]:
-        """After an exception it may still be calculating, so it is not used again."""
-        idle = None if is_fresh else self._take_idle()
-        worker = idle or self._start_worker(warms_up=False)
-        try:
-            yield worker
-        except BaseException:
-            self._retire(worker)
-            raise
-        if worker.niceness:
-            self._retire(worker)
-        else:
-            self._idle.append(worker)
+    async def open(self) -> None:
+        """Start the first worker, or raise `WorkerDiedError` if none can start."""
+        self._add(await Worker.start(self._settings, warms_up=True))
+        self._in_background(self._tend())
 
     def close(self) -> None:
-        self._is_closed = True
-        self._needs_tending.set()
-        self._keeper.join()
-        for worker in list(self._all):
+        for task in self._tasks:
+            task.cancel()
+        for worker in list(self._workers):
             self._retire(worker)
 
-    def _take_idle(self) -> Worker | None:
-        """The one used last, whose memory is warm."""
-        with self._lock:
-            while self._idle:
-                worker = self._idle.pop()
-                if not self._idle:
-                    self._needs_tending.set()
-                if not worker.has_finished():
+    async def take(self) -> Worker:
+        """Return the idle worker that was used last, or else the first to be free or to start."""
+        self._waiting += 1
+        try:
+            while True:
+                self._top_up()
+                worker = await self._idle.get()
+                if worker.is_ready:
                     return worker
                 self._retire(worker)
-        return None
+        finally:
+            self._waiting -= 1
 
-    def _start_worker(self, *, warms_up: bool) -> Worker:
-        """A trial page speeds up the first real one, but only delays a job that is waiting."""
-        if self._is_closed:
-            raise WorkerDiedError(None)
-        worker = Worker(self._settings, warms_up)
-        self._all.add(worker)
-        if self._is_closed:  # Closed meanwhile: it would keep the server from exiting.
+    def give_back(self, worker: Worker) -> None:
+        """Take a worker back, and interrupt it if it is still calculating."""
+        if worker.is_ready:
+            self._idle.put_nowait(worker)
+        else:
+            self._in_background(self._recover(worker))
+
+    async def _recover(self, worker: Worker) -> None:
+        await worker.interrupt()
+        if worker.is_ready:
+            self._idle.put_nowait(worker)
+        else:
             self._retire(worker)
-        return worker
+            self._top_up()
+
+    def _top_up(self) -> None:
+        """Start a worker for each request that waits, and one to spare."""
+        count = len(self._workers) + self._starting
+        lacking = self._waiting + 1 - self._idle.qsize() - self._starting
+        for _ in range(min(max(lacking, _LEAST_WORKERS - count), self.most - count)):
+            self._starting += 1
+            self._in_background(self._start())
+
+    async def _start(self) -> None:
+        try:
+            # A trial page speeds up the first real one, but only delays a request that waits.
+            self._add(await Worker.start(self._settings, warms_up=not self._waiting))
+        except (WorkerDiedError, OSError):
+            pass  # The system has no room for another process now, and `_tend` tries again.
+        finally:
+            self._starting -= 1
+
+    async def _tend(self) -> None:
+        """End idle workers that are spare or large: only that gives back a long job's memory."""
+        while True:
+            self._top_up()
+            await asyncio.sleep(1)
+            idle = [self._idle.get_nowait() for _ in range(self._idle.qsize())]
+            for rank, worker in reversed(list(enumerate(idle))):
+                is_quiet = worker.seconds_since_long_job() > _QUIET_SECONDS
+                is_unwanted = is_quiet and (rank >= _LEAST_WORKERS or worker.has_grown())
+                if worker.is_ready and not is_unwanted:
+                    self._idle.put_nowait(worker)
+                else:
+                    self._retire(worker)
+
+    def _add(self, worker: Worker) -> None:
+        self._workers.add(worker)
+        self._idle.put_nowait(worker)
 
     def _retire(self, worker: Worker) -> None:
-        self._all.discard(worker)
+        self._workers.discard(worker)
         worker.kill()
 
-    def _tend(self) -> None:
-        while not self._is_closed:
-            self._needs_tending.clear()
-            self._retire_unwanted()
-            if not self._idle or len(self._all) < _LEAST_WORKERS:
-                with suppress(WorkerDiedError, OSError):
-                    self._idle.insert(0, self._start_worker(warms_up=True))
-                    continue
-            self._needs_tending.wait(timeout=1)
-
-    def _retire_unwanted(self) -> None:
-        """Ending a process is the one sure way to give back the memory of a large job."""
-        with self._lock:
-            for worker in list(self._idle):
-                is_quiet = time.monotonic() > worker.last_long_job + _QUIET_SECONDS
-                is_surplus = len(self._idle) > _LEAST_WORKERS
-                if worker.has_finished() or (is_quiet and (is_surplus or worker.is_swollen())):
-                    self._idle.remove(worker)
-                    self._retire(worker)
+    def _in_background(self, work: Coroutine[None, None, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

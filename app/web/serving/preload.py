@@ -1,4 +1,4 @@
-"""Imported for its effects by the one process from which the workers are forked.
+"""Imported for its effects, by the process from which workers are forked, or by a spawned one.
 
 What is loaded here is shared by all of them. Nothing may calculate yet: polars would start its
 threads, which a fork does not copy, and each worker would wait for them for ever.
@@ -15,7 +15,9 @@ signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 _package = importlib.import_module("leastwise")
 for _module in pkgutil.walk_packages(_package.__path__, "leastwise."):
-    importlib.import_module(_module.name)
+    if not _module.name.startswith(f"{__package__}."):
+        importlib.import_module(_module.name)
+importlib.import_module(f"{__package__}.working")
 importlib.import_module("leastwise.web.rendering").compile_templates()
 
 # The collector would otherwise touch, and so copy, every shared object in every worker.

@@ -1,34 +1,107 @@
 """Serve until told to stop, then finish the requests under way."""
 
+import asyncio
 import logging
 import signal
+import socket
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import AsyncExitStack
 
-from ..application import create_app
-from .connections import Connections
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from .clients import SILENT_SECONDS, Clients
 from .dispatch import Dispatcher
-from .settings import Settings
+from .faults import logged_fault
+from .front import Front
+from .settings import MEGABYTE, Settings
+
+# The bodies on their way to and from clients may add up to this many of the largest request.
+_LARGEST_BODIES_HELD = 4
+# Each worker takes a socket and a few pipes, and the server has some files of its own.
+_FILES_PER_WORKER, _OWN_FILES = 6, 24
+_TICK_SECONDS = 0.2
+_FAULTS_OF_CLIENTS = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
 
 
-def serve(settings: Settings) -> None:
+async def serve(settings: Settings) -> None:
     stopping = threading.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         signal.signal(each, lambda *_: stopping.set())
-    # It warns whenever a request waits for a thread, which is normal under load.
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
-    with ExitStack() as held:
-        dispatcher = held.enter_context(closing(Dispatcher(settings))) if settings.workers else None
-        app = create_app(settings, dispatcher)
-        connections = Connections(settings, app)
-        path = f"/{settings.url_prefix.strip('/')}".rstrip("/")
-        print(f"Leastwise is at http://{connections.address}{path}/", flush=True)
+    async with AsyncExitStack() as held:
+        listeners = [held.enter_context(each) for each in _listeners(settings)]
+        dispatcher = Dispatcher(settings) if settings.workers else None
+        if dispatcher:
+            held.callback(dispatcher.pool.close)
+            await dispatcher.pool.open()
+        clients = Clients(
+            _LARGEST_BODIES_HELD * settings.max_request_mb * MEGABYTE,
+            _OWN_FILES + (_FILES_PER_WORKER * dispatcher.pool.most if dispatcher else 0),
+        )
+        runner = _runner(Front(settings, clients, dispatcher))
+        await runner.setup()
+        held.push_async_callback(runner.cleanup)
+        assert runner.server
+        accepting = [asyncio.create_task(clients.accept(each, runner.server)) for each in listeners]
+        print(f"Leastwise is at http://{_address(listeners[0])}{settings.path_prefix}/", flush=True)
         while not stopping.is_set():
-            connections.serve_a_moment()
+            await asyncio.sleep(_TICK_SECONDS)
+            clients.drop_silent()
 
-        connections.stop_listening()
+        for task in accepting:
+            task.cancel()
+        await asyncio.wait(accepting)
+        for listener in listeners:
+            listener.close()
         deadline = time.monotonic() + settings.time_limit + 5
-        while connections.are_busy() and time.monotonic() < deadline:
-            connections.serve_a_moment()
+        while clients.are_being_served() and time.monotonic() < deadline:
+            await asyncio.sleep(_TICK_SECONDS / 4)
+
+
+def _runner(front: Front) -> web.AppRunner:
+    app = web.Application()
+    app.router.add_route("*", "/{path:(?s:.*)}", front.handle)
+    logging.getLogger("aiohttp.server").addFilter(_log_only_our_faults)
+    return web.AppRunner(
+        app,
+        access_log=None,
+        handler_cancellation=True,
+        keepalive_timeout=SILENT_SECONDS,
+        # The rest of a refused upload is read and dropped, so that its sender sees the message.
+        lingering_time=SILENT_SECONDS,
+        # By then `serve` has waited for every client that has not stalled.
+        shutdown_timeout=_TICK_SECONDS,
+        # A link carries its data, and other programs on the same host may set long cookies.
+        max_line_size=MEGABYTE // 4,
+        max_field_size=16_384,
+        max_headers=64,
+        auto_decompress=False,
+    )
+
+
+def _log_only_our_faults(record: logging.LogRecord) -> bool:
+    """Return False for every record of aiohttp's, since they quote what the client sent."""
+    error = record.exc_info[1] if record.exc_info else None
+    if error and not isinstance(error, _FAULTS_OF_CLIENTS):
+        logged_fault(error)
+    return False
+
+
+def _listeners(settings: Settings) -> list[socket.socket]:
+    """Return a listening socket for each of the host's addresses."""
+    host = None if settings.host == "*" else settings.host.strip("[]")
+    found = socket.getaddrinfo(host, settings.port, 0, socket.SOCK_STREAM, 0, socket.AI_PASSIVE)
+    listeners = [
+        socket.create_server(address, family=family, backlog=1024)
+        for family, address in dict.fromkeys((each[0], each[4]) for each in found)
+    ]
+    for listener in listeners:
+        listener.setblocking(False)
+    return listeners
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -23,10 +23,10 @@ class Settings:
     port: int = _setting(8000, "port to listen on; 0 picks a free one", 0, 65_535)
     url_prefix: str = _setting("", "path under which a reverse proxy passes requests on")
     workers: int = _setting(
-        3, "heavy requests that run at once; 0 runs everything in the server, unbounded", 0, 256
+        3, "long requests that run at once; 0 runs everything in the server, unbounded", 0, 256
     )
-    queue: int = _setting(16, "further long requests that may be under way or waiting", 0, 1024)
-    time_limit: int = _setting(60, "seconds that a worker may spend on a request", 1, 86_400)
+    queue: int = _setting(16, "further long requests that may wait for their turn", 0, 1024)
+    time_limit: int = _setting(60, "seconds of processor time for one request", 1, 86_400)
     worker_memory_mb: int = _setting(3072, "memory that a worker may use", 256)
     max_request_mb: int = _setting(64, "largest request")
     max_rows: int = _setting(Limits.rows, "most data rows")
@@ -34,6 +34,11 @@ class Settings:
     max_groups: int = _setting(Limits.groups, "most groups")
     max_workbook_mb: int = _setting(Limits.workbook_bytes // MEGABYTE, "largest workbook, unpacked")
     max_workbook_cells: int = _setting(Limits.workbook_cells, "most cells in a sheet's range")
+
+    @property
+    def path_prefix(self) -> str:
+        """The prefix as it begins a path: "/leastwise", or else empty."""
+        return f"/{self.url_prefix.strip('/')}".rstrip("/")
 
     @property
     def limits(self) -> Limits:

@@ -1,5 +1,6 @@
 """What a request holds: the fields of its form and address, its JSON, and its upload."""
 
+import codecs
 import io
 from dataclasses import dataclass
 from typing import Any
@@ -35,12 +36,13 @@ def read_submission(job: Job) -> Submission:
     kind, options = parse_options_header(job.content_type)
     fields: Fields = MultiDict()
     document = upload = None
+    body = job.body.removeprefix(codecs.BOM_UTF8)
     if kind == "multipart/form-data":
         fields, upload = _multipart(job.body, options.get("boundary", ""))
-    elif job.body and (kind == "application/json" or job.body.startswith(b"{")):
-        document = _json_object(job.body)
+    elif body and (kind == "application/json" or body.startswith(b"{")):
+        document = _json_object(body)
     else:
-        fields = _urlencoded(job.body)
+        fields = _urlencoded(body)
     overrides = _urlencoded(job.query)
     for name, values in overrides.lists():
         fields.setlist(name, values)

@@ -1,7 +1,7 @@
-"""What a worker process does: answer one job after another."""
+"""What a worker process does: answer one request after another, until the server hangs up."""
 
+import _thread
 import gc
-import multiprocessing
 import os
 import pickle
 import signal
@@ -10,58 +10,102 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from io import BufferedRWPair
+from dataclasses import dataclass
+from queue import SimpleQueue
 
-from ...messages import InputError
-from ..answering import answer, plain_refusal, refusal
+from flask import Flask
+
+from ..application import create_app
+from .exchange import PREFIX, Chunks, HttpRequest, Refusal, framed, respond
 from .faults import logged_fault
-from .job import Job, Reply
 from .settings import MEGABYTE, Settings
 
+# After a shorter request there is too little garbage to be worth a collection.
 _LONG_SECONDS = 0.05
 
 
+class _InterruptedError(BaseException):
+    """Like `KeyboardInterrupt`, it passes through every `except Exception`."""
+
+
+@dataclass
+class _Task:
+    request: HttpRequest | None
+    """None once it is answered, so that the data do not outlast their request."""
+    is_wanted: bool = True
+
+
+class _Inbox:
+    """Listens to the server in a thread, so that it is heard during a calculation too."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self.tasks: SimpleQueue[_Task] = SimpleQueue()
+        self.running: _Task | None = None
+        self._stream = connection.makefile("rb")
+        signal.signal(signal.SIGINT, lambda *_: self.stop_if_unwanted())
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def stop_if_unwanted(self) -> None:
+        """Raise if the server has dropped the running task. Ctrl-C alone stops nothing."""
+        if self.running and not self.running.is_wanted:
+            self.running = None
+            raise _InterruptedError
+
+    def _listen(self) -> None:
+        latest = _Task(None)
+        try:
+            while True:
+                head_size, size = PREFIX.unpack(self._stream.read(PREFIX.size))
+                if environ := pickle.loads(self._stream.read(head_size)):
+                    latest = _Task(HttpRequest(environ, [self._stream.read(size)]))
+                    self.tasks.put(latest)
+                    del environ
+                else:
+                    latest.is_wanted = False
+                    _thread.interrupt_main()
+        finally:
+            os._exit(0)  # The server has gone, and nobody else would stop a calculation.
+
+
 def work(connection: socket.socket, settings: Settings, warms_up: bool) -> None:
-    for each in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(each, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_server, daemon=True).start()
+    app, inbox = create_app(settings), _Inbox(connection)
     if warms_up:
-        answer(Job("linear", settings, b"example=1"))
+        app.test_client().get("/linear?example=1")
     gc.freeze()
     _limit_memory(settings.worker_memory_mb * MEGABYTE)
-
-    stream = connection.makefile("rwb")
-    with suppress(EOFError, OSError):
-        _send(stream, "ready")
+    with suppress(OSError):
+        _send(connection, framed("ready", []))
         while True:
-            start = time.process_time()
-            _send(stream, _outcome(*pickle.load(stream)))
+            task, start = inbox.tasks.get(), time.process_time()
+            _send(connection, _outcome(app, inbox, task))
             if time.process_time() - start > _LONG_SECONDS:
                 # A form and its fields refer to each other, so only the collector frees their data.
                 gc.collect()
 
 
-def _outcome(job: Job, refused: tuple[str, int] | None) -> Reply | MemoryError:
+def _outcome(app: Flask, inbox: _Inbox, task: _Task) -> Chunks:
+    """Return the message that answers a task: a status, headers and a body, or `MemoryError`."""
+    request, task.request = task.request, None
+    assert request
     try:
-        return refusal(job, *refused) if refused else answer(job)
+        try:
+            inbox.running = task
+            inbox.stop_if_unwanted()
+            response = respond(app, request)
+        finally:
+            inbox.running = None
+    except _InterruptedError:
+        return framed((503, []), [])
     except MemoryError:
-        return MemoryError()
-    except InputError as error:
-        return plain_refusal(error.message, 422, is_api=job.is_api)
+        return framed(MemoryError(), [])
     except BaseException as error:  # A panic in a Rust library is no Exception.
-        return plain_refusal(logged_fault(error), 500, is_api=job.is_api)
+        response = respond(app, request.refused(Refusal(logged_fault(error), 500)))
+    return framed((response.status, response.headers), response.body)
 
 
-def _send(stream: BufferedRWPair, message: object) -> None:
-    pickle.dump(message, stream)
-    stream.flush()
-
-
-def _exit_with_server() -> None:
-    """If the server is killed, nobody else would stop a calculation."""
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(1)
+def _send(connection: socket.socket, message: Chunks) -> None:
+    for chunk in message:
+        connection.sendall(chunk)
 
 
 def _limit_memory(size: int) -> None:
