@@ -5,10 +5,14 @@ from dataclasses import replace
 from ..design.typed import headings_in_terms
 from ..formula.pasted import TypedFormula, read_formula
 from ..formula.tokens import FormulaError
-from ..messages import InputError, Note, listing
+from ..messages import InputError, Note, Remedy, listing
 from ..models.catalogue import CALCULATORS
-from ..reading import Choices, Table
+from ..reading import Choices, Dataset, Table
 from .request import Request
+
+_ANY_RESPONSE = ("y", "Y", "f", "y_1", "y_2")
+"""What stands on the left of a formula without being meant as a heading."""
+_MOST_REMEDIES = 4
 
 
 def choices_of(request: Request) -> Choices:
@@ -61,6 +65,36 @@ def choose(
     return choices, formula, notes
 
 
+def guessed_columns(
+    request: Request, formula: TypedFormula, table: Table, dataset: Dataset
+) -> list[Note]:
+    """Return a question for each name that is no heading, if several columns could be meant."""
+    used = {
+        place - 1 for each in (*dataset.predictors, dataset.response) for place in each.positions
+    }
+    used |= {place - 1 for each in dataset.error_columns for place in each.positions}
+    spare = [i for i in table.numeric if i not in used and table.headings[i]][:_MOST_REMEDIES]
+    guesses = []
+    if not request.y_column and formula.response.name not in _ANY_RESPONSE:
+        guesses.append((formula.response, dataset.response, "y_column"))
+    if not request.x_column and not formula.is_in_x:
+        pairs = zip(formula.variables, dataset.predictors, strict=True)
+        guesses += [(name, column, "x_column") for name, column in pairs]
+    return [
+        Note(
+            "question",
+            f"Which column is {meaning.name}? None has that heading, so “{column.label}” is used.",
+            "warning",
+            remedies=tuple(
+                Remedy(f"It is {table.headings[i]}", {field: table.names.value(i)})
+                for i in (column.positions[0] - 1, *spare)
+            ),
+        )
+        for meaning, column, field in guesses
+        if spare and meaning.column is None and column.label
+    ]
+
+
 def _predictor_fields(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{number}" for number in range(1, count + 1))
 
@@ -76,8 +110,12 @@ def _by_formula(
     notes = []
     if response is not None and response not in ys:
         if formula.is_in_x and (ys or response in xs):
-            message = f"y is the column chosen, and not {headings[response]} as the formula has it."
-            return choices, [Note("formula_columns", message)]
+            name = headings[response]
+            message = f"y is the column chosen, and not {name} as the formula has it."
+            remedy = Remedy(
+                f"Fit {name}", {"y_column": table.names.value(response), "x_column": ""}
+            )
+            return choices, [Note("formula_columns", message, "warning", remedies=(remedy,))]
         choices = replace(choices, y_columns=(headings[response],))
     elif clashing := [i for i in named if i in ys or {*table.numeric} <= {*named}]:
         name = headings[max(clashing)]

@@ -9,6 +9,7 @@ from ..design.typed import label_with_unit, with_angles
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
+from ..formula.ambiguities import logarithm_questions
 from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
 from ..messages import InputError, Note
@@ -27,7 +28,7 @@ from ..reading import (
     read_lists,
     read_table,
 )
-from .choosing import choices_of, choose
+from .choosing import choices_of, choose, guessed_columns
 from .designing import design_of, in_model_order, is_sideways, with_new_extras
 from .request import Request
 
@@ -112,8 +113,10 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         expression, remarks = with_angles(formula.expression, design)
         calculator = typed_model(replace(formula, expression=expression))
         notes += [*formula.notes, *remarks]
+        notes += guessed_columns(request, formula, table, dataset) if table else []
     elif design.terms and isinstance(calculator, Model):
         calculator = with_terms(calculator, design)
+    notes += logarithm_questions(request.derive, "derive")
     _check_units(calculator, design)
     options = _options(request, calculator, formula)
     notes = list(dict.fromkeys([*request.notes, *notes]))

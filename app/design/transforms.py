@@ -10,7 +10,7 @@ from ..formula.derivatives import derivative
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Number, Operation, Variable
 from ..formula.labels import label_of
-from ..formula.names import without_unit
+from ..headings import short_name
 from ..messages import InputError, named_rows
 from ..reading import Column
 from .inverse import Branch
@@ -129,7 +129,7 @@ class Transform:
 
 
 def name_of(column: Column) -> str:
-    return without_unit(column.label) or column.field
+    return short_name(column.label) or column.field
 
 
 def require_defined(values: Floats, rows: Integers, label: str, field: str) -> None:

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 
 from ..arrays import Integers
 from ..formula.algebra import substitute
+from ..formula.ambiguities import logarithm_notes
 from ..formula.angles import in_degrees, with_radians
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Variable
 from ..formula.functions import is_function
 from ..formula.labels import label_of
-from ..formula.names import Headings
 from ..formula.parser import X_NAME, parse_over
-from ..formula.pasted import logarithm_notes
 from ..formula.structure import variables, whole_powers
 from ..formula.tokens import tokenize
 from ..formula.variables import plain_names
-from ..messages import InputError, Note, listing
+from ..headings import Headings
+from ..messages import InputError, Note
 from ..reading import Column
 from .design import Design
 from .transforms import UNCHANGED, Transform, name_of, require_defined
@@ -87,14 +87,13 @@ def headings_in_terms(text: str, headings: Sequence[str]) -> tuple[str, ...]:
     """The columns that the terms need, before any data are read."""
     if not (text and any(headings)):
         return ()
-    finder, needed = Headings(headings, "terms"), []
+    finder, needed = Headings(headings), []
     for line in _term_lines(text):
-        for name, index in _columns_named(line, finder).items():
+        for name, index in _columns_named(line, finder, "terms").items():
             if index is not None:
                 needed.append(headings[index])
             elif not (X_NAME.fullmatch(name) or name == "e" or is_function(name)):
-                message = f"There is no column “{name}”. The table has {listing(headings, 20)}."
-                raise InputError("terms", message)
+                raise finder.no_such_column(name, "terms")
     return tuple(dict.fromkeys(needed))
 
 
@@ -144,15 +143,16 @@ def _term_lines(text: str) -> list[str]:
     return [re.sub(r"(?<=[\w)`]):(?=[^\W\d]|`)", "*", line) for line in lines]
 
 
-def _columns_named(line: str, finder: Headings) -> dict[str, int | None]:
-    return {name: finder.find(name) for name in plain_names(tokenize(line, finder.spellings))}
+def _columns_named(line: str, finder: Headings, field: str) -> dict[str, int | None]:
+    names = plain_names(tokenize(line, finder.spellings))
+    return {name: finder.in_formula(name, field) for name in names}
 
 
 def _parse(
     line: str, columns: Sequence[Column], field: str, more: Mapping[str, Expression]
 ) -> Expression:
-    finder = Headings([column.heading for column in columns], field)
+    finder = Headings([column.heading for column in columns])
     names = {column.field: index for index, column in enumerate(columns)}
     names |= {name_of(column): index for index, column in enumerate(columns)}
-    names |= {name: i for name, i in _columns_named(line, finder).items() if i is not None}
+    names |= {name: i for name, i in _columns_named(line, finder, field).items() if i is not None}
     return parse_over(line, {**more, **{name: Variable(i) for name, i in names.items()}}, field)

@@ -48,7 +48,7 @@ _BUILDERS = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power}
 def substitute(
     node: Expression, values: Mapping[str, Expression], variables: Sequence[Expression] = ()
 ) -> Expression:
-    """With these in place of its parameters and, if they are given, of its variables."""
+    """Return the node with `values` for its parameters, and any `variables` for its variables."""
     match node:
         case Variable(index) if variables:
             return variables[index]
@@ -65,7 +65,7 @@ def substitute(
 
 
 def replaced(node: Expression, parts: Mapping[Expression, Expression]) -> Expression:
-    """With whole subtrees exchanged, and nothing simplified."""
+    """Return the node with whole subtrees exchanged, and nothing simplified."""
     match node:
         case _ if node in parts:
             return parts[node]

@@ -22,7 +22,7 @@ _RADIANS = re.compile(r"(?<![a-z])rad(?:ians?)?(?![a-z])", re.IGNORECASE)
 def with_radians(
     expression: Expression, index: int, label: str, values: Floats
 ) -> tuple[Expression, tuple[Note, ...]]:
-    """Convert a variable whose label says degrees, and warn of one that only looks so."""
+    """Return the expression with a variable labelled as degrees converted, and notes on it."""
     calls = [node for node in nodes(expression) if _takes_angle(node, index)]
     if calls and _DEGREES.search(label):
         message = (
@@ -55,7 +55,7 @@ def with_radians(
 
 
 def in_degrees(expression: Expression, label: str) -> tuple[Expression, tuple[Note, ...]]:
-    """Convert a model that is an inverse sine or the like, if the response's label says degrees."""
+    """Return the model with an inverse sine or the like converted, if y is labelled as degrees."""
     for term, _ in terms(expression):
         if isinstance(term, Call) and term.function in _INVERSES and _DEGREES.search(label):
             message = f"“{label}” is in degrees, so {term.function} was converted to degrees."
@@ -65,7 +65,7 @@ def in_degrees(expression: Expression, label: str) -> tuple[Expression, tuple[No
 
 
 def _angle_slope(node: Expression, index: int) -> Expression:
-    """How fast the angle turns with the variable; 0 if there is none, or π has converted it."""
+    """Return the angle's slope in the variable, or 0 if there is no angle or π converts it."""
     if isinstance(node, Call) and node.function in _CIRCULAR and Pi() not in nodes(node.argument):
         return derivative(node.argument, Variable(index))
     return ZERO
@@ -73,7 +73,7 @@ def _angle_slope(node: Expression, index: int) -> Expression:
 
 @np.errstate(all="ignore")
 def _takes_angle(node: Expression, index: int) -> TypeGuard[Call]:
-    """Whole, doubled or halved, but not divided by a number such as 57.3."""
+    """Return whether the angle is a simple multiple of the variable, and not such as x/57.3."""
     slope = _angle_slope(node, index)
     if symbols(slope) or variables(slope):
         return False
@@ -86,6 +86,10 @@ def _is_scaled_by_parameter(node: Expression, index: int) -> TypeGuard[Call]:
 
 
 def _looks_like_degrees(values: Floats) -> bool:
+    """Return whether the values would be many turns in radians, and at most two in degrees.
+
+    Below 90 they must also lie 2 or more apart, which in radians is too coarse to trace a wave.
+    """
     largest = np.abs(values).max()
     if not 15 <= largest <= 720:
         return False

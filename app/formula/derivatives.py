@@ -35,7 +35,7 @@ _SLOPES = {
 
 
 def derivative(node: Expression, by: str | Variable) -> Expression:
-    """`by` is a parameter's name, or a variable."""
+    """Return the derivative with respect to a variable, or to the parameter of this name."""
     match node:
         case Negation(operand):
             return negate(derivative(operand, by))

@@ -1,4 +1,4 @@
-"""Work out expressions on arrays. Only the numpy functions listed here are ever called."""
+"""Evaluate expressions on arrays. Only the numpy functions listed here are ever called."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -43,6 +43,27 @@ FUNCTIONS: dict[str, Callable[..., Floats]] = {
     "acosh": np.arccosh,
     "atanh": np.arctanh,
 }
+
+
+def _comparing(compare: np.ufunc) -> Callable[[Floats, Floats], Floats]:
+    """Return a comparison that gives 1 or 0, and NaN where either side is missing."""
+
+    def compared(left: Floats, right: Floats) -> Floats:
+        holds = np.asarray(compare(left, right), np.float64)
+        for side in (left, right):
+            if (gaps := np.isnan(side)).any():
+                holds = np.where(gaps, np.nan, holds)
+        return holds
+
+    return compared
+
+
+def _both(left: Floats, right: Floats) -> Floats:
+    """Return 0 where either test fails, even if the other is missing, as R and SQL do."""
+    holds = left * right
+    return np.where((left == 0) | (right == 0), 0.0, holds) if np.isnan(holds).any() else holds
+
+
 _OPERATORS: dict[str, Callable[..., Floats]] = {
     "+": np.add,
     "-": np.subtract,
@@ -51,18 +72,27 @@ _OPERATORS: dict[str, Callable[..., Floats]] = {
     "^": np.power,
     "min": np.minimum,
     "max": np.maximum,
+    "<": _comparing(np.less),
+    "<=": _comparing(np.less_equal),
+    ">": _comparing(np.greater),
+    ">=": _comparing(np.greater_equal),
+    "==": _comparing(np.equal),
+    "!=": _comparing(np.not_equal),
+    "and": _both,
+    "or": lambda left, right: 1 - _both(1 - left, 1 - right),
+    "when": lambda test, value: np.where(test == 0, 0.0, test * value),
 }
 
 
 def evaluate(equation: Equation, points: Points) -> Floats:
-    """The equation at each point, in plain doubles: NaN outside its domain, and no warning."""
+    """Return the equation's value at each point, with NaN outside its domain and no warning."""
     with np.errstate(all="ignore"):
         values = value_of(equation.expression, equation.values, points)
     return np.array(np.broadcast_to(values, np.shape(points[0])), dtype=np.float64)
 
 
 def value_of(node: Expression, values: Mapping[str, Floats | float], points: Points) -> Floats:
-    """Estimate values and points may be arrays of any shapes that broadcast together."""
+    """Return the node's value. Parameters and points may have any shapes that broadcast."""
     if isinstance(node, Operation | Negation | Call):
         return _function(node)(*[value_of(child, values, points) for child in children(node)])
     if isinstance(node, Variable):
@@ -73,7 +103,7 @@ def value_of(node: Expression, values: Mapping[str, Floats | float], points: Poi
 
 
 class Program:
-    """Several expressions as one list of steps, so that what they share is worked out once."""
+    """Several expressions as one list of steps, so that what they share is evaluated once."""
 
     def __init__(self, expressions: Sequence[Expression], names: Sequence[str]) -> None:
         self._slots: dict[object, int] = {Symbol(name): i for i, name in enumerate(names)}

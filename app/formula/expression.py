@@ -1,8 +1,12 @@
-"""The tree in which every model is written, whether built in or typed."""
+"""The tree in which every model, computed column and condition is written."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
+
+Comparison = Literal["<", "<=", ">", ">=", "==", "!="]
+Operator = Literal["+", "-", "*", "/", "^", "min", "max", "and", "or", "when"] | Comparison
+"""Comparisons, "and", "or" and "when" occur only in computed columns and conditions on rows."""
 
 
 @dataclass(frozen=True)
@@ -17,13 +21,14 @@ class Pi:
 
 @dataclass(frozen=True)
 class Variable:
+    """A predictor or a column, by its index from 0."""
+
     index: int
-    """Which of the sample's predictors, from 0."""
 
 
 @dataclass(frozen=True)
 class Indicator:
-    """1 where a categorical predictor is at this level, and 0 elsewhere."""
+    """A value that is 1 where a categorical predictor is at this level, and 0 elsewhere."""
 
     index: int
     code: int
@@ -45,7 +50,7 @@ class Negation:
 
 @dataclass(frozen=True)
 class Operation:
-    operator: Literal["+", "-", "*", "/", "^", "min", "max"]
+    operator: Operator
     left: "Expression"
     right: "Expression"
 

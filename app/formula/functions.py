@@ -55,7 +55,7 @@ _OF_SEVERAL = {
 DEFINITIONS: dict[tuple[str, int], str] = {
     (name, 1): text for names, text in (_ON_PAPER | _IN_PROGRAMS).items() for name in names.split()
 } | {(name, count): text for (names, count), text in _OF_SEVERAL.items() for name in names.split()}
-"""By name in lower case and number of arguments, which are called as in `ARGUMENTS`."""
+"""Each function in terms of `ARGUMENTS`, by its name in lower case and its number of arguments."""
 
 _NAMES = {*FUNCTIONS, *EXTREMES, *CHOICES, *(name for name, _ in DEFINITIONS)}
 # The others are ordinary names where no bracket follows, as in "base + step".
@@ -69,6 +69,6 @@ def is_function(name: str) -> bool:
 
 
 def bare_function(name: str) -> str | None:
-    """A function that lacks its brackets, as in "sin x", "blnx", "cos2x" or "ln2"."""
+    """Return the function that lacks its brackets in a name such as sin, blnx or ln2."""
     match = _BARE.fullmatch(name.lower())
     return match and next(filter(None, match.groups()))

@@ -4,22 +4,36 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from itertools import pairwise
+from typing import Literal
 
 from .algebra import ONE
-from .conditions import CHOICES, choice, comparison
+from .conditions import CHOICES, choice, comparison, negated
 from .evaluation import FUNCTIONS
-from .expression import Call, Expression, Negation, Number, Operation, Pi, Symbol
+from .expression import Call, Comparison, Expression, Negation, Number, Operation, Pi, Symbol
 from .functions import ARGUMENTS, DEFINITIONS, EXTREMES, is_function
 from .structure import children, variables
 from .tokens import BRACKETS, FormulaError, Token, tokenize
 
 MAX_DEPTH = 60
+"""Deep enough for any formula on paper, and far short of Python's limit on recursion."""
 MAX_NODES = 4000
+"""Definitions that use each other can double a formula's size with every line."""
 EULER = Call("exp", ONE)
 ONE_LETTER = re.compile(r"[^\W\d_](?:_?\d+)?")
+COMPARISONS: dict[str, Comparison] = {
+    "<": "<",
+    "<=": "<=",
+    ">": ">",
+    ">=": ">=",
+    "=": "==",
+    "==": "==",
+    "!=": "!=",
+}
+AND, OR, NOT = ("and", "&", "&&"), ("or", "|", "||"), ("not", "!")
 
 Resolver = Callable[[Token, bool], Expression]
-"""What a name stands for, given whether a bracket follows it."""
+"""Returns what a name stands for, given whether a bracket follows it."""
 
 _TIMES_E = re.compile(rf"({ONE_LETTER.pattern})?([xX])?e")
 _CONCENTRATION = re.compile(r"\[[A-WYZ]\w*\]")  # as in Vmax[S]
@@ -27,46 +41,27 @@ _CONSTANTS: dict[str, Expression] = {"pi": Pi(), "Pi": Pi(), "PI": Pi(), "ℯ": 
 _TOO_DEEP = f"The formula is more than {MAX_DEPTH} operations deep. Simplify it."
 
 
-def is_constant(name: str) -> bool:
-    return name in _CONSTANTS
+def is_constant(token: Token) -> bool:
+    """Return whether the token is π or ℯ. A column headed Pi, for phosphate, is neither."""
+    return token.text in _CONSTANTS and not (token.is_whole and token.text != "pi")
 
 
 def tree(tokens: Sequence[Token], resolve: Resolver) -> Expression:
-    expression = _Parser([token for token in tokens if token.kind != "break"], resolve).whole()
-    level, count = [expression], 0
-    for _ in range(MAX_DEPTH):
-        level = [child for node in level for child in children(node)]
-        if not level:
-            return expression
-        if (count := count + len(level)) > MAX_NODES:
-            raise FormulaError("Written out in full, the formula is too long. Simplify it.")
-    raise FormulaError(_TOO_DEEP)
+    """Return the tree of a model's expression, in which `resolve` gives each name its meaning."""
+    parser = Parser(tokens, resolve)
+    return parser.finished(parser.sum())
 
 
-def _call(token: Token, arguments: list[Expression]) -> Expression:
-    name = token.text.lower()
-    if name in FUNCTIONS and len(arguments) == 1:
-        return Call(name, arguments[0])
-    if name in EXTREMES and len(arguments) > 1:
-        return reduce(partial(Operation, "min" if name == "min" else "max"), arguments)
-    if name in CHOICES and len(arguments) == 3:
-        return choice(*arguments)
-    if definition := DEFINITIONS.get((name, len(arguments))):
-        values = dict(zip(ARGUMENTS, arguments, strict=False))
-        return tree(tokenize(definition), lambda argument, _: values[argument.text])
-    counts = [count for known, count in DEFINITIONS if known == name]
-    if name in FUNCTIONS or 1 in counts:
-        message = f"{token.text} takes one value. Write decimals with a point."
-    else:
-        wanted = max(counts, default=3 if name in CHOICES else 2)
-        message = f"{token.text} takes {wanted} values, separated by commas."
-    raise FormulaError(message, token.position)
+class Parser:
+    """A recursive-descent parser with a method for each level of precedence, loosest first.
 
+    Conditions become steps, as models need. The parser of computed columns overrides that.
+    """
 
-class _Parser:
-    def __init__(self, tokens: list[Token], resolve: Resolver) -> None:
-        end = tokens[-1].position + len(tokens[-1].text) if tokens else 0
-        self.tokens = [*tokens, Token("end", "", end)]
+    def __init__(self, tokens: Sequence[Token], resolve: Resolver) -> None:
+        kept = [token for token in tokens if token.kind != "break"]
+        end = kept[-1].position + len(kept[-1].text) if kept else 0
+        self.tokens = [*kept, Token("end", "", end)]
         self.resolve = resolve
         self.index = 0
         self.depth = 0
@@ -80,20 +75,32 @@ class _Parser:
         return self.tokens[self.index - 1]
 
     def skip(self, *texts: str) -> bool:
+        """Move past these tokens if they come next, in this order, and return whether they did."""
         ahead = self.tokens[self.index : self.index + len(texts)]
         found = tuple(token.text for token in ahead) == texts
         if found:
             self.index += len(texts)
         return found
 
+    def skip_sign(self, spellings: Sequence[str]) -> bool:
+        """Move past a sign that has any of these spellings, and return whether one came next."""
+        return self.next.kind == "sign" and any(map(self.skip, spellings))
+
     def factor_follows(self) -> bool:
         return self.next.kind == "name" or self.next.text in BRACKETS
 
-    def whole(self) -> Expression:
-        expression = self.sum()
+    def finished(self, expression: Expression) -> Expression:
+        """Return the expression, provided that it used every token and is within the limits."""
         if self.next.kind != "end":
             raise self.unexpected()
-        return expression
+        level, count = [expression], 0
+        for _ in range(MAX_DEPTH):
+            level = [child for node in level for child in children(node)]
+            if not level:
+                return expression
+            if (count := count + len(level)) > MAX_NODES:
+                raise FormulaError("Written out in full, the formula is too long. Simplify it.")
+        raise FormulaError(_TOO_DEEP)
 
     def unexpected(self) -> FormulaError:
         token = self.next
@@ -111,11 +118,42 @@ class _Parser:
             message = f"“{token.text}” is not expected here."
         return FormulaError(message, token.position)
 
+    def condition(self) -> Expression:
+        test = self.conjunction()
+        while self.skip_sign(OR):
+            test = self.joined(test, "or", self.conjunction())
+        return test
+
+    def conjunction(self) -> Expression:
+        test = self.negation()
+        while self.skip_sign(AND):
+            test = self.joined(test, "and", self.negation())
+        return test
+
+    def negation(self) -> Expression:
+        is_negated = False
+        while self.skip_sign(NOT):
+            is_negated = not is_negated
+        return negated(self.comparison()) if is_negated else self.comparison()
+
     def comparison(self) -> Expression:
-        left = self.sum()
-        if self.next.text not in ("<", "<=", ">", ">="):
-            return left
-        return comparison(left, self.take().text, self.sum())
+        """Read a value, or a chain such as 2 < x <= 60, which holds where each link does."""
+        operands, signs = [self.sum()], []
+        while self.next.text in COMPARISONS:
+            signs.append(COMPARISONS[self.take().text])
+            operands.append(self.sum())
+        links = zip(pairwise(operands), signs, strict=True)
+        tests = [comparison(left, sign, right) for (left, right), sign in links]
+        return self.all_of(tests) if tests else operands[0]
+
+    def all_of(self, tests: Sequence[Expression]) -> Expression:
+        return reduce(lambda left, right: self.joined(left, "and", right), tests)
+
+    def joined(self, left: Expression, word: Literal["and", "or"], right: Expression) -> Expression:
+        return Operation("*" if word == "and" else "max", left, right)
+
+    def chosen(self, test: Expression, then: Expression, otherwise: Expression) -> Expression:
+        return choice(test, then, otherwise)
 
     def sum(self) -> Expression:
         total = self.product()
@@ -151,12 +189,13 @@ class _Parser:
         return value
 
     def power(self) -> Expression:
+        """Read a power. Under an exponent that varies with x, e is Euler's number."""
         first = self.next
         base = self.atom()
         if not self.skip("^"):
             return base
         exponent = self.exponent(base)
-        if base in (Symbol("e"), EULER):
+        if base == EULER or (base == Symbol("e") and variables(exponent)):
             return Call("exp", exponent)
         times_e = _TIMES_E.fullmatch(first.text)  # ae^(bx)
         if times_e and base == Symbol(first.text) and variables(exponent):
@@ -191,10 +230,10 @@ class _Parser:
 
     def bracketed(self, several: bool) -> list[Expression]:
         opening = self.take()
-        inside = [self.comparison()]
+        inside = [self.condition()]
         while several and self.skip(","):
             self.skip("base", "=")
-            inside.append(self.comparison())
+            inside.append(self.condition())
         if self.skip(BRACKETS[opening.text]):
             return inside
         if self.next.kind == "end":
@@ -202,19 +241,43 @@ class _Parser:
         raise self.unexpected()
 
     def named(self, token: Token) -> Expression:
+        """Read what starts with a name: a constant, a variable, a parameter or a function."""
         if token.text.lower() in ("sin", "cos", "tan") and any(
             self.skip(*square) for square in ("^2", "^(2)", "^{2}")
         ):
             return Operation("^", self.named(token), Number(2))
         is_called = self.next.text in BRACKETS
-        if not (is_called and is_function(token.text)):
+        if not (is_called and self.is_function(token.text)):
             ahead = "".join(token.text for token in self.tokens[self.index : self.index + 3])
             is_called &= not _CONCENTRATION.fullmatch(ahead)
-            return _CONSTANTS.get(token.text) or self.resolve(token, is_called)
+            return _CONSTANTS[token.text] if is_constant(token) else self.resolve(token, is_called)
         opening = self.next.text
         arguments = self.bracketed(several=True)
         if token.text == "frac" and self.next.text == "{":
             arguments += self.bracketed(several=False)
         elif (token.text, opening, self.next.text) == ("sqrt", "[", "{"):  # LaTeX's nth root
             return Operation("^", self.atom(), Operation("/", ONE, arguments[0]))
-        return _call(token, arguments)
+        return self.call(token, arguments)
+
+    def is_function(self, name: str) -> bool:
+        return is_function(name)
+
+    def call(self, token: Token, arguments: list[Expression]) -> Expression:
+        """Return a function of these arguments, in terms of those that can be evaluated."""
+        name = token.text.lower()
+        if name in FUNCTIONS and len(arguments) == 1:
+            return Call(name, arguments[0])
+        if name in EXTREMES and len(arguments) > 1:
+            return reduce(partial(Operation, "min" if name == "min" else "max"), arguments)
+        if name in CHOICES and len(arguments) == 3:
+            return self.chosen(*arguments)
+        if definition := DEFINITIONS.get((name, len(arguments))):
+            values = dict(zip(ARGUMENTS, arguments, strict=False))
+            return tree(tokenize(definition), lambda argument, _: values[argument.text])
+        counts = [count for known, count in DEFINITIONS if known == name]
+        if name in FUNCTIONS or 1 in counts:
+            message = f"{token.text} takes one value. Write decimals with a point."
+        else:
+            wanted = max(counts, default=3 if name in CHOICES else 2)
+            message = f"{token.text} takes {wanted} values, separated by commas."
+        raise FormulaError(message, token.position)

@@ -60,7 +60,7 @@ def _tokens_of(match: re.Match[str], known: Collection[str], is_desmos: bool) ->
 
 
 def _with_brackets(tokens: list[Token]) -> Iterator[Token]:
-    """In "ln x + b" the function takes the one name that follows it."""
+    """Yield the tokens, with brackets round the one name after a function, as in ln x + b."""
     padded = [Token("end", "", 0), *tokens, Token("end", "", 0)]
     for before, token, after in zip(padded, tokens, padded[2:], strict=False):
         is_alone = after.kind != "name" and after.text not in (*BRACKETS, "^")

@@ -7,7 +7,7 @@ from .structure import symbols
 
 
 def linear_parts(expression: Expression) -> tuple[dict[str, Expression], Expression] | None:
-    """What each parameter multiplies, and what is left without them."""
+    """Return what each parameter multiplies and what is left, or None if it is not linear."""
     if not _is_linear(expression):
         return None
     names = symbols(expression)

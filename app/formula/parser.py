@@ -15,20 +15,20 @@ X_NAME = re.compile(r"[xX]([1-9][0-9]*)?")
 
 
 def parse(formula: str, predictors: int = 1) -> Expression:
-    """An expression in x, or in x1, x2, … Its other names are parameters."""
+    """Return the tree of an expression in x, or in x1, x2, …, whose other names are parameters."""
     tokens = tokenize(formula)
     return tree(tokens, partial(known_or_parameter, x_variables(tokens, predictors)))
 
 
 def parse_over(text: str, names: Mapping[str, Expression], field: str) -> Expression:
-    """An expression that may use only `names`, each of which stands for its value."""
+    """Return the tree of an expression that may use only `names`, which stand for their values."""
 
     def resolve(token: Token, _: bool) -> Expression:
         if known := closest(token.text, names):
             return names[known]
         if token.text == "e":
             return EULER
-        _refuse_bare_function(token)
+        refuse_bare_function(token)
         advice = f" Use {listing(list(names), 12)}." if names else ""
         raise FormulaError(f"“{token.text}” is not known here.{advice}")
 
@@ -39,10 +39,11 @@ def parse_over(text: str, names: Mapping[str, Expression], field: str) -> Expres
 
 
 def known_or_parameter(known: Mapping[str, Expression], token: Token, called: bool) -> Expression:
+    """Return what a known name stands for, or else a parameter, if the name can be one."""
     name = token.text
     if name in known:
         return known[name]
-    _refuse_bare_function(token)
+    refuse_bare_function(token)
     if name == "y":
         raise FormulaError("y cannot stand on the right. Solve for y.", token.position)
     if called and not (ONE_LETTER.fullmatch(name) or "_" in name[1:2]):
@@ -54,7 +55,7 @@ def known_or_parameter(known: Mapping[str, Expression], token: Token, called: bo
 
 
 def x_variables(tokens: Iterable[Token], predictors: int) -> dict[str, Expression]:
-    """Every spelling of x, or of x1, x2, …, among the tokens."""
+    """Return the variable for each spelling of x, or of x1, x2, …, among the tokens."""
     found: dict[str, Expression] = {}
     for token in tokens:
         if not (match := X_NAME.fullmatch(token.text)):
@@ -71,7 +72,7 @@ def x_variables(tokens: Iterable[Token], predictors: int) -> dict[str, Expressio
     return found
 
 
-def _refuse_bare_function(token: Token) -> None:
+def refuse_bare_function(token: Token) -> None:
     if function := bare_function(token.text):
         message = f"{function} needs brackets straight after it, as in {function}(x)."
         raise FormulaError(message, token.position)

@@ -3,29 +3,33 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
+from ..headings import Headings
 from ..messages import InputError, Note, listing
+from .ambiguities import logarithm_notes, settle_e
 from .expression import Expression, Variable
 from .functions import is_function
 from .grammar import tree
 from .latex import is_latex, tokenize_latex
-from .names import Headings
 from .parser import known_or_parameter
 from .script import Line, Script, Tokens, read_script
+from .slips import refuse_slips
 from .structure import symbols, variables
-from .tokens import BRACKETS, FormulaError, Token, tokenize
-from .variables import Variables, find_variables, plain_names
+from .tokens import FormulaError, Token, tokenize
+from .variables import Variables, WhichVariableError, find_variables, plain_names
 
 MAX_PARAMETERS = 20
 
 _HIDDEN_FUNCTION = re.compile(r"(ln|log10|log2|log|sqrt)_?(.+)", re.IGNORECASE)
+_AS_LEFT_SIDE = r"(?m)(?:^|[(=])\s*%s\s*(?:~|=(?!=))"
 _R_START = re.compile(r"\bstart\s*=\s*(?:list|c)\(([^()]*)\)")
 
 
 @dataclass(frozen=True)
 class Meaning:
+    """How one name in a formula was understood."""
+
     name: str
     role: Literal["response", "variable", "parameter", "definition", "unused"]
     column: int | None = None
@@ -36,7 +40,7 @@ class Meaning:
 class TypedFormula:
     expression: Expression
     variables: tuple[Meaning, ...]
-    """One for each predictor."""
+    """The name of each predictor, in order."""
     response: Meaning
     y_transform: Expression | None
     """The left side in terms of Variable(0), where it is more than a name."""
@@ -57,18 +61,29 @@ class TypedFormula:
 
 
 def read_formula(
-    text: str, headings: Sequence[str] = (), variable: str = "", predictors: int | None = None
+    text: str,
+    headings: Headings | Sequence[str] = (),
+    variable: str = "",
+    predictors: int | None = None,
 ) -> TypedFormula:
-    """`predictors` is how many the data give to x1, x2, …; by default, as many as it names."""
-    columns = Headings(headings, "formula")
-    known = columns.spellings | {name.strip() for name in variable.split(",") if name.strip()}
-    script = read_script((tokenize_latex if is_latex(text) else tokenize)(text, known))
+    """Return the model that the text holds, with the meaning of each of its names.
+
+    `predictors` is how many the data give to x1, x2, …; by default, as many as the text names.
+    """
+    columns = headings if isinstance(headings, Headings) else Headings(headings)
+    script = script_of(text, columns, variable)
     response, y_transform = _left_side(script.model.left, columns)
-    script, found = find_variables(script, columns, variable, predictors, response.column)
+    try:
+        script, found = find_variables(script, columns, variable, predictors, response.column)
+    except WhichVariableError:
+        _check_spelling(text, script, columns, response, None)
+        raise
+    _check_spelling(text, script, columns, response, found)
     if response.name in found.values:
         message = f"{response.name} stands on both sides. Solve the formula for y."
         raise FormulaError(message, script.model.left[0].position if script.model.left else None)
     expression, definitions = _right_side(script, found.values)
+    expression, on_e = settle_e(expression, text)
     if not variables(expression):
         raise FormulaError(f"The model's own line does not use {listing(found.names)}.")
     if not 1 <= len(symbols(expression)) <= MAX_PARAMETERS:
@@ -84,14 +99,27 @@ def read_formula(
         definitions,
         found.is_x,
         start[1] if (start := _R_START.search(text)) else "",
-        _notes(script, expression, found, definitions),
+        (*on_e, *_notes(script, expression, found, definitions)),
     )
+
+
+def script_of(text: str, columns: Headings, variable: str = "") -> Script:
+    """Return the lines of a formula, in which each heading and each `variable` is one name."""
+    known = columns.spellings | {name.strip() for name in variable.split(",") if name.strip()}
+    # A column that was computed for the formula is headed by its part of the formula.
+    known |= {
+        heading
+        for heading in columns.all
+        if heading and heading in text and heading not in known
+        if re.search("[=!]=", heading) or re.search(_AS_LEFT_SIDE % re.escape(heading), text)
+    }
+    return read_script((tokenize_latex if is_latex(text) else tokenize)(text, known))
 
 
 def formula_shape(
     text: str, headings: Sequence[str] = (), variable: str = ""
 ) -> tuple[int, tuple[str, ...]]:
-    """How many predictors it needs, and its parameters. Fitting reports its faults."""
+    """Return the number of predictors and the parameters' names, or 1 and none for a fault."""
     try:
         formula = read_formula(text, headings, variable)
     except InputError:
@@ -99,16 +127,29 @@ def formula_shape(
     return len(formula.variables), formula.parameters
 
 
-def logarithm_notes(tokens: Tokens) -> list[Note]:
-    if any(
-        name.text.lower() == "log" and after.text in BRACKETS for name, after in pairwise(tokens)
-    ):
-        message = "log was read as the natural logarithm, ln. For base 10, write log10."
-        return [Note("natural_log", message)]
-    return []
+def _check_spelling(
+    text: str, script: Script, columns: Headings, response: Meaning, found: Variables | None
+) -> None:
+    """Refuse a name on either side that is no column, but nearly a heading."""
+    if not any(columns.all):
+        return
+    used = {*found.columns} if found else set()
+    others = [i for i in range(len(columns.all)) if i != response.column]
+    unused = [i for i in others if i not in used]
+    if response.column is None:
+        left = [token for token in script.model.left if token.text == response.name]
+        refuse_slips(text, left, columns, unused)
+        if found and len(unused) == 1:  # That is y, so Count may be the amplitude of Counts.
+            others.remove(unused[0])
+    if found and found.is_x:
+        return
+    defined = {line.left[0].text for line in script.definitions}
+    names = {name for name in plain_names(script.right_sides) if not columns.has(name)} - defined
+    refuse_slips(text, (each for each in script.right_sides if each.text in names), columns, others)
 
 
 def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | None]:
+    """Return the response, and its transform if the left side is more than a name."""
     if not left:
         return Meaning("y", "response"), None
     names = plain_names(left) if left[1:] else [left[0].text]
@@ -116,14 +157,14 @@ def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | N
         message = f"{left[0].text} needs brackets straight after it, as in {left[0].text}(y)."
         raise FormulaError(message, left[0].position)
     if len(names) != 1 or not any(token.kind == "name" for token in left):
-        message = "the left side may hold only y, or its heading. Solve the formula for y."
+        message = "the left side may hold only y, or columns. Solve the formula for y."
         raise FormulaError(message, left[0].position)
     name = names[0]
-    response = Meaning(name, "response", columns.find(name))
+    response = Meaning(name, "response", columns.in_formula(name))
     hidden = _HIDDEN_FUNCTION.fullmatch(name)
     if hidden and response.column is None:
         function, inner = hidden[1].lower(), hidden[2]
-        if inner in ("y", "Y") or columns.find(inner) is not None:
+        if inner in ("y", "Y") or columns.in_formula(inner) is not None:
             wanted = (
                 f"ln({inner}) or log10({inner})" if function == "log" else f"{function}({inner})"
             )
@@ -138,6 +179,7 @@ def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | N
 def _right_side(
     script: Script, given: Mapping[str, Expression]
 ) -> tuple[Expression, tuple[Meaning, ...]]:
+    """Return the model with its definitions written out, and whether each of those is used."""
     known, used = dict(given), set()
     waiting = list(script.definitions)
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from .functions import is_function
-from .tokens import BRACKETS, FormulaError, Token
+from .tokens import FormulaError, Token, depths
 
 Tokens = Sequence[Token]
 
@@ -23,12 +23,12 @@ class Line:
 @dataclass(frozen=True)
 class Script:
     definitions: tuple[Line, ...]
-    """Each gives one name a value, for the lines after it."""
+    """The lines that each give one name a value."""
     model: Line
     arguments: tuple[str, ...] = ()
-    """As in y(t) or def f(t, a, b)."""
+    """The names in the brackets of y(t) or def f(t, a, b)."""
     is_code: bool = False
-    """Then the arguments include the parameters."""
+    """Whether it is a function's code, whose arguments include the parameters."""
 
     @property
     def right_sides(self) -> list[Token]:
@@ -36,6 +36,7 @@ class Script:
 
 
 def read_script(tokens: Tokens) -> Script:
+    """Return the model's line, and the definitions and arguments that came with it."""
     arguments, body = _function(_r_formula(tokens))
     lines = [_line(statement) for statement in _statements(body)]
     is_code = bool(arguments)
@@ -62,68 +63,62 @@ def _texts(tokens: Tokens) -> list[str]:
     return [token.text for token in tokens]
 
 
-def _depths(tokens: Tokens) -> list[int]:
-    """How many brackets are open after each token."""
-    steps = ((text in BRACKETS) - (text in BRACKETS.values()) for text in _texts(tokens))
-    return list(accumulate(steps))
-
-
 def _r_formula(tokens: Tokens) -> Tokens:
-    """Take y ~ … out of a call such as nls(y ~ …, data), and drop R's I()."""
-    texts, depths = _texts(tokens), _depths(tokens)
+    """Return y ~ … from within a call such as nls(y ~ …, data), without R's I()."""
+    texts, levels = _texts(tokens), depths(tokens)
     if "~" not in texts:
         return tokens
     start, stop, tilde = 0, len(tokens), texts.index("~")
-    if depth := depths[tilde]:
+    if depth := levels[tilde]:
         ends = [
-            i for i, at in enumerate(depths) if at < depth or (at == depth and texts[i] in ",=")
+            i for i, at in enumerate(levels) if at < depth or (at == depth and texts[i] in ",=")
         ]
-        start = max((i + 1 + (depths[i] < depth) for i in ends if i < tilde), default=0)
+        start = max((i + 1 + (levels[i] < depth) for i in ends if i < tilde), default=0)
         stop = min((i for i in ends if i > tilde), default=stop)
     calls = list(pairwise([*texts, ""]))
     return [tokens[i] for i in range(start, stop) if calls[i] != ("I", "(")]
 
 
 def _function(tokens: Tokens) -> tuple[tuple[str, ...], Tokens]:
-    """The arguments and body of a def, lambda or function, if the tokens hold one."""
-    texts, depths = _texts(tokens), _depths(tokens)
+    """Return the arguments and body of a def, lambda or function, if the tokens hold one."""
+    texts, levels = _texts(tokens), depths(tokens)
     for start, word in enumerate(texts[:-1]):
         ahead = range(start + 1, len(tokens))
         if word in ("def", "lambda") and tokens[start + 1].kind == "name":
-            stop = next((i for i in ahead if (texts[i], depths[i]) == (":", depths[start])), 0)
+            stop = next((i for i in ahead if (texts[i], levels[i]) == (":", levels[start])), 0)
         elif word == "function" and texts[start + 1] == "(":
-            stop = next((i for i in ahead if depths[i] == depths[start]), 0)
+            stop = next((i for i in ahead if levels[i] == levels[start]), 0)
         else:
             continue
         if stop:
-            depth = depths[start] + (word != "lambda")
+            depth = levels[start] + (word != "lambda")
             arguments = tuple(
                 texts[i]
                 for i in range(start + 1, stop)
                 if texts[i - 1] in ("lambda", "(", ",", "*", "\n")
-                and (tokens[i].kind, depths[i]) == ("name", depth)
+                and (tokens[i].kind, levels[i]) == ("name", depth)
             )
             before = max((i + 1 for i in range(start) if tokens[i].kind == "break"), default=0)
-            return arguments, [*tokens[:before], *_body(tokens[stop + 1 :], depths[start] > 0)]
+            return arguments, [*tokens[:before], *_body(tokens[stop + 1 :], levels[start] > 0)]
     return (), tokens
 
 
 def _body(tokens: Tokens, is_argument: bool) -> Tokens:
-    """Within R's braces, or up to where a call around a lambda goes on."""
+    """Return what lies within R's braces, or before a call around a lambda goes on."""
     opening = next((i for i, token in enumerate(tokens) if token.kind != "break"), 0)
     if _texts(tokens[opening : opening + 1]) == ["{"]:
         tokens = tokens[opening + 1 :]
-    for index, depth in enumerate(_depths(tokens)):
+    for index, depth in enumerate(depths(tokens)):
         if depth < 0 or (is_argument and depth == 0 and tokens[index].text == ","):
             return tokens[:index]
     return tokens
 
 
 def _statements(tokens: Tokens) -> Iterator[Tokens]:
-    """A line goes on within brackets and across an operator. Nothing after a return is read."""
+    """Yield each statement up to a return. One goes on within brackets and across an operator."""
     statement: list[Token] = []
     is_broken = False
-    for token, depth in zip(tokens, [0, *_depths(tokens)], strict=False):
+    for token, depth in zip(tokens, [0, *depths(tokens)], strict=False):
         if token.kind == "break":
             is_broken = depth == 0 and bool(statement) and statement[-1].text not in _CONTINUING
             continue
@@ -144,7 +139,7 @@ def _line(statement: Tokens) -> Line:
     if statement[0].text == "where" and _texts(statement[2:3]) == ["="]:
         statement = statement[1:]
     texts = _texts(statement)
-    for index, depth in enumerate(_depths(statement)):
+    for index, depth in enumerate(depths(statement)):
         for sign in (["="], ["~"], ["<", "-"], [":", "="]):
             if depth == 0 and texts[index : index + len(sign)] == sign:
                 return Line(statement[:index], statement[index + len(sign) :])
@@ -156,7 +151,7 @@ def _unpacks(line: Line, arguments: Sequence[str]) -> bool:
 
 
 def _model_index(lines: Sequence[Line]) -> int:
-    """The last line that defines no name, or else defines y, or else a name that no line uses."""
+    """Return the last line that defines no name, or else y, or else a name that no line uses."""
     used = {token.text for line in lines for token in line.right}
 
     def rank(index: int) -> tuple[bool, bool, bool, int]:
@@ -167,7 +162,7 @@ def _model_index(lines: Sequence[Line]) -> int:
 
 
 def _signature(left: Tokens) -> tuple[str, ...]:
-    """The names in y(t) or f(S, I)."""
+    """Return the names in the brackets of y(t) or f(S, I)."""
     shape = "".join("n" if token.kind == "name" else token.text for token in left)
     if re.fullmatch(r"n\(n(,n)*\)", shape) and not is_function(left[0].text):
         return tuple(_texts(left[2::2]))

@@ -27,7 +27,7 @@ _BETWEEN_STARTS = re.compile(r"[,;\n]|\s(?=[^\W\d]\w*\s*[=:])")
 
 
 def parse_start(text: str, free: Collection[str]) -> dict[str, float]:
-    """Read "a=2, b=0.1"."""
+    """Return the starting values in text such as "a=2, b=0.1"."""
     wrapped = _R_LIST.fullmatch(text)
     start: dict[str, float] = {}
     for entry in _entries(wrapped[1] if wrapped else text, _BETWEEN_STARTS):
@@ -45,7 +45,7 @@ def parse_start(text: str, free: Collection[str]) -> dict[str, float]:
 def parse_bounds(
     text: str, free: Collection[str] | None = None, printed: Mapping[str, str] = _NONE
 ) -> dict[str, tuple[float, float]]:
-    """Read "c >= 0, 0 < k < 5". An open side is infinite, and < means the same as <=."""
+    """Return the limits in "c >= 0, 0 < k < 5". An open side is infinite, and < means <=."""
     bounds: dict[str, tuple[float, float]] = {}
     for entry in _entries(text, re.compile(r"[,;\n]|\band\b")):
         parts = [part.strip() for part in _COMPARISON.split(entry)]
@@ -70,7 +70,7 @@ def parse_bounds(
 
 
 def parse_derived(text: str, parameters: Collection[str]) -> dict[str, Expression]:
-    """Read lines such as "g = 4*pi^2/beta". A line may use those above it, or have no name."""
+    """Return the quantities in lines such as "g = 4*pi^2/beta", which may use those above."""
     names: dict[str, Expression] = {name: Symbol(name) for name in parameters}
     derived: dict[str, Expression] = {}
     lines = list(_entries(re.sub("#.*", "", text), re.compile("[;\n]")))

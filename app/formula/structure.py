@@ -15,7 +15,7 @@ def children(node: Expression) -> tuple[Expression, ...]:
 
 
 def nodes(expression: Expression) -> Iterator[Expression]:
-    """In reading order. A subtree that is shared, as in a derivative, is visited once."""
+    """Yield the nodes from left to right. A subtree that is shared is visited once."""
     waiting, seen = [expression], set()
     while waiting:
         node = waiting.pop()
@@ -26,16 +26,17 @@ def nodes(expression: Expression) -> Iterator[Expression]:
 
 
 def symbols(expression: Expression) -> tuple[str, ...]:
-    """The parameters, in order of first appearance."""
+    """Return the names of the parameters, in order of first appearance."""
     return tuple({node.name: None for node in nodes(expression) if isinstance(node, Symbol)})
 
 
 def variables(expression: Expression) -> set[int]:
+    """Return the indexes of the predictors that the expression uses."""
     return {node.index for node in nodes(expression) if isinstance(node, Variable | Indicator)}
 
 
 def terms(node: Expression, sign: float = 1) -> list[tuple[Expression, float]]:
-    """What is added together, each with its sign."""
+    """Return the terms of a sum, each with its sign."""
     match node:
         case Operation("+" | "-" as operator, left, right):
             return terms(left, sign) + terms(right, sign if operator == "+" else -sign)
@@ -45,7 +46,7 @@ def terms(node: Expression, sign: float = 1) -> list[tuple[Expression, float]]:
 
 
 def factors(node: Expression, power: float = 1) -> list[tuple[Expression, float]]:
-    """What is multiplied together, each with the constant power that it is raised to."""
+    """Return the factors of a product, each with the constant power that it is raised to."""
     match node:
         case Operation("*" | "/" as operator, left, right):
             return factors(left, power) + factors(right, power if operator == "*" else -power)
@@ -59,7 +60,7 @@ def factors(node: Expression, power: float = 1) -> list[tuple[Expression, float]
 
 
 def whole_powers(node: Expression) -> Counter[Expression]:
-    """What is multiplied together, and how often. Unlike `factors`, it keeps every sign."""
+    """Return how often each factor occurs. Unlike `factors`, this splits no root or divisor."""
     match node:
         case Operation("*", left, right):
             return whole_powers(left) + whole_powers(right)

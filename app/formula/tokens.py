@@ -1,11 +1,12 @@
 """Cut a typed formula into numbers, names and signs."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Literal, cast
 
-from ..messages import InputError
+from ..messages import InputError, Remedy
 
 MAX_LENGTH = 2000
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -21,7 +22,7 @@ _TOKEN = re.compile(
     |(?P<break>[\n;])
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     |(?P<raised>⁻?[{_SUPERSCRIPTS}]+)
-    |(?P<sign>\*\*|[<>]=|\.?[*/^]|[-+=~∼<>≤≥:,()\[\]{{}}−–×·⋅∗÷π√])
+    |(?P<sign>\*\*|[<>=!]=|<>|&&?|\|\|?|\.?[*/^]|[-+=~∼<>≤≥≠!:,()\[\]{{}}−–×·⋅∗÷π√])
     |(?:np|numpy|[mM]ath|(?:scipy\.|sp\.)?special)\.(?P<library>\w+)
     |(?:\w+\$)?`(?P<backquoted>[^`\n]+)`
     |(?:\w+(?P<index>\[))?["'“](?P<quoted>[^"'”\n]+)["'”](?(index)\])
@@ -31,7 +32,7 @@ _TOKEN = re.compile(
 )
 _NAME_GOES_ON = re.compile(rf"[^\W{_SUPERSCRIPTS}]|\.\w")
 _PLAIN = str.maketrans(f"−–×·⋅∗÷∼⁻{_SUPERSCRIPTS}₀₁₂₃₄₅₆₇₈₉", "--****/~-" + "0123456789" * 2)
-_SIGNS = {"**": "^", ".*": "*", "./": "/", ".^": "^", "≤": "<=", "≥": ">="}
+_SIGNS = {"**": "^", ".*": "*", "./": "/", ".^": "^", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!="}
 _NAMED_SIGNS = {"π": "pi", "√": "sqrt"}
 _LIBRARY_NAMES = {"log": "ln", "e": "ℯ"}
 # "mx", "b1x", "cx1x2" and "pix" are products; "Vmax" is not.
@@ -39,11 +40,13 @@ _TIMES_VARIABLE = re.compile(r"(pi|[^\W\d_](?:_?[0-9]+)?)([xX]|(?:[xX][1-9][0-9]
 
 
 class FormulaError(InputError):
-    """A formula that cannot be read. `position` indexes the character at fault, if one is."""
+    """A formula that cannot be read. `position` is the index of the character at fault, if any."""
 
-    def __init__(self, message: str, position: int | None = None) -> None:
+    def __init__(
+        self, message: str, position: int | None = None, remedies: Sequence[Remedy] = ()
+    ) -> None:
         place = "" if position is None else f"At character {position + 1}: "
-        super().__init__("formula", place + message)
+        super().__init__("formula", place + message, remedies)
         self.args = (message, position)  # as pickle passes them back to this constructor
         self.position = position
 
@@ -53,10 +56,12 @@ class Token:
     kind: Kind
     text: str
     position: int
+    is_whole: bool = False
+    """Whether it is a quoted or known name, which is never a constant, a product or a keyword."""
 
 
 def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
-    """A known name stays whole, even if it holds spaces or signs or ends in x."""
+    """Return the formula's tokens. A `known` name stays whole, even with spaces or signs in it."""
     require_length(formula)
     present = sorted((name for name in known if name and name in formula), key=len, reverse=True)
     tokens: list[Token] = []
@@ -67,12 +72,18 @@ def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
             if formula.startswith(name, start) and not _NAME_GOES_ON.match(
                 formula, start + len(name)
             ):
-                tokens.append(Token("name", name, start))
+                tokens.append(Token("name", name, start, is_whole=True))
                 position = start + len(name)
                 break
         else:
             tokens += _tokens_of(match)
-    return tokens
+    return _with_keywords(tokens)
+
+
+def depths(tokens: Sequence[Token]) -> list[int]:
+    """Return how many brackets are open after each token."""
+    closing = BRACKETS.values()
+    return list(accumulate((each.text in BRACKETS) - (each.text in closing) for each in tokens))
 
 
 def require_length(formula: str) -> None:
@@ -80,11 +91,24 @@ def require_length(formula: str) -> None:
         raise FormulaError(f"A formula can have at most {MAX_LENGTH:,} characters.")
 
 
+def _with_keywords(tokens: list[Token]) -> list[Token]:
+    """Return the tokens with and, or and not as signs, except where they stand as values."""
+    for index, token in enumerate(tokens[:-1]):
+        if (word := token.text.lower()) not in ("and", "or", "not") or token.is_whole:
+            continue
+        before = tokens[index - 1] if index else Token("break", "", 0)
+        follows_value = before.kind not in ("sign", "break") or before.text in BRACKETS.values()
+        precedes_value = tokens[index + 1].kind != "sign" or tokens[index + 1].text in "([{-!"
+        if precedes_value and follows_value == (word != "not"):
+            tokens[index] = replace(token, kind="sign", text=word)
+    return tokens
+
+
 def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
     kind, position = str(match.lastgroup), match.start()
     text = match[kind].translate(_PLAIN)
     if kind in ("quoted", "backquoted"):
-        yield Token("name", match[kind], position)
+        yield Token("name", match[kind], position, is_whole=True)
     elif kind == "library":
         yield Token("name", _LIBRARY_NAMES.get(text, text), position)
     elif kind == "name":
@@ -100,6 +124,7 @@ def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
 
 
 def _names(text: str, position: int) -> Iterator[Token]:
+    """Yield a name, or the factors of a product such as mx."""
     name = re.sub(r"[\[\]]", "", text)  # p[0] is p0
     if re.search(r"(^|\.)[xX][.\[]|\.[xX]$", text) or not name.replace(".", "").isidentifier():
         yield Token("other", text, position)

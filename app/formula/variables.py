@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from ..headings import Headings
 from ..messages import InputError, Note, listing
 from .expression import Expression, Variable
 from .functions import is_function
 from .grammar import ONE_LETTER, is_constant, tree
-from .names import Headings
 from .parser import X_NAME, known_or_parameter, x_variables
 from .script import Line, Script, Tokens
 from .tokens import BRACKETS, FormulaError, Token
@@ -23,9 +23,9 @@ _DESMOS_X = re.compile(r"x_[1-9][0-9]?")
 class Variables:
     names: tuple[str, ...]
     columns: tuple[int | None, ...]
-    """The heading that each matched. The others take the data's predictors in order."""
+    """The column that each name matched. Those with none take the data's predictors in order."""
     values: Mapping[str, Expression]
-    """Every spelling of each."""
+    """The variable that each spelling stands for."""
     is_x: bool = False
     notes: tuple[Note, ...] = ()
 
@@ -40,12 +40,12 @@ class WhichVariableError(InputError):
 
 
 def plain_names(tokens: Tokens) -> list[str]:
-    """Those that are not functions or constants, once each."""
+    """Return the names that are not functions or constants, once each."""
     pairs = pairwise([*tokens, Token("end", "", 0)])
     names = (
         token.text
         for token, after in pairs
-        if token.kind == "name" and not is_constant(token.text)
+        if token.kind == "name" and not is_constant(token)
         if not (is_function(token.text) and after.text in (*BRACKETS, "^"))
     )
     return list(dict.fromkeys(names))
@@ -54,7 +54,7 @@ def plain_names(tokens: Tokens) -> list[str]:
 def find_variables(
     script: Script, headings: Headings, variable: str, predictors: int | None, response: int | None
 ) -> tuple[Script, Variables]:
-    """Also gives the script with products such as kt taken apart."""
+    """Return the script with products such as kt taken apart, and its variables."""
     chosen = [name.strip() for name in variable.split(",") if name.strip()]
     present = plain_names(script.right_sides)
     declared = _declared(script, present)
@@ -70,14 +70,17 @@ def find_variables(
 
     defined = {line.left[0].text for line in script.definitions}
     free = [name for name in present if name not in defined]
-    names = chosen or declared or _matching(free, headings, response) or _subscripted(free)
+    # As the base of a power, e is no column, even in a table whose columns run from a to e.
+    is_base = any((a.text, b.text) == ("e", "^") for a, b in pairwise(script.right_sides))
+    possible = [name for name in free if name != "e" or not is_base]
+    names = chosen or declared or _matching(possible, headings, response) or _subscripted(free)
     if not names:
         raise _question(script, free, headings)
     kept = {*names, *defined, *script.arguments}
     script, notes = _with_products(script, names, [name for name in free if name not in kept])
     for name in {*chosen} - {*plain_names(script.right_sides)}:
         raise InputError("variable", f"The formula has no “{name[:40]}”. It has {listing(free)}.")
-    columns = tuple(map(headings.find, names))
+    columns = tuple(map(headings.in_formula, names))
     if response is not None and response in columns:
         name = names[columns.index(response)]
         raise FormulaError(f"{name} is the column being fitted, so it cannot stand on the right.")
@@ -94,6 +97,7 @@ def _in_x(tokens: Tokens, spellings: Sequence[str], predictors: int | None) -> V
 
 
 def _namesakes(script: Script, headings: Headings) -> tuple[Note, ...]:
+    """Return a note if a formula in x has parameters that are also headings."""
     taken = {line.left[0].text for line in script.definitions}
     names = [name for name in plain_names(script.right_sides) if not X_NAME.fullmatch(name)]
     if both := [name for name in names if name in headings.spellings and name not in taken]:
@@ -106,7 +110,7 @@ def _namesakes(script: Script, headings: Headings) -> tuple[Note, ...]:
 
 
 def _declared(script: Script, present: Sequence[str]) -> list[str]:
-    """Where the arguments list the parameters too, the variable is x or comes first."""
+    """Return the variables among the arguments: x or the first, if the parameters are there too."""
     arguments = [
         argument
         for argument in dict.fromkeys(script.arguments)
@@ -118,20 +122,18 @@ def _declared(script: Script, present: Sequence[str]) -> list[str]:
 
 
 def _matching(free: Sequence[str], headings: Headings, response: int | None) -> list[str]:
-    """The names of columns; failing those, the columns that end products such as kt."""
+    """Return the names of columns or, failing those, of columns that end products such as kt."""
 
     def is_column(name: str) -> bool:
-        if name == "e":
-            return False
-        exact = headings.find(name, loosely=False)
-        return exact is not None or headings.find(name) not in (None, response)
+        exact = headings.in_formula(name, loosely=False)
+        return exact is not None or headings.in_formula(name) not in (None, response)
 
-    endings = dict.fromkeys(name[-1] for name in free if _is_product(name))
+    endings = dict.fromkeys(name[-1] for name in free if _is_product(name) and name[-1] != "e")
     return [*filter(is_column, free)] or [*filter(is_column, endings)]
 
 
 def _subscripted(free: Sequence[str]) -> list[str]:
-    """Desmos's x_1 and x_2, alone or ending a product."""
+    """Return Desmos's x_1 and x_2, alone or ending a product."""
     found = (match[0] for name in free if (match := _DESMOS_X.search(name)))
     return sorted({*found}, key=lambda name: int(name[2:]))
 
@@ -144,6 +146,7 @@ def _is_product(name: str) -> bool:
 def _with_products(
     script: Script, variables: Sequence[str], others: Sequence[str]
 ) -> tuple[Script, tuple[Note, ...]]:
+    """Return the script with each name such as kt written as k·t, and a note that says so."""
     products = {
         name: (name.removesuffix(variable), variable)
         for name in others
@@ -168,6 +171,7 @@ def _with_products(
 
 
 def _question(script: Script, free: Sequence[str], headings: Headings) -> InputError:
+    """Return the refusal of a formula with no variable, unless it has a plainer fault."""
     tree(script.model.right, lambda token, called: known_or_parameter({}, token, called))
     choices = tuple(name for name in free if name != "e")
     if not choices:

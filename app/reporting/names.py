@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..analysis.data import Data
-from ..formula.names import without_unit
+from ..headings import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column
 from ..typography import subscripted, without_markup

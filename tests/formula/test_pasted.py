@@ -58,6 +58,13 @@ PASTED = [
     ("np.where(k >= x, a*sqrt(k - x), 0)", "sqrt(max(k - x, 0))*a"),
     ("a*(x > k)*(x - k)", "a*max(x - k, 0)"),
     ("a*np.maximum(x - k, 0) + step", "a*max(x - k, 0) + step"),
+    ("a*x + b*(x == 3)", "a*x + b*(x >= 3)*(x <= 3)"),
+    ("IF(X = 0.1, a, b*X)", "a*(x <= 0.1) + b*x*(x > 0.1)"),
+    ("a*x*(x != 3)", "a*x*(x < 3)"),
+    ("if(1 < x <= 2, a, b*x)", "a*(x > 1)*(x <= 2) + b*x*(1 - (x > 1)*(x <= 2))"),
+    ("a*(x < 1 or not x < 2) + b*(x > 1 & x < 2)", "a*((x < 1) + (x >= 2)) + b*(x > 1)*(x < 2)"),
+    ("if(x > 1 and x < 2, a*sqrt(x - 1), 0)", "a*sqrt(abs(x - 1))*(x > 1)*(x < 2)"),
+    ("OR*x/(1 + OR*x)", "OR*x/(1 + OR*x)"),
     ("a*(x - x_1)", "a*(x - x_1)"),
     ("lambda*x + max", "lambda*x + max"),
 ]
