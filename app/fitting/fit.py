@@ -1,6 +1,6 @@
 """The result that every model returns. An undefined figure is NaN, and an open end is infinite."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import nan
@@ -12,6 +12,7 @@ from ..arrays import Floats, Points, blocks
 from ..formula.expression import Equation, Expression
 from ..messages import Note
 from .covariance import Covariance, Distribution
+from .discrete import DiscreteFamily
 from .family import Family, Link
 from .parts import (
     Agreement,
@@ -84,6 +85,22 @@ class Linearized:
     """Each parameter that one of the line's coefficients gives, as a formula in that one."""
 
 
+@dataclass(frozen=True)
+class Counts:
+    """What only a fit of yes/no outcomes or of counts has."""
+
+    family: DiscreteFamily
+    linear_predictor: Expression
+    on_link_scale: Surface
+    """The link of the mean, on whose scale the intervals of predictions are made."""
+    pearson_chi_squared: float
+    is_separated: bool
+    """Whether the predictors split the outcomes perfectly, so that the estimates are Firth's."""
+    deviance_rises: Callable[[Sequence[Collection[str]]], Floats] | None = None
+    """Gives how much the deviance rises without each set of parameters. It is None for a model
+    that is too large to refit, and for one group of a joint fit."""
+
+
 @final
 @dataclass(frozen=True, kw_only=True)
 class Fit:
@@ -125,6 +142,7 @@ class Fit:
     mann_kendall: MannKendall | None = None
     normal_distances: NormalDistances | None = None
     stationary_point: StationaryPoint | None = None
+    counts: Counts | None = None
 
     @property
     def family(self) -> Family:

@@ -1,6 +1,6 @@
 """y from x, with intervals for the mean and for a new observation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,8 @@ class ErrorScale:
 
     @classmethod
     def of(cls, fit: Fit) -> "ErrorScale":
+        if fit.counts:
+            return cls(replace(fit, surface=fit.counts.on_link_scale), fit.family.link)
         return cls(*fit.error_scale)
 
     def points(self, points: Points) -> Points:
@@ -62,6 +64,8 @@ class ErrorScale:
     @np.errstate(all="ignore")
     def reading_variances(self, points: Points, readings: Floats) -> Floats:
         """With one predictor, its points and the readings may be any shapes that broadcast."""
+        if self.fit.counts:  # A probability or a rate is asked of the curve, and is not measured.
+            return np.zeros(np.broadcast_shapes(points[0].shape, readings.shape))
         deviations = self.fit.observation_deviations([column.ravel() for column in points])
         weighting, variance = self.fit.sample.weighting, deviations.reshape(points[0].shape) ** 2
         if weighting is None:
@@ -107,6 +111,8 @@ def band(fit: Fit, points: Points) -> Band:
         return low, np.where(ends < values, np.inf, ends).min(axis=0)
 
     of_mean = scale.mean_variances(points)
+    if fit.counts:  # A new outcome is yes or no, or a count, and has no interval on this scale.
+        return Band(values, *interval(of_mean), *np.full((2, len(values)), np.nan))
     of_reading = of_mean + scale.reading_variances(points, middles)
     return Band(values, *interval(of_mean), *interval(of_reading))
 

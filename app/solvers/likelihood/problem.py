@@ -1,0 +1,166 @@
+"""The deviance of yes/no outcomes or counts, with its derivatives, at many points at once."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
+from ...fitting.discrete import DiscreteFamily
+from .surface import with_natural
+
+_MOST_CELLS = 400_000
+"""In the largest temporary array, which keeps it within the processor's cache."""
+_FEW_ROWS = 16_000
+"""So many rows, drawn at random, give a start from which Newton's method needs few steps."""
+
+
+class Quadratic(NamedTuple):
+    """The deviance near each of several points, the first axis of every array."""
+
+    deviance: Floats
+    score: Floats
+    """The gradient of the log-likelihood."""
+    information: Floats
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """The coefficients are those of `columns`, and then the natural response if there is one."""
+
+    family: DiscreteFamily
+    columns: Floats
+    response: Floats
+    """Each row's count over its size."""
+    sizes: Floats | None = None
+    offsets: Floats | None = None
+    controls: Mask | None = None
+    """The rows that had no dose. With them, a share of every row responds whatever the dose."""
+    known_natural: float | None = None
+    """That share, where it is not estimated."""
+    is_penalized: bool = False
+    """Whether Firth's penalty, −ln det(information), is added to the deviance."""
+
+    @property
+    def rows(self) -> int:
+        return len(self.response)
+
+    @property
+    def estimates_natural(self) -> bool:
+        return self.controls is not None and self.known_natural is None
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it pays to work with a few of the rows first."""
+        return self.rows > 3 * _FEW_ROWS
+
+    def thinned(self) -> "Likelihood":
+        """Return the likelihood of a few rows, the same ones every time."""
+        return self.take(np.sort(np.random.default_rng(0).integers(self.rows, size=_FEW_ROWS)))
+
+    def take(self, rows: slice | Mask | Integers) -> "Likelihood":
+        """Return the likelihood of some of the rows."""
+        return replace(
+            self,
+            columns=self.columns[:, rows],
+            response=self.response[rows],
+            sizes=None if self.sizes is None else self.sizes[rows],
+            offsets=None if self.offsets is None else self.offsets[rows],
+            controls=None if self.controls is None else self.controls[rows],
+        )
+
+    def linear_predictor(self, points: Floats) -> Floats:
+        values = points[..., : len(self.columns)] @ self.columns
+        return values if self.offsets is None else values + self.offsets
+
+    def at(self, points: Floats, *, expected: bool = False) -> Quadratic:
+        """Return the deviance and its derivatives at each row of `points`.
+
+        The information is the observed one, which gives Newton's steps, unless the `expected`
+        one is asked for or the observed one could fail to be positive.
+        """
+        expected = expected or self.is_penalized or self.controls is not None
+        length = min(BLOCK_ROWS, max(_MOST_CELLS // points.size, 64))
+        parts = [self] if self.rows <= length else [*map(self.take, blocks(self.rows, length))]
+        sums = zip(*(part._summed(points, expected) for part in parts), strict=True)
+        found = Quadratic(*(sum(each[1:], each[0]) for each in sums))
+        return self._penalized(points, found, parts) if self.is_penalized else found
+
+    def misfit(self, point: Floats) -> tuple[float, float]:
+        """Return the deviance, without any penalty, and Pearson's χ²."""
+        deviance = pearson = 0.0
+        for part in map(self.take, blocks(self.rows)):
+            _, [mean], complement, _ = part._means(point[None])
+            deviance += part._total(self.family.deviances_of(part.response, mean, complement))
+            pearson += part._total(np.square(part.response - mean) / (mean * complement))
+        return deviance, pearson
+
+    @property
+    def null_deviance(self) -> float:
+        """Return the deviance of one probability or rate for all rows."""
+        mean = np.atleast_1d(np.average(self.response, weights=self.sizes))
+        parts = map(self.take, blocks(self.rows))
+        return sum(part._total(self.family.deviances(part.response, mean)) for part in parts)
+
+    def _total(self, values: Floats) -> float:
+        return float((values if self.sizes is None else values * self.sizes).sum())
+
+    def _means(self, points: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """Return the linear predictor, the mean, its complement and its slope, for each row."""
+        linear = self.linear_predictor(points)
+        curve = self.family.curve(linear)
+        if self.controls is not None:
+            curve = with_natural(curve, self._natural(points), self.controls)
+        return linear, *curve
+
+    def weights(self, points: Floats) -> Floats:
+        """Return the expected information that each row holds about its linear predictor."""
+        _, mean, complement, slope = self._means(points)
+        return (1.0 if self.sizes is None else self.sizes) * slope / (mean * complement) * slope
+
+    def _natural(self, points: Floats) -> Floats | float:
+        return points[:, -1:] if self.known_natural is None else self.known_natural
+
+    def _summed(self, points: Floats, expected: bool) -> Quadratic:
+        family, columns = self.family, self.columns
+        linear, mean, complement, slope = self._means(points)
+        deviances = family.deviances_of(self.response, mean, complement)
+        precision = (1.0 if self.sizes is None else self.sizes) / (mean * complement)
+        pull = precision * slope
+        misses = self.response - mean
+        scores, weights = pull * misses, pull * slope
+        if not (expected or family.is_canonical):
+            growth = family.variance_growth(mean, complement)
+            weights -= scores * (family.bend(linear) - slope * growth)
+        found = Quadratic(
+            deviances.sum(axis=1) if self.sizes is None else deviances @ self.sizes,
+            scores @ columns.T,
+            (weights[:, None] * columns) @ columns.T,
+        )
+        if not self.estimates_natural:
+            return found
+        survivors = complement / (1 - self._natural(points))  # The mean's slope by that share.
+        information = np.pad(found.information, ((0, 0), (0, 1), (0, 1)))
+        information[:, -1, :-1] = information[:, :-1, -1] = (pull * survivors) @ columns.T
+        information[:, -1, -1] = np.vecdot(precision * survivors, survivors)
+        score = np.column_stack([found.score, np.vecdot(precision * survivors, misses)])
+        return Quadratic(found.deviance, score, information)
+
+    def _penalized(self, points: Floats, plain: Quadratic, parts: list["Likelihood"]) -> Quadratic:
+        """The penalty covers the linear predictor's coefficients, which alone can run away."""
+        count = len(self.columns)
+        strengths, directions = np.linalg.eigh(np.nan_to_num(plain.information[:, :count, :count]))
+        whiteners = directions.mT / np.sqrt(strengths)[..., None]
+        score = plain.score + sum(part._penalty_score(points, whiteners) for part in parts)
+        return Quadratic(plain.deviance - np.log(strengths).sum(axis=1), score, plain.information)
+
+    def _penalty_score(self, points: Floats, whiteners: Floats) -> Floats:
+        """Return the gradient of ½ ln det(information): ½ Σ leverage · ∇ ln(weight)."""
+        linear, mean, complement, slope = self._means(points)
+        halves = self.weights(points) * np.square(whiteners @ self.columns).sum(axis=1) / 2
+        growth = self.family.variance_growth(mean, complement)
+        score = (halves * (2 * self.family.bend(linear) - slope * growth)) @ self.columns.T
+        if not self.estimates_natural:
+            return score
+        by_natural = -np.vecdot(halves, 2 + complement * growth) / (1 - points[:, -1])
+        return np.column_stack([score, by_natural])
