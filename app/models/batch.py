@@ -9,23 +9,25 @@ from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..messages import InputError
 from ..solvers.nonlinear.curve import Curve
-from ..solvers.nonlinear.solver import fit_curves
 
 Outcome = TypeVar("Outcome")
+CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputError]]
 
 
 class BatchedFits:
     """The direct fits of a curve, all made when the first of them is asked for."""
 
-    def __init__(self, curve: Curve, samples: Sequence[Sample], options: Options) -> None:
-        self._curve, self._samples, self._options = curve, samples, options
+    def __init__(
+        self, fitter: CurveFitter, curve: Curve, samples: Sequence[Sample], options: Options
+    ) -> None:
+        self._fitter, self._curve, self._samples, self._options = fitter, curve, samples, options
         self._made: dict[bool, Sequence[Fit | InputError]] = {}
 
     def fits(self, intervals: bool) -> Sequence[Fit | InputError]:
         intervals = intervals and self._options.intervals
         if intervals not in self._made:
             options = replace(self._options, intervals=intervals)
-            self._made[intervals] = fit_curves(self._curve, self._samples, options)
+            self._made[intervals] = self._fitter(self._curve, self._samples, options)
         return self._made[intervals]
 
     def fit(self, index: int, intervals: bool) -> Fit:

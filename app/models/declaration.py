@@ -15,8 +15,9 @@ from ..fitting.sample import Sample
 from ..formula.parser import parse
 from ..messages import InputError, listing
 from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
+from ..solvers.nonlinear.solver import fit_curves
 from ..typography import subscripted
-from .batch import BatchedFits, accepted, attempt
+from .batch import BatchedFits, CurveFitter, accepted, attempt
 from .domain import Domain
 
 # The request's fields that only some calculators can honour.
@@ -58,6 +59,8 @@ class Parameter:
     """Positive in any sound fit, though not bounded."""
     is_factor: bool = False
     """It multiplies the whole curve, and may have either sign."""
+    unit: str = ""
+    """Its unit, where that does not follow from those of x and y."""
 
     @property
     def has_ratio(self) -> bool:
@@ -78,6 +81,10 @@ class Derived:
     symbol: str
     meaning: str = ""
     is_positive: bool = False
+    unit: str = ""
+    """Its unit, where that does not follow from those of x and y."""
+    requires: Callable[[Fit], bool] | None = None
+    """Returns whether a fit gives the quantity its meaning. If not, it has no value."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +147,8 @@ class Model(Calculator):
     """What to do when the data do not bound a parameter."""
     typical: Mapping[str, float] = field(default_factory=dict)
     """Values that give a curve like the example's."""
+    fitter: CurveFitter = fit_curves
+    """Finds the direct fits. A curve may know better than the general search where to look."""
     procedure: Procedure | None = None
     """For a curve that needs more than its direct fit, such as other methods beside it."""
     solver: Callable[[Sample, Options], Fit] | None = None
@@ -239,7 +248,7 @@ class Model(Calculator):
             require_spread(sample, free if len(sample.predictors) == 1 else several)
 
     def _fit_curves(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
-        batch = BatchedFits(self.curve, samples, options)
+        batch = BatchedFits(self.fitter, self.curve, samples, options)
         if self.procedure is None:
             return list(batch.fits(intervals=True))
         return [

@@ -27,8 +27,11 @@ def unit_of(column: Column) -> str:
 
 
 def parameter_unit(model: Model, name: str, x: Column, y: Column) -> str:
-    """Only the plain cases: that of x, that of y, or a rate."""
+    """Return the declared unit, or else that of x, that of y or a rate. Empty if not known."""
     of_x, of_y = unit_of(x), unit_of(y)
+    quantities = (*model.parameters, *model.derived)
+    if declared := next((each.unit for each in quantities if each.name == name), ""):
+        return declared
     if "log" in f"{x.label} {model.axis_labels.get('x')}".lower():
         of_x = ""  # It is that of the number whose logarithm was taken.
     if not (of_x or of_y):

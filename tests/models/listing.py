@@ -9,7 +9,11 @@ MARK = "<!-- python -m tests.models.listing writes what follows. -->"
 
 
 def _row(model):
-    limits = [f"`{each.name}`" for each in model.parameters if each.bounds[0] == 0]
+    limits = [
+        f"`{each.name} > {low}`" if low else f"`{each.name}`"
+        for each in model.parameters
+        if (low := each.bounds[0]) >= 0
+    ]
     order = f"`{model.order.greater} > {model.order.lesser}`" if model.order else ""
     cells = [
         f"`{model.name}`",

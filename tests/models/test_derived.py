@@ -65,6 +65,7 @@ MEANINGS = {
     "auc": lambda f, area: (quad(f, 0, np.inf)[0], area),
     "q_max": lambda f, y: (f(FAR), y),
     "plateau": lambda f, y: (f(FAR), y),
+    "y_max": lambda f, y: (f(FAR), y),
     "y_break": lambda f, y: (f(f.x0), y),
     "ec10": lambda f, x: (f.gone(x), 0.1),
     "ec50": halfway,
@@ -77,7 +78,11 @@ MEANINGS = {
     "area": lambda f, area: (f.area(), area),
     "frequency": lambda f, rate: (f(1 + 1 / rate, tau=FAR), f(1, tau=FAR)),
 }
-WITH_DERIVED = {name: each for name, each in CALCULATORS.items() if getattr(each, "derived", ())}
+WITH_DERIVED = {
+    name: each
+    for name, each in CALCULATORS.items()
+    if getattr(each, "derived", ()) and "x" in each.example
+}
 
 
 @pytest.mark.parametrize("model", WITH_DERIVED.values(), ids=WITH_DERIVED)

@@ -1,8 +1,11 @@
 """Dose and response. The examples are made up."""
 
+from functools import partial
+
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
+from ..either_sign import fit_either_sign
 from ..methods.dose_response import fit_doses, fit_log_doses, fit_sigmoid
 
 _DOSES = Domain(
@@ -22,6 +25,7 @@ _PLATEAUS = (
 )
 _HILL = Parameter("hill", "hill", "the steepness, negative for a falling curve")
 _HALFWAY = "the dose halfway between the plateaus"
+_PART_WAY = "the dose {}% of the way from one fitted plateau to the other"
 
 DOSE_RESPONSE = Model(
     name="dose-response",
@@ -35,12 +39,8 @@ DOSE_RESPONSE = Model(
     order=Order("top", "bottom", negate=("hill",)),
     derived=(
         Derived("log_ec50", "log10(ec50)", "log EC50", "its logarithm to base 10"),
-        Derived(
-            "ec10", "ec50/9^(1/abs(hill))", "EC10", "the dose for 10% effect", is_positive=True
-        ),
-        Derived(
-            "ec90", "ec50*9^(1/abs(hill))", "EC90", "the dose for 90% effect", is_positive=True
-        ),
+        Derived("ec10", "ec50/9^(1/abs(hill))", "EC10", _PART_WAY.format(10), is_positive=True),
+        Derived("ec90", "ec50*9^(1/abs(hill))", "EC90", _PART_WAY.format(90), is_positive=True),
     ),
     quoted=("ec50", "hill"),
     when_falling=_INHIBITORY,
@@ -88,12 +88,13 @@ FIVE_PARAMETER_LOGISTIC = Model(
     aliases=("5PL", "asymmetric sigmoid", "ELISA"),
     formula="d + (a - d)/(1 + (x/c)^b)^g",
     parameters=(
-        Parameter("a", "A", "the response at a dose of 0"),
-        positive("b", "B", "the steepness"),
+        Parameter("a", "A", "the plateau at low doses, or at high ones if B is negative"),
+        Parameter("b", "B", "the steepness, whose sign says which end the asymmetry is at"),
         positive("c", "C", "the dose that places the curve, which is halfway only if G is 1"),
-        Parameter("d", "D", "the response at an endless dose"),
+        Parameter("d", "D", "the other plateau"),
         positive("g", "G", "the asymmetry, 1 for none"),
     ),
+    fitter=partial(fit_either_sign, "b"),
     derived=(Derived("ec50", "c*(2^(1/g) - 1)^(1/b)", "EC50", _HALFWAY, is_positive=True),),
     quoted=("ec50", "b", "g"),
     when_falling=_INHIBITORY,
@@ -117,7 +118,7 @@ HORMESIS = Model(
     aliases=("Brain-Cousens", "biphasic dose-response"),
     formula="c + (d - c + f*x)/(1 + (x/m)^b)",
     parameters=(
-        Parameter("c", "c", "the response at high doses"),
+        Parameter("c", "c", "the response at high doses, if b is above 1"),
         Parameter("d", "d", "the response at a dose of 0"),
         Parameter("f", "f", "the stimulation, above 0 for hormesis"),
         positive("m", "m", "the dose that places the fall, which is not the EC50"),
@@ -147,7 +148,7 @@ BOLTZMANN = Model(
     parameters=(
         *_PLATEAUS,
         Parameter("x_half", "x½", "x halfway between them"),
-        Parameter("slope", "slope", "the width of the switch, negative for a falling curve"),
+        Parameter("slope", "slope", "the slope factor: larger is shallower, and negative falls"),
     ),
     order=Order("top", "bottom", negate=("slope",)),
     quoted=("x_half", "slope"),

@@ -1,5 +1,7 @@
 """Water, soil and fluids, and lines with a break. The examples are made up."""
 
+from math import inf
+
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
 from ..methods.wide_range import fit_wide_range
@@ -52,7 +54,7 @@ INTENSITY_DURATION = Model(
 HERSCHEL_BULKLEY = Model(
     name="herschel-bulkley",
     title="Herschel-Bulkley fluid",
-    printed="τ = τ₀ + K·γ^n",
+    printed="τ = τ₀ + K·γ̇^n",
     purpose="The flow curve of a paste, mud or gel that has a yield stress.",
     source="Herschel and Bulkley (1926), Kolloid-Zeitschrift 39",
     aliases=("yield stress", "Bingham", "rheology", "power law with offset", "Ludwik"),
@@ -64,7 +66,7 @@ HERSCHEL_BULKLEY = Model(
     ),
     domain=Domain("A shear rate must be 0 or more"),
     advice="Measure at both lower and higher shear rates.",
-    axis_labels={"x": "Shear rate γ", "y": "Shear stress τ"},
+    axis_labels={"x": "Shear rate", "y": "Shear stress τ"},
     typical={"y0": 12, "k": 2.4, "m": 0.55},
     example={
         "x": "1, 3, 6, 12, 25, 50, 100, 170, 260, 400",
@@ -106,7 +108,7 @@ VAN_GENUCHTEN = Model(
         Parameter("theta_r", "θr", "the residual water content"),
         Parameter("theta_s", "θs", "the water content at saturation"),
         positive("a", "α", "about 1 over the suction at which air enters"),
-        positive("n", "n", "the evenness of the pore sizes, above 1"),
+        Parameter("n", "n", "the evenness of the pore sizes, above 1", (1, inf)),
     ),
     domain=Domain(
         "A suction must be 0 or more", remedy="For negative pressure heads, transform x by -x."

@@ -1,16 +1,19 @@
 """Growth of populations and of bodies. The examples are made up."""
 
+from functools import partial
+
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
+from ..lag import fit_from_zero, has_lag
 
 _AXES = {"x": "Time t", "y": "Size y"}
 _HOURS = "2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 24, 28, 32"
 _UNTIL_LEVEL = "Measure from before the fastest growth until it levels off, or fix the final size."
-_SIGMOID = (
-    positive("y_max", "K", "the final size, or carrying capacity"),
-    Parameter("r", "r", "the rate constant, negative for a decline"),
-    Parameter("x0", "t₀", "the time of the fastest growth"),
-)
+_STEEPEST = "the fastest absolute growth, in y for each unit of time"
+_ZWIETERING = "Zwietering et al. (1990), Applied and Environmental Microbiology 56"
+_FINAL_SIZE = positive("y_max", "K", "the final size, or carrying capacity")
+_FASTEST = Parameter("x0", "t₀", "the time of the fastest growth")
+_SIGMOID = (_FINAL_SIZE, Parameter("r", "r", "the rate constant, negative for a decline"), _FASTEST)
 
 LOGISTIC_GROWTH = Model(
     name="logistic-growth",
@@ -20,8 +23,12 @@ LOGISTIC_GROWTH = Model(
     source="Verhulst (1838), Correspondance mathématique et physique 10",
     aliases=("Verhulst", "carrying capacity", "S-curve", "sigmoid"),
     formula="y_max/(1 + exp(-r*(x - x0)))",
-    parameters=_SIGMOID,
-    derived=(Derived("max_rate", "y_max*r/4", "μmax", "the steepest slope"),),
+    parameters=(
+        _FINAL_SIZE,
+        Parameter("r", "r", "the specific growth rate at the start (μmax), negative for a decline"),
+        _FASTEST,
+    ),
+    derived=(Derived("max_rate", "y_max*r/4", "max slope", _STEEPEST),),
     advice=_UNTIL_LEVEL,
     axis_labels=_AXES,
     asymptote="y_max",
@@ -31,19 +38,49 @@ LOGISTIC_GROWTH = Model(
         "y": "0.05, 0.06, 0.16, 0.30, 0.45, 0.72, 0.95, 1.12, 1.26, 1.33, 1.38, 1.40, 1.41",
     },
 )
+MICROBIAL_GROWTH = Model(
+    name="microbial-growth",
+    title="Microbial growth",
+    printed="y = y₀ + A·exp(−exp(μmax·e·(λ − t)/A + 1))",
+    purpose="Log counts that rise from their starting level after a lag.",
+    source=_ZWIETERING,
+    aliases=("modified Gompertz", "Zwietering", "lag time", "log CFU", "bacterial growth curve"),
+    formula="y0 + a*exp(-exp(mu_max*exp(1)/a*(lag - x) + 1))",
+    parameters=(
+        Parameter("y0", "y₀", "the log count at the start"),
+        positive("a", "A", "the whole rise in log count"),
+        positive(
+            "mu_max", "μmax", "the steepest slope; with log₁₀ counts, ×2.303 is the specific rate"
+        ),
+        Parameter("lag", "λ", "the lag time, where that slope’s tangent meets y₀"),
+    ),
+    derived=(Derived("y_max", "y0 + a", "ymax", "the log count in the end"),),
+    quoted=("mu_max", "lag", "y_max"),
+    advice="Count from before the growth starts until it levels off, or fix y₀.",
+    hints={"y": "Logarithms of the counts, to any base."},
+    axis_labels={"x": "Time t", "y": "Log count y"},
+    typical={"y0": 3, "a": 6, "mu_max": 0.5, "lag": 6},
+    example={
+        "x": "0, 2, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32",
+        "y": "3.04, 2.95, 3.11, 3.37, 4.12, 4.96, 6.05, 6.80, 7.58, 8.33, 8.79, 8.87, 8.98",
+    },
+)
 GOMPERTZ = Model(
     name="gompertz",
     title="Gompertz growth",
     printed="y = K·exp(−e^(−r(t − t₀)))",
-    purpose="Growth that is fastest early, at 37% of its final size: microbes, tumours, biogas.",
-    source="Gompertz (1825); Zwietering et al. (1990), Applied and Environmental Microbiology 56",
-    aliases=("modified Gompertz", "Zwietering", "lag time"),
+    purpose="Growth from 0 that is fastest early, at 37% of its final size: tumours, biogas.",
+    source=f"Gompertz (1825); {_ZWIETERING}",
+    aliases=("tumour growth", "biogas production"),
     formula="y_max*exp(-exp(-r*(x - x0)))",
     parameters=_SIGMOID,
     derived=(
-        Derived("max_rate", "y_max*r/exp(1)", "μmax", "the steepest slope"),
-        Derived("lag", "x0 - 1/r", "λ", "the lag time, where that slope’s tangent meets 0"),
+        Derived("max_rate", "y_max*r/exp(1)", "max slope", _STEEPEST),
+        Derived(
+            "lag", "x0 - 1/r", "λ", "the lag time, where its tangent meets 0", requires=has_lag
+        ),
     ),
+    procedure=partial(fit_from_zero, MICROBIAL_GROWTH),
     quoted=("y_max", "max_rate", "lag"),
     advice=_UNTIL_LEVEL,
     axis_labels=_AXES,
@@ -58,7 +95,7 @@ RICHARDS = Model(
     name="richards",
     title="Richards growth",
     printed="y = K/(1 + ν·e^(−r(t − t₀)))^(1/ν)",
-    purpose="Growth whose fastest point may come at any share of its final size.",
+    purpose="Growth whose fastest point may come anywhere above 37% of its final size.",
     source="Richards (1959), Journal of Experimental Botany 10",
     aliases=("generalized logistic",),
     formula="y_max/(1 + v*exp(-r*(x - x0)))^(1/v)",
@@ -115,4 +152,8 @@ RICKER = Model(
     },
 )
 
-FAMILY = Family("growth", "Growth", (LOGISTIC_GROWTH, GOMPERTZ, RICHARDS, VON_BERTALANFFY, RICKER))
+FAMILY = Family(
+    "growth",
+    "Growth",
+    (LOGISTIC_GROWTH, GOMPERTZ, MICROBIAL_GROWTH, RICHARDS, VON_BERTALANFFY, RICKER),
+)

@@ -6,7 +6,7 @@ from functools import partial
 
 from ...fitting.sample import Sample
 from ...messages import InputError
-from ..declaration import CURVE, GROUPS, INVERSE, Model, Predictors, positive
+from ..declaration import CURVE, GROUPS, INVERSE, Derived, Model, Predictors, positive
 from ..domain import CONCENTRATIONS, Domain
 
 _INHIBITOR = re.compile(r"\[?I\b|(?i:\[?inhib)")
@@ -48,7 +48,13 @@ _UNINHIBITED = (
     positive("v_max", "Vmax", "the rate at saturation, with no inhibitor"),
     positive("k_m", "Km", "the substrate concentration at half that rate"),
 )
-_K_I = positive("k_i", "Ki", "the inhibitor’s dissociation constant")
+_FROM_ENZYME = positive("k_i", "Ki", "the inhibitor’s dissociation constant from the free enzyme")
+_FROM_COMPLEX = positive(
+    "k_i", "Ki", "the inhibitor’s dissociation constant from the enzyme-substrate complex"
+)
+_FROM_BOTH = positive(
+    "k_i", "Ki", "the inhibitor’s dissociation constant, with substrate bound or not"
+)
 _TYPICAL = {"v_max": 100, "k_m": 4, "k_i": 6}
 _GRID = {
     "x1": "1, 2, 5, 10, 20, 40, 1, 2, 5, 10, 20, 40, 1, 2, 5, 10, 20, 40",
@@ -63,7 +69,7 @@ INHIBITION = (
         purpose="An inhibitor that raises the apparent Km, and leaves Vmax alone.",
         aliases=("Ki", "specific inhibition"),
         formula="v_max*x1/(k_m*(1 + x2/k_i) + x1)",
-        parameters=(*_UNINHIBITED, _K_I),
+        parameters=(*_UNINHIBITED, _FROM_ENZYME),
         typical=_TYPICAL,
         example={
             **_GRID,
@@ -78,7 +84,7 @@ INHIBITION = (
         purpose="An inhibitor that lowers the apparent Vmax, and leaves Km alone.",
         aliases=("Ki", "non-competitive"),
         formula="v_max*x1/((k_m + x1)*(1 + x2/k_i))",
-        parameters=(*_UNINHIBITED, _K_I),
+        parameters=(*_UNINHIBITED, _FROM_BOTH),
         typical=_TYPICAL,
         example={
             **_GRID,
@@ -93,7 +99,7 @@ INHIBITION = (
         purpose="An inhibitor that lowers the apparent Vmax and Km by the same factor.",
         aliases=("Ki", "anticompetitive", "catalytic inhibition"),
         formula="v_max*x1/(k_m + x1*(1 + x2/k_i))",
-        parameters=(*_UNINHIBITED, _K_I),
+        parameters=(*_UNINHIBITED, _FROM_COMPLEX),
         typical=_TYPICAL,
         example={
             **_GRID,
@@ -110,9 +116,13 @@ INHIBITION = (
         formula="v_max*x1/(k_m*(1 + x2/k_i) + x1*(1 + x2/(alpha*k_i)))",
         parameters=(
             *_UNINHIBITED,
-            _K_I,
+            _FROM_ENZYME,
             positive("alpha", "α", "how many times more weakly it binds once substrate has"),
         ),
+        derived=(
+            Derived("alpha_k_i", "alpha*k_i", "αKi", "Ki with substrate bound", is_positive=True),
+        ),
+        quoted=("k_i", "alpha"),
         typical={**_TYPICAL, "alpha": 3},
         example={
             **_GRID,

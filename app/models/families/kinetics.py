@@ -223,7 +223,7 @@ ARRHENIUS = Model(
     formula="a*exp(-e_a/(8.314462618*x))",
     parameters=(
         positive("a", "A", "the pre-exponential factor"),
-        Parameter("e_a", "Ea", "the activation energy, in J/mol"),
+        Parameter("e_a", "Ea", "the activation energy, in J/mol", unit="J/mol"),
     ),
     quoted=("e_a", "a"),
     domain=Kelvins(),

@@ -16,7 +16,7 @@ _AREA = "the area between the peak and the baseline"
 _MIDLINE = Parameter("c", "y₀", "the level that it swings about")
 _TIMING = (
     positive("period", "T", "the period"),
-    Parameter("phase", "φ", "the phase at time 0, in radians"),
+    Parameter("phase", "φ", "the phase at time 0, in radians", unit="rad"),
 )
 _FREQUENCY = Derived("frequency", "1/period", "f", "cycles in a unit of time", is_positive=True)
 

@@ -1,0 +1,54 @@
+"""Fit a curve whose shape has two halves, one for each sign of a parameter."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf, log
+
+from ..fitting.fit import Fit
+from ..fitting.options import Options
+from ..fitting.sample import Sample
+from ..messages import InputError
+from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve
+from ..solvers.nonlinear.solver import fit_curves
+
+_NEGATIVE = (-inf, 0.0)
+_ROUNDING = 1e-6
+"""A gain in twice the log-likelihood below this is a tie, which the positive sign wins."""
+_CLEAR_GAIN = 10
+"""The gain for which a group leaves the others' sign: odds of about 150 to 1."""
+
+
+def fit_either_sign(
+    name: str, curve: Curve, samples: Sequence[Sample], options: Options
+) -> list[Fit | InputError]:
+    """Return each sample's fit, with the sign of the parameter `name` that fits better.
+
+    No descent can cross from one sign to the other, so each half has a search of its own. The
+    other parameters change their meaning with the sign, so groups keep to one sign, and can be
+    compared, unless a group's own data clearly call for the other.
+    """
+    low, high = options.bounds.get(name, UNBOUNDED)
+    if name in options.fixed or name in options.start or not low < 0 < high:
+        return [*fit_curves(curve, samples, options)]
+    halves = [replace(curve, bounds={**curve.bounds, name: b}) for b in (POSITIVE, _NEGATIVE)]
+    fits = [fit_curves(half, samples, replace(options, intervals=False)) for half in halves]
+    gains = [*map(_gain, *fits)]
+    is_usually_negative = sum(gains) > _ROUNDING
+    signs = [gain > 0 if abs(gain) > _CLEAR_GAIN else is_usually_negative for gain in gains]
+    if options.intervals:
+        for is_negative in set(signs):
+            indices = [index for index, sign in enumerate(signs) if sign == is_negative]
+            refits = fit_curves(halves[is_negative], [samples[i] for i in indices], options)
+            for index, refit in zip(indices, refits, strict=True):
+                fits[is_negative][index] = refit
+    return [fits[is_negative][index] for index, is_negative in enumerate(signs)]
+
+
+def _gain(first: Fit | InputError, second: Fit | InputError) -> float:
+    """Return twice the log-likelihood by which the second fit beats the first."""
+    if isinstance(first, InputError) or isinstance(second, InputError):
+        return 0.0
+    # The floor makes two exact fits a tie.
+    floor = first.statistics.about_zero / 10**24
+    before, after = (max(fit.statistics.sse, floor) for fit in (first, second))
+    return first.sample.size * log(before / after) if floor else 0.0
