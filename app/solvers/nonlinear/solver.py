@@ -68,7 +68,7 @@ def _fit_batch(
     *,
     keeps_order: bool = False,
 ) -> list[Fit | InputError]:
-    problem = _problem(model, bounds, samples)
+    problem = problem_of(model, bounds, samples)
     order = curve.order
     if order and {order.greater, order.lesser}.issubset(model.names):
         pair = [model.names.index(name) for name in (order.greater, order.lesser)]
@@ -90,7 +90,7 @@ def _fit_batch(
     return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
 
 
-def _problem(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> Problem:
+def problem_of(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> Problem:
     points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
     response = _stacked([sample.response for sample in samples])
     units = units_of(response)

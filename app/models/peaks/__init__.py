@@ -1,0 +1,1 @@
+"""Any number of peaks on a baseline, found with no starting values."""
