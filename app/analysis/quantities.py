@@ -2,10 +2,11 @@
 
 import unicodedata
 from functools import lru_cache
+from math import nan
 
 from ..fitting.fit import Fit
 from ..formula.algebra import substitute
-from ..formula.expression import Expression, Symbol
+from ..formula.expression import Expression, Number, Symbol
 from ..formula.names import closest
 from ..formula.parser import parse_over
 from ..formula.statements import parse_derived
@@ -20,7 +21,8 @@ Aliases = tuple[tuple[str, str], ...]
 
 def quantities_of(model: Model, data: Data, fit: Fit, bounds: Bounds) -> tuple[Quantity, ...]:
     parameters = tuple(parameter.name for parameter in fit.parameters)
-    declared = _declared(model.derived, parameters)
+    void = frozenset(q.name for q in model.derived if q.requires and not q.requires(fit))
+    declared = _declared(model.derived, parameters, void)
     if not data.request.derive.strip():
         return declared
     positive = frozenset(name for name, (low, _) in bounds.items() if low >= 0)
@@ -34,11 +36,15 @@ def quantities_of(model: Model, data: Data, fit: Fit, bounds: Bounds) -> tuple[Q
 
 
 @lru_cache(maxsize=128)
-def _declared(declared: tuple[Derived, ...], parameters: tuple[str, ...]) -> tuple[Quantity, ...]:
+def _declared(
+    declared: tuple[Derived, ...], parameters: tuple[str, ...], void: frozenset[str]
+) -> tuple[Quantity, ...]:
+    """Return the model's own quantities. Those named in `void` have no value in this fit."""
     names: dict[str, Expression] = {name: Symbol(name) for name in parameters}
     quantities = []
     for each in declared:
-        expression = names[each.name] = parse_over(each.formula, names, "derive")
+        expression = Number(nan) if each.name in void else parse_over(each.formula, names, "derive")
+        names[each.name] = expression
         quantities.append(
             Quantity(each.name, expression, each.symbol, each.meaning, each.is_positive, True)
         )

@@ -50,5 +50,5 @@ def _gain(first: Fit | InputError, second: Fit | InputError) -> float:
         return 0.0
     # The floor makes two exact fits a tie.
     floor = first.statistics.about_zero / 10**24
-    before, after = (max(fit.statistics.sse, floor) for fit in (first, second))
+    before, after = (max(fit.statistics.deviance, floor) for fit in (first, second))
     return first.sample.size * log(before / after) if floor else 0.0

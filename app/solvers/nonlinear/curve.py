@@ -1,7 +1,7 @@
 """What the solver is told about a curve."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from ...formula.expression import Expression
@@ -59,6 +59,8 @@ THOROUGH = Effort(
     steps=300,
     is_wary=True,
 )
+FROM_START = replace(QUICK, draws=1)
+"""No search at all, for a caller whose starting values are known to be near the minimum."""
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ def _fit_batch(
 
 
 def problem_of(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> Problem:
+    """Return the problem of fitting the model to each of some samples of one size."""
     points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
     response = _stacked([sample.response for sample in samples])
     units = units_of(response)

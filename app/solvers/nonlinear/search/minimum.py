@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....arrays import Integers
-from ..curve import Effort
+from ..curve import FROM_START, Effort
 from ..descent import descend
 from ..exactness import simplify_exact
 from ..polish import polish
@@ -29,6 +29,13 @@ class Minima:
 
 
 def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Minima:
+    """Return the least SSE that the search finds for each sample."""
+    if effort is FROM_START:
+        values = np.tile([start[name] for name in problem.model.names], (problem.count, 1))
+        near = descend(problem, Starts(np.arange(problem.count), values), 0)
+        best = _settled(problem, near, effort)
+        simplify_exact(problem, best)
+        return Minima(best, best[:0])
     # Means lose less than a sample does, but need a sort, which a built-in curve does not repay.
     review = (condensed if effort.is_wary else sampled)(problem, REVIEW_ROWS)
     search = Search(condensed(review, SEARCH_ROWS), review, effort)
