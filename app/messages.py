@@ -16,6 +16,8 @@ class Remedy:
     label: str
     fields: Mapping[str, str] = field(hash=False)
     """Each replaces the request's field of that name."""
+    calculator: str = ""
+    """Where the data move to, if this calculator is not the one for them."""
 
 
 @dataclass(frozen=True)

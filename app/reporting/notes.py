@@ -22,7 +22,11 @@ def note_paragraphs(notes: Sequence[Note], data: Data) -> list[Paragraph]:
 
 
 def remedies_of(note: Note) -> list[Action]:
-    return [Action(each.label, "set", fields=each.fields) for each in note.remedies]
+    """Return a button for each remedy, which changes fields or moves to another calculator."""
+    return [
+        Action(each.label, "move" if each.calculator else "set", each.calculator, each.fields)
+        for each in note.remedies
+    ]
 
 
 def _paragraph(note: Note, tone: Literal["warning", "hint"]) -> Paragraph:
