@@ -13,7 +13,10 @@ from ..inference import remarks
 from ..inference.calibration import Calibration, calibration_of
 from ..inference.checks.findings import Setting, SoundErrors
 from ..inference.checks.verdict import Verdict, check
-from ..inference.claims import Claim, Claims
+from ..inference.claims import Claims
+from ..inference.conclusions.evidence import Evidence
+from ..inference.conclusions.potency import POTENCY, PotencyLimit, potency_limit
+from ..inference.conclusions.single import claims_of
 from ..inference.derived import DerivedQuantity, Quantity, derive
 from ..inference.diagnostics import Diagnostics
 from ..inference.goodness import ChiSquaredTest, chi_squared_test, lack_of_fit
@@ -100,7 +103,7 @@ class SingleFit:
 
     @cached_property
     def term_tests(self) -> tuple[TermTest, ...]:
-        return term_tests(self.data.design.terms, self.fit)
+        return term_tests(self.data.design.terms, self.fit, self.data.options.squares)
 
     @cached_property
     def lack_of_fit(self) -> FTest | None:
@@ -128,10 +131,18 @@ class SingleFit:
     @cached_property
     def claims(self) -> Claims:
         """Return what the summary may assert, judged with the errors that can be trusted."""
-        fit = self.sound.fit if self.sound else self.fit
-        slopes = [each for each in fit.parameters if each.name == "beta" and not each.fixed]
-        trends = tuple(Claim("trend", each.name, each.p, each) for each in slopes)
-        return Claims(trends, 1 - fit.statistics.confidence)
+        design = self.data.design
+        if self.sound:
+            tests = term_tests(design.terms, self.sound.fit, self.data.options.squares)
+            return claims_of(Evidence(self.sound.fit, design, tests))
+        return claims_of(Evidence(self.fit, design, self.term_tests))
+
+    @cached_property
+    def potency_limit(self) -> PotencyLimit | None:
+        """Return the dose that a weak or a very strong effect's EC50 lies beyond, if it does."""
+        if POTENCY not in self.model.quoted or self.claims.fails("effect"):
+            return None
+        return potency_limit(self.fit, (*self.fit.parameters, *self.derived))
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -140,6 +151,7 @@ class SingleFit:
         notes = [
             *self.data.notes,
             *self.dataset.notes,
+            *remarks.on_the_effect(self.claims),
             *self.fit.notes,
             *self.checked.notes,
             *remarks.on_the_fit(self.fit, self._fitted_names[-1]),

@@ -5,17 +5,14 @@ from fractions import Fraction
 import numpy as np
 
 from ..fitting.fit import Fit
-from ..fitting.parts import (
-    Curvature,
-    StationaryPoint,
-)
+from ..fitting.parts import Curvature, StationaryPoint
 from ..fitting.statistics import rounded
 from ..solvers.exact.rationals import fraction, rationals
 from .design import Design
 
 
 def stationary_point(fit: Fit, design: Design) -> StationaryPoint | None:
-    """None unless the surface is quadratic in its predictors, and curves in every direction."""
+    """Return where the surface is level, if it is quadratic and curves in every direction."""
     count, equations = len(design.predictors), fit.normal_equations
     if equations is None or any(
         len(term) > 2 or max(term, default=0) >= count for term in equations.terms
@@ -45,7 +42,7 @@ def stationary_point(fit: Fit, design: Design) -> StationaryPoint | None:
 
 
 def _kind(curvature: list[list[Fraction]], rises: bool) -> Curvature:
-    """By Sylvester's criterion, which needs no common units."""
+    """Return the kind of point by Sylvester's criterion, which needs no common units."""
     sign = 1 if curvature[0][0] > 0 else -1
     for size in range(1, len(curvature) + 1):
         if rationals([row[:size] for row in curvature[:size]]).det() * sign**size <= 0:

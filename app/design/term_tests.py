@@ -1,6 +1,6 @@
 """Type II tests: does each term add anything to the model that lacks its interactions?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf, nan
 
@@ -10,6 +10,8 @@ from scipy import linalg, special
 from ..arrays import Floats
 from ..fitting.fit import Fit
 from ..fitting.nested import FTest
+from ..formula.evaluation import evaluate
+from ..formula.expression import Equation
 from .terms import Term
 
 
@@ -18,21 +20,44 @@ class TermTest(FTest):
     term: str
 
 
-def term_tests(terms: Sequence[Term], fit: Fit) -> tuple[TermTest, ...]:
-    """They are taken from the covariance, and so follow the chosen standard errors."""
-    free = set(fit.covariance.names)
-    tests = []
+def term_tests(terms: Sequence[Term], fit: Fit, about_means: bool = False) -> tuple[TermTest, ...]:
+    """Return a test of each term, from the covariance, so that it follows the chosen errors.
+
+    With `about_means`, a predictor that has a square is tested by its slope at its mean. Its
+    coefficient is the slope at 0, which depends on where the scale happens to start.
+    """
+    names = fit.covariance.names
+    factor = dict(zip(names, fit.covariance.parameter_factor.T, strict=True))
+    values, tests = fit.values, []
+    for linear, square, mean in _squared_terms(terms, fit) if about_means else ():
+        values[linear] += 2 * mean * values[square]
+        factor[linear] = factor[linear] + 2 * mean * factor[square]
     for term in terms:
-        if own := [each.name for each in term.coefficients if each.name in free]:
+        if own := [each.name for each in term.coefficients if each.name in factor]:
             larger = [other for other in terms if term.is_within(other)]
             given = [each.name for other in larger for each in other.coefficients]
-            tests.append(_test(term.label, fit, own, [name for name in given if name in free]))
+            chosen = [name for name in (*given, *own) if name in factor]
+            parts = _independent_parts(
+                np.array([values[name] for name in chosen]),
+                np.array([factor[name] for name in chosen]).T,
+                fit.covariance.scale,
+            )
+            tests.append(_test(term.label, fit, parts[-len(own) :]))
     return tuple(tests)
 
 
-def _test(label: str, fit: Fit, own: list[str], given: list[str]) -> TermTest:
-    df1, df2 = len(own), fit.covariance.distribution.degrees_of_freedom
-    parts = _independent_parts(fit, given + own)[-df1:]
+def _squared_terms(terms: Sequence[Term], fit: Fit) -> Iterator[tuple[str, str, float]]:
+    """Yield the names of each free coefficient and that of its square, with the term's mean."""
+    free = {term.factors: term.name for term in terms if term.name in fit.covariance.names}
+    for factors, name in free.items():
+        (base, power), *others = factors
+        if power == 1 and not others and (square := free.get(((base, 2),))):
+            values = evaluate(Equation(base, {}), fit.sample.predictors)
+            yield name, square, float(np.average(values, weights=fit.sample.weights))
+
+
+def _test(label: str, fit: Fit, parts: Floats) -> TermTest:
+    df1, df2 = len(parts), fit.covariance.distribution.degrees_of_freedom
     f = float(parts @ parts) / df1
     if df2 == inf:
         return TermTest(f, df1, None, float(special.chdtrc(df1, f * df1)), label)
@@ -40,13 +65,11 @@ def _test(label: str, fit: Fit, own: list[str], given: list[str]) -> TermTest:
 
 
 @np.errstate(all="ignore")
-def _independent_parts(fit: Fit, names: list[str]) -> Floats:
-    """Each estimate in standard errors, given those before it."""
-    covariance, values = fit.covariance, fit.values
-    factor = covariance.parameter_factor[:, [*map(covariance.names.index, names)]]
+def _independent_parts(estimates: Floats, factor: Floats, scale: float) -> Floats:
+    """Return each estimate in standard errors, given those before it."""
     sizes = np.abs(factor).max(axis=0)
     triangle = np.linalg.qr(np.nan_to_num(factor / sizes), mode="r")
-    if not (covariance.scale > 0 and np.diag(triangle).all()):
-        return np.full(len(names), nan)
-    estimates = np.array([values[name] for name in names]) / sizes / covariance.scale
-    return np.asarray(linalg.solve_triangular(triangle, estimates, trans="T", check_finite=False))
+    if not (scale > 0 and np.diag(triangle).all()):
+        return np.full(len(estimates), nan)
+    scaled = estimates / sizes / scale
+    return np.asarray(linalg.solve_triangular(triangle, scaled, trans="T", check_finite=False))

@@ -38,6 +38,11 @@ class Term:
     field: str
     """Where the user asked for it."""
 
+    @property
+    def name(self) -> str:
+        """The name of its coefficient, without any level of a category."""
+        return self.coefficients[0].name.partition("[")[0]
+
     def is_within(self, other: "Term") -> bool:
         """Whether the other is one of its interactions."""
         return set(self.factors) < set(other.factors)

@@ -62,10 +62,14 @@ class Agreement:
     low_limit: float
     high_limit: float
     """Bland and Altman's limits of agreement: the mean ± z standard deviations."""
+    limit_margin: float
+    """Half the width of the confidence interval of either limit."""
+    bias_p: float
+    """The p-value of one test of the constant and the proportional bias together."""
     constant_bias: Bias
-    """From α's interval against 0."""
+    """From α's interval against 0, if that test finds a bias."""
     proportional_bias: Bias
-    """From β's interval against 1."""
+    """From β's interval against 1, likewise."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from math import isnan
 
 from ..fitting.fit import Fit
 from ..messages import Note, listing
+from .claims import Claims
 from .derived import DerivedQuantity
 from .inversion import Inversion
 from .unknowns import Unknown
@@ -14,7 +15,22 @@ REPLICATES_UNUSED = Note(
 )
 
 
+def on_the_effect(claims: Claims) -> Iterator[Note]:
+    """Yield a warning for a curve, or several terms, that chance would fit as well.
+
+    A single slope needs none, since its own interval says as much.
+    """
+    has_one_slope = [claim.kind for claim in claims.tested] == ["effect", "trend"]
+    if claims.fails("effect") and not has_one_slope:
+        message = (
+            "This fit follows the data no better than a flat line, allowing for all the shapes "
+            "that it could have taken. Its shape may be pure chance, so do not quote it."
+        )
+        yield Note("no_effect", message, "warning")
+
+
 def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
+    """Yield the reasons why figures of the fit as a whole are undefined or odd."""
     statistics = fit.statistics
     if statistics.degrees_of_freedom == 0 and isnan(fit.covariance.scale):
         yield Note(
@@ -31,6 +47,7 @@ def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
 def on_readings(
     inversions: Sequence[Inversion], unknowns: Sequence[Unknown], x: str, y: str
 ) -> Iterator[Note]:
+    """Yield a note on the values of y for which the fit gives no x."""
     if missed := [f"{each.reading:.15g}" for each in inversions if not each.is_solved]:
         yield Note("no_root", f"No single {x} gives {y} = {listing(missed)} on this fit.")
     if names := [each.name for each in unknowns if isnan(each.x)]:
@@ -38,6 +55,7 @@ def on_readings(
 
 
 def on_derived(quantities: Sequence[DerivedQuantity]) -> Iterator[Note]:
+    """Yield a note on the typed quantities that have no value."""
     if names := [each.symbol for each in quantities if isnan(each.value) and not each.is_declared]:
         yield Note(
             "undefined_quantity", f"The fitted parameters give no value for {listing(names)}."

@@ -112,6 +112,11 @@ def chosen_rows(size: int) -> Integers:
     return np.sort(np.random.default_rng(0).choice(size, MOST_ROWS, replace=False))
 
 
+def rows_to_test(size: int) -> Integers | slice:
+    """Return all the rows or, if there are very many, a fixed random choice of them."""
+    return chosen_rows(size) if size > MOST_ROWS else slice(None)
+
+
 def orthonormal(rows: Floats) -> Floats:
     """Rows with the same span, less any that the others determine."""
     strengths, directions = np.linalg.eigh(rows @ rows.T)

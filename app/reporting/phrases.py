@@ -11,7 +11,7 @@ from .rounding import Rounded, interval_end, shown, statistic, to_uncertainty, w
 
 
 def uncertainty_of(estimate: Estimate) -> float:
-    """What to round it to: its standard error, or a like share of its interval."""
+    """Return what to round an estimate to: its standard error, or a like share of its interval."""
     if isfinite(estimate.standard_error):
         return estimate.standard_error
     sides = (estimate.value - estimate.low, estimate.high - estimate.value)
@@ -19,13 +19,13 @@ def uncertainty_of(estimate: Estimate) -> float:
 
 
 def end_of(estimate: Estimate, end: float, null: float = 0, *, briefly: bool = False) -> Rounded:
-    """The far end of a lopsided interval is known less finely than the near one."""
+    """Return an end of the interval, rounded more coarsely the farther it is from the value."""
     reach = abs(end - estimate.value) / 20
     return interval_end(end, max(uncertainty_of(estimate), reach), null, briefly=briefly)
 
 
 def plus_minus(estimate: Estimate) -> str:
-    """Such as "0.064 ± 0.008", or "(1.64 ± 0.06)×10⁻⁷"."""
+    """Return a value with its error, such as "0.064 ± 0.008" or "(1.64 ± 0.06)×10⁻⁷"."""
     error = uncertainty_of(estimate)
     value = to_uncertainty(estimate.value, error, briefly=True)
     if not 0 < estimate.standard_error < inf:
@@ -38,7 +38,7 @@ def plus_minus(estimate: Estimate) -> str:
 
 
 def interval(estimate: Estimate, level: str, null: float = 0) -> str:
-    """Such as "95% interval 0.047 to 0.086"; empty where there is none."""
+    """Return a phrase such as "95% interval 0.047 to 0.086", or nothing if there is none."""
     if isnan(estimate.low) or isnan(estimate.high) or estimate.low == estimate.high:
         return ""
     low, high = (
@@ -53,6 +53,15 @@ def interval(estimate: Estimate, level: str, null: float = 0) -> str:
     return f"{level} interval {ends[isfinite(estimate.low), isfinite(estimate.high)]}"
 
 
+def agreeing_interval(estimate: Estimate, level: str, holds: bool, null: float = 0) -> str:
+    """Return the interval to quote beside a claim, or nothing if it would contradict the claim.
+
+    That can happen near the threshold, where the two come from different approximations.
+    """
+    leaves_out_null = estimate.low > null or estimate.high < null
+    return interval(estimate, level, null) if leaves_out_null == holds else ""
+
+
 def scaled(estimate: Estimate, factor: float) -> Estimate:
     low, high = sorted([estimate.low * factor, estimate.high * factor])
     value, error = estimate.value * factor, estimate.standard_error * abs(factor)
@@ -60,12 +69,12 @@ def scaled(estimate: Estimate, factor: float) -> Estimate:
 
 
 def bracketed(*parts: str) -> str:
-    """With a space before it; empty if the parts are."""
+    """Return the parts in brackets after a space, or nothing if they are all empty."""
     return f" ({', '.join(filter(None, parts))})" if any(parts) else ""
 
 
 def p_is(p: float, threshold: float = 0.05) -> str:
-    """With the digits that show which side of the threshold it is on."""
+    """Return a p-value, with the digits that show which side of the threshold it is on."""
     if p < 0.001:
         return "p < 0.001"
     digits = next((d for d in range(2, 6) if float(f"{p:.{d}g}") != round(threshold, 9)), 2)
@@ -73,7 +82,7 @@ def p_is(p: float, threshold: float = 0.05) -> str:
 
 
 def tested(test: FTest, threshold: float) -> str:
-    """Such as "F(1, 19) = 25.5, p < 0.001". With a known variance the test is of χ²."""
+    """Return a phrase such as "F(1, 19) = 25.5, p < 0.001", or its like for χ²."""
     if test.df2 is None:
         words = f"χ²({test.df1}) = {statistic(test.f * test.df1, 3).typeset}"
     else:
@@ -86,5 +95,5 @@ def joined(sentences: Iterable[str]) -> str:
 
 
 def is_determined(estimate: Estimate) -> bool:
-    """An estimate with no interval at all, as from an exact fit, counts as determined."""
+    """Return whether no end of the interval is open. An estimate with none counts as determined."""
     return isfinite(estimate.value) and inf not in (-estimate.low, estimate.high)

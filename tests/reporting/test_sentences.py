@@ -125,7 +125,7 @@ def test_close_models_are_not_told_apart():
             {"x_column": ["wt", "hp"], "y_column": "mpg"},
             "falls by 3.9 ± 0.6 per unit of wt",
         ),
-        ("method-comparison", "creatinine", {}, "no evidence of a proportional bias (slope 1.09"),
+        ("method-comparison", "creatinine", {}, "no evidence of a bias between plasma"),
     ],
 )
 def test_public_data(name, data, fields, words):

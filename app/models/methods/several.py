@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...design.design import Design
+from ...design.inflation import with_centred_vifs
 from ...design.stationary import stationary_point
 from ...fitting.fit import Fit
 from ...fitting.options import Options
@@ -42,6 +43,7 @@ def _fit(design: Design, sample: Sample, options: Options) -> Fit:
     fit = solve(system_of_expressions(sample, terms), options, naming)
     if not options.squares:
         return fit
+    fit = with_centred_vifs(fit)
     if point := stationary_point(fit, design):
         return replace(fit, stationary_point=point)
     return replace(fit, notes=(_NO_STATIONARY_POINT,))

@@ -9,11 +9,7 @@ from scipy import special
 from ...fitting.covariance import Distribution
 from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
-from ...fitting.parts import (
-    Agreement,
-    Bias,
-    Scatter,
-)
+from ...fitting.parts import Agreement, Bias, Scatter
 from ...fitting.sample import Sample
 from ...fitting.statistics import rounded, square_root
 from ...messages import Note
@@ -29,6 +25,10 @@ _NOT_RISING = Note(
     "Check that both columns measure the same thing, in the same order.",
     "warning",
 )
+_WILD_DIFFERENCE = 3
+"""In median sizes, about two standard deviations. A larger difference counts as this large."""
+_FEWEST_FOR_BIAS = 4
+"""The test has two terms, and needs two more points to judge them by."""
 
 
 def compare_methods(sample: Sample, options: Options) -> Fit:
@@ -38,14 +38,14 @@ def compare_methods(sample: Sample, options: Options) -> Fit:
 def _by_passing_bablok(sample: Sample, options: Options) -> Fit:
     require_few_enough(sample.size, "Passing-Bablok")
     points = CentredPoints(sample, options)
-    return _with_agreement(fit_passing_bablok(points, options.confidence), points.system)
+    return _with_agreement(fit_passing_bablok(points, options.confidence), points.system, 1.0)
 
 
 def _by_deming(sample: Sample, options: Options) -> Fit:
     points = CentredPoints(sample, options)
     fit = _tested_against_identity(fit_deming(points, options.variance_ratio or 1.0))
     line = replace(fit, scatter=Scatter(fit.statistics.deviation))
-    return _with_agreement(line, points.system)
+    return _with_agreement(line, points.system, options.variance_ratio or 1.0)
 
 
 @np.errstate(all="ignore")
@@ -55,7 +55,7 @@ def _by_weighted_deming(sample: Sample, options: Options) -> Fit:
     shares = fit.residuals / x
     scatter = float(x.mean() * np.sqrt(shares @ shares / (sample.size - 2)))
     line = replace(fit, scatter=Scatter(scatter, is_proportional=True))
-    return _with_agreement(line, points.system)
+    return _with_agreement(line, points.system, options.variance_ratio or 1.0)
 
 
 _METHODS = {
@@ -71,31 +71,58 @@ def _tested_against_identity(fit: Fit) -> Fit:
     return replace(fit, parameters=(fit.intercept, slope))
 
 
-def _with_agreement(fit: Fit, system: LinearSystem) -> Fit:
+def _with_agreement(fit: Fit, system: LinearSystem, variance_ratio: float) -> Fit:
     size, confidence = fit.sample.size, fit.statistics.confidence
     mean = rounded(system.mean(-1) - system.mean(1))
     squares = system.about_means(-1, -1) - 2 * system.about_means(1, -1) + system.about_means(1, 1)
     deviation = square_root(squares / (size - 1))
     margin = Distribution(size - 1, confidence).critical_value * deviation / sqrt(size)
-    reach = float(special.ndtri((1 + confidence) / 2)) * deviation
+    z = float(special.ndtri((1 + confidence) / 2))
+    bias_p = _bias_p_value(fit.sample, variance_ratio)
     is_tied = fit.slope.low == fit.slope.high and fit.statistics.deviance > 0
+
+    def bias(estimate: Estimate, unbiased: float) -> Bias:
+        if is_tied or not isfinite(estimate.high - estimate.low):
+            return "unknown"
+        if bias_p >= 1 - confidence or estimate.low <= unbiased <= estimate.high:
+            return "none"
+        return "higher" if estimate.low > unbiased else "lower"
+
     agreement = Agreement(
         mean_difference=mean,
         mean_low=mean - margin,
         mean_high=mean + margin,
         standard_deviation=deviation,
-        low_limit=mean - reach,
-        high_limit=mean + reach,
-        constant_bias="unknown" if is_tied else _bias(fit.intercept, 0),
-        proportional_bias="unknown" if is_tied else _bias(fit.slope, 1),
+        low_limit=mean - z * deviation,
+        high_limit=mean + z * deviation,
+        limit_margin=margin * sqrt(1 + z * z * size / (2 * (size - 1))),
+        bias_p=bias_p,
+        constant_bias=bias(fit.intercept, 0),
+        proportional_bias=bias(fit.slope, 1),
     )
     notes = fit.notes if fit.slope.value > 0 else (_NOT_RISING, *fit.notes)
     return replace(fit, agreement=agreement, alternatives={}, notes=notes)
 
 
-def _bias(estimate: Estimate, unbiased: float) -> Bias:
-    if estimate.low > unbiased:
-        return "higher"
-    if estimate.high < unbiased:
-        return "lower"
-    return "none" if isfinite(estimate.high - estimate.low) else "unknown"
+def _bias_p_value(sample: Sample, variance_ratio: float) -> float:
+    """Return the p-value of Hotelling's test that the differences are 0 at every level.
+
+    Without a bias each difference is as likely to be negative as positive, whatever its level. The
+    test needs no more than that, so it holds when the scatter grows with the level. Ranks for the
+    levels, and a cap on the differences, keep any one sample from deciding it.
+    """
+    (x,), y = sample.predictors, sample.response
+    differences = y - x
+    if not differences.any():
+        return 1.0
+    if sample.size < _FEWEST_FOR_BIAS:
+        return nan
+    cap = _WILD_DIFFERENCE * np.median(np.abs(differences[differences != 0]))
+    scores = (differences / cap).clip(-1, 1)
+    # This mean of the two readings has errors that are uncorrelated with the difference.
+    levels = x + differences / (1 + variance_ratio)
+    _, places, counts = np.unique(levels, return_inverse=True, return_counts=True)
+    ranks = (counts.cumsum() - counts / 2)[places] / sample.size - 0.5
+    terms = np.array([scores, scores * ranks]).T
+    fitted = terms @ np.linalg.lstsq(terms, np.ones(sample.size))[0]
+    return float(special.betaincc(1, (sample.size - 2) / 2, min(fitted.mean(), 1)))

@@ -1,0 +1,145 @@
+"""Does a curve follow the data better than a flat line, allowing for all that was searched?
+
+The F test against a flat line is right for a model that is linear in its parameters. A search
+for a period or a peak's place has many chances to match noise. By Hotelling's tube formula, the
+chance that the best of a family of shapes fits noise so well is about that of the F test, times
+the number of clearly different shapes in the family. That number is estimated here from the
+formula and the points, so nothing is fitted again. benchmarks/claims.py measures the outcome.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import inf, log, nan, pi
+
+import numpy as np
+from scipy import special
+
+from ...arrays import Floats
+from ...design.terms import Term
+from ...fitting.fit import Fit
+from ...fitting.statistics import rounded
+from ...formula.derivatives import derivative
+from ...formula.evaluation import evaluate
+from ...formula.expression import Call, Equation, Expression, Variable
+from ...formula.linearity import linear_parts
+from ...formula.structure import nodes, symbols, terms, variables
+from ..claims import WHOLE, Claim
+from ..survey import rows_to_test
+from .evidence import Evidence
+
+_SHAPES_OF_A_WAVE = 0.6
+"""For each half cycle that the points can resolve. The tube formula gives 0.45 for a sine."""
+_SHAPES_OF_A_PEAK = 0.3
+"""For each different x. A narrow peak or dip can stand on any one of them."""
+_SHAPES_OF_A_STEP = 0.5
+"""For each unit of the logarithm of their number. Steps at nearby places are much alike."""
+
+_CLOSE_FIT = 0.8
+"""A curve with this R² that still fails the test lacks points, and may well have an effect."""
+_FEWEST_SPARE_POINTS = 2
+"""With one degree of freedom, even an R² of 0.99 fails, so a failure shows nothing."""
+
+
+def effect_claims(evidence: Evidence) -> Iterator[Claim]:
+    """Yield the claim of an effect and, for a model of several terms, the claim of each."""
+    fit = evidence.fit
+    if fit.is_line or not fit.covariance.names or not variables(fit.equations[0].expression):
+        return
+    whole = _effect_p_value(evidence)
+    yield Claim("effect", WHOLE, whole)
+    tests = {test.term: test for test in evidence.term_tests}
+    for term in evidence.design.terms:
+        if test := tests.get(term.label):
+            p = test.p
+            if evidence.leaves_no_scatter:
+                p = float(not any(fit.values[each.name] for each in term.coefficients))
+            # A term counts only if the whole model does, so more terms bring no more false claims.
+            yield Claim(kind_of_claim(term), term.name, float(np.maximum(p, whole)), test=test)
+
+
+def kind_of_claim(term: Term) -> str:
+    """Return `trend` for a numeric predictor, and `term` for a category, a square or a product."""
+    return "trend" if isinstance(term.coefficients[0].expression, Variable) else "term"
+
+
+def _effect_p_value(evidence: Evidence) -> float:
+    """Return the p-value against a flat line, or NaN where there are too few points to tell."""
+    fit = evidence.fit.error_scale[0]
+    statistics = fit.statistics
+    if statistics.null_deviance == 0:
+        return 1.0
+    df1, df2 = max(len(fit.covariance.names) - 1, 1), fit.covariance.distribution.degrees_of_freedom
+    gain = statistics.null_deviance - statistics.deviance
+    if statistics.exact_variance is None:
+        return nan
+    if statistics.exact_variance == 0:
+        return 0.0
+    f = max(rounded(gain / statistics.exact_variance), 0) / df1 / _variance_inflation(fit)
+    p = float(special.chdtrc(df1, f * df1) if df2 == inf else special.fdtrc(df1, df2, f))
+    if p > 0 and df1 > 1 and not (fit.is_exact or evidence.design.terms):
+        p = min(p * _shapes_searched(fit), 1.0)
+    lacks_points = df2 < _FEWEST_SPARE_POINTS or (df2 < inf and statistics.r_squared > _CLOSE_FIT)
+    return nan if lacks_points and p >= evidence.significance else p
+
+
+def _variance_inflation(fit: Fit) -> float:
+    """Return how many times as much the curve's shape varies as the usual errors suppose.
+
+    This is Rao and Scott's first-order correction, for errors of any other kind.
+    """
+    covariance = fit.covariance
+    if covariance.estimator == "usual" or fit.whitener is None:
+        return 1.0
+    rows = rows_to_test(fit.sample.size)
+    weights = np.ones(fit.sample.size)[rows] if fit.weights is None else fit.weights[rows]
+    gradient = fit.surface.gradient([column[rows] for column in fit.sample.predictors])
+
+    def variance_about_mean(factor: Floats) -> float:
+        moves = factor @ gradient
+        moves -= np.average(moves, axis=1, weights=weights, keepdims=True)
+        return float(np.square(moves).sum(axis=0) @ weights)
+
+    ratio = np.divide(*map(variance_about_mean, (covariance.surface_factor, fit.whitener)))
+    return float(ratio * np.square(covariance.scale / fit.statistics.deviation))
+
+
+def _shapes_searched(fit: Fit) -> float:
+    """Return about how many clearly different shapes, like the one found, the search could try."""
+    equation, predictors = fit.equations[0], fit.sample.predictors
+    free = frozenset(fit.covariance.names)
+    phases, components = _searched_parts(equation.expression, free)
+    places = min(fit.sample.size, int(np.prod([float(len(np.unique(x))) for x in predictors])))
+    each = _SHAPES_OF_A_PEAK * places if _turns(fit) else _SHAPES_OF_A_STEP * log(places)
+    shapes = max(each, 1.0) ** components
+    for phase in phases:
+        # Unevenly spaced points also resolve waves that are shorter than their mean spacing.
+        half_cycles = float(np.ptp(evaluate(Equation(phase, equation.values), predictors))) / pi
+        shapes *= _SHAPES_OF_A_WAVE * max(places, half_cycles)
+    return shapes
+
+
+@lru_cache(maxsize=64)
+def _searched_parts(
+    expression: Expression, free: frozenset[str]
+) -> tuple[tuple[Expression, ...], int]:
+    """Return the phase of each wave with a free frequency, and how many other terms bend."""
+    phases: dict[str, Expression] = {}
+    components = 0
+    for term, _ in terms(expression):
+        waves = {
+            name: node.argument
+            for node in nodes(term)
+            if isinstance(node, Call) and node.function in ("sin", "cos", "tan")
+            for index in variables(node.argument)
+            for name in free.intersection(symbols(derivative(node.argument, Variable(index))))
+        }
+        phases |= waves
+        if not waves and variables(term) and linear_parts(term) is None:
+            components += 1
+    return tuple(phases.values()), components
+
+
+def _turns(fit: Fit) -> bool:
+    """Return whether the fitted curve has a peak or a dip between the ends of the data."""
+    is_at_end = np.any([(x == x.min()) | (x == x.max()) for x in fit.sample.predictors], axis=0)
+    return bool(np.ptp(fit.fitted) > np.ptp(fit.fitted[is_at_end]) * 1.01)

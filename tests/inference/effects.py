@@ -1,0 +1,47 @@
+"""Fit many seeded samples at once, and count the claims of an effect. The benchmark uses it too."""
+
+import numpy as np
+
+from leastwise.design.design import Design
+from leastwise.fitting.fit import Fit
+from leastwise.fitting.options import Options
+from leastwise.formula.evaluation import evaluate
+from leastwise.formula.expression import Equation
+from leastwise.formula.parser import parse
+from leastwise.inference.conclusions.evidence import Evidence
+from leastwise.inference.conclusions.single import claims_of
+from leastwise.models.catalogue import LIBRARY
+from leastwise.models.methods.typed import fit_expressions, typed_curve
+from tests.samples import sample_of
+
+CURVES = {
+    model.name: model
+    for family in LIBRARY
+    for model in family.members
+    if getattr(model, "formula", "") and model.typical
+}
+
+
+def design_of(model, size=None):
+    """Return the x of a model's example, or so many values that are spread as those are."""
+    fields = ["x"] if "x" in model.example else ["x1", "x2"]
+    columns = [np.array(model.example[field].split(","), dtype=float) for field in fields]
+    if size is None or columns[1:]:
+        return columns
+    return [np.quantile(np.unique(columns[0]), np.linspace(0, 1, size))]
+
+
+def typical_curve(model, points):
+    return evaluate(Equation(model.curve.expression, model.typical), points)
+
+
+def share_claimed(model, points, responses):
+    """`model` is a declaration or a typed formula. A refusal claims nothing."""
+    samples, options = [sample_of(*points, y) for y in responses], Options(intervals=False)
+    with np.errstate(all="ignore"):
+        if isinstance(model, str):
+            fits = fit_expressions(typed_curve(parse(model, 1)), samples, options)
+        else:
+            fits = model.fit_each(samples, options)
+    claims = [claims_of(Evidence(f, Design((), None), ())) for f in fits if isinstance(f, Fit)]
+    return sum(each.holds("effect") for each in claims) / len(responses)
