@@ -17,6 +17,7 @@ from ..models.catalogue import CALCULATORS
 from ..models.declaration import Calculator, Model
 from ..models.families.typed import typed_model
 from ..models.methods.several import with_terms
+from ..models.peaks.model import with_peaks
 from ..reading import (
     Choices,
     Column,
@@ -118,9 +119,20 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         calculator = with_terms(calculator, design)
     notes += logarithm_questions(request.derive, "derive")
     _check_units(calculator, design)
-    options = _options(request, calculator, formula)
     notes = list(dict.fromkeys([*request.notes, *notes]))
-    return Data(request, choices, dataset, design, calculator, options, formula, tuple(notes))
+    data = Data(request, choices, dataset, design, calculator, Options(), formula, tuple(notes))
+    if isinstance(calculator, Model) and "count" in calculator.takes:
+        data = _with_peaks(calculator, data)
+    return replace(data, options=_options(request, data.calculator, formula))
+
+
+def _with_peaks(model: Model, data: Data) -> Data:
+    """Return the data with the model of as many peaks as were asked for, or as they show."""
+    request = data.request
+    parts = data.by_group().values() if data.dataset.groups else [data]
+    samples = [part.sample() for part in parts]
+    model, notes = with_peaks(model, samples, request.count, request.shape, request.baseline)
+    return replace(data, calculator=model, notes=(*data.notes, *notes))
 
 
 def _columns(dataset: Dataset) -> list[Column]:

@@ -111,6 +111,22 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         Annotated[str, Meta(max_length=10_000)], _about("Your own formulas", "One a line.")
     ] = ""
     degree: Annotated[Annotated[int, Meta(ge=1, le=20)] | None, _about("Degree")] = None
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=10)] | None,
+        _about("Number of peaks", "Leave it empty to have it found."),
+    ] = None
+    shape: Annotated[
+        Literal["gaussian", "lorentzian", "pseudo-voigt"],
+        _about(
+            "Shape",
+            labels={
+                "gaussian": "Gaussian",
+                "lorentzian": "Lorentzian",
+                "pseudo-voigt": "Pseudo-Voigt",
+            },
+        ),
+    ] = "gaussian"
+    baseline: Annotated[Literal["constant", "none", "linear"], _about("Baseline")] = "constant"
     interactions: Annotated[
         bool, _about("Add interactions", "Every product of two predictors.")
     ] = False

@@ -59,7 +59,12 @@ def _is_comparable(calculator: Calculator) -> bool:
     """Least squares in y, on one predictor."""
     is_least_squares = isinstance(calculator, Model) and "y_error" in calculator.takes
     is_vertical = "x_error" not in calculator.takes
-    return is_least_squares and is_vertical and calculator.predictors is Predictors.ONE
+    return (
+        is_least_squares
+        and is_vertical
+        and "count" not in calculator.takes
+        and calculator.predictors is Predictors.ONE
+    )
 
 
 COMPARABLE = tuple(

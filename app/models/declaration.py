@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
 from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Parameter:
     is_factor: bool = False
     """It multiplies the whole curve, and may have either sign."""
     unit: str = ""
-    """Its unit, where that does not follow from those of x and y."""
+    """Its unit, if the formula does not show it. {x}, {x2} and {y} stand for the columns' units."""
 
     @property
     def has_ratio(self) -> bool:
@@ -82,7 +83,7 @@ class Derived:
     meaning: str = ""
     is_positive: bool = False
     unit: str = ""
-    """Its unit, where that does not follow from those of x and y."""
+    """As for a `Parameter`."""
     requires: Callable[[Fit], bool] | None = None
     """Returns whether a fit gives the quantity its meaning. If not, it has no value."""
 
@@ -133,6 +134,7 @@ class Calculator:
 
 DirectFit = Callable[[bool], Fit]
 """Gives the curve's least-squares fit, with profile intervals or without."""
+Special = TypeVar("Special", bound="Model")
 Procedure = Callable[["Model", Sample, Options, DirectFit], Fit]
 
 
@@ -182,6 +184,10 @@ class Model(Calculator):
         labels = {each.name: each.symbol for each in self.parameters}
         expression = parse(self.formula, self.predictors.count or 1)
         return Curve(expression, names, self.advice, bounds, self.order, labels)
+
+    def specialised(self, kind: type[Special], **changes: Any) -> Special:
+        """Return this declaration as a subclass, for a model that the request or the data shape."""
+        return kind(**{each.name: getattr(self, each.name) for each in fields(self)} | changes)
 
     @property
     def spellings(self) -> dict[str, str]:

@@ -12,8 +12,8 @@ from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve
 from ..solvers.nonlinear.solver import fit_curves
 
 _NEGATIVE = (-inf, 0.0)
-_ROUNDING = 1e-6
-"""A gain in twice the log-likelihood below this is a tie, which the positive sign wins."""
+_TIE = 0.1
+"""A gain in twice the log-likelihood below this, odds of 1.05 to 1, leaves the sign positive."""
 _CLEAR_GAIN = 10
 """The gain for which a group leaves the others' sign: odds of about 150 to 1."""
 
@@ -33,7 +33,7 @@ def fit_either_sign(
     halves = [replace(curve, bounds={**curve.bounds, name: b}) for b in (POSITIVE, _NEGATIVE)]
     fits = [fit_curves(half, samples, replace(options, intervals=False)) for half in halves]
     gains = [*map(_gain, *fits)]
-    is_usually_negative = sum(gains) > _ROUNDING
+    is_usually_negative = sum(gains) > _TIE
     signs = [gain > 0 if abs(gain) > _CLEAR_GAIN else is_usually_negative for gain in gains]
     if options.intervals:
         for is_negative in set(signs):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.sample import Sample
-from ..messages import Note
+from ..messages import Note, Remedy
 from .batch import attempt
 from .declaration import DirectFit, Model
 
@@ -17,6 +17,7 @@ _FROM_A_BASELINE = Note(
     "starts from 0, so its rate is too low and it has no lag. Use Microbial growth, which fits "
     "the starting level too.",
     "warning",
+    remedies=(Remedy("Fit Microbial growth", {}, "microbial-growth"),),
 )
 
 

@@ -18,7 +18,7 @@ def _row(model):
     cells = [
         f"`{model.name}`",
         model.purpose,
-        f"`{model.formula}`",
+        f"`{model.formula}`" if model.formula else "See [Peaks](curves.md#peaks).",
         "; ".join(filter(None, [", ".join(limits), order])),
         ", ".join(f"`{each.name} = {each.formula}`" for each in model.derived),
     ]

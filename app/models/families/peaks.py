@@ -1,7 +1,7 @@
 """Peaks and waves. The examples are made up."""
 
 from ...solvers.nonlinear.curve import Order
-from ..declaration import Derived, Family, Model, Parameter, positive
+from ..declaration import CURVE, INVERSE, Derived, Family, Model, Parameter, positive
 from ..domain import ABOVE_ZERO, Domain, NearZero
 
 _BEVINGTON = "Bevington and Robinson (2003), Data Reduction and Error Analysis, 3rd edition"
@@ -20,6 +20,34 @@ _TIMING = (
 )
 _FREQUENCY = Derived("frequency", "1/period", "f", "cycles in a unit of time", is_positive=True)
 
+PEAKS = Model(
+    name="peaks",
+    title="Peaks in a spectrum",
+    printed="y = baseline + peak₁ + peak₂ + …",
+    purpose="A spectrum or a chromatogram: how many peaks, and each one’s position and area.",
+    aliases=(
+        "peak deconvolution",
+        "chromatogram",
+        "multi-peak fit",
+        "pseudo-Voigt",
+        "Raman",
+        "XRD",
+    ),
+    takes=CURVE - INVERSE | {"count", "shape", "baseline"},
+    leading=("count", "shape", "baseline"),
+    has_open_terms=True,
+    advice="Fit fewer peaks, fix a position or a width, or measure more closely across them.",
+    hints={"derive": "One a line, such as ratio = area1/area2."},
+    axis_labels=_SPECTRUM,
+    example={
+        "x": "4, 4.2, 4.4, 4.6, 4.8, 5, 5.2, 5.4, 5.6, 5.8, 6, 6.2, 6.4, 6.6, 6.8, 7, 7.2, 7.4, "
+        "7.6, 7.8, 8, 8.2, 8.4, 8.6, 8.8, 9, 9.2, 9.4, 9.6, 9.8, 10, 10.2, 10.4, 10.6, 10.8, "
+        "11, 11.2, 11.4, 11.6, 11.8, 12",
+        "y": "8, 3.5, 6.5, 6, 7.8, 13.3, 24.3, 50, 82.3, 117.3, 128.3, 118.6, 95.4, 73.7, 63.4, "
+        "63.3, 63.7, 56.5, 45.2, 29.9, 18.8, 13.3, 9.2, 7.9, 11, 18.2, 31.3, 45.7, 64.5, "
+        "81.1, 85.1, 79.8, 65.7, 46.6, 29.4, 18.3, 8.2, 8.9, 5.6, 4.5, 6.3",
+    },
+)
 GAUSSIAN = Model(
     name="gaussian",
     title="Gaussian peak",
@@ -80,7 +108,7 @@ TWO_GAUSSIANS = Model(
     printed="y = y₀ + h₁·e^(−(x − μ₁)²/(2σ₁²)) + h₂·e^(−(x − μ₂)²/(2σ₂²))",
     purpose="Two peaks that overlap, on one level baseline.",
     source=_BEVINGTON,
-    aliases=("double Gaussian", "bimodal", "peak deconvolution", "doublet"),
+    aliases=("double Gaussian", "bimodal", "doublet"),
     formula="c + h1*exp(-(x - m1)^2/(2*s1^2)) + h2*exp(-(x - m2)^2/(2*s2^2))",
     parameters=(
         _BASELINE,
@@ -174,5 +202,5 @@ DAMPED_SINE = Model(
 FAMILY = Family(
     "peaks",
     "Peaks and waves",
-    (GAUSSIAN, LORENTZIAN, TWO_GAUSSIANS, LOGNORMAL_PEAK, SINE, DAMPED_SINE),
+    (PEAKS, GAUSSIAN, LORENTZIAN, TWO_GAUSSIANS, LOGNORMAL_PEAK, SINE, DAMPED_SINE),
 )

@@ -1,7 +1,7 @@
 """A model that the user types."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 from ...fitting.fit import Fit
@@ -54,7 +54,6 @@ class TypedModel(Model):
 
 
 def typed_model(formula: TypedFormula) -> TypedModel:
-    """The formula as a declaration like any other."""
-    declared = {each.name: getattr(FORMULA, each.name) for each in fields(FORMULA) if each.init}
-    declared["parameters"] = tuple(Parameter(name, name) for name in formula.parameters)
-    return TypedModel(**declared, expression=formula.expression)
+    """Return the formula as a declaration like any other."""
+    parameters = tuple(Parameter(name, name) for name in formula.parameters)
+    return FORMULA.specialised(TypedModel, parameters=parameters, expression=formula.expression)

@@ -202,6 +202,6 @@ def _fit_moved(
 ) -> Fit:
     assert line.link
     curve = replace(model.curve, expression=substitute(model.curve.expression, {}, [x]))
-    direct = partial(BatchedFits(curve, [sample], options).fit, 0)
+    direct = partial(BatchedFits(model.fitter, curve, [sample], options).fit, 0)
     moved = replace(line, predictor_labels=(label,), transform=measured_as(x, line.link))
     return _fit_both_ways(model, curve, moved, sample, options, direct)

@@ -62,6 +62,17 @@ class Arrangement:
     bic: float
 
     @property
+    def are_dips(self) -> bool:
+        return bool(self.peaks[:, _HEIGHT].sum() < 0)
+
+    @property
+    def has_hidden_peak(self) -> bool:
+        """Whether a peak reaches over the centre of another, or is far wider than the rest."""
+        positions, widths = self.peaks[:, _POSITION], self.peaks[:, _WIDTH]
+        covers = np.abs(positions[:, None] - positions) < widths / 2
+        return bool(covers.sum() > len(positions) or widths.max() > 4 * np.median(widths))
+
+    @property
     def values(self) -> dict[str, float]:
         figures = [*self.peaks.ravel().tolist(), *self.baseline.tolist()]
         return dict(zip(self.layout.names, figures, strict=True))
@@ -80,14 +91,16 @@ def peak_bounds(layout: Layout, sample: Sample, *, are_dips: bool) -> Bounds:
     return {name: by_kind.get(name.rstrip("0123456789"), UNBOUNDED) for name in layout.names}
 
 
-def arrangements(sample: Sample, shape: str, baseline: str, count: int | None) -> list[Arrangement]:
+def arrangements(
+    sample: Sample, shape: str, baseline: str, count: int | None, most: int = MOST_PEAKS
+) -> list[Arrangement]:
     """Return the best arrangement of no peak, of one, and so on.
 
-    The list reaches `count` or, if that is None, goes some way past the least BIC.
+    The list reaches `count` or, if that is None, goes some way past the least BIC, up to `most`.
     """
     searches = [_Search(sample, shape, baseline, dips) for dips in _directions(sample, baseline)]
     with np.errstate(all="ignore"):
-        found = [search.run(count) for search in searches]
+        found = [search.run(count, most) for search in searches]
     return min(found, key=lambda tried: tried[count].bic if count else least_bic(tried).bic)
 
 
@@ -117,10 +130,10 @@ class _Search:
     baseline: str
     are_dips: bool
 
-    def run(self, count: int | None) -> list[Arrangement]:
+    def run(self, count: int | None, most: int) -> list[Arrangement]:
         kinds = len(SHAPES[self.shape].parameters)
         spare = len(np.unique(self.sample.predictors[0])) - len(BASELINES[self.baseline])
-        most = max(count or 1, min(MOST_PEAKS, (spare - 1) // (kinds + 1)))
+        most = max(count or 1, min(most, (spare - 1) // (kinds + 1)))
         found = [self._without_peaks(kinds)]
         while len(found) <= most:
             found.append(self._best_of(self._with_one_more(found[-1])))

@@ -92,6 +92,9 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
     Place.OPTIONS: (
         Control("method", scope=Scope.MODEL),
         Control("degree"),
+        Control("count"),
+        Control("shape"),
+        Control("baseline"),
         Control("exponent"),
         Control("variance_ratio"),
         Control("acf"),

@@ -1,0 +1,161 @@
+"""The declaration of a sum of peaks, made for the number that was given or found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.requirements import require_spread
+from ...fitting.sample import Sample
+from ...messages import InputError, Note, Remedy
+from ...solvers.nonlinear.curve import FROM_START, POSITIVE, UNBOUNDED, Curve
+from ...solvers.nonlinear.solver import fit_curves
+from ...typography import subscripted
+from ..declaration import Derived, Model, Parameter
+from .search import Arrangement, arrangements, least_bic, peak_bounds
+from .shapes import MOST_PEAKS, SHAPES, Layout
+
+_MOST_GROUPS_COUNTED = 12
+"""The number of peaks is found from this many groups, since each costs a search."""
+_DECISIVE = 10
+"""A gap in BIC from which one arrangement is clearly the better: odds of about 150 to 1."""
+_FIND_THE_NUMBER = Remedy("Find the number", {"count": ""})
+
+_PARAMETERS = {
+    "position": Parameter("position", "position", "the centre", unit="{x}"),
+    "height": Parameter("height", "height", "above the baseline", is_factor=True, unit="{y}"),
+    "fwhm": Parameter("fwhm", "FWHM", "the full width at half the height", POSITIVE, unit="{x}"),
+    "eta": Parameter("eta", "η", "0 for a Gaussian peak, and 1 for a Lorentzian", (0, 1)),
+    "baseline": Parameter("baseline", "baseline", "its level at x = 0", unit="{y}"),
+    "slope": Parameter("slope", "slope", "the baseline’s", unit="{y} per {x}"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PeakModel(Model):
+    layout: Layout
+    tried: tuple[Arrangement, ...]
+    """The best arrangement for each number of peaks from 0. Empty for groups."""
+
+
+def with_peaks(
+    model: Model, samples: Sequence[Sample], count: int | None, shape: str, baseline: str
+) -> tuple[PeakModel, list[Note]]:
+    """Return the model of `count` peaks, or of the number with the least BIC, and notes on it.
+
+    Groups all get the most peaks that any of them has. Data that have none get one, whose claim
+    of an effect then fails.
+    """
+    if len(samples) == 1:
+        require_spread(samples[0], len(Layout(count or 1, shape, baseline).names))
+        tried = arrangements(samples[0], shape, baseline, count)
+        best = tried[count or least_bic(tried).layout.count or 1]
+        notes = _notes(samples[0], tried, best, is_given=count is not None)
+        return _declared(model, best.layout, tried), notes
+    one = Layout(1, shape, baseline)
+    usable = (each for each in samples[:_MOST_GROUPS_COUNTED] if _has_room(each, one))
+    counts = (least_bic(arrangements(each, shape, baseline, None)).layout.count for each in usable)
+    return _declared(model, replace(one, count=count or max(counts, default=1) or 1), []), []
+
+
+def _has_room(sample: Sample, layout: Layout) -> bool:
+    return len(np.unique(sample.predictors[0])) >= len(layout.names)
+
+
+def _declared(model: Model, layout: Layout, tried: Sequence[Arrangement]) -> PeakModel:
+    def parameter(name: str) -> Parameter:
+        kind = _PARAMETERS[name.rstrip("0123456789")]
+        return replace(kind, name=name, symbol=kind.symbol + subscripted(name[len(kind.name) :]))
+
+    return model.specialised(
+        PeakModel,
+        layout=layout,
+        tried=tuple(tried),
+        formula=layout.formula,
+        parameters=tuple(map(parameter, layout.names)),
+        derived=_areas(layout),
+        quoted=tuple(f"position{number}" for number in layout.numbers),
+        fitter=partial(_fit_peaks, layout, tried[layout.count] if tried else None),
+    )
+
+
+def _areas(layout: Layout) -> tuple[Derived, ...]:
+    """Return each peak's area and then, if there are several, its share of them all."""
+    total = " + ".join(f"area{number}" for number in layout.numbers)
+    areas, shares = [], []
+    for number in map(str, layout.numbers):
+        area, low = SHAPES[layout.shape].area.replace("#", number), subscripted(number)
+        areas.append(Derived(f"area{number}", area, f"area{low}", unit="{y}·{x}"))
+        share = f"100*area{number}/({total})"
+        shares.append(Derived(f"share{number}", share, f"share{low}", "of the area", unit="%"))
+    return (*areas, *(shares if layout.count > 1 else ()))
+
+
+def _fit_peaks(
+    layout: Layout,
+    found: Arrangement | None,
+    curve: Curve,
+    samples: Sequence[Sample],
+    options: Options,
+) -> list[Fit | InputError]:
+    """Return each sample's fit, from the arrangement that was `found`, or else from a search."""
+    fits: list[Fit | InputError] = []
+    for sample in samples:
+        near = (
+            found or arrangements(sample, layout.shape, layout.baseline, layout.count)[layout.count]
+        )
+        bounds = {**peak_bounds(layout, sample, are_dips=near.are_dips)}
+        bounds |= dict.fromkeys(options.fixed, UNBOUNDED)
+        start = {
+            name: float(
+                np.clip(np.clip(value, *bounds[name]), *options.bounds.get(name, UNBOUNDED))
+            )
+            for name, value in near.values.items()
+            if name not in options.fixed
+        }
+        bounded = replace(curve, bounds=bounds, effort=FROM_START)
+        fits += fit_curves(bounded, [sample], replace(options, start=start))
+    return fits
+
+
+def _notes(
+    sample: Sample, tried: list[Arrangement], best: Arrangement, *, is_given: bool
+) -> list[Note]:
+    """Return the warnings that the number of peaks may be wrong."""
+    count, least = best.layout.count, least_bic(tried)
+    if is_given:
+        if not (least.layout.count and least.bic < best.bic - _DECISIVE):
+            return []
+        more = "more" if least.layout.count > count else "fewer"
+        message = f"By BIC, the data call for {more} peaks than {count}."
+        return [Note("peak_count", message, "warning", remedies=(_FIND_THE_NUMBER,))]
+    if simpler := _with_freer_shapes(sample, best):
+        message = (
+            f"With pseudo-Voigt peaks on a sloping baseline, {simpler.layout.count} fit better "
+            f"than these {count}, by BIC. Some of these only make up for the shape of the others, "
+            "or for the baseline."
+        )
+        remedy = Remedy("Use those", {"shape": "pseudo-voigt", "baseline": "linear"})
+        return [Note("peak_shape", message, "warning", remedies=(remedy,))]
+    if count == MOST_PEAKS:
+        message = (
+            f"At most {MOST_PEAKS} peaks are fitted. If there are more, fit a part of the range."
+        )
+        return [Note("peak_count", message, "warning")]
+    return []
+
+
+def _with_freer_shapes(sample: Sample, best: Arrangement) -> Arrangement | None:
+    """Return fewer peaks of a freer shape that fit better, if some of `best` look like patches.
+
+    A wrong shape or baseline is patched with a wide peak that lies under another.
+    """
+    freer = Layout(best.layout.count - 1, "pseudo-voigt", "linear")
+    is_as_free = (best.layout.shape, best.layout.baseline) == (freer.shape, freer.baseline)
+    if is_as_free or not (best.has_hidden_peak and _has_room(sample, freer)):
+        return None
+    other = least_bic(arrangements(sample, freer.shape, freer.baseline, None, freer.count))
+    return other if other.bic < best.bic else None
