@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import pi, sqrt
+from math import nan, pi, sqrt
 
 import numpy as np
 from scipy import special
@@ -49,6 +49,25 @@ class DiscreteFamily(Family):
         if self.is_binomial:
             return _binomial_deviances(response, mean, complement)
         return self.deviances(response, mean)
+
+
+@dataclass(frozen=True)
+class Dispersion:
+    """Pearson's χ² of one fit, or of all groups together."""
+
+    chi_squared: float
+    degrees_of_freedom: int
+    can_exceed: bool
+    """False for single yes/no outcomes, whose variance follows from their mean alone."""
+
+    @property
+    def ratio(self) -> float:
+        """How many times the variance is what the family supposes."""
+        return self.chi_squared / self.degrees_of_freedom if self.degrees_of_freedom > 0 else nan
+
+    @property
+    def p(self) -> float:
+        return float(special.chdtrc(self.degrees_of_freedom, self.chi_squared))
 
 
 def _log_ratios(observed: Floats, expected: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ..arrays import Floats, Points, blocks
 from ..formula.expression import Equation, Expression
 from ..messages import Note
 from .covariance import Covariance, Distribution
-from .discrete import DiscreteFamily
+from .discrete import DiscreteFamily, Dispersion
 from .family import Family, Link
 from .parts import (
     Agreement,
@@ -93,7 +93,7 @@ class Counts:
     linear_predictor: Expression
     on_link_scale: Surface
     """The link of the mean, on whose scale the intervals of predictions are made."""
-    pearson_chi_squared: float
+    dispersion: Dispersion
     is_separated: bool
     """Whether the predictors split the outcomes perfectly, so that the estimates are Firth's."""
     deviance_rises: Callable[[Sequence[Collection[str]]], Floats] | None = None

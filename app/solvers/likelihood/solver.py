@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.covariance import Covariance, Distribution
-from ...fitting.discrete import DiscreteFamily
+from ...fitting.discrete import DiscreteFamily, Dispersion
 from ...fitting.fit import Counts, Estimate, Fit, wald_estimate
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
@@ -154,6 +154,8 @@ def assembled(
         known_variance=Fraction(1),
         family=model.family,
     )
+    is_single = model.family.is_binomial and (sample.sizes is None or sample.sizes.max() == 1)
+    dispersion = Dispersion(pearson, statistics.degrees_of_freedom, not is_single)
     return Fit(
         method=options.method or "maximum-likelihood",
         sample=sample,
@@ -163,7 +165,11 @@ def assembled(
         equations=(Equation(model.mean_expression, values),),
         statistics=statistics,
         counts=Counts(
-            model.family, model.expression, LinkSurface(surface), pearson, likelihood.is_penalized
+            model.family,
+            model.expression,
+            LinkSurface(surface),
+            dispersion,
+            likelihood.is_penalized,
         ),
     )
 
