@@ -19,11 +19,13 @@ from .analysis.run import analyse, fit_data
 from .analysis.single import SingleFit
 from .analysis.values import data_value
 from .answers.answer import answer_of, as_json
-from .answers.points import point_answers
+from .answers.filling import filled
 from .answers.types import Answer, PointAnswer, RowAnswer
 from .messages import InputError, listing
 from .models.catalogue import CALCULATORS
 from .reading import Entry, Limits
+from .reporting.tables import TABLE_NAMES, table_of
+from .reporting.topics.predictions import point_keys
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,6 +62,20 @@ class Result(Generic[Analysed]):
     def to_dict(self) -> dict[str, Any]:
         """The API's JSON answer, with None for null."""
         return msgspec.json.decode(as_json(self._answer), type=dict[str, Any])
+
+    @np.errstate(all="ignore")
+    def table(self, name: str = "parameters") -> dict[str, Any]:
+        """Return a table as a dict of columns, which pandas and polars both take as a DataFrame.
+
+        `name` is "parameters", "statistics", "rows" or "claims". A table holds every group or
+        model of the result, and has the errors that the page and the summary use.
+        """
+        if name not in TABLE_NAMES:
+            raise InputError("name", f"The tables are {listing(TABLE_NAMES)}.")
+        return {
+            column.name: column.to_numpy() if column.dtype.is_numeric() else column.to_list()
+            for column in table_of(self._analysed, name)
+        }
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the data and the fit on matplotlib axes, or on a new figure. Returns the axes."""
@@ -189,10 +205,11 @@ def _result(analysed: SingleFit | GroupedFit | Ranking) -> Result[Any]:
 
 @np.errstate(all="ignore")
 def _predictions(single: SingleFit, x: object) -> list[PointAnswer]:
-    return point_answers(single.asked(data_value("predict_x", x), None, None))["predictions"]
+    asked = single.asked(data_value("predict_x", x), None, None)
+    return [filled(PointAnswer, point) for point in point_keys(asked)["predictions"]]
 
 
 @np.errstate(all="ignore")
 def _inversions(single: SingleFit, y: object, replicates: object) -> list[PointAnswer]:
     asked = single.asked(None, data_value("predict_y", y), data_value("replicates", replicates))
-    return point_answers(asked)["inverse_predictions"]
+    return [filled(PointAnswer, point) for point in point_keys(asked)["inverse_predictions"]]

@@ -240,7 +240,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     show: Annotated[tuple[Word, ...], _about("Show", "Sections of the page to open.")] = ()
     figure: Annotated[Word, _about("Figure", "Which plot to download, if not the main one.")] = ""
     download: Annotated[
-        Literal["", "svg", "png", "pdf", "gif", "csv", "xlsx"],
+        Literal["", "svg", "png", "pdf", "gif", "csv", "groups", "xlsx"],
         _about("Download", "A file in place of the answer."),
     ] = ""
 

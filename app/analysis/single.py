@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import inf
+from math import inf, nan
 
 from ..design.term_tests import TermTest, term_tests
 from ..design.transforms import name_of
-from ..fitting.fit import Fit
+from ..fitting.family import Link
+from ..fitting.fit import Estimate, Fit
 from ..fitting.nested import FTest
+from ..formula.derivatives import derivative
+from ..formula.expression import Variable
+from ..formula.structure import variables
 from ..inference import remarks
-from ..inference.calibration import Calibration, calibration_of
+from ..inference.calibration import Calibration, by_each_weighting, calibration_of
 from ..inference.checks.findings import Setting, SoundErrors
 from ..inference.checks.verdict import Verdict, check
 from ..inference.claims import Claims
@@ -49,6 +53,9 @@ class SingleFit:
     inversions: Sequence[Inversion] = ()
     fitted_inversions: Sequence[Inversion] = ()
     unknowns: tuple[Unknown, ...] = ()
+    original: "SingleFit | None" = None
+    """The result that this one restates with other errors, and whose checks it shares."""
+    keeps_usual_errors: bool = False
 
     @property
     def dataset(self) -> Dataset:
@@ -69,13 +76,25 @@ class SingleFit:
 
     @property
     def sound(self) -> SoundErrors | None:
-        """Where a check found that the usual errors mislead."""
-        return self.checked.sound
+        """Return the errors to trust, where a check found that the usual ones mislead."""
+        return None if self.keeps_usual_errors else self.checked.sound
 
     @cached_property
-    def sound_derived(self) -> tuple[DerivedQuantity, ...]:
-        sound = self.sound
-        return tuple(derive(quantity, sound.fit) for quantity in self.quantities) if sound else ()
+    def with_sound_errors(self) -> "SingleFit":
+        """Return the result with every interval, test and answer made from the errors to trust."""
+        if self.sound is None or self.original:
+            return self
+        return replace(self, fit=self.sound.fit, original=self).answering(self.questions)
+
+    @property
+    def with_usual_errors(self) -> "SingleFit":
+        """Return the result with its warnings, but with no other errors in place of the usual."""
+        return replace(self, original=self, keeps_usual_errors=True) if self.sound else self
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        """Return the parameters and the derived quantities, by name."""
+        return {each.name: each for each in (*self.fit.parameters, *self.derived)}
 
     @cached_property
     def calibration(self) -> Calibration | None:
@@ -83,6 +102,21 @@ class SingleFit:
         if not self.model.calibrates or self.data.design.is_transformed:
             return None
         return calibration_of(self.fit, int(self.questions.replicates.min()))
+
+    @property
+    def calibrations_by_weighting(self) -> dict[str, Calibration | None]:
+        """Return the line refitted under each rule for weights, to compare them."""
+        return by_each_weighting(self.fit, self.data.options)
+
+    @cached_property
+    def predicts_median(self) -> bool:
+        """Return whether predictions come back from a curved transform of y, such as ln y.
+
+        Such a transform keeps the order of values, and so the median, but not the mean.
+        """
+        slope = derivative(self.data.design.response.expression, Variable(0))
+        is_linked = self.fit.error_scale[1].response is not Link().response
+        return self.fit.family.is_normal and (is_linked or bool(variables(slope)))
 
     @cached_property
     def standards(self) -> Sequence[Standard]:
@@ -121,6 +155,8 @@ class SingleFit:
 
     @cached_property
     def checked(self) -> Verdict:
+        if self.original:
+            return self.original.checked
         data, (*predictors, response) = self.data, self._fitted_names
         method = next((each for each in self.model.methods if each.name == self.fit.method), None)
         takes = (self.model.takes | method.adds) - method.refuses if method else self.model.takes
@@ -131,11 +167,9 @@ class SingleFit:
     @cached_property
     def claims(self) -> Claims:
         """Return what the summary may assert, judged with the errors that can be trusted."""
-        design = self.data.design
-        if self.sound:
-            tests = term_tests(design.terms, self.sound.fit, self.data.options.squares)
-            return claims_of(Evidence(self.sound.fit, design, tests))
-        return claims_of(Evidence(self.fit, design, self.term_tests))
+        if (trusted := self.with_sound_errors) is not self:
+            return trusted.claims
+        return claims_of(Evidence(self.fit, self.data.design, self.term_tests))
 
     @cached_property
     def potency_limit(self) -> PotencyLimit | None:
@@ -161,6 +195,8 @@ class SingleFit:
         ]
         if self.questions.replicates.max() > 1 and not (self.inversions or self.calibration):
             notes.append(remarks.REPLICATES_UNUSED)
+        if self.predictions and self.predicts_median:
+            notes.append(remarks.on_median(y))
         return warnings_first(notes)
 
     def asked(
@@ -171,7 +207,9 @@ class SingleFit:
 
     def answering(self, questions: Questions) -> "SingleFit":
         fit, design = self.fit, self.data.design
-        result = SingleFit(self.model, self.data, fit, self.quantities, questions)
+        result = SingleFit(
+            self.model, self.data, fit, self.quantities, questions, original=self.original
+        )
         if (points := questions.points) is not None:
             fitted = predict(fit, design.forward(points))
             restored = restored_predictions(design, fitted, points)
@@ -181,7 +219,8 @@ class SingleFit:
             inversions = restored_inversions(design, found, readings)
             result = replace(result, inversions=inversions, fitted_inversions=found)
         if questions.unknowns is not None:
-            result = replace(result, unknowns=find_unknowns(fit, design, questions.unknowns))
+            lod = result.calibration.lod if result.calibration else nan
+            result = replace(result, unknowns=find_unknowns(fit, design, questions.unknowns, lod))
         return result
 
     @cached_property

@@ -1,110 +1,134 @@
 """Any result as its answer, and any answer as JSON."""
 
+import io
+from functools import cache
+from typing import Any
+
 import msgspec
 import numpy as np
 
 from ..analysis.grouped import FailedGroup, Group, GroupedFit
-from ..analysis.ranking import Ranking
+from ..analysis.ranking import Omitted, Ranked, Ranking
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
-from ..fitting.nested import FTest
 from ..reporting.description import summary
-from ..reporting.equations import printed_equation
+from ..reporting.single.named import NamedFit
+from ..reporting.tables import row_table
+from ..reporting.topics.catalogue import statistics_of, topics_of
+from ..reporting.topics.least_squares import sigmas
 from . import types
-from .single import (
-    by_name,
-    claim_answers,
-    copied,
-    fit_answer,
-    fit_keys,
-    note_answers,
-    reading_answer,
-    row_keys,
-    sigma_keys,
-)
+from .filling import filled
+
+Keys = dict[str, Any]
 
 as_json = msgspec.json.Encoder(enc_hook=np.generic.item).encode
 
 
 @np.errstate(all="ignore")
 def answer_of(result: Result) -> types.Answer:
+    """Return what the API and Python give for a result."""
     match result:
         case SingleFit():
-            return fit_answer(result)
+            fields = (column.field for column in result.dataset.predictors)
+            kind = _with_sigmas(tuple(field for field in fields if field != "x"))
+            return filled(kind, fit_keys(result))
         case GroupedFit():
-            return _grouped(result)
+            return filled(types.GroupedAnswer, _grouped_keys(result))
         case Ranking():
-            return _ranking(result)
+            return filled(types.RankingAnswer, _ranking_keys(result))
 
 
-def _grouped(result: GroupedFit) -> types.GroupedAnswer:
-    tests = result.tests
-    return copied(
-        types.GroupedAnswer,
-        result.pooled,
-        calculator=result.model.name,
-        method=result.fitted[0].result.fit.method,
-        n=result.pooled.size,
-        summary=summary(result),
-        claims=claim_answers(result.claims),
-        shared=result.shared,
-        groups=[_group(group) for group in result.groups],
-        group_tests=types.GroupTestsAnswer(
-            whole=_test(tests.whole),
-            parameters={n: copied(types.TestAnswer, t) for n, t in tests.parameters.items()},
-            heights=_test(tests.heights),
-        ),
-        reading=reading_answer(result.data.dataset),
-        notes=note_answers(result.notes),
+@cache
+def _with_sigmas(fields: tuple[str, ...]) -> type[types.FitAnswer]:
+    """Return the type of an answer that has sigma_x1, sigma_x2 and so on for these fields."""
+    added = [(f"{kind}sigma_{x}", types.Figure) for x in fields for kind in ("", "population_")]
+    return msgspec.defstruct("FitAnswer", added, bases=(types.FitAnswer,), kw_only=True)  # type: ignore[return-value]
+
+
+def _common_keys(result: Result) -> Keys:
+    dataset = result.data.dataset
+    headings = {column.field: column.heading for column in (*dataset.predictors, dataset.response)}
+    reading = {"summary": dataset.summary, "rows_given": dataset.rows_given, "headings": headings}
+    return {
+        "calculator": result.data.calculator.name,
+        "summary": summary(result),
+        "claims": result.claims,
+        "reading": reading,
+        "notes": result.notes,
+    }
+
+
+def fit_keys(result: SingleFit) -> Keys:
+    """Return one fit's keys: those that every fit has, its statistics, and those of its topics."""
+    named = NamedFit(result)
+    keys = _common_keys(result) | _lead_keys(named)
+    keys |= {each.key: each.value.value for each in statistics_of(named) if each.key}
+    for topic in topics_of(named):
+        keys |= topic.keys(named)
+    return keys
+
+
+def _lead_keys(named: NamedFit) -> Keys:
+    """Return the keys that a ranking also has, for its best model."""
+    fit = named.fit
+    keys: Keys = {
+        "method": fit.method,
+        "equation": named.equation.text,
+        "n": fit.sample.size,
+        "degrees_of_freedom": fit.statistics.degrees_of_freedom,
+    }
+    if named.result.data.request.rows:
+        # They are JSON already, since a million rows would take seconds as objects.
+        row_table(named).write_json(content := io.BytesIO())
+        keys["rows"] = msgspec.Raw(content.getvalue())
+    return keys
+
+
+def _grouped_keys(result: GroupedFit) -> Keys:
+    return (
+        _common_keys(result)
+        | vars(result.pooled)
+        | {
+            "method": result.fitted[0].result.fit.method,
+            "n": result.pooled.size,
+            "shared": result.shared,
+            "groups": [*map(_group, result.groups)],
+            "group_tests": result.tests,
+        }
     )
-
-
-def _test(test: FTest | None) -> types.TestAnswer | None:
-    return copied(types.TestAnswer, test) if test else None
 
 
 def _group(group: Group | FailedGroup) -> types.GroupAnswer | types.FailedGroupAnswer:
     if isinstance(group, FailedGroup):
-        return copied(types.FailedGroupAnswer, group)
-    return types.GroupAnswer(
-        name=group.name,
-        differences=by_name(types.Difference, group.differences.values()),
-        ratios=by_name(types.Interval, group.ratios.values()),
-        **fit_keys(group.result),
+        return filled(types.FailedGroupAnswer, group)
+    return filled(types.GroupAnswer, fit_keys(group.result) | vars(group))
+
+
+def _ranking_keys(result: Ranking) -> Keys:
+    best = NamedFit(result.single(result.entries[0]))
+    omitted = [_candidate_keys(each) | {"reason": each.reason} for each in result.omitted]
+    return (
+        _common_keys(result)
+        | _lead_keys(best)
+        | {each.key: each.value.value for each in sigmas(best)}
+        | {"ranking": [_ranked_keys(result, entry) for entry in result.entries], "omitted": omitted}
     )
 
 
-def _ranking(result: Ranking) -> types.RankingAnswer:
-    ranking = [
-        copied(
-            types.RankedAnswer,
-            entry,
-            method=entry.method or None,
-            formula=entry.formula or None,
-            same_as=entry.same_as or None,
-            equation=printed_equation(entry.fit, result.data.design).text,
-            aicc=entry.fit.statistics.aicc,
-            r_squared=entry.fit.statistics.r_squared,
-            sse=entry.fit.statistics.sum_of_squares,
-            parameters=by_name(types.BriefParameter, entry.fit.parameters),
-        )
-        for entry in result.entries
-    ]
-    best = result.single(result.entries[0])
-    return types.RankingAnswer(
-        calculator=result.data.calculator.name,
-        method=best.fit.method,
-        equation=ranking[0].equation,
-        n=best.fit.sample.size,
-        summary=summary(result),
-        claims=claim_answers(result.claims),
-        ranking=ranking,
-        omitted=[
-            copied(types.OmittedAnswer, each, formula=each.formula or None)
-            for each in result.omitted
-        ],
-        reading=reading_answer(result.data.dataset),
-        notes=note_answers(result.notes),
-        **sigma_keys(best),
-        **row_keys(best),
-    )
+def _candidate_keys(entry: Ranked | Omitted) -> Keys:
+    names = ("calculator", "title", "degree", "method", "formula")
+    return {name: getattr(entry, name) or None for name in names}
+
+
+def _ranked_keys(result: Ranking, entry: Ranked) -> Keys:
+    statistics = entry.fit.statistics
+    return _candidate_keys(entry) | {
+        "same_as": entry.same_as or None,
+        "delta": entry.delta,
+        "equation": NamedFit(result.single(entry)).equation.text,
+        "aicc": statistics.aicc,
+        "weight": entry.weight,
+        "r_squared": statistics.r_squared,
+        "sse": statistics.sum_of_squares,
+        "parameters": {each.name: each for each in entry.fit.parameters},
+    }

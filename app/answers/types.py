@@ -19,6 +19,8 @@ class RemedyAnswer(Answer, kw_only=True):
 
     label: str
     fields: dict[str, str]
+    calculator: str
+    """The calculator to send them to, or "" for the same one."""
 
 
 class NoteAnswer(Answer, kw_only=True):
@@ -117,7 +119,9 @@ class UnknownAnswer(Answer, kw_only=True):
     low: Figure
     high: Figure
     extrapolated: bool
+    range: Literal["below", "within", "above"] | None
     below_lowest: bool
+    below_lod: bool
 
 
 class StandardAnswer(Answer, kw_only=True):

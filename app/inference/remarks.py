@@ -54,6 +54,14 @@ def on_readings(
         yield Note("no_root", f"No {x} on this fit gives the {y} of {listing(names)}.")
 
 
+def on_median(y: str) -> Note:
+    """Return the note on a prediction that was transformed back to the original scale."""
+    return Note(
+        "median_prediction",
+        f"The fit is to a transform of {y}, so each prediction is the median of {y}, not its mean.",
+    )
+
+
 def on_derived(quantities: Sequence[DerivedQuantity]) -> Iterator[Note]:
     """Yield a note on the typed quantities that have no value."""
     if names := [each.symbol for each in quantities if isnan(each.value) and not each.is_declared]:

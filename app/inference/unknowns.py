@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import nan
+from typing import Literal
 
 import numpy as np
 
@@ -31,8 +32,14 @@ class Unknown:
     high: float
     extrapolated: bool
     """Outside the standards as measured, or beyond anything that the curve gives."""
-    is_below_lowest: bool
-    """Between the blank and the lowest standard that holds anything."""
+    range: Literal["below", "within", "above"] | None
+    """Where x lies against the standards. It is None beyond a curve that rises and falls."""
+    nearest_standard: float
+    """For an x outside the standards, this is the limit that it passes, times the dilution."""
+    below_lowest: bool
+    """Whether it lies between the blank and the lowest standard that holds anything."""
+    below_lod: bool
+    """Whether it lies below a straight calibration's limit of detection."""
     as_fitted: Inversion
 
 
@@ -47,26 +54,48 @@ class Standard:
     """In percent; NaN for a blank."""
 
 
-def find_unknowns(fit: Fit, design: Design, samples: Unknowns) -> tuple[Unknown, ...]:
+def find_unknowns(fit: Fit, design: Design, samples: Unknowns, lod: float) -> tuple[Unknown, ...]:
+    """Return each sample's x. `lod` is the limit of detection, or NaN where there is none."""
     as_fitted = invert(fit, design.response.forward(samples.means), samples.counts)
-    found = restored_inversions(design, as_fitted, samples.means)
-    columns = samples.names, samples.cvs.tolist(), samples.dilutions.tolist(), found, as_fitted
+    restored = restored_inversions(design, as_fitted, samples.means)
     standards = design.columns[0].values
+    ends = np.array([standards.min(), standards.max()])
     lowest = float(standards.min(where=standards != 0, initial=np.inf))
-    return tuple(_unknown(*row, lowest) for row in zip(*columns, strict=True))
+    at_ends = design.response.back(fit.surface.values(design.forward([ends])))
+    is_monotone = all(each.is_solved for each in restored) or _is_monotone(fit)
 
+    def range_of(found: Inversion) -> Literal["below", "within", "above"] | None:
+        if found.is_solved and not found.extrapolated:
+            return "within"
+        if found.is_solved:
+            return "above" if found.root > ends[0] else "below"
+        if not is_monotone or at_ends.min() <= found.reading <= at_ends.max():
+            return None
+        # The curve levels off before it reaches this value, so x lies past the nearer end.
+        return "above" if np.argmin(np.abs(at_ends - found.reading)) else "below"
 
-def _unknown(
-    name: str, cv: float, dilution: float, found: Inversion, as_fitted: Inversion, lowest: float
-) -> Unknown:
-    figures = (found.root, found.standard_error, found.low, found.high)
-    x, error, low, high = (dilution * figure for figure in figures)
-    is_outside = found.extrapolated or not found.is_solved
-    is_low = not is_outside and found.root < lowest
-    readings, y = found.replicates, found.reading
-    return Unknown(
-        name, readings, y, cv, dilution, x, error, low, high, is_outside, is_low, as_fitted
-    )
+    def unknown(name: str, cv: float, dilution: float, found: Inversion, raw: Inversion) -> Unknown:
+        side = range_of(found)
+        return Unknown(
+            name,
+            found.replicates,
+            found.reading,
+            cv,
+            dilution,
+            x=dilution * found.root,
+            standard_error=dilution * found.standard_error,
+            low=dilution * found.low,
+            high=dilution * found.high,
+            extrapolated=side != "within",
+            range=side,
+            nearest_standard=dilution * (float(ends[1]) if side == "above" else lowest),
+            below_lowest=side == "within" and found.root < lowest,
+            below_lod=bool(ends[0] >= 0 and found.root < lod),
+            as_fitted=raw,
+        )
+
+    columns = samples.names, samples.cvs.tolist(), samples.dilutions.tolist(), restored, as_fitted
+    return tuple(map(unknown, *columns))
 
 
 @np.errstate(all="ignore")

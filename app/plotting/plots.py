@@ -86,7 +86,7 @@ def _main(result: Result) -> Iterator[Plot]:
         and isinstance(result, SingleFit)
         and (angle := several.azimuth_of(result)) is not None
     ):
-        yield plot(partial(several.surface_picture, result, angle), angle)
+        yield plot(partial(several.surface_picture, leading(result), angle), angle)
     else:
         yield plot(partial(on_one_plot, result))
 

@@ -1,11 +1,13 @@
 """A result as plain data, from which the page, the workbook and the printed summary are made."""
 
+import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import ClassVar, Literal
 
-from .rounding import Rounded
+from ..rounding import Rounded
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ TO, PLUS_MINUS = Joined("to"), Joined("±")
 class Paragraph:
     kind: ClassVar[str] = "paragraph"
     text: str
-    tone: Literal["plain", "hint", "guide", "aside", "warning"] = "plain"
-    """A guide is a hint on using the page, and appears nowhere else."""
+    tone: Literal["plain", "hint", "guide", "aside", "warning", "question"] = "plain"
+    """A guide appears only on the page. A question stands above the page's result, not in it."""
     actions: Sequence[Action] = ()
 
 
@@ -69,6 +71,10 @@ class ResultTable:
     is_sortable: bool = False
     struck: frozenset[int] = frozenset()
     """The indexes of rows that are excluded from the fit."""
+    order: str | None = None
+    """The chosen order, as "+heading" or "-heading". It is None if the request keeps no order."""
+    download: str = ""
+    """The value of `download` that gives this table as a file, if there is one."""
 
     @classmethod
     def of_columns(
@@ -81,6 +87,15 @@ class ResultTable:
         """A column with nothing in it is left out."""
         headings, cells = zip(*(each for each in columns if any(each[1])), strict=True)
         return cls(title, headings, list(zip(*cells, strict=True)), is_sortable)
+
+    def in_order(self, order: str) -> "ResultTable":
+        """Return the table sorted by one column. Words follow numbers, and empty cells go last."""
+        if order[1:] not in self.headings:
+            return replace(self, order="")
+        column = self.headings.index(order[1:])
+        rows = sorted(self.rows, key=lambda row: _sort_key(row[column]), reverse=order[0] == "-")
+        rows.sort(key=lambda row: _sort_key(row[column])[0])
+        return replace(self, rows=rows, order=order)
 
 
 @dataclass(frozen=True)
@@ -114,6 +129,7 @@ Element = Paragraph | Figures | ResultTable | Steps | Snippet | Plots
 class Place(Enum):
     ABOVE_PLOT = auto()
     BELOW_PLOT = auto()
+    WORKBOOK_ONLY = auto()
     UNFOLDED = auto()
     """Among the folded sections, but open."""
     FOLDED = auto()
@@ -122,6 +138,8 @@ class Place(Enum):
 
 @dataclass(frozen=True)
 class ResultSection:
+    """A part of a result, which is made only if it is shown. Folds with one key become one."""
+
     key: str
     make: Callable[[], Iterable[Element]]
     place: Place = Place.BELOW_PLOT
@@ -148,7 +166,16 @@ class Description:
     """How many of a figure's digits the solver vouches for."""
 
 
+def _sort_key(cell: Cell) -> tuple[int, float, str]:
+    """Return a key under which numbers come before words, and "Run 2" before "Run 10"."""
+    if isinstance(cell, Rounded) and not math.isnan(cell.value):
+        return 0, cell.value, ""
+    words = re.sub(r"\d+", lambda digits: digits[0].zfill(20), words_of(cell).casefold())
+    return 1 if words else 2, 0, words
+
+
 def words_of(cell: Cell) -> str:
+    """Return a cell's text as a reader sees it."""
     if isinstance(cell, str):
         return cell
     return cell.label if isinstance(cell, Action) else cell.typeset

@@ -8,10 +8,10 @@ from ..fitting.fit import Estimate
 from ..formula.expression import Expression, Operation, Symbol, Variable
 from ..formula.structure import children
 from ..reading import TIME_UNITS, Column, TimeUnit
+from ..rounding import in_full, to_uncertainty
 from .content import words_of
-from .numbers import in_full
 from .phrases import uncertainty_of
-from .rounding import reading, to_uncertainty
+from .values import in_column_units
 
 _DAY = timedelta(days=1)
 _SHORTEST_SERIES: dict[TimeUnit, float] = {
@@ -52,7 +52,7 @@ def as_date(estimate: Estimate, column: Column, level: str) -> tuple[str, str]:
     """Such as "2024-03-14 ± 2 days", and its interval."""
     error = uncertainty_of(estimate)
     value, low, high = (
-        words_of(reading(each, column, error))
+        words_of(in_column_units(each, column, error))
         for each in (estimate.value, estimate.low, estimate.high)
     )
     if 0 < estimate.standard_error < inf:

@@ -15,21 +15,9 @@ from .single.named import NamedFit
 from .single.sentences import fit_summary
 
 
-def opened(result: Result) -> Result:
-    """The group that the request opens, or else the result itself."""
-    if isinstance(result, GroupedFit) and (name := chosen(result, "group")):
-        return next((group.result for group in result.fitted if group.name == name), result)
-    return result
-
-
-def chosen(result: Result, kind: str) -> str:
-    """The last value among the request's `show` entries of the form kind:value."""
-    entries = [each for each in result.data.request.show if each.startswith(f"{kind}:")]
-    return entries[-1].removeprefix(f"{kind}:") if entries else ""
-
-
 @np.errstate(all="ignore")
 def describe(result: Result) -> Description:
+    """Return the sentences and tables that make up the page, the workbook and the printout."""
     match result:
         case SingleFit():
             return describe_fit(result)
@@ -41,7 +29,7 @@ def describe(result: Result) -> Description:
 
 @np.errstate(all="ignore")
 def summary(result: Result) -> str:
-    """What was found, in a sentence or two."""
+    """Return what was found, in a sentence or two."""
     match result:
         case SingleFit():
             return fit_summary(NamedFit(result))

@@ -1,21 +1,43 @@
 """The columns that every table of estimates or of tests has."""
 
 from collections.abc import Sequence
-from math import isnan
+from math import isnan, nan
 
+from ..analysis.single import SingleFit
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
+from ..inference.conclusions.potency import POTENCY
+from ..rounding import (
+    RELIABLE_DIGITS,
+    Rounded,
+    interval_end,
+    probability,
+    shown,
+    statistic,
+    to_uncertainty,
+    whole,
+)
 from .content import TO, Cell
-from .phrases import end_of, uncertainty_of
-from .rounding import Rounded, interval_end, probability, shown, statistic, to_uncertainty, whole
+from .phrases import end_of, is_determined, uncertainty_of
 
 Columns = list[tuple[str, Sequence[Cell]]]
 
 
 def value_of(estimate: Estimate) -> Rounded:
     if estimate.fixed:
-        return shown(estimate.value, 15)
+        return shown(estimate.value, RELIABLE_DIGITS)
     return interval_end(estimate.value, uncertainty_of(estimate))
+
+
+def quotable(result: SingleFit, estimate: Estimate) -> tuple[Rounded, Rounded | None]:
+    """Return a value and its error, or words in its place where the data do not give it."""
+    if estimate.name == POTENCY and (limit := result.potency_limit):
+        sign = ">" if limit.side == "above" else "<"
+        return Rounded(nan, f"{sign} {shown(limit.dose).text}"), None
+    if not is_determined(estimate):
+        return Rounded(nan, "undetermined"), None
+    error = error_of(estimate)
+    return value_of(estimate), error if isinstance(error, Rounded) else None
 
 
 def error_of(estimate: Estimate) -> Cell:

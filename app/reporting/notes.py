@@ -8,7 +8,7 @@ from ..messages import Note, listing
 from ..typography import without_markup
 from .content import Action, Paragraph
 from .names import column_labels
-from .single.rows import named_exclusions
+from .rows import named_exclusions
 
 _MOST_BUTTONS = 3
 _MOST_NAMED = 50
@@ -30,7 +30,9 @@ def remedies_of(note: Note) -> list[Action]:
 
 
 def _paragraph(note: Note, tone: Literal["warning", "hint"]) -> Paragraph:
-    return Paragraph(note.message, tone, remedies_of(note))
+    return Paragraph(
+        note.message, "question" if note.code == "question" else tone, remedies_of(note)
+    )
 
 
 def _reading(data: Data) -> Paragraph:

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from math import inf, isfinite, isnan
+from typing import TypeVar
 
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
+from ..rounding import Rounded, interval_end, shown, statistic, to_uncertainty, whole
 from ..typography import times_ten_to
-from .rounding import Rounded, interval_end, shown, statistic, to_uncertainty, whole
+
+AnyEstimate = TypeVar("AnyEstimate", bound=Estimate)
 
 
 def uncertainty_of(estimate: Estimate) -> float:
@@ -62,7 +65,7 @@ def agreeing_interval(estimate: Estimate, level: str, holds: bool, null: float =
     return interval(estimate, level, null) if leaves_out_null == holds else ""
 
 
-def scaled(estimate: Estimate, factor: float) -> Estimate:
+def scaled(estimate: AnyEstimate, factor: float) -> AnyEstimate:
     low, high = sorted([estimate.low * factor, estimate.high * factor])
     value, error = estimate.value * factor, estimate.standard_error * abs(factor)
     return replace(estimate, value=value, standard_error=error, low=low, high=high)

@@ -94,7 +94,11 @@ def _elements(description: Description) -> Iterator[Paragraph | ResultTable]:
 
 
 def sentence_of(paragraph: Paragraph) -> str:
-    return f"Check this. {paragraph.text}" if paragraph.tone == "warning" else paragraph.text
+    return (
+        f"Check this. {paragraph.text}"
+        if paragraph.tone in ("warning", "question")
+        else paragraph.text
+    )
 
 
 def _lines(table: ResultTable) -> list[Sequence[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..analysis.ranking import CLOSE, Ranked, Ranking
 from ..messages import counted, listing
+from ..rounding import near_one, shown, to_uncertainty
 from .content import (
     Action,
     Cell,
@@ -18,11 +19,10 @@ from .content import (
 from .estimates import Columns, error_of, value_of
 from .notes import note_paragraphs
 from .phrases import plus_minus
-from .rounding import near_one, shown, to_uncertainty
-from .single.copies import copy_sections
+from .rows import data_section
 from .single.method_line import closed
 from .single.named import NamedFit
-from .single.rows import data_section
+from .topics.equation import EQUATION
 
 _MOST_REASONS_UNFOLDED = 4
 _RUNAWAY = 1e4
@@ -59,7 +59,7 @@ def describe_ranking(result: Ranking) -> Description:
         method=closed(method, summary, best.fit, result.data.dataset),
         headline=(),
         notes=note_paragraphs(notes, result.data),
-        sections=[*sections, *copy_sections(best), data_section(result.data)],
+        sections=[*sections, *EQUATION.sections(best), data_section(result.data)],
         sure_digits=10,
     )
 

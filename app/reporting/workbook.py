@@ -11,11 +11,11 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.format import Format  # type: ignore[import-untyped]
 
 from ..analysis.run import Result
+from ..rounding import Rounded
 from .content import Cell, Description, Element, Figures, Paragraph, Prose, ResultTable, words_of
+from .csv_files import exported_columns, labelled
 from .description import describe
 from .plain import as_table, sentence_of, without_buttons
-from .rounding import Rounded
-from .row_table import exported_columns, labelled
 
 MOST_CELLS = 300_000
 """In the sheet of rows, which takes a few seconds at this size."""

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from markupsafe import Markup, escape
 
 from ..reporting.content import TO, Action, Cell, Figures, Joined, Prose, ResultTable, words_of
-from ..reporting.rounding import Rounded
+from ..rounding import Rounded
 from ..typography import typeset_numbers
 
 _UNBROKEN = re.compile(r"(?<![^\s(])[^\s(]{1,16} (?:±|=|&lt;) [−\d][^\s,)]*(?: ± [^\s,)]+)?")

@@ -11,9 +11,10 @@ from ..analysis.run import Result
 from ..plotting.picture import Drawing
 from ..plotting.plots import Plot, plot_named, plots_in
 from ..reading import Table
-from ..reporting.content import Element, Figures, Place, ResultTable
-from ..reporting.description import chosen, describe, opened
-from ..reporting.rounding import Rounded
+from ..reporting.choices import chosen, opened_group, subject_of
+from ..reporting.content import Element, Figures, Place, ResultSection, ResultTable
+from ..reporting.description import describe
+from ..rounding import Rounded
 from .result_markup import button, code, data_address, figures_table, sentence, table_of, typeset
 
 FILTERS: dict[str, Callable[..., str]] = {
@@ -39,10 +40,10 @@ class ResultView:
         self, result: Result, *, is_narrow: bool, share_link: str | None, table: Table | None
     ) -> None:
         self.request, self.share_link = result.data.request, share_link
-        self._subject = subject = opened(result)
-        self.group = "" if subject is result else chosen(result, "group")
+        self._subject = subject = subject_of(result)
+        self.group = group.name if (group := opened_group(result)) else ""
         self.description = describe(subject)
-        self.has_all_digits = chosen(result, "digits") == "all"
+        self.has_all_digits = chosen(self.request, "digits") == "all"
         self.sheet = table.sheet if table and table.sheets[1:] else ""
         self._tables = count(1)
         self._is_narrow, main = is_narrow, plot_named(subject)
@@ -64,19 +65,25 @@ class ResultView:
 
     @property
     def folds(self) -> Iterator[Disclosure]:
+        """Yield each fold, with the elements of all the sections that have its key."""
+        by_key: dict[str, list[ResultSection]] = {}
         for section in self.description.sections:
             if section.place in (Place.UNFOLDED, Place.FOLDED):
-                is_open = section.place is Place.UNFOLDED or section.key in self.request.show
-                yield Disclosure(
-                    section.key, section.title, is_open, section.make() if is_open else ()
-                )
+                by_key.setdefault(section.key, []).append(section)
+        for key, sections in by_key.items():
+            is_open = sections[0].place is Place.UNFOLDED or key in self.request.show
+            elements = [each for section in sections if is_open for each in section.make()]
+            yield Disclosure(key, max(section.title for section in sections), is_open, elements)
 
     @property
     def kept_open(self) -> list[str]:
-        """What the next request must repeat to show the same."""
-        keys = [each.key for each in self.description.sections if each.key in self.request.show]
-        choices = {"group": self.group, "digits": "all" if self.has_all_digits else ""}
-        return keys + [f"{kind}:{value}" for kind, value in choices.items() if value]
+        """Return the values of `show` that the next request must repeat to show the same."""
+        keys = {
+            each.key: None for each in self.description.sections if each.key in self.request.show
+        }
+        choices = {kind: chosen(self.request, kind) for kind in ("digits", "errors", "sort")}
+        choices["group"] = self.group
+        return [*keys, *(f"{kind}:{value}" for kind, value in choices.items() if value)]
 
     def plots(self, section: str) -> list[Plot]:
         return plots_in(self._subject, section)

@@ -125,12 +125,12 @@ def test_a_curve_through_the_origin_is_drawn_from_it():
     assert_allclose([x[0], y[0]], 0, atol=0.01)
 
 
-def test_the_sound_band_lies_beside_the_usual_one():
+def test_the_band_has_the_errors_that_the_sentence_has():
     x = np.linspace(1, 100, 80)
     y = x + x**1.5 * np.random.default_rng(0).normal(0, 0.02, 80)
     figure = figure_of(result_of("linear", x=x, y=y))
-    assert "The band allowing for unequal scatter" in figure.texts
-    _, (across, up) = figure.panels[0].lines(BLUE, is_dashed=True)
+    ((across, edge),) = figure.panels[0].areas(BLUE)
+    across, up = across[33:66], edge[33:66]
     peer = sm.OLS(y, sm.add_constant(x)).fit(cov_type="HC3", use_t=True)
     assert_allclose(up, peer.get_prediction(sm.add_constant(across)).conf_int()[:, 1], atol=0.05)
 

@@ -70,11 +70,12 @@ def test_a_cell_that_is_typeset_keeps_a_form_that_pastes_as_a_number(client):
 
 
 def test_folded_sections_are_made_only_when_opened(client):
-    closed = page_of(client, "linear", **EIGHT)
+    standards = {"x": [0, 10, 20, 30], "y": [0.1, 1.0, 2.1, 2.9]}
+    closed = page_of(client, "linear", **standards)
     for key, words in (("working", "<math"), ("calibration", "LOD"), ("copies", "\\,x")):
         assert f'name="show" value="{key}"' in closed
         assert words not in closed
-        assert words in page_of(client, "linear", **EIGHT, show=key)
+        assert words in page_of(client, "linear", **standards, show=key)
 
 
 def test_x_from_y_has_both_intervals_labelled(client, api):
@@ -86,10 +87,10 @@ def test_x_from_y_has_both_intervals_labelled(client, api):
 
 
 def test_chi_squared_comes_with_its_reduced_value_and_sound_errors(client):
-    page = page_of(client, "linear", **EIGHT, y_error="0.1")
-    figures = dict(table_in(page, "Goodness of fit"))
+    page = page_of(client, "linear", **EIGHT, y_error="0.1", show="goodness")
+    figures = dict(table_in(page, "Statistics"))
     assert figures["Reduced χ² near 1 if the error bars are right"] == "42.4"
-    assert table_in(page, "Parameters, scaled to the scatter")[2][2] == "0.057"
+    assert table_in(page, "Parameters")[2][2] == "0.057"
 
 
 def test_a_robust_line_leads_with_its_robust_scale(client):
@@ -97,15 +98,19 @@ def test_a_robust_line_leads_with_its_robust_scale(client):
     assert float(re.search(r"Robust scatter ([\d.]+)", result_text(page))[1]) < 0.3
 
 
-def test_unknowns_follow_the_plot_and_standards_are_read_back(client):
+def test_unknowns_lead_the_plot_and_standards_are_read_back(client):
     unknowns = "Sample\tA\tB\tDilution\n" + "".join(
         f"s{y}\t{y}\t{y}\t10\n" for y in range(1, 14, 2)
     )
     page = page_of(client, "linear", x=[1, 2, 3, 4], y=[2.5, 3.5, 5.5, 8.5], unknowns=unknowns)
-    assert page.index('id="plot"') < page.index("<h3>Unknowns") < page.index("<h3>Standards")
+    assert page.index("<h3>Unknowns") < page.index('id="plot"') < page.index("<h3>Standards")
     rows = table_in(page, "Unknowns")[1:]
     assert [float(row[1]) for row in rows] == [5 * y for y in range(1, 14, 2)]
-    assert [row[4] for row in rows[:5:2]] == ["Below the standards", "", "Above the standards"]
+    assert [row[4] for row in rows[:5:2]] == [
+        "Below the limit of detection",
+        "",
+        "Above the standards",
+    ]
     recoveries = [row[-1] for row in table_in(page, "Standards read back")[1:]]
     assert recoveries == ["125.0", "87.5", "91.7", "106.2"]
 
@@ -141,7 +146,7 @@ def test_many_groups_get_a_sortable_table_with_their_warnings(client):
     y[74] += 9
     page = page_of(client, "linear", x=[*x], y=[*y], group=[f"g{i // 10}" for i in range(300)])
     rows = table_in(page, "Parameters by group")[1:]
-    assert [(row[0], row[3]) for row in rows if row[3]] == [("g7", "Outlier")]
+    assert [(row[0], row[-1]) for row in rows if row[-1]] == [("g7", "Outlier")]
     assert "sortable" in page
     assert page.count("data-sort=") >= 30 * 6
 

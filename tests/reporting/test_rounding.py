@@ -5,7 +5,7 @@ import pytest
 
 from leastwise.fitting.fit import Estimate
 from leastwise.reporting.phrases import interval, p_is, plus_minus
-from leastwise.reporting.rounding import near_one, to_uncertainty
+from leastwise.rounding import near_one, to_uncertainty
 from leastwise.typography import typeset_numbers
 
 

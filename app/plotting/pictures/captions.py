@@ -4,8 +4,8 @@ import math
 
 from ...analysis.single import SingleFit
 from ...fitting.fit import Fit
-from ...reporting.rounding import near_one
 from ...reporting.single.named import NamedFit
+from ...rounding import near_one
 from ..drawing.chart import Chart
 from ..drawing.legend import key_of
 from ..drawing.lettering import with_scripts

@@ -10,7 +10,7 @@ from ...fitting.parts import (
 )
 from ...inference.diagnostics import Diagnostics
 from ...reporting.names import column_names, confidence_level
-from ...reporting.rounding import to_uncertainty
+from ...rounding import to_uncertainty
 from ..drawing.canvas import FRAME, Pen
 from ..drawing.chart import Chart, Panel
 from ..drawing.lettering import with_scripts

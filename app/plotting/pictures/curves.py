@@ -10,12 +10,11 @@ from ...inference.prediction import band
 from ..drawing.canvas import Pen
 from ..drawing.marks import Mark, Marker, room_for
 from ..drawing.scales import Scale
-from ..drawing.styles import BLUE, tint
+from ..drawing.styles import tint
 from ..sampling import CLOSE, Closeness, Trace, trace
 from .series import Series
 
 _EVEN_SHARES = np.linspace(0, 1, 33)
-_SOUND = Pen(BLUE, 1, (1, 2))
 _MOST_HINTS = 20_000
 
 
@@ -68,13 +67,6 @@ class DrawnCurve:
                 edges = Mark("line", x, np.array([low, high]), prediction_pen(colour), "", False)
                 marks += [edges, self._room([low, high], 1)]
         return self._turned(marks)
-
-    def sound_band(self, sound: Fit, label: str) -> list[Mark]:
-        """The edges of the band of the same curve with other errors."""
-        limits = band(sound, self._series.points_at(self._trace.x))
-        x, low, high = self._trace.outline(limits.mean_low, limits.mean_high)
-        edges = Mark("line", x, np.array([low, high]), _SOUND, label, sets_limits=False)
-        return self._turned([edges, self._room([low, high], 0.3)])
 
     def _heights(self, x: Floats) -> Floats:
         return self._fit.surface.values(self._series.points_at(x))

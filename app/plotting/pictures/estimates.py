@@ -58,7 +58,10 @@ def compared_parameters(result: GroupedFit) -> list[str]:
 
 def parameters_picture(result: GroupedFit) -> Picture:
     groups, model, data = result.fitted, result.model, result.data
-    by_name = [{each.name: each for each in group.result.fit.parameters} for group in groups]
+    by_name = [
+        {each.name: each for each in group.result.with_sound_errors.fit.parameters}
+        for group in groups
+    ]
     scales = {each.name for each in model.parameters if each.has_ratio}
     key, panels = f"Estimate, with its {confidence_level(data)} interval", []
     for name in compared_parameters(result):

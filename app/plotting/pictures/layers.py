@@ -49,10 +49,9 @@ def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
     extent, pen = _extent(result, series, scene, readings + answers), series.style.pen
     closeness = ROUGH if scene.is_small else CLOSE
     curve = DrawnCurve(single.fit, series, extent, closeness)
-    has_band = "band" in scene.drawn
-    bands = curve.bands(pen.colour, of_mean=has_band, of_reading="prediction" in scene.drawn)
-    if has_band and single is result and not series.name and (sound := single.sound):
-        bands += curve.sound_band(sound.fit, f"The band {sound.label}")
+    bands = curve.bands(
+        pen.colour, of_mean="band" in scene.drawn, of_reading="prediction" in scene.drawn
+    )
     curves = curve.line(pen._replace(width=1.2) if scene.is_small else pen, label)
     for own, (name, other) in zip(PENS[1:], _others(result, single, scene), strict=False):
         thin = Pen(pen.colour, 0.7, own.dashes)

@@ -16,7 +16,7 @@ from ...messages import InputError
 from ...models.declaration import Predictors
 from ...reading import Column, Dataset
 from ...reporting.names import column_names, original_name
-from ...reporting.numbers import cell
+from ...reporting.values import column_text
 from ...typography import MINUS, typeset_numbers
 from ..drawing.styles import PLAIN, STYLES, Style
 
@@ -107,15 +107,16 @@ def value_names(values: Sequence[float], column: Column, digits: int = 10) -> li
     if column.levels:
         return [column.levels[int(code)] if code >= 0 else "" for code in values]
     if column.date_origin:
-        return [cell(value, column) for value in values]
+        return [column_text(value, column) for value in values]
     style = f".{digits}g"
     return [format(value, style).replace("-", MINUS) for value in values]
 
 
 def leading(result: SingleFit | Ranking) -> SingleFit:
+    """Return the fit that is drawn, with the errors that the page uses."""
     if isinstance(result, Ranking):
         return result.single(result.entries[0])
-    return result
+    return result.with_sound_errors
 
 
 def series_of(result: Result) -> list[Series]:
@@ -139,7 +140,7 @@ def _by_group(result: GroupedFit) -> Iterator[Series]:
         is_number = not any(map(str.isalpha, group.name))
         name = f"{heading} {typeset_numbers(group.name)}".strip() if is_number else group.name
         if isinstance(group, Group):
-            yield Series(group.result.data, group.result, name)
+            yield Series(group.result.data, group.result.with_sound_errors, name)
         elif _can_be_plotted(group.data):
             yield Series(group.data, None, name)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...analysis.grouped import GroupedFit
 from ...fitting.nested import FTest
+from ...rounding import shown, whole
 from ..content import (
     Action,
     Cell,
@@ -14,7 +15,6 @@ from ..content import (
     ResultTable,
 )
 from ..estimates import Columns, columns_of_tests
-from ..rounding import shown, whole
 from ..single.named import NamedFit
 
 
@@ -51,11 +51,17 @@ def group_tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
         yield Paragraph(
             f"{symbol} is the same in all groups.", "hint", [_sharing(result, name, symbol)]
         )
+
+
+def pooled_statistics(result: GroupedFit, named: NamedFit) -> Figures:
+    """Return the figures about all the groups together."""
     pooled = result.pooled
     figures = [
         Figure("n", whole(pooled.size)),
         Figure("Degrees of freedom", whole(pooled.degrees_of_freedom)),
+    ]
+    of_squares = [
         Figure("SSE", shown(pooled.sse), "sum of squared residuals"),
         Figure("Standard error", shown(pooled.standard_error), "of the estimate"),
     ]
-    yield Figures("All groups together", figures)
+    return Figures("All groups together", figures + of_squares * named.fit.family.is_normal)

@@ -7,9 +7,9 @@ from ...analysis.grouped import GroupedFit
 from ...fitting.fit import Estimate, Fit
 from ...fitting.nested import FTest
 from ...messages import counted, listing
+from ...rounding import to_uncertainty
 from ..names import group_name
 from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
-from ..rounding import to_uncertainty
 from ..single.method_line import fitted, method_of
 from ..single.named import NamedFit
 

@@ -84,7 +84,7 @@ def asked_for(named: NamedFit) -> str:
 
 
 def _derived(named: NamedFit) -> dict[str, Estimate]:
-    return {each.name: each for each in named.result.sound_derived or named.result.derived}
+    return {each.name: each for each in named.result.with_sound_errors.derived}
 
 
 def _parameters(named: NamedFit) -> str:

@@ -1,60 +1,71 @@
-"""One fit's description, from a part for each feature."""
+"""One fit's description, gathered from its topics."""
 
 from collections.abc import Iterator
 
-from ...analysis.single import SingleFit
-from ..content import FURTHER_PLOTS, Description, Paragraph
-from ..notes import note_paragraphs
-from .answers import answer_sections
-from .calibration import calibration_sections, misreading, standard_sections
-from .copies import copy_sections
-from .figures import headline
-from .findings import finding_sections
-from .formula_names import understanding
-from .method_line import method_line
-from .methods import method_sections
-from .named import NamedFit
-from .parameters import parameter_sections
-from .rows import data_section, diagnostic_sections
-from .sentences import fit_summary
-from .statistics import statistics_sections
-from .working import working_sections
+import numpy as np
 
-_PARTS = (
-    answer_sections,
-    standard_sections,
-    parameter_sections,
-    finding_sections,
-    method_sections,
-    statistics_sections,
-    working_sections,
-    calibration_sections,
-    diagnostic_sections,
-    copy_sections,
+from ...analysis.single import SingleFit
+from ...rounding import to_uncertainty
+from ..choices import error_choice
+from ..content import (
+    FURTHER_PLOTS,
+    Description,
+    Element,
+    Figures,
+    Paragraph,
+    Place,
+    ResultSection,
 )
+from ..estimates import Columns, if_defined
+from ..notes import note_paragraphs
+from ..rows import MOST_ROWS_SHOWN, data_section, table_of_rows
+from ..topics.catalogue import row_figures_of, statistics_of, topics_of
+from .method_line import method_line
+from .named import NamedFit
+from .sentences import fit_summary
 
 
 def describe_fit(result: SingleFit) -> Description:
-    named = NamedFit(result)
-    sections = [section for part in _PARTS for section in part(named)]
-    summary = fit_summary(named)
+    """Return the description, in which every interval and test rests on one set of errors."""
+    named = NamedFit(result.with_sound_errors)
+    topics, summary = topics_of(named), fit_summary(NamedFit(result))
     return Description(
         heading=named.equation.in_names(named.variables),
         summary=summary,
         method=method_line(named, summary),
-        headline=headline(named),
-        notes=[*note_paragraphs(result.notes, result.data), *_remarks(named)],
-        sections=[FURTHER_PLOTS, *sections, data_section(result.data)],
+        headline=[tile for topic in topics for tile in topic.tiles(named)],
+        notes=[
+            *note_paragraphs(result.notes, result.data),
+            *(remark for topic in topics for remark in topic.remarks(named)),
+            *error_choice([result]),
+        ],
+        sections=[
+            FURTHER_PLOTS,
+            ResultSection(
+                "goodness", lambda: _goodness(named), Place.FOLDED, "Goodness of fit", "Tests"
+            ),
+            *(section for topic in topics for section in topic.sections(named)),
+            ResultSection("diagnostics", lambda: _by_row(named), Place.FOLDED, "Diagnostics"),
+            data_section(result.data),
+        ],
         sure_digits=named.sure_digits,
     )
 
 
-def _remarks(named: NamedFit) -> Iterator[Paragraph]:
-    result, fit = named.result, named.fit
-    if result.model.is_sideways and fit.values["beta"]:
-        solved = named.equation.solved_for_predictor(named.variables)
-        yield Paragraph(f"Solved for {named.predictor}: {solved}", "hint")
-    if result.data.formula:
-        yield Paragraph(understanding(named, result.data.formula), "hint")
-    if misread := misreading(named):
-        yield misread
+def _goodness(named: NamedFit) -> Iterator[Element]:
+    yield Figures("Statistics", [each.figure for each in statistics_of(named) if each.symbol])
+
+
+def _by_row(named: NamedFit) -> Iterator[Element]:
+    chosen = np.arange(named.fit.sample.size)
+    if len(chosen) > MOST_ROWS_SHOWN:
+        sizes = np.abs(named.result.diagnostics.scaled_residuals)
+        chosen = np.sort(np.argpartition(-sizes, MOST_ROWS_SHOWN)[:MOST_ROWS_SHOWN])
+        yield Paragraph(
+            f"The {MOST_ROWS_SHOWN} rows with the largest residuals. The CSV has every residual."
+        )
+    columns: Columns = [
+        (heading, [if_defined(to_uncertainty(v, uncertainty)) for v in values[chosen].tolist()])
+        for _, heading, values, uncertainty in row_figures_of(named)
+    ]
+    yield table_of_rows("Diagnostics by row", named.result.data.as_fitted, chosen, columns)

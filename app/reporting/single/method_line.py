@@ -4,10 +4,10 @@ from ...fitting.fit import Fit
 from ...formula.names import closest
 from ...messages import counted, listing
 from ...reading import Dataset
+from ...rounding import shown
 from ..equations import prose_equation
 from ..names import WEIGHTS
 from ..phrases import joined
-from ..rounding import shown
 from .named import ALLOWANCES, NamedFit
 
 _METHODS = {

@@ -1,18 +1,18 @@
-"""A fit with the user's names for its parts."""
+"""A fit with the user's names and units for its parts, and its table of parameters."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, Fit
 from ...reading import Column
-from ...typography import without_markup
+from ...rounding import RELIABLE_DIGITS, Rounded, digits_to_resolve, shown
+from ...typography import subscripted, without_markup
 from ..dates import positions
 from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
-from ..numbers import digits_to_resolve
-from ..rounding import Rounded, shown
 from ..units import parameter_unit
 
 ALLOWANCES = {
@@ -20,11 +20,64 @@ ALLOWANCES = {
     "newey-west": "allowing for autocorrelation",
     "ar1": "allowing for autocorrelation",
 }
+_ITERATED_DIGITS = 10
+"""An iterative solver stops when about this many digits have settled."""
+_ESTIMATE_FIELDS = [each.name for each in fields(Estimate)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParameterRow(Estimate):
+    """A parameter or a derived quantity, as every output gives it."""
+
+    label: str
+    unit: str
+    meaning: str
+    is_derived: bool = False
+    is_typed: bool = False
+    """Whether the user asked for it in `derive`."""
+
+    @property
+    def heading(self) -> str:
+        """Return the label with its unit, such as "Km, mM"."""
+        return f"{self.label}, {self.unit}" if self.unit else self.label
 
 
 @dataclass(frozen=True)
 class NamedFit:
+    """What every sentence and table about one fit is made from."""
+
     result: SingleFit
+
+    @cached_property
+    def parameters(self) -> list[ParameterRow]:
+        """Return a row for each of the model's parameters."""
+        return [
+            self._row(each, label=self.label(each.name), meaning=self.meaning(each.name))
+            for each in self.fit.parameters
+        ]
+
+    @cached_property
+    def derived(self) -> list[ParameterRow]:
+        """Return a row for each quantity that is derived from the parameters."""
+        return [
+            self._row(
+                each,
+                label=each.symbol,
+                meaning=each.meaning,
+                is_derived=True,
+                is_typed=not each.is_declared,
+            )
+            for each in self.result.derived
+        ]
+
+    def _row(self, estimate: Estimate, **words: Any) -> ParameterRow:
+        figures = {name: getattr(estimate, name) for name in _ESTIMATE_FIELDS}
+        return ParameterRow(**figures, unit=self.unit(estimate.name).strip(), **words)
+
+    @property
+    def is_classic(self) -> bool:
+        """Return whether the page leads with the parameters, r, the standard error and each σ."""
+        return self.result.model.is_classic and not self.result.data.options.squares
 
     @property
     def fit(self) -> Fit:
@@ -55,7 +108,7 @@ class NamedFit:
     @property
     def sure_digits(self) -> int:
         """An iterated fit is good to about ten."""
-        return 15 if self.fit.is_exact else 10
+        return RELIABLE_DIGITS if self.fit.is_exact else _ITERATED_DIGITS
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -100,7 +153,7 @@ class NamedFit:
         columns = [*dataset.predictors, dataset.response]
         return columns[::-1] if self.result.model.is_sideways else columns
 
-    @property
+    @cached_property
     def dated(self) -> set[str]:
         """The parameters that stand for dates."""
         if self.result.data.as_fitted.predictors[0].date_origin is None:
@@ -114,6 +167,12 @@ class NamedFit:
             return ""
         unit = parameter_unit(self.result.model, name, self.columns[0], self.columns[-1])
         return f" {unit}" if unit else ""
+
+    def original_heading(self, column: Column) -> str:
+        """Return a column's heading in the units that were typed, whatever was fitted."""
+        if self.result.data.design.is_transformed:
+            return column.label or subscripted(column.field)
+        return self.labels.get(column.field) or column.label
 
     def quoted_first(self, names: Iterable[str]) -> list[str]:
         quoted = self.result.model.quoted
@@ -154,4 +213,4 @@ class NamedFit:
         """With no fewer digits than the equation needs."""
         resolved = digits_to_resolve(parameter.value, parameter.standard_error, self.sure_digits)
         digits = max(resolved, min(self.sure_digits, self.equation.digits))
-        return shown(parameter.value, 15 if parameter.fixed else digits)
+        return shown(parameter.value, RELIABLE_DIGITS if parameter.fixed else digits)

@@ -10,8 +10,8 @@ from ...reading import Column
 from ..content import words_of
 from ..names import original_name
 from ..phrases import bracketed, joined, p_is, scaled
+from ..topics.terms import stationary_cells
 from .curve_sentences import MOST_WITH_INTERVALS, quoted, share_explained, too_few_points
-from .findings import stationary_cells
 from .line_sentences import per_natural_step, rate
 from .named import NamedFit
 

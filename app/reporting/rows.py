@@ -5,22 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...analysis.data import Data
-from ...arrays import Floats, Integers
-from ...reading import Column, Dataset, Labels
-from ..content import Action, Cell, Element, Paragraph, Place, Plots, ResultSection, ResultTable
-from ..estimates import Columns
-from ..numbers import UNDEFINED
-from ..rounding import reading, shown, to_uncertainty, whole
-from .named import NamedFit
-from .statistics import MOST_ROWS_SORTED, lack_of_fit
+from ..analysis.data import Data
+from ..arrays import Floats, Integers
+from ..reading import Column, Dataset, Labels
+from ..rounding import UNDEFINED, whole
+from .content import Action, Cell, Element, Paragraph, Place, ResultSection, ResultTable
+from .estimates import Columns
+from .values import in_column_units
 
 MOST_ROWS_SHOWN = 100
+"""A longer table on the page would not be read. The CSV has every row."""
 _MOST_PREDICTORS_SHOWN = 12
-
-
-def diagnostic_sections(named: NamedFit) -> Iterator[ResultSection]:
-    yield ResultSection("diagnostics", lambda: _diagnostics(named), Place.FOLDED, "Diagnostics")
 
 
 def data_section(data: Data) -> ResultSection:
@@ -28,7 +23,7 @@ def data_section(data: Data) -> ResultSection:
         count = len(data.dataset.rows)
         if count > MOST_ROWS_SHOWN:
             yield Paragraph(f"The first and last {MOST_ROWS_SHOWN // 2} rows used.", "hint")
-        yield _table("Rows as read", data.dataset, ends(count, MOST_ROWS_SHOWN // 2), [])
+        yield table_of_rows("Rows as read", data.dataset, ends(count, MOST_ROWS_SHOWN // 2), [])
 
     return ResultSection("data", make, Place.FOLDED, "Data as read")
 
@@ -51,48 +46,7 @@ def named_exclusions(dataset: Dataset, most: int) -> list[tuple[str, str]]:
     return readings
 
 
-def _diagnostics(named: NamedFit) -> Iterator[Element]:
-    fit, diagnostics = named.fit, named.result.diagnostics
-    yield Plots("diagnostics")
-    yield Paragraph(
-        f"Durbin-Watson statistic: {shown(diagnostics.durbin_watson, 3).typeset}. It is near 2 if "
-        "neighbouring rows err independently, and near 0 if they err alike."
-    )
-    if fit.sample.size > MOST_ROWS_SORTED:
-        yield from lack_of_fit(named)
-    chosen = np.arange(fit.sample.size)
-    if fit.sample.size > MOST_ROWS_SHOWN:
-        sizes = np.abs(diagnostics.scaled_residuals)
-        chosen = np.sort(np.argpartition(-sizes, MOST_ROWS_SHOWN)[:MOST_ROWS_SHOWN])
-        yield Paragraph(
-            f"The {MOST_ROWS_SHOWN} rows with the largest residuals. The CSV has every residual."
-        )
-    fineness = fit.statistics.standard_error / 10
-    columns: Columns = [
-        (name, [to_uncertainty(value, fineness) for value in values[chosen].tolist()])
-        for name, values in (("Fitted", fit.fitted), ("Residual", fit.residuals))
-    ]
-    hint = "Leverage and the figures made from it are defined only for least squares."
-    if diagnostics.fit.is_least_squares:
-        measures = {
-            "Leverage": diagnostics.leverages,
-            "Studentized": diagnostics.studentized,
-            "Cook’s distance": diagnostics.cooks_distances,
-        }
-        for name, values in measures.items():
-            columns.append((name, [to_uncertainty(v, 0.01) for v in values[chosen].tolist()]))
-        hint = (
-            "Leverage is a row’s pull on its own fitted value, from 0 to 1. A studentized residual "
-            "is in standard errors, judged by the other rows. Cook’s distance is how far the fit "
-            "moves without the row."
-        )
-        if diagnostics.fit is not fit:
-            hint += " These three and the plots describe the line through the transformed data."
-    yield _table("Diagnostics by row", named.result.data.as_fitted, chosen, columns)
-    yield Paragraph(hint, "hint")
-
-
-def _table(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> ResultTable:
+def table_of_rows(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> ResultTable:
     """The chosen readings and the excluded ones, in the order of their rows."""
     excluded = named_exclusions(dataset, MOST_ROWS_SHOWN)
     count = len(excluded)
@@ -127,4 +81,4 @@ def _labels(labels: Labels, chosen: Integers, excluded: int) -> Sequence[Cell]:
 def _cells(values: Floats, column: Column) -> Sequence[Cell]:
     if column.levels:
         return [column.levels[int(code)] if code >= 0 else UNDEFINED for code in values.tolist()]
-    return [reading(value, column) for value in values.tolist()]
+    return [in_column_units(value, column) for value in values.tolist()]

@@ -13,9 +13,9 @@ from ...fitting.parts import (
 )
 from ...fitting.statistics import square_root
 from ...formula.expression import Call, Expression, Number, Operation, Symbol
+from ...rounding import LongDecimal, number_text
 from ...typography import superscript
 from ..notations import FLAT_MATHML, MATHML
-from ..numbers import LongDecimal, figure
 
 _SHORT_FRACTION = 10**7
 _RESULT_DIGITS = 10
@@ -152,7 +152,7 @@ def _result(value: Fraction) -> Expression:
 
 
 def _figure(value: float) -> Expression:
-    return Number(float(figure(value)))
+    return Number(float(number_text(value)))
 
 
 def _over(top: Expression, bottom: Expression) -> Expression:

@@ -1,6 +1,7 @@
-"""Every row, with what the fit makes of it: for JSON, the CSV and the workbook."""
+"""The rows with what the fit makes of them, or any table of a result, as a CSV file."""
 
 import io
+import math
 import re
 
 import numpy as np
@@ -9,27 +10,14 @@ import polars as pl
 from ..analysis.grouped import GroupedFit
 from ..analysis.ranking import Ranking
 from ..analysis.run import Result
-from ..analysis.single import SingleFit
 from ..arrays import Floats, Integers
 from ..reading import CATEGORY_MARK, GROUP_MARK, Column
+from ..rounding import Rounded, in_full
+from .content import Cell, Joined, ResultTable, words_of
 
 # A spreadsheet runs a cell that starts like a formula, and may start a cell at any of these.
 _LIKE_A_FORMULA = re.compile(r"(^|[;\t])(?=\s*['=+\-@])")
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
-
-
-def row_frame(result: SingleFit) -> pl.DataFrame:
-    fit, diagnostics = result.fit, result.diagnostics
-    return pl.DataFrame(
-        {
-            "row": fit.sample.rows,
-            "fitted": fit.fitted,
-            "residual": fit.residuals,
-            "leverage": diagnostics.leverages,
-            "studentized": diagnostics.studentized,
-            "cooks_distance": diagnostics.cooks_distances,
-        }
-    )
 
 
 def exported_columns(result: Result) -> list[pl.Series]:
@@ -38,7 +26,7 @@ def exported_columns(result: Result) -> list[pl.Series]:
     fitted, residuals = _fitted_and_residuals(result)
     columns = [
         pl.Series("row", dataset.rows),
-        *map(_exported, (*dataset.predictors, dataset.response)),
+        *map(data_column, (*dataset.predictors, dataset.response)),
         *(pl.Series(column.field, column.values) for column in dataset.error_columns),
     ]
     if groups := dataset.groups:
@@ -46,18 +34,40 @@ def exported_columns(result: Result) -> list[pl.Series]:
         columns.append(labelled(heading, groups.names, groups.codes))
     return [
         *columns,
-        pl.Series("fitted", fitted, nan_to_null=True),
-        pl.Series("residual", residuals, nan_to_null=True),
-        *map(_exported, dataset.extras.values()),
+        _with_gaps("fitted", fitted),
+        _with_gaps("residual", residuals),
+        *map(data_column, dataset.extras.values()),
         *(
-            pl.Series(f"{each.label}, as fitted", each.forward(each.column.values))
+            _with_gaps(f"{each.label}, as fitted", each.forward(each.column.values))
             for each in (*result.data.design.predictors, result.data.design.response)
             if not each.is_identity
         ),
     ]
 
 
-def csv_export(result: Result) -> bytes:
+def _with_gaps(heading: str, values: Floats) -> pl.Series:
+    """Return a column whose cells are empty where there is no value, as in a group that failed."""
+    return pl.Series(heading, np.where(np.isfinite(values), values, np.nan), nan_to_null=True)
+
+
+def table_as_csv(table: ResultTable) -> bytes:
+    """Return a table of a result as a file, with its numbers in full."""
+
+    def field(cell: Cell) -> str:
+        if isinstance(cell, Rounded) and math.isfinite(cell.value):
+            return in_full(cell.value)
+        return _as_field(words_of(cell))
+
+    headings = [
+        f"{table.headings[place - 1]} {heading}" if isinstance(heading, Joined) else heading
+        for place, heading in enumerate(table.headings)
+    ]
+    lines = (",".join(map(field, row)) + "\r\n" for row in (headings, *table.rows))
+    return "".join(lines).encode("utf-8-sig")
+
+
+def rows_as_csv(result: Result) -> bytes:
+    """Return every row that was used as a file, with its fitted value and its residual."""
     columns = exported_columns(result)
     content = io.BytesIO()
     headings = [" ".join(column.name.split()) for column in columns]
@@ -94,7 +104,7 @@ def labelled(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series
     return pl.Series(heading, names, pl.Enum(names)).gather(codes)
 
 
-def _exported(column: Column) -> pl.Series:
+def data_column(column: Column) -> pl.Series:
     heading = column.label or column.field
     if column.levels:
         return labelled(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))

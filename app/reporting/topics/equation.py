@@ -1,15 +1,21 @@
-"""The equation in the forms that other programs take."""
+"""The equation: how to read it, and the forms of it that other programs take."""
 
 from collections.abc import Iterator
 
 from ...reading import Column
-from ..content import Place, ResultSection, Snippet
-from ..numbers import cell
-from .named import NamedFit
+from ..content import Paragraph, Place, ResultSection, Snippet
+from ..single.formula_names import understanding
+from ..single.named import NamedFit
+from ..values import column_text
+from .topic import Topic
 
 
-def copy_sections(named: NamedFit) -> Iterator[ResultSection]:
-    yield ResultSection("copies", lambda: _snippets(named), Place.FOLDED, "Copy the equation")
+def _remarks(named: NamedFit) -> Iterator[Paragraph]:
+    if named.result.model.is_sideways and named.fit.values["beta"]:
+        solved = named.equation.solved_for_predictor(named.variables)
+        yield Paragraph(f"Solved for {named.predictor}: {solved}", "hint")
+    if formula := named.result.data.formula:
+        yield Paragraph(understanding(named, formula), "hint")
 
 
 def _snippets(named: NamedFit) -> Iterator[Snippet]:
@@ -39,4 +45,15 @@ def _snippets(named: NamedFit) -> Iterator[Snippet]:
 
 def _held(column: Column) -> str:
     """What its numbers are."""
-    return f"{column.time_unit} since {cell(0, column)}" if column.date_origin else column.label
+    return (
+        f"{column.time_unit} since {column_text(0, column)}" if column.date_origin else column.label
+    )
+
+
+EQUATION = Topic(
+    remarks=_remarks,
+    sections=lambda named: [
+        ResultSection("copies", lambda: _snippets(named), Place.FOLDED, "Copy the equation")
+    ],
+    keys=lambda named: {"equations": named.equation},
+)

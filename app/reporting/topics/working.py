@@ -7,22 +7,22 @@ from math import prod
 from ...fitting.fit import Fit
 from ...formula.expression import Symbol
 from ...messages import listing
+from ...rounding import LongDecimal, Rounded, in_full, shown, whole
 from ...solvers.exact.rationals import fraction, rationals
 from ...typography import subscripted
 from ..content import Cell, Element, Paragraph, Place, ResultSection, ResultTable, Steps
-from ..numbers import LongDecimal, in_full
 from ..phrases import joined
-from ..rounding import Rounded, shown, whole
-from .named import NamedFit
-from .rows import ends
+from ..rows import ends
+from ..single.named import NamedFit
 from .steps import Working
+from .topic import Topic
 
 _MOST_PARAMETERS = 6
 _DIGITS_TRIED = (10, 12, 14, 17, 20, 25, 30, 40, 60)
 _MOST_ROWS = 20
 
 
-def working_sections(named: NamedFit) -> Iterator[ResultSection]:
+def _sections(named: NamedFit) -> Iterator[ResultSection]:
     line = named.fit.linearized.line if named.fit.linearized else named.fit
     if line.is_exact and _is_in_plain_columns(named, line):
         yield ResultSection(
@@ -141,3 +141,6 @@ def _checks(line: Fit, digits: int) -> bool:
     return agrees(sse, statistics.deviance, statistics.null_deviance or squares) and all(
         agrees(found, wanted, Fraction(1)) for found, wanted in pairs
     )
+
+
+WORKING = Topic(sections=_sections)

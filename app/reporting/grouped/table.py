@@ -1,0 +1,65 @@
+"""The table that has a row for each group."""
+
+from ...analysis.grouped import GroupedFit
+from ...analysis.single import SingleFit
+from ...rounding import whole
+from ..choices import chosen
+from ..content import PLUS_MINUS, Cell, Prose, ResultTable
+from ..estimates import Columns, quotable
+from ..single.named import NamedFit, ParameterRow
+from ..topics.catalogue import brief_statistics_of
+from .troubles import in_a_word, opening
+
+FEW_GROUPS = 4
+"""Up to this many groups need no sorting, and have their details unfolded."""
+_MOST_PARAMETERS = 3
+"""A model with more shows only those that sum it up. The table of intervals has them all."""
+
+
+def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable:
+    """Return the table, in the order that the request asks for.
+
+    A complete table is for a file, and has every parameter and derived quantity.
+    """
+    named, labels = NamedFit(result.fitted[0].result), result.data.dataset.groups
+    fits = {group.name: NamedFit(group.result.with_sound_errors) for group in result.fitted}
+    in_turn = [fits[group.name].result if group.name in fits else None for group in result.groups]
+    columns: Columns = [((labels and labels.heading) or "Group", [*map(opening, result.groups)])]
+    for row in _shown_rows(named, is_complete=is_complete):
+        state = ", shared" if row.name in result.shared else ", fixed" if row.fixed else ""
+        cells = [_with_error(each, row.name, is_first=not columns[1:]) for each in in_turn]
+        values, errors = zip(*cells, strict=True)
+        columns += [(row.heading + state, values), (PLUS_MINUS, errors)]
+    figures = {
+        name: {"n": whole(fit.fit.sample.size)}
+        | {each.symbol: each.value for each in brief_statistics_of(fit)}
+        for name, fit in fits.items()
+    }
+    for heading in figures[result.fitted[0].name]:
+        columns.append((heading, [figures.get(g.name, {}).get(heading, "") for g in result.groups]))
+    columns.append((Prose("Warnings"), [*map(in_a_word, result.groups)]))
+    is_long = len(result.groups) > FEW_GROUPS
+    table = ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
+    return table.in_order(chosen(result.data.request, "sort"))
+
+
+def _shown_rows(named: NamedFit, *, is_complete: bool) -> list[ParameterRow]:
+    """Return what the user asked to derive, then what sums up the model, and then the rest."""
+    rows = {row.name: row for row in (*named.parameters, *named.derived)}
+    quoted = [name for name in named.result.model.quoted if name in rows]
+    others = [row.name for row in named.parameters]
+    if is_complete:
+        others = [*rows]
+    elif quoted and others[_MOST_PARAMETERS:]:
+        others = []
+    typed = [name for name, row in rows.items() if row.is_typed]
+    return [rows[name] for name in dict.fromkeys([*typed, *quoted, *others])]
+
+
+def _with_error(result: SingleFit | None, name: str, *, is_first: bool) -> tuple[Cell, Cell]:
+    if result is None:
+        return "", ""
+    if result.claims.fails("effect"):
+        return "no effect" if is_first else "", ""
+    value, error = quotable(result, result.estimates[name])
+    return value, error or ""

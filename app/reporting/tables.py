@@ -1,0 +1,84 @@
+"""Any result as a few fixed tables, each with a column for the group and one for the model."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import polars as pl
+
+from ..analysis.grouped import GroupedFit
+from ..analysis.ranking import Ranking
+from ..analysis.run import Result
+from ..analysis.single import SingleFit
+from .csv_files import data_column
+from .single.named import NamedFit
+from .topics.catalogue import row_figures_of, statistics_of
+
+_PARAMETER_COLUMNS = (
+    *("name", "label", "unit", "is_derived", "fixed"),
+    *("value", "standard_error", "low", "high", "t", "p"),
+)
+_CLAIM_COLUMNS = {"group": pl.String, "kind": pl.String, "subject": pl.String, "p": pl.Float64}
+
+
+def parameter_table(named: NamedFit) -> pl.DataFrame:
+    """Return a row for each parameter and each derived quantity."""
+    rows = [*named.parameters, *named.derived]
+    columns = {name: [getattr(row, name) for row in rows] for name in _PARAMETER_COLUMNS}
+    return pl.DataFrame(columns | {"errors": named.fit.covariance.estimator}, strict=False)
+
+
+def statistics_table(named: NamedFit) -> pl.DataFrame:
+    """Return one row, with the figures about the fit as a whole."""
+    fit = named.fit
+    counts = {"n": fit.sample.size, "degrees_of_freedom": fit.statistics.degrees_of_freedom}
+    figures = {each.key: float(each.value.value) for each in statistics_of(named) if each.key}
+    return pl.DataFrame([counts | figures])
+
+
+def row_table(named: NamedFit) -> pl.DataFrame:
+    """Return a row for each observation that was fitted."""
+    figures = {each.key: each.values for each in row_figures_of(named)}
+    return pl.DataFrame({"row": named.fit.sample.rows, **figures})
+
+
+def _row_table_with_data(named: NamedFit) -> pl.DataFrame:
+    columns = (data_column(column).alias(column.field) for column in named.result.columns)
+    return row_table(named).with_columns(columns)
+
+
+_TABLES: dict[str, Callable[[NamedFit], pl.DataFrame]] = {
+    "parameters": parameter_table,
+    "statistics": statistics_table,
+    "rows": _row_table_with_data,
+}
+TABLE_NAMES = (*_TABLES, "claims")
+
+
+def table_of(result: Result, name: str) -> pl.DataFrame:
+    """Return one of the tables, for every fit that the result holds, with the page's errors."""
+    if name == "claims":
+        return pl.DataFrame([*_claims(result)], _CLAIM_COLUMNS, orient="row")
+    parts = [
+        _TABLES[name](NamedFit(fit.with_sound_errors)).select(
+            pl.lit(group, pl.String).alias("group"), pl.lit(model).alias("model"), pl.all()
+        )
+        for group, model, fit in _fits(result)
+    ]
+    return pl.concat(parts, how="diagonal_relaxed")
+
+
+def _fits(result: Result) -> list[tuple[str | None, str, SingleFit]]:
+    """Return each fit that the result holds, after the names of its group and its model."""
+    match result:
+        case SingleFit():
+            return [(None, result.model.title, result)]
+        case GroupedFit():
+            return [(group.name, result.model.title, group.result) for group in result.fitted]
+        case Ranking():
+            return [(None, entry.title, result.single(entry)) for entry in result.entries]
+
+
+def _claims(result: Result) -> Iterator[tuple[Any, ...]]:
+    groups = result.fitted if isinstance(result, GroupedFit) else []
+    for group, claims in [(None, result.claims), *((g.name, g.result.claims) for g in groups)]:
+        yield from ((group, claim.kind, claim.subject, claim.p) for claim in claims)

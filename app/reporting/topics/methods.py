@@ -1,0 +1,109 @@
+"""A model's other methods beside the chosen one, and the figures that are particular to them."""
+
+from collections.abc import Iterator
+from math import nan
+
+from ...fitting.fit import Fit
+from ...rounding import interval_end, near_one, shown, whole
+from ..content import Element, Paragraph, Place, Plots, ResultSection, ResultTable
+from ..equations import printed_equation
+from ..estimates import Columns, if_defined
+from ..names import method_label
+from ..phrases import joined, uncertainty_of
+from ..single.named import NamedFit
+from .topic import Keys, Statistic, Topic
+
+
+def _statistics(fit: Fit) -> Iterator[Statistic]:
+    if fit.linearized and not fit.is_least_squares:
+        line = fit.linearized.line
+        yield Statistic("", "r", near_one(line.r), "of the transformed data")
+        r_squared = near_one(line.statistics.r_squared)
+        yield Statistic("", "R²", r_squared, "transformed, as in spreadsheets")
+    if distances := fit.normal_distances:
+        meaning = "like η², from distances at right angles to the curve"
+        yield Statistic("eta_star_squared", "η*²", near_one(distances.eta_star_squared), meaning)
+        meaning = "units of x that count as one of y in those distances"
+        yield Statistic("acf", "Axes conversion factor", shown(distances.acf), meaning)
+
+
+def _sections(named: NamedFit) -> Iterator[ResultSection]:
+    fit = named.fit
+    is_drawable = len(fit.sample.predictors) == 1
+    if fit.alternatives:
+        place = Place.BELOW_PLOT if named.is_classic else Place.FOLDED
+        title = "Other methods"
+        yield ResultSection("methods", lambda: _side_by_side(named), place, title, "Methods")
+    if fit.alternatives and is_drawable:
+        title = "The methods in one plot"
+        yield ResultSection("methods-plot", lambda: [Plots("methods")], Place.FOLDED, title)
+    if is_drawable and any(each.linearized for each in fit.by_every_method):
+        yield TRANSFORMED_PLOTS
+
+
+def _side_by_side(named: NamedFit) -> Iterator[Element]:
+    lead, fits, design = named.fit, named.fit.by_every_method, named.result.data.design
+    columns: Columns = [("Method", [method_label(fit.method) for fit in fits])]
+    if named.result.model.is_sideways:
+        names = [named.predictor, named.response]
+        # The other line is of y on x.
+        equations = [
+            printed_equation(fit, design).in_names(names if fit is lead else names[::-1])
+            for fit in fits
+        ]
+        columns.append(("Equation", equations))
+    for index, row in enumerate(named.parameters):
+        # A digit more than the error calls for, to tell the methods apart.
+        fineness = uncertainty_of(row) / 10
+        values = [interval_end(fit.parameters[index].value, fineness) for fit in fits]
+        columns.append((row.heading, values))
+    lines = [fit.linearized.line if fit.linearized else None for fit in fits]
+    own = [if_defined(near_one(line.statistics.r_squared if line else nan, 4)) for line in lines]
+    shares = [near_one(fit.statistics.r_squared, 4) for fit in fits]
+    columns += [("r² of its line", own), ("R²" if lead.is_line else "η²", shares)]
+    meaning = "" if lead.is_line else "η² is R² for a curve, on the original axes."
+    if distances := [fit.normal_distances for fit in fits if fit.normal_distances]:
+        used = [whole((line or fit).sample.size) for line, fit in zip(lines, fits, strict=True)]
+        columns.append(("η*²", [near_one(each.eta_star_squared, 4) for each in distances]))
+        columns.append(("Rows used", used))
+        meaning += " η*² is the same from distances at right angles to it."
+    else:
+        columns.append(("SSE", [shown(fit.statistics.sum_of_squares, 4) for fit in fits]))
+    yield ResultTable.of_columns("Methods side by side", columns)
+    yield Paragraph(joined([meaning, named.result.model.about_methods]), "hint")
+
+
+def _keys(named: NamedFit) -> Keys:
+    alternatives = {
+        name: {
+            "equation": printed_equation(fit, named.result.data.design).text,
+            "parameters": {each.name: each for each in fit.parameters},
+            "transformed": _transformed(fit),
+            **_sums(fit),
+            **{each.key: each.value.value for each in _statistics(fit)},
+        }
+        for name, fit in named.fit.alternatives.items()
+    }
+    return {"alternatives": alternatives, "transformed": _transformed(named.fit)}
+
+
+def _transformed(fit: Fit) -> Keys | None:
+    if fit.linearized is None:
+        return None
+    line = fit.linearized.line
+    return {"n": line.sample.size, "r": line.r, **_sums(line)}
+
+
+def _sums(fit: Fit) -> Keys:
+    statistics = fit.statistics
+    return {
+        "r_squared": statistics.r_squared,
+        "sse": statistics.sum_of_squares,
+        "standard_error": statistics.standard_error,
+    }
+
+
+TRANSFORMED_PLOTS = ResultSection(
+    "transformed", lambda: [Plots("transformed")], Place.FOLDED, "Transformed plots"
+)
+METHODS = Topic(statistics=lambda named: _statistics(named.fit), sections=_sections, keys=_keys)
