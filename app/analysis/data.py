@@ -8,7 +8,13 @@ from ..design.design import Design
 from ..design.typed import label_with_unit, with_angles
 from ..fitting.options import Options
 from ..fitting.sample import Sample
-from ..fitting.weighting import Weighting, weight_by_errors, weight_by_rule
+from ..fitting.weighting import (
+    FITTED_RULES,
+    Weighting,
+    provisional_weights,
+    weight_by_errors,
+    weight_by_rule,
+)
 from ..formula.ambiguities import logarithm_questions
 from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
@@ -208,6 +214,8 @@ def _weighting(
         return weight_by_errors(errors.values, dataset.rows, errors.field, absolute=absolute)
     if rule == "none":
         return None
+    if rule in FITTED_RULES:
+        return provisional_weights(rule, response.values)
     if "x" in rule and len(dataset.predictors) > 1:
         raise InputError("weights", f"With several predictors there is no one x for {rule}.")
     base = dataset.predictors[0] if "x" in rule else dataset.response

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
+from ..fitting.refusals import accepted
 from ..fitting.sample import Sample
 from ..messages import InputError
 from ..solvers.nonlinear.curve import Curve
 
-Outcome = TypeVar("Outcome")
 CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputError]]
 
 
@@ -32,16 +31,3 @@ class BatchedFits:
 
     def fit(self, index: int, intervals: bool) -> Fit:
         return accepted(self.fits(intervals)[index])
-
-
-def attempt(step: Callable[..., Outcome], *arguments: object) -> Outcome | InputError:
-    try:
-        return step(*arguments)
-    except InputError as refusal:
-        return refusal
-
-
-def accepted(outcome: Fit | InputError) -> Fit:
-    if isinstance(outcome, InputError):
-        raise outcome
-    return outcome

@@ -11,14 +11,16 @@ import numpy as np
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
+from ..fitting.refusals import accepted, attempt
 from ..fitting.requirements import free_names, require_spread
+from ..fitting.reweighting import settle_weights
 from ..fitting.sample import Sample
 from ..formula.parser import parse
 from ..messages import InputError, listing
 from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
 from ..solvers.nonlinear.solver import fit_curves
 from ..typography import subscripted
-from .batch import BatchedFits, CurveFitter, accepted, attempt
+from .batch import BatchedFits, CurveFitter
 from .domain import Domain
 
 # The request's fields that only some calculators can honour.
@@ -226,19 +228,26 @@ class Model(Calculator):
         return name
 
     def fit(self, sample: Sample, options: Options) -> Fit:
-        self._check(sample, options)
-        if self.solver:
-            return self.solver(sample, options)
-        [fit] = self._fit_curves([sample], options)
-        return accepted(fit)
+        """Return the fit to one sample, or raise the reason why it has none."""
+        return accepted(self.fit_each([sample], options)[0])
 
     def fit_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
-        """A sample that cannot be fitted gives its reason, and stops no other."""
-        if self.solver:
-            return [attempt(self.fit, sample, options) for sample in samples]
+        """Return each sample's fit, or the reason why it has none, which stops no other."""
+        if not any(sample.weighting and sample.weighting.is_provisional for sample in samples):
+            return self.fit_as_weighted(samples, options)
+        roughly = partial(self.fit_as_weighted, options=replace(options, intervals=False))
+        settled = settle_weights(roughly, samples)
+        usable = [each for each in settled if isinstance(each, Sample)]
+        fits = iter(self.fit_as_weighted(usable, options))
+        return [next(fits) if isinstance(each, Sample) else each for each in settled]
+
+    def fit_as_weighted(
+        self, samples: Sequence[Sample], options: Options
+    ) -> list[Fit | InputError]:
+        """Return what `fit_each` does, with the weights that the samples hold now."""
         refusals = [attempt(self._check, sample, options) for sample in samples]
         usable = [each for each, refusal in zip(samples, refusals, strict=True) if not refusal]
-        fits = iter(self._fit_curves(usable, options))
+        fits = iter(self._solve_each(usable, options))
         return [refusal or next(fits) for refusal in refusals]
 
     def _check(self, sample: Sample, options: Options) -> None:
@@ -253,7 +262,11 @@ class Model(Calculator):
             several = 1 if options.fixed else 2
             require_spread(sample, free if len(sample.predictors) == 1 else several)
 
-    def _fit_curves(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
+    def _solve_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
+        if not samples:
+            return []
+        if self.solver:
+            return [attempt(self.solver, sample, options) for sample in samples]
         batch = BatchedFits(self.fitter, self.curve, samples, options)
         if self.procedure is None:
             return list(batch.fits(intervals=True))

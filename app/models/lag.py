@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
+from ..fitting.refusals import attempt
 from ..fitting.sample import Sample
 from ..messages import Note, Remedy
-from .batch import attempt
 from .declaration import DirectFit, Model
 
 _BASELINE_LEVEL = 0.01

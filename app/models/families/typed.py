@@ -12,7 +12,7 @@ from ...formula.pasted import TypedFormula
 from ...messages import InputError
 from ...solvers.nonlinear.curve import Curve
 from ..declaration import CURVE, Model, Parameter, Predictors
-from ..methods.typed import fit_expression, fit_expressions, fit_formula, typed_curve
+from ..methods.typed import fit_expressions, fit_formula, typed_curve
 
 FORMULA = Model(
     name="formula",
@@ -46,10 +46,9 @@ class TypedModel(Model):
     def curve(self) -> Curve:
         return typed_curve(self.expression)
 
-    def fit(self, sample: Sample, options: Options) -> Fit:
-        return fit_expression(self.curve, sample, options)
-
-    def fit_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
+    def fit_as_weighted(
+        self, samples: Sequence[Sample], options: Options
+    ) -> list[Fit | InputError]:
         return fit_expressions(self.curve, samples, options)
 
 
