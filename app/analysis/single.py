@@ -15,8 +15,8 @@ from ..formula.expression import Variable
 from ..formula.structure import variables
 from ..inference import remarks
 from ..inference.calibration import Calibration, by_each_weighting, calibration_of
-from ..inference.checks.findings import Setting, SoundErrors
-from ..inference.checks.verdict import Verdict, check
+from ..inference.checks.findings import CheckContext, SoundErrors, Verdict
+from ..inference.checks.verdict import check
 from ..inference.claims import Claims
 from ..inference.conclusions.evidence import Evidence
 from ..inference.conclusions.potency import POTENCY, PotencyLimit, potency_limit
@@ -161,8 +161,10 @@ class SingleFit:
         method = next((each for each in self.model.methods if each.name == self.fit.method), None)
         takes = (self.model.takes | method.adds) - method.refuses if method else self.model.takes
         bounds, excluded = _bounds(self.model, data), data.request.exclude
-        setting = Setting(data.dataset, predictors, response, self.label, bounds, takes, excluded)
-        return check(self.fit, self.diagnostics, setting)
+        context = CheckContext(
+            data.dataset, predictors, response, self.label, bounds, takes, excluded
+        )
+        return check(self.fit, self.diagnostics, context)
 
     @cached_property
     def claims(self) -> Claims:
@@ -176,7 +178,7 @@ class SingleFit:
         """Return the dose that a weak or a very strong effect's EC50 lies beyond, if it does."""
         if POTENCY not in self.model.quoted or self.claims.fails("effect"):
             return None
-        return potency_limit(self.fit, (*self.fit.parameters, *self.derived))
+        return potency_limit(self.fit, self.estimates.values())
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -43,8 +43,10 @@ class MannKendall:
     """The number of rising pairs of points, less the number of falling ones."""
     tau: float
     """Kendall's tau-b."""
+    z: float
+    """The size of S in standard deviations, if the points are independent."""
     p: float
-    """Two-sided, with the corrections for ties and continuity."""
+    """Two-sided, corrected for ties and continuity, and for any autocorrelation found."""
 
 
 @dataclass(frozen=True)

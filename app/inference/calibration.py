@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import nan, sqrt
+from math import hypot, nan, sqrt
 
 import numpy as np
 
@@ -10,14 +10,17 @@ from ..arrays import Floats
 from ..fitting.covariance import Distribution
 from ..fitting.fit import Fit
 from ..fitting.options import Options
-from ..fitting.weighting import RULES, weight_by_rule
+from ..fitting.refusals import accepted
+from ..fitting.reweighting import settle_weights
+from ..fitting.sample import Sample
+from ..fitting.weighting import FITTED_RULES, provisional_weights, weight_by_rule
 from ..messages import InputError
 from ..solvers.exact.models import fit_line
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Of a line whose slope is not zero."""
+    """The figures of merit of a line whose slope is not zero."""
 
     fit: Fit
     replicates: int = 1
@@ -38,7 +41,7 @@ class Calibration:
     @cached_property
     @np.errstate(all="ignore")
     def percent_errors(self) -> Floats:
-        """NaN for a blank."""
+        """The error of each standard as it reads back, in percent. It is NaN for a blank."""
         errors = self.fit.residuals * (100 / self.slope) / self.standards
         errors[self.standards == 0] = nan
         return errors
@@ -55,7 +58,7 @@ class Calibration:
     @property
     @np.errstate(all="ignore")
     def relative_standard_error(self) -> float:
-        """In percent, over the standards that are not blanks."""
+        """The root mean square of the percent errors, over the standards that are not blanks."""
         errors = self.percent_errors[self.standards != 0]
         spare = len(errors) - self.fit.statistics.free_parameters
         return sqrt(errors @ errors / spare) if spare > 0 else nan
@@ -70,7 +73,7 @@ class Calibration:
 
     @property
     def decision_limit(self) -> float:
-        """By DIN 32645, which assumes equal scatter."""
+        """The least x that differs from a blank, by DIN 32645, which assumes equal scatter."""
         if self._is_weighted:
             return nan
         covariance = self.fit.covariance
@@ -86,14 +89,27 @@ class Calibration:
 
     @property
     def _is_weighted(self) -> bool:
-        """One error bar for all rows leaves the fit as it was, and so its limits."""
+        """Whether the weights differ. One error bar for all rows leaves the limits as they were."""
         weighting = self.fit.sample.weighting
         return weighting is not None and not weighting.is_even
 
     @property
+    def _scatter_of_lowest(self) -> float:
+        """The scatter of one observation of the lowest standard, by the weights or its replicates.
+
+        Weights such as 1/x² suppose that the scatter vanishes at 0, where it really has a floor.
+        """
+        sample, sizes = self.fit.sample, np.abs(self.standards)
+        is_lowest = sizes == sizes.min()
+        by_weights = self.fit.observation_deviation / sqrt(sample.prior_weights[is_lowest].mean())
+        replicates = self.fit.residuals[is_lowest]
+        return max(by_weights, float(replicates.std(ddof=1)) if len(replicates) > 1 else 0)
+
+    @property
     def _noise(self) -> float:
+        """The standard deviation of a blank, in the units of x."""
         if self._is_weighted:
-            deviation = self.fit.intercept.standard_error
+            deviation = hypot(self._scatter_of_lowest, self.fit.intercept.standard_error)
         elif self.fit.sample.has_absolute_errors:
             deviation = self.fit.statistics.standard_error
         else:
@@ -102,27 +118,37 @@ class Calibration:
 
 
 def spans_decades(standards: Floats) -> bool:
-    """As dilutions do: a third or more of the standards lie in the lowest tenth."""
+    """Return whether a third or more of the standards lie in the lowest tenth, as dilutions do."""
     lowest_tenth = np.count_nonzero(standards <= standards.max() / 10)
     return bool(lowest_tenth > 0.33 * len(standards) and 0 <= standards.min() < standards.max())
 
 
 def calibration_of(fit: Fit, replicates: int = 1) -> Calibration | None:
+    """Return the fit as a calibration, or None unless it is a line with a slope."""
     return Calibration(fit, replicates) if fit.is_line and fit.slope.value else None
 
 
 def by_each_weighting(fit: Fit, options: Options) -> dict[str, Calibration | None]:
-    """None where a row cannot take the weight, or the line is flat."""
+    """Return the calibration under each rule worth advising, or None where a row cannot take it.
+
+    Rules by the observed y pull a line low, so one of those is listed only if it is in use.
+    """
     sample = fit.sample
     calibrations = {"none": calibration_of(fit_line(replace(sample, weighting=None), options))}
-    for rule in RULES:
-        of_response = "y" in rule
-        base = sample.response if of_response else sample.predictors[0]
+    for rule in ("1/x", "1/x2", *FITTED_RULES):
         try:
-            weighting = weight_by_rule(rule, base, sample.rows, of_response=of_response)
-            calibrations[rule] = calibration_of(
-                fit_line(replace(sample, weighting=weighting), options)
-            )
+            calibrations[rule] = calibration_of(fit_line(_weighted(sample, rule, options), options))
         except InputError:
             calibrations[rule] = None
+    if sample.weighting and sample.weighting.rule:
+        calibrations.setdefault(sample.weighting.rule, calibration_of(fit))
     return calibrations
+
+
+def _weighted(sample: Sample, rule: str, options: Options) -> Sample:
+    if rule not in FITTED_RULES:
+        weighting = weight_by_rule(rule, sample.predictors[0], sample.rows, of_response=False)
+        return replace(sample, weighting=weighting)
+    start = replace(sample, weighting=provisional_weights(rule, sample.response))
+    [settled] = settle_weights(lambda samples: [fit_line(s, options) for s in samples], [start])
+    return accepted(settled)

@@ -10,14 +10,24 @@ from ..arrays import Floats, Integers
 from ..fitting.fit import Fit
 from ..fitting.sample import Sample
 from .prediction import ErrorScale
-from .survey import MOST_ROWS, Survey, chosen_rows, orthonormal
+from .residual_sample import MOST_ROWS, ResidualSample, orthonormal, rows_to_test
 
 WILD_SHARE = 0.02
 """However many rows there are, one that holds less of SSE than this is no outlier."""
+_WILD_DEVIATIONS = 3
+"""A robust line takes a residual of more standard deviations than this to be wild."""
+
+
+def capped_residuals(fit: Fit) -> Floats:
+    """Return the residuals, with the wild ones of a robust line drawn in."""
+    if not fit.is_robust:
+        return fit.residuals
+    cap = _WILD_DEVIATIONS * fit.observation_deviations(fit.sample.predictors)
+    return np.asarray(fit.residuals.clip(-cap, cap))
 
 
 def in_series(sample: Sample) -> Integers:
-    """The rows in order of x or, with several predictors, as they were given."""
+    """Return the rows in order of x or, with several predictors, as they were given."""
     x, *others = sample.predictors
     if others or (x[1:] >= x[:-1]).all():
         return np.arange(sample.size)
@@ -33,12 +43,13 @@ class Diagnostics:
 
     @classmethod
     def of(cls, fit: Fit) -> "Diagnostics":
+        """Return the diagnostics of a fit, or of its line if it was linearized."""
         return cls(ErrorScale.of(fit).fit)
 
     @cached_property
     @np.errstate(all="ignore")
     def scaled_residuals(self) -> Floats:
-        """Weighted, and over √SSE, so that their squares sum to 1."""
+        """The weighted residuals over √SSE, so that their squares sum to 1."""
         statistics, weights = self.fit.statistics, self.fit.sample.weights
         length = statistics.standard_error * np.sqrt(statistics.degrees_of_freedom)
         residuals = self.fit.residuals / length
@@ -60,7 +71,7 @@ class Diagnostics:
 
     @cached_property
     def largest_leverage(self) -> float:
-        """For a plain line it lies at one end, which spares many rows the rest."""
+        """The largest leverage. A plain line has it at one end, which saves finding the rest."""
         fit, sample = self.fit, self.fit.sample
         if sample.size > MOST_ROWS and fit.is_line and fit.is_linear and not sample.weighting:
             (x,) = sample.predictors
@@ -79,7 +90,7 @@ class Diagnostics:
     @property
     @np.errstate(all="ignore")
     def studentized(self) -> Floats:
-        """Externally: against the scatter of the other rows."""
+        """The externally studentized residuals, each against the scatter of the other rows."""
         others = self.fit.statistics.degrees_of_freedom - 1
         sizes = np.sqrt((others if others > 0 else nan) * self.shares / (1 - self.shares))
         return np.asarray(np.copysign(sizes, self.scaled_residuals))
@@ -97,9 +108,9 @@ class Diagnostics:
         return float(steps @ steps) if len(steps) else nan
 
     @cached_property
-    def survey(self) -> Survey | None:
-        """None unless least squares left a scatter whose pattern can be tested."""
-        fit, sample, rows = self.fit, self.fit.sample, self._surveyed_rows
+    def residual_sample(self) -> ResidualSample | None:
+        """The residuals to test for patterns, or None unless least squares left enough."""
+        fit, sample, rows = self.fit, self.fit.sample, self._tested_rows
         if not fit.is_least_squares or fit.statistics.degrees_of_freedom < 2:
             return None
         basis, residuals = self._basis, self.scaled_residuals[rows]
@@ -110,7 +121,7 @@ class Diagnostics:
             residuals = residuals - (basis @ residuals) @ basis
             residuals /= np.linalg.norm(residuals) or 1.0
         response = sample.response[rows]
-        return Survey(
+        return ResidualSample(
             [column[rows] for column in sample.predictors],
             response,
             response - fit.residuals[rows],
@@ -121,15 +132,15 @@ class Diagnostics:
         )
 
     @cached_property
-    def _surveyed_rows(self) -> Integers | slice:
+    def _tested_rows(self) -> Integers | slice:
         if self.fit.sample.size <= MOST_ROWS:
             return slice(None)
         # A wild row that happened to be drawn would stand for hundreds.
-        rows = chosen_rows(self.fit.sample.size)
+        rows = rows_to_test(self.fit.sample.size)
         return rows[~(self.scaled_residuals[rows] ** 2 > WILD_SHARE)]
 
     @cached_property
     def _basis(self) -> Floats:
-        sample, rows = self.fit.sample, self._surveyed_rows
+        sample, rows = self.fit.sample, self._tested_rows
         basis = self.fit.basis([column[rows] for column in sample.predictors])
         return basis if sample.weights is None else basis * np.sqrt(sample.weights[rows])

@@ -9,7 +9,7 @@ from ..fitting.fit import Fit
 from ..fitting.nested import FTest
 from ..fitting.statistics import rounded
 from .diagnostics import Diagnostics
-from .survey import places_of, replicate_test
+from .residual_sample import places_of, replicate_test
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class ChiSquaredTest:
 
 
 def chi_squared_test(fit: Fit) -> ChiSquaredTest | None:
-    """None without error bars."""
+    """Return the test of the residuals against their error bars, or None without any."""
     statistics, chi_squared = fit.statistics, fit.chi_squared
     spare = statistics.degrees_of_freedom
     if isnan(chi_squared):
@@ -36,14 +36,14 @@ def chi_squared_test(fit: Fit) -> ChiSquaredTest | None:
 
 
 def lack_of_fit(diagnostics: Diagnostics) -> FTest | None:
-    """None unless x repeats, with more different values than the model has parameters."""
+    """Return the lack-of-fit test, if x repeats and has more values than there are parameters."""
     fit, sample = diagnostics.fit, diagnostics.fit.sample
-    if (survey := diagnostics.survey) is None:
+    if (tested := diagnostics.residual_sample) is None:
         return None
-    if not survey.is_thinned:
-        return survey.lack_of_fit
+    if not tested.is_thinned:
+        return tested.lack_of_fit
     # Among very many rows some x coincide by chance, and they are not worth a sort.
-    if not survey.has_replicates:
+    if not tested.has_replicates:
         return None
     residuals, free = diagnostics.scaled_residuals, fit.statistics.free_parameters
     return replicate_test(places_of(sample.predictors), residuals, sample.weights, free)

@@ -12,7 +12,7 @@ UNBOUNDED = (-inf, inf)
 
 
 def with_sound_tests(fit: Fit, bounds: Bounds) -> Fit:
-    """A t test stands only beside the interval that it inverts, and only if zero is possible."""
+    """Return the fit with t tests only beside the intervals they invert, where 0 is possible."""
     distribution = fit.error_scale[0].covariance.distribution
 
     def judged(parameter: Estimate) -> Estimate:

@@ -15,15 +15,23 @@ from ..fitting.covariance import Covariance, Distribution
 from ..fitting.fit import Estimate, Fit, Linearized, wald_estimate
 from ..formula.structure import symbols
 from ..messages import InputError, named_rows
+from ..solvers.lines.pairwise.estimators import theil_sen
+from ..solvers.lines.pairwise.slopes import PairwiseSlopes
 from .derived import carried_interval
-from .diagnostics import Diagnostics, in_series
+from .diagnostics import Diagnostics, capped_residuals, in_series
 from .significance import UNBOUNDED, Bounds
 
 FIELD = "standard_errors"
+_FEWEST_INDEPENDENT = 1
+"""With fewer degrees of freedom than this, t runs into the millions and beyond."""
+_NEWEY_WEST_LEAST_SHARE = 0.88
+"""Errors that take in this much of the true variance give 95% intervals that cover over 93%."""
 
 
 @dataclass(frozen=True)
 class Errors:
+    """How to turn a fit's usual covariance into another."""
+
     mixing: Floats
     """Recombines the rows of the usual covariance's factor."""
     scale: float
@@ -32,11 +40,19 @@ class Errors:
 
 @dataclass(frozen=True)
 class Estimator:
+    """One choice of `standard_errors`."""
+
     name: str
     purpose: str
     """Completes "the interval, …, is"."""
     method: str
     errors: Callable[[Fit, Diagnostics], Errors]
+
+
+def widened(fit: Fit, growth: float, degrees_of_freedom: float) -> Errors:
+    """Return the fit's own errors, all multiplied by one factor."""
+    unmixed = np.eye(len(fit.covariance.surface_factor))
+    return Errors(unmixed, fit.covariance.scale * growth, degrees_of_freedom)
 
 
 def _hc3(fit: Fit, diagnostics: Diagnostics) -> Errors:
@@ -54,10 +70,10 @@ def _hc3(fit: Fit, diagnostics: Diagnostics) -> Errors:
 
 def _newey_west(fit: Fit, diagnostics: Diagnostics) -> Errors:
     size, order = fit.sample.size, in_series(fit.sample)
-    lags = int(4 * (size / 100) ** (2 / 9))
+    lags = _newey_west_lags(size)
 
     def moving_sums() -> Iterator[Floats]:
-        """Squaring the sums over every run of lags + 1 rows gives Bartlett's weights."""
+        """Yield the sums over every run of lags + 1 rows, whose squares give Bartlett's weights."""
         for block in blocks(size + lags):
             ends = np.arange(block.start, min(block.stop, size + lags))
             first = max(block.start - lags, 0)
@@ -69,23 +85,37 @@ def _newey_west(fit: Fit, diagnostics: Diagnostics) -> Errors:
     return _sandwich(fit, moving_sums(), size / (lags + 1))
 
 
+def _newey_west_lags(size: int) -> int:
+    return int(4 * (size / 100) ** (2 / 9))
+
+
+def newey_west_suffices(size: int, correlation: float) -> bool:
+    """Return whether Newey and West's few lags take in nearly all of such an autocorrelation."""
+    lags = np.arange(1, _newey_west_lags(size) + 1)
+    taken_in = 1 + 2 * float((1 - lags / (len(lags) + 1)) @ correlation**lags)
+    # The fit itself follows a little of the wandering, which the residuals then lack.
+    taken_in *= 1 - 2 * len(lags) / size
+    return taken_in * (1 - correlation) > _NEWEY_WEST_LEAST_SHARE * (1 + correlation)
+
+
 def _ar1(fit: Fit, diagnostics: Diagnostics) -> Errors:
     statistics, residuals = fit.statistics, diagnostics.scaled_residuals[in_series(fit.sample)]
-    correlation = max(float(residuals[1:] @ residuals[:-1]), 0)
+    if fit.is_robust:
+        residuals = capped_residuals(fit)[in_series(fit.sample)]
+    correlation = max(float(residuals[1:] @ residuals[:-1] / (residuals @ residuals)), 0)
     worth = statistics.size * (1 - correlation) / (1 + correlation)
-    if (spare := worth - statistics.free_parameters) <= 0:
+    if (spare := worth - statistics.free_parameters) < _FEWEST_INDEPENDENT:
         raise InputError(
             FIELD,
             f"Each residual follows the one before so closely (ρ = {correlation:.2f}) that these "
             f"rows are worth only {worth:.1f} independent ones, too few for any interval. "
             "Try a curve of another shape, or fit the changes from row to row.",
         )
-    growth = sqrt(statistics.degrees_of_freedom / spare)
-    return Errors(growth * np.eye(len(fit.covariance.surface_factor)), fit.covariance.scale, spare)
+    return widened(fit, sqrt(statistics.degrees_of_freedom / spare), spare)
 
 
 def _scores(fit: Fit, residuals: Floats, rows: Integers) -> Floats:
-    """How far each of these rows moves the fit, a column each."""
+    """Return how far each of these rows moves the fit, a column each."""
     sample = fit.sample
     roots = 1.0 if sample.weights is None else np.sqrt(sample.weights[rows])
     return fit.basis([column[rows] for column in sample.predictors]) * (residuals[rows] * roots)
@@ -120,8 +150,10 @@ ESTIMATORS = {estimator.name: estimator for estimator in (HC3, NEWEY_WEST, AR1)}
 
 @np.errstate(all="ignore")
 def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
+    """Return the fit with these standard errors, or refuse if its residuals cannot give them."""
     solved = fit.linearized.line if fit.linearized else fit
-    if not solved.is_least_squares:
+    # Autocorrelation widens all the errors alike, so it can be allowed for by any method.
+    if not (solved.is_least_squares or estimator is AR1):
         raise InputError(
             FIELD, "These standard errors are for least squares. Choose that, or the usual errors."
         )
@@ -130,16 +162,14 @@ def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
             FIELD, "These standard errors come from the residuals, and this fit leaves none."
         )
     if solved.statistics.deviance == 0:
-        errors = Errors(
-            np.eye(len(solved.covariance.surface_factor)), 0.0, solved.statistics.degrees_of_freedom
-        )
+        errors = widened(solved, 0.0, solved.statistics.degrees_of_freedom)
     else:
         errors = estimator.errors(solved, Diagnostics(solved))
     return replace(restated(fit, errors, estimator.name, bounds), error_method=estimator.method)
 
 
 def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:
-    """The same values, with these errors."""
+    """Return the fit with the same values and these errors."""
     distribution = Distribution(errors.degrees_of_freedom, fit.statistics.confidence)
     covariance = replace(
         fit.covariance.mixed(errors.mixing),
@@ -148,7 +178,9 @@ def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:
         estimator=name,
     )
     parameters = tuple(_estimate(each, covariance, bounds) for each in fit.parameters)
-    fit = replace(fit, parameters=parameters, covariance=covariance)
+    usual, fit = fit, replace(fit, parameters=parameters, covariance=covariance)
+    if fit.mann_kendall:
+        return _by_ranks(fit, errors.scale / usual.covariance.scale)
     if linearized := fit.linearized:
         line = restated(linearized.line, errors, name, {})
         return _from_line(fit, replace(linearized, line=line))
@@ -165,6 +197,22 @@ def _estimate(usual: Estimate, covariance: Covariance, bounds: Bounds) -> Estima
     low = usual.low if isinf(usual.low) else max(new.low, low)
     high = usual.high if isinf(usual.high) else min(new.high, high)
     return replace(new, low=low, high=high, vif=usual.vif)
+
+
+def _by_ranks(fit: Fit, growth: float) -> Fit:
+    """Return a Theil-Sen line whose Mann-Kendall test and interval have grown errors too."""
+    assert fit.mann_kendall
+    distribution, test = fit.covariance.distribution, fit.mann_kendall
+    fit = replace(fit, mann_kendall=replace(test, p=distribution.p_value(test.z / growth)))
+    if isnan(growth):
+        return fit
+    slopes = PairwiseSlopes(fit.sample.predictors[0], fit.sample.response)
+    growth *= (
+        distribution.critical_value / Distribution(inf, distribution.confidence).critical_value
+    )
+    low, high = theil_sen(slopes, distribution.confidence, growth).limits
+    slope = Estimate(fit.slope.name, fit.slope.value, fit.slope.standard_error, low, high)
+    return replace(fit, parameters=(fit.intercept, slope)) if low < high else fit
 
 
 def _from_line(fit: Fit, linearized: Linearized) -> Fit:

@@ -81,7 +81,7 @@ def test_a_table_sorted_by_y_is_no_series():
 def test_near_dependence_names_the_headings(interactions):
     wt, other, hp, y = 50 + np.random.default_rng(2).normal(size=(4, 30))
     fields = {"y_column": "y", "x_column": ["wt", "load", "hp"], "interactions": interactions}
-    table = {"wt": wt, "load": wt + other / 50, "hp": hp, "y": y}
+    table = {"wt": wt, "load": wt + other / 50, "hp": hp, "y": y + 2 * hp}
     (note,) = warnings_of(leastwise.fit("multiple", table, **fields))
     assert (note.code, "of wt and load are" in note.message) == ("collinear", True)
     assert warnings_of(leastwise.fit("multiple", table | {"load": other}, **fields)) == []

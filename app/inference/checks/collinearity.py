@@ -4,12 +4,14 @@ import numpy as np
 
 from ...fitting.fit import Fit
 from ...messages import Note, listing
-from .findings import Setting
+from .findings import CheckContext
 
 _HIGH_VIF = 10
+"""The customary limit. A standard error is then over three times what it could be."""
 
 
-def collinearity(fit: Fit, setting: Setting) -> Note | None:
+def collinearity(fit: Fit, context: CheckContext) -> Note | None:
+    """Return a warning on the numeric predictors whose variance inflation factors are high."""
     sample = fit.sample
     if len(sample.predictors) < 2 or not fit.is_linear:
         return None
@@ -24,7 +26,7 @@ def collinearity(fit: Fit, setting: Setting) -> Note | None:
         correlations = np.asarray(np.nan_to_num(correlations) * (1 - 1e-12))
         np.fill_diagonal(correlations, 1)
         vifs = np.diag(np.linalg.inv(correlations))
-    names = [setting.predictor_names[plain[place]] for place in np.flatnonzero(vifs > _HIGH_VIF)]
+    names = [context.predictor_names[plain[place]] for place in np.flatnonzero(vifs > _HIGH_VIF)]
     if not names:
         return None
     message = (

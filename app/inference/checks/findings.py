@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from math import inf, log
+
+from scipy import special
 
 from ...fitting.fit import Fit
 from ...messages import Note, Remedy
@@ -10,34 +13,40 @@ from ...reading import Dataset
 from ..significance import Bounds
 from ..standard_errors import Estimator
 
+UNMISTAKABLE_SHARE = 0.97
+"""A fault that holds this much of SSE cannot be blamed on a transform of the data."""
+
 
 @dataclass(frozen=True)
-class Setting:
+class CheckContext:
     """The user's names for things, and the choices that are open to them."""
 
     dataset: Dataset
     predictor_names: Sequence[str]
     response_name: str
     label: Callable[[str], str]
-    """Of a parameter."""
+    """Gives what the user calls a parameter."""
     bounds: Bounds
     takes: Collection[str]
     """The fields that this calculator and method honour."""
     excluded: str = ""
 
     def remedies(self, label: str, **fields: str) -> tuple[Remedy, ...]:
-        """One, or none where it would be refused."""
+        """Return one remedy that sets these fields, or none if they would be refused."""
         return (Remedy(label, fields),) if all(name in self.takes for name in fields) else ()
 
 
 @dataclass(frozen=True)
 class Finding:
+    """A pattern in the residuals."""
+
     note: Note
     evidence: float
     """The log of how much more likely it makes the residuals. Rival findings compare by this."""
     estimator: Estimator | None = None
-    """That which stays sound in spite of it."""
+    """The standard errors that stay sound in spite of it, if any do."""
     allowed_for_by: tuple[Estimator, ...] = ()
+    """A fit that has any of these standard errors needs no warning of it."""
     is_unmistakable: bool = False
 
 
@@ -46,8 +55,9 @@ class SoundErrors:
     """The same values as the usual fit, with errors that allow for what a check found."""
 
     code: str
-    """Of the note that tells of it."""
+    """The code of the note that tells of it."""
     label: str
+    """Such as "allowing for unequal scatter"."""
     fit: Fit
 
     @property
@@ -55,8 +65,27 @@ class SoundErrors:
         return self.fit.covariance.estimator
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """The warnings on a fit, and the errors to trust if its own mislead."""
+
+    notes: tuple[Note, ...] = ()
+    sound: SoundErrors | None = None
+
+
+@lru_cache(maxsize=256)
+def significant_share(degrees_of_freedom: int, level: float) -> float:
+    """Return the part of SSE that one more parameter must remove to pass a two-sided t test."""
+    others = degrees_of_freedom - 1
+    t = float(special.stdtrit(others, level / 2))
+    return t * t / (t * t + others)
+
+
 def evidence_of(share: float, terms: int, degrees_of_freedom: int) -> float:
-    """For further terms that remove this share of SSE, if their sizes are normal at random."""
+    """Return the log likelihood ratio for further terms that remove this share of SSE.
+
+    Their coefficients are taken to be drawn from a normal distribution of the likeliest width.
+    """
     if share >= 1:
         return inf
     f = max(share / terms / (1 - share) * (degrees_of_freedom - terms), 1)

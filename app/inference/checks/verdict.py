@@ -1,71 +1,73 @@
-"""The few warnings that should change what the user does next."""
+"""Choose the few warnings that should change what the user does next."""
 
-from dataclasses import dataclass, replace
-from math import inf, sqrt
+from dataclasses import replace
+from math import nan
 
 import numpy as np
 
 from ...fitting.fit import Fit
-from ...messages import InputError, Note, Remedy, listing
+from ...messages import InputError, Remedy
 from ..diagnostics import Diagnostics
-from ..goodness import chi_squared_test
 from ..significance import with_sound_tests
-from ..standard_errors import HC3, Errors, restated, with_standard_errors
+from ..standard_errors import AR1, HC3, restated, widened, with_standard_errors
+from .autocorrelation import autocorrelation
 from .collinearity import collinearity
-from .findings import Finding, Setting, SoundErrors
-from .ranks import growing_misses
-from .rows import influence, outliers
+from .error_bars import error_bars
+from .findings import CheckContext, Finding, SoundErrors, Verdict
+from .influence import influence
+from .outliers import outliers
+from .robust import growing_scatter, without_wild_points
 from .scatter import unequal_scatter
-from .series import autocorrelation
 from .shape import misfit
-from .wording import errors_side_by_side, intervals_side_by_side, p_value, statistic
+from .wording import intervals_side_by_side
 
-_RIVALS = (outliers, misfit, unequal_scatter, autocorrelation)
-_ERROR_BARS_LEVEL = 0.001
-
-
-@dataclass(frozen=True)
-class Verdict:
-    notes: tuple[Note, ...] = ()
-    sound: SoundErrors | None = None
+_PATTERNS = (outliers, misfit, unequal_scatter, autocorrelation)
+_LEAST_UNEXPLAINED = 1e-12
+"""Where 1 − R² is smaller, the residuals are only the rounding of the arithmetic."""
 
 
 @np.errstate(all="ignore")
-def check(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Verdict:
+def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
+    """Return the warnings on a fit, and the standard errors to trust in spite of them."""
     if diagnostics.fit.is_least_squares:
-        finding = _finding(fit, diagnostics, setting)
-    elif direct := _direct(fit):
-        diagnostics = Diagnostics.of(direct)
-        finding = _borrowed(_best_account(diagnostics, setting), fit)
-        if fit.is_robust:
-            return _told(finding or growing_misses(fit, setting), fit, setting)
+        finding = _own_finding(fit, diagnostics, context)
+    elif (direct := _least_squares_fit(fit)) is None:
+        return error_bars(fit, context)
+    elif fit.is_robust:
+        finding = _likeliest_pattern(Diagnostics(without_wild_points(fit) or direct), context)
+        finding = _for_another_method(finding, fit) or growing_scatter(fit, context)
+        return _with_sound_errors(finding, fit, context)
     else:
-        return _error_bars(fit, setting)
-    bars, pattern = _error_bars(fit, setting), _told(finding, fit, setting)
-    others = filter(None, [influence(diagnostics, setting), collinearity(diagnostics.fit, setting)])
+        diagnostics = Diagnostics.of(direct)
+        finding = _for_another_method(_likeliest_pattern(diagnostics, context), fit)
+    bars, pattern = error_bars(fit, context), _with_sound_errors(finding, fit, context)
+    others = filter(None, [influence(diagnostics, context), collinearity(diagnostics.fit, context)])
     return Verdict((*bars.notes, *pattern.notes, *others), pattern.sound or bars.sound)
 
 
-def _direct(fit: Fit) -> Fit | None:
-    others = fit.alternatives.values()
-    return next((other for other in others if other.is_least_squares), None)
+def _least_squares_fit(fit: Fit) -> Fit | None:
+    return next((other for other in fit.alternatives.values() if other.is_least_squares), None)
 
 
-def _best_account(diagnostics: Diagnostics, setting: Setting) -> Finding | None:
-    """A slip at one end looks like a bend, and growing scatter like a slip: only one is told."""
-    if not 1 - diagnostics.fit.statistics.r_squared > 1e-12 or not (survey := diagnostics.survey):
+def _likeliest_pattern(diagnostics: Diagnostics, context: CheckContext) -> Finding | None:
+    """Return one finding: an outlier at one end looks like a bend, and a fan like an outlier."""
+    if not 1 - diagnostics.fit.statistics.r_squared > _LEAST_UNEXPLAINED:
         return None
-    findings = filter(None, (rival(diagnostics, survey, setting) for rival in _RIVALS))
+    if not (tested := diagnostics.residual_sample):
+        return None
+    findings = filter(None, (pattern(diagnostics, tested, context) for pattern in _PATTERNS))
     return max(findings, key=lambda finding: finding.evidence, default=None)
 
 
-def _finding(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Finding | None:
+def _own_finding(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Finding | None:
+    """Return the pattern in a fit's residuals, on the scale where their squares were minimised."""
     if diagnostics.fit is fit:
-        return _best_account(diagnostics, setting)
+        return _likeliest_pattern(diagnostics, context)
     # The line of a linearized fit takes no weights.
-    finding = _best_account(diagnostics, replace(setting, takes={*setting.takes} - {"weights"}))
-    direct = finding and _direct(fit)
-    if not (finding and direct) or _best_account(Diagnostics.of(direct), setting):
+    unweighted = replace(context, takes={*context.takes} - {"weights"})
+    finding = _likeliest_pattern(diagnostics, unweighted)
+    direct = finding and _least_squares_fit(fit)
+    if not (finding and direct) or _likeliest_pattern(Diagnostics.of(direct), context):
         return finding
     # The direct fit is sound, so the transform has only magnified the scatter of some values.
     if not finding.is_unmistakable:
@@ -74,52 +76,33 @@ def _finding(fit: Fit, diagnostics: Diagnostics, setting: Setting) -> Finding | 
     return replace(finding, note=replace(finding.note, remedies=remedies))
 
 
-def _borrowed(finding: Finding | None, fit: Fit) -> Finding | None:
-    """What least squares finds in the same data, as far as it bears on another method."""
+def _for_another_method(finding: Finding | None, fit: Fit) -> Finding | None:
+    """Return what least squares finds in the same data, as far as it bears on another method."""
     if finding is None or finding.estimator is HC3:
         return None
     if finding.estimator is None:
         return None if fit.is_robust else finding
-    message = f"{finding.note.message} Only least squares can allow for that, with AR(1) errors."
-    return Finding(replace(finding.note, message=message, remedies=()), finding.evidence)
+    # Samples in order of their level are no series in time.
+    estimator = None if fit.agreement else finding.estimator
+    return Finding(replace(finding.note, remedies=()), finding.evidence, estimator)
 
 
-def _told(finding: Finding | None, fit: Fit, setting: Setting) -> Verdict:
-    """With the sound interval beside the usual one, unless the errors allow for it already."""
+def _with_sound_errors(finding: Finding | None, fit: Fit, context: CheckContext) -> Verdict:
+    """Return the finding's warning and sound errors, unless the fit's errors allow for it."""
     if not finding or fit.covariance.estimator in [each.name for each in finding.allowed_for_by]:
         return Verdict()
     note, estimator = finding.note, finding.estimator
     if estimator is None or fit.covariance.estimator != "usual":
         return Verdict((note,))
     try:
-        allowing = with_standard_errors(fit, estimator, setting.bounds)
+        allowing = with_standard_errors(fit, estimator, context.bounds)
     except InputError as refusal:
         usable = tuple(each for each in note.remedies if "standard_errors" not in each.fields)
-        return Verdict((replace(note, message=f"{note.message} {refusal}", remedies=usable),))
-    sound = SoundErrors(note.code, estimator.purpose, with_sound_tests(allowing, setting.bounds))
-    message = note.message + intervals_side_by_side(fit, sound, setting)
+        note = replace(note, message=f"{note.message} {refusal}", remedies=usable)
+        if estimator is not AR1:
+            return Verdict((note,))
+        # With too few independent points, no error at all is the only sound one.
+        allowing = restated(fit, widened(fit, nan, 0), AR1.name, context.bounds)
+    sound = SoundErrors(note.code, estimator.purpose, with_sound_tests(allowing, context.bounds))
+    message = note.message + intervals_side_by_side(fit, sound, context)
     return Verdict((replace(note, message=message),), sound)
-
-
-def _error_bars(fit: Fit, setting: Setting) -> Verdict:
-    """Only errors that rest on the bars being right are put in doubt."""
-    covariance = fit.covariance
-    if covariance.distribution.degrees_of_freedom < inf:
-        return Verdict()
-    test = chi_squared_test(fit)
-    if test is None or not test.p < _ERROR_BARS_LEVEL:
-        return Verdict()
-    growth = sqrt(test.reduced)
-    unmixed = np.eye(len(covariance.parameter_factor))
-    errors = Errors(unmixed, covariance.scale * growth, test.degrees_of_freedom)
-    scaled = with_sound_tests(restated(fit, errors, "scaled", setting.bounds), setting.bounds)
-    message = (
-        f"The points scatter {statistic(growth)} times as far as their error bars allow (χ² = "
-        f"{statistic(test.chi_squared)} on {test.degrees_of_freedom:,} degrees of freedom, "
-        f"{p_value(test.p)}): the bars are too small, or the model is wrong."
-    )
-    if quoted := errors_side_by_side(fit, scaled, setting):
-        message += f" Scaled to the scatter, the standard errors are {listing(quoted, 4)}."
-    remedies = setting.remedies("Scale the errors to the scatter", errors="scaled")
-    note = Note("error_bars", message, "warning", remedies=remedies)
-    return Verdict((note,), SoundErrors(note.code, "scaled to the scatter", scaled))

@@ -1,58 +1,48 @@
 """The few figures that a warning quotes."""
 
-from math import floor, inf, log10
+from math import inf
 
 from ...fitting.fit import Estimate, Fit
-from .findings import Setting, SoundErrors
+from ...rounding import to_uncertainty
+from .findings import CheckContext, SoundErrors
 
 
 def p_value(p: float) -> str:
+    """Return a p-value as a phrase."""
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def statistic(value: float) -> str:
-    return _number(value, max(value / 1e4, 1))
-
-
-def intervals_side_by_side(usual: Fit, sound: SoundErrors, setting: Setting) -> str:
-    """For a slope or a highest term, or else the parameter whose error grows the most."""
-    pairs = [
-        pair
-        for pair in zip(usual.parameters, sound.fit.parameters, strict=True)
-        if pair[0].standard_error > 0 and pair[1].standard_error < inf
-    ]
-    if not pairs:
+def intervals_side_by_side(usual: Fit, sound: SoundErrors, context: CheckContext) -> str:
+    """Return a sentence with both intervals of a slope, or of the parameter that changes most."""
+    if not (pairs := _pairs_with_errors(usual, sound.fit)):
         return ""
-    if usual.is_linear:
+    if usual.is_linear or usual.is_line:
         # A constant far from the data says little.
         pairs = pairs[-1:] if len(usual.sample.predictors) == 1 else pairs[1:] or pairs
     before, after = max(pairs, key=lambda pair: pair[1].standard_error / pair[0].standard_error)
     return (
-        f" The {100 * usual.statistics.confidence:g}% interval of {setting.label(before.name)} is "
+        f" The {100 * usual.statistics.confidence:g}% interval of {context.label(before.name)} is "
         f"{_interval(after)} {sound.label}, where the usual one is {_interval(before)}."
     )
 
 
-def errors_side_by_side(usual: Fit, scaled: Fit, setting: Setting) -> list[str]:
+def errors_side_by_side(usual: Fit, scaled: Fit, context: CheckContext) -> list[str]:
+    """Return a phrase for each parameter, with its scaled standard error and its usual one."""
     return [
-        f"{_number(after.standard_error, after.standard_error)} for {setting.label(before.name)} "
-        f"(not {_number(before.standard_error, before.standard_error)})"
-        for before, after in zip(usual.parameters, scaled.parameters, strict=True)
-        if before.standard_error > 0 and after.standard_error < inf
+        f"{_error(after)} for {context.label(before.name)} (not {_error(before)})"
+        for before, after in _pairs_with_errors(usual, scaled)
     ]
 
 
+def _pairs_with_errors(usual: Fit, other: Fit) -> list[tuple[Estimate, Estimate]]:
+    pairs = zip(usual.parameters, other.parameters, strict=True)
+    return [(a, b) for a, b in pairs if a.standard_error > 0 and b.standard_error < inf]
+
+
+def _error(estimate: Estimate) -> str:
+    return to_uncertainty(estimate.standard_error, estimate.standard_error).typeset
+
+
 def _interval(estimate: Estimate) -> str:
-    ends = (estimate.low, estimate.high)
-    return " to ".join(_number(end, estimate.standard_error) for end in ends)
-
-
-def _number(value: float, error: float) -> str:
-    """To the second digit of its error."""
-    decimals = 1 - floor(log10(error)) if 0 < error < inf else 3
-    if -5 <= decimals <= 7 and abs(value) < 1e10:
-        text = f"{round(value, decimals):z,.{max(decimals, 0)}f}"
-    else:
-        leading = floor(log10(abs(value))) if 0 < abs(value) < inf else -decimals
-        text = f"{value:.{min(max(leading + decimals, 0), 15)}e}"
-    return text.replace("-", "−").replace("inf", "∞")
+    ends = (to_uncertainty(end, estimate.standard_error) for end in (estimate.low, estimate.high))
+    return " to ".join(end.typeset for end in ends)

@@ -24,15 +24,15 @@ from ...formula.expression import Call, Equation, Expression, Variable
 from ...formula.linearity import linear_parts
 from ...formula.structure import nodes, symbols, terms, variables
 from ..claims import WHOLE, Claim
-from ..survey import rows_to_test
+from ..residual_sample import rows_to_test
 from .evidence import Evidence
 
-_SHAPES_OF_A_WAVE = 0.6
+_SHAPES_OF_A_WAVE = 1.0
 """For each half cycle that the points can resolve. The tube formula gives 0.45 for a sine."""
-_SHAPES_OF_A_PEAK = 0.3
-"""For each different x. A narrow peak or dip can stand on any one of them."""
+_SHAPES_OF_A_PEAK = 0.7
+"""For each different x. A narrow peak, a dip or a jump can stand on any one of them."""
 _SHAPES_OF_A_STEP = 0.5
-"""For each unit of the logarithm of their number. Steps at nearby places are much alike."""
+"""For each unit of the logarithm of their number. Smooth steps at nearby places are much alike."""
 
 _CLOSE_FIT = 0.8
 """A curve with this R² that still fails the test lacks points, and may well have an effect."""
@@ -74,7 +74,11 @@ def _effect_p_value(evidence: Evidence) -> float:
         return nan
     if statistics.exact_variance == 0:
         return 0.0
-    f = max(rounded(gain / statistics.exact_variance), 0) / df1 / _variance_inflation(fit)
+    inflation = _variance_inflation(fit)
+    if df2 == 0:
+        # The residuals wander so smoothly that all of them together are worth one.
+        inflation, df2 = statistics.degrees_of_freedom, 1
+    f = max(rounded(gain / statistics.exact_variance), 0.0) / df1 / (inflation or nan)
     p = float(special.chdtrc(df1, f * df1) if df2 == inf else special.fdtrc(df1, df2, f))
     if p > 0 and df1 > 1 and not (fit.is_exact or evidence.design.terms):
         p = min(p * _shapes_searched(fit), 1.0)
@@ -99,7 +103,8 @@ def _variance_inflation(fit: Fit) -> float:
         moves -= np.average(moves, axis=1, weights=weights, keepdims=True)
         return float(np.square(moves).sum(axis=0) @ weights)
 
-    ratio = np.divide(*map(variance_about_mean, (covariance.surface_factor, fit.whitener)))
+    usual = variance_about_mean(fit.whitener)
+    ratio = np.divide(variance_about_mean(covariance.surface_factor), usual)
     return float(ratio * np.square(covariance.scale / fit.statistics.deviation))
 
 
@@ -109,12 +114,13 @@ def _shapes_searched(fit: Fit) -> float:
     free = frozenset(fit.covariance.names)
     phases, components = _searched_parts(equation.expression, free)
     places = min(fit.sample.size, int(np.prod([float(len(np.unique(x))) for x in predictors])))
-    each = _SHAPES_OF_A_PEAK * places if _turns(fit) else _SHAPES_OF_A_STEP * log(places)
+    is_local = _turns(fit) or _jumps(equation.expression)
+    each = _SHAPES_OF_A_PEAK * places if is_local else _SHAPES_OF_A_STEP * log(places)
     shapes = max(each, 1.0) ** components
     for phase in phases:
         # Unevenly spaced points also resolve waves that are shorter than their mean spacing.
         half_cycles = float(np.ptp(evaluate(Equation(phase, equation.values), predictors))) / pi
-        shapes *= _SHAPES_OF_A_WAVE * max(places, half_cycles)
+        shapes *= _SHAPES_OF_A_WAVE * max(places, 2 * half_cycles)
     return shapes
 
 
@@ -137,6 +143,12 @@ def _searched_parts(
         if not waves and variables(term) and linear_parts(term) is None:
             components += 1
     return tuple(phases.values()), components
+
+
+def _jumps(expression: Expression) -> bool:
+    """Return whether the formula can jump at a place that a parameter sets."""
+    calls = (node for node in nodes(expression) if isinstance(node, Call))
+    return any(call.function in ("step", "sign") and symbols(call) for call in calls)
 
 
 def _turns(fit: Fit) -> bool:

@@ -34,6 +34,10 @@ def fit_summary(named: NamedFit) -> str:
 
 
 def _caveat(named: NamedFit) -> str:
+    if named.trusted.covariance.distribution.degrees_of_freedom == 0 and named.allowance:
+        # Where that left no claim to test, the chief sentence has said so.
+        has_claim = any(named.result.claims)
+        return "Too few independent points are left to give any interval." if has_claim else ""
     if not named.allowance and named.has_note("autocorrelation"):
         return "Neighbouring points err alike, so these figures overstate the evidence."
     return next((text for code, text in _CAVEATS.items() if named.has_note(code)), "")

@@ -111,14 +111,16 @@ def _elements(named: NamedFit, calibration: Calibration) -> Iterator[Element]:
 
 
 def _limits(named: NamedFit, calibration: Calibration) -> list[Figure]:
-    noise, din = "s", f"DIN 32645, one-sided at {named.level}"
+    noise, about, din = "s", "", f"DIN 32645, one-sided at {named.level}"
     if calibration.replicates > 1:
         din += f", for a mean of {calibration.replicates} readings"
     if (weighting := named.fit.sample.weighting) and not weighting.is_even:
-        noise, din = "(standard error of α)", "omitted: DIN 32645 assumes equal scatter"
+        noise = "√(s₀² + SE(α)²)"
+        din = "omitted: DIN 32645 assumes equal scatter"
+        about = ", where s₀ is the scatter of the lowest standard"
     relative = shown(calibration.relative_standard_error, 3)
     return [
-        Figure("Limit of detection, LOD", shown(calibration.lod, 4), f"3.3·{noise}/|β|"),
+        Figure("Limit of detection, LOD", shown(calibration.lod, 4), f"3.3·{noise}/|β|{about}"),
         Figure("Limit of quantitation, LOQ", shown(calibration.loq, 4), f"10·{noise}/|β|"),
         Figure("Decision limit", shown(calibration.decision_limit, 4), din),
         Figure("Relative standard error, %", relative, "of the standards, without blanks"),

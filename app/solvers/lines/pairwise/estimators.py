@@ -47,14 +47,14 @@ def require_few_enough(size: int, method: str) -> None:
         )
 
 
-def theil_sen(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:
-    """With Sen's (1968) interval, its variance less the ties in x and in y."""
+def theil_sen(slopes: PairwiseSlopes, confidence: float, widening: float = 1) -> RankedSlope:
+    """Return the median slope with Sen's (1968) interval, allowing for ties in x and in y."""
     variance = _untied_variance(slopes.size) - sum(
         _over_ties(ties, _untied_variance) for ties in (slopes.x_ties, slopes.y_ties)
     )
     if variance <= 0:
         variance = _kendall_variance(slopes)
-    return _median_and_limits(slopes, slopes.count, variance, confidence, skipped=0)
+    return _median_and_limits(slopes, slopes.count, variance * widening**2, confidence, skipped=0)
 
 
 def passing_bablok(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:
@@ -72,9 +72,9 @@ def mann_kendall(slopes: PairwiseSlopes) -> MannKendall:
     s = slopes.count - level - 2 * falling
     differing_in_y = pairs_among(slopes.size) - pairs_among(slopes.y_ties)
     if not differing_in_y:
-        return MannKendall(s, nan, nan)
+        return MannKendall(s, nan, nan, nan)
     z = max(abs(s) - 1, 0) / sqrt(_kendall_variance(slopes))
-    return MannKendall(s, s / sqrt(slopes.count * differing_in_y), 2 * float(special.ndtr(-z)))
+    return MannKendall(s, s / sqrt(slopes.count * differing_in_y), z, 2 * float(special.ndtr(-z)))
 
 
 def _median_and_limits(

@@ -12,10 +12,11 @@ from ..fitting.nested import FTest
 from ..solvers.exact.decimals import as_integers
 
 MOST_ROWS = 5000
+"""So many rows show any pattern that is large enough to matter."""
 
 
 @dataclass(frozen=True)
-class Survey:
+class ResidualSample:
     """A least-squares problem in its own right, so that every test holds for it as it stands."""
 
     predictors: Points
@@ -72,12 +73,16 @@ class Survey:
 
     @property
     def is_only_rounding(self) -> bool:
-        """Rounding leaves patterns of its own, such as replicates that agree too well."""
+        """Whether the residuals are no larger than rounding makes them.
+
+        Its variance is 1/12 of the last digit squared. It leaves patterns of its own, such as
+        replicates that agree too well.
+        """
         misses = (self.response - self.fitted) / self.last_digit
         return bool(misses @ misses < self.degrees_of_freedom / 8)
 
     def apart(self, terms: Floats) -> Floats:
-        """Further terms, a row each: weighted, and less what the model can already follow."""
+        """Return further terms, a row each, weighted and less what the model can already follow."""
         if self.weights is not None:
             terms = terms * np.sqrt(self.weights)
         rest = terms - (terms @ self.basis.T) @ self.basis
@@ -85,7 +90,7 @@ class Survey:
         return np.asarray(rest * is_new[:, None])
 
     def evidence_for(self, deviations: Floats, *, refit: bool = True) -> Floats:
-        """The log likelihood of each row of relative standard deviations, over that of equal ones.
+        """Return the log likelihood ratio of each row of standard deviations against equal ones.
 
         It is the restricted likelihood, of the residuals' direction alone.
         """
@@ -98,8 +103,8 @@ class Survey:
         logs = np.log(np.abs(triangles.diagonal(axis1=1, axis2=2)))
         return np.asarray(-spread - logs[:, :-1].sum(axis=1) - spare * logs[:, -1])
 
-    def reweighted(self, deviations: Floats) -> "Survey":
-        """As if it had been fitted with these relative standard deviations."""
+    def reweighted(self, deviations: Floats) -> "ResidualSample":
+        """Return the sample as if it had been fitted with these relative standard deviations."""
         columns = np.concatenate([self.basis, self.residuals[None]]).T
         rows = np.linalg.qr(columns / deviations[:, None]).Q.T
         weights = deviations**-2 * (1 if self.weights is None else self.weights)
@@ -107,25 +112,25 @@ class Survey:
 
 
 @lru_cache(maxsize=4)
-def chosen_rows(size: int) -> Integers:
-    """At random, since every so many rows could fall in step with the replicates."""
+def rows_to_test(size: int) -> Integers:
+    """Return all the rows or, if there are very many, a fixed random choice of them.
+
+    A regular step could fall in time with the replicates.
+    """
+    if size <= MOST_ROWS:
+        return np.arange(size)
     return np.sort(np.random.default_rng(0).choice(size, MOST_ROWS, replace=False))
 
 
-def rows_to_test(size: int) -> Integers | slice:
-    """Return all the rows or, if there are very many, a fixed random choice of them."""
-    return chosen_rows(size) if size > MOST_ROWS else slice(None)
-
-
 def orthonormal(rows: Floats) -> Floats:
-    """Rows with the same span, less any that the others determine."""
+    """Return orthonormal rows with the same span, less any that the others determine."""
     strengths, directions = np.linalg.eigh(rows @ rows.T)
     kept = strengths > 1e-10 * strengths[-1]
     return np.asarray((directions[:, kept] / np.sqrt(strengths[kept])).T @ rows)
 
 
 def places_of(predictors: Points) -> Integers:
-    """A number for each different point, from 0, and in the order of x if there is one."""
+    """Return a number from 0 for each different point, in the order of x if there is one."""
     order = np.lexsort(predictors) if len(predictors) > 1 else predictors[0].argsort()
     is_new = np.zeros(len(order), dtype=bool)
     for column in predictors:
@@ -139,7 +144,7 @@ def places_of(predictors: Points) -> Integers:
 def replicate_test(
     places: Integers, residuals: Floats, weights: Floats | None, free_parameters: int
 ) -> FTest | None:
-    """F of the misfit of the replicates' means over their scatter. `residuals` are weighted."""
+    """Return the F test of the replicates' means against their scatter, in weighted residuals."""
     totals = np.bincount(places, weights)
     df1, df2 = len(totals) - free_parameters, len(places) - len(totals)
     if df1 < 1 or df2 < 1:

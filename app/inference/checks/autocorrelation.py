@@ -1,0 +1,90 @@
+"""Does each residual follow the one before it?"""
+
+from math import log, pi, sqrt
+
+import numpy as np
+from scipy import special
+
+from ...arrays import Floats
+from ...messages import Note
+from ..diagnostics import Diagnostics
+from ..residual_sample import ResidualSample
+from ..standard_errors import AR1, NEWEY_WEST, newey_west_suffices
+from .findings import CheckContext, Finding
+from .shape import BEND
+
+_CRITICAL_Z = float(special.ndtri(1 - 0.0075))
+"""This check's share of the 3% or so of sound samples that may get some warning."""
+_FEWEST_ROWS = 10
+"""With fewer, a run of like residuals is too common to mean anything."""
+_LEAST_CORRELATION = 0.15
+"""Below this, the usual errors are less than a sixth too small."""
+_SMOOTH_SHARE = 0.8
+"""Residuals that are this much one slow wave come from a wrong shape, and not from wandering."""
+
+
+def autocorrelation(
+    diagnostics: Diagnostics, tested: ResidualSample, context: CheckContext
+) -> Finding | None:
+    """Return first-order autocorrelation of the residuals, or the bend that looks like it.
+
+    Replicates make no series: what they have in common is a lack of fit.
+    """
+    if tested.size < _FEWEST_ROWS or tested.has_replicates:
+        return None
+    has_one_x = len(tested.predictors) == 1
+    if tested.is_thinned:
+        residuals = _neighbours(diagnostics, tested)
+        spare, expected = len(residuals), 0.0
+    else:
+        order = tested.places.argsort(kind="stable") if has_one_x else slice(None)
+        residuals, basis = tested.residuals[order], tested.basis[:, order]
+        spare = tested.degrees_of_freedom
+        expected = -float(np.vdot(basis[:, 1:], basis[:, :-1])) / spare
+    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
+    if not correlation > max(expected + _CRITICAL_Z / sqrt(spare + 4), _LEAST_CORRELATION):
+        return None
+    if tested.is_only_rounding or not (has_one_x or _may_be_in_series(tested)):
+        return None
+
+    evidence = -diagnostics.fit.statistics.degrees_of_freedom * log(1 - correlation**2) / 2
+    if has_one_x and _smooth_share(tested) > _SMOOTH_SHARE:
+        return Finding(BEND, evidence)
+    order_name = f"in order of {context.predictor_names[0]}" if has_one_x else "down the rows"
+    message = (
+        f"Each residual follows the one before it {order_name} (ρ = {correlation:.2f}), as in a "
+        "series that wanders or under a curve of the wrong shape, so the usual errors mislead."
+    )
+    remedies = context.remedies("Allow for autocorrelation", standard_errors=AR1.name)
+    allowed_for_by = [AR1]
+    if newey_west_suffices(diagnostics.fit.sample.size, correlation):
+        remedies += context.remedies("Use Newey-West errors", standard_errors=NEWEY_WEST.name)
+        allowed_for_by.append(NEWEY_WEST)
+    note = Note("autocorrelation", message, "warning", remedies=remedies)
+    return Finding(note, evidence, AR1, tuple(allowed_for_by))
+
+
+def _may_be_in_series(tested: ResidualSample) -> bool:
+    """Return False for rows that were sorted by y, which puts the residuals in order too."""
+    steps = np.diff(tested.response)
+    return bool((steps > 0).any() and (steps < 0).any())
+
+
+def _neighbours(diagnostics: Diagnostics, tested: ResidualSample) -> Floats:
+    """Return the residuals in series. Of many rows out of order, only the middle ones count."""
+    (x, *others), residuals = diagnostics.fit.sample.predictors, diagnostics.scaled_residuals
+    steps = np.diff(tested.predictors[0])
+    if others or (steps >= 0).all() or (steps <= 0).all():
+        return residuals
+    outside = int(tested.size * (1 - 1 / tested.rows_each) / 2)
+    low, high = np.sort(tested.predictors[0])[[outside, -1 - outside]]
+    middle = np.flatnonzero((x >= low) & (x <= high))
+    return residuals[middle[np.argsort(x[middle], kind="stable")]]
+
+
+def _smooth_share(tested: ResidualSample) -> float:
+    """Return the part of SSE in the two slowest waves that the model cannot follow."""
+    angles = pi * (tested.places + 0.5) / tested.place_count
+    waves = tested.apart(np.cos(np.outer(np.arange(len(tested.basis) + 2), angles)))
+    slowest = np.linalg.svd(waves, full_matrices=False).Vh[:2]
+    return float(np.square(slowest @ tested.residuals).sum())
