@@ -146,11 +146,16 @@ class MannKendallAnswer(Answer, kw_only=True):
     p: Figure
 
 
-class AgreementAnswer(Answer, kw_only=True):
+class LimitsAnswer(Answer, kw_only=True):
+    """Bland and Altman's limits of agreement."""
+
     mean_difference: Figure
     standard_deviation: Figure
     low_limit: Figure
     high_limit: Figure
+
+
+class AgreementAnswer(LimitsAnswer, kw_only=True):
     constant_bias: Literal["higher", "lower", "none", "unknown"]
     proportional_bias: Literal["higher", "lower", "none", "unknown"]
 
@@ -265,6 +270,7 @@ class FitAnswer(MethodFigures, kw_only=True):
     stationary_point: StationaryAnswer | UnsetType = UNSET
     mann_kendall: MannKendallAnswer | UnsetType = UNSET
     agreement: AgreementAnswer | UnsetType = UNSET
+    percent_agreement: LimitsAnswer | UnsetType = UNSET
     robust_deviation: Figure | UnsetType = UNSET
     reading: ReadingAnswer
     notes: list[NoteAnswer]

@@ -7,7 +7,7 @@ from ..analysis.data import Data
 from ..analysis.request import Request
 from ..messages import InputError
 from ..reading import Column, read_values
-from ..reporting.names import column_labels
+from ..reporting.names import column_labels, original_name
 from .drawing.lettering import with_scripts
 from .drawing.scales import Axis, Calendar
 
@@ -24,6 +24,14 @@ def drawn(request: Request) -> frozenset[str]:
 def axes_of(data: Data, *other_groups: Data) -> list[Axis]:
     """Return an axis for each predictor as it was fitted, and then y's with its limits."""
     labels, request = column_labels(data), data.request
+    for transform, typed in (
+        *((each, request.x_label) for each in data.design.predictors),
+        (data.design.response, request.y_label),
+    ):
+        column = transform.column
+        # A logarithm has no unit, but its values depend on that of the original column.
+        if column.unit and not typed and labels.get(column.field) == transform.label:
+            labels[column.field] += f" ({original_name(column)} in {column.unit})"
     x_scale = request.x_scale
     # A calculator's own logarithmic axis is meant for its doses, and not for a transform of them.
     if request.x_transform and x_scale == data.calculator.defaults.get("x_scale"):

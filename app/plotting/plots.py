@@ -10,145 +10,165 @@ from ..analysis.grouped import GroupedFit
 from ..analysis.request import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
+from ..inference.percent_differences import percent_differences
 from ..messages import InputError, listing
 from ..models.declaration import Predictors
 from ..reporting.names import method_label
+from ..reporting.topics.methods import has_reciprocal_plot
 from .choices import drawn
 from .drawing.sizes import PRINTED, on_screen
 from .formats import WRITERS, for_page
 from .picture import Drawing, Picture
-from .pictures import checks, estimates, flat, several
+from .pictures import checks, estimates, flat, several, transformed
 from .pictures.series import MOST_OVERLAID, MOST_PANELS, leading, series_of
 
 
 @dataclass(frozen=True)
-class Plot:
+class FitPlot:
+    """A kind of plot that a single fit may have, besides its main one."""
+
     name: str
-    """What `figure` calls it."""
+    """The value of `figure` that downloads it."""
+    title: str
+    section: str
+    """The name of the `Plots` element that shows it. "beside" follows the main plot."""
+    applies: Callable[[SingleFit], object]
+    picture: Callable[[SingleFit], Picture]
+    is_small: bool = False
+
+
+FIT_PLOTS = (
+    FitPlot(
+        "differences",
+        "Differences",
+        "beside",
+        lambda result: result.fit.agreement,
+        checks.differences_picture,
+    ),
+    FitPlot(
+        "percent-differences",
+        "Differences in percent",
+        "percent-differences",
+        lambda result: percent_differences(result.fit),
+        checks.percent_differences_picture,
+    ),
+    FitPlot("contour", "Contours", "beside", several.has_contours, several.contour_picture),
+    FitPlot(
+        "coefficients",
+        "Coefficients",
+        "beside",
+        lambda result: result.data.design.terms and result.model.predictors is Predictors.ANY,
+        estimates.coefficients_picture,
+    ),
+    FitPlot(
+        "methods",
+        "All the methods",
+        "methods",
+        lambda result: result.fit.alternatives and series_of(result),
+        flat.methods_picture,
+    ),
+    FitPlot(
+        "qq", "Normal Q-Q plot", "diagnostics", checks.has_scatter, checks.quantile_picture, True
+    ),
+    FitPlot(
+        "leverage",
+        "Leverage plot",
+        "diagnostics",
+        lambda result: result.diagnostics.fit.is_least_squares and checks.has_scatter(result),
+        checks.leverage_picture,
+        is_small=True,
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Plot:
+    """One plot of one result, ready to be drawn for the page or as a file."""
+
+    name: str
     title: str
     request: Request
     make: Callable[[], Picture]
     azimuth: float | None = None
-    """Of a surface, which alone can turn."""
+    """The angle from which a surface is seen. Only a surface can turn."""
     is_small: bool = False
-    """On the page."""
 
     @property
     def inches(self) -> float:
-        """The width of its files."""
+        """Return the width of its files."""
         size = PRINTED[self.request.size]
         return size.width * size.zoom / 72
 
     @np.errstate(all="ignore")
     def drawing(self, *, is_narrow: bool = False) -> Drawing:
+        """Return the plot as the page shows it."""
         size = on_screen(self.request.size, is_narrow=is_narrow or self.is_small)
         return for_page(self.make(), size)
 
     @np.errstate(all="ignore")
     def file(self, kind: str) -> bytes:
+        """Return the plot as an svg, png, pdf or gif file."""
         if kind == "gif" and self.azimuth is None:
             raise InputError("download", "Only a surface over two predictors can turn.")
         return WRITERS[kind](self.make(), PRINTED[self.request.size])
 
 
 def plots_in(result: Result, section: str) -> list[Plot]:
-    """Those of one part of the page."""
-    return [*_SECTIONS[section](result)]
+    """Return the plots of one part of the page."""
+    request, plots = result.data.request, []
+    if section == "transformed":
+        return [*_transformed(result)]
+    if isinstance(result, SingleFit):
+        for each in FIT_PLOTS:
+            if each.section == section and each.applies(result):
+                make = partial(each.picture, result.with_sound_errors)
+                plots.append(Plot(each.name, each.title, request, make, is_small=each.is_small))
+    elif isinstance(result, GroupedFit) and section == "beside" and estimates.are_many(result):
+        make = partial(estimates.parameters_picture, result)
+        plots.append(Plot("parameters", "Parameters by group", request, make))
+    return plots
 
 
 def plot_named(result: Result, name: str = "") -> Plot:
-    """The main one, if there is no name."""
-    names = []
-    for section in _SECTIONS.values():
-        for plot in section(result):
-            if plot.name == (name.strip().lower() or "main"):
-                return plot
-            names.append(plot.name)
-    raise InputError("figure", f"There is no such plot. This result has {listing(names, 12)}.")
+    """Return the plot that `figure` names, or the main one if the name is empty."""
+    if (name := name.strip().lower()) in ("", "main"):
+        return _main(result)
+    sections = dict.fromkeys([*(each.section for each in FIT_PLOTS), "transformed"])
+    plots = {plot.name: plot for section in sections for plot in plots_in(result, section)}
+    if name not in plots:
+        names = listing(["main", *plots], 12)
+        raise InputError("figure", f"There is no such plot. This result has {names}.")
+    return plots[name]
 
 
 def on_one_plot(result: Result) -> Picture:
-    """The main picture, or the nearest to it that one pair of flat axes can hold."""
+    """Return the main picture, or the nearest to it that one pair of flat axes can hold."""
     every = series_of(result)
     if len(every) > MOST_OVERLAID and isinstance(result, GroupedFit):
         return flat.crowded(result, every)
     if not 0 < len(every) <= MOST_OVERLAID and not isinstance(result, GroupedFit):
-        return several.agreement_picture(leading(result))
+        return several.observed_against_fitted(leading(result))
     return flat.overlaid(result, every, drawn(result.data.request))
 
 
-def _main(result: Result) -> Iterator[Plot]:
+def _main(result: Result) -> Plot:
     plot, every = partial(Plot, "main", "Plot", result.data.request), series_of(result)
     if MOST_OVERLAID < len(every) <= MOST_PANELS:
-        yield plot(partial(flat.in_panels, result, every))
-    elif (
-        not every
-        and isinstance(result, SingleFit)
-        and (angle := several.azimuth_of(result)) is not None
-    ):
-        yield plot(partial(several.surface_picture, leading(result), angle), angle)
-    else:
-        yield plot(partial(on_one_plot, result))
-
-
-def _beside(result: Result) -> Iterator[Plot]:
-    request = result.data.request
-    if isinstance(result, GroupedFit):
-        if len(result.fitted) > MOST_OVERLAID and estimates.compared_parameters(result):
-            make = partial(estimates.parameters_picture, result)
-            yield Plot("parameters", "Parameters by group", request, make)
-    elif isinstance(result, SingleFit):
-        if agreement := result.fit.agreement:
-            make = partial(checks.differences_picture, result, agreement)
-            yield Plot("differences", "Differences", request, make)
-        if _has_contours(result):
-            yield Plot("contour", "Contours", request, partial(several.contour_picture, result))
-        if result.data.design.terms and result.model.predictors is Predictors.ANY:
-            make = partial(estimates.coefficients_picture, result)
-            yield Plot("coefficients", "Coefficients", request, make)
-
-
-def _has_contours(result: SingleFit) -> bool:
-    """A flat plane's are not worth drawing."""
-    data = result.data
-    if len(data.design.predictors) < 2 or any(column.levels for column in data.design.columns):
-        return False
-    if result.fit.stationary_point:
-        return True
-    may_curve = data.formula is not None or len(data.design.terms) > 2
-    return len(data.design.predictors) == 2 and may_curve and not series_of(result)
-
-
-def _methods(result: Result) -> Iterator[Plot]:
-    if isinstance(result, SingleFit) and result.fit.alternatives and (every := series_of(result)):
-        shown = frozenset({"methods"}) | (drawn(result.data.request) & {"excluded"})
-        make = partial(flat.overlaid, result, every, shown)
-        yield Plot("methods", "All the methods", result.data.request, make)
+        return plot(partial(flat.in_panels, result, every))
+    if isinstance(result, SingleFit) and not every:
+        angle = several.azimuth_of(result)
+        if angle is not None:
+            return plot(partial(several.surface_picture, leading(result), angle), angle)
+    return plot(partial(on_one_plot, result))
 
 
 def _transformed(result: Result) -> Iterator[Plot]:
+    request = result.data.request
     if isinstance(result, SingleFit) and len(result.fit.sample.predictors) == 1:
-        request = result.data.request
         for fit in result.fit.by_every_method:
             if fit.linearized:
-                make = partial(checks.transformed_picture, fit, request.title)
+                make = partial(transformed.transformed_picture, fit, request.title, result.data)
                 yield Plot(fit.method, f"{method_label(fit.method)} plot", request, make)
-
-
-def _diagnostics(result: Result) -> Iterator[Plot]:
-    if isinstance(result, SingleFit) and np.isfinite(result.diagnostics.scaled_residuals).all():
-        request, diagnostics = result.data.request, result.diagnostics
-        make = partial(checks.quantile_picture, diagnostics, request.title)
-        yield Plot("qq", "Normal Q-Q plot", request, make, is_small=True)
-        if diagnostics.fit.is_least_squares:
-            make = partial(checks.leverage_picture, diagnostics, request.title)
-            yield Plot("leverage", "Leverage plot", request, make, is_small=True)
-
-
-_SECTIONS: dict[str, Callable[[Result], Iterator[Plot]]] = {
-    "main": _main,
-    "beside": _beside,
-    "methods": _methods,
-    "transformed": _transformed,
-    "diagnostics": _diagnostics,
-}
+    elif has_reciprocal_plot(result) and (every := series_of(result)):
+        make = partial(transformed.reciprocal_picture, every)
+        yield Plot("lineweaver-burk", "Lineweaver-Burk plot", request, make)

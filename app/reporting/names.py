@@ -38,7 +38,7 @@ def column_names(data: Data) -> dict[str, str]:
         typed = [subscripted(each.name) for each in (*formula.variables, formula.response)]
         if len(typed) == len(own):
             own = {field: own[field] or name for field, name in zip(own, typed, strict=True)}
-    own = {field: label or _symbol(data, field) for field, label in own.items()}
+    own = {field: label or model_symbol(data, field) for field, label in own.items()}
     units = [column.unit for column in (*data.as_fitted.predictors, data.as_fitted.response)]
     for labels in ([*map(_short, own.values(), units)], [*own.values()]):
         names = [
@@ -82,7 +82,7 @@ def _own_labels(data: Data) -> dict[str, str]:
     }
 
 
-def _symbol(data: Data, field: str) -> str:
+def model_symbol(data: Data, field: str) -> str:
     """The letter that the model's field uses, as S in "Substrate S"."""
     *words, last = data.calculator.axis_labels.get(field, "").split(" ")
     return last if words and len(last) <= 3 and last in data.calculator.printed else ""

@@ -57,6 +57,7 @@ class LaidOutSurfaceChart:
         self.scales = [Scale.spanning(solid.axes[i], columns[i], _PADDING) for i in (0, 1)]
         ground = np.meshgrid(*map(_mesh_values, self.scales))
         heights = solid.surface([side.ravel() for side in ground])
+        del columns[2][1]  # An excluded wild point must not flatten the surface.
         known = np.concatenate(columns[2])
         low, high = np.nanmin(known), np.nanmax(known)
         reach = heights.clip(low - (high - low), high + (high - low))

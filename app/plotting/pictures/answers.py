@@ -14,11 +14,12 @@ from ..drawing.styles import GREEN, PLAIN, PURPLE
 from .series import Series
 
 _FEW = 8
-"""More are drawn small and without intervals, so that they do not bury the readings."""
+"""More are drawn small and without intervals, so that they do not bury the observations."""
 DIAMOND, _SMALL_DIAMOND = Marker("D", 3.4), Marker("D", 2)
 
 
 def answer_marks(series: Series) -> list[Mark]:
+    """Return the marks for a series's predictions, inverse predictions and unknowns."""
     if (result := series.result) is None:
         return []
     own = None if series.style is PLAIN else series.style.colour

@@ -12,6 +12,7 @@ from ..drawing.lettering import with_scripts
 
 
 def equation_of(result: SingleFit, name: str = "") -> str:
+    """Return the fit's equation and R² as an entry for the legend."""
     named = NamedFit(result)
     equation = with_scripts(named.equation.in_names(named.variables))
     text = ", ".join(filter(None, [equation, r_squared_of(result.fit)]))
@@ -19,13 +20,13 @@ def equation_of(result: SingleFit, name: str = "") -> str:
 
 
 def r_squared_of(fit: Fit) -> str:
-    """With spaces that a line is not broken at."""
+    """Return R² as text, with spaces at which a line does not break."""
     value = fit.statistics.r_squared
     return f"R²\u00a0=\u00a0{near_one(value, 4).typeset}" if math.isfinite(value) else ""
 
 
 def described(chart: Chart, count: int) -> str:
-    """For those who cannot see it."""
+    """Return a chart's description, for those who cannot see it."""
     main, *beneath = chart.panels
     words = f"Plot of {main.y_axis.label} against {chart.x_axis.label} for {count:,} points."
     if key := key_of(main.marks):

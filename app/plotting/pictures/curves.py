@@ -19,14 +19,14 @@ _MOST_HINTS = 20_000
 
 
 class Extent(NamedTuple):
-    """Of a series's readings and answers, or else the user's limits."""
+    """The ranges of a series's observations and answers, or else the user's limits."""
 
     x: Scale
     y: Scale
 
 
 class DrawnCurve:
-    """One whose response is x is drawn on its side."""
+    """A fitted curve, sampled for drawing. One whose response is x is drawn on its side."""
 
     def __init__(
         self, fit: Fit, series: Series, extent: Extent, closeness: Closeness = CLOSE
@@ -53,15 +53,15 @@ class DrawnCurve:
             marks.append(Mark("points", zero, self._heights(zero), pen, marker=Marker("_", 8)))
         return self._turned(marks)
 
-    def bands(self, colour: str, *, of_mean: bool, of_reading: bool) -> list[Mark]:
-        if not (of_mean or of_reading):
+    def bands(self, colour: str, *, of_mean: bool, of_observation: bool) -> list[Mark]:
+        if not (of_mean or of_observation):
             return []
         limits, marks = band(self._fit, self._series.points_at(self._trace.x)), []
         if of_mean:
             x, low, high = self._trace.outline(limits.mean_low, limits.mean_high)
             if (low < high).any():
                 marks += [_area(x, low, high, band_pen(colour)), self._room([low, high], 0.3)]
-        if of_reading:
+        if of_observation:
             x, low, high = self._trace.outline(limits.low, limits.high)
             if (low < high).any():
                 edges = Mark("line", x, np.array([low, high]), prediction_pen(colour), "", False)
@@ -72,7 +72,8 @@ class DrawnCurve:
         return self._fit.surface.values(self._series.points_at(x))
 
     def _hints(self) -> Floats:
-        """A narrow peak lies at a reading, or at a parameter's value."""
+        """Return the places where a narrow peak may lie: at an observation, or a parameter's
+        value."""
         series = self._series
         x, y = (series.y, series.x) if self._is_sideways else (series.x, series.y)
         some = x.values[:: 1 + len(x.values) // _MOST_HINTS]
@@ -80,7 +81,7 @@ class DrawnCurve:
         return np.concatenate([some, farthest, [*self._fit.values.values()]])
 
     def _room(self, heights: Floats | list[Floats], reach: float) -> Mark:
-        """For those within `reach` window heights of the window."""
+        """Return room for the heights that lie within `reach` window heights of the window."""
         values = np.ravel(heights)
         is_near = np.abs(self._window.place(values) - 0.5) <= 0.5 + reach
         return room_for(self._trace.x[[0, -1]], values[is_near])
@@ -98,7 +99,7 @@ def prediction_pen(colour: str) -> Pen:
 
 
 def _area(x: Floats, low: Floats, high: Floats, pen: Pen, label: str = "") -> Mark:
-    """Between two curves, as one polygon for each stretch in which both are known."""
+    """Return the area between two curves, as a polygon for each stretch where both are known."""
     known = np.flatnonzero(low <= high)
     stretches = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)
     gap = [np.nan]

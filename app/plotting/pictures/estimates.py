@@ -16,7 +16,8 @@ from ..drawing.marks import Mark, Marker, room_for
 from ..drawing.scales import Axis
 from ..drawing.styles import BLUE, VERMILION
 from ..picture import Picture
-from .readings import level_line
+from .observations import level_line
+from .series import MOST_OVERLAID
 
 _MOST_SCALES = 10
 _MOST_PARAMETERS = 4
@@ -24,7 +25,7 @@ _MOST_CAPPED = 60
 
 
 def coefficients_picture(result: SingleFit) -> Picture:
-    """Terms differ in their units, so each has its own scale, with zero in the middle."""
+    """Return each coefficient with its interval. Terms differ in units, so each has a scale."""
     named, data = NamedFit(result), result.data
     estimates = {each.name: each for each in named.trusted.parameters}
     terms = [[*term.coefficients] for term in data.design.terms]
@@ -50,13 +51,19 @@ def coefficients_picture(result: SingleFit) -> Picture:
 
 
 def compared_parameters(result: GroupedFit) -> list[str]:
-    """Those that differ between the groups."""
+    """Return the names of the first few parameters that may differ between the groups."""
     parameters = result.fitted[0].result.fit.parameters
     names = [each.name for each in parameters if not each.fixed and each.name not in result.shared]
     return sorted(names, key=lambda name: name not in result.model.quoted)[:_MOST_PARAMETERS]
 
 
+def are_many(result: GroupedFit) -> bool:
+    """Return whether there are too many groups to compare their parameters in the main plot."""
+    return len(result.fitted) > MOST_OVERLAID and bool(compared_parameters(result))
+
+
 def parameters_picture(result: GroupedFit) -> Picture:
+    """Return a panel for each compared parameter, with its interval in every group."""
     groups, model, data = result.fitted, result.model, result.data
     by_name = [
         {each.name: each for each in group.result.with_sound_errors.fit.parameters}
@@ -89,7 +96,7 @@ def _intervals(estimates: Sequence[Estimate]) -> list[Mark]:
 
 
 def _without_the_wildest(bars: Mark, points: Mark, *, is_log: bool) -> list[Mark]:
-    """One group's wild figures run off the panel, and do not flatten the rest."""
+    """Return marks in which one group's wild figures run off the panel, and spare the rest."""
     figures = np.append(points.y, bars.y)
     places = np.log(figures) if is_log else figures
     low, high = np.percentile(places[np.isfinite(places)], [10, 90])

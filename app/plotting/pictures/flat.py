@@ -1,10 +1,11 @@
-"""Readings and their curves against one predictor: on one plot, in small panels or in a crowd."""
+"""Observations and curves against one predictor: on one plot, in small panels or in a crowd."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...analysis.run import Result
+from ...analysis.single import SingleFit
 from ...arrays import Floats
 from ..choices import axes_of, drawn, with_x_limits
 from ..drawing.chart import Chart, Panel
@@ -18,13 +19,14 @@ from ..sampling import ROUGH
 from .captions import described, r_squared_of
 from .curves import DrawnCurve, Extent
 from .layers import UNNAMED, stacked
-from .readings import Scene, pooled_marks, residual_chart, residual_panel
-from .series import Series
+from .observations import Scene, pooled_marks, residual_chart, residual_panel
+from .series import Series, series_of
 
 _MOST_CURVES = 400
 
 
 def overlaid(result: Result, every: Sequence[Series], shown: frozenset[str]) -> Picture:
+    """Return every series on one plot, with the things that are named in `shown`."""
     scene = _scene(result, every, shown)
     marks = stacked(result, every, scene)
     if {mark.label for mark in marks} == {"", UNNAMED}:
@@ -32,7 +34,14 @@ def overlaid(result: Result, every: Sequence[Series], shown: frozenset[str]) -> 
     return _with_residuals(result, marks, every, scene)
 
 
+def methods_picture(result: SingleFit) -> Picture:
+    """Return the curve that each of the model's methods finds, on one plot."""
+    shown = frozenset({"methods"}) | (drawn(result.data.request) & {"excluded"})
+    return overlaid(result, series_of(result), shown)
+
+
 def in_panels(result: Result, every: Sequence[Series]) -> Picture:
+    """Return a small panel for each series, all on the same scales."""
     scene = replace(_scene(result, every, drawn(result.data.request)), is_small=True)
     panels = []
     for series in every:
@@ -51,7 +60,7 @@ def in_panels(result: Result, every: Sequence[Series]) -> Picture:
 
 
 def crowded(result: Result, every: Sequence[Series]) -> Picture:
-    """Every group's points, under the curves as thin lines."""
+    """Return every group's points on one plot, under their curves as thin lines."""
     scene = _scene(result, every, drawn(result.data.request))
     marks = pooled_marks(every, scene)
     fitted = [(series, series.result.fit) for series in every if series.result]
@@ -72,7 +81,7 @@ def _scene(result: Result, every: Sequence[Series], shown: frozenset[str]) -> Sc
     first = every[0]
     axes = axes_of(*(series.data for series in every))
     x_axis = with_x_limits(axes[first.along], first.x, first.data)
-    return Scene(x_axis, axes[-1], shown, sum(len(series.y.values) for series in every))
+    return Scene(x_axis, axes[-1], shown, [series.y.values for series in every])
 
 
 def _with_residuals(
@@ -87,7 +96,8 @@ def _with_residuals(
 
 
 def _residual_places(every: Sequence[Series]) -> list[tuple[Series, Floats]]:
-    """Where x is the response, they lie at its fitted values."""
+    """Return each fitted series with the x of its residuals, which is fitted if x is the
+    response."""
     return [
         (series, series.x.values - series.residuals if series.data.is_sideways else series.x.values)
         for series in every

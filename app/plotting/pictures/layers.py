@@ -1,4 +1,4 @@
-"""All the marks of one series: its bands, curves, answers and readings."""
+"""All the marks of one series: its bands, curves, answers and observations."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from ..sampling import CLOSE, ROUGH
 from .answers import answer_marks
 from .captions import equation_of
 from .curves import DrawnCurve, Extent, band_pen, prediction_pen
-from .readings import FEW_POINTS, Scene, excluded_marks, level_line, reading_marks
+from .observations import FEW_POINTS, Scene, excluded_marks, level_line, observation_marks
 from .series import Series
 
 UNNAMED = "Fit"
@@ -29,55 +29,55 @@ class Layers(NamedTuple):
     bands: list[Mark]
     curves: list[Mark]
     answers: list[Mark]
-    readings: list[Mark]
+    observations: list[Mark]
 
 
 def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
     single, label = series.result, _label(result, series, scene)
     is_keyed = series.name and not scene.is_small
-    readings = reading_marks(series, series.x.values, scene, label if is_keyed else "")
+    observations = observation_marks(series, series.x.values, scene, label if is_keyed else "")
     answers, excluded = (
         answer_marks(series),
         excluded_marks(series, series.x.excluded_values, scene),
     )
-    answers += _room_for_near(answers, readings, scene)
+    answers += _room_for_near(answers, observations, scene)
     if single is None:
-        return Layers([], [], [], readings + excluded)
+        return Layers([], [], [], observations + excluded)
     if series.x.levels:
-        return Layers([], _level_means(single.fit, series, label), answers, readings + excluded)
+        return Layers([], _level_means(single.fit, series, label), answers, observations + excluded)
 
-    extent, pen = _extent(result, series, scene, readings + answers), series.style.pen
+    extent, pen = _extent(result, series, scene, observations + answers), series.style.pen
     closeness = ROUGH if scene.is_small else CLOSE
     curve = DrawnCurve(single.fit, series, extent, closeness)
     bands = curve.bands(
-        pen.colour, of_mean="band" in scene.drawn, of_reading="prediction" in scene.drawn
+        pen.colour, of_mean="band" in scene.drawn, of_observation="prediction" in scene.drawn
     )
     curves = curve.line(pen._replace(width=1.2) if scene.is_small else pen, label)
     for own, (name, other) in zip(PENS[1:], _others(result, single, scene), strict=False):
         thin = Pen(pen.colour, 0.7, own.dashes)
         curves += DrawnCurve(other, series, extent, closeness).line(thin if is_keyed else own, name)
-    return Layers(bands, curves, answers, readings + excluded)
+    return Layers(bands, curves, answers, observations + excluded)
 
 
 def stacked(result: Result, every: Sequence[Series], scene: Scene) -> list[Mark]:
-    """Of series on one panel, in the order of drawing, after entries that put the key in order."""
+    """Return the marks of several series in the order of drawing, after the legend's entries."""
     layers = [layers_of(result, series, scene) for series in every]
-    bands, curves, answers, readings = (
+    bands, curves, answers, observations = (
         [mark for marks in layer for mark in marks] for layer in zip(*layers, strict=True)
     )
     key = [key_entry("line", mark.pen, mark.label) for mark in curves if mark.kind == "line"]
     key += _band_key(result, every[0], bands)
     if not isinstance(result, Ranking):
-        curves += _guides(every, scene, readings)
+        curves += _guides(every, scene, observations)
     if scene.count > FEW_POINTS and not scene.is_small:
-        return [*key, *readings, *bands, *curves, *answers]
-    return [*key, *bands, *curves, *answers, *readings]
+        return [*key, *observations, *bands, *curves, *answers]
+    return [*key, *bands, *curves, *answers, *observations]
 
 
-def _room_for_near(answers: list[Mark], readings: list[Mark], scene: Scene) -> Iterator[Mark]:
-    """Of many unknowns, one far outside the standards must not squeeze them into a corner."""
+def _room_for_near(answers: list[Mark], observations: list[Mark], scene: Scene) -> Iterator[Mark]:
+    """Yield room for many unknowns, but not for one so far out that it would squeeze the rest."""
     for mark in [each for each in answers if each.kind == "points" and not each.sets_limits]:
-        is_near = np.abs(x_scale_of(scene.x_axis, readings, 0).place(mark.x) - 0.5) < 0.8
+        is_near = np.abs(x_scale_of(scene.x_axis, observations, 0).place(mark.x) - 0.5) < 0.8
         yield room_for(mark.x[is_near], mark.y[is_near])
 
 
@@ -91,7 +91,7 @@ def _extent(result: Result, series: Series, scene: Scene, marks: list[Mark]) -> 
 
 
 def _starts_at_zero(series: Series) -> bool:
-    """A curve that levels off does, and so does one through the origin."""
+    """Return whether the curve levels off, or passes through the origin."""
     assert series.result
     fit = series.result.fit
     if fit.is_line:
@@ -125,7 +125,7 @@ def _others(result: Result, single: SingleFit, scene: Scene) -> Iterator[tuple[s
 
 
 def _level_means(fit: Fit, series: Series, label: str) -> list[Mark]:
-    """Beside the readings of each level of a category."""
+    """Return the fitted mean of each level of a category, to stand beside its observations."""
     codes = np.unique(series.x.values)
     limits, pen, x = band(fit, [codes]), Pen(BLUE, 1.4), codes + 0.18
     ends = np.column_stack([limits.mean_low, limits.mean_high])
@@ -137,18 +137,18 @@ def _level_means(fit: Fit, series: Series, label: str) -> list[Mark]:
     ]
 
 
-def _guides(every: Sequence[Series], scene: Scene, readings: list[Mark]) -> Iterator[Mark]:
+def _guides(every: Sequence[Series], scene: Scene, observations: list[Mark]) -> Iterator[Mark]:
     first = every[0]
     if (single := next((series.result for series in every if series.result), None)) is None:
         return
     if single.fit.agreement:
-        ends = x_scale_of(scene.x_axis, readings, 0.1).values_at(np.linspace(0, 1, 33))
+        ends = x_scale_of(scene.x_axis, observations, 0.1).values_at(np.linspace(0, 1, 33))
         yield Mark("line", ends, ends, GUIDE, "Identity", sets_limits=False)
     if first.level and first.level.index == 0 and "equation" in scene.drawn:
         yield key_entry("room", GUIDE, equation_of(single))
     if not first.name and (level := single.fit.values.get(single.model.asymptote)) is not None:
         height = np.array([level])
-        if -0.5 < y_scale_of(scene.y_axis, readings, 0).place(height)[0] < 2.2:
+        if -0.5 < y_scale_of(scene.y_axis, observations, 0).place(height)[0] < 2.2:
             yield from (level_line(level, GUIDE, "Asymptote"), room_for(y=height))
 
 

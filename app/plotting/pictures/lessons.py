@@ -17,7 +17,8 @@ from ..drawing.sizes import Size
 from ..drawing.solid import SurfaceChart
 from ..drawing.styles import PENS, VERMILION
 from ..picture import Picture
-from .checks import dots, plain_picture, transformed_picture
+from .checks import dots, plain_picture
+from .transformed import transformed_picture
 
 LARGE, SMALL = Size(400, 270, 12), Size(270, 150)
 
@@ -88,7 +89,7 @@ def correlation_pictures() -> list[Picture]:
 
 
 def linearization_pictures() -> list[Picture]:
-    """Vmax = 100 and Km = 2, with the same small scatter at every S."""
+    """Return two pictures of Vmax = 100 and Km = 2, with the same small scatter at every S."""
     substrate = np.array([0.25, 0.5, 1, 2, 4, 8, 16])
     rates = 100 * substrate / (2 + substrate) + np.array([-2.5, 2, 1.5, -2, 2, -1.5, 1])
     model = CALCULATORS["michaelis-menten"]

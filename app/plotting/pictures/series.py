@@ -1,4 +1,4 @@
-"""The sets of readings that a result is drawn as, each with its own curve."""
+"""The sets of observations that a result is drawn as, each with its own curve."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,27 +29,29 @@ class Level:
 
     held: int
     values: Floats
-    """All that it has."""
+    """These are all the values that the held predictor takes."""
     index: int
 
     def holds(self, column: Floats) -> Integers:
-        """Which of these values are nearer to this level than to any other."""
+        """Return the indexes of the values that are nearer to this level than to any other."""
         nearest = np.searchsorted((self.values[1:] + self.values[:-1]) / 2, column)
         return np.flatnonzero(nearest == self.index)
 
 
 @dataclass(frozen=True)
 class Series:
+    """One set of observations with its own curve: a whole fit, a group, or a level."""
+
     data: Data
     result: SingleFit | None
-    """None for a group that could not be fitted."""
+    """It is None for a group that could not be fitted."""
     name: str = ""
     style: Style = PLAIN
     level: Level | None = None
 
     @property
     def along(self) -> int:
-        """The predictor along the bottom."""
+        """Return the index of the predictor that runs along the bottom."""
         return 1 - self.level.held if self.level else 0
 
     @cached_property
@@ -78,7 +80,7 @@ class Series:
         return points
 
     def tags(self) -> list[tuple[str, str]]:
-        """Of each reading used: what excludes it, and what to say of it."""
+        """Return each observation's value for `exclude`, and its description."""
         return self._used_tags
 
     def excluded_tags(self, shown: Integers) -> list[tuple[str, str]]:
@@ -120,7 +122,7 @@ def leading(result: SingleFit | Ranking) -> SingleFit:
 
 
 def series_of(result: Result) -> list[Series]:
-    """None where no one predictor can run along the bottom."""
+    """Return the result's series, or none if no one predictor can run along the bottom."""
     if isinstance(result, GroupedFit):
         every = [*_by_group(result)]
     elif len(result.data.as_fitted.predictors) == 1:
@@ -146,7 +148,7 @@ def _by_group(result: GroupedFit) -> Iterator[Series]:
 
 
 def _can_be_plotted(data: Data) -> bool:
-    """Not where a group failed by lying outside a transform's domain."""
+    """Return whether a failed group has points to show, which lie in its transforms' domains."""
     try:
         return bool(data.as_fitted.rows.size)
     except InputError:
@@ -195,5 +197,5 @@ def _tags(read: Dataset, values: Sequence[Floats]) -> list[tuple[str, str]]:
 
 
 def _columns(dataset: Dataset) -> list[Column]:
-    """Those that a point is named by."""
+    """Return the columns that a point's description gives."""
     return [*dataset.predictors[:3], dataset.response]

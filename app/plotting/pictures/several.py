@@ -25,15 +25,15 @@ from ..drawing.ticks import ticks_of
 from ..picture import Part, Picture
 from .answers import DIAMOND, prediction_marks
 from .captions import described, equation_of
-from .readings import (
+from .observations import (
     FEW_POINTS,
     Scene,
     excluded_marks,
-    reading_marks,
+    observation_marks,
     residual_chart,
     residual_panel,
 )
-from .series import Series, value_names
+from .series import Series, series_of, value_names
 
 _GRID = np.linspace(0, 1, 48)
 _NEAR = 0.6
@@ -41,7 +41,7 @@ _NEAR = 0.6
 
 
 def azimuth_of(result: SingleFit) -> float | None:
-    """None unless the fit can be drawn as a surface."""
+    """Return the angle to view the fit from, or None if it cannot be drawn as a surface."""
     columns, fit = result.data.as_fitted.predictors, result.fit
     if "azimuth" not in result.model.takes or [column.levels for column in columns] != [(), ()]:
         return None
@@ -52,6 +52,7 @@ def azimuth_of(result: SingleFit) -> float | None:
 
 
 def surface_picture(result: SingleFit, azimuth: float) -> Picture:
+    """Return the points and the fitted surface in three dimensions."""
     data, fit, series = result.data, result.fit, Series(result.data, result)
     if data.request.points != "all":
         raise InputError("points", "A surface is drawn with every point. Choose Every point.")
@@ -74,23 +75,25 @@ def surface_picture(result: SingleFit, azimuth: float) -> Picture:
         f"{fit.sample.size:,} points and the fitted surface."
     )
     if "residuals" in shown:
-        scene = Scene(_fitted_axis(y_axis), y_axis, shown, fit.sample.size)
+        scene = Scene(_fitted_axis(y_axis), y_axis, shown, [series.y.values])
         parts.append(residual_chart([(series, fit.fitted)], scene))
         description += " The residuals are beneath."
     return Picture(parts, description, data.request.title)
 
 
-def agreement_picture(result: SingleFit) -> Picture:
-    """Observed against fitted, which serves any number of predictors."""
+def observed_against_fitted(result: SingleFit) -> Picture:
+    """Return the plot that serves any number of predictors."""
     data, fit, series = result.data, result.fit, Series(result.data, result)
     y_axis, shown = axes_of(data)[-1], drawn(data.request)
     x_axis = with_x_limits(_fitted_axis(y_axis), series.y, data)
-    scene = Scene(x_axis, replace(y_axis, label=f"Observed {y_axis.label}"), shown, fit.sample.size)
-    readings = reading_marks(series, fit.fitted, scene)
-    ends = x_scale_of(x_axis, readings, 0).values_at(_GRID)
+    scene = Scene(
+        x_axis, replace(y_axis, label=f"Observed {y_axis.label}"), shown, [series.y.values]
+    )
+    observations = observation_marks(series, fit.fitted, scene)
+    ends = x_scale_of(x_axis, observations, 0).values_at(_GRID)
     label = equation_of(result) if "equation" in shown else "Perfect fit"
     line = Mark("line", ends, ends, PENS[0], label)
-    marks = [*readings, line] if scene.count > FEW_POINTS else [line, *readings]
+    marks = [*observations, line] if scene.count > FEW_POINTS else [line, *observations]
     if len(series.y.excluded_values):
         left_out = [column.excluded_values for column in series.plotted.predictors]
         marks += excluded_marks(series, fit.surface.values(left_out), scene)
@@ -103,14 +106,25 @@ def agreement_picture(result: SingleFit) -> Picture:
     return Picture([chart], described(chart, scene.count), data.request.title)
 
 
+def has_contours(result: SingleFit) -> bool:
+    """Return whether the fit is a curved surface. A flat plane's contours are not worth drawing."""
+    design = result.data.design
+    if len(design.predictors) < 2 or any(column.levels for column in design.columns):
+        return False
+    if result.fit.stationary_point:
+        return True
+    may_curve = result.data.formula is not None or len(design.terms) > 2
+    return len(design.predictors) == 2 and may_curve and not series_of(result)
+
+
 def contour_picture(result: SingleFit) -> Picture:
-    """Over the first two predictors. Any others are held at the stationary point."""
+    """Return contours over the first two predictors. Others are held at the stationary point."""
     data, fit = result.data, result.fit
     first, second, *held_axes, y_axis = axes_of(data)
     columns, point = data.as_fitted.predictors, fit.stationary_point
     first = with_x_limits(first, columns[0], data)
     x, y = (column.values for column in columns[:2])
-    marks = [Mark("points", x, y, Pen(INK), "Readings", marker=Marker(radius=2.2))]
+    marks = [Mark("points", x, y, Pen(INK), "Observations", marker=Marker(radius=2.2))]
     held = [float(column.values.mean()) for column in columns[2:]]
     if point and _is_near(point, fit.sample.predictors):
         at, held = np.array(point.as_fitted[:2])[:, None], [*point.as_fitted[2:-1]]
@@ -149,7 +163,7 @@ def _is_near(point: StationaryPoint, predictors: tuple[Floats, ...]) -> bool:
 
 
 def _contours(x: Floats, y: Floats, z: Floats, observed: Floats, label: str) -> Iterator[Mark]:
-    """Darker where the surface is higher."""
+    """Yield the contour lines and their labels, over shading that darkens with height."""
     reach = np.ptp(observed)
     scale = Scale.spanning(Axis(""), [z.clip(observed.min() - reach, observed.max() + reach)], 0)
     ticks = ticks_of(scale, 0, 1000, 1)

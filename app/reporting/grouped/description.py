@@ -26,7 +26,7 @@ from ..rows import data_section
 from ..single.formula_names import understanding
 from ..single.method_line import about_errors, closed
 from ..single.named import NamedFit
-from ..topics.methods import TRANSFORMED_PLOTS
+from ..topics.methods import RECIPROCAL_PLOT, has_reciprocal_plot
 from ..topics.predictions import prediction_sections
 from ..topics.unknowns import unknown_sections
 from .comparisons import group_tests, pooled_statistics
@@ -52,8 +52,8 @@ def describe_groups(result: GroupedFit) -> Description:
     if any(group.differences for group in fitted):
         title = "Differences and ratios"
         sections.append(ResultSection("gaps", lambda: _gaps(result, named), detail, title, "Tests"))
-    if len(named.columns) == 2 and any(each.linearized for each in named.fit.by_every_method):
-        sections.append(TRANSFORMED_PLOTS)
+    if has_reciprocal_plot(result):
+        sections.append(RECIPROCAL_PLOT)
     sections += [
         ResultSection(
             "goodness",

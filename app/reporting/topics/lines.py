@@ -3,8 +3,19 @@
 from collections.abc import Iterator
 from math import nan
 
+from ...inference.percent_differences import percent_differences
 from ...rounding import probability, shown, to_uncertainty, whole
-from ..content import TO, Element, Figure, Figures, Paragraph, ResultSection, ResultTable
+from ..content import (
+    TO,
+    Element,
+    Figure,
+    Figures,
+    Paragraph,
+    Place,
+    Plots,
+    ResultSection,
+    ResultTable,
+)
 from ..estimates import if_defined
 from ..single.named import NamedFit
 from .topic import Topic
@@ -41,6 +52,24 @@ def _agreement(named: NamedFit) -> Iterator[Element]:
     yield Paragraph(f"About {named.level} of differences lie between the limits.", "hint")
 
 
+def _agreement_sections(named: NamedFit) -> Iterator[ResultSection]:
+    yield ResultSection("agreement", lambda: _agreement(named), sheet="Tests")
+    if differences := percent_differences(named.fit):
+        figures = {
+            "Mean": differences.mean_difference,
+            "Lower limit of agreement": differences.low_limit,
+            "Upper limit of agreement": differences.high_limit,
+        }
+        error = differences.standard_deviation
+        rounded = [Figure(name, to_uncertainty(value, error)) for name, value in figures.items()]
+        elements: list[Element] = [
+            Plots("percent-differences"),
+            Figures(f"{_difference(named)}, as a percentage of their mean", rounded),
+        ]
+        title = "Differences in percent"
+        yield ResultSection("percent-differences", lambda: elements, Place.FOLDED, title, "Tests")
+
+
 def _mann_kendall(named: NamedFit) -> Iterator[Element]:
     test = named.fit.mann_kendall
     assert test
@@ -55,8 +84,11 @@ def _mann_kendall(named: NamedFit) -> Iterator[Element]:
 AGREEMENT = Topic(
     applies=lambda named: named.fit.agreement,
     tiles=_agreement_tiles,
-    sections=lambda named: [ResultSection("agreement", lambda: _agreement(named), sheet="Tests")],
-    keys=lambda named: {"agreement": named.fit.agreement},
+    sections=_agreement_sections,
+    keys=lambda named: {
+        "agreement": named.fit.agreement,
+        "percent_agreement": percent_differences(named.fit),
+    },
 )
 MANN_KENDALL = Topic(
     applies=lambda named: named.fit.mann_kendall,

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from math import nan
 
+from ...analysis.grouped import GroupedFit
+from ...analysis.run import Result
 from ...fitting.fit import Fit
+from ...models.declaration import Model
 from ...rounding import interval_end, near_one, shown, whole
 from ..content import Element, Paragraph, Place, Plots, ResultSection, ResultTable
 from ..equations import printed_equation
@@ -12,6 +15,9 @@ from ..names import method_label
 from ..phrases import joined, uncertainty_of
 from ..single.named import NamedFit
 from .topic import Keys, Statistic, Topic
+
+_MOST_LINES = 48
+"""More groups than this would make a plot of their lines solid."""
 
 
 def _statistics(fit: Fit) -> Iterator[Statistic]:
@@ -38,7 +44,19 @@ def _sections(named: NamedFit) -> Iterator[ResultSection]:
         title = "The methods in one plot"
         yield ResultSection("methods-plot", lambda: [Plots("methods")], Place.FOLDED, title)
     if is_drawable and any(each.linearized for each in fit.by_every_method):
-        yield TRANSFORMED_PLOTS
+        title = "Transformed plots"
+        yield ResultSection("transformed", lambda: [Plots("transformed")], Place.FOLDED, title)
+    elif has_reciprocal_plot(named.result):
+        yield RECIPROCAL_PLOT
+
+
+def has_reciprocal_plot(result: Result) -> bool:
+    """Return whether the result has several saturation curves, for a Lineweaver-Burk plot."""
+    model = result.data.calculator
+    if isinstance(result, GroupedFit):
+        has_method = any(each.name == "lineweaver-burk" for each in model.methods)
+        return has_method and len(result.groups) <= _MOST_LINES
+    return isinstance(model, Model) and model.is_drawn_by_level
 
 
 def _side_by_side(named: NamedFit) -> Iterator[Element]:
@@ -103,7 +121,7 @@ def _sums(fit: Fit) -> Keys:
     }
 
 
-TRANSFORMED_PLOTS = ResultSection(
-    "transformed", lambda: [Plots("transformed")], Place.FOLDED, "Transformed plots"
+RECIPROCAL_PLOT = ResultSection(
+    "transformed", lambda: [Plots("transformed")], Place.FOLDED, "Lineweaver-Burk plot"
 )
 METHODS = Topic(statistics=lambda named: _statistics(named.fit), sections=_sections, keys=_keys)

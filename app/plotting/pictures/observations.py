@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,15 +11,17 @@ from ..drawing.canvas import INK, MUTED, Pen
 from ..drawing.chart import Chart, Panel
 from ..drawing.density import MOST_DOTS_ON_PAGE
 from ..drawing.marks import Mark, Marker, joined, key_entry, room_for
-from ..drawing.scales import Axis, extremes
+from ..drawing.scales import Axis, Scale, extremes
 from ..drawing.styles import BLUE, PLAIN, tint
 from .series import MOST_OVERLAID, Series
 
 FEW_POINTS = 200
-"""More would bury the lines, and so lie beneath them."""
+"""More points than this would bury the lines, and so are drawn beneath them."""
 _MOST_ERROR_BARS = 500
 _SIDES = np.array([-1, 1])
 _RESIDUALS_SHARE = 0.28
+_FARTHEST_EXCLUDED, _EDGE = 0.5, 0.1
+"""In heights of the data. An excluded point beyond the first is marked at the second."""
 _MEANS = {"mean-sd": "Mean ± SD", "mean-sem": "Mean ± SEM"}
 
 
@@ -29,9 +32,18 @@ class Scene:
     x_axis: Axis
     y_axis: Axis
     drawn: frozenset[str]
-    count: int
-    """Of the readings in all."""
+    responses: Sequence[Floats]
+    """The values of y that each series was fitted to."""
     is_small: bool = False
+
+    @cached_property
+    def count(self) -> int:
+        return sum(map(len, self.responses))
+
+    @cached_property
+    def window(self) -> Scale:
+        """Return the range of y that the fitted observations take up."""
+        return Scale.spanning(self.y_axis, [extremes(y, self.y_axis) for y in self.responses], 0)
 
     def marker(self, shape: str, *, has_bars: bool = False) -> Marker:
         if self.count > MOST_DOTS_ON_PAGE and not self.is_small:
@@ -40,7 +52,8 @@ class Scene:
         return Marker(shape, min(radius, 2) if self.is_small else radius)
 
 
-def reading_marks(series: Series, x: Floats, scene: Scene, label: str = "") -> list[Mark]:
+def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") -> list[Mark]:
+    """Return a series's points and error bars, or the mean and spread at each x."""
     y, style = series.y.values, series.style
     if (spread := series.data.request.points) in _MEANS:
         return _means(series, x, scene, label, spread)
@@ -58,40 +71,51 @@ def reading_marks(series: Series, x: Floats, scene: Scene, label: str = "") -> l
 
 
 def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
+    """Return hollow points. A wild one is marked at the edge, so that it does not set the axis."""
     y = series.y.excluded_values
     if "excluded" not in scene.drawn or not len(y):
         return []
     shown = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
-    if not shown.size:
-        return []
-
-    def tags() -> list[tuple[str, str]]:
-        return series.excluded_tags(shown) if len(y) <= MOST_DOTS_ON_PAGE else []
-
     shown = shown[:: 1 + len(shown) // MOST_DOTS_ON_PAGE]
-    marker = Marker(series.style.shape, 2.2 if scene.is_small else 3, is_hollow=True)
-    return [
-        key_entry("points", Pen(INK), "Excluded", Marker("o", 3, is_hollow=True)),
-        Mark("points", x[shown], y[shown], Pen(series.style.colour), marker=marker, tags=tags),
-    ]
+    places = scene.window.place(y[shown])
+    is_above = (places > 1 + _FARTHEST_EXCLUDED) & (scene.y_axis.high is None)
+    is_below = (places < -_FARTHEST_EXCLUDED) & (scene.y_axis.low is None)
+    top, bottom = scene.window.values_at(np.array([1 + _EDGE, -_EDGE]))
+    heights = np.where(is_above, top, np.where(is_below, bottom, y[shown]))
+    marks, pen = [], Pen(series.style.colour)
+    for chosen, shape, own_shape, label in (
+        (~(is_above | is_below), "o", series.style.shape, "Excluded"),
+        (is_above, "^", "^", "Excluded, above the plot"),
+        (is_below, "v", "v", "Excluded, below the plot"),
+    ):
+        if chosen.any():
+            marker = Marker(own_shape, 2.2 if scene.is_small else 3, is_hollow=True)
+            tags = partial(series.excluded_tags, shown[chosen])
+            marks += [
+                key_entry("points", Pen(INK), label, Marker(shape, 3, is_hollow=True)),
+                Mark("points", x[shown[chosen]], heights[chosen], pen, marker=marker, tags=tags),
+            ]
+    return marks
 
 
 def pooled_marks(every: Sequence[Series], scene: Scene) -> list[Mark]:
-    """The readings of many series in one style, as one mark of each kind."""
+    """Return the observations of many series in one style, as one mark of each kind."""
+    alike: dict[tuple[object, ...], list[Mark]] = {}
+    for series in every:
+        used = observation_marks(series, series.x.values, scene)
+        for mark in (*used, *excluded_marks(series, series.x.excluded_values, scene)):
+            kind = mark.kind, mark.marker, mark.label, mark.x.shape[1:]
+            alike.setdefault(kind, []).append(mark)
     marks = []
-    for marks_of in (
-        (reading_marks(series, series.x.values, scene) for series in every),
-        (excluded_marks(series, series.x.excluded_values, scene) for series in every),
-    ):
-        for alike in zip(*filter(None, marks_of), strict=True):
-            mark = joined(alike)._replace(pen=Pen(MUTED, 0.7))
-            stride = 1 + len(mark.x) // _MOST_ERROR_BARS if mark.kind == "bars" else 1
-            marks.append(mark._replace(x=mark.x[::stride], y=mark.y[::stride]))
+    for members in alike.values():
+        mark = joined(members)._replace(pen=Pen(MUTED, 0.7))
+        stride = 1 + len(mark.x) // _MOST_ERROR_BARS if mark.kind == "bars" else 1
+        marks.append(mark._replace(x=mark.x[::stride], y=mark.y[::stride]))
     return marks
 
 
 def residual_panel(placed: Sequence[tuple[Series, Floats]], scene: Scene) -> Panel:
-    """Of each series, at its places along the bottom."""
+    """Return the panel of residuals, given each series with its places along the bottom."""
     points = [
         Mark("points", x, series.residuals, Pen(series.style.colour), sets_limits=False)._replace(
             marker=scene.marker(series.style.shape),
@@ -108,14 +132,14 @@ def residual_panel(placed: Sequence[tuple[Series, Floats]], scene: Scene) -> Pan
 
 
 def residual_chart(placed: Sequence[tuple[Series, Floats]], scene: Scene) -> Chart:
-    """For a picture whose other parts have no axis to share with it."""
+    """Return the residuals as a chart of their own, where no other part shares their axis."""
     panel = residual_panel(placed, scene)
     rooms = [room_for(x=extremes(x, scene.x_axis)) for _, x in placed]
     return Chart(scene.x_axis, [replace(panel, marks=[*rooms, *panel.marks])])
 
 
 def level_line(height: float, pen: Pen, label: str = "") -> Mark:
-    """From edge to edge, wherever those are."""
+    """Return a level line that runs from edge to edge of its panel."""
     return Mark("line", np.inf * _SIDES, np.full(2, height), pen, label, sets_limits=False)
 
 
