@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -10,6 +11,12 @@ from leastwise.web.serving.exchange import HttpRequest, HttpResponse, RefusedErr
 from leastwise.web.serving.lane import Lane
 from leastwise.web.serving.settings import Settings
 from leastwise.web.serving.worker import WorkerDiedError
+
+
+def run_to_its_end(story):
+    """In a thread, since the browser tests leave an event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, asyncio.wait_for(story, 30)).result()
 
 
 class FakeWorker:
@@ -68,7 +75,7 @@ def run(monkeypatch):
         def ask(name, body=b""):
             return asyncio.create_task(status(name, body))
 
-        asyncio.run(asyncio.wait_for(story(dispatcher.pool, ask), 30))
+        run_to_its_end(story(dispatcher.pool, ask))
 
     return run_story
 
@@ -160,6 +167,6 @@ def test_a_lane_serves_its_smallest_then_its_newest_then_its_oldest():
         lane.leave()
         await asyncio.gather(*waiting)
 
-    asyncio.run(story())
+    run_to_its_end(story())
     assert served == [2, 4, 0, 3, 1]
     assert lane.try_to_enter()
