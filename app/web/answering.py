@@ -13,7 +13,7 @@ from .api import api_reply, json_reply
 from .method_page import method_page
 from .pages.calculator import calculator_page, refused_page
 from .pages.finder import finder_page
-from .pages.front import front_page
+from .pages.front import front_page, refused_front_page
 from .rendering import render
 from .serving.faults import logged_fault
 from .serving.job import Job, Reply
@@ -55,10 +55,13 @@ def _routed(job: Job) -> Reply:
 
 
 def refusal(job: Job, message: str, status: int) -> Reply:
-    """For a cause that lies in no field. The page keeps what was typed."""
-    if job.name in CALCULATORS and not (job.is_api or job.is_in_place):
+    """Return a refusal whose cause lies in no field. A page keeps what was typed."""
+    if not (job.is_api or job.is_in_place):
         with suppress(InputError):  # The form itself cannot be read.
-            return refused_page(job, CALCULATORS[job.name], message, status)
+            if job.name in CALCULATORS:
+                return refused_page(job, CALCULATORS[job.name], message, status)
+            if not job.name:
+                return refused_front_page(job, message, status)
     return plain_refusal(message, status, is_api=job.is_api)
 
 

@@ -2,9 +2,10 @@
 
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -22,7 +23,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     undefined=StrictUndefined,
 )
-_TEMPLATES.filters |= FILTERS
+_TEMPLATES.filters |= FILTERS | {"query": partial(urlencode, doseq=True)}
 _TEMPLATES.globals |= {
     "root": "./",
     # Browsers keep static files until this changes.

@@ -9,7 +9,7 @@ const EXPLAIN_AFTER_MS = 1500;
 const PRESS_CALCULATE = "Press Calculate.";
 
 /** The slower the last answer, the longer the pause that earns the next. */
-const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null, keyAt: -Infinity, wasPasted: false };
+const pace = { milliseconds: 0, size: 0, timer: null, startedAt: null, keyAt: -Infinity, wasPasted: false, wasTablePasted: false };
 
 const dataBoxes = () => [...theForm().querySelectorAll(byId("source-table").checked ? "#table" : "#lists textarea")];
 const dataSize = () => dataBoxes().reduce((sum, box) => sum + box.value.length, 0) || (byId("source-table").checked && held.file?.bytes.byteLength) || 0;
@@ -50,6 +50,7 @@ async function follow() {
   // A paste is not half typed, so a question about it is put at once.
   const isHalfTyped = Boolean(problem) && !(pace.wasPasted && reply.page.querySelector(".error-summary button"));
   update(reply.page, isHalfTyped);
+  if (pace.wasTablePasted) foldTableText();
   saveDraft();
   const isReady = isCalculated() || dataBoxes().every((box) => box.value);
   pace.timer = setTimeout(() => (isHalfTyped ? isReady && markOutOfDate(problem) : announce()), EXPLAIN_AFTER_MS);
@@ -73,6 +74,7 @@ async function calculate({ button, isStep = false, isMinor = false } = {}) {
   if (reply?.problem) showProblem(reply.problem);
   if (!reply?.page) return;
   update(reply.page, false);
+  if (!isMinor) foldTableText();
   saveEntry({ isNew: isStep && history.state?.isSettled, isSettled: isCalculated() });
   announce();
   if (button?.value === "add_list") [...byId("lists").querySelectorAll("textarea")].at(-2).focus();
@@ -112,6 +114,7 @@ async function useFile(file) {
   stopFollowing();
   saveDraftNow();
   markOutOfDate();
+  const earlier = { ...held };
   let bytes;
   try {
     bytes = await file.arrayBuffer();
@@ -121,15 +124,20 @@ async function useFile(file) {
   byId("source-table").checked = true;
   holdFile({ name: file.name, bytes }, true);
   saveEntry({ isNew: true });
-  calculate();
+  await calculate();
+  if (!("fileRefused" in byId("reading").dataset)) return;
+  holdFile(earlier.file, earlier.isUnread);
+  saveEntry();
 }
 
-function onEdit({ target, inputType }) {
+function onEdit({ target, inputType, data }) {
   if (target.form !== theForm() || ["file", "first_column"].includes(target.id)) return;
   pace.wasPasted = inputType === "insertFromPaste";
-  if (target.id === "table" && !target.value) holdFile(null, false);
+  pace.wasTablePasted = pace.wasPasted && target.id === "table" && data?.length > target.value.length / 2;
+  // A file that is too long for the box stays until a table takes its place.
+  if (target.id === "table" && !target.value && !held.isTooLong) holdFile(null, false);
   if (target.id === "table") held.isUnread = false;
-  if (target.id === "sheet") held.isUnread = true;
+  if (["sheet", "encoding"].includes(target.id)) held.isUnread = true;
   // A choice in a menu is deliberate, so it is sent however slow the fit.
   if (target.closest("#reading") || (isCalculated() && target.matches("select"))) {
     // Arrow keys pass through other roles on the way, and each would displace a column.

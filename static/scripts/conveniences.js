@@ -60,7 +60,7 @@ function reveal(target) {
 
 /** A closed section is no longer worked out at each keystroke. */
 function onToggle({ target }) {
-  if (target.open && target.parentElement === theForm() && target.contains(document.activeElement)) {
+  if (target.open && target.parentElement.matches(".choices") && target.contains(document.activeElement)) {
     return target.scrollIntoView({ block: "nearest" });
   }
   if (!target.closest("#result")) return;

@@ -7,7 +7,7 @@ const ownAddress = () => theForm().getAttribute("action").split("#")[0];
 const sizeOf = (fields) => [...fields.values()].reduce((sum, value) => sum + (value.size ?? value.length), 0);
 
 /** The name and bytes of the chosen file, so that a change on disk cannot break a later request. */
-const held = { file: null, isUnread: false };
+const held = { file: null, isUnread: false, isTooLong: false };
 let request = null;
 
 function holdFile(file, isUnread) {
@@ -19,7 +19,8 @@ function holdFile(file, isUnread) {
 
 /** The file goes along only when the form's text cannot stand for it. */
 function attachFile(fields, { file, isUnread }) {
-  const isNeeded = file && fields.get("source") === "table" && (isUnread || !fields.get("table"));
+  const asksForOtherText = /(^|&)(sheet|encoding)=/.test(fields.get("set"));
+  const isNeeded = file && fields.get("source") === "table" && (isUnread || asksForOtherText || !fields.get("table").trim());
   if (isNeeded) fields.set("file", new Blob([file.bytes]), file.name);
 }
 

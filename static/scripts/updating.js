@@ -95,9 +95,18 @@ function finishUpdate(page, isHalfTyped) {
   for (const [name, values] of Object.entries(replyPart(page, "changes"))) setValues(name, values);
   if (byId("source-table").checked) holdFile("fromFile" in byId("reading").dataset ? held.file : null, false);
   else holdFile(held.file, held.isUnread);
+  if (byId("columns")) held.isTooLong = "tooLong" in byId("reading").dataset;
+  else byId("table-text").open = true;
   if (isHalfTyped) return;
   byId("staleness").firstChild.textContent = "";
   document.title = page.title;
+}
+
+/** Once the text has given a result, the grid shows the data. */
+function foldTableText() {
+  if (!isCalculated() || !byId("columns")) return;
+  if (document.activeElement === byId("table")) byId("table-text").firstElementChild.focus();
+  byId("table-text").open = false;
 }
 
 function twinOf(gone) {

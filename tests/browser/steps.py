@@ -49,6 +49,15 @@ def upload(page, content):
     take_effect(page)
 
 
+def fill_table(page, text):
+    """The text is folded away once it has been read."""
+    page.locator("#source-table").check()
+    if not page.locator("#table").is_visible():
+        page.locator("#table-text summary").click()
+    page.locator("#table").fill(text)
+    take_effect(page)
+
+
 def move(page, menu, calculator):
     page.locator("nav summary", has_text=menu).first.click()
     press(page, calculator)

@@ -45,16 +45,19 @@ def test_one_replicate_is_excluded_and_restored(linear):
         ({"x": EIGHT["x"] + ",15", "y": EIGHT["y"] + ",10"}, True),
         ({"x": "0," + EIGHT["x"], "y": "0," + EIGHT["y"]}, False),
         ({"x": EIGHT["x"][2:], "y": EIGHT["y"][2:]}, False),
+        ({"x": "1,3,6,4,8,9,11,14"}, False),
+        ({"y": "1,2,4.5,4,5,7,8,9"}, False),
+        ({"x": "1,3,4,6,8,9,11", "y": "1,2,4,4,5,7,8"}, True),
         ({"y": "9,7,4,5,3,2,2,1"}, False),
         ({"x": "1,2", "y": "5,6"}, False),
         ({"source": "table", "table": ABC}, False),
         ({"source": "table", "file": ABC.encode()}, False),
     ],
 )
-def test_an_exclusion_lasts_while_the_rows_keep_their_numbers(linear, edit, stays):
+def test_an_exclusion_lasts_while_its_row_keeps_its_values(linear, edit, stays):
     linear.send(**EIGHT).send(toggle_row="3").send(**edit)
     assert (linear.status, excluded(linear)) == (200, "3" if stays else "")
-    assert ("none is excluded any more" in linear.text("#result")) != stays
+    assert ("have changed: “Exclude rows”" in linear.text(".notice")) != stays
 
 
 def test_an_exclusion_survives_a_half_typed_list_and_may_be_typed_with_new_data(linear):
@@ -63,11 +66,11 @@ def test_an_exclusion_survives_a_half_typed_list_and_may_be_typed_with_new_data(
     assert linear.send(x="1,2,3,4", y="2,4,6,99", exclude="4").equation == "y = 2x"
 
 
-def test_another_file_starts_afresh_and_the_same_file_does_not(linear):
+def test_another_file_loses_its_exclusions_and_the_same_file_does_not(linear):
     linear.send(source="table", file=ABC.encode()).send(role_2="y").send(toggle_row="3")
     assert (linear.send(file=ABC.encode()).equation, excluded(linear)) == ("b = 3·t", "3")
     linear.send(file=ABC.encode() + b"\n6,12,18")
-    assert (linear.equation, excluded(linear)) == ("a = 2·t", "")
+    assert (linear.equation, excluded(linear)) == ("b = 3·t", "")
 
 
 def test_a_choice_of_column_outlives_edits_of_its_table(linear):
@@ -184,7 +187,8 @@ def test_a_damaged_memory_is_no_memory(linear, memory):
 def test_what_was_typed_comes_back_with_a_calculator_that_takes_it(client):
     visitor = Visitor(client, "linear").send(**EIGHT, unknowns="A,5,5.2", weights="1/x")
     visitor.press("Compare models").send().press("Robust regression").press("Power law")
-    assert (visitor.fields()["unknowns"], visitor.fields()["weights"]) == ("A,5,5.2", "none")
+    assert (visitor.fields()["unknowns"], visitor.fields()["weights"]) == ("A,5,5.2", "1/x")
+    assert "Back from an earlier calculator" in visitor.text(".notice")
     visitor = Visitor(client, "plane?example=1")
     before = visitor.equation
     assert visitor.press("Linear regression").press("Regression plane").equation == before

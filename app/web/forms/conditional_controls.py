@@ -1,5 +1,7 @@
 """When the data call for a control, and how it adapts to them. `controls.py` names these."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 
@@ -20,6 +22,10 @@ SHARE_ID = "shared"
 
 _MOST_CONTROLS_OF_A_FIELD = 40  # More would bury the rest of the form.
 _ROWS_SEARCHED_FOR_REPEATS = 10_000  # Sorting a million would slow the page noticeably.
+_CHARACTERS_SEARCHED = 100_000
+_LIKE_A_CODE = re.compile(r"(?<![\w.])(?:-[1-9]|99|888)")
+"""The numbers that people write for no value: -1, -999, 99, 8888 and their like."""
+_DEPENDS_ON_DECIMAL_MARK = re.compile(r"(?<![\d.])[1-9]\d{0,2}[.,]\d{3}(?!\d)")
 
 
 def only_when_set(_: Situation) -> bool:
@@ -49,6 +55,55 @@ def has_several_y_columns(situation: Situation) -> bool:
 
 def has_dates(situation: Situation) -> bool:
     return any(column.date_origin for column in _predictors(situation))
+
+
+def lacks_dates(situation: Situation) -> bool:
+    return not has_dates(situation)
+
+
+def may_hold_dates(situation: Situation) -> bool:
+    return bool(situation.faulty) or has_dates(situation)
+
+
+def may_hold_codes(situation: Situation) -> bool:
+    return _may_hold(situation, _LIKE_A_CODE)
+
+
+def may_have_either_decimal_mark(situation: Situation) -> bool:
+    """Return whether a number such as 1,200 or 1.200 may be there, which reads in two ways."""
+    return _may_hold(situation, _DEPENDS_ON_DECIMAL_MARK)
+
+
+def may_lie_in_rows(situation: Situation) -> bool:
+    """Return whether the table was refused or turned, or is about as wide as it is long."""
+    table = situation.table
+    if table is None or situation.result is None:
+        return situation.uses_table and bool(situation.faulty)
+    return table.is_turned or table.width >= table.rows
+
+
+def is_in_trouble(situation: Situation) -> bool:
+    """Return whether the fit was refused or has a warning."""
+    notes = situation.result.notes if situation.result else ()
+    return bool(situation.faulty) or any(note.level == "warning" for note in notes)
+
+
+def finds_x_from_y(situation: Situation) -> bool:
+    return is_filled(situation.fields, "predict_y")
+
+
+def lacks_error_column(field: str) -> Callable[[Situation], bool]:
+    """Return the condition that no column of the table holds these uncertainties."""
+
+    def is_lacking(situation: Situation) -> bool:
+        columns = situation.dataset.error_columns if situation.dataset else ()
+        return not (situation.uses_table and any(column.field == field for column in columns))
+
+    return is_lacking
+
+
+def lacks_uncertainties(situation: Situation) -> bool:
+    return not has_uncertainties(situation)
 
 
 def has_uncertainties(situation: Situation) -> bool:
@@ -151,6 +206,12 @@ def fixed_parameter_boxes(situation: Situation, _: FieldSpec) -> Specs:
 def fixed_spec(name: str, symbol: str) -> FieldSpec:
     """Return the control that fixes one parameter, which takes a number as `y_min` does."""
     return replace(FIELDS["y_min"], name=FIXED_PREFIX + name, label=f"Fix {symbol} at")
+
+
+def _may_hold(situation: Situation, pattern: re.Pattern[str]) -> bool:
+    """Return True unless the table was fitted, and its whole text is known to lack the pattern."""
+    text = situation.fields.get("table", "") if situation.table and situation.result else ""
+    return not 0 < len(text) <= _CHARACTERS_SEARCHED or pattern.search(text) is not None
 
 
 def _predictors(situation: Situation) -> tuple[Column, ...]:

@@ -101,28 +101,28 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("interactions"),
         Control("squares"),
         Control("terms", rows=2),
-        Control("x_transform"),
+        Control("x_transform", conditional.lacks_dates),
         Control("y_transform"),
-        Control("weights"),
-        Control("x_error", rows=1, scope=Scope.VALUES),
-        Control("y_error", rows=1, scope=Scope.VALUES),
+        Control("weights", conditional.lacks_uncertainties),
+        Control("x_error", conditional.lacks_error_column("x_error"), rows=1, scope=Scope.VALUES),
+        Control("y_error", conditional.lacks_error_column("y_error"), rows=1, scope=Scope.VALUES),
         Control("errors", conditional.has_uncertainties),
         Control("standard_errors"),
         Control("confidence"),
         Control("fixed", adapt=conditional.fixed_parameter_boxes, scope=Scope.MODEL),
-        Control("start", scope=Scope.MODEL),
+        Control("start", conditional.is_in_trouble, scope=Scope.MODEL),
         Control("bounds", scope=Scope.MODEL),
         Control("group", conditional.has_one_x_list, rows=1, scope=Scope.VALUES),
-        Control("exclude"),
-        Control("missing"),
-        Control("layout", conditional.uses_table),
-        Control("decimal", scope=Scope.VALUES),
-        Control("date_order", scope=Scope.VALUES),
+        Control("exclude", scope=Scope.VALUES),
+        Control("missing", conditional.may_hold_codes),
+        Control("layout", conditional.may_lie_in_rows),
+        Control("decimal", conditional.may_have_either_decimal_mark, scope=Scope.VALUES),
+        Control("date_order", conditional.may_hold_dates, scope=Scope.VALUES),
     ),
     Place.PREDICT: (
         Control("predict_x", adapt=conditional.prediction_box, rows=1),
         Control("predict_y", conditional.has_one_predictor, rows=1),
-        Control("replicates", conditional.has_one_predictor),
+        Control("replicates", conditional.finds_x_from_y),
         Control("unknowns", conditional.has_one_predictor, rows=3),
         Control("derive", rows=1, scope=Scope.MODEL),
     ),
@@ -130,7 +130,7 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("title", scope=Scope.HEADINGS),
         Control("x_label", adapt=conditional.x_label_box, scope=Scope.HEADINGS),
         Control("y_label", scope=Scope.HEADINGS),
-        Control("x_scale", scope=Scope.MODEL),
+        Control("x_scale", conditional.lacks_dates, scope=Scope.MODEL),
         Control("y_scale"),
         Control("x_min", scope=Scope.HEADINGS),
         Control("x_max", scope=Scope.HEADINGS),
@@ -151,6 +151,6 @@ GRID_FIELDS = tuple(name for name in COLUMN_FIELDS if name not in _DECLARED)
 """The column fields that have no control but the grid."""
 
 
-def fields_in(scope: Scope) -> tuple[str, ...]:
-    """Return the names of the fields whose controls have this scope."""
-    return tuple(name for name, control in _DECLARED.items() if control.scope is scope)
+def fields_in(*scopes: Scope) -> tuple[str, ...]:
+    """Return the names of the fields whose controls have any of these scopes."""
+    return tuple(name for name, control in _DECLARED.items() if control.scope in scopes)

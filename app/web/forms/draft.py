@@ -1,131 +1,113 @@
-"""From what a form or a link sent to the fields that it means."""
+"""The form as it stands between what was sent and the request that is made of it."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
-import msgspec
-
-from ...messages import InputError, Note
+from ...analysis.fields import FIELDS
+from ...messages import Note, listing
 from ...models.declaration import Calculator
-from ...reading import Limits
-from ..serving.submission import Fields, Submission
-from . import edits, stale_choices
+from ..serving.submission import Fields
 from .controls import COLUMN_FIELDS
-from .exclusions import toggled
-from .files import carried_file, needs_file
-from .lists import filled_lists, is_filled, table_is_in_use
-from .memory import Memory
-from .moving import move
-from .roles import change_roles
+from .lists import filled_lists, is_filled
+from .memory import FieldChecksums, Memory, checksum
 
-_OF_A_TABLE = (*stale_choices.PART_FIELDS, *COLUMN_FIELDS, "y_as")
+PART_FIELDS = ("sheet", "block", "layout")
+"""The fields that say which of a source's tables is meant."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Draft:
+    calculator: Calculator
     fields: Fields
-    """As the form will show them."""
+    """The fields as the form will show them."""
     sent: Fields
     memory: Memory
     uses_table: bool
     file: bytes | None
-    """The one at hand, which may be kept only for its other sheets."""
-    reads_file: bool
-    is_other_source: bool
-    has_stale_exclusions: bool
-    """They are not used, but stay in the form until the new data have been fitted: half-typed
-    data may be on their way back to the old rows."""
-    notes: tuple[Note, ...]
+    """The file at hand, which may be kept only for its other sheets."""
+    reads_file: bool = False
+    is_other_source: bool = False
+    """Whether the file or the text is another one than last time, and not a corrected one."""
+    stale: list[str] = field(default_factory=list)
+    """The fields that were set for other values. They are not used, but stay in the form until
+    the new data have been fitted: half-typed data may be on their way back to the old ones."""
+    notes: list[Note] = field(default_factory=list)
 
     @property
     def has_data(self) -> bool:
         has_table = self.file is not None or is_filled(self.fields, "table")
         return has_table or bool(filled_lists(self.fields))
 
+    @property
+    def is_other_table(self) -> bool:
+        """Return whether the source, or the part of it that is asked for, has changed."""
+        before = self.memory.source.part
+        changed = (before[name] != self.part(name) for name in PART_FIELDS if name in before)
+        return self.is_other_source or any(changed)
 
-def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> Draft:
-    fields, memory = submission.fields.copy(), Memory.of(submission.fields)
-    for name, values in memory.columns.items():
-        fields.setlistdefault(name, values)
-    if fields.get("example"):
-        edits.fill_example(calculator, fields)
+    def part(self, name: str) -> str:
+        """Return the sheet, block, layout or encoding that is asked for; empty if automatic."""
+        return self.fields.get(name, "") if is_chosen(self.fields, name) else ""
 
-    file = submission.upload if submission.upload is not None else carried_file(fields)
-    uses_table = table_is_in_use(fields, has_file=file is not None)
-    reads_file = (
-        uses_table
-        and file is not None
-        and (submission.upload is not None or needs_file(fields, memory))
-    )
-    is_other_source = is_other_table = False
-    if uses_table:
-        is_other_source = stale_choices.is_other_source(
-            fields, memory, file if reads_file else None
-        )
-        stale_choices.forget_part(fields, memory, is_other=is_other_source)
-        is_other_table = is_other_source or memory.part not in ((), stale_choices.part_of(fields))
-        if is_other_table:
-            stale_choices.forget_columns(fields)
-        else:
-            change_roles(calculator, fields, memory.roles)
-        if is_other_source and not reads_file:
-            file = None
+    def choices(self, names: Iterable[str]) -> FieldChecksums:
+        """Return a checksum for each of these fields that is set, in the form or aside."""
+        aside = self.memory.set_aside
+        return {
+            name: checksum(*aside.get(name) or self.fields.getlist(name))
+            for name in names
+            if name in aside or is_chosen(self.fields, name)
+        }
 
-    # An exclusion that was typed along with the new data is meant for them.
-    is_carried_over = bool(memory.exclude) and fields.get("exclude") == memory.exclude
-    texts = stale_choices.row_texts(fields, uses_table=uses_table)
-    is_stale = is_carried_over and (
-        is_other_table or stale_choices.rows_have_changed(memory, texts)
-    )
-    if is_stale and (is_other_table or "toggle_row" in fields):
-        del fields["exclude"]
-    notes = [stale_choices.ROWS_RESTORED] if is_stale else []
-    if is_other_table:
-        notes += stale_choices.forget_captions(fields, memory)
-    _press_button(fields, memory, limits)
-    if fields.get("action") == "move":
-        left_behind, set_aside = move(calculator, fields, submission.overrides, memory, limits)
-        notes += left_behind
-        memory = msgspec.structs.replace(memory, set_aside=set_aside)
-    if memory.has_groups and not stale_choices.has_groups(fields):
-        fields.poplist("share")
-    return Draft(
-        fields=fields,
-        sent=submission.fields,
-        memory=memory,
-        uses_table=uses_table,
-        file=file,
-        reads_file=reads_file,
-        is_other_source=is_other_source,
-        has_stale_exclusions=is_stale and fields.get("exclude") == memory.exclude,
-        notes=tuple(notes),
-    )
+    def carried_over(self, remembered: FieldChecksums) -> list[str]:
+        """Return the fields that are still as remembered. Others were set for the new data."""
+        return [name for name, now in self.choices(remembered).items() if now == remembered[name]]
+
+    def forget(self, names: Collection[str], reason: str) -> None:
+        """Clear these fields, and tell the user which they were."""
+        labels = [label_of(name) for name in names if is_chosen(self.fields, name)]
+        for name in names:
+            self.fields.poplist(name)
+            self.memory.set_aside.pop(name, None)
+        if labels:
+            cleared = listing([*dict.fromkeys(labels)], 12)
+            self.notes.append(Note("choices_cleared", f"Cleared, because {reason}: {cleared}."))
+
+    def request_fields(self) -> tuple[Fields, list[Note]]:
+        """Return the fields to calculate with, and notes on any that are left out.
+
+        The form also holds those of its other tab, of other methods and of earlier values.
+        """
+        kept = ((name, each) for name, each in self.fields.lists() if name not in self.stale)
+        fields = Fields({name: values for name, values in kept if any(values)})
+        fields["source"] = "table" if self.uses_table else "lists"
+        if "memory" not in self.fields:  # A link or a program means every field that it sends.
+            return fields, []
+        for name in ("n",) if self.uses_table else (*PART_FIELDS, *COLUMN_FIELDS, "y_as"):
+            fields.poplist(name)
+        return fields, _drop_options_of_other_methods(self.calculator, fields)
 
 
-def _press_button(fields: Fields, memory: Memory, limits: Limits) -> None:
-    if fields.get("action") == "add_list":
-        edits.add_list(fields)
-    if preset := fields.get("preset"):
-        fields["formula"] = preset
-    if column := fields.get("go_to_column"):
-        fields["first_column"] = column
-    edits.drop_default_drawing(fields)
-    edits.set_fields(fields, fields.get("set", ""))
-    if reading := fields.get("toggle_row"):
-        y_columns = min(max(memory.y_columns, 1), limits.groups)
-        try:
-            fields["exclude"] = toggled(fields.get("exclude", ""), reading, y_columns, limits.rows)
-        except InputError:  # Reading the data will say what is wrong with the list.
-            fields["exclude"] = f"{fields.get('exclude', '')}, {reading}".lstrip(", ")
+def is_chosen(fields: Fields, name: str) -> bool:
+    """Return whether a field holds anything but its default."""
+    is_default = name in FIELDS and fields.getlist(name) == [str(FIELDS[name].default)]
+    return is_filled(fields, name) and not is_default
 
 
-def request_fields(calculator: Calculator, draft: Draft) -> tuple[Fields, list[Note]]:
-    """Without what the form holds for its other tab, another method or earlier rows."""
-    fields = Fields({name: each for name, each in draft.fields.lists() if any(each)})
-    fields["source"] = "table" if draft.uses_table else "lists"
-    if draft.has_stale_exclusions:
-        fields.poplist("exclude")
-    if "memory" not in draft.fields:  # A link or a program means every field that it sends.
-        return fields, list(draft.notes)
-    for name in ("n",) if draft.uses_table else _OF_A_TABLE:
-        fields.poplist(name)
-    return fields, [*draft.notes, *edits.without_other_methods_options(calculator, fields)]
+def label_of(name: str) -> str:
+    """Return what a note calls a field."""
+    if name in ("x_column", "y_column", "categorical"):
+        return "the columns’ roles"
+    return f"“{FIELDS[name].label}”" if name in FIELDS else name.replace("fix_", "the fixed ")
+
+
+def _drop_options_of_other_methods(calculator: Calculator, fields: Fields) -> list[Note]:
+    """Remove them and say so: an exponent left in the form must not block a method with none."""
+    notes = []
+    for chosen in calculator.methods:
+        if chosen.name == fields.get("method"):
+            others = {name for method in calculator.methods for name in method.adds}
+            for name in sorted(others - chosen.adds - calculator.takes):
+                if is_filled(fields, name) and not FIELDS[name].is_default(fields.pop(name)):
+                    message = f"“{FIELDS[name].label}” is not used by the method {chosen.label}."
+                    notes.append(Note("option_unused", message))
+    return notes

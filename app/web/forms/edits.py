@@ -1,48 +1,72 @@
-"""What the page's buttons do. Each edits the fields, before they are decoded like any others."""
+"""Make a draft of what a form or a link sent. A button edits the fields before they are read."""
 
 from urllib.parse import parse_qs
 
-from ...analysis.fields import FIELDS
-from ...messages import Note
+from ...messages import InputError
 from ...models.declaration import Calculator
 from ...plotting.choices import DEFAULT_DRAWN
-from ..serving.submission import MOST_FIELDS, Fields
-from .lists import is_filled, predictor_lists
+from ...reading import Limits
+from ..serving.submission import MOST_FIELDS, Fields, Submission
+from .draft import Draft
+from .exclusions import toggled
+from .files import carried_file, choose_source
+from .lists import has_groups, predictor_lists, table_is_in_use
+from .memory import Memory
+from .moving import move
+from .roles import change_roles
+from .stale_choices import mark_stale_choices
 
 
-def fill_example(calculator: Calculator, fields: Fields) -> None:
-    """Without its array size, which would refuse the user's own data after it."""
-    for name, value in calculator.example.items():
-        if name != "n":
-            fields.setdefault(name, value)
+def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> Draft:
+    """Return the form after the button that was pressed, and any change of data, have acted."""
+    fields, memory = submission.fields.copy(), Memory.of(submission.fields)
+    for name, values in memory.grid_fields.items():
+        fields.setlistdefault(name, values)
+    _press_button(calculator, fields, memory)
+
+    file = submission.upload if submission.upload is not None else carried_file(fields)
+    uses_table = table_is_in_use(fields, has_file=file is not None)
+    draft = Draft(calculator, fields, submission.fields, memory, uses_table, file)
+    if uses_table:
+        choose_source(draft, is_upload=submission.upload is not None)
+        if not draft.is_other_table:
+            change_roles(draft)
+    if fields.get("action") == "move":
+        move(draft, submission.overrides, limits)
+    mark_stale_choices(draft)
+    if observation := fields.get("toggle_row"):
+        _toggle(draft, observation, limits)
+    if memory.has_groups and not has_groups(fields):
+        fields.poplist("share")
+    return draft
 
 
-def set_fields(fields: Fields, encoded: str) -> None:
-    """Sections that are shown stay so."""
-    first = "&".join(encoded.split("&")[:MOST_FIELDS])
-    for name, values in parse_qs(first, keep_blank_values=True).items():
-        fields.setlist(name, [*fields.getlist(name), *values] if name == "show" else values)
-
-
-def add_list(fields: Fields) -> None:
-    fields[f"x{max(2, *predictor_lists(fields).values(), 0) + 1}"] = ""
-
-
-def drop_default_drawing(fields: Fields) -> None:
-    """The boxes are sent after "nothing", which alone says that none is ticked."""
-    if "nothing" in (sent := fields.getlist("draw")):
-        ticked = [name for name in sent if name != "nothing"]
+def _press_button(calculator: Calculator, fields: Fields, memory: Memory) -> None:
+    if fields.get("example"):
+        for name, value in calculator.example.items():
+            if name != "n":  # The example's size would refuse the user's own data after it.
+                fields.setdefault(name, value)
+    if fields.get("action") == "add_list":
+        fields[f"x{max(1, *predictor_lists(fields).values(), 0) + 1}"] = ""
+    if preset := fields.get("preset"):
+        fields["formula"] = preset
+    if column := fields.get("go_to_column"):
+        fields["first_column"] = column
+    if "nothing" in (drawn := fields.getlist("draw")):  # It is sent whichever boxes are ticked.
+        ticked = [name for name in drawn if name != "nothing"]
         fields.setlist("draw", [] if set(ticked) == set(DEFAULT_DRAWN) else ticked or ["nothing"])
+    settings = "&".join(fields.get("set", "").split("&")[:MOST_FIELDS])
+    for name, values in parse_qs(settings, keep_blank_values=True).items():
+        fields.setlist(name, [*fields.getlist(name), *values] if name == "show" else values)
+        memory.values.choices.pop(name, None)  # An answer is meant for the data now in the form.
 
 
-def without_other_methods_options(calculator: Calculator, fields: Fields) -> list[Note]:
-    """An exponent left in the form must not block a method that has none."""
-    notes = []
-    for chosen in calculator.methods:
-        if chosen.name == fields.get("method"):
-            others = {name for method in calculator.methods for name in method.adds}
-            for name in sorted(others - chosen.adds - calculator.takes):
-                if is_filled(fields, name) and not FIELDS[name].is_default(fields.pop(name)):
-                    message = f"“{FIELDS[name].label}” is not used by the method {chosen.label}."
-                    notes.append(Note("option_unused", message))
-    return notes
+def _toggle(draft: Draft, observation: str, limits: Limits) -> None:
+    """Exclude or restore a row, such as "4", or one replicate, such as "4:3"."""
+    excluded = "" if "exclude" in draft.stale else draft.fields.get("exclude", "")
+    draft.stale = [name for name in draft.stale if name != "exclude"]
+    y_columns = min(max(draft.memory.y_columns, 1), limits.groups)
+    try:
+        draft.fields["exclude"] = toggled(excluded, observation, y_columns, limits.rows)
+    except InputError:  # Reading the data will say what is wrong with the list.
+        draft.fields["exclude"] = f"{excluded}, {observation}".lstrip(", ")

@@ -8,12 +8,12 @@ from ...arrays import Mask
 from ...reading import excluded_readings
 
 
-def toggled(exclusions: str, reading: str, y_columns: int, most_rows: int) -> str:
-    """A reading such as "4" or "4:3" is restored if all of it is excluded, and else excluded."""
-    named = map(int, re.findall(r"\d{1,12}", f"{exclusions} {reading}"))
+def toggled(exclusions: str, observation: str, y_columns: int, most_rows: int) -> str:
+    """Return the list with "4" or "4:3" restored if all of it is excluded, and else excluded."""
+    named = map(int, re.findall(r"\d{1,12}", f"{exclusions} {observation}"))
     rows = min(max(named, default=1), most_rows // y_columns)
     excluded = excluded_readings(exclusions, rows, y_columns)
-    chosen = excluded_readings(reading, rows, y_columns)
+    chosen = excluded_readings(observation, rows, y_columns)
     excluded[chosen] = not excluded[chosen].all()
     whole = np.asarray(excluded.all(axis=1))
     singles = [
@@ -25,7 +25,7 @@ def toggled(exclusions: str, reading: str, y_columns: int, most_rows: int) -> st
 
 
 def whole_rows(exclusions: str) -> str:
-    """Without the single replicates, whose numbers count the y columns."""
+    """Return the list without its single replicates, whose numbers count the y columns."""
     entries = re.split(r"[,;]", exclusions)
     return ", ".join(entry.strip() for entry in entries if ":" not in entry)
 

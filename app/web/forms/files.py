@@ -2,30 +2,60 @@
 
 import base64
 from contextlib import suppress
+from zlib import crc32
 
 from ..serving.settings import MEGABYTE, Settings
 from ..serving.submission import Fields
+from .controls import COLUMN_FIELDS, Scope, fields_in
+from .draft import Draft, is_chosen
 from .lists import is_filled
-from .memory import Memory
+from .memory import ColumnMemory, ValueMemory, checksum, is_mostly_among, lines_of
 
 MOST_TEXT_BYTES = MEGABYTE
 """Up to this size, a file's table is put in the form as text, where it can be edited."""
-_MOST_CARRIED_BYTES = 8 * MEGABYTE
+_MOST_CARRIED_BYTES = 8 * MEGABYTE  # Without a script, it travels both ways with each request.
+_OF_ONE_SHEET = ("block", "layout", *COLUMN_FIELDS, *fields_in(Scope.HEADINGS, Scope.VALUES))
 
 
 def carried_file(fields: Fields) -> bytes | None:
+    """Return the file that an earlier page put in a hidden field, if it did."""
     with suppress(ValueError):
         return base64.b64decode(fields.get("carried_file", "")) or None
     return None
 
 
-def needs_file(fields: Fields, memory: Memory) -> bool:
-    """Whether the text will not do: there is none, or it is another sheet's."""
-    is_other_sheet = bool(memory.sheets) and (fields.get("sheet", ""),) != memory.part[:1]
-    return is_other_sheet or not is_filled(fields, "table")
-
-
 def as_carried(file: bytes, settings: Settings) -> str:
-    """Empty for a file that is too large to travel with each request."""
+    """Return the file as a hidden field's value, or nothing if it is too large to travel so."""
     most = min(_MOST_CARRIED_BYTES, settings.max_request_mb * MEGABYTE // 3)
     return base64.b64encode(file).decode() if len(file) <= most else ""
+
+
+def choose_source(draft: Draft, *, is_upload: bool) -> None:
+    """Settle whether the file or the text is read, and whether that is another than last time."""
+    fields, before = draft.fields, draft.memory.source
+    is_new_file = draft.file is not None and crc32(draft.file) != before.file
+    if before.sheets and not is_new_file and draft.part("sheet") != before.part.get("sheet"):
+        _change_sheet(draft)
+    elif is_upload or (before.file and draft.part("encoding") != before.part.get("encoding")):
+        fields["table"] = ""
+    elif is_filled(fields, "table"):
+        is_same = before.lines and is_mostly_among(before.lines, lines_of(fields["table"]))
+        draft.is_other_source = bool(before.part) and not is_same
+    if draft.file is not None and not is_filled(fields, "table"):
+        draft.reads_file, draft.is_other_source = True, bool(before.part) and is_new_file
+
+
+def _change_sheet(draft: Draft) -> None:
+    """Put aside the edits and choices of the sheet that is left, and bring back the new one's."""
+    fields, memory, source = draft.fields, draft.memory, draft.memory.source
+    left = {name: fields.getlist(name) for name in _OF_ONE_SHEET if is_chosen(fields, name)}
+    if (text := fields.pop("table", "")) and checksum(text) != source.unedited:
+        left["table"] = [text]
+    if left:
+        source.sheets_left[source.part.get("sheet", "")] = left
+    kept = source.sheets_left.pop(draft.part("sheet"), {})
+    for name in _OF_ONE_SHEET if kept else ("block", "layout"):
+        fields.poplist(name)
+    if kept:
+        fields.update(Fields(kept))
+        memory.columns, memory.values, source.unedited = ColumnMemory(), ValueMemory(), 0

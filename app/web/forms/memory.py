@@ -1,7 +1,7 @@
 """What a form remembers of its last answer, in one hidden field, since the server keeps nothing."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import islice
 from zlib import crc32
 
@@ -9,62 +9,81 @@ import msgspec
 
 from ..serving.submission import Fields
 
-_ENTRIES_SAMPLED = 300
-_SAMPLE_SIZE = 12
+_LINES_SAMPLED_FROM = 300  # The first lines tell two tables apart, at any length.
+_SAMPLE_SIZE = 12  # Few enough to keep the hidden field short.
+_SHARE_CORRECTED = 1 / 4  # More lines than this are not changed at once by a correction.
+_LONGEST_LINE_COMPARED = 2000
 _LINE = re.compile(r"[^\r\n]+")
-_SEPARATOR = re.compile(r"[,;]\s*|\s+")
 
-Checksums = tuple[int, ...]
-
-
-class RowFingerprint(msgspec.Struct, frozen=True, array_like=True):
-    """Enough of a list or a table to tell whether its rows still have their numbers."""
-
-    count: int
-    start: int
-    """The checksum of all entries but the last, which may be half typed."""
-    sample: Checksums
-
-    @classmethod
-    def of(cls, text: str) -> "RowFingerprint":
-        entries = _entries(text)
-        return cls(len(entries), _checksum(entries[:-1]), _sample(_numbered(entries)))
-
-    def holds_for(self, text: str) -> bool:
-        """After a few corrections, or with rows added at the end."""
-        entries = _entries(text)
-        if len(entries) == self.count:
-            return _mostly_among(self.sample, _numbered(entries))
-        return len(entries) > self.count and _checksum(entries[: self.count - 1]) == self.start
+LineSample = tuple[int, ...]
+"""The checksums of a few lines, by which a table is known again after corrections."""
+FieldValues = dict[str, list[str]]
+FieldChecksums = dict[str, int]
 
 
-class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
+class SourceMemory(msgspec.Struct, omit_defaults=True):
+    """Where the table came from."""
+
+    file: int = 0
+    """The checksum of the file, or 0 for a table that was pasted."""
+    sheets: tuple[str, ...] = ()
+    part: dict[str, str] = {}
+    """The sheet, block, layout and encoding that were asked for."""
+    lines: LineSample = ()
+    unedited: int = 0
+    """The checksum of the text as it came from the file."""
+    sheets_left: dict[str, FieldValues] = {}
+    """The edited text and the choices of each sheet that the user has left for another."""
+
+
+class ColumnMemory(msgspec.Struct, omit_defaults=True):
+    """The table's headings, and the choices that were made for them."""
+
+    checksum: int = 0
+    width: int = 0
+    headings: dict[int, str] = {}
+    """The headings of the columns in use, by position from 0."""
+    roles: dict[int, str] = {}
+    """The roles that the grid showed, whether chosen or by default."""
+    vacant_role: str = ""
+    """A role that the fit needs, and that the user has taken from its column."""
+    choices: FieldChecksums = {}
+
+
+class ValueMemory(msgspec.Struct, omit_defaults=True):
+    """The values that were last fitted, and the choices that were made for them."""
+
+    choices: FieldChecksums = {}
+    source: int = 0
+    """The checksum of the file, the sheet and the block."""
+    lines: LineSample = ()
+    text: int = 0
+    sorted_text: int = 0
+    """The checksum of the lines in sorted order, which shows when rows have changed places."""
+    excluded: int = 0
+    """The checksum of the values that were excluded."""
+
+
+class Memory(msgspec.Struct, omit_defaults=True):
+    calculator: str = ""
     controls: int = 0
     """The checksum of the controls that the form has."""
-    captions: int = 0
     predictors: int = 0
     has_groups: bool = False
     y_columns: int = 1
-    set_aside: dict[str, str] = {}
-    """What was typed for another calculator, and this one cannot take."""
-
-    file: int = 0
-    """The checksum of the file that the table came from."""
-    sheets: tuple[str, ...] = ()
-    part: tuple[str, ...] = ()
-    """The sheet, block and layout that were asked for. Empty if no table was."""
-    lines: Checksums = ()
-    columns: dict[str, list[str]] = {}
+    grid_fields: FieldValues = {}
     """The user's choices that have no control but the grid."""
-    roles: dict[int, str] = {}
-    """Those that the grid showed, whether chosen or by default."""
-
-    exclude: str = ""
-    rows: dict[str, RowFingerprint] = {}
-    """Of each list, or of the table, to which `exclude` referred."""
+    set_aside: FieldValues = {}
+    """The choices that were made on another calculator, and that this one cannot take."""
+    terms: dict[str, dict[str, str]] = {}
+    """For each calculator, the term that each of its coefficients stood for."""
+    source: SourceMemory = msgspec.field(default_factory=SourceMemory)
+    columns: ColumnMemory = msgspec.field(default_factory=ColumnMemory)
+    values: ValueMemory = msgspec.field(default_factory=ValueMemory)
 
     @classmethod
     def of(cls, fields: Fields) -> "Memory":
+        """Return what the form remembers, which is nothing if its hidden field is damaged."""
         try:
             return msgspec.json.decode(fields.get("memory") or "{}", type=cls)
         except (ValueError, RecursionError):
@@ -73,41 +92,27 @@ class Memory(msgspec.Struct, frozen=True, omit_defaults=True):
     def as_text(self) -> str:
         return msgspec.json.encode(self).decode()
 
-    def is_of_table(self, text: str) -> bool:
-        """Whether the text is the same table, however its lines have moved."""
-        return bool(self.lines) and _mostly_among(self.lines, _lines(text))
+
+def checksum(*texts: str) -> int:
+    """Return a checksum that ignores the carriage returns that browsers add to a form's text."""
+    return crc32("\0".join(texts).replace("\r", "").encode(errors="replace"))
 
 
-def sample_of_lines(text: str) -> Checksums:
-    return _sample(_lines(text))
-
-
-def _lines(text: str) -> Iterable[str]:
+def lines_of(text: str) -> Iterable[str]:
+    """Return the lines that are not empty, without splitting more text than is looked at."""
     return (line[0] for line in _LINE.finditer(text))
 
 
-def _entries(text: str) -> list[str]:
-    text = text.strip()
-    return text.splitlines() if text.count("\n") > 1 else _SEPARATOR.split(text)
+def sample_of(lines: Iterable[str]) -> LineSample:
+    """Return the lowest checksums, which pick lines at random, and the same ones every time."""
+    return tuple(sorted(_checksums(lines, _LINES_SAMPLED_FROM))[:_SAMPLE_SIZE])
 
 
-def _numbered(entries: Sequence[str]) -> Iterable[str]:
-    return (f"{index} {entry}" for index, entry in enumerate(entries))
+def is_mostly_among(sample: LineSample, lines: Iterable[str]) -> bool:
+    """Return whether these are the lines that were sampled, but for additions and corrections."""
+    lost = set(sample) - _checksums(lines, 2 * _LINES_SAMPLED_FROM)
+    return len(lost) <= max(1, len(sample) * _SHARE_CORRECTED)
 
 
-def _checksum(entries: Sequence[str]) -> int:
-    return crc32("\n".join(entries).encode())
-
-
-def _checksums(entries: Iterable[str], count: int) -> set[int]:
-    return {crc32(entry[:2000].encode()) for entry in islice(entries, count)}
-
-
-def _sample(entries: Iterable[str]) -> Checksums:
-    """The lowest checksums pick entries at random, and the same ones every time."""
-    return tuple(sorted(_checksums(entries, _ENTRIES_SAMPLED))[:_SAMPLE_SIZE])
-
-
-def _mostly_among(sample: Checksums, entries: Iterable[str]) -> bool:
-    lost = set(sample) - _checksums(entries, 2 * _ENTRIES_SAMPLED)
-    return len(lost) <= max(1, len(sample) // 4)
+def _checksums(lines: Iterable[str], count: int) -> set[int]:
+    return {checksum(line[:_LONGEST_LINE_COMPARED]) for line in islice(lines, count)}

@@ -1,81 +1,96 @@
-"""Carry a form's data to another calculator, without the options that do not suit it."""
-
-from collections.abc import Mapping
+"""Carry a form to another calculator, and set aside what does not suit it until one does."""
 
 from ...analysis.decoding import decode
 from ...analysis.fields import FIELDS, fields_of
 from ...messages import InputError, Note, listing
-from ...models.declaration import Calculator, Predictors
+from ...models.declaration import Predictors
 from ...reading import Limits
 from ..fields import fields_by_name
 from ..serving.submission import Fields
 from .conditional_controls import FIXED_PREFIX
 from .controls import Scope, fields_in
-from .lists import filled_lists, is_filled, predictor_lists
-from .memory import Memory
+from .draft import Draft, is_chosen, label_of
+from .lists import filled_lists, is_filled
 
-_OF_ONE_MODEL = (*fields_in(Scope.MODEL), "show")
-_NEVER_MISSED = {"method", "x_scale", "show", "degree", "formula", "variable", "models", "formulas"}
+_NEVER_MISSED = {"method", "x_scale", "degree", "formula", "variable", "models", "formulas"}
 _NEVER_MISSED |= {"errors", "azimuth"}
-# Unlike a weighting, these cannot change a fit unseen when they come back.
-_WORTH_KEEPING = {"unknowns", "predict_x", "predict_y", "replicates", "formula", "formulas"}
-_LONGEST_KEPT = 100_000
+_LONGEST_SET_ASIDE = 100_000  # It travels both ways with each request.
 
 
-def move(
-    calculator: Calculator, fields: Fields, asked: Fields, memory: Memory, limits: Limits
-) -> tuple[list[Note], dict[str, str]]:
-    """Removes what cannot come along, unless the button `asked` for it. Gives a note on that, and
-    the typed text to set aside for a later calculator that can take it."""
-    count = calculator.predictors.count
-    if count and len(chosen := fields.poplist("x_column")) >= count:
-        fields.setlist("x_column", chosen[:count])
-    set_aside = _bring_back(calculator, fields, memory.set_aside)
-    lost = [name for name in fields if name in _OF_ONE_MODEL or name.startswith(FIXED_PREFIX)]
-    lost = [name for name in lost if name not in asked]
-    if "predict_x" in fields and memory.predictors not in (0, _predictors(calculator, fields)):
-        lost.append("predict_x")  # Its points have a value for each of the old predictors.
-    missed = [name for name in lost if is_filled(fields, name)]
-    for name in lost:
-        del fields[name]
+def move(draft: Draft, asked: Fields, limits: Limits) -> None:
+    """Fit the form to its new calculator, and say what stays behind and what comes back.
 
-    worth_keeping = _WORTH_KEEPING.union(predictor_lists(fields))
-    for name in _refused(calculator, fields, limits):
-        missed.append(name)
-        if len(text := fields.pop(name)) <= _LONGEST_KEPT and name in worth_keeping:
-            set_aside[name] = text
-    labels = [_label(name) for name in missed if name not in (*_NEVER_MISSED, *memory.set_aside)]
-    message = f"Not carried over from the last calculator: {listing(labels)}."
-    return [Note("left_behind", message)] if labels else [], set_aside
+    `asked` holds the fields that the button itself set, which are kept in any case.
+    """
+    fields, aside = draft.fields, draft.memory.set_aside
+    if "show" not in asked:
+        fields.poplist("show")
+    left = _set_aside_own_options(draft, asked)
+    _choose_x_columns(draft, asked)
+    returned = _bring_back(draft)
+    for name in _refused(draft, limits):
+        left.append(name)
+        if sum(map(len, values := fields.poplist(name))) <= _LONGEST_SET_ASIDE:
+            aside[name] = values
+    for sentence, names in (
+        ("Not carried over from the last calculator", [n for n in left if n not in returned]),
+        ("Back from an earlier calculator", [n for n in returned if n not in left]),
+    ):
+        if labels := [label_of(name) for name in names if name not in _NEVER_MISSED]:
+            draft.notes.append(Note("moved", f"{sentence}: {listing([*dict.fromkeys(labels)])}."))
 
 
-def _bring_back(calculator: Calculator, fields: Fields, kept: Mapping[str, str]) -> dict[str, str]:
-    """Gives what stays aside: a further list would change the meaning of a formula."""
-    staying = {}
-    for name, text in kept.items():
-        if name not in FIELDS and calculator.predictors is Predictors.AS_IN_FORMULA:
-            staying[name] = text
-        elif not is_filled(fields, name):
-            fields[name] = text
-    return staying
+def _set_aside_own_options(draft: Draft, asked: Fields) -> list[str]:
+    """Put the options of the last calculator's model under its name, and return their fields."""
+    fields, memory = draft.fields, draft.memory
+    own = [*fields_in(Scope.MODEL), *(name for name in fields if name.startswith(FIXED_PREFIX))]
+    if memory.predictors not in (0, _predictor_count(draft)):
+        own.append("predict_x")  # Its points have a value for each of the old predictors.
+    left = [name for name in own if name not in asked and is_filled(fields, name)]
+    memory.set_aside |= {f"{memory.calculator}/{name}": fields.poplist(name) for name in left}
+    return left
 
 
-def _predictors(calculator: Calculator, fields: Fields) -> int:
-    """As far as can be told before the data are read."""
-    if fields.get("source") == "table":
-        return calculator.predictors.count or len(fields.getlist("x_column"))
-    return calculator.predictors.count or len(filled_lists(fields)) - 1
+def _choose_x_columns(draft: Draft, asked: Fields) -> None:
+    """Keep as many x columns as the calculator takes, and the whole choice aside."""
+    fields, aside = draft.fields, draft.memory.set_aside
+    chosen, earlier = fields.poplist("x_column"), aside.pop("x_column", [])
+    if chosen == earlier[: len(chosen)] and "x_column" not in asked:
+        chosen = [column for column in earlier if column not in fields.getlist("y_column")]
+    count = draft.calculator.predictors.count or len(chosen)
+    fields.setlist("x_column", chosen[:count] if len(chosen) >= count else [])
+    if chosen and len(chosen) != count:
+        aside["x_column"] = chosen
 
 
-def _label(name: str) -> str:
-    return f"“{FIELDS[name].label}”" if name in FIELDS else name.replace("fix_", "the fixed ")
+def _bring_back(draft: Draft) -> list[str]:
+    """Put back in the form what this calculator may take, and return the names of its fields."""
+    fields, calculator, aside = draft.fields, draft.calculator, draft.memory.set_aside
+    returned = []
+    for key in [*aside]:
+        owner, _, name = key.rpartition("/")
+        # A further list would change the meaning of a formula.
+        is_unwanted = calculator.predictors is Predictors.AS_IN_FORMULA and name not in FIELDS
+        if owner == calculator.name or not (owner or is_unwanted or name == "x_column"):
+            values = aside.pop(key)
+            if not is_chosen(fields, name):
+                fields.setlist(name, values)
+                returned.append(name)
+    return returned
 
 
-def _refused(calculator: Calculator, fields: Fields, limits: Limits) -> list[str]:
-    """A field that this calculator has stays, even with a faulty value, to be corrected there."""
+def _predictor_count(draft: Draft) -> int:
+    """Return the number of predictors, as far as it can be told before the data are read."""
+    fields = draft.fields
+    given = len(fields.getlist("x_column")) if draft.uses_table else len(filled_lists(fields)) - 1
+    return draft.calculator.predictors.count or given
+
+
+def _refused(draft: Draft, limits: Limits) -> list[str]:
+    """Return the fields that this calculator lacks. One with a faulty value stays to be mended."""
     try:
-        decode(calculator, fields_by_name(fields), limits)
+        decode(draft.calculator, fields_by_name(draft.fields), limits)
     except InputError as error:
-        own = fields_of(calculator.name)
-        return [name for name in error.by_field() if name in fields and name not in own]
+        own = fields_of(draft.calculator.name)
+        return [name for name in error.by_field() if name in draft.fields and name not in own]
     return []

@@ -8,21 +8,28 @@ from ...reading import Table
 from ...typography import subscripted
 from ..serving.submission import Fields
 from .controls import COLUMN_FIELDS, COLUMN_ROLES, GRID_FIELDS
+from .draft import Draft
 from .exclusions import whole_rows
-from .stale_choices import AXIS_FIELDS
 
 Roles = dict[int, str]
-"""By column, from 0. A column that is not used has none."""
+"""Each role by its column's position from 0. A column that is not used has none."""
 
-_SELECT = re.compile(r"role_(\d{1,7})")
+_MENU_NAME = re.compile(r"role_(\d{1,7})")
+_DEPENDENT_FIELDS = {
+    "x": ("x_label", "x_min", "x_max"),
+    "y": ("y_label", "y_min", "y_max"),
+    "category": ("reference",),
+}
+_STANDS_FOR = {"replicate": "y", "category": "x"}
 
 
 def x_roles(count: int) -> tuple[str, ...]:
+    """Return the roles of so many predictors: x alone, or x1, x2 and so on."""
     return tuple(f"x{number}" for number in range(1, count + 1)) if count > 1 else ("x",)
 
 
 def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[str, str]:
-    """Each one's label. `predictors` is 0 where there may be any number."""
+    """Return the label of each role on offer. `predictors` is 0 where there may be any number."""
     taken = fields_of(calculator.name)
     offered = {role: subscripted(role) for role in x_roles(predictors)}
     if "categorical" in taken:
@@ -33,12 +40,13 @@ def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[st
 
 
 def index_of(value: str) -> int | None:
+    """Return the position from 0 that a value such as "#3" names, or None for a heading."""
     found = re.fullmatch(r"#([1-9]\d{0,6})", value)
     return int(found[1]) - 1 if found else None
 
 
 def name_by_position(fields: Fields, table: Table) -> None:
-    """So that a choice outlives an edit of its column's heading."""
+    """Write each chosen column as "#3", so that the choice outlives an edit of its heading."""
     for name in COLUMN_FIELDS:
         positions = []
         for value in fields.getlist(name):
@@ -48,14 +56,17 @@ def name_by_position(fields: Fields, table: Table) -> None:
         fields.setlist(name, positions)
 
 
-def change_roles(calculator: Calculator, fields: Fields, shown: Roles) -> None:
-    """A role that only one column can have passes to the new one, which hands over its own."""
-    sent = {int(found[1]): fields[name] for name in fields if (found := _SELECT.fullmatch(name))}
+def change_roles(draft: Draft) -> None:
+    """Apply the grid's menus. A role that one column has passes to another in exchange for its."""
+    fields, columns = draft.fields, draft.memory.columns
+    shown = columns.roles
+    menus = (found for name in fields if (found := _MENU_NAME.fullmatch(name)))
+    sent = {int(found[1]): fields[found[0]] for found in menus}
     changes = {index: role for index, role in sent.items() if role != shown.get(index, "")}
     if not changes:
         return
     shared = {"", "replicate", "category"}
-    if calculator.predictors is Predictors.ANY:
+    if draft.calculator.predictors is Predictors.ANY:
         shared.add("x")
     roles = {**shown, **changes}
     holders = {role: index for index, role in shown.items() if index not in changes}
@@ -64,28 +75,15 @@ def change_roles(calculator: Calculator, fields: Fields, shown: Roles) -> None:
             former = shown.get(index, "")
             is_taken = former not in shared and former in changes.values()
             roles[holders[role]] = "" if is_taken else former
-    _set_columns(fields, shown, roles)
+    assign_columns(fields, shown, roles)
     _forget_dependents(fields, shown, roles)
+    vacant = (_needed(shown) | {columns.vacant_role}) - _needed(roles) - {""}
+    columns.vacant_role = min(vacant, default="")
+    columns.roles = {index: role for index, role in roles.items() if role}
 
 
-def _holders(roles: Roles, *kinds: str) -> Roles:
-    """A kind such as "x" takes in x1, x2, …"""
-    return {index: role for index, role in roles.items() if role.rstrip("0123456789") in kinds}
-
-
-def _forget_dependents(fields: Fields, before: Roles, after: Roles) -> None:
-    """Labels, limits, reference levels and excluded replicates each belong to their columns."""
-    for kind, names in (*AXIS_FIELDS.items(), ("category", ("reference",))):
-        if _holders(before, kind) != _holders(after, kind):
-            for name in names:
-                fields.poplist(name)
-    ys = _holders(before, "y", "replicate")
-    if len(ys) > 1 and ys != _holders(after, "y", "replicate"):
-        fields["exclude"] = whole_rows(fields.get("exclude", ""))
-
-
-def _set_columns(fields: Fields, shown: Roles, roles: Roles) -> None:
-    """Predictors without a number go in the table's order, in which people type new points."""
+def assign_columns(fields: Fields, shown: Roles, roles: Roles) -> None:
+    """Set the fields that name columns. Predictors with no number go in the table's order."""
     columns: dict[str, list[str]] = {}
     for index, role in sorted(roles.items()):
         columns.setdefault(role, []).append(f"#{index + 1}")
@@ -99,3 +97,25 @@ def _set_columns(fields: Fields, shown: Roles, roles: Roles) -> None:
         # A role that also has a control of its own may have been changed there.
         if each.field in GRID_FIELDS or _holders(shown, each.name) != _holders(roles, each.name):
             fields.setlist(each.field, columns.get(each.name, []))
+
+
+def _needed(roles: Roles) -> set[str]:
+    """Return which of y, x, x1, x2, … these roles fill."""
+    filled = {_STANDS_FOR.get(role, role) for role in roles.values()}
+    return {role for role in filled if re.fullmatch(r"y|x\d*", role)}
+
+
+def _holders(roles: Roles, *kinds: str) -> Roles:
+    """Return the columns with these kinds of role, of which "x" takes in x1, x2, …"""
+    return {index: role for index, role in roles.items() if role.rstrip("0123456789") in kinds}
+
+
+def _forget_dependents(fields: Fields, before: Roles, after: Roles) -> None:
+    """Clear the labels, limits, reference levels and excluded replicates of columns that left."""
+    for kind, names in _DEPENDENT_FIELDS.items():
+        if _holders(before, kind) != _holders(after, kind):
+            for name in names:
+                fields.poplist(name)
+    ys = _holders(before, "y", "replicate")
+    if len(ys) > 1 and ys != _holders(after, "y", "replicate"):
+        fields["exclude"] = whole_rows(fields.get("exclude", ""))

@@ -1,79 +1,110 @@
-"""Choices that name rows or columns belong to one set of data, and go when it goes."""
+"""Exclusions, typed uncertainties and answers belong to one set of values, and go when it goes."""
 
+import re
+from collections.abc import Iterable
 from zlib import crc32
 
-from ...messages import Note
-from ..serving.submission import Fields
-from .controls import COLUMN_FIELDS
-from .lists import filled_lists, is_filled
-from .memory import Memory, RowFingerprint
+import numpy as np
 
-PART_FIELDS = ("sheet", "block", "layout")
-_OF_COLUMNS = (*COLUMN_FIELDS, "y_as", "reference", "first_column")
-AXIS_FIELDS = {axis: (f"{axis}_label", f"{axis}_min", f"{axis}_max") for axis in "xy"}
-_CAPTIONS = ("title", *AXIS_FIELDS["x"], *AXIS_FIELDS["y"])
+from ...analysis.fields import FIELDS
+from ...messages import InputError
+from ...reading import Dataset
+from .controls import Scope, fields_in
+from .draft import Draft
+from .lists import filled_lists
+from .memory import ValueMemory, checksum, is_mostly_among, lines_of, sample_of
 
-ROWS_RESTORED = Note("exclusions_cleared", "The rows have changed, so none is excluded any more.")
-
-
-def part_of(fields: Fields) -> tuple[str, ...]:
-    """Which of a source's tables is asked for."""
-    return fields.get("sheet", ""), fields.get("block", ""), fields.get("layout") or "auto"
+_REASON = "the data have changed"
+_LISTED_BY_ROW = {"x_error", "y_error", "group", "trials"}
+_CHARACTERS_COMPARED = 100_000  # Of a list, which is split whole, and may hold a million values.
 
 
-def is_other_source(fields: Fields, memory: Memory, file: bytes | None) -> bool:
-    """`file` is the one to be read, if the text is not."""
-    if not memory.part:
+def mark_stale_choices(draft: Draft) -> None:
+    """Keep the choices that were made for other values out of the request."""
+    before = draft.memory.values
+    if not (carried := draft.carried_over(before.choices)):
+        return
+    is_same = draft.reads_file or is_mostly_among(before.lines, _lines(draft))
+    if not is_same or _source_checksum(draft) != before.source:
+        draft.stale = carried
+    elif before.sorted_text and _is_edited(draft) and _sorted_checksum(draft) == before.sorted_text:
+        draft.stale = [name for name in carried if name in _LISTED_BY_ROW]
+
+
+def excludes_other_values(draft: Draft, dataset: Dataset | None) -> bool:
+    """Return whether an edit may have put other values in the rows that are excluded.
+
+    `dataset` is what was read with those rows excluded, or None if that was refused.
+    """
+    before = draft.memory.values
+    if "exclude" in draft.stale or "exclude" not in draft.carried_over(before.choices):
         return False
-    if file is not None:
-        return crc32(file) != memory.file
-    return is_filled(fields, "table") and not memory.is_of_table(fields["table"])
+    return _is_edited(draft) and (dataset is None or _excluded_checksum(dataset) != before.excluded)
 
 
-def forget_part(fields: Fields, memory: Memory, *, is_other: bool) -> None:
-    """A sheet belongs to its file, and a block and a layout to their sheet."""
-    if is_other:
-        fields.poplist("sheet")
-    if is_other or memory.part[:1] not in ((), part_of(fields)[:1]):
-        fields.poplist("block")
-        if memory.part[2:] == part_of(fields)[2:]:  # A new layout is meant for the new table.
-            fields.poplist("layout")
+def forget_stale_choices(draft: Draft, error: InputError | None) -> None:
+    """Clear them from the form once the new values are fitted, or are being asked about."""
+    if error is None:
+        draft.forget(draft.stale, _REASON)
+    elif error.remedies or error.field in draft.stale:
+        answers = [name for name in draft.stale if name in FIELDS and FIELDS[name].choices]
+        draft.forget(answers, _REASON)
+        for name in answers:
+            del draft.memory.values.choices[name]
 
 
-def forget_columns(fields: Fields) -> None:
-    for name in _OF_COLUMNS:
-        fields.poplist(name)
+def remember_values(draft: Draft, dataset: Dataset) -> None:
+    """Note the values that were fitted, if any choice belongs to them."""
+    if not (choices := draft.choices(fields_in(Scope.VALUES))):
+        draft.memory.values = ValueMemory()
+        return
+    draft.memory.values = ValueMemory(
+        choices,
+        _source_checksum(draft),
+        sample_of(_lines(draft)),
+        _text_checksum(draft),
+        _sorted_checksum(draft) if _LISTED_BY_ROW & choices.keys() else 0,
+        _excluded_checksum(dataset),
+    )
 
 
-def captions_checksum(fields: Fields) -> int:
-    """0 if the plot has no title, labels or limits."""
-    return crc32("".join(fields.get(name, "") for name in _CAPTIONS).encode())
+def _texts(draft: Draft) -> list[str]:
+    names = ["table"] if draft.uses_table else filled_lists(draft.fields)
+    return [draft.fields.get(name, "") for name in names]
 
 
-def forget_captions(fields: Fields, memory: Memory) -> list[Note]:
-    """Unless they were typed along with the new table."""
-    if not memory.captions or captions_checksum(fields) != memory.captions:
-        return []
-    for name in _CAPTIONS:
-        fields.poplist(name)
-    return [Note("captions_cleared", "The title, labels and limits went with the earlier table.")]
+def _lines(draft: Draft) -> Iterable[str]:
+    """Return a table's lines, or each value of the first list beside its y."""
+    if draft.uses_table:
+        return lines_of(draft.fields.get("table", ""))
+    texts = _texts(draft) or [""]
+    return map(" ".join, zip(_entries(texts[0]), _entries(texts[-1]), strict=False))
 
 
-def has_groups(fields: Fields) -> bool:
-    is_labelled = is_filled(fields, "group_column") or is_filled(fields, "group")
-    return is_labelled or fields.get("y_as") == "groups"
+def _entries(text: str) -> list[str]:
+    entries = re.split(r"[,;]?\s+|;", text[:_CHARACTERS_COMPARED].strip())
+    return entries if len(entries) > 2 else re.split(r"[,;\s]+", " ".join(entries))
 
 
-def row_texts(fields: Fields, *, uses_table: bool) -> dict[str, str]:
-    if uses_table:
-        return {"table": fields.get("table", "")}
-    return {"x" if name == "x1" else name: fields[name] for name in filled_lists(fields)}
+def _is_edited(draft: Draft) -> bool:
+    return _text_checksum(draft) != draft.memory.values.text
 
 
-def row_fingerprints(texts: dict[str, str]) -> dict[str, RowFingerprint]:
-    return {name: RowFingerprint.of(text) for name, text in texts.items()}
+def _text_checksum(draft: Draft) -> int:
+    return checksum(*_texts(draft), draft.part("layout"))
 
 
-def rows_have_changed(memory: Memory, texts: dict[str, str]) -> bool:
-    common = memory.rows.keys() & texts.keys()
-    return not common or not all(memory.rows[name].holds_for(texts[name]) for name in common)
+def _sorted_checksum(draft: Draft) -> int:
+    return checksum(*sorted(_lines(draft)))
+
+
+def _source_checksum(draft: Draft) -> int:
+    if not draft.uses_table:
+        return 0
+    file = crc32(draft.file or b"") if draft.reads_file else draft.memory.source.file
+    return checksum(str(file), draft.part("sheet"), draft.part("block"))
+
+
+def _excluded_checksum(dataset: Dataset) -> int:
+    values = np.array([each.excluded_values for each in (dataset.predictors[0], dataset.response)])
+    return crc32(np.nan_to_num(values[:, ~dataset.is_outside]).tobytes())

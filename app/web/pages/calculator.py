@@ -1,13 +1,16 @@
 """A calculator's page: the form's fields are edited, decoded and analysed, and then shown."""
 
 from dataclasses import replace
+from zlib import crc32
 
 from ...analysis.decoding import is_field
 from ...analysis.fields import fields_of
 from ...messages import InputError
 from ...models.declaration import Calculator
+from ...reading import Limits, sheet_names
 from ..downloads import download
-from ..forms.draft import Draft, draft_of, request_fields
+from ..forms.draft import Draft
+from ..forms.edits import draft_of
 from ..forms.lists import is_filled
 from ..rendering import render
 from ..result_view import ResultView
@@ -15,58 +18,72 @@ from ..serving.job import Job, Reply
 from ..serving.submission import read_submission
 from .form_view import form_view
 from .frame import frame_of
-from .outcome import Outcome, calculate, open_alone
+from .outcome import Outcome, calculated, opened
 from .remembering import update_fields
 from .share import share_link
 
 
 def calculator_page(job: Job, calculator: Calculator) -> Reply:
-    limits = job.settings.limits
-    draft = draft_of(calculator, read_submission(job), limits)
-    step = calculate if _asks_for_result(job, calculator, draft) else open_alone
-    outcome = step(calculator, draft, limits)
-    result, view = outcome.result, None
+    """Return the form with its result or its errors, or the file that it asks for."""
+    limits, submission = job.settings.limits, read_submission(job)
+    draft = draft_of(calculator, submission, limits)
+    outcome = opened(draft, limits)
+    if submission.upload is not None and _is_useless_file(draft, outcome, limits):
+        draft = draft_of(calculator, replace(submission, upload=None), limits)
+        outcome = replace(opened(draft, limits), error=outcome.error)
+    elif _asks_for_result(job, draft):
+        outcome = calculated(draft, outcome, limits)
+    else:
+        outcome = replace(outcome, error=None)
+    update_fields(draft, outcome, limits)
     try:
-        if result and result.data.request.download:
-            return download(result)
-        update_fields(draft, outcome)
-        if result:
-            link = share_link(calculator, request_fields(calculator, draft)[0], outcome.table)
-            view = ResultView(result, is_narrow=job.is_narrow, share_link=link, table=outcome.table)
-        return _page(job, calculator, draft, outcome, view)
+        if outcome.result and outcome.result.data.request.download:
+            return download(outcome.result)
+        return _page(job, draft, outcome, _result_view(job, draft, outcome))
     except InputError as error:  # A figure or a file that cannot be made
-        update_fields(draft, outcome)
-        return _page(job, calculator, draft, replace(outcome, error=error), None)
+        return _page(job, draft, replace(outcome, error=error), None)
 
 
 def refused_page(job: Job, calculator: Calculator, message: str, status: int) -> Reply:
-    """Keeps what was typed, and reads none of it, since that may be what failed."""
+    """Return the form with all that was typed. None of it is read, as that may be what failed."""
     draft = draft_of(calculator, read_submission(job), job.settings.limits)
-    if draft.reads_file:
-        draft.fields["table"] = ""  # Or the text of an earlier table would be taken for the file.
     outcome = Outcome(error=InputError("request", message))
-    return replace(
-        _page(job, calculator, replace(draft, reads_file=False), outcome, None), status=status
-    )
+    return replace(_page(job, draft, outcome, None), status=status)
 
 
-def _asks_for_result(job: Job, calculator: Calculator, draft: Draft) -> bool:
+def _is_useless_file(draft: Draft, outcome: Outcome, limits: Limits) -> bool:
+    """Return whether no choice could get a table out of a new file, so that the old data stay."""
+    file, error = draft.file or b"", outcome.error
+    if outcome.table or not error or error.field != "file" or error.remedies:
+        return False
+    return crc32(file) != draft.memory.source.file and len(sheet_names(file, limits)) < 2
+
+
+def _asks_for_result(job: Job, draft: Draft) -> bool:
     fields = draft.fields
     action = fields.get("action")
     if action in ("refill", "add_list"):
         return False
     if action == "move" or "preset" in fields:
-        has_model = "formula" not in fields_of(calculator.name) or is_filled(fields, "formula")
-        return has_model and draft.has_data
+        needs_formula = "formula" in fields_of(draft.calculator.name)
+        return draft.has_data and (not needs_formula or is_filled(fields, "formula"))
     return bool(job.body) or draft.has_data or any(map(is_field, draft.sent))
 
 
-def _page(
-    job: Job, calculator: Calculator, draft: Draft, outcome: Outcome, view: ResultView | None
-) -> Reply:
+def _result_view(job: Job, draft: Draft, outcome: Outcome) -> ResultView | None:
+    if outcome.result is None:
+        return None
+    table = outcome.table
+    if table:  # The form's text may stand for a sheet.
+        table = replace(table, sheets=draft.memory.source.sheets, sheet=draft.part("sheet"))
+    link = share_link(draft.calculator, draft.request_fields()[0], outcome.table)
+    return ResultView(outcome.result, is_narrow=job.is_narrow, share_link=link, table=table)
+
+
+def _page(job: Job, draft: Draft, outcome: Outcome, view: ResultView | None) -> Reply:
     template = "in_place.html" if job.is_in_place else "calculator.html"
-    form = form_view(job, calculator, draft, outcome)
-    body = render(template, frame=frame_of(calculator.name), form=form, view=view)
+    form = form_view(job, draft, outcome)
+    body = render(template, frame=frame_of(draft.calculator.name), form=form, view=view)
     # Back would show a kept page with whatever was typed later, beside this result.
     headers = {"Cache-Control": "private, no-store"} if view and not job.body else {}
     return Reply(body, 422 if outcome.error else 200, headers=headers)

@@ -4,13 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
-import msgspec
-
 from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, FieldSpec
 from ...formula.tokens import FormulaError
 from ...formula.variables import WhichVariableError
-from ...messages import Remedy
+from ...messages import Note, Remedy
 from ...models.declaration import Calculator
 from ...plotting.choices import DEFAULT_DRAWN
 from ..forms.base_controls import base_specs, list_spec
@@ -19,10 +17,10 @@ from ..forms.controls import COLUMN_FIELDS
 from ..forms.draft import Draft
 from ..forms.lists import predictor_names, rename_first_list
 from ..serving.job import Job
-from .grid_view import GridView, grid_view
+from .grid_view import GridView, data_grid
 from .layout import Controls, controls_for, laid_out
 from .outcome import Outcome
-from .remembering import remembered
+from .remembering import remember
 from .situation import names_understood, situation_of
 from .source_view import SourceView, part_specs, source_view
 
@@ -40,11 +38,15 @@ class FormView:
     controls: Controls | None
     """None where the script's form has the right ones already."""
     changes: Mapping[str, list[str]]
-    """For the script, by field."""
+    """The values that the script must put in the form, by field."""
     problems: Sequence[PlacedError]
     remedies: Sequence[Remedy]
+    questions: Sequence[Note]
+    """The doubts about how the data were read, each with a remedy for every other reading."""
+    notices: Sequence[Note]
+    """What the form did to the user's choices."""
     errors: Mapping[str, str]
-    """By the id of their place."""
+    """The messages, by the id of the place where they are shown."""
     uses_table: bool
     source: SourceView
     grid: GridView | None
@@ -57,9 +59,10 @@ class FormView:
     most_megabytes: int
 
 
-def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) -> FormView:
-    fields, limits = draft.fields, job.settings.limits
-    situation = situation_of(calculator, draft, outcome)
+def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
+    """Return all that the templates need to show the form, and bring its memory up to date."""
+    calculator, fields, memory = draft.calculator, draft.fields, draft.memory
+    limits, situation = job.settings.limits, situation_of(draft, outcome)
     lists = predictor_names(calculator, fields, situation.predictors, limits.predictors)
     rename_first_list(fields, lists[0])
     placed = controls_for(situation)
@@ -67,31 +70,30 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
     specs |= {name: base_specs(calculator.name)[name] for name in ("n", "table")}
     specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
 
-    grid = None
-    if table := outcome.table:
-        grid = grid_view(calculator, table, outcome.choices, situation.dataset, fields, limits)
-    roles = grid.roles if grid else {}
-    memory = remembered(draft, outcome, roles, limits)
-    memory = msgspec.structs.replace(
-        memory, controls=_checksum(calculator, specs), predictors=situation.predictors
-    )
-    parts = part_specs(memory, outcome)
+    grid = data_grid(draft, outcome, limits)
+    remember(draft, outcome, grid.roles if grid else {})
+    controls_before, memory.controls = memory.controls, _checksum(calculator, specs)
+    memory.predictors = situation.predictors
+    parts = part_specs(draft, outcome)
     problems = _problems(outcome, specs | parts, lists[0])
     errors: dict[str, str] = {}
     for problem in problems:
         errors[problem.control] = f"{errors.get(problem.control, '')} {problem.message}".lstrip()
 
     controls = None
-    if not job.is_in_place or "whole_form" in fields or memory.controls != draft.memory.controls:
+    if not job.is_in_place or "whole_form" in fields or memory.controls != controls_before:
         controls = laid_out(situation, placed, specs, lists, errors, job)
+    notes = outcome.result.notes if outcome.result else ()
     return FormView(
         controls=controls,
         changes=_changes(draft) if job.is_in_place else {},
         problems=problems,
         remedies=outcome.error.remedies if outcome.error else (),
+        questions=[note for note in notes if note.code == "question"],
+        notices=draft.notes,
         errors=errors,
         uses_table=draft.uses_table,
-        source=source_view(job, draft, memory, parts, errors),
+        source=source_view(job, draft, outcome, parts, errors),
         grid=grid,
         formula_fault=_formula_fault(draft, outcome),
         variables=outcome.error.choices if isinstance(outcome.error, WhichVariableError) else (),
@@ -102,6 +104,7 @@ def form_view(job: Job, calculator: Calculator, draft: Draft, outcome: Outcome) 
 
 
 def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
+    """Return a number that changes whenever the form needs other controls."""
     base = base_specs(calculator.name)
     looks = [
         key if spec == base.get(key) else (key, spec.label, spec.hint, spec.choices)
@@ -113,6 +116,8 @@ def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
 def _problems(
     outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str
 ) -> list[PlacedError]:
+    """Return each error with the control at which it can be mended."""
+
     def place(field: str) -> tuple[str, str]:
         field = {"x": first_list, "x1": first_list, "share": SHARE_ID}.get(field, field)
         if field in COLUMN_FIELDS and field not in specs:
@@ -126,6 +131,7 @@ def _problems(
 
 
 def _changes(draft: Draft) -> dict[str, list[str]]:
+    """Return the fields that differ from those that were sent."""
     fields, sent = draft.fields, draft.sent
     changes = {
         name: fields.getlist(name)

@@ -25,6 +25,7 @@ class Frame:
 
 @cache
 def frame_of(name: str) -> Frame:
+    """Return the head, menus, heading and description of the calculator with this name."""
     calculator = CALCULATORS[name]
     families = [
         family

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from ...analysis.values import is_blank
@@ -12,7 +12,7 @@ from ...plotting.plots import plot_named
 from ...reading import Limits
 from ..rendering import render
 from ..serving.job import Job, Reply
-from ..serving.submission import read_submission
+from ..serving.submission import Fields, read_submission
 from .finder import all_families
 from .suggestions import Pasted, Suggestion, suggest
 
@@ -43,10 +43,19 @@ def front_page(job: Job) -> Reply:
     text = fields.get("table", "")
     if is_blank(text):
         return Reply(_empty_page(job.is_narrow))
-    suggested = _suggested(text, job.settings.limits, job.is_narrow)
+    return _reply(fields, _suggested(text, job.settings.limits, job.is_narrow))
+
+
+def refused_front_page(job: Job, message: str, status: int) -> Reply:
+    """Return the page with the paste still in its box, and the reason that it was refused."""
+    suggested = Suggested(suggestions=[_TO_CORRECT_IT], problem=message)
+    return replace(_reply(read_submission(job).fields, suggested), status=status)
+
+
+def _reply(fields: Fields, suggested: Suggested) -> Reply:
     if "is_typing" in fields:
         return Reply(render("front/suggested.html", suggested=suggested))
-    return Reply(_page(text, suggested))
+    return Reply(_page(fields.get("table", ""), suggested))
 
 
 @cache

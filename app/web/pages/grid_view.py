@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from ...messages import counted
 from ...models.declaration import Calculator, Predictors
-from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, Table, preview
+from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, preview
 from ..forms.controls import COLUMN_ROLES
+from ..forms.draft import Draft
 from ..forms.roles import Roles, offered_roles, x_roles
-from ..serving.submission import Fields
+from .outcome import Outcome
 
 _COLUMNS_SHOWN = 12
 _OTHERS_NAMED = 6
@@ -23,7 +24,7 @@ class GridColumn:
 
 @dataclass(frozen=True)
 class GridRow:
-    """A row of data has a number and cells, and skipped lines only their text."""
+    """A row of data with its number and cells, or a run of skipped lines with their text."""
 
     reason: str
     """Why it is not used, if so."""
@@ -50,16 +51,12 @@ class GridView:
     """The first column of the runs before and after this one, if there are any."""
 
 
-def grid_view(
-    calculator: Calculator,
-    table: Table,
-    choices: Choices,
-    dataset: Dataset | None,
-    fields: Fields,
-    limits: Limits,
-) -> GridView:
-    """Return the grid, from the column that the field `first_column` names."""
-    wanted = fields.get("first_column", "")
+def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None:
+    """Return the grid of the data, from the column that the field `first_column` names."""
+    calculator, fields, table = draft.calculator, draft.fields, outcome.table
+    if table is None or not outcome.has_table:
+        return None
+    choices, dataset, wanted = outcome.choices, outcome.dataset, fields.get("first_column", "")
     width = len(table.headings)
     is_wide = width > _COLUMNS_SHOWN
     found = table.names.matches(wanted) if is_wide and wanted.strip() else [0]
@@ -77,6 +74,8 @@ def grid_view(
     def column(each: PreviewColumn) -> GridColumn:
         index = each.position - 1
         role = chosen.get(index) or _role(calculator, each)
+        if draft.memory.columns.vacant_role:  # The reader would fill it with a default.
+            role = draft.memory.columns.roles.get(index, "")
         return GridColumn(index, table.names.label(index), role if role in offered else "")
 
     columns = [*map(column, seen.columns)]

@@ -2,66 +2,62 @@
 
 from zlib import crc32
 
-import msgspec
-
 from ...reading import Limits, sheet_names
-from ..forms import stale_choices
 from ..forms.controls import GRID_FIELDS
-from ..forms.draft import Draft
+from ..forms.draft import PART_FIELDS, Draft
 from ..forms.files import MOST_TEXT_BYTES
-from ..forms.lists import is_filled
-from ..forms.memory import Memory, sample_of_lines
+from ..forms.following import fixed_coefficients, remember_headings
+from ..forms.lists import has_groups, is_filled
+from ..forms.memory import SourceMemory, checksum, lines_of, sample_of
 from ..forms.roles import Roles, name_by_position
+from ..forms.stale_choices import forget_stale_choices, remember_values
 from .outcome import Outcome
 
 
-def update_fields(draft: Draft, outcome: Outcome) -> None:
+def update_fields(draft: Draft, outcome: Outcome, limits: Limits) -> None:
+    """Put a file's table in the form as text, and clear what was chosen for earlier data."""
     fields, table = draft.fields, outcome.table
     fields["source"] = "table" if draft.uses_table else "lists"
-    if draft.reads_file:
-        fields["table"] = (table and table.as_text(MOST_TEXT_BYTES)) or ""
+    if table and draft.reads_file:
+        fields["table"] = table.as_text(MOST_TEXT_BYTES) or ""
     if table:
         name_by_position(fields, table)
-    if outcome.result and draft.has_stale_exclusions:
-        fields.poplist("exclude")
+    if outcome.result or outcome.error:
+        forget_stale_choices(draft, outcome.error)
+    # Text that is no table yet may be a slip, so the file that it would replace is kept.
+    if draft.reads_file or outcome.has_table:
+        _remember_source(draft, outcome, limits)
 
 
-def remembered(draft: Draft, outcome: Outcome, roles: Roles, limits: Limits) -> Memory:
-    fields = draft.fields
-    memory = _with_table(draft, outcome, roles, limits) if draft.uses_table else draft.memory
-    exclude, rows = fields.get("exclude", ""), memory.rows
-    if not exclude:
-        rows = {}
-    elif outcome.result or exclude != memory.exclude:
-        rows = stale_choices.row_fingerprints(
-            stale_choices.row_texts(fields, uses_table=draft.uses_table)
-        )
-    positions = outcome.result.data.dataset.response.positions if outcome.result else ()
-    return msgspec.structs.replace(
-        memory,
-        captions=stale_choices.captions_checksum(fields),
-        has_groups=stale_choices.has_groups(fields),
-        y_columns=len(positions) or 1,
-        columns={n: fields.getlist(n) for n in GRID_FIELDS if is_filled(fields, n)},
-        exclude=exclude,
-        rows=rows,
-    )
+def remember(draft: Draft, outcome: Outcome, roles: Roles) -> None:
+    """Note the choices as the form now shows them, with the data that they were made for."""
+    fields, memory, name = draft.fields, draft.memory, draft.calculator.name
+    memory.calculator, memory.has_groups = name, has_groups(fields)
+    memory.grid_fields = {n: fields.getlist(n) for n in GRID_FIELDS if is_filled(fields, n)}
+    if outcome.table and outcome.has_table:
+        remember_headings(draft, outcome.table, roles)
+    if outcome.result:
+        data = outcome.result.data
+        memory.y_columns = len(data.dataset.response.positions) or 1
+        remember_values(draft, data.dataset)
+        if data.design.terms:
+            memory.terms[name] = data.design.labels
+    elif not fixed_coefficients(draft):
+        memory.terms.pop(name, None)
 
 
-def _with_table(draft: Draft, outcome: Outcome, roles: Roles, limits: Limits) -> Memory:
-    fields, memory = draft.fields, draft.memory
-    file, sheets = (0, ()) if draft.is_other_source else (memory.file, memory.sheets)
+def _remember_source(draft: Draft, outcome: Outcome, limits: Limits) -> None:
+    fields, memory, table = draft.fields, draft.memory, outcome.table
+    if draft.is_other_source:
+        memory.source = SourceMemory()
+    source, text = memory.source, fields.get("table", "")
     if draft.reads_file and draft.file is not None:
-        file = crc32(draft.file)
-        sheets = outcome.table.sheets if outcome.table else sheet_names(draft.file, limits)
-    has_text = is_filled(fields, "table")
-    if not has_text and not file:  # An emptied box may get the same table back.
-        return memory
-    return msgspec.structs.replace(
-        memory,
-        file=file,
-        sheets=sheets if len(sheets) > 1 else (),
-        part=stale_choices.part_of(fields),
-        lines=sample_of_lines(fields["table"]) if has_text else (),
-        roles=roles,
-    )
+        sheets = table.sheets if table else sheet_names(draft.file, limits)
+        source.file, source.unedited = crc32(draft.file), checksum(text)
+        source.sheets = sheets if len(sheets) > 1 else ()
+        if table:
+            fields["sheet"] = table.sheet
+    if not source.sheets:
+        fields.poplist("sheet")
+    source.part = {name: draft.part(name) for name in (*PART_FIELDS, "encoding")}
+    source.lines = sample_of(lines_of(text))

@@ -16,7 +16,7 @@ _OF_THE_VISIT = ("source", "sheet", "show", "download", "figure", "rows")
 
 
 def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> str | None:
-    """From the fields that were calculated. None if it would be too long."""
+    """Return the link for the fields that were calculated, or None if it would be too long."""
     if table and not is_filled(fields, "table"):
         return None
     specs, pairs = FIELDS | fields_of(calculator.name), []

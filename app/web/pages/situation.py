@@ -3,9 +3,9 @@
 from ...analysis.grouped import GroupedFit
 from ...analysis.single import SingleFit
 from ...formula.pasted import formula_shape
-from ...models.declaration import Calculator, Predictors
+from ...models.declaration import Predictors
 from ..forms.draft import Draft
-from ..forms.lists import predictor_lists
+from ..forms.lists import predictor_lists, usual_count
 from ..forms.situation import Situation
 from .outcome import Outcome
 
@@ -18,10 +18,13 @@ _ROLES = {
 }
 
 
-def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situation:
+def situation_of(draft: Draft, outcome: Outcome) -> Situation:
+    """Return what is known of the data and the model, which is less if there is no fit."""
+    calculator, dataset = draft.calculator, outcome.dataset
     fields, table, result = draft.fields, outcome.table, outcome.result
-    dataset = result.data.dataset if result else None
-    predictors = calculator.predictors.count or max(2, *predictor_lists(fields).values(), 0)
+    predictors = calculator.predictors.count or max(
+        usual_count(calculator), *predictor_lists(fields).values(), 0
+    )
     parameters = {parameter.name: parameter.symbol for parameter in calculator.parameters}
     if calculator.predictors is Predictors.AS_IN_FORMULA:
         predictors, names = formula_shape(
@@ -53,7 +56,7 @@ def situation_of(calculator: Calculator, draft: Draft, outcome: Outcome) -> Situ
 
 
 def names_understood(outcome: Outcome) -> list[tuple[str, str]]:
-    """What each name in a typed formula was taken for."""
+    """Return what each name in a typed formula was taken for."""
     formula, table = outcome.result and outcome.result.data.formula, outcome.table
     names: dict[str, list[str]] = {}
     for meaning in formula.meanings if formula else ():

@@ -21,7 +21,7 @@ _FOR_SEVERAL_MODELS = ("linear", "michaelis-menten", "logistic-growth")
 
 @cache
 def sketch(name: str) -> str:
-    """As an SVG path in a box of WIDTH by HEIGHT."""
+    """Return the calculator's curve as an SVG path in a box of WIDTH by HEIGHT."""
     calculator = CALCULATORS[name]
     if not isinstance(calculator, Model):
         return "".join(map(sketch, _FOR_SEVERAL_MODELS))
@@ -44,7 +44,7 @@ def _example_predictors(calculator: Calculator) -> list[Floats]:
 
 
 def _example_curve(model: Model) -> Callable[[Points], Floats]:
-    """Typical values spare the front page a fit for each model."""
+    """Return the example's curve, from typical values where they spare the front page a fit."""
     if model.typical:
         return partial(value_of, model.curve.expression, model.typical)
     result = analyse(decode(model, model.example, Limits()), Limits())

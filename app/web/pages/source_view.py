@@ -9,7 +9,6 @@ from ...analysis.fields import FIELDS, FieldSpec
 from ..forms.draft import Draft
 from ..forms.files import as_carried
 from ..forms.lists import is_filled
-from ..forms.memory import Memory
 from ..forms.widgets import Specs, rendered
 from ..serving.job import Job
 from .outcome import Outcome
@@ -20,28 +19,40 @@ _MOST_BLOCKS_OFFERED = 500
 @dataclass(frozen=True)
 class SourceView:
     parts: Sequence[Markup]
-    """The choices of a sheet and of a table in it."""
+    """The menus of the file's sheets and of the tables in one."""
     is_file: bool
+    is_file_refused: bool
+    """Whether a file was sent that holds no table, so that the script must let go of it."""
+    is_too_long_to_edit: bool
     carried_file: str
     is_too_large_to_carry: bool
 
 
 def source_view(
-    job: Job, draft: Draft, memory: Memory, parts: Specs, errors: Mapping[str, str]
+    job: Job, draft: Draft, outcome: Outcome, parts: Specs, errors: Mapping[str, str]
 ) -> SourceView:
-    """The page's script holds the file itself."""
-    is_needed = bool(memory.sheets) or not is_filled(draft.fields, "table")
-    file = draft.file if is_needed and not job.is_in_place else None
-    carried = as_carried(file, job.settings) if file else ""
-    controls = [*rendered(parts, draft.fields, errors).values()]
-    return SourceView(controls, bool(memory.file), carried, bool(file) and not carried)
+    """Return the menus, and the file if a later request may need it and no script holds it."""
+    source, has_text = draft.memory.source, is_filled(draft.fields, "table")
+    is_needed = bool(source.sheets) or not has_text or not outcome.has_table
+    is_wanted = draft.reads_file or bool(source.file)
+    file = draft.file if is_needed and (is_wanted or not draft.uses_table) else None
+    carried = as_carried(file, job.settings) if file and not job.is_in_place else ""
+    return SourceView(
+        [*rendered(parts, draft.fields, errors).values()],
+        is_file=is_wanted,
+        is_file_refused="file" in errors and not draft.reads_file,
+        is_too_long_to_edit=outcome.has_table and not has_text,
+        carried_file=carried,
+        is_too_large_to_carry=bool(file) and not carried and not job.is_in_place,
+    )
 
 
-def part_specs(memory: Memory, outcome: Outcome) -> dict[str, FieldSpec]:
+def part_specs(draft: Draft, outcome: Outcome) -> dict[str, FieldSpec]:
+    """Return a menu of the sheets, and one of the tables in the sheet, where there are several."""
     specs = {}
-    if memory.sheets:
-        sheets = {"": "The first with data"} | {name: name for name in memory.sheets}
-        specs["sheet"] = replace(FIELDS["sheet"], choices=sheets)
+    if sheets := draft.memory.source.sheets:
+        unchosen = {} if draft.part("sheet") else {"": "Choose a sheet"}
+        specs["sheet"] = replace(FIELDS["sheet"], choices=unchosen | {n: n for n in sheets})
     if outcome.table and len(outcome.table.blocks) > 1:
         blocks = {"": "Automatic"} | {
             str(number): f"{number}. {block.title} ({block.rows:,} × {block.columns:,})"
