@@ -1,7 +1,7 @@
 """From a request to the sample that a model is fitted to."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..design.design import Design
@@ -24,20 +24,12 @@ from ..models.declaration import Calculator, Model
 from ..models.families.typed import typed_model
 from ..models.methods.several import with_terms
 from ..models.peaks.model import with_peaks
-from ..reading import (
-    Choices,
-    Column,
-    Dataset,
-    Entry,
-    Limits,
-    Table,
-    open_table,
-    read_lists,
-    read_table,
-)
-from .choosing import choices_of, choose, guessed_columns
+from ..preparing.preparation import Preparation
+from ..reading import Choices, Column, Dataset, Limits, Table
+from .choosing import choose, guessed_columns
 from .designing import design_of, in_model_order, is_sideways, with_new_extras
 from .request import Request
+from .source import computed_lists, opening_steps, read_dataset, with_wide_columns
 
 
 @dataclass(frozen=True)
@@ -54,6 +46,9 @@ class Data:
     options: Options
     formula: TypedFormula | None = None
     notes: tuple[Note, ...] = ()
+    preparation: Preparation = field(default_factory=Preparation)
+    group: str = ""
+    """The group's name, if these are the data of one among several."""
 
     @property
     def is_sideways(self) -> bool:
@@ -91,27 +86,26 @@ class Data:
         )
 
     def by_group(self) -> dict[str, "Data"]:
-        def part(dataset: Dataset) -> Data:
+        def part(name: str, dataset: Dataset) -> Data:
             *predictors, response = in_model_order(_columns(dataset), self.calculator)
             design = self.design.on(predictors, response)
-            return replace(self, dataset=dataset, design=design, notes=())
+            return replace(self, dataset=dataset, design=design, notes=(), group=name)
 
-        return {name: part(dataset) for name, dataset in self.dataset.by_group().items()}
+        return {name: part(name, dataset) for name, dataset in self.dataset.by_group().items()}
 
 
 def open_source(request: Request, limits: Limits) -> Table | None:
-    """None where the data are lists."""
-    if not request.uses_table:
-        return None
-    if not request.has_table:
-        raise InputError("file", "Choose a file, or paste a table.")
-    source = request.table if request.file is None else request.file
-    return open_table(source, choices_of(request), limits)
+    """Return the table with its plate unfolded and its columns computed, or None for lists."""
+    return [None, *opening_steps(request, limits)][-1]
 
 
 def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
+    """Return the data and the model that a request asks for. `table` is from `open_source`."""
+    table = table or computed_lists(request, limits)
     choices, formula, notes = choose(request, table)
-    dataset = with_new_extras(_dataset(request, table, choices, limits, notes))
+    choices = with_wide_columns(choices, table)
+    dataset, preparation = read_dataset(request, table, choices, limits)
+    dataset = with_new_extras(_without_unused_input(request, dataset, choices, notes))
     calculator = CALCULATORS[request.calculator]
     if isinstance(calculator, Model) and calculator.averages_replicates:
         dataset = dataset.averaged()
@@ -120,13 +114,17 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         expression, remarks = with_angles(formula.expression, design)
         calculator = typed_model(replace(formula, expression=expression))
         notes += [*formula.notes, *remarks]
-        notes += guessed_columns(request, formula, table, dataset) if table else []
+        notes += (
+            guessed_columns(request, formula, table, dataset) if table and not table.lists else []
+        )
     elif design.terms and isinstance(calculator, Model):
         calculator = with_terms(calculator, design)
     notes += logarithm_questions(request.derive, "derive")
     _check_units(calculator, design)
     notes = list(dict.fromkeys([*request.notes, *notes]))
-    data = Data(request, choices, dataset, design, calculator, Options(), formula, tuple(notes))
+    data = Data(
+        request, choices, dataset, design, calculator, Options(), formula, tuple(notes), preparation
+    )
     if isinstance(calculator, Model) and "count" in calculator.takes:
         data = _with_peaks(calculator, data)
     return replace(data, options=_options(request, data.calculator, formula))
@@ -145,26 +143,12 @@ def _columns(dataset: Dataset) -> list[Column]:
     return [*dataset.predictors, *dataset.extras.values(), dataset.response]
 
 
-def _lists_for(request: Request, choices: Choices) -> dict[str, Entry]:
-    """A formula may call for more predictors than were given."""
-    lists, fields = request.lists, choices.predictor_fields or ()
-    if request.formula and "x" in lists and len(fields) > 1 and "y" in lists:
-        message = f"The formula uses {fields[-1]}, and there is only one list of x."
-        raise InputError(fields[1], f"{message} Enter {fields[1]}, or for a square write x^2.")
-    return lists
-
-
-def _dataset(
-    request: Request, table: Table | None, choices: Choices, limits: Limits, notes: list[Note]
+def _without_unused_input(
+    request: Request, dataset: Dataset, choices: Choices, notes: list[Note]
 ) -> Dataset:
-    beside = {"x_error": request.x_error, "y_error": request.y_error, "group": request.group}
-    beside = {name: entry for name, entry in beside.items() if entry is not None}
-    if table is None:
-        dataset = read_lists(_lists_for(request, choices) | beside, choices, limits)
-    else:
-        dataset = read_table(table, choices, limits, beside)
+    """Return the data less any error bars that the calculator cannot use, and add notes on that."""
     if request.lists and request.has_table:
-        used, unused = ("lists", "table") if table is None else ("table", "lists")
+        used, unused = ("table", "lists") if request.uses_table else ("lists", "table")
         message = f"The data come from the {used}, and not from the {unused}."
         notes.append(Note("input_unused", message))
     for column in dataset.error_columns:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import Any
 
 from ..messages import CombinedInputError, InputError, listing
@@ -13,6 +14,9 @@ from .request import Request
 from .values import data_value, is_blank, number_value, typed_value
 
 _LIST_NAME = re.compile(r"y|x(?:[1-9]\d{0,5})?")
+_LEAST_LIKENESS = 0.8
+"""By difflib's ratio, which lets one slip in five letters pass, but not format for formula."""
+_FEWEST_LETTERS = 4
 _REASONS = {
     "weights": "it has no sound way to weight its rows",
     "y_error": "it cannot use uncertainties of y",
@@ -20,6 +24,7 @@ _REASONS = {
     "predict_x": "open one of the models to predict from it",
     "predict_y": "finding x from y needs one model with one predictor",
     "unknowns": "that needs one model of y in one predictor",
+    "unknown_rows": "that needs one model of y in one predictor",
     "method": "it has no choice of method",
     "group": "groups need one model with one predictor",
     "share": "it fits each group alone",
@@ -31,6 +36,19 @@ _REASONS = {
 def is_field(name: str) -> bool:
     """Of any calculator."""
     return name in FIELDS or name.startswith("fix_") or bool(_LIST_NAME.fullmatch(name))
+
+
+def field_meant(name: str) -> str | None:
+    """Return the field of which an unknown name is a slip, as wher is of where, if there is one."""
+    typed = re.sub(r"[\s-]", "_", name[:40].strip().lower())
+    if is_field(typed):
+        return typed
+    shortened = [
+        each for each in FIELDS if len(typed) >= _FEWEST_LETTERS and each.startswith(typed)
+    ]
+    shuffled = [each for each in FIELDS if sorted(each) == sorted(typed)]
+    near = get_close_matches(typed, FIELDS, 1, _LEAST_LIKENESS)
+    return next(iter([*near, *shuffled, *shortened]), None)
 
 
 def decode(

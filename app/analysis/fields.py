@@ -9,7 +9,7 @@ import msgspec
 from msgspec import inspect
 
 from ..models.catalogue import CALCULATORS
-from ..models.declaration import Calculator
+from ..models.declaration import Calculator, Predictors
 from .request import Fields
 
 
@@ -86,4 +86,19 @@ def fields_of(name: str) -> dict[str, FieldSpec]:
     }
     if methods := {method.name: method.label for method in calculator.methods}:
         specs["method"] = replace(specs["method"], choices=methods, default=next(iter(methods)))
+    if len(uses := _uses_of_y_columns(calculator)) > 1:
+        specs["y_as"] = replace(specs["y_as"], choices=uses)
+    else:
+        del specs["y_as"]
     return specs
+
+
+def _uses_of_y_columns(calculator: Calculator) -> dict[str, str]:
+    """Return the choices of `y_as` that the calculator can honour, with their labels."""
+    is_possible = {
+        "groups": "group" in calculator.takes,
+        "x2": calculator.predictors is not Predictors.ONE,
+    }
+    return {
+        use: label for use, label in FIELDS["y_as"].choices.items() if is_possible.get(use, True)
+    }

@@ -42,6 +42,15 @@ def read_request(data: Data) -> Questions:
     return replace(questions, unknowns=plate)
 
 
+def with_prepared_unknowns(questions: Questions, data: Data) -> Questions:
+    """Return the questions with a group's unknown rows, all corrected as its standards are."""
+    unknowns = data.preparation.unknowns_for(data.group, questions.unknowns)
+    if unknowns is questions.unknowns:
+        return questions
+    _require_one_predictor(data, "unknown_rows")
+    return replace(questions, unknowns=unknowns)
+
+
 def read_questions(
     data: Data, predict_x: Entry | None, predict_y: Entry | None, replicates: Entry | None
 ) -> Questions:

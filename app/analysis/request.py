@@ -92,10 +92,42 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         _about("Exclude rows", "Such as 3, 7-9. They are drawn hollow.", separator=", "),
     ] = ""
 
+    # Preparing them
+    plate_map: Annotated[
+        Annotated[str, Meta(max_length=100_000)],
+        _about(
+            "Plate map",
+            "A grid like the plate: a standard’s concentration, Blank, or a name such as S7 1:10.",
+        ),
+    ] = ""
+    compute: Annotated[Lines, _about("Add a column", "One a line: qe = (C0 - Ce)*V/m")] = ""
+    blank: Annotated[
+        Word, _about("Subtract a blank", "A number, a label, or a condition such as Dose = 0")
+    ] = ""
+    control: Annotated[
+        Word, _about("Set a control as 100%", "A number, a label such as DMSO, or a condition")
+    ] = ""
+    where: Annotated[
+        Lines, _about("Use rows where…", "Such as Time <= 60 and Species = setosa")
+    ] = ""
+    unknown_rows: Annotated[
+        bool, _about("Rows with no x are unknowns", "Their x is found from the curve.")
+    ] = False
+
     # Groups
     group: Annotated[Any, _data("Groups", "A label for each row.")] = None
     group_column: Annotated[Heading, _about("Group by")] = ""
-    y_as: Annotated[Literal["replicates", "groups"], _about("The y columns are")] = "replicates"
+    y_as: Annotated[
+        Literal["replicates", "groups", "x2"],
+        _about(
+            "The y columns are",
+            labels={
+                "replicates": "Replicates",
+                "groups": "Groups",
+                "x2": "Headed by the second predictor",
+            },
+        ),
+    ] = "replicates"
     share: Annotated[tuple[Word, ...], _about("Same in all groups", separator=",")] = ()
 
     # The model

@@ -27,8 +27,8 @@ from .domain import Domain
 Y_ERRORS = frozenset({"y_error", "y_error_column", "errors"})
 X_ERRORS = frozenset({"x_error", "x_error_column", "errors"})
 WEIGHTS = Y_ERRORS | {"weights"}
-INVERSE = frozenset({"predict_y", "replicates", "unknowns"})
-GROUPS = frozenset({"group", "group_column", "y_as"})
+INVERSE = frozenset({"predict_y", "replicates", "unknowns", "unknown_rows"})
+GROUPS = frozenset({"group", "group_column"})
 TRANSFORMS = frozenset({"x_transform", "y_transform"})
 ANY_FIT = frozenset({"predict_x", "derive"})
 ONE_PREDICTOR = ANY_FIT | INVERSE | GROUPS | TRANSFORMS

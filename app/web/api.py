@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ..analysis.decoding import decode, is_field
+from ..analysis.decoding import decode, field_meant, is_field
 from ..analysis.run import analyse
 from ..answers.answer import answer_of, as_json
 from ..answers.types import Refusal
@@ -13,6 +13,8 @@ from .fields import fields_by_name
 from .serving.job import Job, Reply
 from .serving.submission import read_submission
 
+_MOST_NAMES_CHECKED = 100
+
 
 def api_reply(job: Job, calculator: Calculator) -> Reply:
     submission, limits = read_submission(job), job.settings.limits
@@ -20,14 +22,23 @@ def api_reply(job: Job, calculator: Calculator) -> Reply:
     if fields.pop("example", None):
         fields = {**calculator.example, **fields}
     try:
+        unknown = [name[:40] for name in fields if not is_field(name) and name != "file"]
+        _refuse_near_misses(unknown)
         request = decode(calculator, fields, limits, submission.upload)
-        if unknown := [name[:40] for name in fields if not is_field(name) and name != "file"]:
+        if unknown:
             note = Note("unknown_field", f"No calculator has a field named {listing(unknown)}.")
             request = msgspec.structs.replace(request, notes=(note,))
         result = analyse(request, limits)
         return download(result) if request.download else json_reply(answer_of(result))
     except InputError as error:
         return json_reply(Refusal(errors=error.by_field()), 422)
+
+
+def _refuse_near_misses(unknown: list[str]) -> None:
+    """Refuse a slip for a real field's name, since ignoring it would change the answer."""
+    for name in unknown[:_MOST_NAMES_CHECKED]:
+        if meant := field_meant(name):
+            raise InputError(name, f"No calculator has a field named {name}. Did you mean {meant}?")
 
 
 def json_reply(answer: object, status: int = 200) -> Reply:

@@ -1,0 +1,130 @@
+"""From a request's data to a dataset: the reader and the steps of preparing, in their order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..headings import Headings
+from ..messages import InputError, Note, Remedy
+from ..models.catalogue import CALCULATORS
+from ..preparing.computed import computed_left_side, with_computed_columns, with_formula_columns
+from ..preparing.plates import labelled, unfolded
+from ..preparing.preparation import Preparation, Steps, prepare
+from ..preparing.wide import levels_in, stacked, wide_columns
+from ..reading import (
+    Choices,
+    Dataset,
+    Entry,
+    Limits,
+    Roles,
+    Table,
+    assign_roles,
+    open_table,
+    table_of_lists,
+)
+from .choosing import choices_of
+from .request import Request
+
+
+def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:
+    """Yield the table after each step, so that the page can show it even if the next one fails."""
+    if not request.uses_table:
+        return
+    if not request.has_table:
+        raise InputError("file", "Choose a file, or paste a table.")
+    choices = choices_of(request)
+    table = open_table(request.table if request.file is None else request.file, choices, limits)
+    yield table
+    yield (table := unfolded(table, choices, has_map=bool(request.plate_map.strip())))
+    yield (table := labelled(table, request.plate_map, choices))
+    yield _with_columns(request, table, choices)
+
+
+def computed_lists(request: Request, limits: Limits) -> Table | None:
+    """Return the lists as a table with the columns computed from them, or None if none is."""
+    names = Headings(tuple(request.lists))
+    if not (request.compute.strip() or computed_left_side(request.formula, names)):
+        return None
+    choices = choices_of(request)
+    if "x" in request.lists and not choices.predictor_fields:
+        choices = replace(choices, predictor_fields=("x",))
+    return _with_columns(request, _table_of_lists(request, choices, limits), choices)
+
+
+def with_wide_columns(choices: Choices, table: Table | None) -> Choices:
+    """Return the choices that read a wide table as one predictor and its columns of y."""
+    is_asked, fields = choices.y_as == "x2", choices.predictor_fields
+    if is_asked and (table is None or table.lists or len(fields or "12") != 2):
+        raise InputError("y_as", "This needs a table, and a model with two predictors.")
+    may_be_wide = choices.y_as == "replicates" and len(fields or "12") == 2
+    if table is None or table.lists or table.roles or not (is_asked or may_be_wide):
+        return choices
+    # Where any number of predictors will do, headings such as 450 nm are more likely just those.
+    if not (is_asked or fields or len(table.numeric) == 3):
+        return choices
+    if not (found := wide_columns(table, choices, is_asked=is_asked)):
+        return choices
+    x, ys = table.names.value(found[0]), tuple(map(table.names.value, found[1]))
+    return replace(choices, y_as="x2", predictor_fields=("x1",), x_columns=(x,), y_columns=ys)
+
+
+def read_dataset(
+    request: Request, table: Table | None, choices: Choices, limits: Limits
+) -> tuple[Dataset, Preparation]:
+    """Return the data to fit, and the record of how they were prepared."""
+    table = table or _table_of_lists(request, choices, limits)
+    if request.plate_map.strip() and table.lists:
+        raise InputError("plate_map", "A map needs a plate, given as a table or a file.")
+    beside = {} if table.lists else _beside(request)
+    roles = assign_roles(table, choices, limits, beside)
+    takes = CALCULATORS[request.calculator].takes
+    steps = Steps(
+        request.blank, request.control, request.where, request.unknown_rows, "unknowns" in takes
+    )
+    table = table.with_notes(*_idle_column(request, table, roles))
+    dataset, preparation = prepare(table, roles, steps, choices, limits, beside)
+    if choices.y_as == "x2":
+        dataset = stacked(
+            dataset, levels_in([table.headings[i] for i in roles.columns["y"]], choices)
+        )
+    return dataset, preparation
+
+
+def _with_columns(request: Request, table: Table, choices: Choices) -> Table:
+    if request.compute.strip():
+        table = with_computed_columns(table, request.compute, choices)
+    return with_formula_columns(table, request.formula, choices) if request.formula else table
+
+
+def _beside(request: Request) -> dict[str, Entry]:
+    """Return the lists that may be typed beside either a table or the lists of x and y."""
+    lists = {"x_error": request.x_error, "y_error": request.y_error, "group": request.group}
+    return {name: entry for name, entry in lists.items() if entry is not None}
+
+
+def _table_of_lists(request: Request, choices: Choices, limits: Limits) -> Table:
+    lists, fields = request.lists, choices.predictor_fields or ()
+    if request.formula and "x" in lists and len(fields) > 1 and "y" in lists:
+        message = f"The formula uses {fields[-1]}, and there is only one list of x."
+        raise InputError(fields[1], f"{message} Enter {fields[1]}, or for a square write x^2.")
+    return table_of_lists(lists | _beside(request), choices, limits)
+
+
+def _idle_column(request: Request, table: Table, roles: Roles) -> list[Note]:
+    """Return a note if the last column that was computed has no use, with the likely roles."""
+    last = len(table.columns) - 1
+    name, used = table.headings[last], {i for indexes in roles.columns.values() for i in indexes}
+    conditions = f"{request.where} {request.blank} {request.control}"
+    if not name or last < table.width or name not in request.compute:
+        return []
+    if last in used or name.split()[0] in conditions:
+        return []
+    value = table.names.value(last)
+    remedies = [Remedy(f"Use {name} as y", {"y_column": value})]
+    if "x" in roles.columns:
+        pinned = (
+            {"y_column": table.names.value(roles.columns["y"][0])}
+            if len(roles.columns["y"]) == 1
+            else {}
+        )
+        remedies.append(Remedy(f"Use {name} as x", {"x_column": value, **pinned}))
+    return [Note("column_idle", f"{name} is computed, but has no role.", remedies=tuple(remedies))]

@@ -1,0 +1,169 @@
+"""Find grids of wells, with lettered rows and numbered columns, in a text such as an export."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from ..messages import InputError
+
+ROW_NAMES = (*ascii_uppercase, *(f"A{letter}" for letter in "ABCDEF"))
+MOST_COLUMNS = 48
+"""With the 32 rows from A to AF, this is the largest plate, of 1,536 wells."""
+FEWEST_WELLS = 6
+
+_SEPARATORS = "\t;,| "
+_LETTERED_ROW = re.compile(r"""\n[\t;,| "]{0,40}[B-Hb-h]"?[\t;,| ]""")
+_NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|row ?[/\\] ?col\w*|sep=.?")
+_MOST_GRIDS = 50
+
+Lines = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class WellGrid:
+    title: str
+    """From its corner, the line above it or the end of its rows. Empty if it has none."""
+    rows: tuple[str, ...]
+    columns: tuple[int, ...]
+    cells: dict[str, str]
+    """The text in each well, such as B7, row by row."""
+
+
+def may_hold_plate(text: str) -> bool:
+    """Return whether some line starts as a plate's row does, which is much quicker to tell."""
+    return _LETTERED_ROW.search(text) is not None
+
+
+def find_grids(text: str, field: str) -> list[WellGrid]:
+    """Return the grids in the text, from top to bottom and from left to right."""
+    for separator in _SEPARATORS:
+        if separator in text and (
+            grids := list(_grids(split_lines(text, separator), separator, field))
+        ):
+            if len(grids) > _MOST_GRIDS:
+                raise InputError(field, f"There are more than {_MOST_GRIDS} grids of wells.")
+            return grids
+    return []
+
+
+def split_lines(text: str, separator: str) -> list[list[str]]:
+    """Return the cells of each line, without the spaces round them."""
+    lines = text.splitlines()
+    if separator == " ":
+        return [line.split() for line in lines]
+    try:
+        rows = [next(csv.reader([line], delimiter=separator), []) for line in lines]
+    except csv.Error:  # A cell of more than 128 kB is no well's.
+        return []
+    return [[cell.strip() for cell in row] for row in rows]
+
+
+def _grids(lines: Lines, separator: str, field: str) -> Iterator[WellGrid]:
+    filled = [index for index, line in enumerate(lines) if any(line)]
+    for place, top in enumerate(filled[:-1]):
+        for start, numbers in _numbered_runs(lines[top]):
+            below = [lines[index] for index in filled[place + 1 : place + 1 + 8 * len(ROW_NAMES)]]
+            # A header's empty corner is often lost in pasting, and always between spaces.
+            letter = next(
+                (i for i in (start - 1, 0) if i >= 0 and _row_number(below[0], i) >= 0), -1
+            )
+            rows = _lettered_rows(below, letter) if letter >= 0 else {}
+            if len(rows) < 2 or len(rows) * len(numbers) < FEWEST_WELLS:
+                continue
+            first = letter + 1 if separator == " " else max(start, letter + 1)
+            _check_widths(rows, first + len(numbers), separator, field)
+            corner = (
+                " ".join(lines[top][:start]) if separator == " " else _cell(lines[top], start - 1)
+            )
+            titles = corner, _title_above(lines, top, letter, separator)
+            yield from _layers(rows, first, numbers, titles)
+
+
+def _numbered_runs(line: Sequence[str]) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """Yield where each run of column numbers such as 1, 2, 3 starts, and those numbers."""
+    numbers = [int(cell) if re.fullmatch("[0-9]{1,2}", cell) else -2 for cell in line]
+    start = 0
+    for index in range(1, len(numbers) + 1):
+        if index == len(numbers) or numbers[index] != numbers[index - 1] + 1:
+            run = tuple(numbers[start:index])
+            if len(run) > 1 and run[0] >= 1 and run[-1] <= MOST_COLUMNS:
+                yield start, run
+            start = index
+
+
+def _cell(line: Sequence[str], index: int) -> str:
+    return line[index] if 0 <= index < len(line) else ""
+
+
+def _row_number(line: Sequence[str], index: int) -> int:
+    """Return which of the first eight rows, from 0, a cell names, or -1. X and Y start no plate."""
+    name = _cell(line, index).upper()
+    return ROW_NAMES.index(name) if name in ROW_NAMES[:8] else -1
+
+
+def _lettered_rows(lines: Lines, letter: int) -> dict[str, list[Sequence[str]]]:
+    """Return the lines of each row. A reader writes further wavelengths on lines with no letter."""
+    names = ROW_NAMES[_row_number(lines[0], letter) :]
+    lettered = (i for i, line in enumerate(lines) if i and _cell(line, letter))
+    depth = next(lettered, len(lines))
+    rows: dict[str, list[Sequence[str]]] = {}
+    for name, index in zip(names, range(0, len(lines), depth), strict=False):
+        if _cell(lines[index], letter).upper() != name:
+            break
+        rows[name] = list(lines[index : index + depth])
+    return rows
+
+
+def _check_widths(
+    rows: dict[str, list[Sequence[str]]], width: int, separator: str, field: str
+) -> None:
+    """Refuse a row whose cells do not match its wells, as when a cell holds a comma or a space."""
+    widths = {name: len(lines[0]) for name, lines in rows.items()}
+    # One further cell is a reader's name for the row's wavelength, if every row has it.
+    ends = {_cell(lines[0], width) for lines in rows.values()}
+    for name, found in widths.items():
+        is_long = len(ends) > 1 and _cell(rows[name][0], width)
+        if (separator in ", " and is_long) or (separator == " " and found < width):
+            raise InputError(
+                field,
+                f"Row {name} of the plate does not have one cell for each column. Separate the "
+                "wells with tabs, as a spreadsheet does when you copy them.",
+            )
+
+
+def _title_above(lines: Lines, top: int, letter: int, separator: str) -> str:
+    """Return the text on the line above a grid, or above an empty line if it stands alone there."""
+
+    def text(index: int) -> list[str]:
+        return [cell for cell in lines[index] if cell] if index >= 0 else []
+
+    index = top - 1 if text(top - 1) or text(top - 3) else top - 2
+    cells = text(index)
+    if separator == " " and _row_number(cells, 0) < 0:
+        return " ".join(cells)
+    if len(cells) == 1 and _row_number(cells, 0) < 0:
+        return cells[0]
+    return _cell(lines[index], letter) if len(cells) == 2 and _row_number(cells, 0) < 0 else ""
+
+
+def _layers(
+    rows: dict[str, list[Sequence[str]]],
+    first: int,
+    numbers: tuple[int, ...],
+    titles: Sequence[str],
+) -> Iterator[WellGrid]:
+    """Yield a grid for each of the lines that a row has."""
+    depth = min(map(len, rows.values()))
+    for layer in range(depth):
+        ends = {_cell(lines[layer], first + len(numbers)) for lines in rows.values()}
+        named = [title for title in titles if not _NOT_A_TITLE.fullmatch(title)]
+        title = ends.pop() if depth > 1 and len(ends) == 1 else next(iter(named), "")
+        cells = {
+            f"{name}{number}": _cell(lines[layer], first + place)
+            for name, lines in rows.items()
+            for place, number in enumerate(numbers)
+        }
+        title = f"Signal {title}" if title[:1].isdigit() else title
+        yield WellGrid(title.rstrip(":")[:100], tuple(rows), numbers, cells)

@@ -1,0 +1,71 @@
+"""The readings of a plate's wells, and the replicates among them that disagree."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..messages import Note, listing
+from ..reading import Choices, Table
+from .plates import Plate
+
+MOST_CV = 15
+"""In percent. This is the usual limit for the precision of an assay."""
+
+_NOISE_MULTIPLE = 5
+"""Of the median SD of the weaker replicates, which for duplicates makes 3.4 times their noise."""
+_FEWEST_SETS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Wells:
+    plate: Plate
+    readings: Floats
+    """As the plate reader gave them, row by row. NaN where a well has no number."""
+    is_used: Mask
+    """Whether the map labels the well, and it is not excluded."""
+    disagreeing: tuple[list[int], ...]
+    """The wells of each set of replicates that disagree, by their index."""
+
+    def notes(self) -> list[Note]:
+        """Return a warning that names the replicates that disagree, if there are any."""
+        names, labels = self.plate.wells, self.plate.labels
+        sets = [
+            f"{' '.join(labels[wells[0]]).strip()} ({', '.join(names[well] for well in wells[:8])})"
+            for wells in self.disagreeing
+        ]
+        message = (
+            f"Replicate wells disagree, with a CV above {MOST_CV}%: {listing(sets, 12)}. "
+            "Exclude a well that you know to be faulty, or measure the sample again."
+        )
+        return [Note("replicates_disagree", message, "warning")] if sets else []
+
+
+def wells_of(table: Table, plate: Plate, y: int, excluded: Mask, choices: Choices) -> Wells:
+    """Return the wells of a plate's table, whose readings are in column `y`."""
+    readings = table.values(y, choices).numbers
+    labels = plate.labels or [(well,) for well in plate.wells]
+    is_used = plate.is_labelled & ~excluded
+    sets = _disagreeing(np.where(is_used, readings, np.nan), labels)
+    return Wells(plate, readings, is_used, tuple(sets))
+
+
+def _disagreeing(readings: Floats, labels: Sequence[tuple[str, ...]]) -> list[list[int]]:
+    """Return each set of wells with the same labels whose readings' CV is above the limit.
+
+    Near zero, any noise is a large CV. So a set must also scatter more than the weaker half of
+    the plate does, if there are enough sets to tell. A well that is not in use holds NaN.
+    """
+    wells = defaultdict(list)
+    for well in np.flatnonzero(~np.isnan(readings)).tolist():
+        wells[labels[well]].append(well)
+    if not (sets := [each for each in wells.values() if len(each) > 1]):
+        return []
+    sizes = np.abs([readings[each].mean() for each in sets])
+    deviations = np.array([readings[each].std(ddof=1) for each in sets])
+    weaker = deviations[sizes <= np.median(sizes)]
+    noise = _NOISE_MULTIPLE * np.median(weaker) if len(sets) >= _FEWEST_SETS else 0
+    is_wide = (100 * deviations > MOST_CV * sizes) & (deviations > noise)
+    return [sets[index] for index in np.flatnonzero(is_wide)]

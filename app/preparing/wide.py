@@ -1,0 +1,121 @@
+"""Stack a wide table, whose y columns are headed by the values of a second predictor."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..headings import UNIT, split_unit
+from ..messages import InputError, Note, listing
+from ..reading import Choices, Column, Dataset, Table
+
+_LEVEL = re.compile(rf"(?<![\w.,])(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(?: ?({UNIT})(?!\w))?")
+_MOST_LEVELS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Levels:
+    """The second predictor's value in each y column."""
+
+    name: str
+    unit: str
+    values: Floats
+    notes: tuple[Note, ...] = ()
+
+
+def wide_columns(table: Table, choices: Choices, *, is_asked: bool) -> tuple[int, list[int]] | None:
+    """Return the column of the first predictor and those of y, or None if the table is not wide.
+
+    Unless it `is_asked` for, the headings must plainly be amounts: 0, 5, 20, or 5 µM, or I = 5.
+    """
+    xs = [table.names.find(name, "x_column") for name in choices.x_columns if name.strip()]
+    ys = [
+        i
+        for name in choices.y_columns
+        if name.strip()
+        for i in table.names.find_all(name, "y_column")
+    ]
+    spare = [i for i in table.numeric[:_MOST_LEVELS] if i not in (*xs, *ys)]
+    if len(xs) > 1 and not is_asked:
+        return None
+    x = xs[0] if xs else spare.pop(0) if spare else None
+    ys = list(dict.fromkeys([*xs[1:], *ys])) or [index for index in spare if index < table.width]
+    if x is None or len(ys) < 2:
+        if is_asked:
+            raise InputError("y_as", "This needs a column of x, and two or more columns of y.")
+        return None
+    headings = [table.headings[index] for index in ys]
+    return (x, ys) if is_asked or _are_amounts(table.headings[x], headings) else None
+
+
+def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
+    """Return the number in each heading. One heading with none, such as Control, stands for 0."""
+    found = [_varying_number(heading, headings) for heading in headings]
+    lacking = [each for each, number in zip(headings, found, strict=True) if not number]
+    numbers = [number for number in found if number]
+    if len(set(lacking)) > 1 or not numbers or not all(lacking):
+        named = listing([f"“{heading[:40]}”" for heading in lacking])
+        message = (
+            f"Head each y column with the second predictor’s value, such as 5 µM, not {named}."
+        )
+        raise InputError("y_as", message)
+    if len(units := list(dict.fromkeys(number[2] for number in numbers if number[2]))) > 1:
+        raise InputError("y_as", f"The headings are in {listing(units)}. Give them in one unit.")
+    texts = [number[1] if number else "0" for number in found]
+    values = Table.of([("the headings", texts)], "y_as").numbers(0, replace(choices, exclude=""))
+    name = re.search(r"([^\s(,]+) ?= ?$", numbers[0].string[: numbers[0].start()])
+    unit = units[0] if units else ""
+    stated = listing([f"{value:.15g}" for value in np.unique(values)], 12)
+    notes = [
+        Note("stacked", f"The headings give the second predictor: {stated} {unit}".strip() + ".")
+    ]
+    if lacking:
+        message = (
+            f"Is the second predictor 0 in “{lacking[0]}”? If not, put its value in the heading."
+        )
+        notes.append(Note("question", message, "warning"))
+    return Levels(name[1] if name else "", unit, values, tuple(notes))
+
+
+def stacked(dataset: Dataset, levels: Levels) -> Dataset:
+    """Return the data with each reading's level as the second predictor.
+
+    The readings keep their rows and columns, so 4:2 still excludes the second reading of row 4.
+    """
+    columns, y = dataset.replicates, dataset.response
+    assert columns is not None
+    heading = f"{levels.name or 'x2'} ({levels.unit})" if levels.unit else levels.name
+    used, excluded = levels.values[columns.codes], levels.values[columns.excluded_codes]
+    second = Column("x2", heading, used, excluded, unit=levels.unit)
+    # What is left of the headings without their levels, as v is of "v, I = 5", names y.
+    name = re.split(r"\s*[(,]|\s+at\s|\s*\S+ ?=", y.heading)[0]
+    name = name if name and not _LEVEL.search(name) and y.heading.count(name) > 1 else ""
+    return replace(
+        dataset,
+        predictors=(*dataset.predictors, second),
+        response=replace(y, heading=name, stem=None, unit=""),
+        notes=(*(note for note in dataset.notes if note.code != "replicates"), *levels.notes),
+    )
+
+
+def _varying_number(heading: str, headings: Sequence[str]) -> re.Match[str] | None:
+    """Return the heading's number, passing over one that all the headings share."""
+    numbers = list(_LEVEL.finditer(heading))
+    own = [each for each in numbers if not all(each[0] in other for other in headings)]
+    return next(iter(own or numbers), None)
+
+
+def _are_amounts(x_heading: str, headings: Sequence[str]) -> bool:
+    if _LEVEL.fullmatch(x_heading):
+        return False
+    found = [_varying_number(heading, headings) for heading in headings]
+    numbers = found if found[0] or len(found) < 3 else found[1:]  # The first may be a control.
+    if not all(numbers):
+        return False
+    values = [number[1] for number in numbers if number]
+    counts_replicates = values == [str(count) for count in range(1, len(values) + 1)]
+    has_units = any(number and number[2] for number in numbers)
+    is_plain = all(n and (n[0] == split_unit(n.string)[0] or "=" in n.string) for n in numbers)
+    return len(set(values)) > 1 and (has_units or (is_plain and not counts_replicates))
