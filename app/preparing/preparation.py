@@ -75,7 +75,7 @@ def prepare(
     offers = reference_offers(table, columns, {each.field for each in references})
     has_unknowns = steps.unknown_rows or bool(plate and plate.has_unknowns)
     labels, is_unknown = None, None
-    if references or has_unknowns:
+    if references or has_unknowns or plate:
         labels = group_labels(table, roles, choices, limits, beside)
         table = without_reference_rows(table, references, columns, labels and labels.numbers)
     if has_unknowns:
