@@ -18,6 +18,7 @@ from ..inference.calibration import Calibration, by_each_weighting, calibration_
 from ..inference.checks.findings import CheckContext, SoundErrors, Verdict
 from ..inference.checks.verdict import check
 from ..inference.claims import Claims
+from ..inference.classification import Classifier
 from ..inference.conclusions.evidence import Evidence
 from ..inference.conclusions.potency import POTENCY, PotencyLimit, potency_limit
 from ..inference.conclusions.single import claims_of
@@ -125,6 +126,11 @@ class SingleFit:
     @cached_property
     def diagnostics(self) -> Diagnostics:
         return Diagnostics.of(self.fit)
+
+    @cached_property
+    def classifier(self) -> Classifier | None:
+        """Return the fit as a rule for calling outcomes, if they are yes or no."""
+        return Classifier.of(self.fit) if self.fit.family.name == "binomial" else None
 
     @cached_property
     def spreads(self) -> dict[str, Spread]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import inf, nan
+from math import inf, isnan, nan
 
 import numpy as np
 from scipy import linalg, special
@@ -23,27 +23,42 @@ class TermTest(FTest):
 def term_tests(terms: Sequence[Term], fit: Fit, about_means: bool = False) -> tuple[TermTest, ...]:
     """Return a test of each term, from the covariance, so that it follows the chosen errors.
 
+    With the usual errors of counts, the tests are of the likelihood ratio.
+
     With `about_means`, a predictor that has a square is tested by its slope at its mean. Its
     coefficient is the slope at 0, which depends on where the scale happens to start.
     """
     names = fit.covariance.names
     factor = dict(zip(names, fit.covariance.parameter_factor.T, strict=True))
     values, tests = fit.values, []
-    for linear, square, mean in _squared_terms(terms, fit) if about_means else ():
+    centred = [*_squared_terms(terms, fit)] if about_means else []
+    for linear, square, mean in centred:
         values[linear] += 2 * mean * values[square]
         factor[linear] = factor[linear] + 2 * mean * factor[square]
     for term in terms:
         if own := [each.name for each in term.coefficients if each.name in factor]:
             larger = [other for other in terms if term.is_within(other)]
             given = [each.name for other in larger for each in other.coefficients]
-            chosen = [name for name in (*given, *own) if name in factor]
-            parts = _independent_parts(
-                np.array([values[name] for name in chosen]),
-                np.array([factor[name] for name in chosen]).T,
-                fit.covariance.scale,
-            )
-            tests.append(_test(term.label, fit, parts[-len(own) :]))
+            given = [name for name in given if name in factor]
+            is_centred = any(linear == term.name for linear, _, _ in centred)
+            statistic = nan if is_centred else _likelihood_ratio(fit, own, given)
+            if isnan(statistic):
+                parts = _independent_parts(
+                    np.array([values[name] for name in (*given, *own)]),
+                    np.array([factor[name] for name in (*given, *own)]).T,
+                    fit.covariance.scale,
+                )[-len(own) :]
+                statistic = float(parts @ parts)
+            tests.append(_test(term.label, fit, statistic, len(own)))
     return tuple(tests)
+
+
+def _likelihood_ratio(fit: Fit, own: list[str], given: list[str]) -> float:
+    """Return what a term takes off the deviance of counts, or NaN where Wald's test must serve."""
+    if not (fit.counts and fit.counts.deviance_rises and fit.covariance.estimator == "usual"):
+        return nan
+    without_both, without_given = fit.counts.deviance_rises([[*given, *own], given]).tolist()
+    return max(without_both - without_given, 0.0)
 
 
 def _squared_terms(terms: Sequence[Term], fit: Fit) -> Iterator[tuple[str, str, float]]:
@@ -56,9 +71,8 @@ def _squared_terms(terms: Sequence[Term], fit: Fit) -> Iterator[tuple[str, str, 
             yield name, square, float(np.average(values, weights=fit.sample.weights))
 
 
-def _test(label: str, fit: Fit, parts: Floats) -> TermTest:
-    df1, df2 = len(parts), fit.covariance.distribution.degrees_of_freedom
-    f = float(parts @ parts) / df1
+def _test(label: str, fit: Fit, chi_squared: float, df1: int) -> TermTest:
+    f, df2 = chi_squared / df1, fit.covariance.distribution.degrees_of_freedom
     if df2 == inf:
         return TermTest(f, df1, None, float(special.chdtrc(df1, f * df1)), label)
     return TermTest(f, df1, round(df2), float(special.fdtrc(df1, df2, f)), label)

@@ -13,6 +13,7 @@ from ..formula.derivatives import derivative
 from ..formula.evaluation import Program
 from ..formula.expression import Call, Expression, Number, Operation, Pi, Symbol
 from ..formula.structure import symbols
+from .fieller import fieller_interval
 from .roots import boundaries
 
 _STEPS = np.linspace(0, 1, 65)
@@ -64,6 +65,8 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
     error = fit.covariance.standard_error(dict(zip(names, slopes, strict=True)))
     if len(free) == 1 and (ends := carried_interval(quantity.expression, values, free[0])):
         return value, nan if isnan(free[0].standard_error) else error, *ends
+    if fit.counts and (ends := fieller_interval(quantity.expression, fit)):
+        return value, error, *ends
     margin = fit.covariance.distribution.critical_value * error
     least, low, high = -inf, value - margin, value + margin
     if quantity.is_positive and value > 0:

@@ -9,7 +9,6 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..fitting.fit import Fit
 from ..fitting.sample import Sample
-from .prediction import ErrorScale
 from .residual_sample import MOST_ROWS, ResidualSample, orthonormal, rows_to_test
 
 WILD_SHARE = 0.02
@@ -44,13 +43,13 @@ class Diagnostics:
     @classmethod
     def of(cls, fit: Fit) -> "Diagnostics":
         """Return the diagnostics of a fit, or of its line if it was linearized."""
-        return cls(ErrorScale.of(fit).fit)
+        return cls(fit.error_scale[0])
 
     @cached_property
     @np.errstate(all="ignore")
     def scaled_residuals(self) -> Floats:
         """The weighted residuals over √SSE, so that their squares sum to 1."""
-        statistics, weights = self.fit.statistics, self.fit.sample.weights
+        statistics, weights = self.fit.statistics, self.fit.weights
         length = statistics.standard_error * np.sqrt(statistics.degrees_of_freedom)
         residuals = self.fit.residuals / length
         return np.asarray(residuals if weights is None else residuals * np.sqrt(weights))
@@ -64,8 +63,8 @@ class Diagnostics:
             leverages: Floats = np.vecdot(self._basis.T, self._basis.T)
         else:
             leverages = self.fit.leverages(sample.predictors)
-            if sample.weights is not None:
-                leverages *= sample.weights
+            if self.fit.weights is not None:
+                leverages *= self.fit.weights
         leverages[leverages > 1 - 1e-11] = 1
         return leverages
 
@@ -143,4 +142,4 @@ class Diagnostics:
     def _basis(self) -> Floats:
         sample, rows = self.fit.sample, self._tested_rows
         basis = self.fit.basis([column[rows] for column in sample.predictors])
-        return basis if sample.weights is None else basis * np.sqrt(sample.weights[rows])
+        return basis if self.fit.weights is None else basis * np.sqrt(self.fit.weights[rows])

@@ -32,6 +32,8 @@ def on_the_effect(claims: Claims) -> Iterator[Note]:
 def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
     """Yield the reasons why figures of the fit as a whole are undefined or odd."""
     statistics = fit.statistics
+    if not fit.family.is_normal:
+        return
     if statistics.degrees_of_freedom == 0 and isnan(fit.covariance.scale):
         yield Note(
             "no_spare_points",

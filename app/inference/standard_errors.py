@@ -117,7 +117,7 @@ def _ar1(fit: Fit, diagnostics: Diagnostics) -> Errors:
 def _scores(fit: Fit, residuals: Floats, rows: Integers) -> Floats:
     """Return how far each of these rows moves the fit, a column each."""
     sample = fit.sample
-    roots = 1.0 if sample.weights is None else np.sqrt(sample.weights[rows])
+    roots = 1.0 if fit.weights is None else np.sqrt(fit.weights[rows])
     return fit.basis([column[rows] for column in sample.predictors]) * (residuals[rows] * roots)
 
 

@@ -7,6 +7,7 @@ import re
 import numpy as np
 import polars as pl
 
+from ..analysis.counting import counts_of, sizes_of
 from ..analysis.grouped import GroupedFit
 from ..analysis.ranking import Ranking
 from ..analysis.run import Result
@@ -26,7 +27,7 @@ def exported_columns(result: Result) -> list[pl.Series]:
     fitted, residuals = _fitted_and_residuals(result)
     columns = [
         pl.Series("row", dataset.rows),
-        *map(data_column, (*dataset.predictors, dataset.response)),
+        *map(data_column, (*dataset.predictors, counts_of(dataset))),
         *(pl.Series(column.field, column.values) for column in dataset.error_columns),
     ]
     if groups := dataset.groups:
@@ -36,6 +37,7 @@ def exported_columns(result: Result) -> list[pl.Series]:
         *columns,
         _with_gaps("fitted", fitted),
         _with_gaps("residual", residuals),
+        *(pl.Series(sizes.field, sizes.values) for sizes in filter(None, [sizes_of(dataset)])),
         *map(data_column, dataset.extras.values()),
         *(
             _with_gaps(f"{each.label}, as fitted", each.forward(each.column.values))

@@ -79,7 +79,15 @@ class PrintedEquation:
 
     def in_names(self, names: Sequence[str]) -> str:
         """Return the equation for reading, given names for its predictors and then its response."""
-        return prose_equation(self._rounded, names)
+        if not (counts := self.fit.counts):
+            return prose_equation(self._rounded, names)
+        # The linear predictor is plainer than the mean, whose formula is left to the copies.
+        equation = _rounded(Equation(counts.linear_predictor, self.fit.values), self.digits)
+        mean = names[-1]
+        if natural := equation.values.get("natural"):
+            mean = f"({mean} − {natural:.4g})/{1 - natural:.4g}"
+        link = counts.family.link_name if counts.family.is_binomial else "ln"
+        return prose_equation(_substituted(equation), [*names[:-1], f"{link}({mean})"])
 
     def solved_for_predictor(self, names: Sequence[str]) -> str:
         """Return a sloping line's equation, rearranged to give its predictor."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.counting import counts_of, sizes_of
 from ..analysis.data import Data
 from ..arrays import Floats, Integers
 from ..reading import Column, Dataset, Labels
@@ -56,7 +57,8 @@ def table_of_rows(title: str, dataset: Dataset, chosen: Integers, figures: Colum
         if labels:
             columns.append((labels.heading or heading, _labels(labels, chosen, count)))
     predictors = dataset.predictors[:_MOST_PREDICTORS_SHOWN]
-    for column in (*predictors, dataset.response, *dataset.error_columns):
+    sizes = filter(None, [sizes_of(dataset)])
+    for column in (*predictors, counts_of(dataset), *sizes, *dataset.error_columns):
         heading = column.label or column.field.replace("_error", " ±")
         values = np.append(column.values[chosen], column.excluded_values[:count])
         columns.append((heading, _cells(values, column)))

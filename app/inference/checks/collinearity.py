@@ -12,15 +12,16 @@ _HIGH_VIF = 10
 
 def collinearity(fit: Fit, context: CheckContext) -> Note | None:
     """Return a warning on the numeric predictors whose variance inflation factors are high."""
-    sample = fit.sample
-    if len(sample.predictors) < 2 or not fit.is_linear:
-        return None
-    terms = fit.terms
-    plain = [index for index in range(len(sample.predictors)) if (index,) in terms]
-    vifs = np.array([fit.parameters[terms.index((index,))].vif for index in plain])
+    sample, terms = fit.sample, fit.terms
+    if fit.counts:
+        plain = [i for i, column in enumerate(context.dataset.predictors) if not column.levels]
+        vifs = np.array([each.vif for each in fit.parameters[1:]])
+    else:
+        plain = [index for index in range(len(sample.predictors)) if (index,) in terms]
+        vifs = np.array([fit.parameters[terms.index((index,))].vif for index in plain])
     if len(plain) < 2 or (vifs <= _HIGH_VIF).all():
         return None
-    if len(terms) > len(plain) + 1 or np.isnan(vifs).any():
+    if len(terms) != len(plain) + 1 or np.isnan(vifs).any():
         # Products share their factors' means, which inflates their VIFs and harms nothing.
         correlations = np.corrcoef([sample.predictors[index] for index in plain])
         correlations = np.asarray(np.nan_to_num(correlations) * (1 - 1e-12))

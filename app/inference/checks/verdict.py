@@ -12,6 +12,7 @@ from ..significance import with_sound_tests
 from ..standard_errors import AR1, HC3, restated, widened, with_standard_errors
 from .autocorrelation import autocorrelation
 from .collinearity import collinearity
+from .counts import check_counts
 from .error_bars import error_bars
 from .findings import CheckContext, Finding, SoundErrors, Verdict
 from .influence import influence
@@ -29,6 +30,8 @@ _LEAST_UNEXPLAINED = 1e-12
 @np.errstate(all="ignore")
 def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and the standard errors to trust in spite of them."""
+    if fit.counts:
+        return check_counts(fit, context)
     if diagnostics.fit.is_least_squares:
         finding = _own_finding(fit, diagnostics, context)
     elif (direct := _least_squares_fit(fit)) is None:

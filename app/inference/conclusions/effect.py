@@ -80,7 +80,7 @@ def _effect_p_value(evidence: Evidence) -> float:
         inflation, df2 = statistics.degrees_of_freedom, 1
     f = max(rounded(gain / statistics.exact_variance), 0.0) / df1 / (inflation or nan)
     p = float(special.chdtrc(df1, f * df1) if df2 == inf else special.fdtrc(df1, df2, f))
-    if p > 0 and df1 > 1 and not (fit.is_exact or evidence.design.terms):
+    if p > 0 and df1 > 1 and not (fit.is_exact or fit.counts or evidence.design.terms):
         p = min(p * _shapes_searched(fit), 1.0)
     lacks_points = df2 < _FEWEST_SPARE_POINTS or (df2 < inf and statistics.r_squared > _CLOSE_FIT)
     return nan if lacks_points and p >= evidence.significance else p

@@ -10,7 +10,8 @@ from .evidence import Evidence
 def trend_claims(evidence: Evidence) -> Iterator[Claim]:
     """Yield the claim that y rises or falls with x. One test decides it."""
     fit = evidence.fit
-    if fit.is_line and not (fit.agreement or fit.slope.fixed):
+    is_dose_line = fit.counts and not evidence.design.terms
+    if (fit.is_line or is_dose_line) and not (fit.agreement or fit.slope.fixed):
         p = fit.mann_kendall.p if fit.mann_kendall else _slope_p_value(evidence)
         yield Claim("trend", fit.slope.name, p, fit.slope)
 

@@ -29,6 +29,9 @@ _METHODS = {
     "eadie-hofstee": "the Eadie-Hofstee line",
     "scatchard": "the Scatchard line",
     "hanes-woolf": "the Hanes-Woolf line",
+    "logit": "maximum likelihood, with the logit link",
+    "probit": "maximum likelihood, with the probit link",
+    "maximum-likelihood": "maximum likelihood",
 }
 _ESTIMATORS = {"hc3": "HC3", "newey-west": "Newey-West", "ar1": "AR(1)"}
 
@@ -55,6 +58,8 @@ def closed(method: str, summary: str, fit: Fit, dataset: Dataset) -> str:
 def fitted(named: NamedFit) -> str:
     """The subject of the line. A classic model needs no naming, as its equation shows it."""
     model = named.result.model
+    if named.fit.counts:
+        return f"{model.title}, fitted"
     if named.result.data.formula:
         return f"{prose_equation(named.fit.equations[0].expression, named.variables)}, fitted"
     return (

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from ..phrases import joined
+from .count_sentences import count_sentences
 from .curve_sentences import asked_for, curve_sentences, flat_sentences
 from .line_sentences import agreement_sentences, trend_sentences
 from .named import NamedFit
 from .term_sentences import polynomial_sentences, term_sentences
 
 _WRITERS: tuple[Callable[[NamedFit], tuple[str, str] | None], ...] = (
+    count_sentences,
     agreement_sentences,
     trend_sentences,
     flat_sentences,

@@ -2,6 +2,7 @@
 
 from ..single.named import NamedFit
 from .calibration import CALIBRATION
+from .counts import COUNTS, RATIOS
 from .diagnostics import DIAGNOSTICS
 from .equation import EQUATION
 from .least_squares import LEAST_SQUARES
@@ -18,11 +19,13 @@ TOPICS = (
     UNKNOWNS,
     PREDICTIONS,
     STATIONARY_POINT,
+    RATIOS,
     PARAMETERS,
     TERM_TESTS,
     AGREEMENT,
     MANN_KENDALL,
     LEAST_SQUARES,
+    COUNTS,
     METHODS,
     WORKING,
     CALIBRATION,

@@ -31,6 +31,7 @@ def _elements(named: NamedFit) -> Iterator[Element]:
 
 
 DIAGNOSTICS = Topic(
+    applies=lambda named: named.fit.family.is_normal,
     row_figures=_row_figures,
     sections=lambda named: [ResultSection("diagnostics", lambda: _elements(named), Place.FOLDED)],
 )

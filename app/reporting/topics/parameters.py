@@ -10,6 +10,7 @@ from ..content import Element, Figure, Paragraph, Prose, ResultSection, ResultTa
 from ..dates import as_date, natural_step
 from ..estimates import Columns, estimate_columns, if_defined, p_column, quotable
 from ..phrases import joined, scaled
+from ..ratios import ratio_rows
 from ..single.named import NamedFit, ParameterRow
 from .topic import Keys, Topic
 
@@ -59,6 +60,8 @@ def _parameters(named: NamedFit) -> Iterator[Element]:
     if len(fit.sample.predictors) > 1 and any(row.vif > 0 for row in rows):
         columns.append(("VIF", [if_defined(shown(row.vif, 3)) for row in rows]))
         hints.append("VIF is how many times the other terms inflate a term’s variance.")
+    if fit.counts and fit.counts.deviance_rises and fit.covariance.estimator == "usual":
+        columns = [column for column in columns if column[0] != statistic]  # p does not rest on it.
     if fit.agreement:
         hints.append("α is tested against 0, and β against 1.")
     hints += _references(named)
@@ -98,11 +101,18 @@ def _references(named: NamedFit) -> Iterator[str]:
             yield f"Each level of {named.names[column.field]} is compared with {others[0]}."
 
 
+def _with_ratios(named: NamedFit) -> dict[str, dict[str, object]]:
+    """Return each parameter's figures, with its odds ratio or rate ratio if it has one."""
+    ratios = {row.name: ratio for row, ratio in ratio_rows(named)}
+    return {
+        row.name: vars(row) | {"label": named.result.label(row.name), "ratio": ratios.get(row.name)}
+        for row in named.parameters
+    }
+
+
 def _keys(named: NamedFit) -> Keys:
     result, covariance = named.result, named.fit.covariance
-    parameters = {
-        row.name: vars(row) | {"label": result.label(row.name)} for row in named.parameters
-    }
+    parameters = _with_ratios(named)
     if len(named.fit.sample.predictors) == 1:
         for figures in parameters.values():
             del figures["vif"]
@@ -116,7 +126,7 @@ def _keys(named: NamedFit) -> Keys:
         keys["sound"] = {
             "code": sound.code,
             "standard_errors": sound.estimator,
-            "parameters": {row.name: row for row in trusted.parameters},
+            "parameters": _with_ratios(trusted),
             "derived": {row.name: row for row in trusted.derived},
         }
     return keys

@@ -109,6 +109,7 @@ def prediction_sections(named: NamedFit, groups: ByGroup | None = None) -> Itera
             "The second is for the place where the fit itself has this value."
         )
         columns = partial(_inversion_columns, named)
+        hint = "" if named.fit.counts else hint
         make = partial(table_by_group, f"{x} from {y}", columns, groups, hint)
         yield section("inversions", len(result.inversions), make)
 
@@ -164,8 +165,9 @@ def _prediction_columns(named: NamedFit, result: SingleFit) -> Columns:
         columns += [(heading, figures(key)) for heading, key in keys.items()]
     else:
         middle = "median" if result.predicts_median else "mean"
+        of_what = "" if result.fit.counts else f" for the {middle},"
         columns += [
-            (f"{named.level} interval for the {middle}, from", figures("mean_low")),
+            (f"{named.level} interval{of_what} from", figures("mean_low")),
             (TO, figures("mean_high")),
             ("For a new observation, from", figures("low")),
             (TO, figures("high")),
@@ -184,6 +186,14 @@ def _inversion_columns(named: NamedFit, result: SingleFit) -> Columns:
     figures = partial(figures_of, points, predictor)
     errors = [point["standard_error"] / step for point in points]
     counts = [point["replicates"] for point in points]
+    intervals: Columns = [
+        (f"{named.level} interval for an unknown, from", figures("low")),
+        (TO, figures("high")),
+        (f"For the {'line' if named.is_line else 'curve'} itself, from", figures("mean_low")),
+        (TO, figures("mean_high")),
+    ]
+    if named.fit.counts:  # A probability is not measured, so the two intervals are the same.
+        intervals = [(f"{named.level} interval from", figures("low")), intervals[1]]
     return [
         (named.original_heading(response), [in_column_units(p["y"], response) for p in points]),
         ("Replicates", [whole(count) if max(counts) > 1 else "" for count in counts]),
@@ -192,10 +202,7 @@ def _inversion_columns(named: NamedFit, result: SingleFit) -> Columns:
             f"Standard error{unit and ', '}{unit}",
             [if_defined(to_uncertainty(e, e)) for e in errors],
         ),
-        (f"{named.level} interval for an unknown, from", figures("low")),
-        (TO, figures("high")),
-        (f"For the {'line' if named.is_line else 'curve'} itself, from", figures("mean_low")),
-        (TO, figures("mean_high")),
+        *intervals,
         (Prose("Remark"), [_remark(point, predictor) for point in points]),
     ]
 

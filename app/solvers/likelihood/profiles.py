@@ -1,7 +1,7 @@
 """Refit with parameters held, for likelihood-ratio tests and profile-likelihood intervals."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -35,6 +35,7 @@ class Profiles:
     factor: Floats
     """Of the coefficients' covariance, which is factor.T @ factor."""
     to_parameters: Floats
+    _known_rises: dict[frozenset[int], float] = field(default_factory=lambda: {frozenset(): 0.0})
 
     @cached_property
     def _parameter_factor(self) -> Floats:
@@ -66,7 +67,13 @@ class Profiles:
 
     def rises(self, held: Sequence[Collection[int]]) -> Floats:
         """Return how much the least deviance rises when each set of parameters is held at 0."""
-        conditions = np.zeros((len(held), max(map(len, held), default=0), len(self.point)))
+        known = self._known_rises
+        if new := [each for each in dict.fromkeys(map(frozenset, held)) if each not in known]:
+            known.update(zip(new, self._rises(new).tolist(), strict=True))
+        return np.array([known[frozenset(each)] for each in held])
+
+    def _rises(self, held: Sequence[Collection[int]]) -> Floats:
+        conditions = np.zeros((len(held), max(map(len, held)), len(self.point)))
         starts, expected = np.tile(self.point, (len(held), 1)), np.zeros(len(held))
         for index, places in enumerate(map(list, held)):
             own = conditions[index, : len(places)] = self._conditions[places]
@@ -81,8 +88,7 @@ class Profiles:
             starts = self._better_starts(starts, conditions, expected)
             tolerances += _SHARE_OF_RISE * expected
         found = self._refit(starts, conditions, tolerances)
-        rises = np.where(found.converged, (found.deviances - self.deviance).clip(0), np.nan)
-        return np.where(conditions.any(axis=(1, 2)), rises, 0)
+        return np.where(found.converged, (found.deviances - self.deviance).clip(0), np.nan)
 
     def _better_starts(self, starts: Floats, conditions: Floats, rises: Floats) -> Floats:
         """Return starts that allow for how a few of the rows move when the parameters are held."""

@@ -1,0 +1,212 @@
+"""Check yes/no outcomes and counts, and turn each into its share of the trials, or its rate."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Mask
+from ..design.transforms import name_of
+from ..messages import InputError, Note, Remedy, listing, named_rows
+from ..reading import Column, Dataset, level_index
+from .count_columns import EXPOSURE, TRIALS
+from .request import Request
+
+_COUNTS = "counts"
+_YES = {
+    "yes",
+    "y",
+    "true",
+    "t",
+    "1",
+    "+",
+    "positive",
+    "pos",
+    "present",
+    "success",
+    "pass",
+    "passed",
+}
+_YES |= {"dead", "died", "case", "event", "ja", "oui", "si", "sí", "sim", "tak", "wahr", "vrai"}
+_NO = {"no", "n", "false", "f", "0", "-", "negative", "neg", "absent", "none", "control", "alive"}
+_NO |= {"nein", "non", "não", "nee", "nie"}
+_PERCENT_ROUNDING = 0.0051
+"""A share that was rounded to a whole percentage is within this of the true one."""
+_LARGEST_COUNT = 1e15
+"""Beyond this, a double does not tell whole numbers from others."""
+
+
+def sizes_of(dataset: Dataset) -> Column | None:
+    """Return the trials or the exposure of each row, if the data have either."""
+    return dataset.further.get(TRIALS) or dataset.further.get(EXPOSURE)
+
+
+def counts_of(dataset: Dataset) -> Column:
+    """Return y as it was given: outcomes or counts, and not the shares or rates that are fitted."""
+    return dataset.further.get(_COUNTS, dataset.response)
+
+
+def event_of(dataset: Dataset) -> str:
+    """Return what is counted, such as "Dead", "Result = pass" or "y = 1"."""
+    counts = counts_of(dataset)
+    if sizes_of(dataset):
+        return name_of(counts) if counts.label else "response"
+    return f"{name_of(counts)} = {counts.levels[1] if counts.levels else 1}"
+
+
+def is_percentage(column: Column) -> bool:
+    """Return whether the cells or the heading say that a column holds percentages."""
+    return column.is_percent or "%" in column.heading or "percent" in column.heading.casefold()
+
+
+def as_rates(dataset: Dataset) -> Dataset:
+    """Return the data with each count divided by its exposure, if it has one."""
+    _require_counts(dataset, dataset.response, "A count")
+    if (exposure := sizes_of(dataset)) is None:
+        return dataset
+    _refuse(dataset, exposure, exposure.values <= 0, "An exposure must be above 0")
+    per = name_of(exposure) if exposure.label else "unit of exposure"
+    return _divided(dataset, dataset.response, exposure, f"{name_of(dataset.response)} per {per}")
+
+
+def as_shares(dataset: Dataset, request: Request) -> Dataset:
+    """Return the data with y as the share of each row's trials that were yes."""
+    response, trials = dataset.response, sizes_of(dataset)
+    if trials is None:
+        outcomes, notes = _outcomes(response, request)
+        return _as_probabilities(replace(dataset, notes=(*dataset.notes, *notes)), outcomes, None)
+    if response.levels or request.event:
+        message = "Totals are for counts, and an event is for outcomes of two kinds. Give only one."
+        raise InputError("event" if request.event else _field(trials), message)
+    _require_counts(dataset, trials, "A total")
+    _refuse(dataset, trials, trials.values == 0, "A total must be 1 or more")
+    is_whole = (response.values == response.values.round()).all()
+    if response.is_percent or (response.values.max() <= 1 and not is_whole):
+        response = _counted(dataset, trials, 1)
+    elif request.percentages or is_percentage(response):
+        response = _counted(dataset, trials, 100)
+    _require_counts(dataset, response, "A count")
+    if (too_many := response.values > trials.values).any():
+        first = too_many.argmax()
+        could_be = response.values.max() <= 100 and not _misses(response, trials, 100).any()
+        raise InputError(
+            "y",
+            f"A count cannot be more than its total, which rules out "
+            f"{named_rows(dataset.rows[too_many])}: {response.values[first]:.15g} out of "
+            f"{trials.values[first]:.15g}.",
+            [Remedy("They are percentages", {"percentages": "on"})] if could_be else [],
+        )
+    return _as_probabilities(dataset, response, trials)
+
+
+def _as_probabilities(dataset: Dataset, counts: Column, trials: Column | None) -> Dataset:
+    event = event_of(replace(dataset, response=counts))
+    return _divided(dataset, counts, trials, f"P({event})")
+
+
+def _divided(dataset: Dataset, counts: Column, sizes: Column | None, label: str) -> Dataset:
+    """Return the data with y divided by the sizes, and with the counts kept beside it."""
+    ratios = replace(counts, stem=label, levels=(), unit="")
+    if sizes:
+        excluded = counts.excluded_values / sizes.excluded_values
+        excluded[~np.isfinite(excluded)] = np.nan
+        ratios = replace(ratios, values=counts.values / sizes.values, excluded_values=excluded)
+    return replace(dataset, response=ratios, further={**dataset.further, _COUNTS: counts})
+
+
+def _misses(shares: Column, trials: Column, whole: float) -> Mask:
+    """Return where a share of its total is no whole number, even allowing for its rounding."""
+    counts = shares.values / whole * trials.values
+    return np.asarray(np.abs(counts - counts.round()) > _PERCENT_ROUNDING * trials.values)
+
+
+def _counted(dataset: Dataset, trials: Column, whole: float) -> Column:
+    """Return the counts that y stands for, where y is `whole` if every trial is yes."""
+    shares = dataset.response
+    need = "Each share of its total must come to a whole number"
+    _refuse(dataset, shares, _misses(shares, trials, whole), need)
+    return replace(
+        shares,
+        values=np.rint(shares.values / whole * trials.values),
+        excluded_values=shares.excluded_values / whole * trials.excluded_values,
+        heading=shares.heading.replace("%", "").replace("()", "").replace("[]", "").strip(),
+        unit="",
+        is_percent=False,
+    )
+
+
+def _outcomes(response: Column, request: Request) -> tuple[Column, list[Note]]:
+    """Return y as 0 and 1, with any two labels as its levels, and any question about them."""
+    codes, labels = _kinds(response, request)
+    if not response.levels and not request.event and labels == ("0", "1"):
+        return response, []
+    yes, notes = _event(replace(response, levels=labels), request), []
+    if yes is None:  # The later one, as in R.
+        yes = int(labels[1].casefold() > labels[0].casefold()) if response.levels else 1
+        message = f"Which outcome is the event? “{labels[yes]}” is counted as yes."
+        other = Remedy(f"Count “{labels[1 - yes]}” as yes", {"event": labels[1 - yes]})
+        notes.append(Note("question", message, "warning", remedies=(other,)))
+    left_out = [response.excluded_values == codes[place] for place in (1 - yes, yes)]
+    outcomes = replace(
+        response,
+        values=(response.values == codes[yes]).astype(np.float64),
+        excluded_values=np.select(left_out, [0.0, 1.0], np.nan),
+        levels=(labels[1 - yes], labels[yes]),
+    )
+    return outcomes, notes
+
+
+def _kinds(response: Column, request: Request) -> tuple[list[float], tuple[str, ...]]:
+    """Return the values that y takes and their labels, if there are no more than two."""
+    name, values = name_of(response), response.values
+    low, high = float(values.min()), float(values.max())
+    if response.levels and len(response.levels) != 2:
+        shown = listing([f"“{each}”" for each in response.levels])
+        raise InputError("y", f"{name} must have two outcomes, and it has {shown}.")
+    if response.levels:
+        return [0, 1], response.levels
+    if low in (0, 1) and high in (0, 1):
+        low, high = 0, 1
+    if low == high or ((values > low) & (values < high)).any() or response.date_origin:
+        example = values[np.argmax((values != 0) & (values != 1))]
+        raise InputError(
+            "trials_column" if request.uses_table else TRIALS,
+            f"{name} is not just yes or no: it holds {example:.15g}. If those are counts, say what "
+            "each is out of.",
+        )
+    return [low, high], (f"{low:.15g}", f"{high:.15g}")
+
+
+def _event(response: Column, request: Request) -> int | None:
+    """Return which of the two labels is yes, by the user's word or its own, or else None."""
+    if request.event:
+        if (code := level_index(response, request.event)) is None:
+            outcomes = listing([f"“{each}”" for each in response.levels])
+            raise InputError("event", f"There is no outcome “{request.event}”, only {outcomes}.")
+        return code
+    words = [label.casefold() for label in response.levels]
+    scores = [(word in _YES) - (word in _NO or word.startswith(("no ", "not "))) for word in words]
+    is_numbered = all(word.lstrip("-").isdecimal() for word in words) and "0" not in words
+    return None if scores[0] == scores[1] or is_numbered else scores.index(max(scores))
+
+
+def _require_counts(dataset: Dataset, column: Column, what: str) -> None:
+    values = column.values
+    if column.levels or column.date_origin:
+        raise InputError(_field(column), f"{what} must be a number, and {name_of(column)} is not.")
+    impossible = (values < 0) | (values != values.round()) | (values > _LARGEST_COUNT)
+    _refuse(dataset, column, impossible, f"{what} must be a whole number from 0")
+
+
+def _refuse(dataset: Dataset, column: Column, impossible: Mask, need: str) -> None:
+    if impossible.any():
+        first = (
+            f"{'such as ' if impossible.sum() > 1 else ''}{column.values[impossible.argmax()]:.15g}"
+        )
+        message = f"{need}, which rules out {named_rows(dataset.rows[impossible])} ({first})."
+        raise InputError(_field(column), message)
+
+
+def _field(column: Column) -> str:
+    """Return the field beside which a message about this column belongs."""
+    is_chosen = column.field != "y" and column.positions
+    return f"{column.field}_column" if is_chosen else column.field

@@ -1,0 +1,97 @@
+"""Notice yes/no outcomes or counts in a calculator that takes them for measurements."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..design.transforms import name_of
+from ..messages import Note, Remedy
+from ..reading import Dataset, Table
+from .count_columns import counts_in
+from .counting import is_percentage
+
+_ROWS_SEEN = 2000
+_FEWEST_OUTCOMES = 5
+"""Fewer values of 0 and 1 may as well be measurements that happen to be round."""
+_MOST_SUBJECTS = 30
+"""With more, the steps between percentages are too fine to tell from rounding."""
+_BY_CHANCE = 0.01
+"""The most that measured percentages, rounded to whole numbers, may seem to be such counts."""
+
+
+def discrete_response(dataset: Dataset, table: Table | None, is_dose: bool) -> list[Note]:
+    """Return a note with the way to the right calculator, if y looks like counts of subjects."""
+    response, name = dataset.response, name_of(dataset.response)
+    if _are_outcomes(response.values):
+        message = (
+            f"{name} holds only 0 and 1. If those are no and yes, least squares does not suit "
+            "them: it can give a probability below 0, and its intervals are wrong."
+        )
+        return [_note(message, Remedy("Use logistic regression", {}, "logistic"))]
+    is_one_dose = len(dataset.predictors) == 1 and dataset.predictors[0].values[:99].min() >= 0
+    calculator, label = ("logistic", "logistic regression")
+    if is_one_dose and (is_dose or _is_geometric(dataset.predictors[0].values)):
+        calculator, label = "lethal-dose", "the lethal dose calculator"
+    if table and len(table.numeric) > 2 and (fields := _count_and_total(dataset, table)):
+        message = (
+            f"“{fields['y_column']}” looks like a count out of “{fields['trials_column']}”. Least "
+            "squares does not know how many subjects stand behind it, so its intervals are wrong."
+        )
+        return [_note(message, Remedy(f"Use {label}", fields, calculator))]
+    percentages = response.values[:_ROWS_SEEN] * (100 if response.is_percent else 1)
+    if (is_dose or is_percentage(response)) and (subjects := _subjects(percentages)):
+        message = (
+            f"{name} looks like percentages of {subjects} subjects, or of a multiple of that. "
+            "Least squares does not know how few they are, so its intervals may be far too narrow."
+        )
+        fields = {"trials": str(subjects), "percentages": "on"}
+        return [_note(message, Remedy(f"Use {label}, out of {subjects}", fields, calculator))]
+    return []
+
+
+def _note(message: str, remedy: Remedy) -> Note:
+    return Note("discrete_response", message, remedies=(remedy,))
+
+
+def _are_outcomes(values: Floats) -> bool:
+    if len(values) < _FEWEST_OUTCOMES or values[0] not in (0, 1):
+        return False
+    return bool(0 < np.count_nonzero(values == 1) == np.count_nonzero(values) < len(values))
+
+
+def _is_geometric(values: Floats) -> bool:
+    """Return whether the different values are spaced more evenly on a log scale, as doses are."""
+    levels = np.unique(values[:_ROWS_SEEN])
+    levels = levels[levels > 0]
+    return len(levels) > 2 and bool(np.median(levels) < (levels[0] + levels[-1]) / 2.5)
+
+
+def _count_and_total(dataset: Dataset, table: Table) -> dict[str, str]:
+    """Return the fields that choose a count and its total, if either is being fitted as y."""
+    ys, values = dataset.response.positions, dataset.response.values[:_ROWS_SEEN]
+    if len(ys) != 1 or (values != values.round()).any():
+        return {}
+    found = counts_in(table)
+    if not found or found.total is None or ys[0] - 1 not in (found.y, found.total):
+        return {}
+    xs = [place - 1 for column in dataset.predictors for place in column.positions]
+    others = [table.names.value(index) for index in xs if index not in (found.y, found.total)]
+    fields = {
+        "y_column": table.names.value(found.y),
+        "trials_column": table.names.value(found.total),
+    }
+    return fields if len(others) == len(xs) else fields | {"x_column": "".join(others[:1])}
+
+
+def _subjects(percentages: Floats) -> int | None:
+    """Return the fewest subjects of whom all these are percentages, unless chance would do that."""
+    if percentages.min() < 0 or percentages.max() > 100:
+        return None
+    between = np.unique(percentages[(percentages > 0) & (percentages < 100)])
+    # Half a unit in the last digit typed, which for 33.3 is 0.05.
+    rounding = 0.5 if np.allclose(between, between.round()) else 0.05
+    for subjects in range(2, _MOST_SUBJECTS + 1):
+        counts = between * subjects / 100
+        if (np.abs(counts - counts.round()) <= 1.001 * rounding * subjects / 100).all():
+            chance = (2 * rounding * subjects / 100) ** len(between)
+            return subjects if chance < _BY_CHANCE else None
+    return None

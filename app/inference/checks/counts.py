@@ -1,0 +1,118 @@
+"""The checks of a fit to yes/no outcomes or to counts."""
+
+from dataclasses import replace
+from math import sqrt
+
+import numpy as np
+from scipy import special
+
+from ...fitting.discrete import DiscreteFamily, Dispersion
+from ...fitting.fit import Fit
+from ...messages import Note
+from ...rounding import statistic
+from ..residual_sample import rows_to_test
+from ..significance import with_sound_tests
+from ..standard_errors import restated, widened
+from .collinearity import collinearity
+from .findings import CheckContext, SoundErrors, Verdict
+from .wording import p_value
+
+_LEVEL, _LEVEL_FOR_FEW_ROWS, _FEW_ROWS = 0.05, 0.1, 30
+"""With few rows the test of dispersion has little power. At 0.05, the intervals of an LD50 from
+tanks that vary would cover it 91% of the time, and at 0.1 they cover it 92%."""
+_LEAST_DISPERSION = 1.1
+"""Less would widen the errors by under 5%, however clear the test of many rows makes it."""
+_CURVATURE_LEVEL = 0.002
+
+_SCALED = "allowing for overdispersion"
+
+
+def check_counts(fit: Fit, context: CheckContext) -> Verdict:
+    """Return the warnings on a fit, and wider errors if its counts vary more than they should."""
+    assert fit.counts
+    notes = [separation(fit, context), curvature(fit, context), collinearity(fit, context)]
+    dispersion, sound = fit.counts.dispersion, None
+    if fit.covariance.estimator == "usual" and is_excessive(dispersion):
+        notes.append(overdispersion_note(dispersion, fit.counts.family))
+        sound = with_dispersion(fit, dispersion, context)
+    return Verdict(tuple(filter(None, notes)), sound)
+
+
+def is_excessive(dispersion: Dispersion) -> bool:
+    """Return whether the errors must allow for the dispersion."""
+    level = _LEVEL_FOR_FEW_ROWS if dispersion.degrees_of_freedom <= _FEW_ROWS else _LEVEL
+    return dispersion.can_exceed and dispersion.ratio > _LEAST_DISPERSION and dispersion.p < level
+
+
+def separation(fit: Fit, context: CheckContext) -> Note | None:
+    """Return a warning if the estimates are Firth's, because the usual ones would be infinite."""
+    if not (fit.counts and fit.counts.is_separated):
+        return None
+    if not fit.counts.family.is_binomial:
+        cause, advice = (
+            "Some rows that the model can single out hold only zeros",
+            "Join rare levels",
+        )
+    else:
+        who = context.predictor_names[0] if len(context.predictor_names) == 1 else "The model"
+        cause = f"{who} splits some or all of the outcomes perfectly"
+        advice = "Add rows where both outcomes occur"
+    message = (
+        f"{cause}, so the usual estimates would be infinite. These are Firth’s, which are finite. "
+        f"The direction of such an effect can be trusted, but hardly its size. {advice}."
+    )
+    return Note("separation", message, "warning")
+
+
+def with_dispersion(fit: Fit, dispersion: Dispersion, context: CheckContext) -> SoundErrors:
+    """Return the fit with its errors multiplied by the root of the dispersion, and with t."""
+    errors = widened(fit, sqrt(dispersion.ratio), dispersion.degrees_of_freedom)
+    scaled = with_sound_tests(restated(fit, errors, "scaled", context.bounds), context.bounds)
+    method = "Errors are scaled by the root of the dispersion, and intervals use t."
+    return SoundErrors("overdispersion", _SCALED, replace(scaled, error_method=method))
+
+
+def overdispersion_note(dispersion: Dispersion, family: DiscreteFamily) -> Note:
+    name = "binomial" if family.is_binomial else "Poisson"
+    message = (
+        f"The counts vary more than {name} counts do (overdispersion: Pearson’s χ² = "
+        f"{statistic(dispersion.chi_squared, 3).typeset} on {dispersion.degrees_of_freedom:,} "
+        f"degrees of freedom, {p_value(dispersion.p)}), or the curve has the wrong shape. Errors "
+        f"that allow for it are {statistic(sqrt(dispersion.ratio), 3).typeset} times as wide."
+    )
+    return Note("overdispersion", message, "warning")
+
+
+def curvature(fit: Fit, context: CheckContext) -> Note | None:
+    """Return a warning if the square of the linear predictor would add to the model.
+
+    This is the score form of Pregibon's test of the link.
+    """
+    assert fit.counts
+    if fit.counts.is_separated or fit.whitener is None or fit.statistics.degrees_of_freedom < 3:
+        return None
+    sample, family, rows = fit.sample, fit.counts.family, rows_to_test(fit.sample.size)
+    points = [column[rows] for column in sample.predictors]
+    linear = fit.counts.on_link_scale.values(points)
+    mean, complement, slope = family.curve(linear)
+    roots = np.sqrt(sample.prior_weights[rows] / (mean * complement)) * np.isfinite(linear)
+    square = np.nan_to_num((linear - np.median(linear)) ** 2, posinf=0) * slope * roots
+    basis = np.nan_to_num(fit.surface.gradient(points) * roots).T
+    own = square - basis @ np.linalg.lstsq(basis, square)[0]
+    if not own @ own > 1e-12 * (square @ square):  # As with categories, it adds nothing new.
+        return None
+    residuals = (sample.response[rows] - mean) * roots
+    explained = (own @ residuals) ** 2 / (own @ own)
+    # What the bend leaves of Pearson's χ² is overdispersion, which must not pass for a bend.
+    spare = len(residuals) - basis.shape[1] - 1
+    rest = (residuals @ residuals - explained) / spare if fit.counts.dispersion.can_exceed else 1
+    p = float(special.fdtrc(1, spare, explained / max(rest, 1)))
+    if not p < _CURVATURE_LEVEL:
+        return None
+    message = (
+        f"The data bend away from this curve ({p_value(p)}): on the {family.link_name} scale they "
+        "do not follow a straight line."
+    )
+    return Note(
+        "curvature", message, "warning", remedies=context.remedies("Add squares", squares="on")
+    )

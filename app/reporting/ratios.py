@@ -1,0 +1,40 @@
+"""Odds ratios and rate ratios: the coefficients of a logit or a log link, exponentiated."""
+
+from math import inf
+
+import numpy as np
+
+from ..fitting.fit import Estimate
+from ..rounding import Rounded, shown, to_uncertainty
+from .single.named import NamedFit, ParameterRow
+
+_KINDS = {"logit": "odds ratio", "log": "rate ratio"}
+
+
+def ratio_kind(named: NamedFit) -> str:
+    """Return "odds ratio" or "rate ratio", or nothing for a fit that has neither."""
+    counts = named.fit.counts
+    return _KINDS.get(counts.family.link_name, "") if counts and named.terms else ""
+
+
+def ratio_rows(named: NamedFit) -> list[tuple[ParameterRow, Estimate]]:
+    """Return each free coefficient but the intercept, with its ratio."""
+    rows = named.parameters[1:] if ratio_kind(named) else []
+    return [(row, ratio_of(row)) for row in rows if not row.fixed]
+
+
+@np.errstate(over="ignore")
+def ratio_of(coefficient: Estimate) -> Estimate:
+    value, low, high = np.exp([coefficient.value, coefficient.low, coefficient.high]).tolist()
+    return Estimate(coefficient.name, value, value * coefficient.standard_error, low, high)
+
+
+def ratio_text(figure: float, ratio: Estimate) -> Rounded:
+    """Round a ratio or an end of its interval, to two digits or more, and never onto 1."""
+    share = ratio.standard_error / ratio.value if 0 < ratio.value < inf else inf
+    if not (0 < figure < inf and share > 0):
+        return shown(figure, 2)
+    uncertainty = figure * min(share, 1)
+    if 0 < abs(figure - 1) < uncertainty:
+        uncertainty = abs(figure - 1) * 3
+    return to_uncertainty(figure, uncertainty)
