@@ -37,7 +37,7 @@ from ..models.declaration import Model
 from ..reading import Column, Dataset, Entry
 from .data import Data
 from .quantities import quantities_of
-from .questions import Questions, read_questions, read_request
+from .questions import Questions, read_questions, read_request, with_prepared_unknowns
 
 
 @dataclass(frozen=True)
@@ -252,7 +252,7 @@ def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None =
     # A scale is not bounded in the search, but zero is no more possible for it.
     scales = {each.name: (0.0, inf) for each in model.parameters if each.is_scale}
     result = SingleFit(model, data, with_sound_tests(fit, {**bounds, **scales}), quantities)
-    return result.answering(questions or read_request(data))
+    return result.answering(with_prepared_unknowns(questions or read_request(data), data))
 
 
 def _bounds(model: Model, data: Data) -> Bounds:
