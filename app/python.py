@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 import msgspec
 import numpy as np
 
+from .analysis.comparing.ranking import Ranking
 from .analysis.data import Data
 from .analysis.decoding import decode, is_field
 from .analysis.fields import fields_of
 from .analysis.grouped import GroupedFit
-from .analysis.ranking import Ranking
 from .analysis.run import analyse, fit_data
 from .analysis.single import SingleFit
 from .analysis.values import data_value

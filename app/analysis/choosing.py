@@ -3,11 +3,15 @@
 from dataclasses import replace
 
 from ..design.typed import headings_in_terms
+from ..formula.linear_models import LinearFormula
 from ..formula.pasted import TypedFormula, read_formula
 from ..formula.tokens import FormulaError
 from ..messages import InputError, Note, Remedy, listing
 from ..models.catalogue import CALCULATORS
+from ..models.declaration import Comparison
 from ..reading import Choices, Dataset, Table
+from .comparing.columns import comparison_choices
+from .linear_models import choosing_columns, linear_formula_in, predictor_fields
 from .request import Request
 
 _ANY_RESPONSE = ("y", "Y", "f", "y_1", "y_2")
@@ -20,7 +24,7 @@ def choices_of(request: Request) -> Choices:
     calculator = CALCULATORS[request.calculator]
     count = calculator.predictors.count
     return Choices(
-        predictor_fields=_predictor_fields(count) if count else None,
+        predictor_fields=predictor_fields(count) if count else None,
         size=request.n,
         x_columns=request.x_column,
         y_columns=request.y_column,
@@ -45,16 +49,25 @@ def choices_of(request: Request) -> Choices:
 
 def choose(
     request: Request, table: Table | None
-) -> tuple[Choices, TypedFormula | None, list[Note]]:
+) -> tuple[Choices, TypedFormula | LinearFormula | None, list[Note]]:
+    """Return the columns to read, the formula if the calculator takes one, and notes on them."""
     choices, headings = choices_of(request), table.headings if table else ()
+    if isinstance(CALCULATORS[request.calculator], Comparison):
+        return comparison_choices(choices, request, table), None, []
     if "formula" not in CALCULATORS[request.calculator].takes:
         return replace(choices, extra_columns=headings_in_terms(request.terms, headings)), None, []
+    if linear := linear_formula_in(request.formula, request, table):
+        return (
+            choosing_columns(choices, request, table, linear.response, linear.predictors),
+            linear,
+            [],
+        )
 
     formula = read_formula(request.formula, headings, request.variable)
     given = [len(request.x_column)] if table else [int(name[1:] or 1) for name in request.lists]
     if formula.is_in_x and (count := max(given, default=1)) > len(formula.variables):
         formula = read_formula(request.formula, headings, request.variable, count)
-    choices = replace(choices, predictor_fields=_predictor_fields(len(formula.variables)))
+    choices = replace(choices, predictor_fields=predictor_fields(len(formula.variables)))
     if table is None:
         if max(given, default=1) > len(formula.variables):
             names = listing([each.name for each in formula.variables])
@@ -93,10 +106,6 @@ def guessed_columns(
         for meaning, column, field in guesses
         if spare and meaning.column is None and column.label
     ]
-
-
-def _predictor_fields(count: int) -> tuple[str, ...]:
-    return ("x",) if count == 1 else tuple(f"x{number}" for number in range(1, count + 1))
 
 
 def _by_formula(

@@ -16,6 +16,7 @@ from ..fitting.weighting import (
     weight_by_rule,
 )
 from ..formula.ambiguities import logarithm_questions
+from ..formula.linear_models import LinearFormula
 from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
 from ..messages import InputError, Note
@@ -28,6 +29,7 @@ from ..preparing.preparation import Preparation
 from ..reading import Choices, Column, Dataset, Limits, Table
 from .choosing import choose, guessed_columns
 from .designing import design_of, in_model_order, is_sideways, with_new_extras
+from .linear_models import LINEAR_MODEL, linear_design, with_categories
 from .request import Request
 from .source import computed_lists, opening_steps, read_dataset, with_wide_columns
 
@@ -85,6 +87,26 @@ class Data:
             across.values if across else None,
         )
 
+    def check_units(self) -> None:
+        """Refuse a predictor whose heading shows that the model cannot take its unit."""
+        if isinstance(self.calculator, Model) and self.calculator.domain:
+            for column in (each.column for each in self.design.predictors if each.is_identity):
+                self.calculator.domain.check_label(column.field, label_with_unit(column))
+
+    def with_linear_formula(self, formula: LinearFormula) -> "Data":
+        """Return the same rows, with the design and the model of one of R's linear models."""
+        dataset = with_categories(self.dataset, formula)
+        design, notes = linear_design(self.design, dataset, formula)
+        fixed = {**self.options.fixed} | ({} if formula.has_intercept else {"alpha": 0.0})
+        return replace(
+            self,
+            dataset=dataset,
+            design=design,
+            calculator=with_terms(LINEAR_MODEL, design),
+            options=replace(self.options, fixed=fixed),
+            notes=(*self.notes, *notes),
+        )
+
     def by_group(self) -> dict[str, "Data"]:
         def part(name: str, dataset: Dataset) -> Data:
             *predictors, response = in_model_order(_columns(dataset), self.calculator)
@@ -102,7 +124,8 @@ def open_source(request: Request, limits: Limits) -> Table | None:
 def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     """Return the data and the model that a request asks for. `table` is from `open_source`."""
     table = table or computed_lists(request, limits)
-    choices, formula, notes = choose(request, table)
+    choices, typed, notes = choose(request, table)
+    formula = typed if isinstance(typed, TypedFormula) else None
     choices = with_wide_columns(choices, table)
     dataset, preparation = read_dataset(request, table, choices, limits)
     dataset = with_new_extras(_without_unused_input(request, dataset, choices, notes))
@@ -120,14 +143,26 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     elif design.terms and isinstance(calculator, Model):
         calculator = with_terms(calculator, design)
     notes += logarithm_questions(request.derive, "derive")
-    _check_units(calculator, design)
     notes = list(dict.fromkeys([*request.notes, *notes]))
     data = Data(
         request, choices, dataset, design, calculator, Options(), formula, tuple(notes), preparation
     )
+    data.check_units()
+    if isinstance(typed, LinearFormula):
+        return _with_linear_formula(data, typed)
     if isinstance(calculator, Model) and "count" in calculator.takes:
         data = _with_peaks(calculator, data)
     return replace(data, options=_options(request, data.calculator, formula))
+
+
+def _with_linear_formula(data: Data, formula: LinearFormula) -> Data:
+    """Return the data for the formula calculator, when its formula is one of R's linear models."""
+    if not formula.terms:
+        raise InputError("formula", "The model needs a term that uses a column, as in y ~ a + b.")
+    if data.request.bounds:
+        raise InputError("bounds", "A linear model takes no bounds. Write it with parameters.")
+    options = _options(data.request, data.calculator, None)
+    return replace(data, options=options).with_linear_formula(formula)
 
 
 def _with_peaks(model: Model, data: Data) -> Data:
@@ -157,12 +192,6 @@ def _without_unused_input(
             message = f"This calculator does not use the column {column.field}."
             notes.append(Note("column_unused", message))
     return dataset
-
-
-def _check_units(calculator: Calculator, design: Design) -> None:
-    if isinstance(calculator, Model) and calculator.domain:
-        for column in (each.column for each in design.predictors if each.is_identity):
-            calculator.domain.check_label(column.field, label_with_unit(column))
 
 
 def _options(request: Request, calculator: Calculator, formula: TypedFormula | None) -> Options:

@@ -121,7 +121,9 @@ class _Decoder:
         predictors = self.calculator.predictors
         numbers = [int(name[1:]) for name in self.lists if name[1:]]
         count = predictors.count or min(max(numbers, default=1), self.limits.predictors)
-        is_numbered = count > 1 or predictors is Predictors.ANY
+        is_numbered = count > 1 or (
+            predictors is Predictors.ANY and isinstance(self.calculator, Model)
+        )
         names = [f"x{number}" for number in range(1, count + 1)] if is_numbered else ["x"]
         lists = dict(self.lists)
         if (other := "x" if is_numbered else "x1") in lists and names[0] not in lists:

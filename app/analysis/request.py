@@ -251,6 +251,10 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         tuple[Drawn | Literal["nothing"], ...],
         _about("Draw", "In place of the defaults.", separator=","),
     ] = ()
+    curves: Annotated[
+        tuple[Lines, ...],
+        _about("Models to draw", "By their titles. Default: the best few.", separator="\n"),
+    ] = ()
     points: Annotated[
         Literal["all", "mean-sd", "mean-sem"],
         _about(

@@ -8,10 +8,10 @@ import numpy as np
 from ..messages import InputError
 from ..models.declaration import Model
 from ..reading import Limits, Table
+from .comparing.ranking import Ranking, rank
 from .data import Data, open_source, read_data
 from .grouped import GroupedFit
 from .groups import fit_groups, pooling_note
-from .ranking import Ranking, rank
 from .request import Request
 from .single import SingleFit, put_to_use
 

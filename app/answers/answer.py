@@ -7,8 +7,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from ..analysis.comparing.candidates import Candidate
+from ..analysis.comparing.evidence import RankedModel
+from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import FailedGroup, Group, GroupedFit
-from ..analysis.ranking import Omitted, Ranked, Ranking
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..reporting.description import summary
@@ -105,30 +107,66 @@ def _group(group: Group | FailedGroup) -> types.GroupAnswer | types.FailedGroupA
 
 
 def _ranking_keys(result: Ranking) -> Keys:
-    best = NamedFit(result.single(result.entries[0]))
-    omitted = [_candidate_keys(each) | {"reason": each.reason} for each in result.omitted]
-    return (
-        _common_keys(result)
-        | _lead_keys(best)
-        | {each.key: each.value.value for each in sigmas(best)}
-        | {"ranking": [_ranked_keys(result, entry) for entry in result.entries], "omitted": omitted}
+    leader = NamedFit(result.leader.result)
+    keys = _common_keys(result) | _ranked_lists(result)
+    if not result.groups:
+        return keys | _lead_keys(leader) | {each.key: each.value.value for each in sigmas(leader)}
+    groups = [
+        filled(
+            types.RankingAnswer,
+            _lead_keys(leader) | _common_keys(each) | _ranked_lists(each) | {"name": name},
+        )
+        if isinstance(each, Ranking)
+        else types.FailedGroupAnswer(name=name, error=each.message)
+        for name, each in result.groups.items()
+    ]
+    return keys | {
+        "method": leader.fit.method,
+        "equation": leader.result.model.printed,
+        "groups": groups,
+    }
+
+
+def _ranked_lists(result: Ranking) -> Keys:
+    """Return the keys that a ranking has both for all the rows and for one group."""
+    return {
+        "n": result.leader.statistics.size,
+        "ranking": [*map(_ranked_keys, result.entries)],
+        "omitted": [
+            _candidate_keys(each.candidate) | {"reason": each.reason} for each in result.omitted
+        ],
+        "nested_tests": [
+            vars(each.test) | {"simpler": each.simpler.title, "fuller": each.fuller.title}
+            for each in result.nested_tests
+        ],
+    }
+
+
+def _candidate_keys(candidate: Candidate) -> Keys:
+    fields = candidate.fields
+    degree = int(fields["degree"]) if "degree" in fields else None
+    return {
+        **fields,
+        "degree": degree,
+        "calculator": candidate.model.name,
+        "title": candidate.title,
+        "fields": fields,
+    }
+
+
+def _ranked_keys(entry: RankedModel) -> Keys:
+    named, statistics, is_of_groups = (
+        NamedFit(entry.result),
+        entry.statistics,
+        len(entry.results) > 1,
     )
-
-
-def _candidate_keys(entry: Ranked | Omitted) -> Keys:
-    names = ("calculator", "title", "degree", "method", "formula")
-    return {name: getattr(entry, name) or None for name in names}
-
-
-def _ranked_keys(result: Ranking, entry: Ranked) -> Keys:
-    statistics = entry.fit.statistics
-    return _candidate_keys(entry) | {
+    return _candidate_keys(entry.candidate) | {
         "same_as": entry.same_as or None,
         "delta": entry.delta,
-        "equation": NamedFit(result.single(entry)).equation.text,
+        "equation": entry.result.model.printed if is_of_groups else named.equation.text,
         "aicc": statistics.aicc,
         "weight": entry.weight,
         "r_squared": statistics.r_squared,
         "sse": statistics.sum_of_squares,
-        "parameters": {each.name: each for each in entry.fit.parameters},
+        "parameters": {} if is_of_groups else {row.name: row for row in named.parameters},
     }

@@ -70,6 +70,7 @@ def linear_terms(
     *,
     squares: bool = False,
     interactions: bool = False,
+    has_intercept: bool = True,
 ) -> tuple[Term, ...]:
     """The first `chosen` predictors are terms; `computed` ones may use the others too."""
     mains = [*map(Variable, range(chosen)), *computed]
@@ -94,7 +95,12 @@ def linear_terms(
 
     present = {frozenset(factors) for factors in [(), *numbered.values()]}
     codings = {key: _coding(each, predictors, present) for key, each in numbered.items()}
-    _require_room(codings.values(), fields.get([*numbered][-1], "terms"))
+    if not has_intercept:  # The first category then has all its levels, which stand in for it.
+        for key, factors in numbered.items():
+            if (full := _coding(factors, predictors, present - {frozenset()})) != codings[key]:
+                codings[key] = full
+                break
+    _require_room(codings.values(), fields.get(next(reversed(numbered), ""), "terms"))
     names = [predictor.name for predictor in predictors]
     return tuple(
         _term(f"beta{key}", factors, codings[key], names, fields.get(key, "terms"))

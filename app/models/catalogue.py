@@ -8,6 +8,7 @@ from .families import (
     engineering,
     enzymes,
     growth,
+    inhibition,
     kinetics,
     lines,
     open_ended,
@@ -16,7 +17,8 @@ from .families import (
 )
 
 LIBRARY = tuple(
-    module.FAMILY for module in (enzymes, dose, adsorption, kinetics, growth, peaks, engineering)
+    module.FAMILY
+    for module in (enzymes, inhibition, dose, adsorption, kinetics, growth, peaks, engineering)
 )
 FAMILIES: tuple[Family, ...] = (
     *(module.FAMILY for module in (lines, several, curves, open_ended)),

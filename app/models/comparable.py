@@ -1,70 +1,56 @@
-"""The models that can be ranked on one set of data, and how a request names them."""
+"""The library's models that can be ranked on one set of data, and how a request names them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from ..fitting.options import Options
 from ..messages import InputError, listing
 from .catalogue import CALCULATORS, FAMILIES
 from .declaration import Calculator, Model, Predictors
 
-DEFAULT = (
-    "linear",
-    "polynomial",
-    "power",
-    "exponential",
-    "logarithmic",
-    "hyperbolic",
-    "michaelis-menten",
-    "dose-response",
+EVERYDAY = (
+    *("linear", "polynomial", "power", "exponential", "logarithmic", "hyperbolic"),
+    *("michaelis-menten", "dose-response", "exponential-plateau", "logistic-growth"),
+    *("gaussian", "sine"),
 )
-_DEGREES = {2: "Quadratic", 3: "Cubic"}
-_IN_Y = ("direct", "v-nlls")
-"""The methods that are least squares in y, for models that have others."""
+"""What is tried on one predictor, if no models are named."""
+
+_VARIANTS: Mapping[str, Mapping[str, Mapping[str, str]]] = {
+    "linear": {"Line": {}},
+    "polynomial": {"Quadratic": {"degree": "2"}, "Cubic": {"degree": "3"}},
+    "multiple": {
+        "Main effects": {},
+        "With interactions": {"interactions": "on"},
+        "With squares and interactions": {"interactions": "on", "squares": "on"},
+    },
+}
+"""The titles and the fields of the calculators that are not ranked under their own title."""
+_LEAST_SQUARES_IN_Y = ("direct", "v-nlls")
+"""The method to rank, for a model that has several."""
+_RANKED_AS_ANOTHER = ("plane", "peaks", "formula")
+"""A plane is `multiple`, one or two peaks have their own models, and formulas their own field."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Entrant:
+@dataclass(frozen=True)
+class CandidateModel:
+    """One of the models to be compared."""
+
     model: Model
     title: str
-    degree: int | None = None
-    formula: str = ""
-    """As typed. Empty for a built-in model."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The fields with which the model's own calculator gives the same fit."""
 
-    @property
-    def calculator(self) -> str:
-        return self.model.name
-
-    @property
-    def method(self) -> str:
-        """What to ask that calculator for, to get the same numbers. Empty for its default."""
-        return next((each.name for each in self.model.methods if each.name in _IN_Y), "")
-
-    @property
-    def fields(self) -> dict[str, str]:
-        """Those that open this fit in its own calculator."""
-        given = {"method": self.method, "degree": self.degree, "formula": self.formula}
-        return {name: str(value) for name, value in given.items() if value}
-
-    @property
-    def parameter_count(self) -> int:
-        return self.degree + 1 if self.degree else len(self.model.parameters)
-
-    def options(self, confidence: float) -> Options:
-        return Options(self.method, confidence, degree=self.degree or 1, intervals=False)
+    def suits(self, predictors: int) -> bool:
+        """Return whether the model takes that many predictors."""
+        count = self.model.predictors.count
+        return predictors == count if count else predictors > 1
 
 
 def _is_comparable(calculator: Calculator) -> bool:
-    """Least squares in y, on one predictor."""
+    """Return whether the calculator fits one model by least squares in y."""
     is_least_squares = isinstance(calculator, Model) and "y_error" in calculator.takes
     is_vertical = "x_error" not in calculator.takes
-    return (
-        is_least_squares
-        and is_vertical
-        and "count" not in calculator.takes
-        and calculator.predictors is Predictors.ONE
-    )
+    return is_least_squares and is_vertical and calculator.name not in _RANKED_AS_ANOTHER
 
 
 COMPARABLE = tuple(
@@ -74,50 +60,71 @@ COMPARABLE = tuple(
 )
 
 
-def _entrants(model: Calculator) -> list[Entrant]:
+def _variants(model: Calculator) -> list[CandidateModel]:
     assert isinstance(model, Model)
-    if "degree" in model.takes:
-        return [Entrant(model=model, title=title, degree=k) for k, title in _DEGREES.items()]
-    return [Entrant(model=model, title="Line" if model.name == "linear" else model.title)]
+    method = next((each.name for each in model.methods if each.name in _LEAST_SQUARES_IN_Y), "")
+    variants = _VARIANTS.get(model.name, {model.title: {"method": method} if method else {}})
+    return [CandidateModel(model, title, fields) for title, fields in variants.items()]
 
 
 def _as_name(typed: str) -> str:
     return "-".join(typed.lower().replace("_", " ").split())
 
 
-def _by_name() -> dict[str, list[Entrant]]:
-    models = {each.name: _entrants(each) for family in COMPARABLE for each in family.members}
+def _by_name() -> dict[str, list[CandidateModel]]:
+    models = {each.name: _variants(each) for family in COMPARABLE for each in family.members}
     families = {
-        family.name: [entrant for each in family.members for entrant in models[each.name]]
+        family.name: [candidate for each in family.members for candidate in models[each.name]]
         for family in COMPARABLE
     }
-    everything = [entrant for entrants in models.values() for entrant in entrants]
+    everything = [candidate for variants in models.values() for candidate in variants]
     # Of two models with one other name, the first in the catalogue has it.
     aliases = {
         _as_name(alias): [each]
         for each in reversed(everything)
         for alias in (each.title, *each.model.aliases)
     }
-    return {**aliases, **models, **families, "all": everything, "none": []}
+    return {
+        **aliases,
+        **models,
+        **families,
+        "plane": models["multiple"],
+        "all": everything,
+        "none": [],
+    }
 
 
 _NAMED = _by_name()
 
 
-def entrants_named(names: Sequence[str]) -> list[Entrant]:
-    """Models, families, all or none. Each entrant comes once, in the order first named."""
-    found: dict[str, Entrant] = {}
-    for typed in names or DEFAULT:
+def candidates_named(names: Sequence[str], predictors: int) -> list[CandidateModel]:
+    """Return the models of these names and families, each once, in the order first named.
+
+    With no names, return the usual ones for that many predictors. `all` keeps to those too.
+    """
+    found: dict[str, CandidateModel] = {}
+    for typed in names or (EVERYDAY if predictors == 1 else ["several"]):
         name = _as_name(typed)
         if name not in _NAMED:
             raise InputError("models", _unknown(name))
-        found |= {entrant.title: entrant for entrant in _NAMED[name]}
+        is_wanted = bool(names) and name != "all"
+        found |= {each.title: each for each in _NAMED[name] if is_wanted or each.suits(predictors)}
     return [*found.values()]
+
+
+def predictors_needed(names: Sequence[str]) -> int:
+    """Return the fewest predictors with which any of the named models can be fitted."""
+    kinds = {each.model.predictors for each in candidates_named(names, 1)}
+    return 2 if kinds and Predictors.ONE not in kinds else 1
+
+
+def names_everything(names: Sequence[str]) -> bool:
+    return "all" in map(_as_name, names)
 
 
 def _unknown(name: str) -> str:
     if name in CALCULATORS:
-        return f"{name} cannot be ranked: only least-squares fits of y to one x can."
+        return f"{name} cannot be ranked: only least-squares fits of y itself can."
     close = get_close_matches(name[:40], _NAMED, 1)
     guess = f" Did you mean {close[0]}?" if close else ""
     families = listing([family.name for family in COMPARABLE], most=20)

@@ -15,6 +15,7 @@ from ..fitting.refusals import accepted, attempt
 from ..fitting.requirements import free_names, require_spread
 from ..fitting.reweighting import settle_weights
 from ..fitting.sample import Sample
+from ..formula.expression import Equation
 from ..formula.parser import parse
 from ..messages import InputError, listing
 from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
@@ -71,8 +72,8 @@ class Parameter:
         return self.is_scale or self.is_factor or self.bounds[0] >= 0
 
 
-def positive(name: str, symbol: str, meaning: str) -> Parameter:
-    return Parameter(name, symbol, meaning, POSITIVE)
+def positive(name: str, symbol: str, meaning: str, unit: str = "") -> Parameter:
+    return Parameter(name, symbol, meaning, POSITIVE, unit=unit)
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,14 @@ class Calculator:
         return field in method.adds or (field in self.takes and field not in method.refuses)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Calculator):
+    """A calculator that ranks several models."""
+
+    models: tuple[str, ...] = ()
+    """The names of those that it always compares. Empty where the user chooses."""
+
+
 DirectFit = Callable[[bool], Fit]
 """Gives the curve's least-squares fit, with profile intervals or without."""
 Special = TypeVar("Special", bound="Model")
@@ -149,6 +158,8 @@ class Model(Calculator):
     domain: Domain | None = None
     advice: str = Curve.advice
     """What to do when the data do not bound a parameter."""
+    contains: tuple[str, ...] = ()
+    """The names of the simpler models that are special cases of it, for F tests."""
     typical: Mapping[str, float] = field(default_factory=dict)
     """Values that give a curve like the example's."""
     fitter: CurveFitter = fit_curves
@@ -215,6 +226,10 @@ class Model(Calculator):
             parameters=tuple(replace(p, symbol=worded(p.symbol)) for p in self.parameters),
             derived=tuple(replace(each, symbol=worded(each.symbol)) for each in self.derived),
         )
+
+    def components(self, fit: Fit) -> dict[str, Equation]:
+        """Return the parts of the fitted curve that are drawn beside it, by their names."""
+        return {}
 
     def symbol(self, name: str) -> str:
         """Of a parameter or a derived quantity."""

@@ -12,8 +12,9 @@ from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve
 from ..solvers.nonlinear.solver import fit_curves
 
 _NEGATIVE = (-inf, 0.0)
-_TIE = 0.1
-"""A gain in twice the log-likelihood below this, odds of 1.05 to 1, leaves the sign positive."""
+_TIE = 2
+"""A gain in twice the log-likelihood below this tells the halves apart no better than such a gap
+in AIC does two models, and leaves the customary positive sign."""
 _CLEAR_GAIN = 10
 """The gain for which a group leaves the others' sign: odds of about 150 to 1."""
 

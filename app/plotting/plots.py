@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
 from ..analysis.request import Request
 from ..analysis.run import Result
@@ -144,10 +145,13 @@ def plot_named(result: Result, name: str = "") -> Plot:
 def on_one_plot(result: Result) -> Picture:
     """Return the main picture, or the nearest to it that one pair of flat axes can hold."""
     every = series_of(result)
-    if len(every) > MOST_OVERLAID and isinstance(result, GroupedFit):
+    if len(every) > MOST_OVERLAID and result.data.dataset.groups:
         return flat.crowded(result, every)
     if not 0 < len(every) <= MOST_OVERLAID and not isinstance(result, GroupedFit):
-        return several.observed_against_fitted(leading(result))
+        models = result.drawn if isinstance(result, Ranking) else []
+        return several.observed_against_fitted(
+            leading(result), {each.title: each.fit for each in models}
+        )
     return flat.overlaid(result, every, drawn(result.data.request))
 
 

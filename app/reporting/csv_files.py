@@ -7,9 +7,9 @@ import re
 import numpy as np
 import polars as pl
 
+from ..analysis.comparing.ranking import Ranking
 from ..analysis.counting import counts_of, sizes_of
 from ..analysis.grouped import GroupedFit
-from ..analysis.ranking import Ranking
 from ..analysis.run import Result
 from ..arrays import Floats, Integers
 from ..reading import CATEGORY_MARK, GROUP_MARK, Column
@@ -89,16 +89,17 @@ def rows_as_csv(result: Result) -> bytes:
 
 def _fitted_and_residuals(result: Result) -> tuple[Floats, Floats]:
     """Of a ranking's best model. They are NaN in a group that could not be fitted."""
-    if not isinstance(result, GroupedFit):
-        fit = result.entries[0].fit if isinstance(result, Ranking) else result.fit
-        return fit.fitted, fit.residuals
-    labels = result.data.dataset.groups
-    assert labels
+    if isinstance(result, GroupedFit):
+        fits = {group.name: group.result for group in result.fitted}
+    else:
+        fits = {**result.leader.results} if isinstance(result, Ranking) else {"": result}
+    if not (labels := result.data.dataset.groups):
+        return fits[""].fit.fitted, fits[""].fit.residuals
     members = dict(zip(labels.names, labels.members(), strict=True))
     fitted, residuals = np.full((2, len(labels.codes)), np.nan)
-    for group in result.fitted:
-        used, _ = members[group.name]
-        fitted[used], residuals[used] = group.result.fit.fitted, group.result.fit.residuals
+    for name, single in fits.items():
+        used, _ = members[name]
+        fitted[used], residuals[used] = single.fit.fitted, single.fit.residuals
     return fitted, residuals
 
 

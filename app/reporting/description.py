@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
-from ..analysis.ranking import Ranking
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from .content import Description
 from .grouped.description import describe_groups
 from .grouped.sentences import group_summary
-from .ranking import describe_ranking, ranking_summary
+from .ranking import describe_ranking
+from .ranking_sentences import ranking_summary
 from .single.description import describe_fit
 from .single.named import NamedFit
 from .single.sentences import fit_summary

@@ -1,9 +1,10 @@
-"""Several models on the same data: which leads, and by how much."""
+"""Several models on the same data: their ranking, their tests and their coefficients."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from ..analysis.ranking import CLOSE, Ranked, Ranking
-from ..messages import counted, listing
+from ..analysis.comparing.evidence import RankedModel
+from ..analysis.comparing.ranking import MOST_DRAWN, WHOLE_LIBRARY, Ranking
+from ..messages import InputError, counted
 from ..rounding import near_one, shown, to_uncertainty
 from .content import (
     Action,
@@ -16,115 +17,188 @@ from .content import (
     ResultSection,
     ResultTable,
 )
-from .estimates import Columns, error_of, value_of
+from .estimates import Columns, columns_of_tests, error_of, value_of
 from .notes import note_paragraphs
 from .phrases import plus_minus
+from .ranking_sentences import has_run_away, label_of, ranking_summary
 from .rows import data_section
 from .single.method_line import closed
 from .single.named import NamedFit
 from .topics.equation import EQUATION
+from .topics.parameters import PARAMETERS
 
 _MOST_REASONS_UNFOLDED = 4
-_RUNAWAY = 1e4
-_ABOUT = (
+_MOST_SIDE_BY_SIDE = 5
+"""More columns of values with their errors would not fit the page."""
+_MOST_UNSORTED = 12
+_ABOUT_AICC = (
     "AICc weighs the fit against the number of parameters. Lower is better, and a gap under 2 "
     "means little. The weight is each model’s share of the evidence among these."
+)
+_ABOUT_TESTS = (
+    "Each is an extra-sum-of-squares test of a model against one that contains it. A small "
+    "p-value says that the fuller model fits better. They are not adjusted for their number."
 )
 
 
 def describe_ranking(result: Ranking) -> Description:
-    best = _named(result, result.entries[0])
-    sections = [ResultSection("ranking", lambda: _ranking(result), sheet="Ranking")]
-    if omitted := result.omitted:
-        rows = [(each.title, each.reason) for each in omitted]
-        reasons = [ResultTable("Left out", ["Model", Prose("Reason")], rows)]
-        place = Place.FOLDED if omitted[_MOST_REASONS_UNFOLDED:] else Place.BELOW_PLOT
-        title = f"The {len(omitted)} models left out"
-        sections.append(ResultSection("omitted", lambda: reasons, place, title, "Ranking"))
-    title = "Each model’s equation and parameters"
-    sections.append(
-        ResultSection("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
-    )
-    weighted = "weighted " if best.fit.sample.weighting else ""
+    """Return the description, which leads with the best model or with the type of inhibition."""
+    leader, summary = NamedFit(result.leader.result), ranking_summary(result)
+    weighted = "weighted " if leader.fit.sample.weighting else ""
+    each = "each group’s " if result.groups else ""
     method = (
-        f"Each model was fitted by {weighted}least squares to {best.response} itself, and ranked "
+        f"Each model was fitted by {weighted}least squares to {each}{leader.response}, and ranked "
         "by Akaike’s corrected criterion, AICc."
     )
-    # The summary says it.
-    notes = [note for note in result.notes if note.code != "too_close"]
-    summary = ranking_summary(result)
+    if result.mechanisms:
+        method += " Each simple mechanism was tested against the mixed one by an F test."
+    notes = [note for note in result.notes if note.code != "too_close"]  # The summary says it.
+    has_type = result.mechanisms and result.claims.holds("mechanism", result.leader.calculator)
     return Description(
-        heading=best.equation.in_names(best.variables),
+        heading=result.leader.title
+        if result.groups
+        else leader.equation.in_names(leader.variables),
         summary=summary,
-        method=closed(method, summary, best.fit, result.data.dataset),
-        headline=(),
+        method=closed(method, summary, leader.fit, result.data.dataset),
+        headline=[*PARAMETERS.tiles(leader)] if has_type else (),
         notes=note_paragraphs(notes, result.data),
-        sections=[*sections, *EQUATION.sections(best), data_section(result.data)],
-        sure_digits=10,
+        sections=[*_sections(result), data_section(result.data)],
+        sure_digits=leader.sure_digits,
     )
 
 
-def ranking_summary(result: Ranking) -> str:
-    best, *others = result.distinct
-    named = _named(result, best)
-    found = f"{listing(_parameters(best, named.unit), 8)} ({named.size})"
-    if not others:
-        return f"Only {best.title} could be ranked, with {found}."
-    lead = f"Of {counted(len(result.distinct), 'model')}, {best.title} ranks first, with {found}."
-    if rivals := [entry.title for entry in result.rivals]:
-        return f"{lead} The data cannot tell it from {listing(rivals, 4)} (AICc within {CLOSE})."
-    share = "over 99%" if best.weight > 0.99 else f"{best.weight:.0%}"
-    return f"{lead} It has {share} of the evidence among them; {others[0].title} comes next."
-
-
-def _named(result: Ranking, entry: Ranked) -> NamedFit:
-    return NamedFit(result.single(entry))
-
-
-def _parameters(entry: Ranked, unit: Callable[[str], str] = lambda _: "") -> list[str]:
-    """A ranked fit has no profile intervals, so a parameter that ran away is known by its error."""
-    return [
-        f"{entry.model.symbol(each.name)} undetermined"
-        if each.standard_error > _RUNAWAY * abs(each.value) > 0
-        else f"{entry.model.symbol(each.name)} = {plus_minus(each)}{unit(each.name)}"
-        for each in entry.fit.parameters
-    ]
+def _sections(result: Ranking) -> Iterator[ResultSection]:
+    yield ResultSection("ranking", lambda: _ranking(result), sheet="Ranking")
+    if result.groups:
+        yield ResultSection("groups", lambda: _by_group(result), sheet="Ranking")
+    # Models that were chosen one by one are compared closely; a trawl of the library is not.
+    is_chosen = len(result.entries) <= _MOST_SIDE_BY_SIDE
+    place = Place.BELOW_PLOT if is_chosen else Place.FOLDED
+    yield ResultSection(
+        "nested", lambda: _nested(result), place, "Tests of nested models", "Ranking"
+    )
+    if not result.groups:
+        title = "Coefficients side by side"
+        yield ResultSection("coefficients", lambda: _side_by_side(result), place, title)
+    if omitted := result.omitted:
+        rows = [(each.candidate.title, each.reason) for each in omitted]
+        reasons = [ResultTable("Left out", ["Model", Prose("Reason")], rows)]
+        place = Place.FOLDED if omitted[_MOST_REASONS_UNFOLDED:] else Place.BELOW_PLOT
+        title = f"The {counted(len(omitted), 'model')} left out"
+        yield ResultSection("omitted", lambda: reasons, place, title, "Ranking")
+    title = "Each model’s equation and parameters"
+    yield ResultSection("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
+    if not result.groups:
+        yield from EQUATION.sections(NamedFit(result.leader.result))
 
 
 def _ranking(result: Ranking) -> Iterator[Element]:
-    def opening(entry: Ranked) -> Action:
-        return Action(entry.title, "move", entry.calculator, entry.fields, f"Open {entry.title}")
-
-    def parameters(entry: Ranked) -> str:
-        twin = f" (the same curve as {entry.same_as})" if entry.same_as else ""
-        return ", ".join(_parameters(entry)) + twin
-
-    entries = result.entries
-    statistics = [entry.fit.statistics for entry in entries]
-    weights: list[Cell] = ["" if e.same_as else to_uncertainty(e.weight, 0.01) for e in entries]
+    entries, drawn = result.entries, [entry.title for entry in result.drawn]
+    statistics = [entry.statistics for entry in entries]
     columns: Columns = [
-        ("Model", [*map(opening, entries)]),
+        ("Model", [*map(_opening, entries)]),
+        ("Plot", [_tick(entry.title, drawn) for entry in entries]),
+        ("Weight", ["" if each.same_as else to_uncertainty(each.weight, 0.01) for each in entries]),
+        ("Gap", [to_uncertainty(entry.delta, 1) for entry in entries]),
+        ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
         ("R²", [near_one(each.r_squared, 4) for each in statistics]),
         ("SSE", [shown(each.sum_of_squares, 3) for each in statistics]),
-        ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
-        ("Gap", [to_uncertainty(entry.delta, 1) for entry in entries]),
-        ("Weight", weights),
-        (Prose("Parameters"), [*map(parameters, entries)]),
+        (Prose("Same curve as"), [entry.same_as for entry in entries]),
     ]
-    yield ResultTable.of_columns("Ranking", columns, is_sortable=len(entries) > 12)
-    yield Paragraph(_ABOUT, "hint")
-    yield Paragraph("Choose a model to open it with your data.", "guide")
+    yield ResultTable.of_columns("Ranking", columns, is_sortable=len(entries) > _MOST_UNSORTED)
+    yield Paragraph(_ABOUT_AICC, "hint")
+    more = [Action(WHOLE_LIBRARY.label, "set", fields=WHOLE_LIBRARY.fields)]
+    guide = "Tick a model to draw it, or choose its name to open it with your data."
+    yield Paragraph(guide, "guide", more if result.can_try_more else ())
+
+
+def _opening(entry: RankedModel) -> Action:
+    return Action(
+        entry.title, "move", entry.calculator, entry.candidate.fields, f"Open {entry.title}"
+    )
+
+
+def _tick(title: str, drawn: list[str]) -> Action:
+    """Return the box that adds a model to the plot, or takes it off. The leader always stays."""
+    leader, *others = drawn
+    if title in drawn:
+        rest = [each for each in others if each != title]
+        about = f"Draw only {title}" if title == leader else f"Stop drawing {title}"
+        return Action(
+            "☑",
+            "set",
+            "",
+            {"curves": "\n".join([leader] if title == leader else [leader, *rest])},
+            about,
+        )
+    ticked = [leader, *others[2 - MOST_DRAWN :], title]
+    return Action("☐", "set", "", {"curves": "\n".join(ticked)}, f"Draw {title}")
+
+
+def _by_group(result: Ranking) -> Iterator[Element]:
+    def row(name: str, group: Ranking | InputError) -> list[Cell]:
+        if isinstance(group, InputError):
+            return [name, group.message, "", "", ""]
+        best, *others = group.distinct
+        second: list[Cell] = (
+            [others[0].title, to_uncertainty(others[0].delta, 1)] if others else ["", ""]
+        )
+        return [name, best.title, to_uncertainty(best.weight, 0.01), *second]
+
+    headings = ["Group", Prose("Ranks first"), "Weight", Prose("Comes next"), "Gap"]
+    rows = [row(name, group) for name, group in result.groups.items()]
+    yield ResultTable("Each group by itself", headings, rows, len(rows) > _MOST_UNSORTED)
+
+
+def _nested(result: Ranking) -> Iterator[Element]:
+    if not (tests := result.nested_tests):
+        yield Paragraph("None of these models contains another, so there is no F test.", "hint")
+        return
+    columns: Columns = [
+        ("Simpler", [each.simpler.title for each in tests]),
+        (Prose("Fuller"), [each.fuller.title for each in tests]),
+        *columns_of_tests([each.test for each in tests]),
+    ]
+    yield ResultTable.of_columns("Tests of nested models", columns)
+    yield Paragraph(_ABOUT_TESTS, "hint")
+
+
+def _side_by_side(result: Ranking) -> Iterator[Element]:
+    """Yield a table with a column for each model that is drawn or ranks high, and a row a term."""
+    wanted = [*dict.fromkeys(each.title for each in (*result.drawn, *result.distinct))]
+    by_model = {}
+    for entry in (each for each in result.entries if each.title in wanted[:_MOST_SIDE_BY_SIDE]):
+        named = NamedFit(entry.result)
+        by_model[entry.title] = {
+            label_of(named, row): ("undetermined" if has_run_away(named, row) else plus_minus(row))
+            for row in named.parameters
+        }
+    labels = [*dict.fromkeys(label for cells in by_model.values() for label in cells)]
+    columns: Columns = [
+        (Prose(title), [cells.get(label, "") for label in labels])
+        for title, cells in by_model.items()
+    ]
+    yield ResultTable.of_columns("Coefficients side by side", [("Parameter", labels), *columns])
 
 
 def _details(result: Ranking) -> Iterator[Element]:
-    rows = [
-        (entry.title, entry.model.symbol(each.name), value_of(each), error_of(each))
+    fits = [
+        (entry.title, group, NamedFit(single))
         for entry in result.entries
-        for each in entry.fit.parameters
+        for group, single in entry.results.items()
     ]
-    yield ResultTable(
-        "Parameters by model", ["Model", "Parameter", "Value", "Standard error"], rows
-    )
-    fits = [(entry.title, _named(result, entry)) for entry in result.entries]
-    equations = [(title, named.equation.in_names(named.variables)) for title, named in fits]
-    yield ResultTable("Equations", ["Model", Prose("Equation")], equations)
+    rows = [(title, group, row) for title, group, named in fits for row in named.parameters]
+    columns: Columns = [
+        ("Model", [title for title, _, _ in rows]),
+        (Prose("Group"), [group for _, group, _ in rows]),
+        ("Parameter", [row.heading for *_, row in rows]),
+        ("Value", [value_of(row) for *_, row in rows]),
+        ("Standard error", [error_of(row) for *_, row in rows]),
+    ]
+    yield ResultTable.of_columns("Parameters by model", columns)
+    columns = [
+        ("Model", [title for title, _, _ in fits]),
+        (Prose("Group"), [group for _, group, _ in fits]),
+        (Prose("Equation"), [named.equation.in_names(named.variables) for *_, named in fits]),
+    ]
+    yield ResultTable.of_columns("Equations", columns)

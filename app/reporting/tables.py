@@ -5,8 +5,8 @@ from typing import Any
 
 import polars as pl
 
+from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
-from ..analysis.ranking import Ranking
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from .csv_files import data_column
@@ -75,7 +75,11 @@ def _fits(result: Result) -> list[tuple[str | None, str, SingleFit]]:
         case GroupedFit():
             return [(group.name, result.model.title, group.result) for group in result.fitted]
         case Ranking():
-            return [(None, entry.title, result.single(entry)) for entry in result.entries]
+            return [
+                (group or None, entry.title, single)
+                for entry in result.entries
+                for group, single in entry.results.items()
+            ]
 
 
 def _claims(result: Result) -> Iterator[tuple[Any, ...]]:

@@ -31,7 +31,7 @@ def parameter_unit(model: Model, name: str, x: Column, y: Column) -> str:
     of_x, of_y = unit_of(x), unit_of(y)
     quantities = (*model.parameters, *model.derived)
     if declared := next((each.unit for each in quantities if each.name == name), ""):
-        known = {"x": of_x, "y": of_y}
+        known = {"x": of_x, "x2": "", "y": of_y}
         is_known = all(unit or f"{{{column}}}" not in declared for column, unit in known.items())
         return declared.format_map(known) if is_known else ""
     if "log" in f"{x.label} {model.axis_labels.get('x')}".lower():

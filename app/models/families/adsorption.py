@@ -91,6 +91,7 @@ SIPS = Model(
     advice=SATURATION_ADVICE,
     axis_labels=_AXES,
     asymptote="q_max",
+    contains=("langmuir",),
     typical={"q_max": 140, "k": 0.08, "m": 0.75},
     example={
         "x": "0.5, 1.5, 3, 6, 12, 25, 50, 100, 180, 300",
@@ -112,6 +113,7 @@ REDLICH_PETERSON = Model(
     domain=CONCENTRATIONS,
     advice="Measure at lower concentrations, where q is still in proportion to c.",
     axis_labels=_AXES,
+    contains=("langmuir",),
     typical={"k": 15, "a": 0.25, "g": 0.85},
     example={
         "x": "0.5, 1.5, 3, 6, 12, 25, 50, 100, 180, 300",
@@ -131,6 +133,7 @@ TOTH = Model(
     advice=SATURATION_ADVICE,
     axis_labels=_AXES,
     asymptote="q_max",
+    contains=("langmuir",),
     typical={"q_max": 6.2, "k": 0.15, "m": 0.7},
     example={
         "x": "0.5, 1.5, 3, 6, 12, 25, 50, 100, 180, 300",
@@ -158,6 +161,7 @@ TWO_SITE_LANGMUIR = Model(
     advice="Measure at both lower and higher concentrations, or use one Langmuir site.",
     defaults={"x_scale": "log"},
     axis_labels=_AXES,
+    contains=("langmuir",),
     typical={"q1": 40, "k1": 2, "q2": 90, "k2": 0.02},
     example={
         "x": "0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 25, 50, 100, 250, 500",
@@ -206,6 +210,7 @@ GAB = Model(
     ),
     advice="Measure at both low and high water activities.",
     axis_labels={"x": "Water activity a", "y": "Moisture content q"},
+    contains=("bet",),
     typical={"q_m": 7.5, "c": 14, "k": 0.82},
     example={
         "x": "0.06, 0.11, 0.23, 0.33, 0.43, 0.53, 0.69, 0.75, 0.84, 0.9",

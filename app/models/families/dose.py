@@ -50,6 +50,7 @@ DOSE_RESPONSE = Model(
     defaults=_LOG_AXIS,
     hints=_HINTS,
     axis_labels=_AXES,
+    contains=("hill", "hyperbolic"),
     typical={"bottom": 3.5, "top": 100, "ec50": 3, "hill": 1.1},
     example={
         "x": "0, 0, 0.1, 0.3, 1, 3, 10, 30, 100, 300",
@@ -73,6 +74,7 @@ LOG_DOSE_RESPONSE = Model(
     procedure=fit_log_doses,
     hints={"x": "Logarithms of the doses, to base 10.", "y": "Responses."},
     axis_labels={"x": "log₁₀ dose", "y": "Response"},
+    contains=("logistic-growth",),
     typical={"bottom": 8, "top": 102, "log_ec50": -6.8, "hill": -1},
     example={
         "x": "-9.5, -9, -8.5, -8, -7.5, -7, -6.5, -6, -5.5, -5, -4.5",
@@ -103,6 +105,7 @@ FIVE_PARAMETER_LOGISTIC = Model(
     defaults=_LOG_AXIS,
     hints=_HINTS,
     axis_labels=_AXES,
+    contains=("dose-response", "toth"),
     typical={"a": 0.08, "b": 1.5, "c": 30, "d": 2.9, "g": 0.5},
     example={
         "x": "0, 1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000",
@@ -130,6 +133,7 @@ HORMESIS = Model(
     defaults=_LOG_AXIS,
     hints=_HINTS,
     axis_labels=_AXES,
+    contains=("dose-response",),
     typical={"c": 8, "d": 100, "f": 22, "m": 4, "b": 2.3},
     example={
         "x": "0, 0, 0.1, 0.3, 0.6, 1, 2, 3, 5, 10, 20, 40, 100, 300",
@@ -155,6 +159,7 @@ BOLTZMANN = Model(
     advice="Measure until y is flat at both ends, and on the slope between; or fix a plateau.",
     procedure=fit_sigmoid,
     axis_labels={"x": "Voltage or temperature x", "y": "Response"},
+    contains=("logistic-growth",),
     typical={"bottom": 0.03, "top": 1, "x_half": -28, "slope": 7.5},
     example={
         "x": "-80, -70, -60, -50, -40, -30, -20, -10, 0, 10, 20",

@@ -23,6 +23,7 @@ RATING_CURVE = Model(
     ),
     advice="Add gaugings at low flow, or fix h₀ from a survey.",
     axis_labels={"x": "Stage h", "y": "Discharge Q"},
+    contains=("freundlich",),
     typical={"c": 14, "h0": 0.3, "b": 1.8},
     example={
         "x": "0.55, 0.7, 0.85, 1, 1.2, 1.45, 1.7, 2, 2.3, 2.7",
@@ -45,6 +46,7 @@ INTENSITY_DURATION = Model(
     domain=Domain("A duration must be 0 or more"),
     advice="Add both shorter and longer durations.",
     axis_labels={"x": "Duration t", "y": "Intensity i"},
+    contains=("hyperbolic",),
     typical={"a": 1100, "b": 9, "m": 0.78},
     example={
         "x": "5, 10, 15, 20, 30, 45, 60, 90, 120, 180",
@@ -67,6 +69,7 @@ HERSCHEL_BULKLEY = Model(
     domain=Domain("A shear rate must be 0 or more"),
     advice="Measure at both lower and higher shear rates.",
     axis_labels={"x": "Shear rate", "y": "Shear stress τ"},
+    contains=("freundlich", "linear"),
     typical={"y0": 12, "k": 2.4, "m": 0.55},
     example={
         "x": "1, 3, 6, 12, 25, 50, 100, 170, 260, 400",
@@ -139,6 +142,7 @@ TWO_SEGMENT = Model(
     derived=(Derived("y_break", "a + b1*x0", "y₀", "y at the break"),),
     quoted=("x0", "b1", "b2"),
     advice=_BOTH_SIDES,
+    contains=("linear", "linear-plateau"),
     typical={"a": 10, "b1": 66, "b2": 25, "x0": 8.3},
     example={
         "x": "1, 2.5, 4, 5.5, 7, 8, 9.5, 11, 12.5, 14, 16, 18",
@@ -162,6 +166,7 @@ LINEAR_PLATEAU = Model(
     quoted=("x0", "plateau"),
     advice=_BOTH_SIDES,
     axis_labels={"x": "Amount applied x", "y": "Yield y"},
+    contains=("linear",),
     typical={"a": 4.1, "b": 0.04, "x0": 138},
     example={
         "x": "0, 25, 50, 75, 100, 125, 150, 175, 200, 225, 250",

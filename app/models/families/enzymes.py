@@ -5,7 +5,6 @@ from functools import partial
 from ..declaration import CURVE, WEIGHTS, Derived, Family, Method, Model, Parameter, positive
 from ..domain import CONCENTRATIONS
 from ..methods.saturation import Parameterization, saturation_methods
-from .inhibition import INHIBITION
 
 _AXES = {"x": "Substrate S", "y": "Rate v"}
 _V_MAX = Parameter("v_max", "Vmax", "the rate at saturation", is_scale=True)
@@ -72,6 +71,7 @@ HILL = Model(
     advice=SATURATION_ADVICE,
     axis_labels=_AXES,
     asymptote="v_max",
+    contains=("michaelis-menten",),
     typical={"v_max": 95, "k_half": 4, "h": 2.4},
     example={
         "x": "1, 1.5, 2, 3, 4, 5, 6, 8, 11, 15, 20",
@@ -95,6 +95,7 @@ SUBSTRATE_INHIBITION = Model(
     domain=CONCENTRATIONS,
     advice="Measure well below the peak, and well above it.",
     axis_labels=_AXES,
+    contains=("michaelis-menten",),
     typical={"v_max": 120, "k_m": 3, "k_i": 40},
     example={
         "x": "0.5, 1, 2, 4, 7, 12, 20, 35, 55, 80, 120",
@@ -119,6 +120,7 @@ TOTAL_BINDING = Model(
     domain=CONCENTRATIONS,
     advice="Measure from well below Kd to far above it, or fix NS or the background.",
     axis_labels={"x": "Ligand L", "y": "Total binding B"},
+    contains=("michaelis-menten", "linear"),
     typical={"b_max": 1200, "k_d": 2.5, "ns": 14, "background": 60},
     example={
         "x": "0, 0.5, 1, 2, 3, 5, 8, 12, 20, 30, 45, 60",
@@ -129,5 +131,5 @@ TOTAL_BINDING = Model(
 FAMILY = Family(
     "enzymes",
     "Enzymes and binding",
-    (MICHAELIS_MENTEN, HILL, SUBSTRATE_INHIBITION, *INHIBITION, TOTAL_BINDING),
+    (MICHAELIS_MENTEN, HILL, SUBSTRATE_INHIBITION, TOTAL_BINDING),
 )

@@ -59,6 +59,7 @@ MICROBIAL_GROWTH = Model(
     advice="Count from before the growth starts until it levels off, or fix y₀.",
     hints={"y": "Logarithms of the counts, to any base."},
     axis_labels={"x": "Time t", "y": "Log count y"},
+    contains=("gompertz",),
     typical={"y0": 3, "a": 6, "mu_max": 0.5, "lag": 6},
     example={
         "x": "0, 2, 4, 6, 8, 10, 12, 14, 16, 20, 24, 28, 32",
@@ -104,6 +105,7 @@ RICHARDS = Model(
     "the Gompertz curve.",
     axis_labels=_AXES,
     asymptote="y_max",
+    contains=("logistic-growth",),
     typical={"y_max": 210, "r": 0.45, "x0": 14, "v": 2.2},
     example={"x": _HOURS, "y": "12, 18, 24, 44, 62, 95, 124, 156, 183, 196, 208, 210, 210"},
 )
@@ -123,6 +125,7 @@ VON_BERTALANFFY = Model(
     advice="Add older individuals, whose growth has slowed, and very young ones.",
     axis_labels={"x": "Age t", "y": "Length L"},
     asymptote="y_max",
+    contains=("pseudo-first-order",),
     typical={"y_max": 72, "k": 0.24, "x0": -0.5},
     example={
         "x": "1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14",

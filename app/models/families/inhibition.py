@@ -1,4 +1,4 @@
-"""The enzyme family's models of a substrate, x1, and an inhibitor, x2. Examples are made up."""
+"""Enzyme inhibition, with the substrate as x1 and the inhibitor as x2. The examples are made up."""
 
 import re
 from dataclasses import dataclass
@@ -6,8 +6,20 @@ from functools import partial
 
 from ...fitting.sample import Sample
 from ...messages import InputError
-from ..declaration import CURVE, GROUPS, INVERSE, Derived, Model, Predictors, positive
+from ..declaration import (
+    CURVE,
+    GROUPS,
+    INVERSE,
+    WEIGHTS,
+    Comparison,
+    Derived,
+    Family,
+    Model,
+    Predictors,
+    positive,
+)
 from ..domain import CONCENTRATIONS, Domain
+from ..mechanisms import fit_mixed
 
 _INHIBITOR = re.compile(r"\[?I\b|(?i:\[?inhib)")
 _EXCHANGE = "The substrate comes first and the inhibitor second, so exchange them."
@@ -45,23 +57,20 @@ _inhibition = partial(
     axis_labels={"x1": "Substrate S", "x2": "Inhibitor I", "y": "Rate v"},
 )
 _UNINHIBITED = (
-    positive("v_max", "Vmax", "the rate at saturation, with no inhibitor"),
-    positive("k_m", "Km", "the substrate concentration at half that rate"),
+    positive("v_max", "Vmax", "the rate at saturation, with no inhibitor", "{y}"),
+    positive("k_m", "Km", "the substrate concentration at half that rate", "{x}"),
 )
-_FROM_ENZYME = positive("k_i", "Ki", "the inhibitor’s dissociation constant from the free enzyme")
-_FROM_COMPLEX = positive(
-    "k_i", "Ki", "the inhibitor’s dissociation constant from the enzyme-substrate complex"
-)
-_FROM_BOTH = positive(
-    "k_i", "Ki", "the inhibitor’s dissociation constant, with substrate bound or not"
-)
+_K_I = partial(positive, "k_i", "Ki", unit="{x2}")
+_FROM_ENZYME = _K_I("the inhibitor’s dissociation constant from the free enzyme")
+_FROM_COMPLEX = _K_I("the inhibitor’s dissociation constant from the enzyme-substrate complex")
+_FROM_BOTH = _K_I("the inhibitor’s dissociation constant, with substrate bound or not")
 _TYPICAL = {"v_max": 100, "k_m": 4, "k_i": 6}
 _GRID = {
     "x1": "1, 2, 5, 10, 20, 40, 1, 2, 5, 10, 20, 40, 1, 2, 5, 10, 20, 40",
     "x2": "0, 0, 0, 0, 0, 0, 5, 5, 5, 5, 5, 5, 15, 15, 15, 15, 15, 15",
 }
 
-INHIBITION = (
+SIMPLE_MECHANISMS = (
     _inhibition(
         name="competitive-inhibition",
         title="Competitive inhibition",
@@ -107,27 +116,54 @@ INHIBITION = (
             "48.1, 52.6, 13.3, 18.2, 23.9, 26.2, 26.8, 26.3",
         },
     ),
-    _inhibition(
-        name="mixed-inhibition",
-        title="Mixed inhibition",
-        printed="v = Vmax·S/(Km·(1 + I/Ki) + S·(1 + I/(αKi)))",
-        purpose="When the mechanism is not known: α shows which of the other three is nearest.",
-        aliases=("Ki", "mixed-model inhibition"),
-        formula="v_max*x1/(k_m*(1 + x2/k_i) + x1*(1 + x2/(alpha*k_i)))",
-        parameters=(
-            *_UNINHIBITED,
-            _FROM_ENZYME,
-            positive("alpha", "α", "how many times more weakly it binds once substrate has"),
-        ),
-        derived=(
-            Derived("alpha_k_i", "alpha*k_i", "αKi", "Ki with substrate bound", is_positive=True),
-        ),
-        quoted=("k_i", "alpha"),
-        typical={**_TYPICAL, "alpha": 3},
-        example={
-            **_GRID,
-            "y": "20.3, 33.9, 55.9, 72.1, 81.5, 89.4, 11.4, 19.3, 36.5, "
-            "48.7, 60.7, 66.7, 5.4, 11.1, 22.9, 30.4, 38.9, 47.1",
-        },
+)
+MIXED_INHIBITION = _inhibition(
+    name="mixed-inhibition",
+    title="Mixed inhibition",
+    printed="v = Vmax·S/(Km·(1 + I/Ki) + S·(1 + I/(αKi)))",
+    purpose="An inhibitor that binds both the free enzyme and its complex, but not equally.",
+    aliases=("Ki", "mixed-model inhibition"),
+    formula="v_max*x1/(k_m*(1 + x2/k_i) + x1*(1 + x2/(alpha*k_i)))",
+    parameters=(
+        *_UNINHIBITED,
+        _FROM_ENZYME,
+        positive("alpha", "α", "how many times more weakly it binds once substrate has"),
     ),
+    derived=(
+        Derived(
+            "alpha_k_i",
+            "alpha*k_i",
+            "αKi",
+            "Ki with substrate bound",
+            is_positive=True,
+            unit="{x2}",
+        ),
+    ),
+    quoted=("k_i", "alpha_k_i"),
+    contains=tuple(each.name for each in SIMPLE_MECHANISMS),
+    procedure=partial(fit_mixed, SIMPLE_MECHANISMS),
+    typical={**_TYPICAL, "alpha": 3},
+    example={
+        **_GRID,
+        "y": "20.3, 33.9, 55.9, 72.1, 81.5, 89.4, 11.4, 19.3, 36.5, "
+        "48.7, 60.7, 66.7, 5.4, 11.1, 22.9, 30.4, 38.9, 47.1",
+    },
+)
+INHIBITION = Comparison(
+    name="inhibition",
+    title="Type of inhibition",
+    printed="competitive, noncompetitive, uncompetitive or mixed",
+    purpose="Which mechanism an inhibitor has, and its Ki.",
+    aliases=("Ki", "mechanism of inhibition", "mode of inhibition", "enzyme inhibitor"),
+    source=MIXED_INHIBITION.source,
+    predictors=Predictors.TWO,
+    takes=WEIGHTS | {"curves"},
+    models=("inhibition",),
+    hints=MIXED_INHIBITION.hints,
+    axis_labels=MIXED_INHIBITION.axis_labels,
+    example=SIMPLE_MECHANISMS[0].example,
+)
+
+FAMILY = Family(
+    "inhibition", "Enzyme inhibition", (INHIBITION, *SIMPLE_MECHANISMS, MIXED_INHIBITION)
 )

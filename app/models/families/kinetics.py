@@ -101,6 +101,7 @@ EXPONENTIAL_PLATEAU = Model(
     advice=_LONGER,
     axis_labels=_SIGNAL,
     asymptote="plateau",
+    contains=("pseudo-first-order",),
     typical={"plateau": 22, "y0": 88, "k": 0.045},
     example={
         "x": "0, 5, 10, 15, 20, 30, 40, 50, 60, 75, 90",
@@ -132,6 +133,7 @@ TWO_PHASE_DECAY = Model(
     advice="Measure both earlier and later, fix the plateau, or fit a single phase.",
     axis_labels=_SIGNAL,
     asymptote="plateau",
+    contains=("exponential-plateau", "oral-dose"),
     typical={"plateau": 5, "a1": 60, "k1": 0.8, "a2": 35, "k2": 0.07},
     example={
         "x": "0, 0.5, 1, 1.5, 2, 3, 4, 6, 9, 12, 18, 24, 36, 48, 60",
@@ -158,6 +160,7 @@ STRETCHED_EXPONENTIAL = Model(
     advice=_LONGER,
     axis_labels=_SIGNAL,
     asymptote="c",
+    contains=("exponential-plateau", "avrami"),
     typical={"c": 0.1, "a": 0.9, "tau": 12, "b": 0.6},
     example={
         "x": "0, 0.5, 1, 2, 4, 7, 12, 20, 35, 60, 100, 150",
@@ -207,6 +210,7 @@ AVRAMI = Model(
     advice=_LONGER,
     axis_labels={"x": "Time t", "y": "Amount transformed X"},
     asymptote="y_max",
+    contains=("pseudo-first-order",),
     typical={"y_max": 0.96, "k": 0.08, "m": 2.8},
     example={
         "x": "4, 6, 8, 10, 12, 14, 16, 18, 21, 25, 30",

@@ -1,16 +1,18 @@
 """For when no built-in model is the obvious one."""
 
-from ..declaration import TRANSFORMS, WEIGHTS, Calculator, Family
+from ..declaration import GROUPS, TRANSFORMS, WEIGHTS, Comparison, Family, Predictors
 from .adsorption import LANGMUIR
 from .typed import FORMULA
 
-COMPARE = Calculator(
+COMPARE = Comparison(
     name="compare",
     title="Compare models",
     printed="models ranked by AICc",
     purpose="When you do not know which curve suits your data.",
     example=LANGMUIR.example,
-    takes=WEIGHTS | TRANSFORMS | {"models", "formulas"},
+    aliases=("AIC", "model selection", "nested F test", "extra sum of squares", "best fit"),
+    predictors=Predictors.ANY,
+    takes=WEIGHTS | TRANSFORMS | GROUPS | {"models", "formulas", "curves"},
 )
 
 FAMILY = Family("open-ended", "Any curve", (FORMULA, COMPARE))

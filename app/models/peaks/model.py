@@ -10,7 +10,8 @@ from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
-from ...messages import InputError, Note, Remedy
+from ...formula.expression import Equation
+from ...messages import InputError, Note, Remedy, counted
 from ...solvers.nonlinear.curve import FROM_START, POSITIVE, UNBOUNDED, Curve
 from ...solvers.nonlinear.solver import fit_curves
 from ...typography import subscripted
@@ -24,6 +25,7 @@ _DECISIVE = 10
 """A gap in BIC from which one arrangement is clearly the better: odds of about 150 to 1."""
 _FIND_THE_NUMBER = Remedy("Find the number", {"count": ""})
 
+_BASELINES = {"constant": "a constant", "none": "no", "linear": "a linear"}
 _PARAMETERS = {
     "position": Parameter("position", "position", "the centre", unit="{x}"),
     "height": Parameter("height", "height", "above the baseline", is_factor=True, unit="{y}"),
@@ -39,6 +41,13 @@ class PeakModel(Model):
     layout: Layout
     tried: tuple[Arrangement, ...]
     """The best arrangement for each number of peaks from 0. Empty for groups."""
+
+    def components(self, fit: Fit) -> dict[str, Equation]:
+        whole, numbers = fit.equations[0], self.layout.numbers
+        flat = {**whole.values, **{f"height{number}": 0.0 for number in numbers}}
+        alone = {f"Peak {n}": flat | {f"height{n}": whole.values[f"height{n}"]} for n in numbers}
+        parts = (alone if len(alone) > 1 else {}) | {"Baseline": flat}
+        return {name: Equation(whole.expression, values) for name, values in parts.items()}
 
 
 def with_peaks(
@@ -74,6 +83,8 @@ def _declared(model: Model, layout: Layout, tried: Sequence[Arrangement]) -> Pea
         PeakModel,
         layout=layout,
         tried=tuple(tried),
+        title=counted(layout.count, f"{SHAPES[layout.shape].title} peak"),
+        printed=f"with {_BASELINES[layout.baseline]} baseline",
         formula=layout.formula,
         parameters=tuple(map(parameter, layout.names)),
         derived=_areas(layout),

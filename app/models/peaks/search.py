@@ -6,7 +6,7 @@ peak taken away, which frees a peak that an earlier step put in the wrong place.
 those of the general solver; only the starting values are particular to peaks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf, log
@@ -104,7 +104,7 @@ def arrangements(
     return min(found, key=lambda tried: tried[count].bic if count else least_bic(tried).bic)
 
 
-def least_bic(tried: list[Arrangement]) -> Arrangement:
+def least_bic(tried: Sequence[Arrangement]) -> Arrangement:
     return min(tried, key=lambda arrangement: arrangement.bic)
 
 
@@ -117,8 +117,8 @@ def _directions(sample: Sample, baseline: str) -> set[bool]:
     if baseline == "none":
         return {bool(y.sum() < 0)}
     low, high = np.quantile(x, [0.05, 0.95])
-    ends = [[column[is_end].mean() for is_end in (x <= low, x >= high)] for column in (x, y)]
-    above = y - np.interp(x, *ends)
+    left, right = x <= low, x >= high
+    above = y - np.interp(x, [x[left].mean(), x[right].mean()], [y[left].mean(), y[right].mean()])
     deviations = above if baseline == "linear" else y
     return {bool(above.sum() < 0), bool(np.sum((deviations - deviations.mean()) ** 3) < 0)}
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.fit import Fit
+from ...formula.evaluation import evaluate
+from ...formula.expression import Equation
 from ...inference.prediction import band
 from ..drawing.canvas import Pen
 from ..drawing.marks import Mark, Marker, room_for
@@ -52,6 +54,11 @@ class DrawnCurve:
             zero = np.zeros(1)
             marks.append(Mark("points", zero, self._heights(zero), pen, marker=Marker("_", 8)))
         return self._turned(marks)
+
+    def component(self, equation: Equation, pen: Pen, label: str) -> Mark:
+        """Return the line of one part of the curve, such as a single peak."""
+        heights = evaluate(equation, [self._trace.x])
+        return Mark("line", self._trace.x, heights, pen, label, sets_limits=False)
 
     def bands(self, colour: str, *, of_mean: bool, of_observation: bool) -> list[Mark]:
         if not (of_mean or of_observation):

@@ -1,11 +1,12 @@
 """All the marks of one series: its bands, curves, answers and observations."""
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
-from ...analysis.ranking import Ranking
+from ...analysis.comparing.ranking import Ranking
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
 from ...fitting.fit import Fit
@@ -53,9 +54,11 @@ def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
         pen.colour, of_mean="band" in scene.drawn, of_observation="prediction" in scene.drawn
     )
     curves = curve.line(pen._replace(width=1.2) if scene.is_small else pen, label)
-    for own, (name, other) in zip(PENS[1:], _others(result, single, scene), strict=False):
+    for own, (name, other) in zip(PENS[1:], _others(result, series, scene), strict=False):
         thin = Pen(pen.colour, 0.7, own.dashes)
         curves += DrawnCurve(other, series, extent, closeness).line(thin if is_keyed else own, name)
+    if not series.name:
+        curves += _components(single, curve)
     return Layers(bands, curves, answers, observations + excluded)
 
 
@@ -66,6 +69,8 @@ def stacked(result: Result, every: Sequence[Series], scene: Scene) -> list[Mark]
         [mark for marks in layer for mark in marks] for layer in zip(*layers, strict=True)
     )
     key = [key_entry("line", mark.pen, mark.label) for mark in curves if mark.kind == "line"]
+    if isinstance(result, Ranking) and every[0].name and not scene.is_small:
+        key.insert(0, key_entry("line", Pen(MUTED, 1.8), result.leader.title))
     key += _band_key(result, every[0], bands)
     if not isinstance(result, Ranking):
         curves += _guides(every, scene, observations)
@@ -104,8 +109,8 @@ def _label(result: Result, series: Series, scene: Scene) -> str:
     if (single := series.result) is None:
         return f"{series.name} (not fitted)"
     name = "" if scene.is_small else series.name
-    if isinstance(result, Ranking):
-        name = result.entries[0].title
+    if isinstance(result, Ranking) and not series.name:
+        name = result.leader.title
     elif not name and "methods" in scene.drawn and single.fit.alternatives:
         name = method_label(single.fit.method)
     if "equation" in scene.drawn and not (series.level or scene.is_small):
@@ -113,15 +118,25 @@ def _label(result: Result, series: Series, scene: Scene) -> str:
     return name or UNNAMED
 
 
-def _others(result: Result, single: SingleFit, scene: Scene) -> Iterator[tuple[str, Fit]]:
+def _others(result: Result, series: Series, scene: Scene) -> Iterator[tuple[str, Fit]]:
+    """Yield the label and the fit of each further curve: other models, or other methods."""
     if isinstance(result, Ranking):
         for entry in result.drawn[1:]:
-            rival = result.single(entry)
-            has_equation = "equation" in scene.drawn
-            yield equation_of(rival, entry.title) if has_equation else entry.title, entry.fit
-    elif "methods" in scene.drawn:
-        for method, fit in single.fit.alternatives.items():
+            rival = entry.results[series.data.group if result.groups else ""]
+            has_equation = "equation" in scene.drawn and not series.name
+            yield equation_of(rival, entry.title) if has_equation else entry.title, rival.fit
+    elif series.result and "methods" in scene.drawn:
+        for method, fit in series.result.fit.alternatives.items():
             yield method_label(method), fit
+
+
+def _components(single: SingleFit, curve: DrawnCurve) -> Iterator[Mark]:
+    """Yield a thin line for each peak and for the baseline, of a model that is their sum."""
+    if parts := [*single.model.components(single.fit).items()]:
+        *peaks, (name, baseline) = parts
+        for (label, peak), pen in zip(peaks, cycle(PENS[1:])):
+            yield curve.component(peak, Pen(pen.colour, 1), label if len(peaks) < len(PENS) else "")
+        yield curve.component(baseline, GUIDE, name)
 
 
 def _level_means(fit: Fit, series: Series, label: str) -> list[Mark]:

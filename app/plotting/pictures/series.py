@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ...analysis.comparing.ranking import Ranking
 from ...analysis.data import Data
 from ...analysis.grouped import Group, GroupedFit
-from ...analysis.ranking import Ranking
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
 from ...arrays import Floats, Integers, Points
@@ -117,7 +117,7 @@ def value_names(values: Sequence[float], column: Column, digits: int = 10) -> li
 def leading(result: SingleFit | Ranking) -> SingleFit:
     """Return the fit that is drawn, with the errors that the page uses."""
     if isinstance(result, Ranking):
-        return result.single(result.entries[0])
+        return result.leader.result.with_sound_errors
     return result.with_sound_errors
 
 
@@ -125,8 +125,13 @@ def series_of(result: Result) -> list[Series]:
     """Return the result's series, or none if no one predictor can run along the bottom."""
     if isinstance(result, GroupedFit):
         every = [*_by_group(result)]
+    elif isinstance(result, Ranking) and result.groups:
+        fits = result.leader.results.items()
+        every = [Series(each.data, each, _group_name(result, name)) for name, each in fits]
+    elif isinstance(result, Ranking) and not _share_their_axes(result):
+        return []
     elif len(result.data.as_fitted.predictors) == 1:
-        return [Series(result.data, leading(result))]
+        return [Series(leading(result).data, leading(result))]
     else:
         every = _by_level(leading(result))
     if len(every) > MOST_OVERLAID:
@@ -135,16 +140,26 @@ def series_of(result: Result) -> list[Series]:
 
 
 def _by_group(result: GroupedFit) -> Iterator[Series]:
-    labels = result.data.dataset.groups
-    heading = labels.heading if labels else ""
     for group in result.groups:
-        # A bare number says little: 3 becomes Run 3.
-        is_number = not any(map(str.isalpha, group.name))
-        name = f"{heading} {typeset_numbers(group.name)}".strip() if is_number else group.name
+        name = _group_name(result, group.name)
         if isinstance(group, Group):
             yield Series(group.result.data, group.result.with_sound_errors, name)
         elif _can_be_plotted(group.data):
             yield Series(group.data, None, name)
+
+
+def _group_name(result: Result, name: str) -> str:
+    """Return a group's name for a legend. A bare number says little, so 3 becomes Run 3."""
+    labels = result.data.dataset.groups
+    if any(map(str.isalpha, name)) or not labels:
+        return name
+    return f"{labels.heading} {typeset_numbers(name)}".strip()
+
+
+def _share_their_axes(result: Ranking) -> bool:
+    """Return whether the models to draw are curves in the same columns, with no lone category."""
+    first, *others = ([c.levels for c in each.result.dataset.predictors] for each in result.drawn)
+    return all(other == first and not all(first) for other in others)
 
 
 def _can_be_plotted(data: Data) -> bool:

@@ -1,6 +1,6 @@
 """A fit to several predictors: its surface, its contours, or observed against fitted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import cast
 
@@ -9,6 +9,7 @@ from contourpy import contour_generator
 
 from ...analysis.single import SingleFit
 from ...arrays import Floats, Integers
+from ...fitting.fit import Fit
 from ...fitting.parts import (
     StationaryPoint,
 )
@@ -20,7 +21,7 @@ from ..drawing.marks import Mark, Marker
 from ..drawing.panels import x_scale_of
 from ..drawing.scales import Axis, Scale
 from ..drawing.solid import SurfaceChart, best_azimuth
-from ..drawing.styles import BLUE, GREEN, PENS, VERMILION, tint
+from ..drawing.styles import BLUE, GREEN, PENS, STYLES, VERMILION, tint
 from ..drawing.ticks import ticks_of
 from ..picture import Part, Picture
 from .answers import DIAMOND, prediction_marks
@@ -81,15 +82,20 @@ def surface_picture(result: SingleFit, azimuth: float) -> Picture:
     return Picture(parts, description, data.request.title)
 
 
-def observed_against_fitted(result: SingleFit) -> Picture:
-    """Return the plot that serves any number of predictors."""
+def observed_against_fitted(result: SingleFit, models: Mapping[str, Fit]) -> Picture:
+    """Return the plot that serves any number of predictors.
+
+    For a ranking, `models` are the fits to draw by their titles, with that of `result` first.
+    """
     data, fit, series = result.data, result.fit, Series(result.data, result)
     y_axis, shown = axes_of(data)[-1], drawn(data.request)
     x_axis = with_x_limits(_fitted_axis(y_axis), series.y, data)
     scene = Scene(
         x_axis, replace(y_axis, label=f"Observed {y_axis.label}"), shown, [series.y.values]
     )
-    observations = observation_marks(series, fit.fitted, scene)
+    observations = observation_marks(series, fit.fitted, scene, next(iter(models), ""))
+    for (title, other), style in zip([*models.items()][1:], STYLES[1:], strict=False):
+        observations += observation_marks(replace(series, style=style), other.fitted, scene, title)
     ends = x_scale_of(x_axis, observations, 0).values_at(_GRID)
     label = equation_of(result) if "equation" in shown else "Perfect fit"
     line = Mark("line", ends, ends, PENS[0], label)

@@ -7,12 +7,14 @@ from .count_sentences import count_sentences
 from .curve_sentences import asked_for, curve_sentences, flat_sentences
 from .line_sentences import agreement_sentences, trend_sentences
 from .named import NamedFit
+from .peak_sentences import peak_sentences
 from .term_sentences import polynomial_sentences, term_sentences
 
 _WRITERS: tuple[Callable[[NamedFit], tuple[str, str] | None], ...] = (
     count_sentences,
     agreement_sentences,
     trend_sentences,
+    peak_sentences,
     flat_sentences,
     term_sentences,
     polynomial_sentences,

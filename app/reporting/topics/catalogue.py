@@ -9,6 +9,7 @@ from .least_squares import LEAST_SQUARES
 from .lines import AGREEMENT, MANN_KENDALL
 from .methods import METHODS
 from .parameters import PARAMETERS
+from .peaks import PEAKS
 from .predictions import PREDICTIONS
 from .terms import STATIONARY_POINT, TERM_TESTS
 from .topic import RowFigure, Statistic, Topic
@@ -20,6 +21,7 @@ TOPICS = (
     PREDICTIONS,
     STATIONARY_POINT,
     RATIOS,
+    PEAKS,
     PARAMETERS,
     TERM_TESTS,
     AGREEMENT,

@@ -7,7 +7,7 @@ from ...analysis.fields import FIELDS, FieldSpec, fields_of
 from ...messages import listing
 from ...models.catalogue import CALCULATORS
 from ...models.comparable import COMPARABLE
-from ...models.declaration import Model, Predictors
+from ...models.declaration import Model
 from ...plotting.choices import DEFAULT_DRAWN
 from ...typography import subscripted
 from .conditional_controls import FIXED_PREFIX, fixed_spec
@@ -60,7 +60,7 @@ def base_specs(name: str) -> dict[str, FieldSpec]:
         specs["derive"] = replace(specs["derive"], hint=hint)
     if "models" in specs:
         specs["models"] = _models_spec(specs["models"])
-    if "weights" in specs and calculator.predictors in (Predictors.TWO, Predictors.ANY):
+    if "weights" in specs and "x2" in calculator.example:
         rules = {rule: label for rule, label in specs["weights"].choices.items() if "x" not in rule}
         specs["weights"] = replace(specs["weights"], choices=rules)
     if "fixed" in calculator.takes:

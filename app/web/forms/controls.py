@@ -137,6 +137,7 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("y_min", scope=Scope.HEADINGS),
         Control("y_max", scope=Scope.HEADINGS),
         Control("draw"),
+        Control("curves", conditional.only_when_set, rows=2, scope=Scope.MODEL),
         Control("points", conditional.has_repeated_x),
         Control("size"),
         Control("azimuth", conditional.has_two_predictors),

@@ -31,7 +31,7 @@ def situation_of(draft: Draft, outcome: Outcome) -> Situation:
             fields.get("formula", ""), table.headings if table else (), fields.get("variable", "")
         )
         parameters = {name: name for name in names}
-    elif dataset:
+    if dataset:
         predictors = len(dataset.predictors)
     if isinstance(result, GroupedFit) and result.fitted:
         result = result.fitted[0].result

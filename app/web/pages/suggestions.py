@@ -7,10 +7,10 @@ from urllib.parse import urlencode
 
 import numpy as np
 
+from ...analysis.comparing.ranking import CLOSE, rank
 from ...analysis.data import open_source
 from ...analysis.decoding import decode
 from ...analysis.grouped import GroupedFit
-from ...analysis.ranking import CLOSE, rank
 from ...analysis.run import Result, analyse
 from ...analysis.single import SingleFit
 from ...messages import InputError
@@ -141,7 +141,9 @@ def _better_curves(line: SingleFit) -> list[Suggestion]:
     ]
     close.sort(key=lambda entry: entry.calculator in _WITH_NO_THEORY)
     return [
-        Suggestion(entry.calculator, "Follows the points better than a line.", entry.fields)
+        Suggestion(
+            entry.calculator, "Follows the points better than a line.", entry.candidate.fields
+        )
         for entry in close[:_MOST_CURVES]
     ]
 

@@ -1,0 +1,140 @@
+"""The summary of a ranking: which model leads and how surely, or the type of inhibition."""
+
+from ..analysis.comparing.ranking import CLOSE, Ranking
+from ..fitting.fit import Estimate
+from ..messages import counted, listing
+from ..models.mechanisms import MechanismTests
+from .phrases import bracketed, joined, p_is, plus_minus, tested
+from .single.curve_sentences import quoted
+from .single.named import NamedFit, ParameterRow
+
+_RUNAWAY = 100
+"""A ranked fit has no profile intervals, so a parameter that ran away is known by an error of
+this many times its value."""
+_MOST_PARAMETERS = 8
+_MOST_NAMED = 4
+_FAULTS = {
+    "outlier": "it leaves an outlier",
+    "unequal_scatter": "its scatter is unequal",
+    "influential_point": "one point decides much of it",
+}
+
+
+def ranking_summary(result: Ranking) -> str:
+    """Return the sentences that sum up a ranking."""
+    if tests := result.mechanisms:
+        return _mechanism(result, tests)
+    leader, count = result.leader, len(result.distinct)
+    named, size = NamedFit(leader.result), f"n = {leader.statistics.size:,}"
+    if result.claims.fails("effect"):
+        return (
+            f"Of {counted(count, 'model')}, none follows {named.response} clearly better than a "
+            f"flat line ({size})."
+        )
+    if result.groups:
+        found = (
+            f"each of {counted(len(leader.results), 'group')} having its own parameters ({size})"
+        )
+    else:
+        found = f"{_parameters(named)} ({named.size})"
+    if count == 1:
+        lead = f"Only {leader.title} could be ranked, with {found}."
+    else:
+        lead = f"Of {counted(count, 'model')}, {leader.title} ranks first, with {found}."
+    return joined([lead, _groups_that_differ(result) or _how_surely(result)])
+
+
+def has_run_away(named: NamedFit, estimate: Estimate) -> bool:
+    """Return whether a searched parameter's value means nothing."""
+    return not named.fit.is_exact and estimate.standard_error > _RUNAWAY * abs(estimate.value) > 0
+
+
+def label_of(named: NamedFit, row: ParameterRow) -> str:
+    """Return a parameter's heading. In a linear model that is its term, as in any other such."""
+    is_linear_model = "interactions" in named.result.model.takes
+    return named.terms.get(row.name, "Intercept") if is_linear_model else row.heading
+
+
+def _parameters(named: NamedFit) -> str:
+    def phrase(row: ParameterRow) -> str:
+        symbol = (
+            f"β({row.label})"
+            if named.has_named_terms and row.name in named.terms
+            else named.symbol(row.name)
+        )
+        if has_run_away(named, row):
+            return f"{symbol} undetermined"
+        return f"{symbol} = {plus_minus(row)}{named.unit(row.name)}"
+
+    rows = NamedFit(named.result.with_sound_errors).parameters
+    return listing([phrase(row) for row in rows if not row.fixed], _MOST_PARAMETERS)
+
+
+def _how_surely(result: Ranking) -> str:
+    """Return the leader's share of the evidence, which one that misfits the data is not given."""
+    best, *others = result.distinct
+    if result.leader_misfits:
+        return "But the data depart from it in a pattern, so none of these models may be right."
+    if not others:
+        return ""
+    if rivals := [entry.title for entry in result.rivals]:
+        return f"The data cannot tell it from {listing(rivals, _MOST_NAMED)} (AICc within {CLOSE})."
+    share = "over 99%" if best.weight > 0.99 else f"{best.weight:.0%}"
+    faults = [_FAULTS.get(note.code, "it fails a check") for note in result.failed_checks]
+    doubt = f", but {listing([*dict.fromkeys(faults)])}" if faults else ""
+    return f"It has {share} of the evidence among them{doubt}; {others[0].title} comes next."
+
+
+def _groups_that_differ(result: Ranking) -> str:
+    """Return a sentence on the groups whose own data clearly prefer another model."""
+    preferring: dict[str, list[str]] = {}
+    for name, group in result.groups.items():
+        if isinstance(group, Ranking) and not group.claims.fails("effect"):
+            gaps = [each.delta for each in group.entries if each.title == result.leader.title]
+            if gaps and gaps[0] >= CLOSE:
+                preferring.setdefault(group.leader.title, []).append(name)
+    parts = [f"{title} for {listing(names, _MOST_NAMED)}" for title, names in preferring.items()]
+    return (
+        f"But it does not suit every group: the better model is {listing(parts, _MOST_NAMED)}."
+        if parts
+        else ""
+    )
+
+
+def _mechanism(result: Ranking, tests: MechanismTests) -> str:
+    named, level = NamedFit(result.leader.result.with_sound_errors), tests.significance
+    if not tests.shows_inhibition:
+        details = bracketed(tested(tests.inhibition, level), named.size)
+        return f"The data show no clear inhibition{details}."
+    kept = [_type(name) for name in tests.plausible]
+    rejected = {
+        _type(name): test.p for name, test in tests.simple.items() if _type(name) not in kept
+    }
+    rows = [row for row in (*named.parameters, *named.derived) if row.name.endswith("k_i")]
+    *others, last = rows
+    constants = [quoted(named, row.label, row) for row in others]
+    constants.append(quoted(named, last.label, last, named.allowance, named.size))
+    if len(kept) > 1:
+        found = (
+            f"There is inhibition, but the data cannot choose between {listing(kept)}. If it is "
+            f"{kept[0]}, {constants[0]}. Measure at substrate concentrations farther from Km."
+        )
+    else:
+        found = f"The data point to {(kept or ['mixed'])[0]} inhibition, with {listing(constants)}."
+    evidence = []
+    if len(kept) == 1:
+        test = tests.simple[tests.plausible[0]]
+        evidence.append(f"the mixed model fits no better ({tested(test, level)})")
+    if rejected:
+        verb, p = "are" if len(rejected) > 1 else "is", p_is(max(rejected.values()), level)
+        most = p.replace("=", "≤") if len(rejected) > 1 else p
+        evidence.append(f"{listing([*rejected])} inhibition {verb} rejected ({most})")
+    why = ", and ".join(evidence)
+    doubt = "But the data depart from this model in a pattern, so none of the four may be right."
+    return joined(
+        [found, why and f"{why[0].upper()}{why[1:]}.", doubt if result.leader_misfits else ""]
+    )
+
+
+def _type(calculator: str) -> str:
+    return calculator.removesuffix("-inhibition")
