@@ -11,11 +11,13 @@ from .transforms import Transform
 
 @dataclass(frozen=True)
 class Design:
+    """The transforms and terms that lead from the user's columns to the fit's."""
+
     predictors: tuple[Transform, ...]
     """One for each of the sample's predictors: those chosen, then any that only terms use."""
     response: Transform
     terms: tuple[Term, ...] = ()
-    """Of a model with several predictors, apart from its constant."""
+    """The terms of a model with several predictors, apart from its constant."""
 
     @property
     def columns(self) -> tuple[Column, ...]:
@@ -32,11 +34,11 @@ class Design:
         return {each.name: each.label for term in self.terms for each in term.coefficients}
 
     def forward(self, points: Points) -> Points:
-        """From the original units to the fit's; NaN outside a transform's domain."""
+        """Return points on the fit's scales, with NaN outside a transform's domain."""
         return [each.forward(values) for each, values in zip(self.predictors, points, strict=True)]
 
     def on(self, predictors: Sequence[Column], response: Column) -> "Design":
-        """For other rows of the same columns, such as one group's."""
+        """Return the same design for other rows of the same columns, such as one group's."""
         pairs = zip(self.predictors, predictors, strict=True)
         transforms = tuple(replace(transform, column=column) for transform, column in pairs)
         return Design(transforms, replace(self.response, column=response), self.terms)

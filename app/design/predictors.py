@@ -10,6 +10,7 @@ from .transforms import Transform, name_of
 
 
 def describe(transforms: Sequence[Transform], references: Sequence[str]) -> list[Predictor]:
+    """Return each predictor's name and values and, for a category, its levels, reference first."""
     columns = [transform.column for transform in transforms]
     labels = [transform.label for transform in transforms]
     firsts = _reference_codes(columns, [entry.strip() for entry in references if entry.strip()])
@@ -29,7 +30,10 @@ def describe(transforms: Sequence[Transform], references: Sequence[str]) -> list
 
 
 def _reference_codes(columns: Sequence[Column], references: Sequence[str]) -> dict[int, int]:
-    """By column. A level that several categories have goes by order, if each has a reference."""
+    """Return the code of the reference level of each category that was given one.
+
+    A level that several categories have goes by order, if each has a reference.
+    """
     categories = [index for index, column in enumerate(columns) if column.levels]
     if references and not categories:
         raise InputError("reference", "No predictor is a category, so none has a reference level.")
@@ -54,7 +58,7 @@ def _reference_codes(columns: Sequence[Column], references: Sequence[str]) -> di
 
 
 def _levels_meant(entry: str, categories: dict[int, Column]) -> dict[int, int]:
-    """For "virginica" or "Species = virginica", its code in each category that has it."""
+    """Return the code of "virginica" or "Species = virginica" in each category that has it."""
     name, _, level = (part.strip() for part in entry.partition("="))
     found = {}
     for index, column in categories.items():

@@ -17,14 +17,17 @@ from .inverse import Branch
 
 UNCHANGED = Variable(0)
 _LARGEST = 1e150
+"""The square of anything larger would soon overflow a double."""
 
 
 @dataclass(frozen=True)
 class Transform:
+    """A column with the function, perhaps the identity, that it is fitted through."""
+
     column: Column
-    """As it was read."""
+    """The column as it was read."""
     expression: Expression = UNCHANGED
-    """In terms of Variable(0)."""
+    """The function, in terms of Variable(0)."""
     field: str = ""
     """Where the user asked for it."""
     typed: Expression | None = None
@@ -36,25 +39,26 @@ class Transform:
 
     @property
     def label(self) -> str:
-        """Such as "T²", "1/T" or "ln(y)"."""
+        """The transformed column's name, such as "T²", "1/T" or "ln(y)"."""
         return label_of(self.typed or self.expression, [name_of(self.column)])
 
     def forward(self, values: Floats) -> Floats:
-        """NaN outside the domain."""
+        """Return the transformed values, with NaN outside the function's domain."""
         if self.is_identity:
             return values
         results = self._function(values)
         return np.where(np.isfinite(results), results, np.nan)
 
     def slope(self, values: Floats) -> Floats:
+        """Return the function's derivative at each value."""
         return evaluate(self._derivative, [values])
 
     def back(self, values: Floats) -> Floats:
-        """To the original units; NaN where no value transforms to this one."""
+        """Return values in the original units, with NaN where no value transforms to one."""
         return values if self.is_identity else self._branch.inverse(np.asarray(values))
 
     def back_interval(self, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-        """In ascending order. An end that no value transforms to stops at the domain's edge."""
+        """Return intervals in the original units, stopped at the edge of the domain."""
         if self.is_identity:
             return low, high
         first, second = self._branch.nearest(np.array([low, high]))
@@ -65,7 +69,7 @@ class Transform:
         return self.is_identity or self._branch.direction > 0
 
     def applied(self, rows: Integers) -> Column:
-        """The column as it is fitted."""
+        """Return the column as it is fitted, or refuse the rows where it has no value."""
         if self.is_identity:
             return self.column
         values = self.forward(self.column.values)
@@ -86,7 +90,7 @@ class Transform:
 
     @np.errstate(all="ignore")
     def carried(self, errors: Column | None, rows: Integers) -> Column | None:
-        """Error bars on the transformed scale, by the derivative."""
+        """Return the error bars on the transformed scale, by the delta method."""
         if errors is None or self.is_identity:
             return errors
         slopes = np.abs(self.slope(self.column.values))
@@ -121,7 +125,7 @@ class Transform:
 
     @property
     def _unit(self) -> str:
-        """Only a power of the column has one."""
+        """The unit of the transformed column. Only a power of the column has one."""
         match self.expression:
             case Operation("^", Variable(), Number()) | Operation("/", Number(1), Variable()):
                 return self.column.unit and label_of(self.expression, [self.column.unit])
@@ -129,10 +133,12 @@ class Transform:
 
 
 def name_of(column: Column) -> str:
+    """Return what a message calls the column: its heading without a unit, or else x or y."""
     return short_name(column.label) or column.field
 
 
 def require_defined(values: Floats, rows: Integers, label: str, field: str) -> None:
+    """Refuse the rows whose value is undefined, or too large to fit."""
     for unusable, fault in (
         (~np.isfinite(values), "is undefined"),
         (np.abs(values) > _LARGEST, "is too large to fit"),

@@ -27,7 +27,10 @@ MOST_TERMS = 50
 def read_transforms(
     text: str, columns: Sequence[Column], field: str
 ) -> tuple[tuple[Transform, ...], list[Note]]:
-    """One for each column. With several, x stands for all of them, and x1 or a heading for one."""
+    """Return a transform for each column, and any notes on how the text was understood.
+
+    With several columns, x stands for all of them, and x1 or a heading for one.
+    """
     transforms = [*map(Transform, columns)]
     notes: list[Note] = []
     for entry in _entries(text):
@@ -53,6 +56,7 @@ def read_transforms(
 def transform_of(
     expression: Expression, column: Column, field: str
 ) -> tuple[Transform, tuple[Note, ...]]:
+    """Return the column's transform, with any degrees converted, and the notes on that."""
     converted, notes = in_radians(expression, {0: column})
     return Transform(column, converted, field, expression), notes
 
@@ -60,6 +64,7 @@ def transform_of(
 def in_radians(
     expression: Expression, columns: Mapping[int, Column]
 ) -> tuple[Expression, tuple[Note, ...]]:
+    """Return the expression with angles in degrees converted, and a note for each such column."""
     notes: tuple[Note, ...] = ()
     for index, column in columns.items():
         expression, remarks = with_radians(
@@ -70,7 +75,7 @@ def in_radians(
 
 
 def with_angles(expression: Expression, design: Design) -> tuple[Expression, tuple[Note, ...]]:
-    """A typed model, with degrees converted on the way in and on the way out."""
+    """Return a typed model with degrees converted on the way in and on the way out."""
     unchanged = {i: each.column for i, each in enumerate(design.predictors) if each.is_identity}
     expression, notes = in_radians(expression, unchanged)
     label = label_with_unit(design.response.column) if design.response.is_identity else ""
@@ -79,12 +84,13 @@ def with_angles(expression: Expression, design: Design) -> tuple[Expression, tup
 
 
 def label_with_unit(column: Column) -> str:
+    """Return the column's heading, with its unit even if that was typed after the values."""
     label = column.heading or column.field
     return label if column.unit in label else f"{label} ({column.unit})"
 
 
 def headings_in_terms(text: str, headings: Sequence[str]) -> tuple[str, ...]:
-    """The columns that the terms need, before any data are read."""
+    """Return the headings of the columns that the terms need, before any data are read."""
     if not (text and any(headings)):
         return ()
     finder, needed = Headings(headings), []
@@ -100,6 +106,7 @@ def headings_in_terms(text: str, headings: Sequence[str]) -> tuple[str, ...]:
 def read_terms(
     text: str, predictors: Sequence[Transform], rows: Integers
 ) -> tuple[list[Expression], list[Note]]:
+    """Return the typed terms as expressions in the predictors, and any notes on them."""
     columns = [transform.column for transform in predictors]
     terms, notes = [], []
     for line in _term_lines(text):
@@ -114,6 +121,7 @@ def read_terms(
 
 
 def _check_term(term: Expression, line: str, predictors: Sequence[Transform]) -> None:
+    """Refuse a term that uses no column, a transformed one, or a category as a number."""
     if not variables(term):
         raise InputError("terms", f"“{line[:60]}” uses no column.")
     powers = whole_powers(term)
@@ -136,7 +144,7 @@ def _entries(text: str) -> list[str]:
 
 
 def _term_lines(text: str) -> list[str]:
-    """R's I(wt^2) and wt:am are understood too."""
+    """Return one line for each term, with R's I(wt^2) and wt:am rewritten."""
     lines = [re.sub(r"^I\((.*)\)$", r"\1", entry) for entry in _entries(text)]
     if len(lines) > MOST_TERMS:
         raise InputError("terms", f"At most {MOST_TERMS} terms can be added.")

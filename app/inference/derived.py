@@ -17,22 +17,28 @@ from .fieller import fieller_interval
 from .roots import boundaries
 
 _STEPS = np.linspace(0, 1, 65)
+"""The shares of an interval at which a function is checked for turns and poles."""
 _OPEN_STEPS = np.concatenate([[0], np.geomspace(1e-6, 1e30, 63), [inf]])
+"""The same for an interval with no end, in multiples of the estimate."""
 
 
 @dataclass(frozen=True)
 class Quantity:
+    """A formula in the parameters, such as a half-life."""
+
     name: str
     expression: Expression
     symbol: str
     meaning: str = ""
     is_positive: bool = False
     is_declared: bool = False
-    """By the model, and not by the user."""
+    """Whether the model declares it. If not, the user typed it."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class DerivedQuantity(Estimate):
+    """A quantity's estimate, with the words that describe it."""
+
     symbol: str
     meaning: str
     is_declared: bool
@@ -40,6 +46,7 @@ class DerivedQuantity(Estimate):
 
 @np.errstate(all="ignore")
 def derive(quantity: Quantity, fit: Fit) -> DerivedQuantity:
+    """Return the quantity's value, standard error and interval under this fit."""
     figures = _figures(quantity, fit)
     return DerivedQuantity(
         quantity.name,
@@ -51,7 +58,7 @@ def derive(quantity: Quantity, fit: Fit) -> DerivedQuantity:
 
 
 def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
-    """The value, its standard error, and the ends of its interval."""
+    """Return the value, its standard error, and the ends of its interval."""
     names, program = _compiled(quantity.expression)
     values = fit.values
     *slopes, value = map(float, program(np.array([values[name] for name in names]), ()))
@@ -88,7 +95,7 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
 
 
 def _varies(parameter: Estimate, fit: Fit) -> bool:
-    """Neither fixed, nor held at a bound."""
+    """Return whether the parameter is neither fixed nor held at a bound."""
     names, factor = fit.covariance.names, fit.covariance.parameter_factor
     if parameter.name not in names:
         return False
@@ -101,7 +108,7 @@ def _varies(parameter: Estimate, fit: Fit) -> bool:
 def carried_interval(
     expression: Expression, values: Mapping[str, float], source: Estimate
 ) -> tuple[float, float] | None:
-    """The interval of a function of one estimate; None if the function turns within it.
+    """Return the interval of a function of one estimate, or None if it turns there.
 
     An end is open where the estimate's interval holds a pole, as 1/β does when β may be 0.
     """
@@ -146,14 +153,14 @@ def carried_interval(
 
 
 def _way(source: Estimate, end: float) -> Floats:
-    """Places from the estimate to one end of its interval."""
+    """Return places that lead from the estimate to one end of its interval."""
     if isinf(end):
         return np.asarray(source.value + np.copysign(_OPEN_STEPS * (abs(source.value) or 1), end))
     return source.value * (1 - _STEPS) + end * _STEPS
 
 
 def must_be_positive(node: Expression, positive: Collection[str]) -> bool:
-    """From its form alone, given the parameters that are."""
+    """Return whether the formula is positive by its form alone, given the `positive` parameters."""
     match node:
         case Number(value):
             return value > 0
@@ -170,6 +177,6 @@ def must_be_positive(node: Expression, positive: Collection[str]) -> bool:
 
 @lru_cache(maxsize=128)
 def _compiled(expression: Expression) -> tuple[tuple[str, ...], Program]:
-    """Its parameters, and a program for the derivative by each and then the value."""
+    """Return the formula's parameters, and a program for each derivative and then the value."""
     names = symbols(expression)
     return names, Program([*(derivative(expression, name) for name in names), expression], names)

@@ -11,11 +11,14 @@ from ..fitting.fit import Fit
 from .prediction import ErrorScale, is_extrapolation
 from .roots import boundaries, find_roots, search_grid
 
-_READINGS_AT_ONCE = 500
+_TARGETS_AT_ONCE = 500
+"""Each is compared with a grid of about 1,600 places, so this keeps arrays to a few megabytes."""
 
 
 @dataclass(frozen=True)
 class Inversion:
+    """The x at which a fit gives one measured y, with its error and intervals."""
+
     reading: float
     replicates: int = 1
     """The number of measurements averaged in the reading."""
@@ -38,15 +41,16 @@ class Inversion:
 
 @np.errstate(all="ignore")
 def solve(fit: Fit, readings: Floats) -> Floats:
-    """The leading root alone, or NaN."""
+    """Return the leading root for each y, or NaN where the fit never gives it."""
     inverter = _inverter(fit)
     return inverter.roots(inverter.targets(readings))[0]
 
 
 @np.errstate(all="ignore")
 def invert(fit: Fit, readings: Floats, replicates: Floats | Integers) -> list[Inversion]:
+    """Return x for each y, where each y is the mean of its number of `replicates`."""
     inverter, inversions = _inverter(fit), []
-    for block in blocks(len(readings), _READINGS_AT_ONCE):
+    for block in blocks(len(readings), _TARGETS_AT_ONCE):
         targets, counts = inverter.targets(readings[block]), replicates[block].astype(np.int64)
         roots, others = inverter.roots(targets)
         figures, solved = np.full((5, len(roots)), nan), ~np.isnan(roots)
@@ -60,12 +64,12 @@ def invert(fit: Fit, readings: Floats, replicates: Floats | Integers) -> list[In
 
 def _inverter(fit: Fit) -> "_Inverter":
     scale = ErrorScale.of(fit)
-    return _LineInverter(scale, fit, fit) if fit.is_line else _Inverter(scale, fit)
+    return _LineInverter(scale, fit) if fit.is_line else _Inverter(scale, fit)
 
 
 @dataclass(frozen=True)
 class _Inverter:
-    """For any curve, by searching outward from the data."""
+    """Finds x for any curve, by searching outward from the data."""
 
     scale: ErrorScale
     fit: Fit
@@ -86,17 +90,18 @@ class _Inverter:
         return self.scale.values([places])
 
     def targets(self, readings: Floats) -> Floats:
+        """Return the values of y on the scale of the errors, with NaN where they have none."""
         targets = self.scale.link.response(readings)
         return np.where(np.isfinite(targets), targets, nan)
 
     def roots(self, targets: Floats) -> tuple[Floats, list[tuple[float, ...]]]:
-        """Each target's leading root, and its others."""
+        """Return each target's leading root, and a tuple of its others."""
         found = find_roots(self.curve, *self._grid_and_turns, targets, self.data)
         leading = np.array([roots[0] if roots else nan for roots in found])
         return leading, [tuple(sorted(roots[1:])) for roots in found]
 
     def figures(self, roots: Floats, targets: Floats, counts: Integers) -> Floats:
-        """Rows of standard errors, of an unknown's two ends, and of the curve's own."""
+        """Return five rows: the standard errors, an unknown's two ends, and the curve's own."""
         variances = self.scale.mean_variances([roots]) + self.scatter(roots, targets) / counts
         errors = np.sqrt(variances) / np.abs(self.slopes(roots))
         fit = self.scale.fit
@@ -108,18 +113,20 @@ class _Inverter:
         elif np.isnan(variances).all():
             ends = np.full((4, len(roots)), nan)
         else:
-            # The curve itself is the mean of endlessly many readings.
+            # The curve itself is the mean of endlessly many observations.
             both = np.concatenate([counts, np.full(len(counts), inf)])
             low, high = self.ends(np.tile(roots, 2), np.tile(targets, 2), both).reshape(2, 2, -1)
             ends = np.array([low[0], high[0], low[1], high[1]])
         return np.vstack([errors, ends])
 
     def scatter(self, places: Floats, targets: Floats) -> Floats:
+        """Return the variance of one new observation at each place."""
         # A rule such as 1/x gives no weight at or below zero, where its scatter has shrunk away.
-        variances = self.scale.reading_variances([places], targets)
+        variances = self.scale.observation_variances([places], targets)
         return np.where(np.isnan(variances), 0, variances)
 
     def slopes(self, places: Floats) -> Floats:
+        """Return the curve's slope at each place, by a five-point difference."""
         data = self.data
         finest = np.abs(data).min(where=data != 0, initial=inf)
         steps = 1e-3 * np.minimum(
@@ -130,10 +137,10 @@ class _Inverter:
         return np.asarray((8 * (after - before) - (far_after - far_before)) / (12 * steps))
 
     def ends(self, roots: Floats, targets: Floats, counts: Floats) -> Floats:
-        """The lower and the upper end of the stretch around each root where the band holds."""
+        """Return the ends of the stretch around each root where the band holds the target."""
 
         def holds(places: Floats, targets: Floats, counts: Floats) -> Mask:
-            """`places` has a row for each target, or one for all."""
+            """Return whether the band holds each target, at a row of places each or for all."""
             flat = places.ravel()
             misses = self.curve(flat).reshape(places.shape) - targets[:, None]
             variances = self.scale.mean_variances([flat]).reshape(places.shape)
@@ -160,22 +167,20 @@ class _Inverter:
 
 @dataclass(frozen=True)
 class _LineInverter(_Inverter):
-    """In closed form, as far as the scatter of a reading allows."""
-
-    line: Fit
+    """Finds x for a line in closed form, unless the scatter depends on x."""
 
     def roots(self, targets: Floats) -> tuple[Floats, list[tuple[float, ...]]]:
-        roots = (targets - self.line.intercept.value) / self.line.slope.value
+        roots = (targets - self.fit.intercept.value) / self.fit.slope.value
         return np.where(np.isfinite(roots), roots, nan), [()] * len(roots)
 
     def slopes(self, places: Floats) -> Floats:
-        return np.full(len(places), self.line.slope.value)
+        return np.full(len(places), self.fit.slope.value)
 
     def ends(self, roots: Floats, targets: Floats, counts: Floats) -> Floats:
-        """Fieller's: the band's edge meets the reading where a quadratic in x − root is zero."""
+        """Return Fieller's interval, whose ends are the zeros of a quadratic in x − root."""
         if self.scale.scatter_follows_x:
             return super().ends(roots, targets, counts)
-        line, first, last = self.line, self.data.min(), self.data.max()
+        line, first, last = self.fit, self.data.min(), self.data.max()
         last = last if last > first else first + (abs(first) or 1.0)
         reach = self.critical_value / abs(line.slope.value)
         gradients = line.surface.gradient([np.concatenate([[first, last], roots])])
@@ -184,7 +189,7 @@ class _LineInverter(_Inverter):
         square, half_linear = 1 - tilt @ tilt, tilt @ at_roots
         if not square > 0:
             return np.outer([-inf, inf], np.ones(len(roots)))
-        of_reading = reach * np.sqrt(self.scatter(roots, targets) / counts)
-        constant = (at_roots**2).sum(axis=0) + of_reading**2
+        of_observation = reach * np.sqrt(self.scatter(roots, targets) / counts)
+        constant = (at_roots**2).sum(axis=0) + of_observation**2
         width = np.sqrt(half_linear**2 + square * constant)
         return np.asarray(roots + (half_linear + np.outer([-1, 1], width)) / square)

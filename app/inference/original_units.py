@@ -12,6 +12,7 @@ from .prediction import Band, Predictions
 
 
 def restored_predictions(design: Design, as_fitted: Predictions, points: Points) -> Predictions:
+    """Return the predictions with y in its original units, at the points as they were typed."""
     band, response = as_fitted.band, design.response
     (mean_low, low), (mean_high, high) = response.back_interval(
         np.array([band.mean_low, band.low]), np.array([band.mean_high, band.high])
@@ -24,6 +25,7 @@ def restored_predictions(design: Design, as_fitted: Predictions, points: Points)
 def restored_inversions(
     design: Design, as_fitted: Sequence[Inversion], readings: Floats
 ) -> Sequence[Inversion]:
+    """Return the inversions with x in its original units, for the y as they were typed."""
     if not (design.is_transformed and as_fitted):
         return as_fitted
     (predictor,) = design.predictors

@@ -13,7 +13,10 @@ from ..fitting.weighting import rule_weights
 
 @dataclass(frozen=True)
 class Band:
-    """At each point; NaN where undefined and infinite where open."""
+    """The fit at some points, with the ends of its confidence and its prediction interval.
+
+    A figure is NaN where it is undefined, and infinite where an interval is open.
+    """
 
     values: Floats
     mean_low: Floats
@@ -24,6 +27,8 @@ class Band:
 
 @dataclass(frozen=True)
 class Predictions:
+    """The band at the points that the user asked for."""
+
     points: Points
     band: Band
     extrapolated: Mask
@@ -38,11 +43,13 @@ class ErrorScale:
 
     @classmethod
     def of(cls, fit: Fit) -> "ErrorScale":
+        """Return the fit on the scale of its link or its linearization, if it has one."""
         if fit.counts:
             return cls(replace(fit, surface=fit.counts.on_link_scale), fit.family.link)
         return cls(*fit.error_scale)
 
     def points(self, points: Points) -> Points:
+        """Return the points with their x transformed to this scale."""
         with np.errstate(all="ignore"):
             return [self.link.predictor(column) for column in points]
 
@@ -54,7 +61,7 @@ class ErrorScale:
 
     @property
     def scatter_follows_x(self) -> bool:
-        """Whether the scatter of a new reading depends on where it is taken."""
+        """Whether the scatter of a new observation depends on where it is taken."""
         sample = self.fit.sample
         if (weighting := sample.weighting) is not None:
             return not (weighting.of_response or (weighting.is_even and not weighting.rule))
@@ -62,21 +69,24 @@ class ErrorScale:
         return bool(np.ptp(self.fit.observation_deviations(ends)) > 0)
 
     @np.errstate(all="ignore")
-    def reading_variances(self, points: Points, readings: Floats) -> Floats:
-        """With one predictor, its points and the readings may be any shapes that broadcast."""
+    def observation_variances(self, points: Points, responses: Floats) -> Floats:
+        """Return the variance of a new observation at each point, if it had this value of y.
+
+        With one predictor, the points and the values may be any shapes that broadcast.
+        """
         if self.fit.counts:  # A probability or a rate is asked of the curve, and is not measured.
-            return np.zeros(np.broadcast_shapes(points[0].shape, readings.shape))
+            return np.zeros(np.broadcast_shapes(points[0].shape, responses.shape))
         deviations = self.fit.observation_deviations([column.ravel() for column in points])
         weighting, variance = self.fit.sample.weighting, deviations.reshape(points[0].shape) ** 2
         if weighting is None:
             return variance
         if (errors := weighting.errors) is not None:
             return variance * weighting.mean * self._error_bars(errors, points) ** 2
-        base = readings if weighting.of_response else points[0]
+        base = responses if weighting.of_response else points[0]
         return variance * weighting.mean / rule_weights(weighting.rule, base)
 
     def _error_bars(self, errors: Floats, points: Points) -> Floats:
-        """Interpolated between the rows; with several predictors, that of the nearest row."""
+        """Return error bars interpolated between the rows, or the nearest row's on a surface."""
         data = self.fit.sample.predictors
         if len(data) == 1:
             return np.asarray(np.interp(self.points(points)[0], *self._mean_error_bars))
@@ -99,6 +109,7 @@ class ErrorScale:
 
 @np.errstate(all="ignore")
 def band(fit: Fit, points: Points) -> Band:
+    """Return the fitted values and both their intervals, on the response's own scale."""
     scale = ErrorScale.of(fit)
     middles = scale.values(points)
     values = scale.link.response_back(middles)
@@ -113,15 +124,17 @@ def band(fit: Fit, points: Points) -> Band:
     of_mean = scale.mean_variances(points)
     if fit.counts:  # A new outcome is yes or no, or a count, and has no interval on this scale.
         return Band(values, *interval(of_mean), *np.full((2, len(values)), np.nan))
-    of_reading = of_mean + scale.reading_variances(points, middles)
-    return Band(values, *interval(of_mean), *interval(of_reading))
+    of_observation = of_mean + scale.observation_variances(points, middles)
+    return Band(values, *interval(of_mean), *interval(of_observation))
 
 
 def predict(fit: Fit, points: Points) -> Predictions:
+    """Return the band at each point, and whether the point lies outside the data."""
     return Predictions(points, band(fit, points), is_extrapolation(fit, points))
 
 
 def is_extrapolation(fit: Fit, points: Points) -> Mask:
+    """Return whether each point is beyond the range of x, or has more leverage than any row."""
     data = fit.sample.predictors
     scale = ErrorScale.of(fit)
     if len(data) == 1 or not scale.fit.is_least_squares:

@@ -14,12 +14,16 @@ from .prediction import ErrorScale
 
 @dataclass(frozen=True)
 class Spread:
+    """A column's standard deviation, with n − 1 and with n as the divisor."""
+
     sample: float
     population: float
 
 
 @dataclass(frozen=True)
 class AnovaSource:
+    """One row of the analysis of variance."""
+
     degrees_of_freedom: int
     sum_of_squares: float
     mean_square: float
@@ -27,6 +31,8 @@ class AnovaSource:
 
 @dataclass(frozen=True)
 class Anova:
+    """The total sum of squares, split into what the model explains and what it leaves."""
+
     regression: AnovaSource
     residual: AnovaSource
     total: AnovaSource
@@ -36,7 +42,7 @@ class Anova:
 
 
 def spreads(fit: Fit) -> dict[str, Spread]:
-    """Unweighted standard deviations, by field: the predictors, then the response."""
+    """Return the unweighted standard deviations by field: the predictors, then the response."""
     sample = fit.sample
     columns = [*sample.predictors, sample.response]
     summed = _summed_squares(fit)
@@ -55,7 +61,7 @@ def spreads(fit: Fit) -> dict[str, Spread]:
 
 
 def _summed_squares(fit: Fit) -> dict[int, Fraction]:
-    """About the mean, for each column whose sums the normal equations hold already."""
+    """Return the squares about the mean of each column that the normal equations hold."""
     if fit.normal_equations is None or fit.sample.weighting:
         return {}
     terms, sums = fit.normal_equations.terms, fit.normal_equations.sums
@@ -70,7 +76,7 @@ def _summed_squares(fit: Fit) -> dict[int, Fraction]:
 
 
 def anova(fit: Fit) -> Anova | None:
-    """Only a linear least-squares fit with no fixed parameter splits the total exactly."""
+    """Return the analysis of variance, which only a linear fit with nothing fixed has."""
     is_linear = ErrorScale.of(fit).fit.is_exact
     if not (is_linear and fit.is_least_squares) or any(p.fixed for p in fit.parameters):
         return None

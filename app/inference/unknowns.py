@@ -15,11 +15,12 @@ from .inversion import Inversion, invert, solve
 from .original_units import restored_inversions
 
 MOST_STANDARDS = 1000
+"""Data with more different x than this were not made up as standards."""
 
 
 @dataclass(frozen=True)
 class Unknown:
-    """x, its error and its interval are for the sample before it was diluted."""
+    """One sample's result. x, its error and its interval are for the sample before dilution."""
 
     name: str
     readings: int
@@ -45,13 +46,15 @@ class Unknown:
 
 @dataclass(frozen=True)
 class Standard:
+    """The observations at one known x, and the x that the fit reads back from their mean."""
+
     x: float
     readings: int
     y: float
     cv: float
     read_back: float
     recovery: float
-    """In percent; NaN for a blank."""
+    """The read-back x as a percentage of the known one. It is NaN for a blank."""
 
 
 def find_unknowns(fit: Fit, design: Design, samples: Unknowns, lod: float) -> tuple[Unknown, ...]:
@@ -100,7 +103,7 @@ def find_unknowns(fit: Fit, design: Design, samples: Unknowns, lod: float) -> tu
 
 @np.errstate(all="ignore")
 def read_back(fit: Fit, design: Design) -> Sequence[Standard]:
-    """Nothing where a reading could stand for two x, or there are too many x to be standards."""
+    """Return each standard read back, or nothing if the curve turns or x has too many values."""
     if len(design.predictors) > 1 or design.columns[0].date_origin or not _is_monotone(fit):
         return ()
     (predictor,), readings = design.predictors, design.response.column.values

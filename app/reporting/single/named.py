@@ -1,12 +1,13 @@
 """A fit with the user's names and units for its parts, and its table of parameters."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, Fit
+from ...headings import split_unit
 from ...reading import Column
 from ...rounding import RELIABLE_DIGITS, Rounded, digits_to_resolve, shown
 from ...typography import subscripted, without_markup
@@ -148,9 +149,12 @@ class NamedFit:
 
     @cached_property
     def columns(self) -> list[Column]:
-        """As they were fitted: the predictors, then the response."""
-        dataset = self.result.data.as_fitted
+        """The predictors and then the response as they were fitted, in their axes' units."""
+        dataset, request = self.result.data.as_fitted, self.result.data.request
         columns = [*dataset.predictors, dataset.response]
+        if request.x_label or request.y_label:
+            units = [split_unit(self.labels[column.field])[1] or column.unit for column in columns]
+            columns = [replace(c, unit=unit) for c, unit in zip(columns, units, strict=True)]
         return columns[::-1] if self.result.model.is_sideways else columns
 
     @cached_property

@@ -131,7 +131,7 @@ class _Ratios:
         tied = np.flatnonzero(self._doubles == self._sorted[rank])
         rank -= int(np.searchsorted(self._sorted, self._sorted[rank]))
         rises, runs = self._rises[tied], self._runs[tied]
-        if int(np.abs(rises).max()) * int(runs.max()) >= 2**62:
+        if max(int(np.abs(rises).max()), 1) * int(runs.max()) >= 2**62:
             rises, runs = rises.astype(object), runs.astype(object)
         while True:
             pick = len(runs) // 2
