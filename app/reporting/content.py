@@ -35,6 +35,8 @@ class Joined(str):
 
 
 TO, PLUS_MINUS = Joined("to"), Joined("±")
+_WRAPPED_PHRASE = 16
+"""The letters in a line of a column of phrases, where room is short."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,14 @@ class ResultTable:
         """A column with nothing in it is left out."""
         headings, cells = zip(*(each for each in columns if any(each[1])), strict=True)
         return cls(title, headings, list(zip(*cells, strict=True)), is_sortable)
+
+    def letters(self, text_of: "Callable[[Cell], str]") -> int:
+        """Return about how many letters wide the table is, where headings and phrases may wrap."""
+        total = 0
+        for heading, *cells in zip(self.headings, *self.rows[:100], self.rows[-1], strict=True):
+            longest = max(map(len, [*map(text_of, cells), *str(heading).split()]))
+            total += 3 + (min(longest, _WRAPPED_PHRASE) if isinstance(heading, Prose) else longest)
+        return total
 
     def in_order(self, order: str) -> "ResultTable":
         """Return the table sorted by one column. Words follow numbers, and empty cells go last."""

@@ -42,7 +42,8 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
     with Workbook(content, {"in_memory": True, "default_format_properties": _FONT}) as book:
         summary = _Worksheet(book, "Summary")
         summary.add(_opening(title, description))
-        summary.add_figure(figures[0])
+        for figure in figures[:1]:
+            summary.add_figure(figure)
         # The first table in the file, so that an upload of it finds the data.
         _Worksheet(book, "Rows").add_columns(_row_columns(result))
         sheets: dict[str, _Worksheet] = {}

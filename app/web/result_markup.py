@@ -4,8 +4,8 @@ import base64
 import re
 from collections.abc import Callable
 from functools import partial
-from itertools import zip_longest
 from math import isnan
+from operator import add
 from sys import float_info
 from urllib.parse import urlencode
 
@@ -23,35 +23,51 @@ _LONGEST_UNBROKEN = 16
 _LEVEL = re.compile(r"\[[^\][<]{1,24} = [^\][<]{1,16}\]")
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 
+_LETTERS_ON_A_PHONE = 44
+_LETTERS_ON_PAPER = (85, 120, 170, 240)
+"""Paper cannot scroll, so a table wider than each of these is printed smaller."""
+
 Rounding = Callable[[Rounded], Rounded]
 
 
 def table_of(table: ResultTable, identifier: str, rounding: Rounding) -> Markup:
-    kinds = [*map(partial(_kind_of_column, table), range(len(table.headings)))]
+    """Return a table, with the classes by which the style sheets fit it to a screen or a page."""
+    classes = _table_classes(table, rounding)
+    kinds = [_kind_of_column(table, index) for index in range(len(table.headings))]
     styles = [f' class="{kind}"' if kind else "" for kind in kinds]
-    headings = "".join(
-        f'<th scope="col"{style}>{_heading(text, following)}</th>'
-        for text, following, style in zip_longest(table.headings, table.headings[1:], styles)
-    )
-    style = f"{_width_class(table, rounding)}{' sortable' if table.is_sortable else ''}"
-    lines = [f'<table id="{identifier}" class="{style}"><thead><tr>{headings}</tr></thead><tbody>']
+    headings = " ".join(map(partial(_heading, table), range(len(styles)), styles))
+    if "stacks" in classes:
+        labels = (_visible_heading(table, index) for index in range(len(styles)))
+        styles = [f'{a} data-label="{escape(b)}"' for a, b in zip(styles, labels, strict=True)]
+    opening = f'<table id="{identifier}" class="{" ".join(classes)}">'
+    lines = [f"{opening}<thead><tr>{headings}</tr></thead><tbody>"]
+    # A line may break at these, and so not within an interval.
+    spaces = ["" if isinstance(heading, Joined) else " " for heading in table.headings]
+    cell_of = partial(_cell, rounding=rounding, is_sortable=table.is_sortable)
     for index, (first, *others) in enumerate(table.rows):
         wraps = ' class="wraps"' if len(words_of(first)) > _LONGEST_UNBROKEN else ""
-        cells = [
-            _cell("th", f' scope="row"{wraps}', first, rounding, is_sortable=table.is_sortable)
-        ]
-        for cell, style in zip(others, styles[1:], strict=True):
-            cells.append(_cell("td", style, cell, rounding, is_sortable=table.is_sortable))
+        cells = [cell_of("th", f' scope="row"{wraps}', first)]
+        cells += map(partial(cell_of, "td"), styles[1:], others)
         style = ' class="excluded"' if index in table.struck else ""
-        lines.append(f"<tr{style}>{' '.join(cells)}</tr>")
+        lines.append(f"<tr{style}>{''.join(map(add, spaces, cells))}</tr>")
     return Markup("\n".join([*lines, "</tbody></table>"]))
+
+
+def _table_classes(table: ResultTable, rounding: Rounding) -> list[str]:
+    letters = table.letters(lambda c: words_of(rounding(c) if isinstance(c, Rounded) else c))
+    classes = [f"over-{most}" for most in _LETTERS_ON_PAPER if letters > most][-1:]
+    # A grid of plain numbers is read down its columns, and so scrolls in place of stacking.
+    is_grid = isinstance(table.rows[0][0], Rounded) and TO not in table.headings
+    if letters > _LETTERS_ON_A_PHONE and not is_grid:
+        classes.append("stacks")
+    return [*classes, "sortable"] if table.is_sortable else classes
 
 
 def _kind_of_column(table: ResultTable, index: int) -> str:
     """The style sheet joins an error, or the end of an interval, to the figure before it."""
     heading = table.headings[index]
     if isinstance(heading, Prose):
-        is_long = any(len(words_of(row[index])) > 30 for row in table.rows)
+        is_long = any(len(words_of(row[index])) > _LONGEST_UNBROKEN for row in table.rows)
         return "words many" if is_long else "words"
     if index and isinstance(table.rows[0][index], Action):
         return "acts"
@@ -60,31 +76,29 @@ def _kind_of_column(table: ResultTable, index: int) -> str:
     return ""
 
 
-def _heading(text: str, following: str) -> Markup:
-    """What is plain from the joined figures is kept only for screen readers and copies."""
-    seen = "" if isinstance(text, Joined) else text
-    if following is TO:
-        seen = seen.removesuffix(" from").removesuffix(",")
+def _visible_heading(table: ResultTable, index: int) -> str:
+    """Return a heading without the words that its joined figures make plain."""
+    text = table.headings[index]
+    if TO in table.headings[index + 1 : index + 2]:
+        return text.removesuffix(" from").removesuffix(",")
+    return "" if isinstance(text, Joined) else text
+
+
+def _heading(table: ResultTable, index: int, attributes: str) -> str:
+    """Return a column's heading. What is not visible is kept for screen readers and copies."""
+    text, seen = table.headings[index], _visible_heading(table, index)
     markup = escape(seen)
-    if isinstance(following, Joined):
-        markup = Markup('<span class="spanning">{}</span>').format(seen)
+    if table.is_sortable and table.order is not None and seen:
+        order = f"{'-' if table.order == f'+{text}' else '+'}{text}"
+        markup = button(Action(seen, "set", fields={"show": f"sort:{order}"}), "sorts")
+        attributes += f' data-order="{escape(text)}"'
+        if table.order[1:] == text:
+            attributes += f' aria-sort="{"de" if table.order[0] == "-" else "a"}scending"'
+    if any(isinstance(each, Joined) for each in table.headings[index + 1 : index + 2]):
+        markup = Markup('<span class="spanning">{}</span>').format(markup)
     if seen != text:
         markup += Markup('<span class="unseen">{}</span>').format(text.removeprefix(seen))
-    return markup
-
-
-def _width_class(table: ResultTable, rounding: Rounding) -> str:
-    """Paper cannot scroll, so a wide table is printed smaller."""
-    if len(table.headings) < 5:
-        return ""
-    letters = 0
-    for heading, *cells in zip(table.headings, *table.rows[:100], table.rows[-1], strict=True):
-        texts = [words_of(rounding(each) if isinstance(each, Rounded) else each) for each in cells]
-        longest = (
-            16 if isinstance(heading, Prose) else max(map(len, [*texts, *str(heading).split()]))
-        )
-        letters += longest + 3
-    return next((f"over-{most}" for most in (240, 170, 120, 85) if letters > most), "")
+    return f'<th scope="col"{attributes}>{markup}</th>'
 
 
 def figures_table(figures: Figures, identifier: str, rounding: Rounding) -> Markup:
@@ -108,7 +122,7 @@ def _cell(tag: str, attributes: str, cell: Cell, rounding: Rounding, *, is_sorta
     elif isinstance(cell, Action):
         content = button(cell, "quiet")
     else:
-        content = typeset(sentence(cell)) if "words" in attributes else escape(cell)
+        content = typeset(sentence(cell)) if 'class="words' in attributes else escape(cell)
     return f"<{tag}{attributes}>{content}</{tag}>"
 
 

@@ -40,6 +40,15 @@ function sortBy(heading) {
     !a.text - !b.text || isNaN(a.number) - isNaN(b.number) || sign * (a.number - b.number || collator.compare(a.text, b.text));
   const body = heading.closest("table").tBodies[0];
   body.append(...[...body.rows].map(keyed).sort(order).map(({ row }) => row));
+  if (heading.dataset.order) keepOrder(`sort:${sign > 0 ? "+" : "-"}${heading.dataset.order}`);
+}
+
+/** The next request repeats it, so that the order survives opening a group, and reaches the files. */
+function keepOrder(value) {
+  byId("result").querySelector("input[name=show][value^='sort:']")?.remove();
+  const kept = Object.assign(document.createElement("input"), { type: "hidden", name: "show", value });
+  kept.setAttribute("form", "calculator");
+  byId("result").append(kept);
 }
 
 function offerSorting() {
@@ -79,7 +88,10 @@ document.addEventListener("click", (event) => {
   const { target } = event;
   closeMenus(target.closest(".menu"));
   if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
-  if (target.closest(".sorts")) sortBy(target.closest("th"));
+  if (target.closest(".sorts")) {
+    event.preventDefault();
+    sortBy(target.closest("th"));
+  }
   const linked = byId(target.closest("a[href^='#']")?.hash.slice(1));
   if (linked) {
     event.preventDefault();

@@ -200,3 +200,63 @@ def test_any_result_goes_on_a_users_axes(name):
     FigureCanvasAgg(ax.figure).draw()
     points = [line.get_ydata() for line in ax.lines if line.get_marker() in "os^"]
     assert sorted(np.concatenate(points)) == sorted(result.fit.sample.response)
+
+
+def test_the_leverage_plot_has_externally_studentized_residuals():
+    x, y = np.array([1.0, 2, 3, 4, 6, 12]), 2 * X + 4 * NOISE
+    across, up = figure_of(result_of("linear", x=x, y=y), "leverage").panels[0].dots(INK)
+    influence = sm.OLS(y, sm.add_constant(x)).fit().get_influence()
+    assert_allclose(across, influence.hat_matrix_diag, atol=0.002)
+    assert_allclose(up, influence.resid_studentized_external, atol=0.02)
+
+
+@pytest.mark.parametrize("points", ["mean-sd", "mean-sem"])
+def test_each_mean_and_its_bar_allow_for_its_own_number_of_replicates(points):
+    levels = {1: [1.0, 3.0], 2: [2.0, 3.0, 4.0, 7.0], 3: [4.0, 6.0, 11.0]}
+    x, y = zip(*((x, y) for x, values in levels.items() for y in values), strict=True)
+    marks = plot_named(result_of("linear", x=x, y=y, points=points)).make().parts[0].panels[0].marks
+    bars = next(mark.y for mark in marks if mark.kind == "bars" and mark.y.size)
+    for (low, high), values in zip(bars, levels.values(), strict=True):
+        margin = np.std(values, ddof=1) / (len(values) ** 0.5 if points == "mean-sem" else 1)
+        assert_allclose([low, high], np.mean(values) + np.array([-margin, margin]))
+
+
+def test_an_excluded_wild_point_is_marked_at_the_edge_and_does_not_set_the_axis():
+    figure = figure_of(result_of("linear", x=X, y=[1, 2, 3000, 4, 5, 6.1], exclude="3"))
+    assert figure.panels[0].limits[1].max() < 8
+    assert "Excluded, above the plot" in figure.texts
+
+
+def test_groups_have_a_lineweaver_burk_plot_of_their_fitted_curves():
+    x, half = np.tile(X, 2), np.repeat([2.0, 5.0], 6)
+    table = {"S (mM)": x, "v (µM/s)": 10 * x / (x + half), "g": [*"aaaaaabbbbbb"]}
+    result = result_of("michaelis-menten", table=table, group_column="g", share="v_max")
+    figure = figure_of(result, "lineweaver-burk")
+    assert {"1/S (1/mM)", "1/v (1/(µM/s))"} <= {*figure.texts}
+    for style, k_m in zip(STYLES, (2, 5), strict=False):
+        ((across, up),) = figure.panels[0].lines(style.colour)
+        assert_allclose([across, up], [[-1 / k_m, 1], [0, (1 + k_m) / 10]], atol=0.005)
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "plot", "labels"),
+    [
+        ("michaelis-menten", {}, "hanes-woolf", {"S (mM)", "S/v (mM/U)"}),
+        ("exponential", {}, "linearized", {"x (mM)", "ln y (y in U)"}),
+        ("linear", {"y_transform": "ln(y)"}, "", {"c (mM)", "ln(rate) (rate in U)"}),
+    ],
+)
+def test_transformed_axes_have_units(name, fields, plot, labels):
+    table = {"c (mM)": X, "rate (U)": 10 * X / (X + 2) + NOISE}
+    assert labels <= {*figure_of(result_of(name, table=table, **fields), plot).texts}
+
+
+def test_a_comparison_has_its_differences_in_percent(api):
+    x, y = 10 * X, 11 * X + NOISE
+    table = {"Lab (g/L)": x.tolist(), "Meter (g/L)": y.tolist()}
+    figure = figure_of(result_of("method-comparison", table=table), "percent-differences")
+    assert {"Mean of the two methods (g/L)", "Meter − Lab (% of the mean)"} <= {*figure.texts}
+    percents = 100 * (y - x) / ((x + y) / 2)
+    assert_allclose(figure.panels[0].dots(INK)[1], percents, atol=0.02)
+    limit = api("method-comparison", table=table)["percent_agreement"]["high_limit"]
+    assert limit == pytest.approx(percents.mean() + 1.959964 * percents.std(ddof=1))

@@ -4,7 +4,7 @@ from ...analysis.grouped import GroupedFit
 from ...analysis.single import SingleFit
 from ...rounding import whole
 from ..choices import chosen
-from ..content import PLUS_MINUS, Cell, Prose, ResultTable
+from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of
 from ..estimates import Columns, quotable
 from ..single.named import NamedFit, ParameterRow
 from ..topics.catalogue import brief_statistics_of
@@ -12,8 +12,8 @@ from .troubles import in_a_word, opening
 
 FEW_GROUPS = 4
 """Up to this many groups need no sorting, and have their details unfolded."""
-_MOST_PARAMETERS = 3
-"""A model with more shows only those that sum it up. The table of intervals has them all."""
+_MOST_LETTERS = 88
+"""A wider table would be cut off beside the form. The table of intervals has what is left out."""
 
 
 def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable:
@@ -30,6 +30,7 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
         cells = [_with_error(each, row.name, is_first=not columns[1:]) for each in in_turn]
         values, errors = zip(*cells, strict=True)
         columns += [(row.heading + state, values), (PLUS_MINUS, errors)]
+    end = len(columns)
     figures = {
         name: {"n": whole(fit.fit.sample.size)}
         | {each.symbol: each.value for each in brief_statistics_of(fit)}
@@ -39,7 +40,12 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
         columns.append((heading, [figures.get(g.name, {}).get(heading, "") for g in result.groups]))
     columns.append((Prose("Warnings"), [*map(in_a_word, result.groups)]))
     is_long = len(result.groups) > FEW_GROUPS
-    table = ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
+    while True:
+        table = ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
+        if is_complete or end <= 3 or table.letters(words_of) <= _MOST_LETTERS:
+            break
+        end -= 2
+        del columns[end : end + 2]
     return table.in_order(chosen(result.data.request, "sort"))
 
 
@@ -50,8 +56,6 @@ def _shown_rows(named: NamedFit, *, is_complete: bool) -> list[ParameterRow]:
     others = [row.name for row in named.parameters]
     if is_complete:
         others = [*rows]
-    elif quoted and others[_MOST_PARAMETERS:]:
-        others = []
     typed = [name for name, row in rows.items() if row.is_typed]
     return [rows[name] for name in dict.fromkeys([*typed, *quoted, *others])]
 

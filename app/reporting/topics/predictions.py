@@ -34,7 +34,10 @@ ByGroup = Mapping[str, SingleFit]
 _OUTSIDE = "Extrapolated"
 _MOST_ROWS_ABOVE_PLOT = 4
 """More would push the plot off the first screen."""
+_MOST_UNSORTED = 12
+"""More rows than this are not taken in at a glance, and so can be sorted."""
 _MOST_ROWS = 10_000
+"""Many groups times many questions would make a page too large to send."""
 _MOST_DAYS = 1e6
 """The end of an interval that is further than this from the data is given no date."""
 
@@ -126,7 +129,7 @@ def table_by_group(
     columns: Columns = [("Group", [name for name in names for _ in range(count)])]
     for alike in zip(*parts, strict=True):
         columns.append((alike[0][0], [*chain.from_iterable(cells for _, cells in alike)]))
-    is_long = count * len(groups) > _MOST_ROWS_ABOVE_PLOT
+    is_long = count * len(groups) > _MOST_UNSORTED
     yield ResultTable.of_columns(title, columns, is_sortable=is_long)
     if len(names) < len(groups):
         yield Paragraph(f"The first {len(names):,} groups. Open any other for its own.", "hint")

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from math import isnan
 
+import numpy as np
+
 from ...analysis.single import SingleFit
 from ...inference.unknowns import MOST_STANDARDS, Standard, Unknown
 from ...reading import Column
@@ -85,11 +87,12 @@ def _measured(named: NamedFit, samples: list[Unknown | Standard]) -> Columns:
     """Return the columns of y. A single value is shown as it was typed."""
     response = named.result.data.design.response.column
     heading, is_repeated = named.original_heading(response), any(s.readings > 1 for s in samples)
+    are_unequal = len({each.readings for each in samples}) > 1
     values = [in_column_units(s.y, response, 0 if s.readings > 1 else None) for s in samples]
     return [
         (f"Mean {heading}" if is_repeated else heading, values),
         ("CV, %", [if_defined(percent(each.cv)) for each in samples]),
-        ("Replicates", [whole(each.readings) if is_repeated else "" for each in samples]),
+        ("Replicates", [whole(each.readings) if are_unequal else "" for each in samples]),
     ]
 
 
@@ -99,19 +102,20 @@ def standards_table(named: NamedFit) -> Iterator[Element]:
         yield Paragraph(_NO_STANDARDS, "hint")
         return
     predictor = named.result.data.design.columns[0]
-    found: list[Cell] = [
-        "beyond the curve"
-        if isnan(each.read_back)
-        else in_column_units(each.read_back, predictor, 0)
-        for each in standards
-    ]
     columns: Columns = [
         (named.original_heading(predictor), [in_column_units(s.x, predictor) for s in standards]),
         *_measured(named, [*standards]),
-        ("Read back", found),
+        ("Read back", [_read_back(each, predictor) for each in standards]),
         ("Recovery, %", [if_defined(percent(each.recovery)) for each in standards]),
     ]
     yield ResultTable.of_columns("Standards read back", columns, is_sortable=len(standards) > 15)
+
+
+def _read_back(standard: Standard, predictor: Column) -> Cell:
+    """Return a standard's x as the fit gives it, finely enough to show a tenth of a percent."""
+    if isnan(x := standard.read_back):
+        return "beyond the curve"
+    return in_column_units(x, predictor, min(abs(x), float(np.ptp(predictor.values))) / 100)
 
 
 def _sections(named: NamedFit) -> Iterator[ResultSection]:
