@@ -9,8 +9,9 @@ from ..formula.tokens import FormulaError
 from ..messages import InputError, Note, Remedy, listing
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Comparison
-from ..reading import Choices, Dataset, Table
+from ..reading import Choices, Dataset, FurtherRole, Table
 from .comparing.columns import comparison_choices
+from .count_columns import EXPOSURE, TRIALS, with_count_columns
 from .linear_models import choosing_columns, linear_formula_in, predictor_fields
 from .request import Request
 
@@ -44,6 +45,12 @@ def choices_of(request: Request) -> Choices:
         allows_categories="categorical" in calculator.takes,
         allows_groups="group" in calculator.takes,
         error_fields=tuple(name for name in ("x_error", "y_error") if name in calculator.takes),
+        further_roles=tuple(
+            FurtherRole(name, getattr(request, f"{name}_column"))
+            for name in (TRIALS, EXPOSURE)
+            if name in calculator.takes
+        ),
+        allows_labels_as_y="event" in calculator.takes,
     )
 
 
@@ -54,6 +61,9 @@ def choose(
     choices, headings = choices_of(request), table.headings if table else ()
     if isinstance(CALCULATORS[request.calculator], Comparison):
         return comparison_choices(choices, request, table), None, []
+    if table and not table.lists:
+        has_sizes = request.trials is not None or request.exposure is not None
+        choices = with_count_columns(choices, table, has_list_of_sizes=has_sizes)
     if "formula" not in CALCULATORS[request.calculator].takes:
         return replace(choices, extra_columns=headings_in_terms(request.terms, headings)), None, []
     if linear := linear_formula_in(request.formula, request, table):

@@ -48,7 +48,9 @@ def counts_in(table: Table, taken: Collection[int] = (), y: int | None = None) -
 
 def with_count_columns(choices: Choices, table: Table, *, has_list_of_sizes: bool) -> Choices:
     """Return the choices, with y and the trials or the exposure chosen if the user has not."""
-    role = next(each for each in choices.further_roles if each.name in (TRIALS, EXPOSURE))
+    role = next((each for each in choices.further_roles if each.name in (TRIALS, EXPOSURE)), None)
+    if role is None:
+        return choices
     named = {index for name in choices.named_columns for index in table.names.matches(name)}
     ys = [index for name in choices.y_columns for index in table.names.matches(name)]
     headed = [index for index in table.names.matches(role.name) if index not in named]

@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Mask
 from ..design.transforms import name_of
 from ..messages import InputError, Note, Remedy, listing, named_rows
+from ..models.catalogue import CALCULATORS
 from ..reading import Column, Dataset, level_index
 from .count_columns import EXPOSURE, TRIALS
 from .request import Request
@@ -58,7 +59,16 @@ def is_percentage(column: Column) -> bool:
     return column.is_percent or "%" in column.heading or "percent" in column.heading.casefold()
 
 
-def as_rates(dataset: Dataset) -> Dataset:
+def as_shares_or_rates(dataset: Dataset, request: Request) -> Dataset:
+    """Return the data as they are fitted, or refuse the rows that cannot be outcomes or counts."""
+    first, *others = dataset.predictors
+    if not (others or dataset.extras):  # Alone, it is called x and not x1.
+        dataset = replace(dataset, predictors=(replace(first, field="x"),))
+    takes_trials = TRIALS in CALCULATORS[request.calculator].takes
+    return _as_shares(dataset, request) if takes_trials else _as_rates(dataset)
+
+
+def _as_rates(dataset: Dataset) -> Dataset:
     """Return the data with each count divided by its exposure, if it has one."""
     _require_counts(dataset, dataset.response, "A count")
     if (exposure := sizes_of(dataset)) is None:
@@ -68,7 +78,7 @@ def as_rates(dataset: Dataset) -> Dataset:
     return _divided(dataset, dataset.response, exposure, f"{name_of(dataset.response)} per {per}")
 
 
-def as_shares(dataset: Dataset, request: Request) -> Dataset:
+def _as_shares(dataset: Dataset, request: Request) -> Dataset:
     """Return the data with y as the share of each row's trials that were yes."""
     response, trials = dataset.response, sizes_of(dataset)
     if trials is None:

@@ -23,12 +23,15 @@ from ..messages import InputError, Note
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Calculator, Model
 from ..models.families.typed import typed_model
+from ..models.methods.counts import with_likelihood
 from ..models.methods.several import with_terms
 from ..models.peaks.model import with_peaks
 from ..preparing.preparation import Preparation
 from ..reading import Choices, Column, Dataset, Limits, Table
 from .choosing import choose, guessed_columns
+from .counting import as_shares_or_rates, sizes_of
 from .designing import design_of, in_model_order, is_sideways, with_new_extras
+from .discrete_response import discrete_response
 from .linear_models import LINEAR_MODEL, linear_design, with_categories
 from .request import Request
 from .source import computed_lists, opening_steps, read_dataset, with_wide_columns
@@ -85,6 +88,7 @@ class Data:
             response.field,
             _weighting(self.request, dataset, response, along),
             across.values if across else None,
+            sizes.values if (sizes := sizes_of(dataset)) else None,
         )
 
     def check_units(self) -> None:
@@ -132,6 +136,10 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     calculator = CALCULATORS[request.calculator]
     if isinstance(calculator, Model) and calculator.averages_replicates:
         dataset = dataset.averaged()
+    if is_counted := isinstance(calculator, Model) and calculator.families:
+        dataset = as_shares_or_rates(dataset, request)
+    else:
+        notes += discrete_response(dataset, table, calculator.defaults.get("x_scale") == "log")
     design = design_of(request, dataset, formula, notes)
     if formula:
         expression, remarks = with_angles(formula.expression, design)
@@ -142,6 +150,8 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         )
     elif design.terms and isinstance(calculator, Model):
         calculator = with_terms(calculator, design)
+    if is_counted and isinstance(calculator, Model):
+        calculator = with_likelihood(calculator, design, request.method, request.fixed)
     notes += logarithm_questions(request.derive, "derive")
     notes = list(dict.fromkeys([*request.notes, *notes]))
     data = Data(

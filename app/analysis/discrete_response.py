@@ -27,29 +27,36 @@ def discrete_response(dataset: Dataset, table: Table | None, is_dose: bool) -> l
             "them: it can give a probability below 0, and its intervals are wrong."
         )
         return [_note(message, Remedy("Use logistic regression", {}, "logistic"))]
-    is_one_dose = len(dataset.predictors) == 1 and dataset.predictors[0].values[:99].min() >= 0
-    calculator, label = ("logistic", "logistic regression")
-    if is_one_dose and (is_dose or _is_geometric(dataset.predictors[0].values)):
-        calculator, label = "lethal-dose", "the lethal dose calculator"
-    if table and len(table.numeric) > 2 and (fields := _count_and_total(dataset, table)):
+    is_wide = table and not table.lists and len(table.numeric) > 2
+    if table and is_wide and (fields := _count_and_total(dataset, table)):
         message = (
             f"“{fields['y_column']}” looks like a count out of “{fields['trials_column']}”. Least "
             "squares does not know how many subjects stand behind it, so its intervals are wrong."
         )
-        return [_note(message, Remedy(f"Use {label}", fields, calculator))]
-    percentages = response.values[:_ROWS_SEEN] * (100 if response.is_percent else 1)
-    if (is_dose or is_percentage(response)) and (subjects := _subjects(percentages)):
+        return [_note(message, _remedy(dataset, fields, is_dose))]
+    if not (is_dose or is_percentage(response)):
+        return []
+    if subjects := _subjects(response.values[:_ROWS_SEEN] * (100 if response.is_percent else 1)):
         message = (
             f"{name} looks like percentages of {subjects} subjects, or of a multiple of that. "
             "Least squares does not know how few they are, so its intervals may be far too narrow."
         )
         fields = {"trials": str(subjects), "percentages": "on"}
-        return [_note(message, Remedy(f"Use {label}, out of {subjects}", fields, calculator))]
+        return [_note(message, _remedy(dataset, fields, is_dose))]
     return []
 
 
 def _note(message: str, remedy: Remedy) -> Note:
     return Note("discrete_response", message, remedies=(remedy,))
+
+
+def _remedy(dataset: Dataset, fields: dict[str, str], is_dose: bool) -> Remedy:
+    """Return the move to the lethal dose calculator for what may be doses, or else to logistic."""
+    first, *others = dataset.predictors
+    out_of = f", out of {fields['trials']}" if "trials" in fields else ""
+    if not others and first.values.min() >= 0 and (is_dose or _is_geometric(first.values)):
+        return Remedy(f"Find the lethal dose{out_of}", fields, "lethal-dose")
+    return Remedy(f"Use logistic regression{out_of}", fields, "logistic")
 
 
 def _are_outcomes(values: Floats) -> bool:

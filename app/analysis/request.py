@@ -130,6 +130,20 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     ] = "replicates"
     share: Annotated[tuple[Word, ...], _about("Same in all groups", separator=",")] = ()
 
+    # Yes or no, and counts
+    trials: Annotated[Any, _data("Out of", "One total for all rows, or one for each.")] = None
+    trials_column: Annotated[Heading, _about("Column of totals")] = ""
+    percentages: Annotated[bool, _about("y is a percentage of the total")] = False
+    event: Annotated[Word, _about("Counts as yes", "One of y’s two labels.")] = ""
+    exposure: Annotated[
+        Any, _data("Exposure", "The time or size that each count is over, if those differ.")
+    ] = None
+    exposure_column: Annotated[Heading, _about("Column of exposures")] = ""
+    cutoff: Annotated[
+        Annotated[float, Meta(ge=0, le=1)],
+        _about("Cut-off", "The probability from which a row is classified as yes."),
+    ] = 0.5
+
     # The model
     formula: Annotated[
         Annotated[str, Meta(max_length=MAX_LENGTH)],

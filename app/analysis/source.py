@@ -24,6 +24,8 @@ from ..reading import (
 from .choosing import choices_of
 from .request import Request
 
+_LISTS_BESIDE = ("x_error", "y_error", "group", "trials", "exposure")
+
 
 def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:
     """Yield the table after each step, so that the page can show it even if the next one fails."""
@@ -97,7 +99,7 @@ def _with_columns(request: Request, table: Table, choices: Choices) -> Table:
 
 def _beside(request: Request) -> dict[str, Entry]:
     """Return the lists that may be typed beside either a table or the lists of x and y."""
-    lists = {"x_error": request.x_error, "y_error": request.y_error, "group": request.group}
+    lists = {name: getattr(request, name) for name in _LISTS_BESIDE}
     return {name: entry for name, entry in lists.items() if entry is not None}
 
 

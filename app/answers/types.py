@@ -58,12 +58,25 @@ class Difference(Interval, kw_only=True):
     p: Figure
 
 
+class RatioAnswer(Answer, kw_only=True):
+    """An odds ratio or a rate ratio."""
+
+    value: Figure
+    low: Figure
+    high: Figure
+
+
+class SoundParameter(Difference, kw_only=True):
+    ratio: RatioAnswer | UnsetType = UNSET
+
+
 class ParameterAnswer(Interval, kw_only=True):
     t: Figure
     p: Figure
     fixed: bool
     label: str
     vif: Figure | UnsetType = UNSET
+    ratio: RatioAnswer | UnsetType = UNSET
 
 
 class BriefParameter(Answer, kw_only=True):
@@ -104,7 +117,7 @@ class SoundAnswer(Answer, kw_only=True):
 
     code: str
     standard_errors: str
-    parameters: dict[str, Difference]
+    parameters: dict[str, SoundParameter]
     derived: dict[str, Interval]
 
 
@@ -158,6 +171,18 @@ class LimitsAnswer(Answer, kw_only=True):
 class AgreementAnswer(LimitsAnswer, kw_only=True):
     constant_bias: Literal["higher", "lower", "none", "unknown"]
     proportional_bias: Literal["higher", "lower", "none", "unknown"]
+
+
+class ClassificationAnswer(Answer, kw_only=True):
+    """The outcomes, by what they were and by what the cut-off calls them."""
+
+    true_yes: Figure
+    false_yes: Figure
+    true_no: Figure
+    false_no: Figure
+    sensitivity: Figure
+    specificity: Figure
+    accuracy: Figure
 
 
 class AnovaRow(Answer, kw_only=True):
@@ -215,6 +240,7 @@ class RowAnswer(Answer, kw_only=True):
     leverage: Figure
     studentized: Figure
     cooks_distance: Figure
+    deviance_residual: Figure | UnsetType = UNSET
 
 
 class MethodFigures(Answer, kw_only=True):
@@ -272,6 +298,12 @@ class FitAnswer(MethodFigures, kw_only=True):
     agreement: AgreementAnswer | UnsetType = UNSET
     percent_agreement: LimitsAnswer | UnsetType = UNSET
     robust_deviation: Figure | UnsetType = UNSET
+    deviance: Figure | UnsetType = UNSET
+    null_deviance: Figure | UnsetType = UNSET
+    aic: Figure | UnsetType = UNSET
+    dispersion: Figure | UnsetType = UNSET
+    auc: Figure | UnsetType = UNSET
+    classification: ClassificationAnswer | UnsetType = UNSET
     reading: ReadingAnswer
     notes: list[NoteAnswer]
     rows: list[RowAnswer] | UnsetType = UNSET

@@ -3,6 +3,7 @@
 from .declaration import Family
 from .families import (
     adsorption,
+    counts,
     curves,
     dose,
     engineering,
@@ -21,7 +22,7 @@ LIBRARY = tuple(
     for module in (enzymes, inhibition, dose, adsorption, kinetics, growth, peaks, engineering)
 )
 FAMILIES: tuple[Family, ...] = (
-    *(module.FAMILY for module in (lines, several, curves, open_ended)),
+    *(module.FAMILY for module in (lines, several, curves, counts, open_ended)),
     *LIBRARY,
 )
 CALCULATORS = {member.name: member for family in FAMILIES for member in family.members}

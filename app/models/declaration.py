@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..fitting.discrete import DiscreteFamily
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.refusals import accepted, attempt
@@ -18,6 +19,7 @@ from ..fitting.sample import Sample
 from ..formula.expression import Equation
 from ..formula.parser import parse
 from ..messages import InputError, listing
+from ..solvers.likelihood.solver import LinearPredictor
 from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
 from ..solvers.nonlinear.solver import fit_curves
 from ..typography import subscripted
@@ -168,6 +170,10 @@ class Model(Calculator):
     """For a curve that needs more than its direct fit, such as other methods beside it."""
     solver: Callable[[Sample, Options], Fit] | None = None
     """For a model that is not found by a search for its formula's parameters."""
+    families: Mapping[str, DiscreteFamily] = field(default_factory=dict)
+    """For yes/no outcomes or counts, the response's family under each method."""
+    linear_predictor: LinearPredictor | None = None
+    """For those, the terms that the data and the options give the model."""
     derived: tuple[Derived, ...] = ()
     quoted: tuple[str, ...] = ()
     """The parameters and derived quantities that sum up a fit. Empty for all the parameters."""

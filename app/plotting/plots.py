@@ -13,14 +13,13 @@ from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..inference.percent_differences import percent_differences
 from ..messages import InputError, listing
-from ..models.declaration import Predictors
 from ..reporting.names import method_label
 from ..reporting.topics.methods import has_reciprocal_plot
 from .choices import drawn
 from .drawing.sizes import PRINTED, on_screen
 from .formats import WRITERS, for_page
 from .picture import Drawing, Picture
-from .pictures import checks, estimates, flat, several, transformed
+from .pictures import checks, counts, estimates, flat, several, transformed
 from .pictures.series import MOST_OVERLAID, MOST_PANELS, leading, series_of
 
 
@@ -36,6 +35,14 @@ class FitPlot:
     applies: Callable[[SingleFit], object]
     picture: Callable[[SingleFit], Picture]
     is_small: bool = False
+
+
+def _classifies(result: SingleFit) -> bool:
+    return "cutoff" in result.model.takes
+
+
+def _is_counted(result: SingleFit) -> bool:
+    return result.fit.counts is not None
 
 
 FIT_PLOTS = (
@@ -58,7 +65,7 @@ FIT_PLOTS = (
         "coefficients",
         "Coefficients",
         "beside",
-        lambda result: result.data.design.terms and result.model.predictors is Predictors.ANY,
+        estimates.has_coefficients,
         estimates.coefficients_picture,
     ),
     FitPlot(
@@ -79,6 +86,17 @@ FIT_PLOTS = (
         checks.leverage_picture,
         is_small=True,
     ),
+    FitPlot("roc", "ROC curve", "classification", _classifies, counts.roc_picture, True),
+    FitPlot(
+        "calibration",
+        "Calibration plot",
+        "classification",
+        _classifies,
+        counts.calibration_picture,
+        True,
+    ),
+    FitPlot("residuals", "Residuals", "residuals", _is_counted, counts.residuals_picture, True),
+    FitPlot("leverage", "Leverage plot", "residuals", _is_counted, counts.leverage_picture, True),
 )
 
 

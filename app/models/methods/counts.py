@@ -38,15 +38,15 @@ def lethal_doses(quantile: Callable[[Floats], Floats]) -> tuple[Derived, ...]:
     )
 
 
-def with_likelihood(model: Model, design: Design, options: Options) -> Model:
+def with_likelihood(model: Model, design: Design, method: str, fixed: Mapping[str, float]) -> Model:
     """Return the declaration, with the linear predictor and the solver for these data."""
-    family = model.families[options.method]
+    family = model.families[method]
     if design.terms:
         slopes = {each.name: each.expression for term in design.terms for each in term.coefficients}
         predictor = LinearPredictor(family, {"alpha": ONE, **slopes})
     else:
         doses, shares = design.columns[0].values, design.response.column.values
-        has_natural = NATURAL in options.fixed or bool(shares[doses == 0].any())
+        has_natural = NATURAL in fixed or bool(shares[doses == 0].any())
         predictor = LinearPredictor(family, _DOSE_TERMS, is_dose=True, has_natural=has_natural)
         parameters = tuple(each for each in model.parameters if each.name in predictor.names)
         model = replace(model, parameters=parameters, derived=lethal_doses(family.link.response))

@@ -42,6 +42,8 @@ def prediction_marks(x: Floats, limits: Band, colour: str | None = None) -> list
     if len(x) > _FEW:
         return [Mark("points", x, limits.values, pen, "Prediction", marker=_SMALL_DIAMOND)]
     ends = np.column_stack([limits.low, limits.high])
+    # A probability or a rate has only the interval of the mean.
+    ends = np.where(np.isnan(ends), np.column_stack([limits.mean_low, limits.mean_high]), ends)
     points = Mark("points", x, limits.values, pen, "Prediction", marker=DIAMOND)
     return [Mark("bars", x[:, None], ends, pen), points] if len(x) else []
 

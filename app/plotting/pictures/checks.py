@@ -39,7 +39,8 @@ def dots(x: Floats, y: Floats) -> Mark:
 
 def has_scatter(result: SingleFit) -> bool:
     """Return whether the fit leaves residuals that can be checked."""
-    return bool(np.isfinite(result.diagnostics.scaled_residuals).all())
+    is_measured = result.fit.family.is_normal
+    return is_measured and bool(np.isfinite(result.diagnostics.scaled_residuals).all())
 
 
 def quantile_picture(result: SingleFit) -> Picture:

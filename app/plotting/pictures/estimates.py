@@ -7,6 +7,7 @@ import numpy as np
 from ...analysis.grouped import GroupedFit
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate
+from ...models.declaration import Predictors
 from ...reporting.names import confidence_level
 from ...reporting.single.named import NamedFit
 from ..choices import axes_of
@@ -24,6 +25,11 @@ _MOST_PARAMETERS = 4
 _MOST_CAPPED = 60
 
 
+def has_coefficients(result: SingleFit) -> bool:
+    """Return whether a model of any number of predictors has more than one slope to compare."""
+    return result.model.predictors is Predictors.ANY and len(result.data.design.labels) > 1
+
+
 def coefficients_picture(result: SingleFit) -> Picture:
     """Return each coefficient with its interval. Terms differ in units, so each has a scale."""
     named, data = NamedFit(result), result.data
@@ -33,6 +39,10 @@ def coefficients_picture(result: SingleFit) -> Picture:
         terms = [[each for term in terms for each in term]]
     caveat = f" {result.sound.label}" if result.sound else ""
     key = f"Estimate, with its {confidence_level(data)} interval{caveat}"
+    response = axes_of(data)[-1].label
+    response = (
+        f"{result.fit.counts.family.link_name}({response})" if result.fit.counts else response
+    )
     charts: list[Chart] = []
     for term in terms:
         rows = term[::-1]
@@ -42,7 +52,7 @@ def coefficients_picture(result: SingleFit) -> Picture:
         ends = np.concatenate([mark.x for mark in marks], axis=None)
         room = room_for(x=np.append(ends, -ends))
         zero = level_line(0, Pen(MUTED)).transposed()
-        label = f"Change in {axes_of(data)[-1].label} per unit" if term is terms[-1] else ""
+        label = f"Change in {response} per unit" if term is terms[-1] else ""
         names = Axis("", levels=[row.label for row in rows], room_for=[*named.terms.values()])
         panel = Panel(names, [room, zero, *marks])
         charts.append(Chart(Axis(label), [panel]))

@@ -13,6 +13,7 @@ from ..drawing.density import MOST_DOTS_ON_PAGE
 from ..drawing.marks import Mark, Marker, joined, key_entry, room_for
 from ..drawing.scales import Axis, Scale, extremes
 from ..drawing.styles import BLUE, PLAIN, tint
+from .outcomes import are_single_outcomes, share_marks, spread_out
 from .series import MOST_OVERLAID, Series
 
 FEW_POINTS = 200
@@ -57,7 +58,9 @@ def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") 
     y, style = series.y.values, series.style
     if (spread := series.data.request.points) in _MEANS:
         return _means(series, x, scene, label, spread)
-    bars = _error_bars(series, x)
+    shares = share_marks(series, x, series.data.options.confidence)
+    y = spread_out(x, y) if are_single_outcomes(series) else y
+    bars = _error_bars(series, x) + [mark for mark in shares if mark.kind != "points"]
     marker = scene.marker(style.shape, has_bars=bool(bars))
     tags = series.tags if scene.count <= MOST_DOTS_ON_PAGE else None
     # A group's many points would hide its curve, which has their colour.
@@ -67,6 +70,7 @@ def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") 
         room_for(extremes(x, scene.x_axis), extremes(y, scene.y_axis)),
         *bars,
         Mark("points", x, y, pen, label, False, marker, tags),
+        *(mark for mark in shares if mark.kind == "points"),
     ]
 
 

@@ -69,7 +69,8 @@ class Series:
     @property
     def residuals(self) -> Floats:
         assert self.result
-        residuals = self.result.fit.residuals
+        fit = self.result.fit
+        residuals = fit.family.residuals(fit.sample, fit.fitted) if fit.counts else fit.residuals
         return residuals[self._chosen[0]] if self.level else residuals
 
     def points_at(self, x: Floats) -> Points:
