@@ -88,7 +88,7 @@ def _request(calculator: Calculator, shared: Json) -> Json:
             properties[name] = (
                 shared[name] | own | ({"enum": [*spec.choices]} if spec.choices else {})
             )
-    lists = {Predictors.TWO: ("x1", "x2"), Predictors.ANY: ()}.get(calculator.predictors, ("x",))
+    lists = ("x1", "x2") if calculator.predictors is Predictors.TWO else ("x",)
     properties |= dict.fromkeys((*lists, "y"), _LIST)
     patterns: Json = {} if calculator.predictors.count else {r"^x[1-9]\d*$": _LIST}
     if "fixed" in calculator.takes:

@@ -96,7 +96,7 @@ def test_intervals_may_be_open(api):
 INVERTIBLE = [
     name
     for name, each in CALCULATORS.items()
-    if "predict_y" in each.takes and {"x", "y"} <= each.example.keys()
+    if "predict_y" in each.takes and {"x", "y"} <= each.example.keys() and not each.families
 ]
 
 

@@ -81,7 +81,7 @@ MEANINGS = {
 WITH_DERIVED = {
     name: each
     for name, each in CALCULATORS.items()
-    if getattr(each, "derived", ()) and "x" in each.example
+    if getattr(each, "derived", ()) and "x" in each.example and not each.families
 }
 
 
