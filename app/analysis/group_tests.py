@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 
@@ -12,89 +12,112 @@ from ..arrays import Floats
 from ..fitting.covariance import Distribution
 from ..fitting.fit import Estimate, Fit, wald_estimate
 from ..fitting.nested import FTest
-from ..messages import InputError
-from ..solvers.joint.pooling import JointModel, PooledSamples
+from ..fitting.pooling import PooledSamples
+from ..fitting.solution import JointModel
 from .grouped import GroupTests
 
 
 @dataclass(frozen=True)
 class Contrasts:
-    """Groups under the model as asked, on the scale where their squares were minimised."""
+    """Tests and differences of groups that have one scatter. Groups are given by their index."""
 
     fits: Sequence[Fit]
+    """The groups under the model as asked."""
     shared: Collection[str]
     fixed: Collection[str]
 
     @cached_property
     def own(self) -> list[str]:
-        """The parameters that may differ."""
+        """The parameters that may differ between groups."""
         return [name for name in self.fits[0].values if name not in (*self.shared, *self.fixed)]
 
     @cached_property
     def pool(self) -> PooledSamples:
         return PooledSamples([fit.sample for fit in self.fits])
 
-    @property
-    def freedom(self) -> int:
-        return self.pool.size - len(self.shared) - len(self.own) * len(self.fits)
+    @cached_property
+    def degrees_of_freedom(self) -> int:
+        """The residual degrees of freedom of all the groups together."""
+        if joint := self.fits[0].error_scale[0].statistics.joint:
+            return joint.degrees_of_freedom
+        return sum(fit.statistics.degrees_of_freedom for fit in self.fits)
 
     @cached_property
-    def sse(self) -> Fraction:
+    def deviance(self) -> Fraction:
+        """The deviance of all the groups, on the scale where it was minimised."""
         return self.pool.total([fit.error_scale[0].statistics.deviance for fit in self.fits])
 
+    @property
+    def known_variance(self) -> Fraction | None:
+        """The variance of a row of weight 1, where error bars or the family give it."""
+        return self.pool.known_variance if self.fits[0].family.estimates_scale else Fraction(1)
+
     def tests(self, joint: JointModel) -> GroupTests:
-        others, known = len(self.fits) - 1, self.pool.known_variance
-        sse_sharing = cache(lambda *names: joint.sse([*self.shared, *names]))
-
-        def sharing(*names: str) -> FTest:
-            count = others * len(names)
-            try:
-                extra = sse_sharing(*names) - self.sse
-            except InputError:  # no one value suits every group
-                return FTest(math.nan, count, self.freedom, math.nan)
-            return FTest.of_extra_squares(extra, count, self.sse, self.freedom, known)
-
+        """Return the tests of the simpler models that share one more parameter, or all of them."""
         if not self.own:
             return GroupTests()
+        added = [*dict.fromkeys([tuple(self.own), *((name,) for name in self.own)])]
+        found = joint.deviances([(*self.shared, *names) for names in added])
+        deviances = dict(zip(added, found, strict=True))
+        others, freedom = len(self.fits) - 1, self.degrees_of_freedom
+
+        def sharing(*names: str) -> FTest:
+            return self._test(deviances[names], others * len(names), self.deviance, freedom)
+
         tests = GroupTests(sharing(*self.own), {name: sharing(name) for name in self.own})
         if not (self.fits[0].is_line and len(self.own) == 2):
             return tests
-        parallel = sse_sharing(self.fits[0].slope.name)
-        extra, freedom = sse_sharing(*self.own) - parallel, self.freedom + others
-        return replace(
-            tests, heights=FTest.of_extra_squares(extra, others, parallel, freedom, known)
-        )
+        one_line, parallel = deviances[tuple(self.own)], deviances[self.fits[0].slope.name,]
+        return replace(tests, heights=self._test(one_line, others, parallel, freedom + others))
 
-    def differences(self, index: int) -> dict[str, Estimate]:
-        """Of that group from the first."""
-        first, other = self.fits[0].values, self.fits[index].values
-        return {
-            name: self._contrast(index, name, other[name] - first[name], 1, 1) for name in self.own
-        }
+    def differences(self, first: int, second: int) -> dict[str, Estimate]:
+        """Return the second group's value less the first's, for each parameter that may differ."""
+        before, after = self._values[first], self._values[second]
+        return self._contrasts(first, second, after - before, np.ones((2, len(self.own))))
 
-    def ratios(self, index: int, scales: Collection[str]) -> dict[str, Estimate]:
-        """Each interval is that of the ratio's logarithm, so it stays positive."""
-        first, other, ratios = self.fits[0].values, self.fits[index].values, {}
-        for name in self.own:
-            if name in scales and np.sign(first[name]) * np.sign(other[name]) > 0:
-                ratio = other[name] / first[name]
-                log = self._contrast(index, name, 0, 1 / first[name], 1 / other[name])
+    def ratios(self, first: int, second: int, names: Collection[str]) -> dict[str, Estimate]:
+        """Return the second group's value over the first's, for those named that keep their sign.
+
+        Each interval is that of the ratio's logarithm, so it stays positive.
+        """
+        values = self._values[[first, second]]
+        logs = self._contrasts(first, second, np.zeros(len(self.own)), 1 / values)
+        ratios = {}
+        for log, (before, after) in zip(logs.values(), values.T.tolist(), strict=True):
+            if log.name in names and np.sign(before) * np.sign(after) > 0:
+                ratio = after / before
                 low, high = (ratio * np.exp([log.low, log.high])).tolist()
-                ratios[name] = Estimate(name, ratio, ratio * log.standard_error, low, high)
+                ratios[log.name] = Estimate(log.name, ratio, ratio * log.standard_error, low, high)
         return ratios
 
-    def _contrast(
-        self, index: int, name: str, value: float, first: float, other: float
-    ) -> Estimate:
-        """`first` and `other` are its slopes by the two groups' parameters, the first negated."""
-        column, common = self.own.index(name), len(self.shared)
-        a, b = first * self._errors[0][:, column], other * self._errors[index][:, column]
-        error = math.hypot(*(b[:common] - a[:common]), *a[common:], *b[common:])
-        return wald_estimate(name, value, error, self._distribution(index, a, b))
+    def _test(
+        self, simpler: Fraction | None, extra_count: int, fuller: Fraction | None, freedom: int
+    ) -> FTest:
+        if simpler is None or fuller is None:  # no one value suits every group
+            return FTest(math.nan, extra_count, freedom, math.nan)
+        extra = simpler - fuller
+        return FTest.of_extra_squares(extra, extra_count, fuller, freedom, self.known_variance)
+
+    def _contrasts(
+        self, first: int, second: int, values: Floats, slopes: Floats
+    ) -> dict[str, Estimate]:
+        """Return the estimates of f(second) − f(first), given the slopes of f in the two groups."""
+        before, after = slopes[0] * self._errors[first], slopes[1] * self._errors[second]
+        common = len(self.shared)
+        parts = np.concatenate([after[:common] - before[:common], before[common:], after[common:]])
+        errors = np.hypot.reduce(parts, axis=0, initial=0).tolist()
+        distributions = self._distributions(first, second, before, after)
+        estimates = map(wald_estimate, self.own, values.tolist(), errors, distributions)
+        return dict(zip(self.own, estimates, strict=True))
+
+    @cached_property
+    def _values(self) -> Floats:
+        """The parameters that may differ, with a row for each group."""
+        return np.array([[*map(fit.values.__getitem__, self.own)] for fit in self.fits])
 
     @cached_property
     def _errors(self) -> list[Floats]:
-        """Each group's covariance factor for its own parameters, with the scatter of all."""
+        """Each group's covariance factor for those parameters, with NaN where one has no error."""
         factors = []
         for fit, deviation in zip(self.fits, self._deviations(), strict=True):
             covariance, estimates = fit.covariance, {each.name: each for each in fit.parameters}
@@ -108,30 +131,37 @@ class Contrasts:
         return factors
 
     def _deviations(self) -> list[float]:
-        return self.pool.deviations(self.sse, self.freedom)
+        """Return the standard deviation of a row of weight 1 in each group."""
+        freedom = self.degrees_of_freedom
+        mean_square = self.deviance / freedom if freedom > 0 else None
+        return self.pool.deviations(self.known_variance or mean_square)
 
-    def _distribution(self, index: int, first: Floats, other: Floats) -> Distribution:
-        return self._pooled_distribution
+    def _distributions(
+        self, first: int, second: int, before: Floats, after: Floats
+    ) -> list[Distribution]:
+        """Return the distribution of each contrast, given the two groups' parts of its error."""
+        return [self._pooled_distribution] * len(self.own)
 
     @cached_property
     def _pooled_distribution(self) -> Distribution:
-        freedom = math.inf if self.pool.known_variance else self.freedom
+        freedom = math.inf if self.known_variance else self.degrees_of_freedom
         return Distribution(freedom, self.fits[0].statistics.confidence)
 
 
 class UnpooledContrasts(Contrasts):
-    """Where each group's errors allow for unequal or dependent scatter, which F tests do not."""
+    """The same where each group has errors of its own, as for unequal or dependent scatter."""
 
     def tests(self, joint: JointModel) -> GroupTests:
+        """Return Wald tests, since F tests of deviances take the scatter to be one."""
         tests = {name: self._wald_test([name]) for name in self.own}
         return GroupTests(self._wald_test(self.own), tests)
 
     def _wald_test(self, names: Sequence[str]) -> FTest:
         columns, count = [*map(self.own.index, names)], len(names) * (len(self.fits) - 1)
-        values = np.array([[fit.values[name] for name in names] for fit in self.fits])
+        values = self._values[:, columns]
         freedom = sum(fit.covariance.distribution.degrees_of_freedom for fit in self.fits)
         roots = np.array([np.linalg.qr(errors[:, columns], "r") for errors in self._errors])
-        df2 = round(min(freedom, self.freedom)) if freedom > 0 else 0
+        df2 = round(min(freedom, self.degrees_of_freedom)) if freedom > 0 else 0
         if not (np.abs(roots.diagonal(0, 1, 2)) > 0).all():
             return FTest(math.nan, count, df2, math.nan)
         # The common values that the groups' estimates lie nearest to, in units of their errors.
@@ -144,9 +174,12 @@ class UnpooledContrasts(Contrasts):
     def _deviations(self) -> list[float]:
         return [fit.covariance.scale for fit in self.fits]
 
-    def _distribution(self, index: int, first: Floats, other: Floats) -> Distribution:
-        """With Welch and Satterthwaite's degrees of freedom."""
-        variances = np.array([first @ first, other @ other])
-        shares = variances / variances.sum()
-        own = [self.fits[i].covariance.distribution.degrees_of_freedom for i in (0, index)]
-        return Distribution(float(1 / (shares**2 / own).sum()), self.fits[0].statistics.confidence)
+    def _distributions(
+        self, first: int, second: int, before: Floats, after: Floats
+    ) -> list[Distribution]:
+        """Return t with Welch and Satterthwaite's degrees of freedom."""
+        variances = np.square([before, after]).sum(axis=1)
+        shares = variances / variances.sum(axis=0)
+        own = [[self.fits[i].covariance.distribution.degrees_of_freedom] for i in (first, second)]
+        confidence = self.fits[0].statistics.confidence
+        return [Distribution(df, confidence) for df in (1 / (shares**2 / own).sum(0)).tolist()]

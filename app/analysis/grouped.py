@@ -15,6 +15,8 @@ from .single import SingleFit
 
 @dataclass(frozen=True)
 class Group:
+    """A group that was fitted."""
+
     name: str
     result: SingleFit
     differences: Mapping[str, Estimate] = field(default_factory=dict)
@@ -25,6 +27,8 @@ class Group:
 
 @dataclass(frozen=True)
 class FailedGroup:
+    """A group that could not be fitted, with the reason."""
+
     name: str
     data: Data
     error: str
@@ -32,7 +36,7 @@ class FailedGroup:
 
 @dataclass(frozen=True)
 class Pooled:
-    """Of all the groups that were fitted."""
+    """The figures for all the groups that were fitted, taken together."""
 
     size: int
     degrees_of_freedom: int
@@ -42,18 +46,20 @@ class Pooled:
 
 @dataclass(frozen=True)
 class GroupTests:
-    """Each against the model as asked."""
+    """The tests of simpler models, each against the model as asked."""
 
     whole: FTest | None = None
-    """Of one curve for all groups."""
+    """The test of one curve for all groups."""
     parameters: Mapping[str, FTest] = field(default_factory=dict)
-    """Of sharing each one too."""
+    """For each parameter, the test of sharing it too."""
     heights: FTest | None = None
     """For lines with their own slopes: whether, given one slope, they differ in height."""
 
 
 @dataclass(frozen=True)
 class GroupedFit:
+    """One model fitted to each of several groups, and how they compare."""
+
     model: Model
     data: Data
     groups: tuple[Group | FailedGroup, ...]
@@ -62,7 +68,7 @@ class GroupedFit:
     shared: tuple[str, ...] = ()
     tests: GroupTests = field(default_factory=GroupTests)
     notes: tuple[Note, ...] = ()
-    """On the whole. Each group's result has its own."""
+    """Those on the whole. Each group's result has its own."""
     claims: Claims = field(default_factory=Claims)
     """Whether the groups differ. Each group's result has the claims about its own curve."""
 

@@ -9,22 +9,23 @@ from statistics import median
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.sample import Sample
+from ..fitting.solution import JointModel
 from ..fitting.statistics import rounded, square_root
 from ..formula.names import parameter_named
 from ..inference.standard_errors import ESTIMATORS, with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
-from ..solvers.joint.pooling import JointModel
 from .data import Data
 from .group_tests import Contrasts, UnpooledContrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled
-from .joining import as_member, by_least_squares, joint_model
+from .joining import by_least_squares, fitted_together, joint_model
 from .questions import read_request
-from .single import SingleFit, put_to_use
+from .single import put_to_use
 
 Outcomes = dict[str, Fit | InputError]
 
 _MOST_OFFERS = 3
+"""More buttons than this on one note would hide the likeliest."""
 _OWN_ORIGINS = (
     "Each group measures x from an origin of its own, so their parameters cannot be compared or "
     "shared. Subtract one value from every x."
@@ -38,46 +39,38 @@ _BY_WALD_TESTS = Note(
 
 
 def fit_groups(model: Model, data: Data) -> GroupedFit:
+    """Return each group's result, and the tests and differences between them."""
     _check_request(data)
-    questions = read_request(data)
-    parts, notes = data.by_group(), [*data.notes, *data.dataset.notes]
-    outcomes = _fitted_alone(model, parts, data.options)
-    shared = _shared_names(model, data, outcomes) if data.request.share else ()
-    if data.request.standard_errors in ESTIMATORS:
-        outcomes |= _without_residuals(outcomes)
-    if shared:
-        outcomes |= _fitted_with_help(model, data, parts, outcomes, shared)
+    questions, parts = read_request(data), data.by_group()
+    outcomes, shared = _first_fits(model, data, parts)
     fits = _successes(outcomes)
     if not fits:
         raise _common_refusal(outcomes)
 
-    compared, joint = _joined(model, data, [*fits.values()], notes)
-    if shared and not joint:
-        raise InputError("share", _OWN_ORIGINS if len(fits) > 1 else "Sharing needs two groups.")
-    if shared and joint:
-        members = zip(fits, compared, joint.fits(shared), strict=True)
-        compared = [
-            as_member(alone, together, _lasting_notes(model, parts[name], alone))
-            for name, alone, together in members
-        ]
+    compared, joint, notes = _joined(model, data, [*fits.values()])
+    if shared:
+        if not joint:
+            message = _OWN_ORIGINS if len(fits) > 1 else "Sharing needs two groups."
+            raise InputError("share", message)
+        compared, joint = fitted_together(model, compared, joint, shared, data.options)
         fits = dict(zip(fits, compared, strict=True))
     contrasts = _contrasts(data, compared, shared)
-    scales = [parameter.name for parameter in model.parameters if parameter.has_ratio]
-    groups: dict[str, Group | FailedGroup] = {
-        name: FailedGroup(name, parts[name], outcome.message)
+
+    fitted = [Group(name, put_to_use(model, parts[name], fits[name], questions)) for name in fits]
+    failed = [
+        FailedGroup(name, parts[name], outcome.message)
         for name, outcome in outcomes.items()
         if isinstance(outcome, InputError)
-    }
-    notes += _failure_warning([*groups])
-    for index, (name, fit) in enumerate(fits.items()):
-        groups[name] = group = Group(name, put_to_use(model, parts[name], fit, questions))
-        if joint and index:
-            differences, ratios = contrasts.differences(index), contrasts.ratios(index, scales)
-            groups[name] = replace(group, differences=differences, ratios=ratios)
+    ]
+    if joint:
+        fitted = _against_the_first(model, fitted, contrasts)
+    by_name: dict[str, Group | FailedGroup] = {group.name: group for group in fitted}
+    by_name |= {group.name: group for group in failed}
+    notes = [*data.notes, *data.dataset.notes, *notes, *_failure_warning(failed)]
     return GroupedFit(
         model.worded_for(*fits.values()),
         data,
-        tuple(groups[name] for name in parts),
+        tuple(by_name[name] for name in parts),
         _pooled(replace(contrasts, fits=[*fits.values()])),
         shared,
         contrasts.tests(joint) if joint else GroupTests(),
@@ -85,11 +78,41 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
     )
 
 
+def _first_fits(
+    model: Model, data: Data, parts: Mapping[str, Data]
+) -> tuple[Outcomes, tuple[str, ...]]:
+    """Return each group's own fit or its refusal, and the names of the parameters to share."""
+    is_start = bool(data.request.share) and not model.methods
+    # Where parameters are shared, these fits are only where the joint search starts.
+    options = replace(data.options, intervals=False) if is_start else data.options
+    outcomes = _fitted_alone(model, parts, options)
+    shared = _shared_names(model, data, outcomes) if data.request.share else ()
+    if data.request.standard_errors in ESTIMATORS:
+        outcomes |= _without_residuals(outcomes)
+    if shared:
+        outcomes |= _fitted_with_help(model, data, parts, outcomes, shared)
+    return outcomes, shared
+
+
 def _contrasts(data: Data, fits: list[Fit], shared: tuple[str, ...]) -> Contrasts:
+    """Return the contrasts that rest on the standard errors that were asked for."""
     if estimator := ESTIMATORS.get(data.request.standard_errors):
         fits = [with_standard_errors(fit, estimator, {}) for fit in fits]
         return UnpooledContrasts(fits, shared, data.options.fixed)
     return Contrasts(fits, shared, data.options.fixed)
+
+
+def _against_the_first(model: Model, groups: list[Group], contrasts: Contrasts) -> list[Group]:
+    """Return the groups, each after the first with its differences and ratios to that one."""
+    scales = [parameter.name for parameter in model.parameters if parameter.has_ratio]
+    return groups[:1] + [
+        replace(
+            group,
+            differences=contrasts.differences(0, index),
+            ratios=contrasts.ratios(0, index, scales),
+        )
+        for index, group in enumerate(groups[1:], 1)
+    ]
 
 
 def _check_request(data: Data) -> None:
@@ -100,12 +123,6 @@ def _check_request(data: Data) -> None:
     if request.share and request.standard_errors != "usual":
         message = "Shared parameters have the usual errors of their joint fit, and no others."
         raise InputError("standard_errors", message)
-
-
-def _lasting_notes(model: Model, part: Data, alone: Fit) -> list[Note]:
-    """Those on a group's own fit that hold whatever is shared."""
-    notes = SingleFit(model, part, alone).notes
-    return [note for note in notes if note.code in ("outlier", "origin_moved")]
 
 
 def _fitted_alone(model: Model, parts: Mapping[str, Data], options: Options) -> Outcomes:
@@ -121,6 +138,7 @@ def _fitted_alone(model: Model, parts: Mapping[str, Data], options: Options) -> 
 
 
 def _without_residuals(outcomes: Outcomes) -> Outcomes:
+    """Return a refusal for each group that has no residuals to take standard errors from."""
     message = "These standard errors come from the residuals, and this group leaves none."
     fits = _successes(outcomes)
     exact = [name for name, fit in fits.items() if fit.statistics.degrees_of_freedom == 0]
@@ -132,7 +150,7 @@ def _successes(outcomes: Outcomes) -> dict[str, Fit]:
 
 
 def _common_refusal(outcomes: Outcomes) -> InputError:
-    """A fault that every group has in the same words is the request's, and not a group's."""
+    """Return the refusal for when no group fits. A fault that all have alike is the request's."""
     refusals = {name: each for name, each in outcomes.items() if isinstance(each, InputError)}
     name, first = next(iter(refusals.items()))
     if first.field[0] not in "xy" and len({each.message for each in refusals.values()}) == 1:
@@ -141,11 +159,12 @@ def _common_refusal(outcomes: Outcomes) -> InputError:
 
 
 def _guides(model: Model, data: Data, outcomes: Outcomes) -> list[Fit]:
-    """The groups' fits, or if there are none, one fit to all their rows."""
+    """Return the groups' fits or, if there are none, one fit to all their rows."""
     return [*_successes(outcomes).values()] or [model.fit(data.sample(), data.options)]
 
 
 def _shared_names(model: Model, data: Data, outcomes: Outcomes) -> tuple[str, ...]:
+    """Return the parameters that `share` names, in the model's order."""
     names, chosen = [*_guides(model, data, outcomes)[0].values], set()
     for typed in data.request.share:
         if not (name := parameter_named(typed, names, model.spellings)):
@@ -160,7 +179,7 @@ def _shared_names(model: Model, data: Data, outcomes: Outcomes) -> tuple[str, ..
 def _fitted_with_help(
     model: Model, data: Data, parts: Mapping[str, Data], outcomes: Outcomes, shared: tuple[str, ...]
 ) -> Outcomes:
-    """Those groups that are too small alone, fitted with the others' values of what is shared."""
+    """Return fits for the groups that are too small alone, given the others' shared values."""
     failed = {name: parts[name] for name, each in outcomes.items() if isinstance(each, InputError)}
     if not failed:
         return {}
@@ -175,42 +194,43 @@ def _fitted_with_help(
 
 
 def _joined(
-    model: Model, data: Data, fits: list[Fit], notes: list[Note]
-) -> tuple[list[Fit], JointModel | None]:
-    """The fits to compare, and their joint model if they have one. Adds to `notes`."""
+    model: Model, data: Data, fits: list[Fit]
+) -> tuple[list[Fit], JointModel | None, list[Note]]:
+    """Return the fits to compare, their joint model if they have one, and notes on the tests."""
     compared = by_least_squares(fits) if "share" in model.takes and len(fits) > 1 else None
     if compared is None:
-        return fits, None
+        return fits, None, []
     joint = joint_model(model, compared, data.options)
     if joint is None:
-        notes.append(Note("tests_method", _OWN_ORIGINS))
-    elif not data.request.share and any(a is not b for a, b in zip(compared, fits, strict=True)):
+        return compared, None, [Note("tests_method", _OWN_ORIGINS)]
+    notes = []
+    if not data.request.share and any(a is not b for a, b in zip(compared, fits, strict=True)):
         notes.append(_BY_DIRECT_FITS)
-    if joint and data.request.standard_errors != "usual":
+    if data.request.standard_errors != "usual":
         notes.append(_BY_WALD_TESTS)
-    return compared, joint
+    return compared, joint, notes
 
 
-def _failure_warning(names: list[str]) -> list[Note]:
+def _failure_warning(failed: list[FailedGroup]) -> list[Note]:
     message = (
-        f"{counted(len(names), 'group')} could not be fitted, and the figures for all groups "
-        f"leave out {listing(names)}."
+        f"{counted(len(failed), 'group')} could not be fitted, and the figures for all groups "
+        f"leave out {listing([group.name for group in failed])}."
     )
-    return [Note("group_failed", message, "warning")] if names else []
+    return [Note("group_failed", message, "warning")] if failed else []
 
 
 def _pooled(groups: Contrasts) -> Pooled:
-    """On y's own scale, whatever the method minimised."""
+    """Return the figures for all groups, on y's own scale whatever the method minimised."""
     sse, freedom = (
         groups.pool.total([fit.statistics.deviance for fit in groups.fits]),
-        groups.freedom,
+        groups.degrees_of_freedom,
     )
     error = square_root(sse / freedom) if freedom > 0 else nan
     return Pooled(groups.pool.size, freedom, rounded(sse), error)
 
 
 def pooling_note(data: Data) -> list[Note]:
-    """For data fitted as one, though a column looks as if it sorts them into groups."""
+    """Return the offer to fit in groups, if a column looks as if it sorts the rows into some."""
     columns = data.dataset.group_candidates[:_MOST_OFFERS]
     if not columns:
         return []

@@ -1,60 +1,85 @@
-"""Choose how the fits of several groups become one model, for sharing and for tests."""
+"""Make one model of the fits of several groups, to share parameters and to test differences."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
-from ..messages import Note
+from ..fitting.refusals import accepted
+from ..fitting.reweighting import settle_weights
+from ..fitting.sample import Sample
+from ..fitting.solution import JointModel
+from ..fitting.weighting import FITTED_RULES
 from ..models.declaration import Model
 from ..models.methods.typed import KNOWN_PART
 from ..solvers.exact.surface import CentredSurface
 from ..solvers.joint.curves import JointCurves
 from ..solvers.joint.linear import JointLinear
 from ..solvers.joint.linked import JointLinked
-from ..solvers.joint.pooling import JointModel
 from ..solvers.nonlinear.surface import CurveSurface
+
+_LASTING_NOTES = ("origin_moved", "not_logarithms")
+"""The notes on a group's own fit that hold whatever is shared."""
 
 
 def by_least_squares(fits: Sequence[Fit]) -> list[Fit] | None:
-    """The fits, if all minimise squares on one scale; or else their alternatives that do."""
-    scales = [fit.error_scale[0] for fit in fits]
-    if len({fit.method for fit in fits}) == 1 and scales[0].is_least_squares:
+    """Return the fits if all minimise a deviance on one scale, or else the alternatives that do."""
+    if len({fit.method for fit in fits}) == 1 and fits[0].error_scale[0].is_least_squares:
         return list(fits)
-    found = [
-        next((each for each in fit.by_every_method if each.is_least_squares), None) for fit in fits
-    ]
-    direct: list[Fit] = [fit for fit in found if fit]
+    found = (next((f for f in fit.by_every_method if f.is_least_squares), None) for fit in fits)
+    direct = [fit for fit in found if fit]
     return direct if len(direct) == len(fits) else None
 
 
 def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointModel | None:
-    """Of fits from `by_least_squares`. None if their parameters do not mean the same."""
-    if systems := [fit.surface.system for fit in fits if isinstance(fit.surface, CentredSurface)]:
+    """Return the joint model of fits from `by_least_squares`.
+
+    It is None if each measures x from an origin of its own, so that their parameters differ in
+    meaning.
+    """
+    systems = [
+        fit.surface.system.on(fit.sample) for fit in fits if isinstance(fit.surface, CentredSurface)
+    ]
+    if len(systems) == len(fits):
         known = {KNOWN_PART: 1.0} if KNOWN_PART in systems[0].names else {}
-        if len(systems) == len(fits):
-            return JointLinear(systems, replace(options, fixed={**options.fixed, **known}))
+        return JointLinear(systems, replace(options, fixed={**options.fixed, **known}))
     surfaces = [fit.surface for fit in fits if isinstance(fit.surface, CurveSurface)]
     expressions = {surface.equation.expression for surface in surfaces} or {model.curve.expression}
     if len(expressions) > 1:
-        return None  # each measures x from an origin of its own
+        return None
     curve = replace(model.curve, expression=expressions.pop())
     if fits[0].is_least_squares:
-        return JointCurves(
-            curve, [fit.sample for fit in fits], [f.parameters for f in fits], options
-        )
+        return JointCurves(curve, fits, options, model.fitter)
     return JointLinked(curve, fits, options)
 
 
-def as_member(alone: Fit, together: Fit, notes: Sequence[Note]) -> Fit:
-    """A group's part of a joint fit, written as its own fit was."""
+def fitted_together(
+    model: Model, alone: Sequence[Fit], joint: JointModel, shared: Collection[str], options: Options
+) -> tuple[list[Fit], JointModel]:
+    """Return each group's part of the joint fit, and the joint model with that fit's weights."""
+
+    def weighted_as(samples: Sequence[Sample]) -> JointModel:
+        fits = [replace(fit, sample=sample) for fit, sample in zip(alone, samples, strict=True)]
+        return joint_model(model, fits, options) or joint
+
+    if (weighting := alone[0].sample.weighting) and weighting.rule in FITTED_RULES:
+        first = [fit.sample for fit in alone]
+        settled = settle_weights(
+            lambda each: weighted_as(each).fits(shared), first, are_joined=True
+        )
+        joint = weighted_as([accepted(sample) for sample in settled])
+    return [*map(_written_like, alone, joint.fits(shared))], joint
+
+
+def _written_like(alone: Fit, together: Fit) -> Fit:
+    """Return a group's part of a joint fit, in the terms and the equation of its own fit."""
     parameters = tuple(each for each in together.parameters if each.name in alone.values)
     written = replace(alone.equations[0], values={each.name: each.value for each in parameters})
-    equations = (written, *together.equations[1:])
     return replace(
         together,
         method=alone.method,
         parameters=parameters,
-        equations=equations,
-        notes=(*together.notes, *notes),
+        equations=(written, *together.equations[1:]),
+        notes=(*together.notes, *(note for note in alone.notes if note.code in _LASTING_NOTES)),
+        terms=alone.terms,
     )

@@ -1,7 +1,7 @@
 """The result that every model returns. An undefined figure is NaN, and an open end is infinite."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import nan
 from typing import Protocol, final
@@ -213,6 +213,23 @@ class Fit:
         if self.linearized and self.linearized.link:
             return self.linearized.line, self.linearized.link
         return self.linked or (self, Link())
+
+    @property
+    def shared(self) -> tuple[str, ...]:
+        """The parameters that this group has in common with the others of a joint fit."""
+        joint = self.error_scale[0].statistics.joint
+        return joint.shared if joint else ()
+
+    @property
+    def with_shared_fixed(self) -> "Fit":
+        """One group of a joint fit as a problem of its own, given the values that it shares.
+
+        Its residuals are at right angles to its own gradient, as the checks of their pattern need.
+        """
+        if not self.shared or self.whitener is None:
+            return self
+        statistics = replace(self.statistics, joint=None)
+        return replace(self, whitener=self.whitener[len(self.shared) :], statistics=statistics)
 
     @property
     def by_every_method(self) -> list["Fit"]:

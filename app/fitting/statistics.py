@@ -1,4 +1,4 @@
-"""Figures that follow from a fit's sums of squares. Each is rounded once, at the end."""
+"""Figures that follow from a fit's deviance. Each is exact until it is rounded at the end."""
 
 import math
 from collections.abc import Sequence
@@ -7,19 +7,22 @@ from fractions import Fraction
 from functools import cached_property
 from math import inf, nan
 
-import numpy as np
-
 from ..arrays import Floats
 from .covariance import Distribution
 from .family import NORMAL, Family
 from .sample import Sample
 
+_ROOT_BITS = 80
+"""A root is taken to this many bits, so that rounding it to a double's 53 is all but exact."""
+
 
 def rounded(value: Fraction) -> float:
+    """Return the nearest double, which is infinite beyond the range of doubles."""
     return quotient(value.numerator, value.denominator)
 
 
 def quotient(numerator: int, denominator: int) -> float:
+    """Return the double nearest to a ratio of integers, or infinity beyond the range of doubles."""
     try:
         return numerator / denominator
     except OverflowError:
@@ -27,62 +30,71 @@ def quotient(numerator: int, denominator: int) -> float:
 
 
 def square_root(value: Fraction) -> float:
-    """The nearest double, even where the square is beyond a double's range."""
-    if value < 0:
+    """Return the double nearest to the root, even where the square is beyond a double's range."""
+    numerator, denominator = value.numerator, value.denominator
+    if numerator < 0:
         return nan
-    shift = max(0, 80 - (value.numerator.bit_length() - value.denominator.bit_length()) // 2)
-    root = math.isqrt((value.numerator << 2 * shift) // value.denominator)
-    return rounded(Fraction(root, 1 << shift))
+    shift = max(0, _ROOT_BITS - (numerator.bit_length() - denominator.bit_length()) // 2)
+    return quotient(math.isqrt((numerator << 2 * shift) // denominator), 1 << shift)
+
+
+@dataclass(frozen=True)
+class JointScatter:
+    """The scatter of all the groups of a joint fit, which each group's errors rest on."""
+
+    shared: tuple[str, ...]
+    """The parameters that have one value in all groups."""
+    free_parameters: int
+    degrees_of_freedom: int
+    deviance: Fraction
+    """On this group's scale of weights."""
 
 
 @dataclass(frozen=True)
 class FitStatistics:
+    """The deviance of a fit and its degrees of freedom, and all that follows from them."""
+
     size: int
     free_parameters: int
+    """For one group of a joint fit, only its own are counted."""
     deviance: Fraction
     """For a normal response, the sum of the squared residuals, with weights of mean 1."""
     null_deviance: Fraction
     """The deviance of one mean for all rows."""
     about_zero: Fraction
+    """The weighted sum of the squares of the response."""
     confidence: float
     known_variance: Fraction | None = None
-    """That of a row of weight 1, when absolute error bars give it."""
+    """The variance of a row of weight 1, where absolute error bars or the family give it."""
     log_weights: float = 0.0
     """Σ ln w, with the weights scaled to a mean of 1."""
     family: Family = NORMAL
+    joint: JointScatter | None = None
 
     @classmethod
     def of_sums(
         cls, sample: Sample, free_parameters: int, sums: Sequence[Fraction], confidence: float
     ) -> "FitStatistics":
-        """From the weighted squares of the residuals, about the mean, and about zero."""
-        sse, about_mean, about_zero = sums
-        log_weights = sample.weighting.log_sum if sample.weighting else 0.0
-        figures = sse, about_mean, about_zero, confidence, known_variance(sample), log_weights
-        return cls(sample.size, free_parameters, *figures)
+        """Return those of the weighted squares of the residuals, about the mean and about zero."""
+        deviance, null_deviance, about_zero = sums
+        weighting, variance = sample.weighting, None
+        if weighting and weighting.absolute:
+            variance = 1 / Fraction(weighting.mean)
+        figures = deviance, null_deviance, about_zero, confidence, variance
+        return cls(sample.size, free_parameters, *figures, weighting.log_sum if weighting else 0.0)
 
     @classmethod
     def of_residuals(
         cls, sample: Sample, residuals: Floats, free_parameters: int, confidence: float
     ) -> "FitStatistics":
-        """For fits in floating point. The residuals must be finite."""
+        """Return those of a fit in floating point, whose residuals must be finite."""
         sums = sample.sum_of_squares(residuals), sample.about_mean, sample.about_zero
         return cls.of_sums(sample, free_parameters, sums, confidence)
 
-    @classmethod
-    def of_means(
-        cls, family: Family, sample: Sample, means: Floats, free_parameters: int, confidence: float
-    ) -> "FitStatistics":
-        """Return the statistics of fitted means, for a response that is not normal."""
-        overall = np.full(sample.size, np.average(sample.response, weights=sample.prior_weights))
-        deviance, null = (Fraction(family.deviance(sample, each)) for each in (means, overall))
-        variance = None if family.estimates_scale else Fraction(1)
-        figures = deviance, null, Fraction(0), confidence, variance
-        return cls(sample.size, free_parameters, *figures, family=family)
-
     @property
     def degrees_of_freedom(self) -> int:
-        return self.size - self.free_parameters
+        """The residual degrees of freedom, which for a joint fit are those of all its groups."""
+        return self.joint.degrees_of_freedom if self.joint else self.size - self.free_parameters
 
     @property
     def sum_of_squares(self) -> float:
@@ -90,72 +102,77 @@ class FitStatistics:
 
     @cached_property
     def mean_square(self) -> Fraction | None:
-        return self.deviance / self.degrees_of_freedom if self.degrees_of_freedom > 0 else None
+        """The deviance for each degree of freedom, or None where there are none."""
+        freedom = self.degrees_of_freedom
+        return (self.joint or self).deviance / freedom if freedom > 0 else None
 
     @cached_property
     def standard_error(self) -> float:
+        """The standard error of the estimate: the root of the mean square."""
         return nan if self.mean_square is None else square_root(self.mean_square)
 
     @property
     def exact_variance(self) -> Fraction | None:
+        """The variance of an observation of weight 1, from which all errors and intervals scale."""
         return self.mean_square if self.known_variance is None else self.known_variance
 
     @cached_property
     def variance(self) -> float:
-        """That of one observation of weight 1, from which all errors and intervals scale."""
         return nan if self.exact_variance is None else rounded(self.exact_variance)
 
     @property
     def deviation(self) -> float:
         """The root of `variance`, even where that is beyond a double's range."""
-        return nan if self.exact_variance is None else square_root(self.exact_variance)
+        known = self.known_variance
+        return self.standard_error if known is None else square_root(known)
 
     @cached_property
     def r_squared(self) -> float:
-        return _share_explained(self.deviance, self.null_deviance)
+        return self._share_explained(self.deviance, self.null_deviance)
 
     @property
     def r_squared_about_zero(self) -> float:
-        return _share_explained(self.deviance, self.about_zero)
+        return self._share_explained(self.deviance, self.about_zero)
 
     @property
     def adjusted_r_squared(self) -> float:
-        if self.mean_square is None or self.size < 2:
+        if self.joint or self.mean_square is None or self.size < 2:
             return nan
-        return _share_explained(self.mean_square, self.null_deviance / (self.size - 1))
+        return self._share_explained(self.mean_square, self.null_deviance / (self.size - 1))
 
     @property
     def multiple_r(self) -> float:
-        return square_root(1 - self.deviance / self.null_deviance) if self.null_deviance else nan
+        has_share = self.null_deviance and self.family.is_normal
+        return square_root(1 - self.deviance / self.null_deviance) if has_share else nan
 
     @property
     def aicc(self) -> float:
-        """Comparable across weightings. Where the variance is known, it is χ² + 2p."""
+        """Akaike's criterion, comparable across weightings. With a known variance it is χ² + 2p.
+
+        One group of a joint fit has none, and nor has a response that is not normal.
+        """
+        if self.joint or not self.family.is_normal:
+            return nan
         if self.known_variance is not None:
             return rounded(self.deviance / self.known_variance) + 2 * self.free_parameters
-        k = self.free_parameters + 1
-        if self.size - k - 1 <= 0:
+        estimated = self.free_parameters + 1  # the variance too
+        if self.size - estimated - 1 <= 0:
             return nan
         if self.deviance == 0:
             return -inf
-        log_sse = math.log(self.deviance.numerator) - math.log(self.deviance.denominator)
-        penalty = 2 * k + 2 * k * (k + 1) / (self.size - k - 1)
-        return self.size * (log_sse - math.log(self.size)) - self.log_weights + penalty
+        log_deviance = math.log(self.deviance.numerator) - math.log(self.deviance.denominator)
+        penalty = 2 * estimated + 2 * estimated * (estimated + 1) / (self.size - estimated - 1)
+        return self.size * (log_deviance - math.log(self.size)) - self.log_weights + penalty
 
     @cached_property
     def distribution(self) -> Distribution:
+        """Student's t on the residual degrees of freedom, or z where the variance is known."""
         is_known = self.known_variance is not None
         return Distribution(inf if is_known else self.degrees_of_freedom, self.confidence)
 
     def weighted_by(self, weight: float) -> float:
+        """Return the deviance with every weight multiplied by this one."""
         return rounded(self.deviance * Fraction(weight))
 
-
-def known_variance(sample: Sample) -> Fraction | None:
-    if sample.weighting is None or not sample.weighting.absolute:
-        return None
-    return 1 / Fraction(sample.weighting.mean)
-
-
-def _share_explained(left: Fraction, whole: Fraction) -> float:
-    return rounded(1 - left / whole) if whole else nan
+    def _share_explained(self, left: Fraction, whole: Fraction) -> float:
+        return rounded(1 - left / whole) if whole and self.family.is_normal else nan

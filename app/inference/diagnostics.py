@@ -46,6 +46,11 @@ class Diagnostics:
         return cls(fit.error_scale[0])
 
     @cached_property
+    def with_shared_fixed(self) -> "Diagnostics":
+        """The same for one group of a joint fit as a problem of its own, as patterns are tested."""
+        return Diagnostics(self.fit.with_shared_fixed) if self.fit.shared else self
+
+    @cached_property
     @np.errstate(all="ignore")
     def scaled_residuals(self) -> Floats:
         """The weighted residuals over √SSE, so that their squares sum to 1."""
@@ -99,24 +104,27 @@ class Diagnostics:
     def cooks_distances(self) -> Floats:
         statistics = self.fit.statistics
         odds = self.leverages / (1 - self.leverages)
-        return self.shares * odds * statistics.degrees_of_freedom / statistics.free_parameters
+        count = (statistics.joint or statistics).free_parameters
+        return self.shares * odds * statistics.degrees_of_freedom / count
 
     @property
     def durbin_watson(self) -> float:
-        steps = np.diff(self.scaled_residuals)
+        steps = np.diff(self.with_shared_fixed.scaled_residuals)
         return float(steps @ steps) if len(steps) else nan
 
     @cached_property
     def residual_sample(self) -> ResidualSample | None:
         """The residuals to test for patterns, or None unless least squares left enough."""
         fit, sample, rows = self.fit, self.fit.sample, self._tested_rows
+        if fit.shared:
+            return self.with_shared_fixed.residual_sample
         if not fit.is_least_squares or fit.statistics.degrees_of_freedom < 2:
             return None
         basis, residuals = self._basis, self.scaled_residuals[rows]
         if not (np.isfinite(residuals).all() and np.isfinite(basis).all()):
             return None
         if len(residuals) < sample.size:
-            basis = orthonormal(basis)
+            basis = orthonormal(basis) if len(basis) else basis
             residuals = residuals - (basis @ residuals) @ basis
             residuals /= np.linalg.norm(residuals) or 1.0
         response = sample.response[rows]

@@ -111,7 +111,8 @@ def _ar1(fit: Fit, diagnostics: Diagnostics) -> Errors:
             f"rows are worth only {worth:.1f} independent ones, too few for any interval. "
             "Try a curve of another shape, or fit the changes from row to row.",
         )
-    return widened(fit, sqrt(statistics.degrees_of_freedom / spare), spare)
+    own_freedom = statistics.size - statistics.free_parameters  # not that of a whole joint fit
+    return widened(fit, sqrt(own_freedom / spare), spare)
 
 
 def _scores(fit: Fit, residuals: Floats, rows: Integers) -> Floats:
@@ -122,7 +123,12 @@ def _scores(fit: Fit, residuals: Floats, rows: Integers) -> Floats:
 
 
 def _sandwich(fit: Fit, scores: Iterator[Floats], factor: float) -> Errors:
-    strengths, directions = np.linalg.eigh(factor * sum(part @ part.T for part in scores))
+    products = factor * sum(part @ part.T for part in scores)
+    if fit.shared:
+        # The other groups of a joint fit keep their usual part in the shared errors.
+        own = _scores(fit, np.ones(fit.sample.size), np.arange(fit.sample.size))
+        products = products + np.eye(len(own)) - own @ own.T
+    strengths, directions = np.linalg.eigh(products)
     mixing = np.sqrt(strengths.clip(0))[:, None] * directions.T
     return Errors(mixing, fit.statistics.standard_error, fit.statistics.degrees_of_freedom)
 
@@ -151,7 +157,7 @@ ESTIMATORS = {estimator.name: estimator for estimator in (HC3, NEWEY_WEST, AR1)}
 @np.errstate(all="ignore")
 def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
     """Return the fit with these standard errors, or refuse if its residuals cannot give them."""
-    solved = fit.linearized.line if fit.linearized else fit
+    solved = fit.linearized.line if fit.linearized else fit.error_scale[0]
     # Autocorrelation widens all the errors alike, so it can be allowed for by any method.
     if not (solved.is_least_squares or estimator is AR1):
         raise InputError(
@@ -181,6 +187,8 @@ def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:
     usual, fit = fit, replace(fit, parameters=parameters, covariance=covariance)
     if fit.mann_kendall:
         return _by_ranks(fit, errors.scale / usual.covariance.scale)
+    if fit.linked:
+        return replace(fit, linked=(restated(fit.linked[0], errors, name, bounds), fit.linked[1]))
     if linearized := fit.linearized:
         line = restated(linearized.line, errors, name, {})
         return _from_line(fit, replace(linearized, line=line))

@@ -32,6 +32,8 @@ def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and the standard errors to trust in spite of them."""
     if fit.counts:
         return check_counts(fit, context)
+    if fit.shared:
+        context = replace(context, takes={*context.takes} - {"standard_errors"})
     if diagnostics.fit.is_least_squares:
         finding = _own_finding(fit, diagnostics, context)
     elif (direct := _least_squares_fit(fit)) is None:
@@ -54,6 +56,7 @@ def _least_squares_fit(fit: Fit) -> Fit | None:
 
 def _likeliest_pattern(diagnostics: Diagnostics, context: CheckContext) -> Finding | None:
     """Return one finding: an outlier at one end looks like a bend, and a fan like an outlier."""
+    diagnostics = diagnostics.with_shared_fixed
     if not 1 - diagnostics.fit.statistics.r_squared > _LEAST_UNEXPLAINED:
         return None
     if not (tested := diagnostics.residual_sample):

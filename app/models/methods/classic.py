@@ -13,13 +13,13 @@ from ...fitting.family import Link
 from ...fitting.fit import Fit, Linearized
 from ...fitting.options import Options
 from ...fitting.sample import Sample
+from ...fitting.solution import make_fit
 from ...formula.algebra import substitute
-from ...formula.expression import Equation, Expression, Number, Operation, Variable
+from ...formula.expression import Expression, Number, Operation, Variable
 from ...messages import InputError, Note, Remedy, listing
 from ...solvers.exact.models import LINE_TERMS, fit_linear_terms
 from ...solvers.nonlinear.curve import Curve
-from ...solvers.nonlinear.model import prepare
-from ...solvers.nonlinear.surface import CurveSurface
+from ...solvers.nonlinear.solutions import indirect_solution
 from ...typography import subscripted
 from ..batch import BatchedFits
 from ..declaration import DirectFit, Model
@@ -84,26 +84,16 @@ def logarithmic_line(model: Model, sample: Sample, options: Options, direct: Dir
         LINE_TERMS,
         replace(options, fixed={coefficients[n]: value for n, value in options.fixed.items()}),
     )
-    parameters = tuple(
-        replace(each, name=name) for name, each in zip(curve.names, line.parameters, strict=True)
-    )
-    equation = Equation(curve.expression, {p.name: p.value for p in parameters})
-    spread = line.basis([np.array([0.0, 1.0])]) @ [[1, -1], [0, 1]]
-    surface = CurveSurface(equation, prepare(curve.expression, curve.names))
-    free = [parameter.name for parameter in parameters if not parameter.fixed]
-    statistics = line.statistics
+    names = dict(zip(LINE_TERMS, curve.names, strict=True))
+    values = {names[name]: value for name, value in line.values.items()}
+    factor = line.basis([np.array([0.0, 1.0])]) @ [[1, -1], [0, 1]]
+    solution = indirect_solution(curve, values, sample, options, factor, minimises_deviance=True)
     steps = tuple(f"{n} = {Ratio(c).text}" for n, c in coefficients.items())
-    return Fit(
-        method="least-squares",
-        sample=sample,
-        parameters=parameters,
-        surface=surface,
-        covariance=surface.covariance(free, spread, statistics.deviation, statistics.distribution),
-        equations=(equation,),
-        statistics=statistics,
-        whitener=spread,
-        linearized=Linearized(line, ("ln x",), "y", steps, Link(_log)),
+    linearized = Linearized(line, ("ln x",), "y", steps, Link(_log))
+    fit = make_fit(
+        replace(solution, statistics=line.statistics), "least-squares", linearized=linearized
     )
+    return replace(fit, parameters=tuple(replace(p, name=names[p.name]) for p in line.parameters))
 
 
 def _through_logs(curve: Curve, labels: tuple[str, ...], link: Link, logged: str) -> Linearization:

@@ -9,22 +9,20 @@ import numpy as np
 
 from ...arrays import Floats, Mask, Points
 from ...fitting.family import Link
-from ...fitting.fit import Estimate, Fit, Linearized, wald_estimate
+from ...fitting.fit import Fit, Linearized
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
+from ...fitting.solution import UNBOUNDED, make_fit
 from ...formula.evaluation import evaluate
 from ...formula.expression import Equation, Expression
 from ...inference.derived import carried_interval
 from ...messages import InputError
 from ...solvers.exact.models import fit_linear_terms
 from ...solvers.nonlinear.curve import Curve
-from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.notes import undetermined
-from ...solvers.nonlinear.results import statistics_of
-from ...solvers.nonlinear.surface import CurveSurface
+from ...solvers.nonlinear.solutions import indirect_solution
 from .back_substitution import ExpOfIntercept, Rule
-from .quick_line import quick_line
 
 _ERRORS = (
     "Errors and intervals come from the straight line: transformed back where one coefficient "
@@ -100,54 +98,37 @@ def fit_linearized(
                 f"The line gives no usable {curve.label(name)}: {way.rules[name].text} is "
                 "undefined, or beyond the range of numbers.",
             )
-    model = prepare(curve.expression, curve.names)
     slopes = {name: way.rules[name].slopes(coefficients) for name in free}
-    chain = [[slopes.get(name, {}).get(c, 0) for name in model.names] for c in coefficients]
-    spread = line_spread @ chain
-
-    equation = Equation(curve.expression, {**options.fixed, **values})
-    surface = CurveSurface(equation, model)
-    statistics = statistics_of(surface, sample, len(free), options.confidence)
-    deviation, distribution = line.covariance.scale, line.statistics.distribution
-
-    parameters = {name: Estimate(name, v, fixed=True) for name, v in options.fixed.items()}
-    for name, value in values.items():
-        error = deviation * math.hypot(*spread[:, model.names.index(name)])
-        parameters[name] = wald_estimate(name, value, error, distribution)
+    chain = [[slopes.get(name, {}).get(c, 0) for name in curve.names] for c in coefficients]
     carried = [name for name in free if options.intervals and len(slopes[name]) == 1 and not root]
     from_coefficient = {name: way.rules[name].expression for name in carried}
+    intervals = {}
     for name, formula in from_coefficient.items():
         [source] = [each for each in line.parameters if each.name in slopes[name]]
-        low, high = carried_interval(formula, line.values, source) or (-math.inf, math.inf)
-        parameters[name] = replace(parameters[name], low=low, high=high)
-    ordered = tuple(parameters[name] for name in curve.names)
+        intervals[name] = carried_interval(formula, line.values, source) or UNBOUNDED
+    solution = indirect_solution(
+        curve,
+        {**options.fixed, **values},
+        sample,
+        options,
+        line_spread @ chain,
+        scale=line.covariance.scale,
+        distribution=line.statistics.distribution,
+        intervals=intervals,
+    )
     steps = [f"{curve.label(name)} = {way.rules[name].text}" for name in free]
     labels, link = way.predictor_labels, way.link
     if root:
         labels = (f"{labels[0]} {'−' if root > 0 else '+'} {abs(root):.15g}",)
         link = link and replace(link, predictor=partial(_less, link.predictor, root))
         steps = [step.replace("α", f"({-root:.15g}·β)") for step in steps]
-    return Fit(
-        method=way.method,
-        sample=sample,
-        parameters=ordered,
-        surface=surface,
-        covariance=surface.covariance(free, spread, deviation, distribution),
-        equations=(equation,),
-        statistics=statistics,
-        error_method=_ERRORS,
-        notes=tuple(undetermined(ordered, curve)),
-        linearized=Linearized(
-            line, labels, way.response_label, tuple(steps), link, from_coefficient
-        ),
-    )
+    linearized = Linearized(line, labels, way.response_label, tuple(steps), link, from_coefficient)
+    fit = make_fit(solution, way.method, error_method=_ERRORS, linearized=linearized)
+    return replace(fit, notes=tuple(undetermined(fit.parameters, curve)))
 
 
 def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[Fit, float]:
     """To hold the line's root, its predictor is measured from there. That root is returned."""
-    is_plain = len(rows.predictors) == 1 and not options.fixed
-    if is_plain and not options.intervals and (quick := quick_line(rows, options.confidence)):
-        return quick, 0.0
     fixed = {}
     for name, value in options.fixed.items():
         coefficient, held = way.rules[name].constraint(value)

@@ -8,17 +8,16 @@ from functools import cache, partial
 import numpy as np
 
 from ...arrays import Floats, Points
-from ...fitting.fit import Estimate, Fit, wald_estimate
+from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.parts import NormalDistances
 from ...fitting.sample import Sample
-from ...formula.expression import Equation
+from ...fitting.solution import POSITIVE, UNBOUNDED, make_fit
+from ...fitting.statistics import rounded
 from ...messages import InputError, Note, listing, named_rows
 from ...solvers.nonlinear.curve import Curve
-from ...solvers.nonlinear.model import prepare
 from ...solvers.nonlinear.notes import undetermined
-from ...solvers.nonlinear.results import statistics_of
-from ...solvers.nonlinear.surface import CurveSurface
+from ...solvers.nonlinear.solutions import indirect_solution
 from ...solvers.nonlinear.triangles import triangulate
 from ..declaration import DirectFit, Model
 from .back_substitution import Ratio
@@ -100,11 +99,14 @@ def saturation_methods(
 
     @cache
     def vertical() -> Fit:
-        return replace(direct(chosen == "v-nlls"), method="v-nlls")
+        fit = direct(chosen == "v-nlls")
+        if chosen == "v-nlls":
+            fit = _with_positive_constant(model, fit, options)
+        return replace(fit, method="v-nlls")
 
     def normal() -> Fit:
         refuse_weights_and_bounds(sample, options, only)
-        return _fit_normal(form, curve, plane(), vertical(), one_step=chosen != "n-nlls")
+        return _fit_normal(form, curve, plane(), vertical(), options, one_step=chosen != "n-nlls")
 
     def straightened(method: str) -> Fit:
         refuse_weights_and_bounds(sample, options, only)
@@ -128,6 +130,28 @@ def saturation_methods(
         return _with_eta_star(fit, form, plane())
     except InputError:  # n-NLLS needs the same plane, so its note gives the reason
         return fit
+
+
+def _with_positive_constant(model: Model, fit: Fit, options: Options) -> Fit:
+    """Return the fit with Km kept positive, if the data cannot tell its curve from a line.
+
+    Past the straight line, where Km is infinite, lie curves with a negative Km. The least squares
+    of rates that do not saturate may fall among those, and yet allow any Km that is large enough.
+    """
+    constant = fit.parameters[1]
+    is_open = any(math.isinf(each.high - each.low) for each in fit.parameters)
+    is_chosen = constant.fixed or constant.name in options.bounds
+    if constant.value >= 0 or is_chosen or not is_open:
+        return fit
+    curve = replace(model.curve, bounds={**model.curve.bounds, constant.name: POSITIVE})
+    [positive] = model.fitter(curve, [fit.sample], options)
+    if isinstance(positive, InputError):
+        return fit
+    statistics = fit.statistics
+    rise = rounded(positive.statistics.deviance - statistics.deviance)
+    return (
+        positive if rise <= statistics.variance * statistics.distribution.critical_value**2 else fit
+    )
 
 
 def _shape_warning(curve: Curve, fit: Fit) -> list[Note]:
@@ -170,7 +194,13 @@ def _with_eta_star(fit: Fit, form: Parameterization, plane: Plane) -> Fit:
 
 
 def _fit_normal(
-    form: Parameterization, curve: Curve, plane: Plane, vertical: Fit, *, one_step: bool
+    form: Parameterization,
+    curve: Curve,
+    plane: Plane,
+    vertical: Fit,
+    options: Options,
+    *,
+    one_step: bool,
 ) -> Fit:
     """n-NLLS, starting from the v-NLLS fit."""
     sample = vertical.sample
@@ -179,36 +209,25 @@ def _fit_normal(
     if not np.isfinite(found).all():
         raise InputError("method", f"n-NLLS did not converge on these data. {curve.advice}")
     values = vertical.values | {curve.names[i]: float(form.converted(found)[i]) for i in free}
-    equation = Equation(curve.expression, values)
-    surface = CurveSurface(equation, prepare(curve.expression, curve.names))
-    statistics = statistics_of(surface, sample, len(free), vertical.statistics.confidence)
-
     refits = form.converted(plane.jackknife(found, free, one_step=one_step))
     deviations = (refits - refits.mean(axis=0)) * math.sqrt(1 - 1 / len(refits))
     deviations[:, [parameter.fixed for parameter in vertical.parameters]] = 0
-    parameters = list(vertical.parameters)
-    for index in free:
-        name, error = curve.names[index], math.hypot(*deviations[:, index])
-        if statistics.degrees_of_freedom < 1:
-            parameters[index] = Estimate(name, values[name])
-        elif math.isfinite(error):
-            parameters[index] = wald_estimate(name, values[name], error, statistics.distribution)
-        else:  # without some point, there is no fit
-            parameters[index] = Estimate(name, values[name], low=-math.inf, high=math.inf)
-    spread = triangulate(deviations.T[None])[0]
-    names = [curve.names[index] for index in free]
-    scale = 1.0 if statistics.degrees_of_freedom else math.nan
+    # Without some point there may be no fit, and then the data set no limits.
+    unlimited = [curve.names[i] for i in free if not np.isfinite(deviations[:, i]).all()]
+    has_spare_points = sample.size > len(free)
+    solution = indirect_solution(
+        curve,
+        values,
+        sample,
+        options,
+        triangulate(deviations.T[None])[0],
+        scale=1.0 if has_spare_points else math.nan,
+        intervals=dict.fromkeys(unlimited if has_spare_points else (), UNBOUNDED),
+    )
     kind = "one-step jackknife" if one_step else "jackknife"
     left_out = "point" if len(refits) == sample.size else f"of {len(refits)} groups of points"
-    return Fit(
-        method="n-nlls",
-        sample=sample,
-        parameters=tuple(parameters),
-        surface=surface,
-        covariance=surface.covariance(names, spread, scale, statistics.distribution),
-        equations=(equation,),
-        statistics=statistics,
-        error_method=f"Errors and intervals come from the {kind}, which leaves out "
-        f"each {left_out} in turn.",
-        notes=tuple(undetermined(parameters, curve)),
+    error_method = (
+        f"Errors and intervals come from the {kind}, which leaves out each {left_out} in turn."
     )
+    fit = make_fit(solution, "n-nlls", error_method=error_method)
+    return replace(fit, notes=tuple(undetermined(fit.parameters, curve)))

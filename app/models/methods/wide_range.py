@@ -12,8 +12,8 @@ _WIDE = 100
 _LARGEST_DECIDE = Note(
     "wide_range",
     f"y spans more than a factor of {_WIDE}, so its few largest values decide this fit. If each is "
-    "known to about the same percent, weight by 1/y², which is much like a line through ln y.",
-    remedies=(Remedy("Weight by 1/y²", {"weights": "1/y2"}),),
+    "known to about the same percent, weight by 1/fit², which is much like a line through ln y.",
+    remedies=(Remedy("Weight by 1/fit²", {"weights": "1/fit2"}),),
 )
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...fitting.covariance import Covariance
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.parts import (
@@ -80,14 +79,19 @@ def _balanced(system: LinearSystem, options: Options) -> Fit:
     coefficients = (alpha, (sum_y - count * alpha) / sum_x)
     factor = count / sum_x**2
     centre = system.centres[0]
-    whitener = square_root(factor) * np.array([[float(centre.origin), centre.scale]])
-    statistics = system.statistics(coefficients, 1, options.confidence)
-    of_slope = np.array([[square_root(factor)]])
-    covariance = Covariance(
-        ("beta",), of_slope, whitener, statistics.deviation, statistics.distribution
+    root = np.array([[square_root(factor)]])
+    solution = system.solution(
+        coefficients,
+        ["beta"],
+        options.confidence,
+        parameter_factor=root,
+        surface_factor=root * [float(centre.origin), centre.scale],
+        variance_factors={"beta": factor},
+        minimises_deviance=False,
     )
-    return replace(
-        system.fit("balanced", coefficients, statistics, {1: factor}, covariance),
+    return system.fit(
+        solution,
+        "balanced",
         error_method="The slope's standard error is s·√n/|Σx|.",
         normal_equations=NormalEquations(system.terms, system.sums, coefficients),
     )

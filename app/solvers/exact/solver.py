@@ -8,7 +8,6 @@ import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
 from ...arrays import Floats
-from ...fitting.covariance import Covariance
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.parts import (
@@ -43,30 +42,26 @@ def solve(system: LinearSystem, options: Options, naming: Naming | None = None) 
         for index, entry in zip(free, whitening.inverse_diagonal(), strict=True)
     }
     require_distinct(system, factors, naming)
-    statistics = system.statistics(coefficients, len(free), options.confidence)
-    parameter_factor, whitener = _factors(system, free, whitening)
-    covariance = Covariance(
-        tuple(system.names[index] for index in free),
-        parameter_factor,
-        whitener,
-        statistics.deviation,
-        statistics.distribution,
+    parameter_factor, surface_factor = _factors(system, free, whitening)
+    solution = system.solution(
+        coefficients,
+        [system.names[index] for index in free],
+        options.confidence,
+        parameter_factor=parameter_factor,
+        surface_factor=surface_factor,
+        variance_factors={system.names[index]: factor for index, factor in factors.items()},
     )
-    fit = system.fit("least-squares", coefficients, statistics, factors, covariance)
-    parameters = list(fit.parameters)
-    if len(system.sample.predictors) > 1 and system.terms[free[0]] == ():
-        for index in free[1:]:
-            vif = rounded(factors[index] * system.about_means(index, index))
-            parameters[index] = replace(parameters[index], vif=vif)
     count = len(system.terms)
     own_sums = tuple((*row[:count], row[-1]) for row in (*system.sums[:count], system.sums[-1]))
-    return replace(
-        fit,
-        parameters=tuple(parameters),
-        normal_equations=NormalEquations(system.terms, own_sums, coefficients),
-        whitener=whitener,
-        terms=system.terms,
-    )
+    equations = NormalEquations(system.terms, own_sums, coefficients)
+    fit = system.fit(solution, "least-squares", terms=system.terms, normal_equations=equations)
+    if len(system.sample.predictors) == 1 or system.terms[free[0]] != ():
+        return fit
+    parameters = list(fit.parameters)
+    for index in free[1:]:
+        vif = rounded(factors[index] * system.about_means(index, index))
+        parameters[index] = replace(parameters[index], vif=vif)
+    return replace(fit, parameters=tuple(parameters))
 
 
 def _coefficients(

@@ -2,20 +2,21 @@
 
 import math
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from ...fitting.covariance import Covariance
-from ...fitting.fit import Estimate, Fit, wald_estimate
+from ...fitting.fit import Fit
 from ...fitting.parts import (
     Monomial,
 )
 from ...fitting.sample import Sample
+from ...fitting.solution import Solution, make_fit
 from ...fitting.statistics import FitStatistics, quotient, rounded, square_root
 from ...formula.expression import Equation, Expression, Indicator, Variable
 from ...formula.structure import variables
@@ -116,45 +117,42 @@ class LinearSystem:
         total = (residual * self.product_sums.integers * residual.transpose())[0, 0]
         return fraction(fmpq(total, denominator**2) * rational(self.product_sums.weight_unit))
 
-    def statistics(
-        self, coefficients: Sequence[Fraction], free: int, confidence: float
-    ) -> FitStatistics:
-        totals = self.sse(coefficients), self.about_means(-1, -1), self.sums[-1][-1]
-        return FitStatistics.of_sums(self.sample, free, totals, confidence)
-
-    def fit(
+    def solution(
         self,
-        method: str,
         coefficients: Sequence[Fraction],
-        statistics: FitStatistics,
-        variance_factors: Mapping[int, Fraction],
-        covariance: Covariance,
-    ) -> Fit:
-        """`variance_factors` has the free terms: a coefficient's variance over the scatter's."""
-        parameters = []
-        for index, (name, coefficient) in enumerate(zip(self.names, coefficients, strict=True)):
-            value = self._double(coefficient)
-            if index not in variance_factors:
-                parameters.append(Estimate(name, value, fixed=True))
-            elif (variance := statistics.exact_variance) is None:
-                parameters.append(Estimate(name, value))
-            else:
-                error = square_root(variance * variance_factors[index])
-                parameters.append(wald_estimate(name, value, error, statistics.distribution))
+        names: Sequence[str],
+        confidence: float,
+        **found: Any,
+    ) -> Solution:
+        """Return the solution with these coefficients, of which those in `names` are not fixed.
 
-        values = {parameter.name: parameter.value for parameter in parameters}
-        plain = Equation(sum_of_terms(self.names, self.terms, self.columns), values)
+        `found` are the fields of the `Solution` that say how far its values may be out.
+        """
+        values = dict(zip(self.names, map(self._double, coefficients), strict=True))
+        sums = self.sse(coefficients), self.about_means(-1, -1), self.sums[-1][-1]
         surface, centred = self._centred(coefficients)
-        return Fit(
-            method=method,
+        return Solution(
             sample=self.sample,
-            parameters=tuple(parameters),
+            values=values,
+            names=tuple(names),
             surface=surface,
-            covariance=covariance,
-            equations=(plain, centred),
-            statistics=statistics,
-            pearson_r=self.pearson_r if self.is_line else None,
+            equations=(
+                Equation(sum_of_terms(self.names, self.terms, self.columns), values),
+                centred,
+            ),
+            statistics=FitStatistics.of_sums(self.sample, len(names), sums, confidence),
+            **found,
         )
+
+    def fit(self, solution: Solution, method: str, **parts: Any) -> Fit:
+        """Return the fit of one of this system's solutions, which knows if it is a line."""
+        return make_fit(
+            solution, method, pearson_r=self.pearson_r if self.is_line else None, **parts
+        )
+
+    def on(self, sample: Sample) -> "LinearSystem":
+        """Return the same terms for a sample, whose sums are kept if it is this one."""
+        return self if sample is self.sample else replace(self, sample=sample)
 
     def _centred(self, coefficients: Sequence[Fraction]) -> tuple[CentredSurface, Equation]:
         *centres, response_centre = self.centres

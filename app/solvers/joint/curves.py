@@ -1,160 +1,143 @@
-"""Groups of a curve that share parameters. The search starts from each group's own fit."""
+"""Groups of a curve that share parameters."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
-from ...fitting.fit import Estimate, Fit, wald_estimate
+from ...arrays import Floats, Mask
+from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.sample import Sample
-from ...formula.expression import Equation
+from ...fitting.pooling import PooledSamples
+from ...fitting.refusals import accepted
+from ...fitting.solution import POSITIVE, UNBOUNDED, Solution, make_fit, with_one_scatter
 from ...messages import InputError, listing
-from ..nonlinear.bounds import bounds_in_order, stated_bounds
-from ..nonlinear.curve import POSITIVE, Curve
+from ..nonlinear.bounds import stated_bounds
+from ..nonlinear.curve import Curve
+from ..nonlinear.elimination import eliminate
 from ..nonlinear.model import prepare_with_fixed
-from ..nonlinear.notes import NOT_CONVERGED, at_bound, out_of_order, undetermined
-from ..nonlinear.problem import units_of
-from ..nonlinear.results import statistics_of
-from ..nonlinear.solver import fit_curves
-from ..nonlinear.surface import CurveSurface
-from .descent import JointProblem, Position
-from .errors import joint_factors, on_log_scale
-from .pooling import JOINT_ERRORS, MemberStatistics, PooledSamples
-from .search import FEW_GROUPS, JointSearch
+from ..nonlinear.notes import explained_fit
+from ..nonlinear.solutions import CurveMinima
+from ..nonlinear.solver import CurveFitter, fit_curves
+from .descent import JointTrials, reduced_to_shared, tried
+from .problems import GroupProblems
+from .search import JointSearch, polished
 
-# The share of SSE that ends a descent, and its most steps. A test needs only SSE.
-_TO_LAST_DIGITS, _FOR_A_TEST, _FOR_A_PLATE = (1e-20, 300), (1e-12, 100), (1e-8, 25)
+JOINT_ERRORS = (
+    "All groups were fitted together, with one scatter. Intervals are ± t standard errors, on the "
+    "log scale for what must be positive."
+)
+_UNSETTLED_STEP = 0.01
+"""The shared values have settled once their next step is below this many standard errors."""
 
 
 class JointCurves:
-    def __init__(
-        self,
-        curve: Curve,
-        samples: Sequence[Sample],
-        alone: Sequence[Sequence[Estimate]],
-        options: Options,
-    ) -> None:
-        self._curve, self._pool = curve, PooledSamples(samples)
-        self._options = replace(options, intervals=False)
-        self._free = tuple(name for name in curve.names if name not in options.fixed)
-        model = prepare_with_fixed(curve.expression, self._free, options.fixed)
-        rows = self._pool.together
-        self._unit = float(units_of(rows.response[None])[0])
-        roots = np.ones(rows.size) if rows.weights is None else np.sqrt(rows.weights)
-        owners = np.repeat(np.arange(len(samples)), [sample.size for sample in samples])
-        low, high = bounds_in_order(stated_bounds(curve, options), model)
-        self._problem = JointProblem(
-            model, rows.predictors, rows.response, roots / self._unit, owners, low, high
-        )
-        values = self._as_array([{each.name: each.value for each in own} for own in alone])
-        errors = self._as_array([{e.name: e.standard_error for e in own} for own in alone])
-        as_one = [np.tile(each, (len(samples), 1)) for each in self._searched([rows], {})]
-        self._search = JointSearch(self._problem.stand_in(), values, errors, as_one, self._refit)
+    """A `JointModel` for any curve. The search starts from each group's own fit."""
 
-    def sse(self, shared: Collection[str]) -> Fraction:
-        is_few = len(self._pool.samples) <= FEW_GROUPS
-        best, _ = self._minimum(shared, *(_FOR_A_TEST if is_few else _FOR_A_PLATE))
-        return Fraction(best.sse) * Fraction(self._unit) ** 2
+    def __init__(
+        self, curve: Curve, alone: Sequence[Fit], options: Options, fitter: CurveFitter = fit_curves
+    ) -> None:
+        self._curve, self._alone, self._options, self._fitter = curve, alone, options, fitter
+        self._pool = PooledSamples([fit.sample for fit in alone])
+        free = tuple(name for name in curve.names if name not in options.fixed)
+        self._model = prepare_with_fixed(curve.expression, free, options.fixed)
+        self._groups = GroupProblems.of(self._model, stated_bounds(curve, options), self._pool)
+
+    def deviances(self, hypotheses: Sequence[Collection[str]]) -> list[Fraction | None]:
+        masks = np.array([*map(self._mask, hypotheses)])
+        is_pooled = np.asarray(masks.all(axis=1))
+        sses = iter(() if is_pooled.all() else self._search.minima(masks[~is_pooled]).sse.tolist())
+
+        def deviance(is_one_curve: bool) -> Fraction | None:
+            if is_one_curve:
+                return self._pooled.statistics.deviance if isinstance(self._pooled, Fit) else None
+            sse = next(sses)
+            return Fraction(sse) * Fraction(self._groups.unit) ** 2 if sse < np.inf else None
+
+        return [*map(deviance, is_pooled)]
 
     def fits(self, shared: Collection[str]) -> list[Fit]:
-        problem, is_shared = self._problem, self._mask(shared)
-        best, has_settled = self._minimum(shared, *_TO_LAST_DIGITS)
-        held = problem.pressed(best, is_shared)
-        factors, unknown = joint_factors(problem, best.values, is_shared, held)
-        surfaces = [
-            CurveSurface(Equation(self._curve.expression, self._named(values)), problem.model)
-            for values in best.values
-        ]
-        own, confidence = len(self._free) - len(shared), self._options.confidence
-        members = zip(surfaces, self._pool.samples, strict=True)
-        statistics = self._pool.members(
-            [statistics_of(surface, sample, own, confidence) for surface, sample in members],
-            self._pool.size - len(shared) - own * len(surfaces),
-        )
-        factors *= self._unit**-1 * np.sqrt([*map(float, self._pool.shares)])[:, None, None]
-        parts = zip(surfaces, self._pool.samples, statistics, strict=True)
-        return [
-            self._fit(surface, sample, own, factors[i], held[i], unknown[i], has_settled)
-            for i, (surface, sample, own) in enumerate(parts)
-        ]
-
-    def _minimum(
-        self, shared: Collection[str], tolerance: float, most: int
-    ) -> tuple[Position, bool]:
-        problem, is_shared = self._problem, self._mask(shared)
-        best, has_settled = self._search.minimum(is_shared, tolerance, most)
-        if self._search.problem is not problem:
-            best, has_settled = problem.descend(problem.at(best.values), is_shared, tolerance, most)
-        if best.sse == math.inf:
+        is_shared = self._mask(shared)
+        if is_shared.all():
+            return self._as_one_curve(is_shared)
+        best = self._search.polished_minimum(is_shared)
+        if best.sse[0] == np.inf:
             message = f"No one value of {listing(sorted(shared))} was found that suits every group."
             raise InputError("share", message)
-        return best, has_settled
+        return [
+            explained_fit(solution, self._curve, self._options, JOINT_ERRORS)
+            for solution in self._solutions(best)
+        ]
 
-    def _refit(self, groups: Integers, fixed: Mapping[str, float]) -> Floats:
-        return self._searched([self._pool.samples[group] for group in groups], fixed)
+    def _as_one_curve(self, is_shared: Mask) -> list[Fit]:
+        """Return the groups of the pooled fit, with its own intervals and notes."""
+        pooled = accepted(*self._fitter(self._curve, [self._pool.together], self._options))
+        values = self._as_array([pooled.values] * len(self._alone))
+        at_pooled = tried(self._groups, polished, np.zeros(1, int), is_shared[None], values[None])
+        intervals = {each.name: (each.low, each.high) for each in pooled.parameters}
+        parts = {"error_method": pooled.error_method, "notes": pooled.notes}
+        return [
+            make_fit(replace(solution, intervals=intervals), "direct", **parts)
+            for solution in self._solutions(at_pooled)
+        ]
 
-    def _searched(self, samples: Sequence[Sample], fixed: Mapping[str, float]) -> Floats:
-        options = replace(self._options, fixed={**self._options.fixed, **fixed}, start={})
-        found = np.full((len(samples), len(self._free)), np.nan)
-        with suppress(InputError):  # what is fixed may leave another parameter no room
-            for index, fit in enumerate(fit_curves(self._curve, samples, options)):
-                if isinstance(fit, Fit):
-                    found[index] = self._as_array([fit.values])
-        return found
+    def _solutions(self, best: JointTrials) -> list[Solution]:
+        minima = self._minima(best)
+        shared = [*compress(self._model.names, best.is_shared[0])]
+        solutions = with_one_scatter(minima.solutions(self._curve, self._options), shared)
+        positive = [name for name, bounds in self._curve.bounds.items() if bounds == POSITIVE]
+        return [
+            replace(
+                solution,
+                log_scaled=positive,
+                intervals=dict.fromkeys(compress(self._model.names, is_open), UNBOUNDED),
+            )
+            for solution, is_open in zip(solutions, minima.are_open(solutions), strict=True)
+        ]
+
+    def _minima(self, best: JointTrials) -> CurveMinima:
+        """Return the groups at a joint minimum, with the shared errors first in every factor."""
+        groups, [is_shared], [values] = self._groups, best.is_shared, best.values
+        held = (values == groups.low) | (values == groups.high)
+        held |= is_shared & held.any(axis=0)
+        own, reduced = reduced_to_shared(best.triangles * groups.unit, held | is_shared)
+        common = eliminate(reduced[0], held[0] | ~is_shared)
+        # An error in a shared parameter moves it, and the group's own follow.
+        moves = np.eye(len(is_shared)) - own.coefficients[0, :, :, :-1].mT
+        count = int(is_shared.sum())
+        rows = common.whiteners[:count] @ moves, own.whiteners[0, :, : len(is_shared) - count]
+        follows_unknown = (moves[:, common.unidentifiable] != 0).any(axis=1)
+        mean_square = best.sse[0] / self._pool.size
+        has_settled = best.promised[0] <= _UNSETTLED_STEP**2 * mean_square + groups.noise
+        return CurveMinima(
+            self._model,
+            self._pool.samples,
+            values,
+            np.concatenate(rows, axis=1),
+            held,
+            own.unidentifiable[0] | follows_unknown,
+            own.coefficients[0, :, :, -1] + common.coefficients[:, -1],
+            best.settled[0] & has_settled,
+        )
+
+    @cached_property
+    def _pooled(self) -> Fit | InputError:
+        options = replace(self._options, intervals=False)
+        return self._fitter(self._curve, [self._pool.together], options)[0]
+
+    @cached_property
+    def _search(self) -> JointSearch:
+        errors = [{each.name: each.standard_error for each in f.parameters} for f in self._alone]
+        pooled = [self._pooled.values] if isinstance(self._pooled, Fit) else []
+        alone = [fit.values for fit in self._alone]
+        return JointSearch(self._groups, *map(self._as_array, (alone, errors, pooled)))
 
     def _mask(self, shared: Collection[str]) -> Mask:
-        return np.array([name in shared for name in self._problem.model.names])
+        return np.array([name in shared for name in self._model.names])
 
     def _as_array(self, values: Sequence[Mapping[str, float]]) -> Floats:
-        return np.array([[each[name] for name in self._problem.model.names] for each in values])
-
-    def _named(self, values: Floats) -> dict[str, float]:
-        free = zip(self._problem.model.names, values.tolist(), strict=True)
-        return {**self._options.fixed, **dict(free)}
-
-    def _fit(
-        self,
-        surface: CurveSurface,
-        sample: Sample,
-        statistics: MemberStatistics,
-        factor: Floats,
-        held: Mask,
-        unknown: Mask,
-        has_settled: bool,
-    ) -> Fit:
-        curve, problem, values = self._curve, self._problem, surface.equation.values
-        covariance = surface.covariance(
-            self._free, factor, statistics.deviation, statistics.distribution
-        )
-        found = {name: Estimate(name, v, fixed=True) for name, v in self._options.fixed.items()}
-        notes = [] if has_settled else [NOT_CONVERGED]
-        for index, name in enumerate(problem.model.names):
-            value, low, high = values[name], problem.low[index], problem.high[index]
-            if held[index]:
-                found[name] = Estimate(name, value)
-                notes.append(at_bound(curve.label(name), value, is_edge=False))
-            elif unknown[index]:
-                found[name] = Estimate(name, value, low=-math.inf, high=math.inf)
-            else:
-                error = covariance.standard_error({name: 1})
-                wald = wald_estimate(name, value, error, statistics.distribution)
-                if curve.bounds.get(name) == POSITIVE and value > 0:
-                    wald = on_log_scale(wald, statistics.distribution)
-                found[name] = replace(wald, low=max(wald.low, low), high=min(wald.high, high))
-        parameters = tuple(found[name] for name in curve.names)
-        return Fit(
-            method="direct",
-            sample=sample,
-            parameters=parameters,
-            surface=surface,
-            covariance=covariance,
-            equations=(surface.equation,),
-            statistics=statistics,
-            error_method=JOINT_ERRORS,
-            notes=(*undetermined(parameters, curve), *out_of_order(curve, values), *notes),
-        )
+        names = self._model.names
+        return np.reshape([[each[name] for name in names] for each in values], (-1, len(names)))

@@ -5,23 +5,25 @@ system for the shared ones, so the work is linear in the number of groups.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 from flint import fmpq_mat
 
 from ...arrays import Floats
-from ...fitting.covariance import Covariance
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.statistics import rounded, square_root
+from ...fitting.pooling import PooledSamples, shortened
+from ...fitting.refusals import attempt
+from ...fitting.solution import Solution, with_one_scatter
+from ...fitting.statistics import rounded
 from ...messages import InputError
 from ..exact.rationals import fraction, rational, rationals
 from ..exact.solver import typed_decimal
 from ..exact.system import LinearSystem
 from ..exact.whitening import whiten
-from .pooling import JOINT_ERRORS, MemberStatistics, PooledSamples, shortened
+from .curves import JOINT_ERRORS
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class _Reduced:
 
 
 class JointLinear:
+    """A `JointModel` for a model that is linear in its parameters."""
+
     def __init__(self, systems: Sequence[LinearSystem], options: Options) -> None:
         self._systems, self._options = systems, options
         self._pool = PooledSamples([system.sample for system in systems])
@@ -45,32 +49,31 @@ class JointLinear:
         self._sums = [rationals([[s.sums[i][j] for j in kept] for i in kept]) for s in systems]
         self._free = [name for name in self._names if name not in options.fixed]
 
-    def sse(self, shared: Collection[str]) -> Fraction:
-        groups = self._reduced(shared)
-        return self._pool.total(_sses(groups, _residual(self._common_sums(groups))))
+    def deviances(self, hypotheses: Sequence[Collection[str]]) -> list[Fraction | None]:
+        found = (attempt(self._deviance, shared) for shared in hypotheses)
+        return [each if isinstance(each, Fraction) else None for each in found]
 
     def fits(self, shared: Collection[str]) -> list[Fit]:
         groups = self._reduced(shared)
         common = self._common_sums(groups)
-        residual, count = _residual(common), len(shared)
-        of_shared = _rows([*range(count)], count + 1)
+        residual, of_shared = _residual(common), _rows([*range(len(shared))], len(shared) + 1)
         common_errors = _inverse_root(of_shared * common * of_shared.transpose()) * of_shared
-        coefficients = [
-            [-fraction(entry) for entry in (residual * group.remainders).entries()[:-1]]
-            for group in groups
+        solutions = [
+            self._solution(system, group, share, residual, common_errors)
+            for system, group, share in zip(self._systems, groups, self._pool.shares, strict=True)
         ]
-        own = len(self._free) - count
-        statistics = self._pool.members(
-            [
-                system.statistics(found, own, self._options.confidence)
-                for system, found in zip(self._systems, coefficients, strict=True)
-            ],
-            self._pool.size - count - own * len(groups),
-        )
-        members = zip(
-            self._systems, groups, coefficients, statistics, self._pool.shares, strict=True
-        )
-        return [self._fit(*member, common_errors) for member in members]
+        return [
+            system.fit(solution, "least-squares", error_method=JOINT_ERRORS)
+            for system, solution in zip(
+                self._systems, with_one_scatter(solutions, shared), strict=True
+            )
+        ]
+
+    def _deviance(self, shared: Collection[str]) -> Fraction:
+        groups = self._reduced(shared)
+        residual = _residual(self._common_sums(groups))
+        squares = (residual * group.sums * residual.transpose() for group in groups)
+        return self._pool.total([fraction(each[0, 0]) for each in squares])
 
     def _reduced(self, shared: Collection[str]) -> list[_Reduced]:
         width, index = len(self._names) + 1, self._names.index
@@ -101,32 +104,29 @@ class JointLinear:
                 total = rationals([[shortened(fraction(e), bits) for e in row] for row in rows])
         return total
 
-    def _fit(
+    def _solution(
         self,
         system: LinearSystem,
         group: _Reduced,
-        coefficients: Sequence[Fraction],
-        statistics: MemberStatistics,
         share: Fraction,
+        residual: fmpq_mat,
         common_errors: fmpq_mat,
-    ) -> Fit:
-        root = rational(Fraction(square_root(share)))
-        rows = (common_errors * group.remainders * root).tolist()
+    ) -> Solution:
+        """Return one group's solution, with factors for weights on the pooled scale."""
+        rows = (common_errors * group.remainders).tolist()
         if group.own.nrows():
-            rows += (_inverse_root(group.own_sums) * group.own).tolist()
+            rows += (_inverse_root(group.own_sums * rational(share)) * group.own).tolist()
         errors = fmpq_mat([row[:-1] for row in rows])
-        free = [self._names.index(name) for name in self._free]
+        free = {name: self._names.index(name) for name in self._free}
         variances = errors.transpose() * errors
-        covariance = Covariance(
-            tuple(self._free),
-            _floats(errors)[:, free],
-            _floats(errors * system.centring[1]),
-            statistics.deviation,
-            statistics.distribution,
+        return system.solution(
+            [-fraction(entry) for entry in (residual * group.remainders).entries()[:-1]],
+            self._free,
+            self._options.confidence,
+            parameter_factor=_floats(errors)[:, [*free.values()]],
+            surface_factor=_floats(errors * system.centring[1]),
+            variance_factors={name: fraction(variances[i, i]) for name, i in free.items()},
         )
-        factors = {index: fraction(variances[index, index]) for index in free}
-        fit = system.fit("least-squares", coefficients, statistics, factors, covariance)
-        return replace(fit, error_method=JOINT_ERRORS)
 
 
 def _rows(indexes: Sequence[int], width: int) -> fmpq_mat:
@@ -149,10 +149,6 @@ def _residual(common: fmpq_mat) -> fmpq_mat:
         message = "Even together, the groups do not determine what is shared. Add different x."
         raise InputError("share", message) from None
     return response - solved.transpose() * shared
-
-
-def _sses(groups: Sequence[_Reduced], residual: fmpq_mat) -> list[Fraction]:
-    return [fraction((residual * group.sums * residual.transpose())[0, 0]) for group in groups]
 
 
 def _inverse_root(matrix: fmpq_mat) -> fmpq_mat:

@@ -1,99 +1,169 @@
 """Find the joint minimum of groups of a curve, starting from each group's own fit.
 
 A weak group's own values may have run far away, and a descent from there never comes back. So the
-shared values are first held where the well-determined groups put them, while each group looks for
-its own.
+shared values start where the well-determined groups put them, and once they have settled, the
+groups that fit worst are searched afresh.
 """
 
-import math
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from ...arrays import Floats, Integers, Mask
-from .descent import JointProblem, Position
+from ..nonlinear.descent import SETTLED, descend
+from ..nonlinear.polish import polish
+from ..nonlinear.problem import Problem
+from ..nonlinear.projection import project
+from ..nonlinear.search.candidates import draw
+from ..nonlinear.search.clues import Clues
+from ..nonlinear.trials import Starts, Trials
+from .descent import JointTrials, descend_jointly, tried
+from .problems import GroupProblems, Refinement
 
 FEW_GROUPS = 24
-_MOST_OWN_ANCHORS = 4
-_ROUNDS = 4
-
-Refit = Callable[[Integers, Mapping[str, float]], Floats]
-"""Search afresh for those groups' values, with some fixed. NaN for a group that has none."""
+"""How many groups are searched afresh at first. A trap among the rest is looked for only if one
+of these, which fit worst, was in one."""
+_MOST_ANCHORS = 4
+"""Up to this many groups, each one's values are a start for all. With more, the median is sure."""
+_MOST_ROUNDS = 4
+_DRAWS, _KEPT_DRAWS = 160, 3
+"""The candidates of a fresh search and the starts among them, as for a built-in curve alone."""
+_GROUP_STEPS = 15
+"""The steps that a group takes after each shared one. It goes on from there after the next."""
+_LAST_DIGITS = 1e-22
+"""The share of SSE that a step of 1e-11 of the scatter promises."""
+_FOR_MANY_GROUPS = 1e-7
+"""The share of SSE to which tests of many groups descend. It leaves F right to six digits."""
+_TRAPPED = 1e-6
+"""A fresh search must save this share of the SSE. Less is a runaway that has gone further."""
 
 
 @dataclass(frozen=True)
 class JointSearch:
-    problem: JointProblem
+    """Arrays of values have a row for each group, and masks a row for each hypothesis."""
+
+    groups: GroupProblems
     alone: Floats
     errors: Floats
-    """The standard error of each of `alone`; NaN where it has none."""
-    as_one: Sequence[Floats]
-    """The values of one curve through all the groups, if there is one."""
-    refit: Refit
+    """The standard error of each of `alone`, or NaN where it has none."""
+    pooled: Floats
+    """One row for the curve through all the groups, or no row if there is none."""
 
-    def minimum(self, is_shared: Mask, tolerance: float, most: int) -> tuple[Position, bool]:
-        """Also says whether the last descent settled."""
-        problem = self.problem
-        starts = [self._anchored(anchor, is_shared) for anchor in self._anchors(is_shared)]
-        starts += [problem.projected(values, is_shared) for values in self.as_one]
-        starts.sort(key=lambda start: start.sse)
-        tried = starts[: 3 if len(self.alone) <= FEW_GROUPS else 1]
-        ends = [problem.descend(start, is_shared, tolerance, most) for start in tried]
-        best, has_settled = min(ends, key=lambda end: end[0].sse)
-        for _ in range(_ROUNDS):
-            found = self._searched(best, is_shared)
-            if not found.sse < best.sse * (1 - 100 * tolerance - 1e-9):
+    def minima(self, is_shared: Mask) -> JointTrials:
+        """Return the minimum for each hypothesis, as closely as a test needs it."""
+        tolerance = SETTLED if len(self.alone) <= FEW_GROUPS else _FOR_MANY_GROUPS
+        return self._minima(is_shared, tolerance)
+
+    def polished_minimum(self, is_shared: Mask) -> JointTrials:
+        """Return the minimum for one hypothesis, to its last digits."""
+        best = self._minima(is_shared[None], SETTLED)
+        return _descended(self.groups, polished, best, best.values, _LAST_DIGITS)
+
+    def _minima(self, is_shared: Mask, tolerance: float) -> JointTrials:
+        few, refine = self._condensed, partial(_settled, tolerance)
+        hypotheses = np.arange(len(is_shared)).repeat(len(self._anchors))
+        starts = self._starts(is_shared[hypotheses], np.tile(self._anchors, (len(is_shared), 1)))
+        ends = tried(few, refine, hypotheses, is_shared[hypotheses], starts)
+        ends = descend_jointly(few, refine, ends, tolerance)
+        best = ends[ends.sse.argsort(kind="stable")].firsts()
+        doubted, most = np.arange(len(best)), FEW_GROUPS
+        for _ in range(_MOST_ROUNDS):
+            values, gains = self._searched_afresh(best[doubted], most)
+            was_trapped = gains > np.fmin(_TRAPPED * best.sse[doubted], np.finfo(float).max)
+            if not (doubted := doubted[was_trapped]).size:
                 break
-            best, has_settled = problem.descend(found, is_shared, tolerance, most)
-        return best, has_settled
+            best[doubted] = _descended(few, refine, best[doubted], values[was_trapped], tolerance)
+            most = len(self.alone) if most == FEW_GROUPS else FEW_GROUPS
+        if few is self.groups:
+            return best
+        return _descended(self.groups, refine, best, best.values, tolerance)
 
     @cached_property
-    def _typical(self) -> Floats:
-        """Each parameter's median, with the groups weighted by their precision."""
+    def _condensed(self) -> GroupProblems:
+        return self.groups.condensed()
+
+    @cached_property
+    def _anchors(self) -> Floats:
+        """The values to start the shared parameters from, a row each."""
+        if len(self.alone) <= _MOST_ANCHORS:
+            return np.vstack([self.alone, self.pooled])
         weights = np.nan_to_num(1 / self.errors, posinf=1e300) + 1e-300
-        return np.asarray(np.quantile(self.alone, 0.5, 0, weights=weights, method="inverted_cdf"))
+        median = np.quantile(self.alone, 0.5, 0, weights=weights, method="inverted_cdf")
+        return np.vstack(
+            [median, self.pooled if len(self.alone) <= FEW_GROUPS else self.pooled[:0]]
+        )
 
     @cached_property
     def _least_sses(self) -> Floats:
-        return self.problem.at(self.alone).sses
+        starts = Starts(np.arange(len(self.alone)), self.alone)
+        return self._condensed.refined(_projected, starts, np.ones(self.alone.shape, bool)).sse
 
-    def _anchors(self, is_shared: Mask) -> list[Floats]:
-        """Places to hold the shared values at first."""
-        own = self.alone if len(self.alone) <= _MOST_OWN_ANCHORS else ()
-        distinct = {each[is_shared].tobytes(): each for each in (self._typical, *own)}
-        return list(distinct.values())
+    def _starts(self, is_shared: Mask, anchors: Floats) -> Floats:
+        """Return each anchor's shared values, with the group's or the anchor's for the rest."""
+        size, width = self.alone.shape
+        anchors = np.clip(anchors, self.groups.low.max(axis=0), self.groups.high.min(axis=0))
+        own = np.where(is_shared[:, None], anchors[:, None], self.alone)
+        guesses = np.stack([own, np.broadcast_to(anchors[:, None], own.shape)])
+        starts = Starts(np.tile(np.arange(size), 2 * len(own)), guesses.reshape(-1, width))
+        held = np.tile(is_shared.repeat(size, axis=0), (2, 1))
+        sses = self._condensed.refined(_projected, starts, held).sse.reshape(2, -1, size, 1)
+        return np.asarray(np.where(sses[1] < sses[0], guesses[1], guesses[0]))
 
-    def _anchored(self, anchor: Floats, is_shared: Mask) -> Position:
-        """With each group at the best of a few guesses."""
-        guesses = [
-            self.problem.projected(np.where(is_shared, anchor, values), is_shared, held=is_shared)
-            for values in (self.alone, np.broadcast_to(self._typical, self.alone.shape))
-        ]
-        start = self._better(*guesses)
-        return self._searched(start, is_shared) if len(self.alone) <= FEW_GROUPS else start
+    def _searched_afresh(self, trials: JointTrials, most: int) -> tuple[Floats, Floats]:
+        """Return the values with the `most` worst groups searched afresh, and the SSE saved."""
+        values, gains = trials.values.copy(), np.zeros(trials.sses.shape)
+        worst = np.argsort(self._least_sses - trials.sses, axis=1)[:, :most]
+        can_be_trapped = (~trials.is_shared & ~self.groups.model.is_linear).any(axis=1)
+        rows = np.flatnonzero(can_be_trapped).repeat(worst.shape[1])
+        if rows.size:
+            cells = rows, worst[can_be_trapped].ravel()
+            starts = Starts(cells[1], values[cells])
+            found = self._condensed.refined(_redrawn, starts, trials.is_shared[rows])
+            gains[cells] = np.fmax(trials.sses[cells] - found.sse, 0)
+            values[cells] = np.where(gains[cells][:, None] > 0, found.values, values[cells])
+        return values, gains.sum(axis=1)
 
-    def _searched(self, position: Position, is_shared: Mask) -> Position:
-        """Those that fit worst go first. If none of them was trapped, the rest are spared."""
-        if is_shared.all():
-            return position
-        names = self.problem.model.names
-        fixed = {names[i]: float(position.values[0, i]) for i in np.flatnonzero(is_shared)}
-        rises = position.sses - self._least_sses
-        typical = self._least_sses.mean()
-        waiting = np.argsort(-rises)
-        for groups in (waiting[:FEW_GROUPS], waiting[FEW_GROUPS:]):
-            values = position.values.copy()
-            values[groups] = self.refit(groups, fixed)
-            found = self._better(position, self.problem.at(values))
-            has_gained = position.sse == math.inf or position.sse - found.sse > typical / 10
-            position = found
-            if not has_gained:
-                break
-        return position
 
-    def _better(self, first: Position, second: Position) -> Position:
-        """For each group. Both have the same shared values."""
-        is_second = second.sses < first.sses
-        return self.problem.at(np.where(is_second[:, None], second.values, first.values))
+def _descended(
+    groups: GroupProblems, refine: Refinement, like: JointTrials, values: Floats, tolerance: float
+) -> JointTrials:
+    starts = tried(groups, refine, like.samples, like.is_shared, values)
+    return descend_jointly(groups, refine, starts, tolerance)
+
+
+def _projected(problem: Problem, starts: Starts, held: Mask) -> Trials:
+    """Return trials that have only their values and SSE, which costs a fraction of the rest."""
+    values, sse = project(problem, starts.samples, starts.values, held)
+    return Trials(starts.samples, values, np.zeros((len(sse), 0, 0)), sse, sse < 0, held)
+
+
+def _settled(tolerance: float, problem: Problem, starts: Starts, held: Mask) -> Trials:
+    return descend(
+        problem, starts, problem.affordable(_GROUP_STEPS), tolerance=tolerance, held=held
+    )
+
+
+def polished(problem: Problem, starts: Starts, held: Mask) -> Trials:
+    near = _settled(SETTLED, problem, starts, held)
+    best = polish(problem, near, held)
+    best.settled, best.pinned = best.settled | near.settled, near.pinned
+    return best
+
+
+def _redrawn(problem: Problem, starts: Starts, held: Mask) -> Trials:
+    """Return the best that each start's held values allow, from fresh draws of the others."""
+    count, width = starts.values.shape
+    candidates = draw(Clues(problem, starts.samples, None, np.random.default_rng(0)), {}, _DRAWS)
+    candidates = np.where(held[:, None], starts.values[:, None], candidates).reshape(-1, width)
+    drawn = Starts(starts.samples.repeat(_DRAWS), candidates)
+    screened = _projected(problem, drawn, held.repeat(_DRAWS, axis=0))
+    kept = screened[_least(screened.sse.reshape(count, -1), _KEPT_DRAWS)]
+    found = _settled(_FOR_MANY_GROUPS, problem, kept, kept.pinned)
+    return found[_least(found.sse.reshape(count, -1), 1)]
+
+
+def _least(sses: Floats, kept: int) -> Integers:
+    """Return the flat indices of the `kept` least figures in each row."""
+    count, width = sses.shape
+    return np.ravel(sses.argsort(axis=1)[:, :kept] + width * np.arange(count)[:, None])

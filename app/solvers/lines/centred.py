@@ -1,14 +1,13 @@
 """What lines found in floating point share: coordinates near zero, and the way back to a Fit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
-from ...fitting.covariance import Covariance
-from ...fitting.fit import Estimate, Fit
+from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ..exact.models import system_of
@@ -81,30 +80,28 @@ class CentredPoints:
         return alpha, beta
 
     def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> Fit:
-        """The covariance is of the height and the slope in these coordinates, and may be NaN."""
-        statistics = self.system.statistics(line, 2, self.least_squares.statistics.confidence)
+        """Return the fit of a line, given the covariance of its centred height and slope.
+
+        A covariance that holds NaN gives a line with no errors.
+        """
         is_known = np.isfinite(covariance).all()
         variances, directions = np.linalg.eigh(covariance if is_known else np.eye(2))
-        root = np.sqrt(variances.clip(0))[:, None] * directions.T
-        deviation = statistics.deviation if statistics.variance > 0 else 1.0
-        root *= self.y.centre.scale / deviation
-
+        root = np.sqrt(variances.clip(0))[:, None] * directions.T / self.x.centre.scale
         mine, theirs = self.x.centre, self.system.centres[0]
-        at_zero = root @ [1, -float(mine.origin) / mine.scale]
-        factors = [at_zero @ at_zero, root[:, 1] @ root[:, 1]]
-        exact = {0: Fraction(factors[0]), 1: Fraction(factors[1]) / Fraction(mine.scale) ** 2}
-        rebase = np.array([[mine.scale, 0], [float(theirs.origin - mine.origin), theirs.scale]])
-        whitener = root @ rebase / mine.scale if is_known else np.full((2, 2), np.nan)
-        factor = np.column_stack([at_zero, root[:, 1] / mine.scale])
-        scale = deviation if is_known else np.nan
-        factored = Covariance(self.system.names, factor, whitener, scale, statistics.distribution)
-        fit = self.system.fit(method, line, statistics, exact, factored)
-        parameters = [p if is_known else Estimate(p.name, p.value) for p in fit.parameters]
-        return replace(
-            fit,
-            parameters=tuple(parameters),
-            error_method=error_method,
-            alternatives={self.least_squares.method: self.least_squares},
+        to_parameters = [[mine.scale, 0], [-float(mine.origin), 1]]
+        to_surface = [[mine.scale, 0], [float(theirs.origin - mine.origin), theirs.scale]]
+        solution = self.system.solution(
+            line,
+            self.system.names,
+            self.least_squares.statistics.confidence,
+            parameter_factor=root @ to_parameters,
+            surface_factor=root @ to_surface,
+            scale=(self.y.centre.scale if root.any() else 0.0) if is_known else np.nan,
+            minimises_deviance=False,
+        )
+        alternatives = {self.least_squares.method: self.least_squares}
+        return self.system.fit(
+            solution, method, error_method=error_method, alternatives=alternatives
         )
 
 

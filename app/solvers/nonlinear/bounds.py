@@ -7,8 +7,9 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.options import Options
+from ...fitting.solution import UNBOUNDED
 from ...messages import InputError, listing
-from .curve import UNBOUNDED, Curve
+from .curve import Curve
 from .model import PreparedModel
 
 Bounds = Mapping[str, tuple[float, float]]

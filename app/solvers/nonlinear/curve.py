@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import inf
 
+from ...fitting.solution import POSITIVE as POSITIVE
+from ...fitting.solution import UNBOUNDED as UNBOUNDED
 from ...formula.expression import Expression
-
-POSITIVE = (0.0, inf)
-UNBOUNDED = (-inf, inf)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Mask
 from .descent import SETTLED
 from .problem import Problem, stepped
 from .trials import Starts, Trials
@@ -12,12 +12,13 @@ _MAX_STEPS = 60
 _MAX_SETBACKS = 3
 
 
-def polish(problem: Problem, trials: Trials) -> Trials:
+def polish(problem: Problem, trials: Trials, held: Mask | None = None) -> Trials:
     """Gauss-Newton steps from trials that are already near their minima.
 
     Those that they bring to the minimum itself come back settled.
     """
     active = np.arange(len(trials))
+    held = np.zeros(trials.values.shape, dtype=np.bool_) if held is None else held
     best, least, setbacks = trials[active], np.full(len(trials), np.inf), np.zeros(len(trials))
     metric, noise = trials.triangles[:, :-1, :-1], problem.noise(trials.samples, trials.sse)
     ceiling = (
@@ -30,9 +31,8 @@ def polish(problem: Problem, trials: Trials) -> Trials:
     for remaining in range(problem.affordable(_MAX_STEPS), -1, -1):
         samples, values = trials.samples, trials.values
         low, high = problem.low[samples], problem.high[samples]
-        none_held = np.zeros(values.shape, dtype=np.bool_)
         moves, promised, pinned = solve_within(
-            trials.triangles, low - values, high - values, none_held
+            trials.triangles, low - values, high - values, held[active]
         )
         is_sound = trials.sse <= ceiling[active]
         is_newly_on = problem.on_bounds(trials) > problem.on_bounds(best)[active]

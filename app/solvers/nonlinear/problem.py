@@ -1,12 +1,15 @@
 """A model and its samples, evaluated for a batch of parameter values at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
+from ...fitting.sample import Sample
 from ...formula.evaluation import Program
+from .bounds import Bounds, within_domain
 from .model import PreparedModel
 from .trials import Starts, Trials
 from .triangles import column_sizes, squared_lengths, triangulate
@@ -15,6 +18,8 @@ _ROUNDING = 1e-15
 _CANCELLING = 1e11
 _ROW_STEPS = 100_000
 _BLOCK = 2 * BLOCK_ROWS
+_LEAST_EXPONENT = -900
+"""Of a unit, so that its reciprocal times the root of a weight is still a double."""
 
 
 @dataclass(frozen=True)
@@ -201,6 +206,25 @@ def flatten_undefined(slopes: Floats) -> None:
             slopes += cusps * np.fmin(100 * np.abs(slopes).max(axis=-1, keepdims=True), 1e300)
 
 
-def units_of(response: Floats) -> Floats:
-    """For each sample, a power of two near its largest y."""
-    return np.asarray(np.ldexp(1.0, np.maximum(np.frexp(np.abs(response).max(axis=1))[1], -900)))
+def problem_of(model: PreparedModel, bounds: Bounds, samples: Sequence[Sample]) -> Problem:
+    """Return the problem of fitting the model to each of the samples.
+
+    A sample with fewer rows than the largest repeats some. Each copy has its share of the row's
+    weight, so that the SSE stays the same.
+    """
+    size = max(sample.size for sample in samples)
+
+    def stacked(columns: Sequence[Floats]) -> Floats:
+        if len(columns) == 1:
+            return np.ascontiguousarray(columns[0])[None]
+        return np.array([each if len(each) == size else np.resize(each, size) for each in columns])
+
+    points = tuple(map(stacked, zip(*(sample.predictors for sample in samples), strict=True)))
+    response = stacked([sample.response for sample in samples])
+    exponents = np.frexp(np.abs(response).max(axis=1))[1]
+    units = np.ldexp(1.0, np.maximum(exponents, _LEAST_EXPONENT))
+    scales = np.broadcast_to(1 / units[:, None], response.shape)
+    if any(sample.weighting or sample.size < size for sample in samples):
+        weights = [s.prior_weights / np.bincount(np.arange(size) % s.size) for s in samples]
+        scales = scales * np.sqrt(stacked(weights))
+    return Problem(model, points, response, scales, units, *within_domain(bounds, model, points))

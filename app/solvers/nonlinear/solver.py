@@ -1,28 +1,34 @@
 """Fit any curve directly in y, to one sample or to many at once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, blocks
+from ...arrays import blocks
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
 from ...messages import InputError
-from .bounds import Bounds, stated_bounds, within_domain
+from .bounds import Bounds, stated_bounds
 from .curve import Curve, Order
 from .model import PreparedModel, prepare_with_fixed
-from .problem import Problem, units_of
-from .results import Results
-from .search.minimum import minimise
+from .notes import explained_fit
+from .problem import Problem
+from .problem import problem_of as problem_of
+from .search.minimum import Minima, minimise
+from .solutions import solutions_at
 from .trials import Starts, Trials
 
 _BATCH_CANDIDATES = 200_000
 _BATCH_ROWS = 250_000
 """These keep the memory of one batch to some tens of megabytes."""
+_PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
+
+CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputError]]
+"""Returns the direct fit of a curve to each sample, as `fit_curves` does."""
 
 
 class NoFitError(InputError):
@@ -86,24 +92,24 @@ def _fit_batch(
         refits = _fit_batch(curve, model, bounds, again, options, keeps_order=True)
         fits.update(zip(stuck, refits, strict=True))
     if minima.best:
-        fits |= Results(curve, options, problem, samples, minima).fits()
+        fits |= _fits_at(minima, problem, samples, curve, options)
     return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
 
 
-def problem_of(model: PreparedModel, bounds: Bounds, samples: list[Sample]) -> Problem:
-    """Return the problem of fitting the model to each of some samples of one size."""
-    points = tuple(map(_stacked, zip(*(sample.predictors for sample in samples), strict=True)))
-    response = _stacked([sample.response for sample in samples])
-    units = units_of(response)
-    scales = np.broadcast_to(1 / units[:, None], response.shape)
-    if any(sample.weighting for sample in samples):
-        weights = [np.ones(s.size) if s.weights is None else s.weights for s in samples]
-        scales = scales * np.sqrt(weights)
-    return Problem(model, points, response, scales, units, *within_domain(bounds, model, points))
-
-
-def _stacked(columns: Sequence[Floats]) -> Floats:
-    return np.array(columns) if len(columns) > 1 else np.ascontiguousarray(columns[0])[None]
+def _fits_at(
+    minima: Minima, problem: Problem, samples: list[Sample], curve: Curve, options: Options
+) -> dict[int, Fit]:
+    """Return the fit at each of the minima, by the index of its sample."""
+    others, names = minima.equivalents.firsts(), problem.model.names
+    equivalents = {
+        index: dict(zip(names, values, strict=True))
+        for index, values in zip(others.samples.tolist(), others.values.tolist(), strict=True)
+    }
+    solutions = solutions_at(minima.best, problem, samples, curve, options)
+    return {
+        index: explained_fit(solution, curve, options, _PROFILE, equivalents.get(index))
+        for index, solution in zip(minima.best.samples.tolist(), solutions, strict=True)
+    }
 
 
 def _put_in_order(order: Order, problem: Problem, best: Trials) -> list[int]:

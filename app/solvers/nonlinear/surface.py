@@ -1,12 +1,10 @@
 """A fitted expression as a `Surface`."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Points, blocks
-from ...fitting.covariance import Covariance, Distribution
 from ...formula.evaluation import evaluate
 from ...formula.expression import Equation
 from .model import PreparedModel
@@ -17,13 +15,6 @@ from .problem import flatten_undefined
 class CurveSurface:
     equation: Equation
     model: PreparedModel
-
-    def covariance(
-        self, free: Sequence[str], factor: Floats, scale: float, distribution: Distribution
-    ) -> Covariance:
-        """From a factor with a column for each of `model.names`."""
-        columns = [self.model.names.index(name) for name in free]
-        return Covariance(tuple(free), factor[:, columns], factor, scale, distribution)
 
     def values(self, points: Points) -> Floats:
         values = np.empty(len(points[0]))
