@@ -1,6 +1,6 @@
 """Fill an answer type from any object or dict that has its fields."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, partial
 from math import nan
 from types import NoneType, UnionType
@@ -20,7 +20,7 @@ def filled(kind: type[Kind], source: object) -> Kind:
     Nested answers are filled likewise. A figure that the source lacks is undefined, and an
     optional key that it lacks is left out.
     """
-    find = source.get if isinstance(source, Mapping) else partial(getattr, source)
+    find = source.get if isinstance(source, dict) else partial(getattr, source)
     fields = {}
     for name, convert, if_missing, if_none in _plan(kind):
         value = find(name, UNSET)

@@ -6,10 +6,14 @@ from math import nan
 
 from scipy import special
 
+from ..arrays import Floats
 from ..fitting.fit import Fit
 from ..fitting.statistics import rounded, square_root
 from ..solvers.exact.sums import squares_about_mean
 from .prediction import ErrorScale
+
+_LEAST_RELATIVE_SPREAD = 0.01
+"""Where σ is less than this share of the mean, floating point would lose more than two digits."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def spreads(fit: Fit) -> dict[str, Spread]:
     columns = [*sample.predictors, sample.response]
     summed = _summed_squares(fit)
     squares = [
-        summed[index] if index in summed else squares_about_mean(column)
+        summed[index] if index in summed else _squares(column, is_exact=fit.is_exact)
         for index, column in enumerate(columns)
     ]
     fields = [*sample.predictor_fields, sample.response_field]
@@ -58,6 +62,17 @@ def spreads(fit: Fit) -> dict[str, Spread]:
         )
         for field, total in zip(fields, squares, strict=True)
     }
+
+
+def _squares(values: Floats, *, is_exact: bool) -> Fraction:
+    """Return the sum of squares about the mean, to as many digits as the fit itself has."""
+    if not is_exact:
+        mean = float(values.sum()) / len(values)
+        deviations = values - mean
+        squares = float(deviations @ deviations)
+        if max(1e-200, len(values) * (_LEAST_RELATIVE_SPREAD * mean) ** 2) < squares < 1e200:
+            return Fraction(squares)
+    return squares_about_mean(values)
 
 
 def _summed_squares(fit: Fit) -> dict[int, Fraction]:

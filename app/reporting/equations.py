@@ -1,7 +1,7 @@
 """The fitted equation, with the digits that it needs to work when copied."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from string import ascii_uppercase
@@ -10,11 +10,19 @@ import numpy as np
 
 from ..design.design import Design
 from ..fitting.fit import Fit
-from ..formula.algebra import replaced, substitute
-from ..formula.evaluation import evaluate
-from ..formula.expression import Equation, Expression, Number, Operation, Symbol, Variable
+from ..formula.algebra import substitute
+from ..formula.evaluation import evaluate, value_of
+from ..formula.expression import (
+    Call,
+    Equation,
+    Expression,
+    Negation,
+    Number,
+    Operation,
+    Symbol,
+    Variable,
+)
 from ..formula.notation import PROSE, Notation
-from ..formula.structure import children
 from ..rounding import ALL_DIGITS, DIGITS, digits_to_resolve
 from .dates import python_imports, python_time, spreadsheet_time
 from .notations import LATEX, PYTHON, SPREADSHEET, TEXT, with_decimal_commas
@@ -131,7 +139,7 @@ def printed_equation(fit: Fit, design: Design) -> PrintedEquation:
         ends = [find(column) for column in points[:3] for find in (np.argmin, np.argmax)]
         rows = np.append(ends, np.arange(0, size, 1 + size // _PROBE_ROWS))
         points = tuple(column[rows] for column in points)
-    wanted = fit.surface.values(points)
+    wanted = fit.surface.values(points) if size > _PROBE_ROWS else fit.fitted
     low, high = wanted.min(), wanted.max()
     tolerance = 1e-5 * (high - low or abs(high))
     if fit.statistics.standard_error > 0:
@@ -167,21 +175,21 @@ def _as_factor(name: str) -> str:
 
 def _with_sums_worked_out(equation: Equation) -> Equation:
     """Return the equation with one number for each sum of constants, such as top − bottom."""
-    sums: dict[Expression, Expression] = {}
     values = dict(equation.values)
-    for node in _constant_sums(equation.expression):
-        sums[node] = Symbol(name := PROSE.write(node))
-        values[name] = float(evaluate(Equation(node, equation.values), [np.zeros(1)])[0])
-    return Equation(replaced(equation.expression, sums), values) if sums else equation
 
+    def worked_out(node: Expression) -> Expression:
+        match node:
+            case Operation("+" | "-", Symbol() | Number(), Symbol() | Number()):
+                name = f"sum {len(values)}"
+                values[name] = float(value_of(node, values, ()))
+                return Symbol(name)
+            case Operation(operator, left, right):
+                return Operation(operator, worked_out(left), worked_out(right))
+            case Call(function, argument):
+                return Call(function, worked_out(argument))
+        return Negation(worked_out(node.operand)) if isinstance(node, Negation) else node
 
-def _constant_sums(node: Expression) -> Iterator[Expression]:
-    match node:
-        case Operation("+" | "-", Symbol() | Number(), Symbol() | Number()):
-            yield node
-        case _:
-            for child in children(node):
-                yield from _constant_sums(child)
+    return Equation(worked_out(equation.expression), values)
 
 
 def _rounded(equation: Equation, digits: int) -> Equation:

@@ -13,7 +13,7 @@ from ..drawing.canvas import Pen
 from ..drawing.marks import Mark, Marker, room_for
 from ..drawing.scales import Scale
 from ..drawing.styles import tint
-from ..sampling import CLOSE, Closeness, Trace, trace
+from ..sampling import CLOSE, ROUGH, Closeness, Trace, trace
 from .series import Series
 
 _EVEN_SHARES = np.linspace(0, 1, 33)
@@ -95,6 +95,21 @@ class DrawnCurve:
 
     def _turned(self, marks: list[Mark]) -> list[Mark]:
         return [mark.transposed() for mark in marks] if self._is_sideways else marks
+
+
+def rough_line(fit: Fit, series: Series, extent: Extent, pen: Pen) -> list[Mark]:
+    """Return a curve for a crowd of them. One that is plainly smooth is spared the tracing."""
+    span, window = extent
+    if not series.data.is_sideways:
+        x = span.values_at(span.cut + (1 - span.cut) * _EVEN_SHARES)
+        y = fit.surface.values([x])
+        heights, observed = window.place(y), series.x.values >= x[0]
+        through = np.interp(span.place(series.x.values[observed]), span.place(x), heights)
+        # A chord misses a curve by an eighth of the second difference.
+        misses = np.append(np.diff(heights, 2) / 8, through - window.place(fit.fitted[observed]))
+        if np.abs(misses).max() < ROUGH.tolerance:
+            return [Mark("line", x, y, pen, sets_limits=False)]
+    return DrawnCurve(fit, series, extent, ROUGH).line(pen)
 
 
 def band_pen(colour: str) -> Pen:

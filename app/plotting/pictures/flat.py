@@ -15,9 +15,8 @@ from ..drawing.scales import Scale
 from ..drawing.small_panels import SmallPanels
 from ..drawing.styles import BLUE, tint
 from ..picture import Part, Picture
-from ..sampling import ROUGH
 from .captions import described, r_squared_of
-from .curves import DrawnCurve, Extent
+from .curves import Extent, rough_line
 from .layers import UNNAMED, stacked
 from .observations import Scene, pooled_marks, residual_chart, residual_panel
 from .series import Series, series_of
@@ -69,7 +68,7 @@ def crowded(result: Result, every: Sequence[Series]) -> Picture:
     window, curves = y_scale_of(scene.y_axis, marks, 0), []
     for series, fit in chosen:
         extent = Extent(Scale.spanning(scene.x_axis, [series.x.values], 0), window)
-        curves += DrawnCurve(fit, series, extent, ROUGH).line(pen._replace(colour=BLUE))
+        curves += rough_line(fit, series, extent, pen._replace(colour=BLUE))
     some = "" if len(chosen) == len(every) else f"{len(chosen):,} of "
     lines = joined([mark for mark in curves if mark.kind == "line"])
     marks += [mark for mark in curves if mark.kind == "area"]
