@@ -7,7 +7,7 @@ from ..headings import Headings
 from ..messages import InputError, Note, Remedy
 from ..models.catalogue import CALCULATORS
 from ..preparing.computed import computed_left_side, with_computed_columns, with_formula_columns
-from ..preparing.plates import labelled, unfolded
+from ..preparing.plates import labelled, require_doses, unfolded
 from ..preparing.preparation import Preparation, Steps, prepare
 from ..preparing.wide import levels_in, stacked, wide_columns
 from ..reading import (
@@ -38,6 +38,7 @@ def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:
     yield table
     yield (table := unfolded(table, choices, has_map=bool(request.plate_map.strip())))
     yield (table := labelled(table, request.plate_map, choices))
+    require_doses(table)
     yield _with_columns(request, table, choices)
 
 

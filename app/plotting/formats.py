@@ -14,12 +14,12 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.backends.backend_pdf import PdfFile, RendererPdf
 from PIL import Image
 
-from .drawing.canvas import Canvas, Target
+from .drawing.canvas import Canvas
 from .drawing.lettering import spoken
 from .drawing.sizes import Size
 from .drawing.solid import LaidOutSurfaceChart
 from .drawing.svg import SvgCanvas
-from .picture import Drawing, Picture, Sheet
+from .picture import Drawing, DrawnAxis, Picture, Sheet
 
 _PRINT_DPI = 300
 _PIXELS_IN_UNIT = 1.25
@@ -47,21 +47,22 @@ def _drawing(settings: Mapping[Any, Any]) -> Iterator[None]:
 
 
 def for_page(picture: Picture, size: Size) -> Drawing:
-    svg, height, targets = _as_svg(picture, size, for_page=True)
+    svg, height, canvas = _as_svg(picture, size, for_page=True)
     points = [
         (round(x / size.width, 4), round(1 - y / height, 4), exclusion, text, is_excluded)
-        for x, y, exclusion, text, is_excluded in targets
+        for x, y, exclusion, text, is_excluded in canvas.targets
     ]
+    axes = (DrawnAxis(a / size.width, b / size.width, scale) for a, b, scale in canvas.x_axes)
     width, height = (round(_PIXELS_IN_UNIT * length) for length in (size.width, height))
-    return Drawing(svg, width, height, spoken(picture.description), points)
+    return Drawing(svg, width, height, spoken(picture.description), points, next(axes, None))
 
 
-def _as_svg(picture: Picture, size: Size, *, for_page: bool) -> tuple[bytes, int, list[Target]]:
+def _as_svg(picture: Picture, size: Size, *, for_page: bool) -> tuple[bytes, int, Canvas]:
     with _drawing(_SVG_SETTINGS):
         sheet = Sheet(picture, size)
         canvas = SvgCanvas(size, sheet.height, for_page=for_page)
         sheet.paint(canvas)
-        return canvas.finished(), sheet.height, canvas.targets
+        return canvas.finished(), sheet.height, canvas
 
 
 def _svg(picture: Picture, size: Size) -> bytes:

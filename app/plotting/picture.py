@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .drawing.canvas import PAPER, Canvas
 from .drawing.chart import Chart
 from .drawing.lettering import LINE_SPACING, with_scripts, wrapped
+from .drawing.scales import Scale
 from .drawing.sizes import Size
 from .drawing.small_panels import SmallPanels
 from .drawing.solid import SurfaceChart
@@ -22,6 +23,15 @@ class Picture:
     title: str = ""
 
 
+class DrawnAxis(NamedTuple):
+    """What the page needs to turn a place on the plot into a value of x."""
+
+    left: float
+    right: float
+    """These are its ends, as shares of the picture's width."""
+    scale: Scale
+
+
 class Drawing(NamedTuple):
     """A picture for a page. Its lengths are in CSS pixels."""
 
@@ -32,6 +42,7 @@ class Drawing(NamedTuple):
     points: Sequence[tuple[float, float, str, str, bool]] = ()
     """Each point has its place as shares of the width and height, its value for `exclude`, its
     description, and whether it is excluded."""
+    x_axis: DrawnAxis | None = None
 
 
 class Sheet:

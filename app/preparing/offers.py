@@ -1,14 +1,19 @@
-"""Notice rows that are labelled as a blank or a control, so that one press can apply them."""
+"""Notice the rows of a blank, a control or unknowns, so that one press can put them to use."""
 
 import re
 
 import numpy as np
 
-from ..messages import Note, Remedy, listing
+from ..messages import Note, Remedy, counted, listing
 from ..reading import Table
-from ..reading.values.cells import TEXT
+from ..reading.entries import MOST_ENTRIES
+from ..reading.values.cells import DATED, TEXT
 from .expressions import rows_labelled
-from .unknown_rows import lacks_x
+from .unknown_rows import lacks_x, rows_of_unknowns
+
+MOST_ASSAY_ROWS = 20_000
+"""Blanks, controls and unknowns belong to assays, and a longer table is spared the search."""
+UNKNOWNS_OFFERED = "rows_without_x"
 
 _BLANK = re.compile(
     r"(?i)bla?n?[kc][oh]?|leer(?:wert)?|bianco|branco|(?:back|b)g(?:round)?|background|"
@@ -17,15 +22,13 @@ _BLANK = re.compile(
 _CONTROL = re.compile(
     r"(?i)(?:vehicle |dmso )?(?:[ck]ontrol+[eo]?|ctr?l)|t[ée]moin|dmso|veh(?:icle)?|untreated|b0"
 )
-_MOST_ROWS = 20_000
-"""Blanks and controls belong to assays, and a longer table is spared the search."""
 _MOST_LABELS_AS_X = 2
 """More words than this among the values of x are samples, and no blank and control."""
 
 
 def reference_offers(table: Table, roles: dict[str, list[int]], given: set[str]) -> list[Note]:
     """Return a note that offers the labels of a blank and a control, unless those are `given`."""
-    if table.rows > _MOST_ROWS or not any(cells.has(TEXT) for cells in table.columns[:50]):
+    if table.rows > MOST_ASSAY_ROWS or not any(cells.has(TEXT) for cells in table.columns[:50]):
         return []
     found = {field: label for field, label in _labels(table, roles).items() if field not in given}
     actions = {"blank": "Subtract {}", "control": "Set {} as 100%"}
@@ -40,6 +43,18 @@ def reference_offers(table: Table, roles: dict[str, list[int]], given: set[str])
         f"Some rows are labelled {listing([*found.values()])}, and y is not corrected by them."
     )
     return [Note("reference_rows", message, remedies=tuple(remedies))] if found else []
+
+
+def unknowns_offer(table: Table, roles: dict[str, list[int]]) -> list[Note]:
+    """Return a note that offers to read the rows with no x as unknowns, if there are any."""
+    x = table.columns[next(iter(roles.values()))[0]]
+    if table.rows > MOST_ASSAY_ROWS or x.is_plain or x.has(DATED) or "x2" in roles:
+        return []
+    if not 0 < (count := int(rows_of_unknowns(table, roles).sum())) <= MOST_ENTRIES:
+        return []
+    message = f"{counted(count, 'row')} {'has' if count == 1 else 'have'} a reading and no x."
+    remedy = Remedy("Find their x, as unknowns", {"unknown_rows": "on"})
+    return [Note(UNKNOWNS_OFFERED, message, remedies=(remedy,))]
 
 
 def _labels(table: Table, roles: dict[str, list[int]]) -> dict[str, str]:

@@ -22,7 +22,7 @@ _MOST_TABLE_ROWS = 5000
 _FEWEST_DOSES = 3
 """A label with fewer doses than this is a control or a sample, and no compound."""
 _BLANK = re.compile(r"(?i)(?:blank|blk|blanco?) ?\d*")
-_DILUTED = re.compile(r"(.*?\S)\s+\(?(?:1 ?[:/] ?([0-9][0-9.,]*)|([0-9][0-9.,]*) ?[x×])\)?")
+_DILUTED = re.compile(r"(.*?\S)\s+\(?(?:1 ?[:/] ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?) ?[x×])\)?")
 _NAMES_THE_MAP = re.compile(r"(?i)(?:plate ?)?(?:map|layout|plate|samples?)")
 _AS_TABLE = (
     Remedy("It is a table of columns", {"layout": "columns"}),
@@ -38,8 +38,23 @@ class Plate:
     columns: tuple[int, ...]
     labels: tuple[tuple[str, ...], ...] = ()
     """For each well, its cell in each grid of the map. Empty until there is a map."""
-    has_unknowns: bool = False
-    """Whether the map gives standards and unknowns, and not a grid for each column."""
+    titles: tuple[str, ...] = ()
+    """The title of each of those grids."""
+
+    @property
+    def samples_grid(self) -> int | None:
+        """Return the grid that holds standards and unknowns: the only one, or one with no title."""
+        return 0 if len(self.titles) == 1 else self.titles.index("") if "" in self.titles else None
+
+    @property
+    def has_unknowns(self) -> bool:
+        return self.samples_grid is not None
+
+    @property
+    def samples(self) -> list[tuple[str, float]]:
+        """Return the name and the dilution of the sample in each well."""
+        parts = (_name_and_dilution(labels[self.samples_grid or 0]) for labels in self.labels)
+        return [(name, float(fold or 1)) for name, fold in parts]
 
     @property
     def wells(self) -> list[str]:
@@ -114,18 +129,26 @@ def labelled(table: Table, plate_map: str, choices: Choices) -> Table:
             _AS_TABLE,
         )
     cells = [_in_wells(grid, table.plate) for grid in maps]
-    from_map, has_unknowns = [] if plate_map.strip() else [*own_maps], False
-    for grid, column in zip(maps, cells, strict=True):
-        if len(maps) == 1 or not grid.title:
-            added, has_unknowns = _samples(grid, column), True
+    titles = tuple(grid.title for grid in maps)
+    plate = replace(table.plate, labels=tuple(zip(*cells, strict=True)), titles=titles)
+    from_map = [] if plate_map.strip() else [*own_maps]
+    for place, (grid, column) in enumerate(zip(maps, cells, strict=True)):
+        if place == plate.samples_grid:
+            added = _samples(grid, column)
         else:
-            added = [(grid.title, column)] if plate_map.strip() else []
+            added = [(grid.title or "Label", column)] if plate_map.strip() else []
         for heading, values in added:
             from_map.insert(0, len(table.columns))
             table = table.with_column(_distinct([*table.headings, heading])[-1], values)
-    plate = replace(table.plate, labels=tuple(zip(*cells, strict=True)), has_unknowns=has_unknowns)
     table = replace(table, plate=plate, roles=_roles(table, from_map, readings[0]))
     return table.dropping(~plate.is_labelled).with_notes(*_which_grid(table, readings, choices))
+
+
+def require_doses(table: Table) -> None:
+    """Refuse a plate whose map, so far, gives no values of x."""
+    if (plate := plate_of(table)) and plate.labels and not table.roles:
+        message = "The map has no standards or doses yet. Give their concentrations as numbers."
+        raise InputError("plate_map", message)
 
 
 def _which_grid(table: Table, readings: Sequence[int], choices: Choices) -> list[Note]:
@@ -205,8 +228,7 @@ def _samples(grid: WellGrid, cells: Sequence[str]) -> list[tuple[str, Sequence[s
             return cell, "", ""
         if _BLANK.fullmatch(cell):
             return "" if is_named else "0", "Blank", ""
-        diluted = _DILUTED.fullmatch(cell)
-        return ("", diluted[1], diluted[2] or diluted[3]) if diluted else ("", cell, "")
+        return "", *_name_and_dilution(cell)
 
     x, names, dilutions = zip(*map(parts, cells), strict=True)
     columns = [
@@ -217,12 +239,17 @@ def _samples(grid: WellGrid, cells: Sequence[str]) -> list[tuple[str, Sequence[s
     return [(heading, column) for heading, column in columns if any(column)]
 
 
+def _name_and_dilution(cell: str) -> tuple[str, str]:
+    """Return "S7" and "10" for S7 1:10 or S7 10x. The dilution is empty if none is given."""
+    diluted = _DILUTED.fullmatch(re.sub(r"(?<=\d),(?=\d{3}\b)", "", cell))
+    return (diluted[1], diluted[2] or diluted[3]) if diluted else (cell, "")
+
+
 def _roles(table: Table, from_map: Sequence[int], reading: int) -> dict[str, list[int]]:
     """Return the default roles: the map's numbers are x, and its compounds are the groups."""
     doses = [i for i in from_map if table.headings[i] != DILUTION and _holds_doses(table, i)]
     if not doses:
-        message = "The map has no standards or doses. Give their concentrations as numbers."
-        raise InputError("plate_map", message)
+        return {}
     x = max(doses, key=lambda index: table.columns[index].text.n_unique())
     roles = {"x1": [x], "y": [reading]}
     roles |= {f"x{n}": [i] for n, i in enumerate((i for i in doses if i != x), 2)}

@@ -10,7 +10,7 @@ from ..limits import Limits
 from ..messages import InputError, Note
 from ..reading import Choices, Dataset, Entry, Roles, Table, Unknowns, excluded_readings, read_table
 from .computed import UNDEFINED
-from .offers import reference_offers
+from .offers import reference_offers, unknowns_offer
 from .ownership import group_labels, ownership_of
 from .plates import plate_of
 from .references import (
@@ -81,6 +81,8 @@ def prepare(
     if has_unknowns:
         is_unknown = rows_of_unknowns(table, columns)
         table = table.dropping(is_unknown)
+    elif steps.takes_unknowns and not offers and not table.lists:
+        offers = unknowns_offer(table, columns)
     if steps.where.strip():
         holds, notes = condition_on(table, steps.where, "where", columns, choices)
         table = keeping_rows(table, holds, steps.where).with_notes(*notes)

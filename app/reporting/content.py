@@ -133,7 +133,18 @@ class Plots:
     name: str
 
 
-Element = Paragraph | Figures | ResultTable | Steps | Snippet | Plots
+@dataclass(frozen=True)
+class Handover:
+    """A new table of data, with buttons that open it in other calculators."""
+
+    kind: ClassVar[str] = "handover"
+    title: str
+    table: str
+    choices: Mapping[str, Sequence[Action]]
+    """The buttons, by what they would fit."""
+
+
+Element = Paragraph | Figures | ResultTable | Steps | Snippet | Plots | Handover
 
 
 class Place(Enum):

@@ -48,7 +48,7 @@ def _exclusions(data: Data) -> Iterator[Paragraph]:
     if not (named := dict(named_exclusions(dataset, _MOST_NAMED))):
         return
     text = f"row{'s' if len(named) > 1 else ''} {listing([*named.values()], _MOST_NAMED)}"
-    if len(dataset.excluded_rows) > _MOST_NAMED:
+    if (~dataset.is_outside).sum() > _MOST_NAMED:
         text = f"rows {data.request.exclude}"
     actions = [Action(f"Restore row {name}", "toggle_row", each) for each, name in named.items()]
     yield Paragraph(f"Excluded: {text}.", "hint", actions if len(actions) <= _MOST_BUTTONS else ())

@@ -38,11 +38,12 @@ def ends(count: int, each_end: int) -> Integers:
 
 def named_exclusions(dataset: Dataset, most: int) -> list[tuple[str, str]]:
     """The first few, as `exclude` takes them and in words: ("4", "4") or ("4:3", "4 of Rep 3")."""
-    rows, replicates = dataset.excluded_rows[:most].tolist(), dataset.replicates
+    places = _excluded_places(dataset, most)
+    rows, replicates = dataset.excluded_rows[places].tolist(), dataset.replicates
     readings = [(str(row), str(row)) for row in rows]
     if replicates:
         for index in np.flatnonzero(np.isin(rows, dataset.rows)):
-            row, code = rows[index], replicates.excluded_codes[index]
+            row, code = rows[index], replicates.excluded_codes[places[index]]
             readings[index] = f"{row}:{code + 1}", f"{row} of {replicates.names[code]}"
     return readings
 
@@ -50,17 +51,17 @@ def named_exclusions(dataset: Dataset, most: int) -> list[tuple[str, str]]:
 def table_of_rows(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> ResultTable:
     """The chosen readings and the excluded ones, in the order of their rows."""
     excluded = named_exclusions(dataset, MOST_ROWS_SHOWN)
-    count = len(excluded)
-    numbers = np.append(dataset.rows[chosen], dataset.excluded_rows[:count])
+    count, places = len(excluded), _excluded_places(dataset, MOST_ROWS_SHOWN)
+    numbers = np.append(dataset.rows[chosen], dataset.excluded_rows[places])
     columns: Columns = [("Row", [*map(whole, numbers.tolist())])]
     for heading, labels in (("Group", dataset.groups), ("Replicate", dataset.replicates)):
         if labels:
-            columns.append((labels.heading or heading, _labels(labels, chosen, count)))
+            columns.append((labels.heading or heading, _labels(labels, chosen, places)))
     predictors = dataset.predictors[:_MOST_PREDICTORS_SHOWN]
     sizes = filter(None, [sizes_of(dataset)])
     for column in (*predictors, counts_of(dataset), *sizes, *dataset.error_columns):
         heading = column.label or column.field.replace("_error", " ±")
-        values = np.append(column.values[chosen], column.excluded_values[:count])
+        values = np.append(column.values[chosen], column.excluded_values[places])
         columns.append((heading, _cells(values, column)))
     columns += [(heading, [*cells, *[""] * count]) for heading, cells in figures]
     actions = [_toggle("Exclude", dataset.exclusion(index)) for index in chosen.tolist()]
@@ -71,12 +72,17 @@ def table_of_rows(title: str, dataset: Dataset, chosen: Integers, figures: Colum
     return replace(table, rows=[table.rows[index] for index in order], struck=struck)
 
 
+def _excluded_places(dataset: Dataset, most: int) -> Integers:
+    """Return the first few readings that the user excluded, and not a condition."""
+    return np.flatnonzero(~dataset.is_outside)[:most]
+
+
 def _toggle(verb: str, target: str) -> Action:
     return Action(verb, "toggle_row", target, description=f"{verb} row {target}")
 
 
-def _labels(labels: Labels, chosen: Integers, excluded: int) -> Sequence[Cell]:
-    codes = np.append(labels.codes[chosen], labels.excluded_codes[:excluded])
+def _labels(labels: Labels, chosen: Integers, excluded: Integers) -> Sequence[Cell]:
+    codes = np.append(labels.codes[chosen], labels.excluded_codes[excluded])
     return [labels.names[code] if code >= 0 else UNDEFINED for code in codes.tolist()]
 
 

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..reporting.content import words_of
 from .result_view import FILTERS
 
 _STATIC = Path(str(files("leastwise.static")))
@@ -23,7 +24,7 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     undefined=StrictUndefined,
 )
-_TEMPLATES.filters |= FILTERS | {"query": partial(urlencode, doseq=True)}
+_TEMPLATES.filters |= FILTERS | {"query": partial(urlencode, doseq=True), "words": words_of}
 _TEMPLATES.globals |= {
     "root": "./",
     # Browsers keep static files until this changes.

@@ -15,6 +15,7 @@ from ..reporting.choices import chosen, opened_group, subject_of
 from ..reporting.content import Element, Figures, Place, ResultSection, ResultTable
 from ..reporting.description import describe
 from ..rounding import Rounded
+from .dragging import draggable_axis
 from .result_markup import button, code, data_address, figures_table, sentence, table_of, typeset
 
 FILTERS: dict[str, Callable[..., str]] = {
@@ -48,6 +49,7 @@ class ResultView:
         self._tables = count(1)
         self._is_narrow, main = is_narrow, plot_named(subject)
         self.plot, self.azimuth, self.turning = self.drawing(main), main.azimuth, ""
+        self.x_axis = draggable_axis(subject.data, self.plot.x_axis, table)
         if "turning" in self.request.show and main.azimuth is not None:
             self.turning = data_address(main.file("gif"), "gif")
 

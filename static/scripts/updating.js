@@ -26,6 +26,7 @@ function setValues(name, values) {
     } else if (control.options) {
       control.selectedIndex = Math.max(0, [...control.options].findIndex(({ value }) => value && values.includes(value)));
     } else control.value = values[0] ?? "";
+    if (values[0] && name !== "plate_map") control.closest(".step")?.setAttribute("open", "");
   }
 }
 
@@ -102,9 +103,9 @@ function finishUpdate(page, isHalfTyped) {
   document.title = page.title;
 }
 
-/** Once the text has given a result, the grid shows the data. */
+/** Once the text has given a result or a plate, the grid shows the data. */
 function foldTableText() {
-  if (!isCalculated() || !byId("columns")) return;
+  if (!(isCalculated() || byId("plate")) || !byId("columns")) return;
   if (document.activeElement === byId("table")) byId("table-text").firstElementChild.focus();
   byId("table-text").open = false;
 }

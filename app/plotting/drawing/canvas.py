@@ -20,6 +20,7 @@ from numpy.typing import ArrayLike
 from PIL import Image
 
 from .lettering import LINE_SPACING, SCRIPT_SIZE, font, runs, text_width
+from .scales import Scale
 
 Alignment = Literal["left", "center", "right"]
 
@@ -64,6 +65,10 @@ class Canvas:
     def __init__(self, renderer: RendererBase, zoom: float, *, for_page: bool = False) -> None:
         self.for_page = for_page
         self.targets: list[Target] = []
+        self.x_axes: list[tuple[float, float, Scale]] = []
+        """The left and right ends of each horizontal axis that has been drawn, and its scale."""
+        self.x_axes: list[tuple[float, float, Scale]] = []
+        """The left and right ends of each horizontal axis that has been drawn, and its scale."""
         self._renderer, self._zoom = renderer, zoom
         self._pixels = float(np.asarray(renderer.points_to_pixels(zoom)))
         self._to_pixels = Affine2D.from_values(self._pixels, 0, 0, self._pixels, 0, 0)

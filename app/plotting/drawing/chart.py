@@ -60,6 +60,7 @@ class LaidOutChart:
         self.height = self._legend.height + panels + self.bottom.height
 
     def paint(self, canvas: Canvas, top: float) -> None:
+        canvas.x_axes.append((self.left, self.right, self.bottom.scale))
         self._legend.paint(canvas, self._legend_left, top)
         top -= self._legend.height
         for panel, side, height in zip(self._panels, self.sides, self.heights, strict=True):

@@ -23,6 +23,8 @@ _SIDES = np.array([-1, 1])
 _RESIDUALS_SHARE = 0.28
 _FARTHEST_EXCLUDED, _EDGE = 0.5, 0.1
 """In heights of the data. An excluded point beyond the first is marked at the second."""
+_FAINT = 0.22
+"""The opacity of the rows outside the condition."""
 _MEANS = {"mean-sd": "Mean ± SD", "mean-sem": "Mean ± SEM"}
 
 
@@ -75,18 +77,23 @@ def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") 
 
 
 def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
-    """Return hollow points. A wild one is marked at the edge, so that it does not set the axis."""
+    """Return excluded rows as hollow points, and those outside the condition as faint ones.
+
+    A wild excluded point is marked at the edge, so that it does not set the axis.
+    """
     y = series.y.excluded_values
     if "excluded" not in scene.drawn or not len(y):
         return []
-    shown = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    is_drawable, is_outside = np.isfinite(x) & np.isfinite(y), series.plotted.is_outside
+    marks = _faint_marks(series, x[is_drawable & is_outside], y[is_drawable & is_outside], scene)
+    shown = np.flatnonzero(is_drawable & ~is_outside)
     shown = shown[:: 1 + len(shown) // MOST_DOTS_ON_PAGE]
     places = scene.window.place(y[shown])
     is_above = (places > 1 + _FARTHEST_EXCLUDED) & (scene.y_axis.high is None)
     is_below = (places < -_FARTHEST_EXCLUDED) & (scene.y_axis.low is None)
     top, bottom = scene.window.values_at(np.array([1 + _EDGE, -_EDGE]))
     heights = np.where(is_above, top, np.where(is_below, bottom, y[shown]))
-    marks, pen = [], Pen(series.style.colour)
+    pen = Pen(series.style.colour)
     for chosen, shape, own_shape, label in (
         (~(is_above | is_below), "o", series.style.shape, "Excluded"),
         (is_above, "^", "^", "Excluded, above the plot"),
@@ -100,6 +107,19 @@ def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
                 Mark("points", x[shown[chosen]], heights[chosen], pen, marker=marker, tags=tags),
             ]
     return marks
+
+
+def _faint_marks(series: Series, x: Floats, y: Floats, scene: Scene) -> list[Mark]:
+    """Return the rows outside the condition, which show where the fitted ones were chosen from."""
+    if not len(x):
+        return []
+    stride = 1 + len(x) // MOST_DOTS_ON_PAGE
+    radius = min(scene.marker("o").radius, 1.6 if len(x) > FEW_POINTS else 2.6)
+    pen, marker = tint(series.style.colour, _FAINT), Marker(series.style.shape, radius)
+    return [
+        key_entry("points", tint(INK, _FAINT), "Outside the condition", Marker("o", 2.6)),
+        Mark("points", x[::stride], y[::stride], pen, marker=marker),
+    ]
 
 
 def pooled_marks(every: Sequence[Series], scene: Scene) -> list[Mark]:

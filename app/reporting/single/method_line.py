@@ -77,7 +77,7 @@ def method_of(named: NamedFit) -> str:
 
 
 def _exclusions(dataset: Dataset) -> str:
-    if not (count := len(dataset.excluded_rows)):
+    if not (count := int((~dataset.is_outside).sum())):
         return ""
     what = counted(count, "reading" if dataset.replicates else "row")
     return f"{what} {'was' if count == 1 else 'were'} excluded."

@@ -50,17 +50,23 @@ def unknown_sections(named: NamedFit, groups: ByGroup | None = None) -> Iterator
 def _unknown_columns(named: NamedFit, result: SingleFit) -> Columns:
     unknowns, predictor = result.unknowns, result.data.design.columns[0]
     figures = partial(figures_of, [*map(vars, unknowns)], predictor)
-    found = [x or _limit(each, predictor) for x, each in zip(figures("x"), unknowns, strict=True)]
     is_diluted = any(each.dilution != 1 for each in unknowns)
     return [
         ("Sample", [each.name for each in unknowns]),
-        (named.original_heading(predictor), found),
+        (named.original_heading(predictor), found_values(result)),
         (f"{named.level} interval from", figures("low")),
         (TO, figures("high")),
         (Prose("Remark"), [*map(_remark, unknowns)]),
         *_measured(named, [*unknowns]),
         ("Dilution", [shown(each.dilution) if is_diluted else "" for each in unknowns]),
     ]
+
+
+def found_values(result: SingleFit) -> list[Cell]:
+    """Return each unknown's x, or else the limit that it lies beyond."""
+    unknowns, predictor = result.unknowns, result.data.design.columns[0]
+    values = figures_of([*map(vars, unknowns)], predictor, "x")
+    return [x or _limit(each, predictor) for x, each in zip(values, unknowns, strict=True)]
 
 
 def _limit(unknown: Unknown, predictor: Column) -> str:

@@ -11,7 +11,7 @@ from ...models.declaration import Model
 from ...plotting.choices import DEFAULT_DRAWN
 from ...typography import subscripted
 from .conditional_controls import FIXED_PREFIX, fixed_spec
-from .controls import CONTROLS
+from .controls import CONTROLS, Place
 from .widgets import as_checkboxes, with_looks
 
 _TRANSFORMS = ("ln({})", "log10({})", "1/{}", "sqrt({})", "{}^2")
@@ -44,6 +44,8 @@ def base_specs(name: str) -> dict[str, FieldSpec]:
     for field, rows in (heights | {"table": 7}).items():
         if rows and field in specs:
             specs[field] = with_looks(specs[field], rows=rows)
+    for control in CONTROLS[Place.STEPS]:
+        specs[control.name] = with_looks(specs[control.name], is_folded=True)
     for field in specs.keys() & {"x_transform", "y_transform"}:
         menu = [transform.format(field[0]) for transform in _TRANSFORMS]
         specs[field] = with_looks(specs[field], menu=menu)

@@ -10,7 +10,10 @@ import numpy as np
 from ...analysis.fields import FIELDS, FieldSpec
 from ...messages import listing
 from ...models.declaration import Model
+from ...preparing.offers import MOST_ASSAY_ROWS, UNKNOWNS_OFFERED
+from ...preparing.plates import plate_of
 from ...reading import Column
+from ...reading.values.cells import TEXT
 from ...typography import subscripted
 from .lists import is_filled
 from .situation import Situation
@@ -35,6 +38,28 @@ def only_when_set(_: Situation) -> bool:
 
 def uses_table(situation: Situation) -> bool:
     return situation.uses_table
+
+
+def has_table(situation: Situation) -> bool:
+    return situation.table is not None
+
+
+def has_plate(situation: Situation) -> bool:
+    return plate_of(situation.table) is not None
+
+
+def may_have_references(situation: Situation) -> bool:
+    """Return whether the table may hold a blank or a control: it has labels, or an x of 0."""
+    table, dataset = situation.table, situation.dataset
+    if table is None or table.rows > MOST_ASSAY_ROWS or situation.predictors > 1:
+        return False
+    has_zero = dataset is not None and (dataset.predictors[0].values == 0).any()
+    return bool(has_zero) or any(cells.has(TEXT) for cells in table.columns)
+
+
+def has_rows_without_x(situation: Situation) -> bool:
+    notes = situation.dataset.notes if situation.dataset else ()
+    return any(note.code == UNKNOWNS_OFFERED for note in notes)
 
 
 def has_one_predictor(situation: Situation) -> bool:
@@ -125,7 +150,7 @@ def group_column_menu(situation: Situation, spec: FieldSpec) -> Specs:
         return {}
     chosen = situation.fields.get(spec.name, "").strip()
     choices = {
-        f"#{index + 1}": table.names.label(index)
+        f"#{index + 1}" if index < table.width else name: table.names.label(index)
         for name in (*(dataset.group_candidates if dataset else ()), chosen)
         for index in table.names.matches(name)[:1]
     }

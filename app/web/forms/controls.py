@@ -17,15 +17,15 @@ class Place(StrEnum):
     """Where a control stands. The places in `FOLDS` are folded under their names."""
 
     LEADING = "Above the data"
+    STEPS = "Below the grid, each folded under its own label"
     WITH_THE_DATA = "Below the data"
     MODELS = "Models"
-    PREPARE = "Prepare"
     OPTIONS = "Options"
     PREDICT = "Predict"
     PLOT = "Plot"
 
 
-FOLDS = (Place.MODELS, Place.PREPARE, Place.OPTIONS, Place.PREDICT, Place.PLOT)
+FOLDS = (Place.MODELS, Place.OPTIONS, Place.PREDICT, Place.PLOT)
 
 
 class Scope(Enum):
@@ -77,7 +77,15 @@ COLUMN_ROLES = (
 CONTROLS: Mapping[Place, tuple[Control, ...]] = {
     # A calculator's `leading` moves further controls here.
     Place.LEADING: (Control("formula", rows=2), Control("variable", conditional.only_when_set)),
+    Place.STEPS: (
+        Control("plate_map", conditional.has_plate, rows=5, scope=Scope.HEADINGS),
+        Control("compute", conditional.has_table, rows=2, scope=Scope.HEADINGS),
+        Control("where", conditional.has_table, rows=1, scope=Scope.HEADINGS),
+        Control("blank", conditional.may_have_references, scope=Scope.HEADINGS),
+        Control("control", conditional.may_have_references, scope=Scope.HEADINGS),
+    ),
     Place.WITH_THE_DATA: (
+        Control("unknown_rows", conditional.has_rows_without_x, scope=Scope.HEADINGS),
         Control("group_column", adapt=conditional.group_column_menu, scope=Scope.HEADINGS),
         Control("y_as", conditional.has_several_y_columns, scope=Scope.HEADINGS),
         Control("share", adapt=conditional.shared_parameter_boxes, scope=Scope.MODEL),
@@ -88,7 +96,6 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("models", adapt=conditional.model_boxes),
         Control("formulas", rows=2),
     ),
-    Place.PREPARE: (),
     Place.OPTIONS: (
         Control("method", scope=Scope.MODEL),
         Control("degree"),

@@ -34,7 +34,7 @@ def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[st
     offered = {role: subscripted(role) for role in x_roles(predictors)}
     if "categorical" in taken:
         offered["category"] = "Category"
-    offered |= {"y": "y", "replicate": "Another y" if y_as == "groups" else "Replicate"}
+    offered |= {"y": "y", "replicate": "Replicate" if y_as == "replicates" else "Another y"}
     offered |= {role.name: role.label for role in COLUMN_ROLES if role.field in taken}
     return offered | {"": "Unused"}
 
@@ -46,13 +46,18 @@ def index_of(value: str) -> int | None:
 
 
 def name_by_position(fields: Fields, table: Table) -> None:
-    """Write each chosen column as "#3", so that the choice outlives an edit of its heading."""
+    """Write each chosen column as "#3", so that the choice outlives an edit of its heading.
+
+    An added column goes by its heading, since it moves when another is added before it.
+    """
+
     for name in COLUMN_FIELDS:
         positions = []
         for value in fields.getlist(name):
             found = table.names.matches(value) if value.strip() else []
             is_clear = len(found) == 1 or (found and name == "y_column")
-            positions += [f"#{index + 1}" for index in found] if is_clear else [value]
+            named = (f"#{i + 1}" if i < table.width else table.names.value(i) for i in found)
+            positions += named if is_clear else [value]
         fields.setlist(name, positions)
 
 

@@ -2,10 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
 
 from ...messages import counted
 from ...models.declaration import Calculator, Predictors
-from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, preview
+from ...preparing.plates import Plate, plate_of
+from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, Table, preview
+from ...reporting.plates import PlatePicture, plate_picture
 from ..forms.controls import COLUMN_ROLES
 from ..forms.draft import Draft
 from ..forms.roles import Roles, offered_roles, x_roles
@@ -13,6 +18,7 @@ from .outcome import Outcome
 
 _COLUMNS_SHOWN = 12
 _OTHERS_NAMED = 6
+_MOST_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,8 @@ class GridView:
     earlier: str
     later: str
     """The first column of the runs before and after this one, if there are any."""
+    plate: PlatePicture | None
+    map_titles: Sequence[str]
 
 
 def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None:
@@ -80,7 +88,7 @@ def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None
 
     columns = [*map(column, seen.columns)]
     elsewhere = [each for each in map(column, seen.columns_elsewhere) if each.role]
-    last = first + len(columns) - 1
+    last, plate = first + len(columns) - 1, plate_of(table)
     extent = f"{counted(table.rows, 'row')}, {counted(width, 'column')}"
     extent += f"; columns {first:,} to {last:,} shown." if is_wide else "."
     return GridView(
@@ -88,14 +96,25 @@ def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None
         sorted(elsewhere, key=lambda each: each.role != "y")[:_OTHERS_NAMED],
         {each.index: each.role for each in (*columns, *elsewhere) if each.role},
         offered,
-        [_row(row, dataset) for row in seen.rows],
+        [_row(row, outcome, columns) for row in seen.rows],
         extent if found else f"No column is called “{wanted[:40]}”. {extent}",
         _has_spare_series(choices, dataset),
         is_wide,
         wanted,
         f"#{max(1, first - _COLUMNS_SHOWN)}" if first > 1 else "",
         f"#{last + 1}" if last < width else "",
+        plate and _plate_picture(plate, table, outcome),
+        plate.titles if plate else (),
     )
+
+
+def _plate_picture(plate: Plate, table: Table, outcome: Outcome) -> PlatePicture:
+    """Return the plate with the readings that were fitted, or else with those of its first grid."""
+    wells = outcome.result.data.preparation.wells if outcome.result else None
+    readings = wells.readings if wells else table.columns[1].plain
+    column = outcome.dataset.response.positions[0] - 1 if outcome.dataset else 1
+    cells = [*map(partial(_cell, table, column), range(table.rows))]
+    return plate_picture("The plate as it is read", plate, readings, cells, wells)
 
 
 def _has_spare_series(choices: Choices, dataset: Dataset | None) -> bool:
@@ -114,11 +133,30 @@ def _role(calculator: Calculator, column: PreviewColumn) -> str:
     return column.field
 
 
-def _row(row: PreviewRow | Skipped, dataset: Dataset | None) -> GridRow:
+def _row(row: PreviewRow | Skipped, outcome: Outcome, columns: Sequence[GridColumn]) -> GridRow:
     if isinstance(row, Skipped):
         lines = "" if row.count == 1 else f" {row.count:,} lines"
         return GridRow(f"Skipped{lines}, {row.reason}:", text=" ⏎ ".join(row.lines))
-    reason = ""
-    if dataset and row.number not in dataset.rows:
-        reason = "excluded" if row.number in dataset.excluded_rows else "incomplete"
-    return GridRow(reason, row.number, row.cells)
+    assert outcome.table
+    cells = [_cell(outcome.table, column.index, row.number - 1) for column in columns]
+    return GridRow(_reason(row.number, outcome), row.number, cells)
+
+
+def _cell(table: Table, column: int, row: int) -> str:
+    """Return a cell as it was typed, or rounded if it was computed."""
+    cells = table.columns[column]
+    is_computed = not cells.is_typed and np.isfinite(cells.plain[row])
+    return f"{cells.plain[row]:.6g}" if is_computed else cells.at(row)[:_MOST_CHARACTERS]
+
+
+def _reason(number: int, outcome: Outcome) -> str:
+    """Return why a row is not fitted, or "" if it is."""
+    if outcome.result is None or number in (dataset := outcome.result.data.dataset).rows:
+        return ""
+    if (is_row := dataset.excluded_rows == number).any():
+        return "outside" if dataset.is_outside[is_row].any() else "excluded"
+    preparation = outcome.result.data.preparation
+    marked = [
+        each for each in preparation.references if each.rows is not None and each.rows[number - 1]
+    ]
+    return marked[0].field if marked else "unknown" if preparation.unknowns else "incomplete"

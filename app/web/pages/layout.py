@@ -46,6 +46,7 @@ class Controls:
     lists: Sequence[DataBox]
     can_add_list: bool
     table: DataBox
+    steps: Sequence[Markup]
     with_the_data: Sequence[Markup]
     folds: Sequence[Fold]
 
@@ -111,6 +112,7 @@ def laid_out(
         [*map(box, (*lists, "y"))],
         calculator.predictors is Predictors.ANY and len(lists) < job.settings.limits.predictors,
         box("table"),
+        [*map(control, placed[Place.STEPS])],
         [*map(control, placed[Place.WITH_THE_DATA])],
         [fold(place) for place in FOLDS if placed[place]],
     )

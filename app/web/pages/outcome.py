@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from ...analysis.choosing import choices_of, choose
-from ...analysis.data import open_source, read_data
+from ...analysis.data import read_data
 from ...analysis.decoding import decode
 from ...analysis.request import Request
 from ...analysis.run import Result, analyse
+from ...analysis.source import opening_steps, with_wide_columns
 from ...messages import InputError
 from ...reading import Choices, Dataset, Limits, Table
 from ...typography import subscripted
@@ -45,7 +46,7 @@ class Outcome:
         if self.request is None:
             return Choices()
         try:
-            return choose(self.request, self.table)[0]
+            return with_wide_columns(choose(self.request, self.table)[0], self.table)
         except InputError:
             return choices_of(self.request)
 
@@ -67,6 +68,8 @@ def opened(draft: Draft, limits: Limits) -> Outcome:
                 draft.fields.poplist(name)
             outcome = _with_table(draft, limits, positions)
     if outcome.table and outcome.has_table and follow_headings(draft, outcome.table):
+        if outcome.error or outcome.table.added:  # A map or a computed column may have gone.
+            return _with_table(draft, limits, ())
         outcome = replace(_decoded(draft, limits), table=outcome.table)
     return outcome
 
@@ -114,9 +117,11 @@ def _with_table(draft: Draft, limits: Limits, without: Collection[str]) -> Outco
     if outcome.request is None:
         return outcome
     try:
-        return replace(outcome, table=open_source(outcome.request, limits))
+        for table in opening_steps(outcome.request, limits):
+            outcome = replace(outcome, table=table)
     except InputError as error:
         return replace(outcome, error=outcome.error or error)
+    return outcome
 
 
 def _fitted(outcome: Outcome, limits: Limits) -> Outcome:

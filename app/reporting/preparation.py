@@ -1,0 +1,100 @@
+"""What a result says of the steps that prepared its data, and its plate of concentrations."""
+
+from collections.abc import Iterator
+
+from ..analysis.data import Data
+from ..analysis.run import Result
+from ..analysis.single import SingleFit
+from ..messages import counted, listing
+from ..preparing.references import Reference
+from ..preparing.wells import Wells
+from ..rounding import shown
+from .content import Cell, Element, Paragraph, Place, Prose, ResultSection, ResultTable
+from .phrases import joined
+from .plates import plate_picture
+from .single.named import NamedFit
+from .topics.unknowns import found_values
+
+_STEPS = {
+    "compute": "Computed column",
+    "blank": "Blank",
+    "control": "Control",
+    "where": "Rows used",
+}
+
+
+def condition_sentence(data: Data) -> str:
+    """Return the sentence that limits the summary to the rows that were chosen, if some were."""
+    condition = " ".join(data.request.where.split())
+    return f"Only the rows where {condition} are used." if condition else ""
+
+
+def correction_sentences(data: Data) -> str:
+    """Return what the method line must say of a blank and a control."""
+    references = {each.field: each for each in data.preparation.references}
+    if not references:
+        return ""
+    blank, control = (_described(references.get(name), data) for name in ("blank", "control"))
+    if not control:
+        done = f"The blank, {blank}, was subtracted."
+    else:
+        done = f"y is a percentage of the control, {control}"
+        done += f", after subtracting the blank, {blank}, from both." if blank else "."
+    whose = listing([f"the {name}" for name in references])
+    return joined([done, f"The errors do not include those of {whose}."])
+
+
+def preparation_sections(result: Result) -> Iterator[ResultSection]:
+    """Yield the plate, if the data are one, and the workbook's record of the steps."""
+    data = result.data
+    if (wells := data.preparation.wells) and not data.group:
+        yield ResultSection("plate", lambda: _plate(result, wells), Place.BELOW_PLOT, sheet="Plate")
+    if any(getattr(data.request, name).strip() for name in _STEPS):
+        yield ResultSection("steps", lambda: _steps(data), Place.WORKBOOK_ONLY, sheet="Preparation")
+
+
+def _described(reference: Reference | None, data: Data) -> str:
+    if reference is None or reference.rows is None:
+        return shown(reference.value, 15).typeset if reference else ""
+    rows = "rows where" if any(sign in reference.text for sign in "=<>≤≥≠") else "rows labelled"
+    if data.dataset.groups or data.group:
+        return f"the mean of the {rows} {reference.text} (a group’s own, where it has some)"
+    count = counted(int(reference.rows.sum()), "row")
+    return f"the mean of {count}{rows.removeprefix('rows')} {reference.text}"
+
+
+def _steps(data: Data) -> Iterator[Element]:
+    lines = [
+        (title, line.strip())
+        for name, title in _STEPS.items()
+        for line in getattr(data.request, name).splitlines()
+        if line.strip()
+    ]
+    yield ResultTable("Steps, in their order", ["Step", Prose("As it was given")], lines)
+    if corrections := data.preparation.corrections:
+        has_control = bool(data.request.control.strip())
+        columns: list[tuple[str, list[Cell]]] = [
+            ("Group", [name or "All rows" for name in corrections]),
+            ("Blank", [shown(each.blank) for each in corrections.values()]),
+            (
+                "Control",
+                [shown(each.control) if has_control else "" for each in corrections.values()],
+            ),
+        ]
+        yield ResultTable.of_columns("Means of the raw readings", columns)
+
+
+def _plate(result: Result, wells: Wells) -> Iterator[Element]:
+    """Yield the plate with each unknown's concentration in its wells, or else with its readings."""
+    if isinstance(result, SingleFit) and result.unknowns and wells.plate.has_unknowns:
+        named = NamedFit(result)
+        predictor = result.data.design.columns[0]
+        samples = ((each.name, each.dilution) for each in result.unknowns)
+        found = dict(zip(samples, found_values(result), strict=True))
+        cells = [found.get(each, "") for each in wells.plate.samples]
+        title = f"{named.original_heading(predictor)} on the plate"
+        yield plate_picture(title, wells.plate, wells.readings, cells, wells)
+        hint = "Each unknown’s wells show its result, allowing for its dilution. "
+        yield Paragraph(f"{hint}Wells are shaded by their readings.", "guide")
+    elif wells.disagreeing:
+        yield plate_picture("Readings on the plate", wells.plate, wells.readings, None, wells)
