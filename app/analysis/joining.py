@@ -16,6 +16,7 @@ from ..solvers.exact.surface import CentredSurface
 from ..solvers.joint.curves import JointCurves
 from ..solvers.joint.linear import JointLinear
 from ..solvers.joint.linked import JointLinked
+from ..solvers.likelihood.joint import JointCounts
 from ..solvers.nonlinear.surface import CurveSurface
 
 _LASTING_NOTES = ("origin_moved", "not_logarithms")
@@ -37,6 +38,8 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
     It is None if each measures x from an origin of its own, so that their parameters differ in
     meaning.
     """
+    if model.linear_predictor:
+        return JointCounts(model.linear_predictor, fits, options)
     systems = [
         fit.surface.system.on(fit.sample) for fit in fits if isinstance(fit.surface, CentredSurface)
     ]

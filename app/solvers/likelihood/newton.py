@@ -8,6 +8,8 @@ import numpy as np
 from ...arrays import Floats, Mask
 from .problem import Quadratic
 
+NewtonSteps = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
+
 CONVERGED = 1e-10
 """The fall in deviance that a further step may promise. That step is 1e-5 standard errors long,
 and Newton's method squares the error when it takes it."""
@@ -37,13 +39,15 @@ def minimize(
     starts: Floats,
     held: Floats | None = None,
     tolerance: float | Floats = CONVERGED,
+    newton_steps: NewtonSteps | None = None,
 ) -> Minima:
     """Return the minimum that each row of `starts` leads to.
 
     `held` has a matrix for each start. Each of its rows that is not zero is a combination of the
-    coefficients, which keeps the value that it has at the start.
+    coefficients, which keeps the value that it has at the start. `newton_steps` is for an
+    information matrix that is stored in a form of its own.
     """
-    count = len(starts)
+    count, newton_steps = len(starts), newton_steps or _newton_steps
     held = np.zeros((count, 0, starts.shape[1])) if held is None else held
     points, steps = starts.copy(), np.zeros_like(starts)
     deviances, falls = np.full((2, count), np.inf)
@@ -59,7 +63,7 @@ def minimize(
         steps[active[~is_better]] /= 2
         moved, score = active[is_better], found.score[is_better]
         points[moved], deviances[moved] = trials[is_better], found.deviance[is_better]
-        step, pulls[moved] = _newton_steps(score, found.information[is_better], held[moved])
+        step, pulls[moved] = newton_steps(score, found.information[is_better], held[moved])
         falls[moved] = np.abs(np.vecdot(step, score))
         reach = _LONGEST_STEP + np.sqrt(np.vecdot(points[moved], points[moved]))
         steps[moved] = step * np.minimum(1, reach / np.sqrt(np.vecdot(step, step)))[:, None]

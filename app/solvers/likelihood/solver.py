@@ -3,17 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 
 import numpy as np
 
-from ...arrays import Floats
-from ...fitting.covariance import Covariance, Distribution
+from ...arrays import Floats, Points
 from ...fitting.discrete import DiscreteFamily, Dispersion
-from ...fitting.fit import Counts, Estimate, Fit, wald_estimate
+from ...fitting.fit import Counts, Estimate, Fit
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
+from ...fitting.solution import Solution, make_fit
 from ...fitting.statistics import FitStatistics
 from ...formula.algebra import ONE, multiply
 from ...formula.expression import Equation, Expression, Operation, Symbol
@@ -26,6 +26,8 @@ from .surface import LinkSurface, MeanSurface
 
 NATURAL = "natural"
 """The parameter for the share that responds with no dose."""
+METHOD = "maximum-likelihood"
+"""The method's name where there is no choice of link."""
 
 _RUNAWAY_STEP = 0.01
 """A last step that moves a linear predictor this far, and the deviance not at all, is on its way
@@ -71,112 +73,134 @@ class LinearPredictor:
         rest = Operation("*", Operation("-", ONE, Symbol(NATURAL)), mean)
         return Operation("+", Symbol(NATURAL), rest)
 
-    def likelihood(self, sample: Sample, fixed: Mapping[str, float]) -> tuple[Basis, Likelihood]:
-        """Return the sample's likelihood, and the basis whose coefficients it takes."""
-        points, controls = sample.predictors, None
-        if self.is_dose and (controls := points[0] == 0).any():
-            points = (np.where(controls, points[0].max(), points[0]),)
-        basis, columns = Basis.of(self.terms, fixed, points)
+    def basis(self, sample: Sample, fixed: Mapping[str, float]) -> tuple[Basis, Floats]:
+        """Return the basis for a sample, and its columns there."""
+        return Basis.of(self.terms, fixed, self._dosed(sample))
+
+    def likelihood(
+        self, sample: Sample, basis: Basis, natural: float | None, columns: Floats | None = None
+    ) -> Likelihood:
+        """Return the sample's likelihood. `natural` is the natural response, where it is known."""
+        points = self._dosed(sample)
+        columns = basis.columns(points) if columns is None else columns
         plain = Likelihood(
             self.family, columns, sample.response, sample.sizes, basis.offsets(points)
         )
-        if self.has_natural and fixed.get(NATURAL) != 0:
-            return basis, replace(plain, controls=controls, known_natural=fixed.get(NATURAL))
-        # Controls that cannot respond say nothing about the line.
-        return basis, plain if controls is None else plain.take(~controls)
+        if not self.is_dose:
+            return plain
+        controls = sample.predictors[0] == 0
+        if self.has_natural and natural != 0:
+            return replace(plain, controls=controls, known_natural=natural)
+        return plain.take(~controls)  # Controls that cannot respond say nothing about the line.
+
+    def _dosed(self, sample: Sample) -> Points:
+        """Return the predictors, with some dose in place of none, whose logarithm is not finite."""
+        doses = sample.predictors[0]
+        return [np.where(doses == 0, doses.max(), doses)] if self.is_dose else sample.predictors
+
+
+@dataclass(frozen=True)
+class Maximum:
+    """The coefficients that suit one sample best, alone or as one of several groups."""
+
+    model: LinearPredictor
+    sample: Sample
+    basis: Basis
+    likelihood: Likelihood
+    point: Floats
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of the free parameters."""
+        return (*self.basis.names, *([NATURAL] if self.likelihood.estimates_natural else []))
+
+    @cached_property
+    def to_parameters(self) -> Floats:
+        """The matrix that turns the coefficients into the free parameters."""
+        matrix, count = np.eye(len(self.point)), len(self.basis.names)
+        matrix[:count, :count] = self.basis.to_parameters
+        return matrix
+
+    @cached_property
+    def dispersion(self) -> Dispersion:
+        sizes, family = self.sample.sizes, self.model.family
+        is_single = family.is_binomial and (sizes is None or sizes.max() == 1)
+        return Dispersion(self._misfit[1], self.likelihood.rows - len(self.point), not is_single)
+
+    @cached_property
+    def _misfit(self) -> tuple[float, float]:
+        return self.likelihood.misfit(self.point)
+
+    def solution(self, factor: Floats, confidence: float) -> Solution:
+        """Return the solution whose coefficients have the covariance factor.T @ factor."""
+        model, basis, likelihood = self.model, self.basis, self.likelihood
+        free = zip(self.names, (self.to_parameters @ self.point).tolist(), strict=True)
+        found = {NATURAL: 0.0, **basis.fixed, **dict(free)}
+        values = {name: found[name] for name in model.names}
+        natural = found[NATURAL] if model.is_dose else None
+        coefficients = self.point[: len(basis.names)]
+        statistics = FitStatistics(
+            size=likelihood.rows,
+            free_parameters=len(self.point),
+            deviance=Fraction(max(self._misfit[0], 0)),
+            null_deviance=Fraction(max(likelihood.null_deviance, 0)),
+            about_zero=Fraction(0),
+            confidence=confidence,
+            known_variance=Fraction(1),
+            family=model.family,
+        )
+        return Solution(
+            sample=self.sample,
+            values=values,
+            names=self.names,
+            surface=MeanSurface(
+                model.family, basis, coefficients, natural, likelihood.estimates_natural
+            ),
+            equations=(Equation(model.mean_expression, values),),
+            statistics=statistics,
+            parameter_factor=factor @ self.to_parameters.T,
+            surface_factor=factor,
+            bounds={NATURAL: (0.0, 1.0)},
+        )
+
+    def counts(self, solution: Solution) -> Counts:
+        """Return the part that only a fit of counts has."""
+        assert isinstance(solution.surface, MeanSurface)
+        model, on_link_scale = self.model, LinkSurface(solution.surface)
+        is_separated = self.likelihood.is_penalized
+        return Counts(model.family, model.expression, on_link_scale, self.dispersion, is_separated)
 
 
 @np.errstate(all="ignore")
 def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
     """Return the fit. Raises `DependentTermsError` if the terms cannot be told apart."""
     free = free_names(model.names, sample, options.fixed)
-    basis, likelihood = model.likelihood(sample, options.fixed)
+    basis, columns = model.basis(sample, options.fixed)
+    likelihood = model.likelihood(sample, basis, options.fixed.get(NATURAL), columns)
     likelihood, point = _maximum(likelihood, sample.response_field)
+    maximum = Maximum(model, sample, basis, likelihood, point)
     [deviance], _, [information] = likelihood.at(point[None], expected=True)
     factor = np.linalg.inv(np.linalg.cholesky(information))
-    profiles = Profiles(likelihood, point, deviance, factor, to_parameters(basis, likelihood))
-
-    distribution = Distribution(np.inf, options.confidence)
-    covariance = Covariance(free, factor @ profiles.to_parameters.T, factor, 1.0, distribution)
-    estimates = _wald_estimates(profiles.to_parameters @ point, covariance)
-    can_refit = options.intervals and likelihood.rows * len(free) ** 3 <= _MOST_WORK
-    places = np.flatnonzero(~profiles.are_parabolas())
-    if can_refit:
-        estimates = _with_profiles(estimates, profiles, places.tolist(), distribution)
-    method = (_PROFILE if len(places) else _WALD) if can_refit else _TOO_LARGE
-    fit = assembled(model, sample, options, basis, likelihood, point, estimates, covariance)
-    assert fit.counts
-    rises = partial(_rises, profiles, free) if can_refit else None
+    solution = maximum.solution(factor, options.confidence)
+    counts = maximum.counts(solution)
+    fit = make_fit(solution, options.method or METHOD, counts=counts, error_method=_TOO_LARGE)
+    fit = _with_inflation(fit)
+    if not options.intervals or likelihood.rows * len(free) ** 3 > _MOST_WORK:
+        return fit
+    profiles = Profiles(likelihood, point, deviance, factor, maximum.to_parameters)
+    places = np.flatnonzero(~profiles.are_parabolas()).tolist()
+    profiled = _profiled(fit, profiles, places)
     return replace(
         fit,
-        error_method=_FIRTH if likelihood.is_penalized and can_refit else method,
-        whitener=factor,
-        counts=replace(fit.counts, deviance_rises=rises),
-    )
-
-
-def to_parameters(basis: Basis, likelihood: Likelihood) -> Floats:
-    """Return the matrix that turns the likelihood's coefficients into the free parameters."""
-    matrix = np.eye(len(basis.names) + likelihood.estimates_natural)
-    matrix[: len(basis.names), : len(basis.names)] = basis.to_parameters
-    return matrix
-
-
-def assembled(
-    model: LinearPredictor,
-    sample: Sample,
-    options: Options,
-    basis: Basis,
-    likelihood: Likelihood,
-    point: Floats,
-    estimates: Sequence[Estimate],
-    covariance: Covariance,
-) -> Fit:
-    """Return the `Fit` that has these estimates of the free parameters."""
-    by_name = {name: Estimate(name, value, fixed=True) for name, value in options.fixed.items()}
-    by_name |= {each.name: each for each in estimates}
-    values = {name: by_name[name].value for name in model.names}
-    surface = MeanSurface(
-        model.family,
-        basis,
-        point[: len(basis.names)],
-        values.get(NATURAL, 0.0) if model.is_dose else None,
-        likelihood.estimates_natural,
-    )
-    deviance, pearson = likelihood.misfit(point)
-    statistics = FitStatistics(
-        size=likelihood.rows,
-        free_parameters=len(estimates),
-        deviance=Fraction(max(deviance, 0)),
-        null_deviance=Fraction(max(likelihood.null_deviance, 0)),
-        about_zero=Fraction(0),
-        confidence=options.confidence,
-        known_variance=Fraction(1),
-        family=model.family,
-    )
-    is_single = model.family.is_binomial and (sample.sizes is None or sample.sizes.max() == 1)
-    dispersion = Dispersion(pearson, statistics.degrees_of_freedom, not is_single)
-    return Fit(
-        method=options.method or "maximum-likelihood",
-        sample=sample,
-        parameters=tuple(by_name[name] for name in model.names),
-        surface=surface,
-        covariance=covariance,
-        equations=(Equation(model.mean_expression, values),),
-        statistics=statistics,
-        counts=Counts(
-            model.family,
-            model.expression,
-            LinkSurface(surface),
-            dispersion,
-            likelihood.is_penalized,
-        ),
+        parameters=tuple(profiled.get(each.name, each) for each in fit.parameters),
+        error_method=_FIRTH if likelihood.is_penalized else _PROFILE if places else _WALD,
+        counts=replace(counts, deviance_rises=partial(_rises, profiles, free)),
     )
 
 
 def _maximum(likelihood: Likelihood, field: str) -> tuple[Likelihood, Floats]:
     """Return the likelihood that has a maximum, the plain one or Firth's, and where that lies."""
-    start = _start(likelihood)
+    start = first_guess(likelihood)
     found = minimize(likelihood.at, start)
     if _runs_away(likelihood, found):
         likelihood = replace(likelihood, is_penalized=True)
@@ -188,12 +212,17 @@ def _maximum(likelihood: Likelihood, field: str) -> tuple[Likelihood, Floats]:
 
 def _runs_away(likelihood: Likelihood, found: Minima) -> bool:
     """Return whether the estimates were still growing when the deviance had stopped falling."""
-    moves = found.last_steps[0, : len(likelihood.columns)] @ likelihood.columns
-    if not found.converged[0] or np.abs(moves).max(initial=0) > _RUNAWAY_STEP:
+    if not found.converged[0] or is_long_step(likelihood, found.last_steps[0]):
         return True
     # A natural response can account for every row, and leave the line with no slope to follow.
     is_dosed = likelihood.controls is not None
     return is_dosed and np.linalg.eigvalsh(likelihood.at(found.points).information)[0, 0] < _FLAT
+
+
+def is_long_step(likelihood: Likelihood, step: Floats) -> bool:
+    """Return whether the last step of a search was too long for one that has found a maximum."""
+    moves = step[: len(likelihood.columns)] @ likelihood.columns
+    return bool(np.abs(moves).max(initial=0) > _RUNAWAY_STEP)
 
 
 def _polished(likelihood: Likelihood, found: Minima) -> Minima:
@@ -202,11 +231,11 @@ def _polished(likelihood: Likelihood, found: Minima) -> Minima:
     return found
 
 
-def _start(likelihood: Likelihood) -> Floats:
+def first_guess(likelihood: Likelihood) -> Floats:
     """Return a least-squares fit to the link of the data, moved half a count from its limits."""
     if likelihood.is_large:
         few = likelihood.thinned()
-        return minimize(few.at, _start(few), tolerance=0.1).points
+        return minimize(few.at, first_guess(few), tolerance=0.1).points
     family, controls, response = likelihood.family, likelihood.controls, likelihood.response
     sizes = np.ones(likelihood.rows) if likelihood.sizes is None else likelihood.sizes
     natural, dosed = likelihood.known_natural or 0.0, np.ones(likelihood.rows, bool)
@@ -224,36 +253,34 @@ def _start(likelihood: Likelihood) -> Floats:
     return np.append(start, [natural] * likelihood.estimates_natural)[None]
 
 
-def _wald_estimates(values: Floats, covariance: Covariance) -> list[Estimate]:
-    errors = np.hypot.reduce(covariance.parameter_factor, axis=0)
-    estimates = [
-        wald_estimate(name, value, error, covariance.distribution)
-        for name, value, error in zip(
-            covariance.names, values.tolist(), errors.tolist(), strict=True
-        )
-    ]
-    if len(estimates) > 2 and covariance.names[0] == "alpha" and NATURAL not in covariance.names:
-        slopes = covariance.parameter_factor[:, 1:] / errors[1:]
-        inflations = np.square(np.linalg.pinv(slopes)).sum(axis=1).tolist()
-        estimates[1:] = [replace(e, vif=v) for e, v in zip(estimates[1:], inflations, strict=True)]
-    return estimates
+def _with_inflation(fit: Fit) -> Fit:
+    """Return the fit with the variance inflation factor of each of several slopes."""
+    (first, *slopes), factor = fit.covariance.names, fit.covariance.parameter_factor[:, 1:]
+    if first != "alpha" or len(slopes) < 2 or NATURAL in slopes:
+        return fit
+    inverse = np.linalg.pinv(factor / np.hypot.reduce(factor, axis=0))
+    vifs = dict(zip(slopes, np.square(inverse).sum(axis=1).tolist(), strict=True))
+    parameters = (replace(each, vif=vifs.get(each.name, np.nan)) for each in fit.parameters)
+    return replace(fit, parameters=tuple(parameters))
 
 
-def _with_profiles(
-    estimates: list[Estimate], profiles: Profiles, places: list[int], distribution: Distribution
-) -> list[Estimate]:
-    """Return the estimates, with profile intervals and likelihood-ratio tests at these places."""
-    estimates = estimates.copy()
-    if not places:
-        return estimates
-    ends = profiles.intervals(np.array(places), distribution.critical_value).tolist()
+def _profiled(fit: Fit, profiles: Profiles, places: list[int]) -> dict[str, Estimate]:
+    """Return the free parameters at these places, with profile intervals and tests that agree."""
+    free, distribution = (
+        [each for each in fit.parameters if not each.fixed],
+        fit.covariance.distribution,
+    )
+    ends = profiles.intervals(np.array(places, np.int64), distribution.critical_value).tolist()
     # The natural response is estimated only where some controls responded, so it cannot be 0.
-    tested = [place for place in places if estimates[place].name != NATURAL]
+    tested = [place for place in places if free[place].name != NATURAL]
     roots = dict(zip(tested, np.sqrt(profiles.rises([[place] for place in tested])), strict=True))
+    estimates = {}
     for place, (low, high) in zip(places, ends, strict=True):
-        root = float(np.copysign(roots.get(place, np.nan), estimates[place].value))
-        figures = {"low": low, "high": high, "t": root, "p": distribution.p_value(root)}
-        estimates[place] = replace(estimates[place], **figures)
+        wald = free[place]
+        root = float(np.copysign(roots.get(place, np.nan), wald.value))
+        estimates[wald.name] = replace(
+            wald, low=low, high=high, t=root, p=distribution.p_value(root)
+        )
     return estimates
 
 
