@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from ...analysis.counting import counts_of
 from ...analysis.fields import FIELDS, FieldSpec
 from ...messages import listing
 from ...models.declaration import Model
@@ -76,6 +77,30 @@ def has_one_x_list(situation: Situation) -> bool:
 
 def has_several_y_columns(situation: Situation) -> bool:
     return situation.dataset is not None and len(situation.dataset.response.positions) > 1
+
+
+def lacks_table(situation: Situation) -> bool:
+    return not situation.uses_table
+
+
+def lacks_totals(situation: Situation) -> bool:
+    """Return whether y may be counts whose totals no column gives."""
+    dataset = situation.dataset
+    return not situation.uses_table or dataset is None or bool(situation.fields.get("trials"))
+
+
+def has_labels_as_y(situation: Situation) -> bool:
+    return situation.dataset is not None and bool(counts_of(situation.dataset).levels)
+
+
+def event_menu(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return a menu of y's two labels, if they are known."""
+    if not (situation.dataset and (labels := counts_of(situation.dataset).levels)):
+        return {spec.name: spec}
+    no, yes = labels
+    is_chosen = is_filled(situation.fields, spec.name)
+    choices = {situation.fields[spec.name] if is_chosen else "": yes, no: no}
+    return {spec.name: replace(spec, hint="", choices=choices)}
 
 
 def has_dates(situation: Situation) -> bool:

@@ -72,6 +72,8 @@ COLUMN_ROLES = (
     ColumnRole("x_error", "± x"),
     ColumnRole("y_error", "± y"),
     ColumnRole("group", "Group"),
+    ColumnRole("trials", "Out of"),
+    ColumnRole("exposure", "Exposure"),
 )
 
 CONTROLS: Mapping[Place, tuple[Control, ...]] = {
@@ -85,6 +87,9 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("control", conditional.may_have_references, scope=Scope.HEADINGS),
     ),
     Place.WITH_THE_DATA: (
+        Control("trials", conditional.lacks_totals, rows=1, scope=Scope.VALUES),
+        Control("percentages", conditional.only_when_set, scope=Scope.HEADINGS),
+        Control("event", conditional.has_labels_as_y, conditional.event_menu, scope=Scope.HEADINGS),
         Control("unknown_rows", conditional.has_rows_without_x, scope=Scope.HEADINGS),
         Control("group_column", adapt=conditional.group_column_menu, scope=Scope.HEADINGS),
         Control("y_as", conditional.has_several_y_columns, scope=Scope.HEADINGS),
@@ -113,6 +118,7 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("weights", conditional.lacks_uncertainties),
         Control("x_error", conditional.lacks_error_column("x_error"), rows=1, scope=Scope.VALUES),
         Control("y_error", conditional.lacks_error_column("y_error"), rows=1, scope=Scope.VALUES),
+        Control("exposure", conditional.lacks_table, rows=1, scope=Scope.VALUES),
         Control("errors", conditional.has_uncertainties),
         Control("standard_errors"),
         Control("confidence"),
@@ -131,6 +137,7 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("predict_y", conditional.has_one_predictor, rows=1),
         Control("replicates", conditional.finds_x_from_y),
         Control("unknowns", conditional.has_one_predictor, rows=3),
+        Control("cutoff"),
         Control("derive", rows=1, scope=Scope.MODEL),
     ),
     Place.PLOT: (
