@@ -94,6 +94,7 @@ async function moveTo(address) {
   saveEntry({ isNew: true, isSettled: isCalculated() });
   scrollTo(0, 0);
   document.querySelector("h1").focus({ preventScroll: true });
+  if (isCalculated() && matchMedia("(width < 58rem)").matches) bringResultIntoView();
   announce();
 }
 

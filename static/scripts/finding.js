@@ -45,7 +45,7 @@ async function openFinder() {
 function onCardClick(event) {
   const link = event.target.closest("#finder .cards a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  const address = `${link.getAttribute("href")}?action=move`;
+  const address = link.search ? link.getAttribute("href") : `${link.getAttribute("href")}?action=move`;
   const pasted = document.getElementById("paste");
   if (link.closest("dialog")) {
     event.preventDefault();
@@ -53,7 +53,7 @@ function onCardClick(event) {
     moveTo(address);
   } else if (pasted?.table.value.trim()) {
     event.preventDefault();
-    pasted.action = address;
+    pasted.action = `${address}#result`;
     pasted.submit();
     pasted.action = "./";
   }

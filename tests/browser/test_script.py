@@ -106,7 +106,7 @@ def test_a_long_file_outlives_a_move_a_reload_and_a_change_on_disk(page, tmp_pat
         page.get_by_role("button", name="CSV").click()
     assert len(download.value.path().read_text().splitlines()) > 70_000
     upload(page, path)
-    expect_equation(page, "a = 2·t")
+    expect(page.locator("#result")).to_contain_text("5 of 5 rows used")
     for _ in range(2):
         page.go_back()
         expect_equation(page, "b = 3·t")

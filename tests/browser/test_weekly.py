@@ -79,6 +79,7 @@ def test_neither_a_pdf_nor_a_stray_key_loses_the_data(page):
 
     upload(page, ("time,mass\n" + "".join(f"{t},{5 * t}\n" for t in range(90_000))).encode())
     upload(page, b"%PDF-1.7 and so on")
+    press(page, "Calculate")
     page.get_by_text("Paste a table in place of the file").click()
     with page.expect_response(lambda response: response.status == 422):
         page.locator("#table").press("k")

@@ -1,10 +1,12 @@
 import re
+from urllib.parse import parse_qsl, quote
 
 import pytest
 
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.web.pages.finder import search
+from leastwise.web.pages.search import search
 from leastwise.web.pages.sketches import HEIGHT, sketch
+from leastwise.web.pages.tasks import TASKS
 from tests.pages import Visitor
 
 
@@ -19,15 +21,53 @@ from tests.pages import Visitor
         ("freundlick", "freundlich"),
         ("passing-bablok", "method-comparison"),
         ("linear", "linear"),
+        ("LOD", "linear"),
+        ("unknowns", "linear"),
+        ("how do I find the line of best fit?", "linear"),
+        ("Time series", "linear"),
+        ("probit", "lethal-dose"),
+        ("ld50", "lethal-dose"),
+        ("logistic regression", "logistic"),
+        ("plate", "dose-response"),
+        ("ELISA standard curve in Excel", "dose-response"),
+        ("gausian", "gaussian"),
     ],
 )
 def test_a_search_knows_other_names_and_forgives_a_slip(query, name):
-    assert search(query)[0].name == name
+    assert search(query)[0].calculator.name == name
+
+
+@pytest.mark.parametrize("query", ["spline", "loess", "lasso", "survival", "PCA"])
+def test_what_is_not_here_is_not_mistaken_for_something_else(query):
+    assert search(query) == []
+
+
+@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.title)
+def test_a_task_opens_with_its_options_and_no_error(client, task):
+    link = Visitor(client, f"calculators?q={quote(task.title)}").page.select_one(".cards a")
+    visitor = Visitor(client, link["href"])
+    assert (visitor.status, visitor.text("h1")) == (200, CALCULATORS[task.calculator].title)
+    for name, value in parse_qsl(task.address.partition("?")[2]):
+        if name == "open":
+            control = visitor.page.select_one(f"#{value}")
+            assert all(fold.has_attr("open") for fold in control.find_parents("details"))
+        else:
+            usual = CALCULATORS[task.calculator].defaults.get(name)
+            assert value in (*visitor.fields().getlist(name), str(usual))
+
+
+def test_a_task_is_done_on_the_data_that_follow(client):
+    def opened(query):
+        link = Visitor(client, f"calculators?q={query}").page.select_one(".cards a")
+        return Visitor(client, link["href"]).send(x="1,2,3,4,5,6", y="2,4,6,8,10,40")
+
+    assert "Theil-Sen" in opened("sen's slope").text("#finding")
+    assert "LOD" in opened("lod").text("#calibration")
 
 
 def test_a_search_works_without_a_script(client):
     assert Visitor(client, "calculators?q=monod").text(".cards h3") == "Michaelis-Menten"
-    assert "None has that name" in Visitor(client, "calculators?q=<zzzz>").text("#found")
+    assert "Nothing has that name" in Visitor(client, "calculators?q=<zzzz>").text("#found")
 
 
 def test_the_front_page_lists_all_with_the_classics_first_and_stays_light(client):

@@ -23,8 +23,8 @@ def move(draft: Draft, asked: Fields, limits: Limits) -> None:
     `asked` holds the fields that the button itself set, which are kept in any case.
     """
     fields, aside = draft.fields, draft.memory.set_aside
-    if "show" not in asked:
-        fields.poplist("show")
+    for name in {"show", "open"}.difference(asked):
+        fields.poplist(name)
     left = _set_aside_own_options(draft, asked)
     _choose_x_columns(draft, asked)
     returned = _bring_back(draft)

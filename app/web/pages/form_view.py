@@ -45,6 +45,8 @@ class FormView:
     """The doubts about how the data were read, each with a remedy for every other reading."""
     notices: Sequence[Note]
     """What the form did to the user's choices."""
+    repeated: Sequence[tuple[str, str]]
+    """The controls and sections that were asked for, which the next request must name again."""
     errors: Mapping[str, str]
     """The messages, by the id of the place where they are shown."""
     uses_table: bool
@@ -83,6 +85,7 @@ def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
     controls = None
     if not job.is_in_place or "whole_form" in fields or memory.controls != controls_before:
         controls = laid_out(situation, placed, specs, lists, errors, job)
+    repeated = ("open",) if outcome.result else ("open", "show")  # A result repeats its own.
     notes = outcome.result.notes if outcome.result else ()
     return FormView(
         controls=controls,
@@ -91,6 +94,7 @@ def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
         remedies=outcome.error.remedies if outcome.error else (),
         questions=[note for note in notes if note.code == "question"],
         notices=draft.notes,
+        repeated=[(name, value) for name in repeated for value in fields.getlist(name)],
         errors=errors,
         uses_table=draft.uses_table,
         source=source_view(job, draft, outcome, parts, errors),

@@ -12,7 +12,7 @@ from ...models.declaration import Predictors
 from ..forms.base_controls import base_specs, list_spec
 from ..forms.controls import CONTROLS, FOLDS, Place
 from ..forms.situation import Situation
-from ..forms.widgets import Specs, rendered
+from ..forms.widgets import Specs, rendered, with_looks
 from ..serving.job import Job
 
 
@@ -52,15 +52,20 @@ class Controls:
 
 
 def controls_for(situation: Situation) -> dict[Place, dict[str, FieldSpec]]:
-    """Return the controls that the calculator has and the data call for, by place and by id."""
+    """Return the controls that the calculator has and the data call for, by place and by id.
+
+    A search result can also ask for controls, by naming them in the field `open`.
+    """
     calculator = situation.calculator
-    base = base_specs(calculator.name)
+    base, wanted = base_specs(calculator.name), situation.fields.getlist("open")
     placed: dict[Place, dict[str, FieldSpec]] = {place: {} for place in CONTROLS}
     for place, controls in CONTROLS.items():
         for control in controls:
             if (spec := base.get(control.name)) is None:
                 continue
-            is_needed = control.name in (*situation.faulty, *calculator.leading)
+            is_needed = control.name in (*situation.faulty, *calculator.leading, *wanted)
+            if control.name in wanted:
+                spec = with_looks(spec, is_wanted=True)
             if is_needed or not control.when or control.when(situation) or situation.is_set(spec):
                 adapted = control.adapt(situation, spec) if control.adapt else {spec.name: spec}
                 placed[place] |= adapted
@@ -88,7 +93,8 @@ def laid_out(
     calculator, fields = situation.calculator, situation.fields
     base = base_specs(calculator.name)
     shown = ["n", *(key for place in placed.values() for key in place)]
-    in_use = {key for key in shown if key in errors or situation.is_set(specs[key])}
+    to_see = {*errors, *fields.getlist("open")}
+    in_use = {key for key in shown if key in to_see or situation.is_set(specs[key])}
     touched = [key for key in shown if key in in_use or specs[key] != base.get(key)]
     html = rendered({key: specs[key] for key in touched}, fields, errors)
     faulty = {name: specs[name] for name in (*lists, "y", "table") if name in errors}
@@ -103,7 +109,7 @@ def laid_out(
 
     def fold(place: Place) -> Fold:
         """Return a fold, which is open if it holds an error or anything that changes the fit."""
-        keys, reasons = placed[place], errors if place is Place.PLOT else in_use
+        keys, reasons = placed[place], to_see if place is Place.PLOT else in_use
         return Fold(place, [*map(control, keys)], any(key in reasons for key in keys))
 
     return Controls(
