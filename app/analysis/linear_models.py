@@ -118,7 +118,7 @@ def linear_design(
         described = describe(predictors, _first_levels(dataset.predictors))
         terms = linear_terms(described, 0, computed, has_intercept=formula.has_intercept)
     except InputError as refusal:
-        raise FormulaError(refusal.message) from None
+        raise FormulaError(refusal.message.replace("`", "")) from None
     response = replace(response, field="formula") if formula.y_transform else plain.response
     design = Design(predictors, response, tuple(replace(term, field="formula") for term in terms))
     return design, [*formula.notes, *on_y, *on_terms]

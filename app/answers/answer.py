@@ -113,8 +113,8 @@ def _ranking_keys(result: Ranking) -> Keys:
         return keys | _lead_keys(leader) | {each.key: each.value.value for each in sigmas(leader)}
     groups = [
         filled(
-            types.RankingAnswer,
-            _lead_keys(leader) | _common_keys(each) | _ranked_lists(each) | {"name": name},
+            types.GroupRankingAnswer,
+            _common_keys(each) | _ranked_lists(each) | {"name": name},
         )
         if isinstance(each, Ranking)
         else types.FailedGroupAnswer(name=name, error=each.message)

@@ -46,7 +46,13 @@ def calculator_list() -> types.CalculatorList:
 @cache
 def openapi_document() -> Json:
     answers = (types.FitAnswer, types.GroupedAnswer, types.RankingAnswer, types.Refusal)
-    parts = (Fields, types.GroupAnswer, types.FailedGroupAnswer, types.CalculatorList)
+    parts = (
+        Fields,
+        types.GroupAnswer,
+        types.GroupRankingAnswer,
+        types.FailedGroupAnswer,
+        types.CalculatorList,
+    )
     _, schemas = msgspec.json.schema_components([*answers, *parts], ref_template=_REFERENCE)
     schemas["FitAnswer"]["patternProperties"] = {
         r"^(population_)?sigma_x\d+$": {"type": ["number", "null"]}
@@ -105,7 +111,7 @@ def _operation(calculator: Calculator) -> Json:
     request = _reference(f"request.{calculator.name}")
     with_file = {"allOf": [request, {"type": "object", "properties": {"file": _FILE}}]}
     kinds = ["FitAnswer"] if isinstance(calculator, Model) else ["RankingAnswer"]
-    if "group" in calculator.takes:
+    if "group" in calculator.takes and isinstance(calculator, Model):
         kinds.append("GroupedAnswer")
     answered = _response(
         "The result, or the file that `download` asks for.", {"oneOf": [*map(_reference, kinds)]}

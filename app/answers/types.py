@@ -257,6 +257,20 @@ class Alternative(MethodFigures, kw_only=True):
     parameters: dict[str, BriefParameter]
 
 
+class PeakCountAnswer(Answer, kw_only=True):
+    count: int
+    delta: Figure
+    """Its BIC above the least."""
+
+
+class PeaksAnswer(Answer, kw_only=True):
+    count: int
+    """0 if no peak stands out from the noise."""
+    shape: str
+    baseline: str
+    tried: list[PeakCountAnswer]
+
+
 class FitAnswer(MethodFigures, kw_only=True):
     """One fit. With several predictors, sigma_x1, sigma_x2, … stand in place of sigma_x."""
 
@@ -293,6 +307,7 @@ class FitAnswer(MethodFigures, kw_only=True):
     calibration: CalibrationAnswer | UnsetType = UNSET
     sound: SoundAnswer | UnsetType = UNSET
     term_tests: list[TermTestAnswer] | UnsetType = UNSET
+    peaks: PeaksAnswer | UnsetType = UNSET
     stationary_point: StationaryAnswer | UnsetType = UNSET
     mann_kendall: MannKendallAnswer | UnsetType = UNSET
     agreement: AgreementAnswer | UnsetType = UNSET
@@ -355,6 +370,8 @@ class RankedAnswer(Answer, kw_only=True):
     formula: str | None
     degree: int | None
     method: str | None
+    fields: dict[str, str]
+    """Those with which the calculator gives the same fit."""
     equation: str
     aicc: Figure
     delta: Figure
@@ -373,6 +390,29 @@ class OmittedAnswer(Answer, kw_only=True):
     reason: str
 
 
+class NestedTestAnswer(TestAnswer, kw_only=True):
+    """The test of a model against one that contains it. Each is named by its title."""
+
+    simpler: str
+    fuller: str
+
+
+class GroupRankingAnswer(Answer, kw_only=True):
+    name: str
+    summary: str
+    claims: list[ClaimAnswer]
+    n: int
+    ranking: list[RankedAnswer]
+    omitted: list[OmittedAnswer]
+    nested_tests: list[NestedTestAnswer]
+    notes: list[NoteAnswer]
+
+
+_ANY_RANKING = [
+    {"$ref": f"#/components/schemas/{name}Answer"} for name in ("GroupRanking", "FailedGroup")
+]
+
+
 class RankingAnswer(Answer, kw_only=True):
     """`method`, `equation` and `rows` are those of the best model."""
 
@@ -384,6 +424,10 @@ class RankingAnswer(Answer, kw_only=True):
     n: int
     ranking: list[RankedAnswer]
     omitted: list[OmittedAnswer]
+    nested_tests: list[NestedTestAnswer]
+    groups: list[Annotated[Any, Meta(extra_json_schema={"oneOf": _ANY_RANKING})]] | UnsetType = (
+        UNSET
+    )
     sigma_x: Figure
     sigma_y: Figure
     population_sigma_x: Figure

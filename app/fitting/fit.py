@@ -133,6 +133,8 @@ class Fit:
     linearized: Linearized | None = None
     linked: "tuple[Fit, Link] | None" = None
     """For a group that was joined to others through logarithms or reciprocals: its fit there."""
+    background: FitStatistics | None = None
+    """For peaks on a slope: the statistics of the baseline alone, to test their effect against."""
     is_robust: bool = False
     """Whether the method withstands wild points, so that there is no call to warn of them."""
     scatter: Scatter | None = None

@@ -18,6 +18,7 @@ from .tokens import FormulaError, Token, depths, tokenize
 MOST_TERMS = 200
 _MOST_POWER = 20
 
+_LINEAR_CALLS = ("lm", "aov", "glm")
 _CATEGORY_CALLS = ("factor", "as.factor")
 _HARMLESS_ARGUMENTS = ("formula", "data", "na.action")
 _OTHER_ARGUMENTS = {
@@ -61,15 +62,16 @@ def read_linear_formula(
     tokens = [each for each in _with_dots(text, headings) if each.kind != "break"]
     call, model, arguments = _out_of_call(tokens)
     tilde = next((index for index, token in enumerate(model) if token.text == "~"), 0)
-    unknown = [name for name in _names(model) if not _is_column(name, headings)]
-    # In y ~ a*x + b, which holds x, a and b are parameters even if columns are called so.
-    is_heading = {headings.in_formula(name) is not None for name in _names(model[tilde:])}
-    has_parameters = bool(unknown) or len(is_heading) > 1
-    if not tilde or call not in ("", "lm", "aov", "glm") or (has_parameters and not call):
+    if not tilde or not (call in _LINEAR_CALLS if call else _is_linear(model, tilde, headings)):
         return None
     if call == "glm":
         raise FormulaError("For glm, use the Logistic or the Poisson calculator.")
-    for name in unknown:
+    if any(token.text == "|" for token in model):
+        raise FormulaError("Random effects are not fitted. Give that column the role Subject.")
+    for first, second in pairwise(model):
+        if first.kind == second.kind == "name":
+            raise FormulaError(f"a sign is missing before {second.text}.", second.position)
+    for name in (each for each in _names(model) if not _is_column(each, headings)):
         raise headings.no_such_column(name, "formula")
     for name in (each for each in arguments if each not in _HARMLESS_ARGUMENTS):
         raise FormulaError(
@@ -91,6 +93,20 @@ def read_linear_formula(
         () in terms,
         tuple(reader.notes),
     )
+
+
+def _is_linear(model: Tokens, tilde: int, headings: Headings) -> bool:
+    """Return whether a model that stands in no call is linear, and has no parameters in it."""
+
+    def is_heading(name: str) -> bool:
+        return headings.in_formula(name) is not None
+
+    names, right = _names(model[tilde:]), _split(model[tilde + 1 :], "+")[1]
+    if all(_is_column(name, headings) for name in _names(model)):
+        # In y ~ a*x + b, which holds x, a and b are parameters even if columns are called so.
+        return len({*map(is_heading, names)}) < 2
+    # In a sum of bare names, such as wt + hpp, one that is no column is a slip for one.
+    return all(len(part) == 1 for part in right) and any(map(is_heading, names))
 
 
 def _with_dots(text: str, headings: Headings) -> Iterable[Token]:

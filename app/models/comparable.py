@@ -19,9 +19,9 @@ _VARIANTS: Mapping[str, Mapping[str, Mapping[str, str]]] = {
     "linear": {"Line": {}},
     "polynomial": {"Quadratic": {"degree": "2"}, "Cubic": {"degree": "3"}},
     "multiple": {
-        "Main effects": {},
-        "With interactions": {"interactions": "on"},
-        "With squares and interactions": {"interactions": "on", "squares": "on"},
+        "Main-effects model": {},
+        "Interaction model": {"interactions": "on"},
+        "Second-order model": {"interactions": "on", "squares": "on"},
     },
 }
 """The titles and the fields of the calculators that are not ranked under their own title."""

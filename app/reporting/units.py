@@ -1,6 +1,6 @@
 """The units of a built-in curve's parameters, from how its formula scales with x and y."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..formula.expression import Equation, Expression, Number, Symbol, Variable
 from ..formula.parser import parse_over
 from ..formula.structure import nodes
 from ..models.catalogue import CALCULATORS
-from ..models.declaration import Model, Predictors
+from ..models.declaration import Derived, Model, Parameter, Predictors
 from ..reading import Column
 
 Dimension = tuple[int, int]
@@ -26,12 +26,12 @@ def unit_of(column: Column) -> str:
     return "" if column.is_percent else column.unit
 
 
-def parameter_unit(model: Model, name: str, x: Column, y: Column) -> str:
+def parameter_unit(model: Model, name: str, columns: Sequence[Column]) -> str:
     """Return the declared unit, or else that of x, that of y or a rate. Empty if not known."""
-    of_x, of_y = unit_of(x), unit_of(y)
-    quantities = (*model.parameters, *model.derived)
+    x, of_x, of_y = columns[0], unit_of(columns[0]), unit_of(columns[-1])
+    quantities: tuple[Parameter | Derived, ...] = (*model.parameters, *model.derived)
     if declared := next((each.unit for each in quantities if each.name == name), ""):
-        known = {"x": of_x, "x2": "", "y": of_y}
+        known = {"x": of_x, "x2": unit_of(columns[1]), "y": of_y}
         is_known = all(unit or f"{{{column}}}" not in declared for column, unit in known.items())
         return declared.format_map(known) if is_known else ""
     if "log" in f"{x.label} {model.axis_labels.get('x')}".lower():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from leastwise.models.catalogue import LIBRARY
+from leastwise.models.declaration import Model
 
 PAGE = Path(__file__).parents[2] / "docs" / "models.md"
 MARK = "<!-- python -m tests.models.listing writes what follows. -->"
@@ -21,6 +22,7 @@ def _row(model):
         f"`{model.formula}`" if model.formula else "See [Peaks](curves.md#peaks).",
         "; ".join(filter(None, [", ".join(limits), order])),
         ", ".join(f"`{each.name} = {each.formula}`" for each in model.derived),
+        ", ".join(f"`{name}`" for name in model.contains),
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -30,8 +32,8 @@ def written():
     lines = [PAGE.read_text("utf-8").partition(MARK)[0] + MARK]
     for family in LIBRARY:
         lines += ["", f"## {family.title}: `{family.name}`", ""]
-        lines += ["| name | use | y | positive; order | derived |", "| --- " * 5 + "|"]
-        lines += map(_row, family.members)
+        lines += ["| name | use | y | positive; order | derived | contains |", "| --- " * 6 + "|"]
+        lines += [_row(each) for each in family.members if isinstance(each, Model)]
     return "\n".join([*lines, ""])
 
 

@@ -19,9 +19,7 @@ from ...models.families.typed import typed_model
 from ...models.methods.several import with_terms
 from ..data import Data
 from ..designing import design_of
-from .columns import formula_lines, named_models, refusing_line
-
-_SAME_Y = "All models must be of the same y"
+from .columns import SAME_Y, formula_lines, named_models, refusing_line
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ def candidates_of(data: Data) -> tuple[list[Candidate], list[Note]]:
     if not (candidates := [*named, *typed]):
         raise InputError("models", "Choose some models, or type some formulas.")
     if len({each.data.design.response.expression for each in candidates}) > 1:
-        raise InputError("formulas", f"{_SAME_Y}, so give them all the same left side.")
+        raise InputError("formulas", f"{SAME_Y}, so give them all the same left side.")
     return candidates, [*dict.fromkeys(note for each in typed for note in each.data.notes)]
 
 
@@ -108,10 +106,7 @@ def _headings(data: Data) -> list[str]:
 def _linear_formula(line: str, data: Data) -> LinearFormula | None:
     headings = _headings(data)
     predictors = headings[:-1] or [column.field for column in data.dataset.predictors]
-    formula = read_linear_formula(line, Headings(headings), lambda: predictors)
-    if formula and formula.response not in ("", *headings[-1:]):
-        raise FormulaError(f"{_SAME_Y}, which is {headings[-1]}.")
-    return formula
+    return read_linear_formula(line, Headings(headings), lambda: predictors)
 
 
 def _with_formula(line: str, data: Data) -> Data:
@@ -120,7 +115,7 @@ def _with_formula(line: str, data: Data) -> Data:
     formula = read_formula(line, _headings(data), predictors=len(columns))
     places = [i if each.column is None else each.column for i, each in enumerate(formula.variables)]
     if formula.y_transform or formula.response.column not in (None, len(columns)):
-        raise FormulaError(f"{_SAME_Y}, so solve it for y.")
+        raise FormulaError(f"{SAME_Y}, so solve it for y.")
     if max(places) >= len(columns):
         raise FormulaError("Its variables must be the columns that are chosen as x.")
     if any(columns[place].levels for place in places):

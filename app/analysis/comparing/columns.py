@@ -13,6 +13,7 @@ from ..linear_models import choosing_columns, linear_formula_in
 from ..request import Request
 
 MOST_FORMULAS = 20
+SAME_Y = "All models must be of the same y"
 
 
 def named_models(request: Request) -> Sequence[str]:
@@ -49,7 +50,9 @@ def comparison_choices(choices: Choices, request: Request, table: Table | None) 
         responses.append(response)
         predictors += used
     least = predictors_needed(named_models(request))
-    response = next(filter(None, responses), "")
+    response, *others = [*dict.fromkeys(filter(None, responses))] or [""]
+    if others:
+        raise InputError("formulas", f"{SAME_Y}, and these fit {response} and {others[0]}.")
     return choosing_columns(choices, request, table, response, predictors, least)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -19,6 +20,10 @@ from .evidence import RankedModel, pooled_statistics
 
 _REPRODUCED = 1e-18
 """The share of a curve's own sum of squares that a model containing it may leave, by rounding."""
+_AS_GOOD = 1.0001
+"""A search may stop this far above a simpler model that lies at the limit of a parameter."""
+_MOST_TRIED_IN_FULL = 5
+"""Among more curves than this, the library's own are taken to be nested only as declared."""
 _MOST_POINTS = 100
 """A curve that another model passes through at this many points is one of that model's."""
 _MOST_SEARCHES = 60
@@ -33,41 +38,48 @@ class NestedTest:
 
 
 def nested_tests(entries: Sequence[RankedModel]) -> list[NestedTest]:
-    """Return a test for each pair of distinct curves of which one contains the other."""
+    """Return a test for each pair of distinct curves of which one contains the other.
+
+    The library declares which of its models do. Any other pair is put to a trial: one model
+    contains another if it can be fitted exactly to the other's fitted values.
+    """
     distinct = [entry for entry in entries if not entry.same_as]
-    notations = {
-        entry.title: [each for each in entries if entry.title in (each.title, each.same_as)]
-        for entry in distinct
-    }
-    tests, searches = [], 0
+    notations: dict[str, set[str]] = {entry.title: set() for entry in distinct}
+    for entry in entries:
+        notations[entry.same_as or entry.title].add(entry.calculator)
+    tests, searches = [], _MOST_SEARCHES
     for fuller in distinct:
-        count = fuller.statistics.free_parameters
-        possible = [each for each in distinct if each.statistics.free_parameters < count]
-        found = [
-            each
-            for each in possible
-            if _is_declared(notations[fuller.title], notations[each.title])
-        ]
+        possible = [each for each in distinct if _may_contain(fuller, each)]
+        declared = frozenset().union(*map(special_cases, notations[fuller.title]))
+        found = [each for each in possible if notations[each.title] & declared]
+        others = [each for each in possible if not notations[each.title] & declared]
         if _is_linear(fuller.fit):
-            found += [
-                each for each in possible if _is_linear(each.fit) and _spans(fuller.fit, each.fit)
-            ]
+            found += [each for each in others if _spans(fuller.fit, each.fit)]
         else:
-            tried = [
-                each for each in possible if fuller.candidate.is_typed or each.candidate.is_typed
-            ]
-            tried = tried[: max(_MOST_SEARCHES - searches, 0)]
-            searches += len(tried)
-            found += _reproduced(fuller, tried)
-        for simpler in {each.title: each for each in found}.values():
-            tests.append(NestedTest(simpler, fuller, _test(simpler, fuller)))
+            if len(distinct) > _MOST_TRIED_IN_FULL and not fuller.candidate.is_typed:
+                others = [each for each in others if each.candidate.is_typed]
+            found += _reproduced(fuller, others[:searches])
+            searches -= len(others[:searches])
+        tests += [NestedTest(simpler, fuller, _test(simpler, fuller)) for simpler in found]
     return tests
+
+
+def _may_contain(fuller: RankedModel, simpler: RankedModel) -> bool:
+    """Return whether it has more parameters and fits no worse, as a model that contains another."""
+    more, fewer = fuller.statistics, simpler.statistics
+    fits_no_worse = _has_own_weights(fuller) or more.deviance < fewer.deviance * Fraction(_AS_GOOD)
+    return more.free_parameters > fewer.free_parameters and fits_no_worse and not simpler.is_exact
+
+
+def _has_own_weights(entry: RankedModel) -> bool:
+    weighting = entry.fit.sample.weighting
+    return weighting is not None and weighting.rule in FITTED_RULES
 
 
 def _test(simpler: RankedModel, fuller: RankedModel) -> FTest:
     """Return the F test. Weights that follow the fitted values are the fuller model's for both."""
-    statistics, weighting = simpler.statistics, fuller.fit.sample.weighting
-    if weighting and weighting.rule in FITTED_RULES:
+    statistics = simpler.statistics
+    if _has_own_weights(fuller):
         samples = [each.fit.sample for each in fuller.results.values()]
         refits = simpler.candidate.model.fit_each(samples, simpler.candidate.data.options)
         statistics = pooled_statistics([*map(accepted, refits)])
@@ -82,17 +94,14 @@ def special_cases(name: str) -> frozenset[str]:
     return frozenset(direct).union(*map(special_cases, direct))
 
 
-def _is_declared(fuller: Sequence[RankedModel], simpler: Sequence[RankedModel]) -> bool:
-    """Return whether any notation of the one curve is declared to contain any of the other."""
-    return any(b.calculator in special_cases(a.calculator) for a in fuller for b in simpler)
-
-
 def _is_linear(fit: Fit) -> bool:
     return fit.is_linear or linear_parts(fit.equations[0].expression) is not None
 
 
 def _spans(fuller: Fit, simpler: Fit) -> bool:
     """Return whether the simpler fit's values are a combination of the linear model's terms."""
+    if not _is_linear(simpler):  # A curve that has run away may be as straight as a line.
+        return False
     roots = np.sqrt(1.0 if fuller.weights is None else fuller.weights)
     basis, values = fuller.basis(fuller.sample.predictors) * roots, simpler.fitted * roots
     for _ in range(2):  # The second pass removes what the rounding of the first one left.

@@ -23,7 +23,7 @@ RATING_CURVE = Model(
     ),
     advice="Add gaugings at low flow, or fix h₀ from a survey.",
     axis_labels={"x": "Stage h", "y": "Discharge Q"},
-    contains=("freundlich",),
+    contains=("freundlich", "power"),
     typical={"c": 14, "h0": 0.3, "b": 1.8},
     example={
         "x": "0.55, 0.7, 0.85, 1, 1.2, 1.45, 1.7, 2, 2.3, 2.7",
@@ -69,7 +69,7 @@ HERSCHEL_BULKLEY = Model(
     domain=Domain("A shear rate must be 0 or more"),
     advice="Measure at both lower and higher shear rates.",
     axis_labels={"x": "Shear rate", "y": "Shear stress τ"},
-    contains=("freundlich", "linear"),
+    contains=("freundlich", "power", "linear"),
     typical={"y0": 12, "k": 2.4, "m": 0.55},
     example={
         "x": "1, 3, 6, 12, 25, 50, 100, 170, 260, 400",

@@ -101,7 +101,7 @@ EXPONENTIAL_PLATEAU = Model(
     advice=_LONGER,
     axis_labels=_SIGNAL,
     asymptote="plateau",
-    contains=("pseudo-first-order",),
+    contains=("pseudo-first-order", "exponential"),
     typical={"plateau": 22, "y0": 88, "k": 0.045},
     example={
         "x": "0, 5, 10, 15, 20, 30, 40, 50, 60, 75, 90",

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from ...fitting.fit import Fit
+from ...fitting.nested import FTest
 from ...fitting.options import Options
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
+from ...fitting.solution import POSITIVE, UNBOUNDED
 from ...formula.expression import Equation
 from ...messages import InputError, Note, Remedy, counted
-from ...solvers.nonlinear.curve import FROM_START, POSITIVE, UNBOUNDED, Curve
+from ...solvers.exact.models import fit_line
+from ...solvers.nonlinear.curve import FROM_START, Curve
 from ...solvers.nonlinear.solver import fit_curves
 from ...typography import subscripted
 from ..declaration import Derived, Model, Parameter
@@ -21,16 +25,19 @@ from .shapes import MOST_PEAKS, SHAPES, Layout
 
 _MOST_GROUPS_COUNTED = 12
 """The number of peaks is found from this many groups, since each costs a search."""
+_PLACES_FOR_A_POINT = 0.3
+"""How many clearly different peaks are tried for each point, as in the claim of an effect."""
+_DOUBT = 0.05
 _DECISIVE = 10
 """A gap in BIC from which one arrangement is clearly the better: odds of about 150 to 1."""
 _FIND_THE_NUMBER = Remedy("Find the number", {"count": ""})
 
 _BASELINES = {"constant": "a constant", "none": "no", "linear": "a linear"}
 _PARAMETERS = {
-    "position": Parameter("position", "position", "the centre", unit="{x}"),
-    "height": Parameter("height", "height", "above the baseline", is_factor=True, unit="{y}"),
-    "fwhm": Parameter("fwhm", "FWHM", "the full width at half the height", POSITIVE, unit="{x}"),
-    "eta": Parameter("eta", "η", "0 for a Gaussian peak, and 1 for a Lorentzian", (0, 1)),
+    "position": Parameter("position", "position", unit="{x}"),
+    "height": Parameter("height", "height", is_factor=True, unit="{y}"),
+    "fwhm": Parameter("fwhm", "FWHM", bounds=POSITIVE, unit="{x}"),
+    "eta": Parameter("eta", "η", bounds=(0, 1)),
     "baseline": Parameter("baseline", "baseline", "its level at x = 0", unit="{y}"),
     "slope": Parameter("slope", "slope", "the baseline’s", unit="{y} per {x}"),
 }
@@ -88,7 +95,7 @@ def _declared(model: Model, layout: Layout, tried: Sequence[Arrangement]) -> Pea
         formula=layout.formula,
         parameters=tuple(map(parameter, layout.names)),
         derived=_areas(layout),
-        quoted=tuple(f"position{number}" for number in layout.numbers),
+        quoted=("position1", "height1", "fwhm1", "area1") if layout.count == 1 else (),
         fitter=partial(_fit_peaks, layout, tried[layout.count] if tried else None),
     )
 
@@ -101,7 +108,7 @@ def _areas(layout: Layout) -> tuple[Derived, ...]:
         area, low = SHAPES[layout.shape].area.replace("#", number), subscripted(number)
         areas.append(Derived(f"area{number}", area, f"area{low}", unit="{y}·{x}"))
         share = f"100*area{number}/({total})"
-        shares.append(Derived(f"share{number}", share, f"share{low}", "of the area", unit="%"))
+        shares.append(Derived(f"share{number}", share, f"share{low}", unit="%"))
     return (*areas, *(shares if layout.count > 1 else ()))
 
 
@@ -128,7 +135,10 @@ def _fit_peaks(
             if name not in options.fixed
         }
         bounded = replace(curve, bounds=bounds, effort=FROM_START)
-        fits += fit_curves(bounded, [sample], replace(options, start=start))
+        [fit] = fit_curves(bounded, [sample], replace(options, start=start))
+        if isinstance(fit, Fit) and layout.baseline == "linear":
+            fit = replace(fit, background=fit_line(sample, Options()).statistics)
+        fits.append(fit)
     return fits
 
 
@@ -151,12 +161,32 @@ def _notes(
         )
         remedy = Remedy("Use those", {"shape": "pseudo-voigt", "baseline": "linear"})
         return [Note("peak_shape", message, "warning", remedies=(remedy,))]
+    if count > 1 and _is_last_peak_doubtful(sample, tried[count - 1], best):
+        message = (
+            f"{counted(count - 1, 'peak')} would fit nearly as well: among all the places tried, "
+            "noise alone could have made the weakest of these."
+        )
+        remedy = Remedy(f"Fit {count - 1}", {"count": str(count - 1)})
+        return [Note("peak_count", message, "warning", remedies=(remedy,))]
     if count == MOST_PEAKS:
         message = (
             f"At most {MOST_PEAKS} peaks are fitted. If there are more, fit a part of the range."
         )
         return [Note("peak_count", message, "warning")]
     return []
+
+
+def _is_last_peak_doubtful(sample: Sample, fewer: Arrangement, best: Arrangement) -> bool:
+    """Return whether an F test that allows for the search misses the peak that BIC added.
+
+    With few points, BIC is the more easily pleased of the two.
+    """
+    used = len(best.layout.names)
+    extra, left = Fraction(fewer.sse - best.sse), Fraction(best.sse)
+    test = FTest.of_extra_squares(
+        extra, used - len(fewer.layout.names), left, sample.size - used, None
+    )
+    return test.p * _PLACES_FOR_A_POINT * sample.size > _DOUBT
 
 
 def _with_freer_shapes(sample: Sample, best: Arrangement) -> Arrangement | None:

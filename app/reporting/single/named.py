@@ -169,7 +169,7 @@ class NamedFit:
         is_typed = any(q.name == name and not q.is_declared for q in self.result.quantities)
         if is_typed or name in self.dated:
             return ""
-        unit = parameter_unit(self.result.model, name, self.columns[0], self.columns[-1])
+        unit = parameter_unit(self.result.model, name, self.columns)
         return f" {unit}" if unit else ""
 
     def original_heading(self, column: Column) -> str:

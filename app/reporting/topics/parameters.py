@@ -6,12 +6,13 @@ from math import inf, isnan, nan
 
 from ...formula.expression import Indicator
 from ...rounding import shown
-from ..content import Element, Figure, Paragraph, Prose, ResultSection, ResultTable
+from ..content import Element, Figure, Paragraph, Place, Prose, ResultSection, ResultTable
 from ..dates import as_date, natural_step
 from ..estimates import Columns, estimate_columns, if_defined, p_column, quotable
 from ..phrases import joined, scaled
 from ..ratios import ratio_rows
 from ..single.named import NamedFit, ParameterRow
+from ..single.peak_sentences import peak_model
 from .topic import Keys, Topic
 
 _MOST_TILES = 6
@@ -44,6 +45,13 @@ def _tile_symbol(named: NamedFit, row: ParameterRow) -> str:
 def _tile(named: NamedFit, row: ParameterRow) -> Figure:
     value, error = quotable(named.result, row)
     return Figure(row.heading, value, "fixed" if row.fixed else row.meaning, error)
+
+
+def _sections(named: NamedFit) -> Iterator[ResultSection]:
+    """Yield the table, which is folded where a table of peaks gives the same figures."""
+    place = Place.FOLDED if peak_model(named) else Place.BELOW_PLOT
+    title = "Parameters and intervals"
+    yield ResultSection("parameters", lambda: _parameters(named), place, title, "Parameters")
 
 
 def _parameters(named: NamedFit) -> Iterator[Element]:
@@ -134,8 +142,6 @@ def _keys(named: NamedFit) -> Keys:
 
 PARAMETERS = Topic(
     tiles=_tiles,
-    sections=lambda named: [
-        ResultSection("parameters", lambda: _parameters(named), sheet="Parameters")
-    ],
+    sections=_sections,
     keys=_keys,
 )
