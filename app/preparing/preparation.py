@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..arrays import Mask
 from ..limits import Limits
-from ..messages import InputError, Note
+from ..messages import InputError, Note, named_rows
 from ..reading import Choices, Dataset, Entry, Roles, Table, Unknowns, excluded_readings, read_table
 from .computed import UNDEFINED
 from .offers import reference_offers, unknowns_offer
@@ -19,9 +20,10 @@ from .references import (
     corrected,
     corrections,
     find_references,
+    rows_of,
     without_reference_rows,
 )
-from .rows import condition_on, keeping_rows, without_idle_notes
+from .rows import condition_on, keeping_rows, without_idle_groupings, without_idle_notes
 from .unknown_rows import rows_of_unknowns, unknowns_by_group
 from .wells import Wells, wells_of
 
@@ -91,12 +93,13 @@ def prepare(
             is_unknown &= holds != 0
     table = without_idle_notes(table, UNDEFINED).with_notes(*offers)
     with _offering(offers):
-        dataset = read_table(table, choices, limits, beside, roles)
+        dataset = without_idle_groupings(read_table(table, choices, limits, beside, roles), table)
     if not (references or has_unknowns or plate):
         return dataset, Preparation()
 
     ownership = ownership_of(dataset, labels, (table.rows, len(columns["y"])))
     excluded = excluded_readings(choices.exclude, *ownership.codes.shape, rows_below=table.rows)
+    is_reference = rows_of(references, table.rows)
     record, notes = Preparation(references), []
     if references:
         by_group, notes = corrections(references, table, columns["y"], ownership, choices)
@@ -109,7 +112,11 @@ def prepare(
         notes += [] if unknowns or plate else [_NO_UNKNOWNS]
     if plate:
         wells = wells_of(table, plate, columns["y"][0], excluded[:, 0], choices)
-        record, notes = replace(record, wells=wells), [*notes, *wells.notes()]
+        record, notes = (
+            replace(record, wells=wells),
+            [*notes, *wells.notes(choices.exclude, is_reference)],
+        )
+    notes += _on_exclusions(excluded.any(axis=1), is_reference, is_unknown)
     return replace(dataset, notes=(*dataset.notes, *notes)), record
 
 
@@ -121,6 +128,18 @@ def _offering(offers: Sequence[Note]) -> Iterator[None]:
     except InputError as error:
         error.remedies = (*(each for note in offers for each in note.remedies), *error.remedies)
         raise
+
+
+def _on_exclusions(excluded: Mask, is_reference: Mask, is_unknown: Mask | None) -> Iterator[Note]:
+    """Yield a note on the excluded rows that the fit itself would not have used."""
+    if len(rows := np.flatnonzero(excluded & is_reference) + 1):
+        message = (
+            f"The blank or the control still includes {named_rows(rows)}, since it is found before "
+            "rows are excluded. To leave a reading out of it, empty its cell or its label."
+        )
+        yield Note("reference_excluded", message, "warning")
+    if is_unknown is not None and len(rows := np.flatnonzero(excluded & is_unknown) + 1):
+        yield Note("unknown_excluded", f"Excluded from the unknowns: {named_rows(rows)}.")
 
 
 def _joined(first: Unknowns, second: Unknowns) -> Unknowns:

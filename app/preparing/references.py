@@ -81,6 +81,12 @@ def _reference(
     return Reference(field, text, rows=rows)
 
 
+def rows_of(references: Sequence[Reference], count: int) -> Mask:
+    """Return which of so many rows belong to a blank or a control."""
+    masks = [each.rows for each in references if each.rows is not None]
+    return np.asarray(np.any([np.zeros(count, bool), *masks], axis=0))
+
+
 def without_reference_rows(
     table: Table,
     references: Sequence[Reference],
@@ -95,7 +101,7 @@ def without_reference_rows(
     masks = [each.rows for each in references if each.rows is not None]
     if not masks:
         return table
-    marked = np.any(masks, axis=0)
+    marked = rows_of(references, table.rows)
     is_no_point = lacks_x(table, roles)
     if groups is not None:
         is_no_point |= ~np.isin(groups, groups[~marked])

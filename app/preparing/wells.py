@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..messages import Note, listing
+from ..messages import Note, Remedy, listing
 from ..reading import Choices, Table
 from .plates import Plate
 
@@ -17,6 +17,7 @@ MOST_CV = 15
 _NOISE_MULTIPLE = 5
 """Of the median SD of the weaker replicates, which for duplicates makes 3.4 times their noise."""
 _FEWEST_SETS = 6
+_MOST_REMEDIES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +30,11 @@ class Wells:
     disagreeing: tuple[list[int], ...]
     """The wells of each set of replicates that disagree, by their index."""
 
-    def notes(self) -> list[Note]:
-        """Return a warning that names the replicates that disagree, if there are any."""
+    def notes(self, exclude: str, references: Mask) -> list[Note]:
+        """Return a warning that names the replicates that disagree, if there are any.
+
+        It offers to add a well to `exclude`, unless that is one of a blank's or a control's.
+        """
         names, labels = self.plate.wells, self.plate.labels
         sets = [
             f"{' '.join(labels[wells[0]]).strip()} ({', '.join(names[well] for well in wells[:8])})"
@@ -38,9 +42,16 @@ class Wells:
         ]
         message = (
             f"Replicate wells disagree, with a CV above {MOST_CV}%: {listing(sets, 12)}. "
-            "Exclude a well that you know to be faulty, or measure the sample again."
+            "Leave out a well that you know to be faulty, or measure the sample again."
         )
-        return [Note("replicates_disagree", message, "warning")] if sets else []
+        remedies = [
+            Remedy(f"Exclude {names[well]}", {"exclude": f"{exclude}, {well + 1}".lstrip(", ")})
+            for wells in self.disagreeing
+            for well in wells
+            if not references[well]
+        ]
+        offered = tuple(remedies[:_MOST_REMEDIES])
+        return [Note("replicates_disagree", message, "warning", remedies=offered)] if sets else []
 
 
 def wells_of(table: Table, plate: Plate, y: int, excluded: Mask, choices: Choices) -> Wells:

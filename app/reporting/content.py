@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from ..rounding import Rounded
 
@@ -133,15 +133,19 @@ class Plots:
     name: str
 
 
+class NewData(NamedTuple):
+    """Fields that fill another calculator's form, and the buttons that lead to such calculators."""
+
+    subject: str
+    fields: Mapping[str, str]
+    targets: Sequence[Action]
+
+
 @dataclass(frozen=True)
 class Handover:
-    """A new table of data, with buttons that open it in other calculators."""
-
     kind: ClassVar[str] = "handover"
     title: str
-    table: str
-    choices: Mapping[str, Sequence[Action]]
-    """The buttons, by what they would fit."""
+    choices: Sequence[NewData]
 
 
 Element = Paragraph | Figures | ResultTable | Steps | Snippet | Plots | Handover

@@ -4,18 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from math import isfinite
+from math import inf, isfinite
 
 from ..analysis.grouped import GroupedFit
 from ..analysis.run import Result
-from ..headings import split_unit
-from ..models.catalogue import CALCULATORS
+from ..headings import without_unit
 from ..preparing.second_fit import group_levels
-from .content import Action, Element, Handover, Place, ResultSection
+from .content import Action, Element, Handover, NewData, Place, ResultSection
 from .single.named import NamedFit, ParameterRow
 
 _TEMPERATURE = re.compile(r"(?i)^temp|\((?:K|°C|℃)\)$")
 _CELSIUS = re.compile("°C|℃")
+_DIGITS = 10
+"""As many as an iterated fit is sure of."""
 
 
 def group_values(result: GroupedFit) -> dict[str, list[float]] | None:
@@ -45,33 +46,40 @@ def second_fit_sections(result: Result) -> Iterator[ResultSection]:
 
 
 def _handover(result: GroupedFit, columns: dict[str, list[float]]) -> Iterator[Element]:
-    text = io.StringIO()
-    rows = ([v if isfinite(v) else "" for v in row] for row in zip(*columns.values(), strict=True))
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows([columns, *rows])
     x, is_line = next(iter(columns)), result.fitted[0].result.fit.is_line
-    choices = {}
-    for row in _varying_rows(result):
-        name = row.meaning.capitalize() if is_line and " " not in row.meaning else ""
-        label = f"{name or row.label} ({row.unit})" if row.unit else name or row.label
-        fields = {"x_column": "#1", "y_column": _heading(row), "y_label": label}
-        # The errors set the weights, but the scatter between groups is often larger than they say.
-        if all(0 < error < float("inf") for error in columns[_heading(row, " error")]):
-            fields |= {"y_error_column": _heading(row, " error"), "errors": "scaled"}
-        choices[f"{name or row.label} against {split_unit(x)[0]}"] = [*_targets(x, fields)]
+    choices = []
     # A line's slope, which is a rate, is wanted far more often than its intercept.
-    ordered = dict(reversed(choices.items())) if is_line else choices
-    yield Handover("Fit these values", text.getvalue(), ordered)
+    for row in _varying_rows(result)[:: -1 if is_line else 1]:
+        name = row.meaning.capitalize() if is_line and row.meaning.isalpha() else row.label
+        values, errors = columns[_heading(row)], columns[_heading(row, " error")]
+        table = {x: columns[x], f"{name} ({row.unit})" if row.unit else name: values}
+        fields = {"x_column": "#1", "y_column": "#2"}
+        # The errors set the weights, but the scatter between groups is often larger than they say.
+        if all(0 < error < inf for error in errors):
+            table["Standard error"] = errors
+            fields |= {"y_error_column": "#3", "errors": "scaled"}
+        subject = f"{name} against {without_unit(x)}"
+        choices.append(NewData(subject, {"table": _as_text(table), **fields}, _targets(x, values)))
+    yield Handover("Fit these values", choices)
 
 
-def _targets(x: str, fields: dict[str, str]) -> Iterator[Action]:
-    """Yield a button for each likely calculator. From there, the menus lead to any other."""
+def _as_text(columns: dict[str, list[float]]) -> str:
+    rows = zip(*columns.values(), strict=True)
+    cells = ([f"{value:.{_DIGITS}g}" if isfinite(value) else "" for value in row] for row in rows)
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([columns, *cells])
+    return text.getvalue()
+
+
+def _targets(x: str, values: list[float]) -> list[Action]:
+    """Return a button for each likely calculator. From there, the menus lead to any other."""
+    # The slopes of a substrate that is used up are negative, and its rates are not.
+    as_rates = {"y_transform": "-y"} if sum(values) < 0 else {}
     if _TEMPERATURE.search(x):
         in_kelvins = {"x_transform": "x + 273.15"} if _CELSIUS.search(x) else {}
-        yield Action(CALCULATORS["arrhenius"].title, "move", "arrhenius", fields | in_kelvins)
+        first = Action("Arrhenius", "move", "arrhenius", as_rates | in_kelvins)
     else:
-        yield Action("Michaelis-Menten", "move", "michaelis-menten", fields)
-    yield Action("Straight line", "move", "linear", fields)
-    yield Action("Compare models", "move", "compare", fields)
+        first = Action("Michaelis-Menten", "move", "michaelis-menten", as_rates)
+    return [first, Action("Line", "move", "linear"), Action("Compare models", "move", "compare")]
 
 
 def _varying_rows(result: GroupedFit) -> list[ParameterRow]:
