@@ -103,7 +103,7 @@ class Headings:
     def matches(self, name: str, *, loosely: bool = True, by_position: bool = True) -> list[int]:
         """Return the columns that a name means, from 0, by the strictest rule that finds any.
 
-        The rules are: the heading itself; a position such as 2 or #2; the heading without its
+        The rules are: the heading itself; positions, as in 2, #2 or #2,#3; the heading without its
         unit; its symbol, as S for [S]; and, if `loosely`, any of these in another case or style.
         """
         name = name.strip()[: 2 * _MOST_CHARACTERS]
@@ -177,9 +177,9 @@ class Headings:
     def _ever_looser(
         self, name: str, loosely: bool, by_position: bool
     ) -> Iterator[list[int] | None]:
-        number = name.removeprefix("#")
-        is_position = by_position and number.isdecimal() and 0 < int(number) <= len(self.all)
-        position = [int(number) - 1] if is_position else None
+        numbers = name.removeprefix("#").split(",#")
+        is_position = all(each.isdecimal() and 0 < int(each) <= len(self.all) for each in numbers)
+        position = [int(each) - 1 for each in numbers] if is_position and by_position else None
         if name.startswith("#"):  # #2 is the second column even where another is headed so.
             yield position
         yield self._exact.get(name)

@@ -33,6 +33,11 @@ class Note:
     """The best first."""
 
 
+def question(message: str, *remedies: Remedy) -> Note:
+    """Return the warning that input may mean something else, with a remedy for each other way."""
+    return Note("question", message, "warning", remedies=remedies)
+
+
 def warnings_first(notes: Sequence[Note]) -> list[Note]:
     return sorted(notes, key=lambda note: note.level != "warning")
 

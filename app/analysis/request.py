@@ -52,6 +52,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     source: Annotated[
         Literal["auto", "lists", "table"], _about("Source", "Which to use, if both are given.")
     ] = "auto"
+    encoding: Annotated[Word, _about("Encoding", "Of a text file, such as cp1250.")] = ""
     sheet: Annotated[Word, _about("Sheet")] = ""
     block: Annotated[
         Annotated[int, Meta(ge=1, le=100_000)] | None,
@@ -73,13 +74,14 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         ),
     ] = "auto"
     date_order: Annotated[
-        Literal["auto", "day-first", "month-first"],
+        Literal["auto", "day-first", "month-first", "year-first"],
         _about(
             "Date order",
             labels={
                 "auto": "Automatic",
                 "day-first": "Day first (31/01)",
                 "month-first": "Month first (01/31)",
+                "year-first": "Year first (24/01/31)",
             },
         ),
     ] = "auto"
@@ -200,11 +202,19 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     start: Annotated[Lines, _about("Starting values", "Not needed. Such as a=2, b=0.1")] = ""
     bounds: Annotated[Lines, _about("Bounds", "Such as c >= 0, 0 < k < 5")] = ""
     weights: Annotated[
-        Literal["none", "1/x", "1/x2", "1/y", "1/y2"],
+        Literal["none", "1/x", "1/x2", "1/fit", "1/fit2", "1/y", "1/y2"],
         _about(
             "Weights",
             "For scatter that grows with the values.",
-            labels={"none": "None", "1/x": "1/x", "1/x2": "1/x²", "1/y": "1/y", "1/y2": "1/y²"},
+            labels={
+                "none": "None",
+                "1/x": "1/x",
+                "1/x2": "1/x²",
+                "1/fit": "1/fit",
+                "1/fit2": "1/fit²",
+                "1/y": "1/y",
+                "1/y2": "1/y²",
+            },
         ),
     ] = "none"
     x_error: Annotated[Any, _data("Uncertainties of x", "One for each row, or one for all.")] = None
@@ -245,10 +255,13 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         Any,
         _data(
             "Table of unknowns",
-            "A name, its readings and, if you like, a column headed Dilution.",
+            "A name, its signals and, if you like, a column headed Dilution.",
             kinds=("object",),
         ),
     ] = None
+    unknown_name_column: Annotated[Heading, _about("Column of the unknowns’ names")] = ""
+    unknown_columns: Annotated[tuple[Heading, ...], _about("Columns of the unknowns’ signals")] = ()
+    dilution_column: Annotated[Heading, _about("Column of the unknowns’ dilutions")] = ""
     derive: Annotated[Lines, _about("Derived quantities", "One a line: g = 4*pi^2/beta")] = ""
 
     # The plot

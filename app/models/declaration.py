@@ -30,7 +30,8 @@ from .domain import Domain
 Y_ERRORS = frozenset({"y_error", "y_error_column", "errors"})
 X_ERRORS = frozenset({"x_error", "x_error_column", "errors"})
 WEIGHTS = Y_ERRORS | {"weights"}
-INVERSE = frozenset({"predict_y", "replicates", "unknowns", "unknown_rows"})
+UNKNOWN_ROLES = frozenset({"unknown_name_column", "unknown_columns", "dilution_column"})
+INVERSE = UNKNOWN_ROLES | {"predict_y", "replicates", "unknowns", "unknown_rows"}
 GROUPS = frozenset({"group", "group_column"})
 TRANSFORMS = frozenset({"x_transform", "y_transform"})
 ANY_FIT = frozenset({"predict_x", "derive"})

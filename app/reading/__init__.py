@@ -12,17 +12,28 @@ from .exclusions import excluded_readings
 from .lists.reader import read_lists, table_of_lists
 from .tables.columns.exported import CATEGORY_MARK, GROUP_MARK
 from .tables.columns.roles import Roles, assign_roles
+from .tables.columns.signals import NO_COLUMN, UnknownRoles, unknown_roles
+from .tables.files import ENCODINGS
 from .tables.layout.skipped import Skipped
 from .tables.opening import TableSource, open_table, sheet_names
 from .tables.preview import Preview, PreviewColumn, PreviewRow, Role, preview
 from .tables.reader import read_table
 from .tables.table import Block, Table
-from .unknowns import UnknownRoles, Unknowns, read_readings, read_unknowns, unknowns_of
+from .tables.workbooks.book import Workbook, is_workbook
+from .unknowns import (
+    Unknowns,
+    open_unknowns,
+    read_readings,
+    read_unknowns,
+    unknowns_of,
+)
 from .values.arrays import Entry, is_given
 
 __all__ = [
     "CATEGORY_MARK",
+    "ENCODINGS",
     "GROUP_MARK",
+    "NO_COLUMN",
     "TIME_UNITS",
     "Block",
     "Choices",
@@ -46,12 +57,15 @@ __all__ = [
     "TimeUnit",
     "UnknownRoles",
     "Unknowns",
+    "Workbook",
     "YAs",
     "assign_roles",
     "excluded_readings",
     "is_given",
+    "is_workbook",
     "level_index",
     "open_table",
+    "open_unknowns",
     "preview",
     "read_lists",
     "read_number",
@@ -62,5 +76,6 @@ __all__ = [
     "read_values",
     "sheet_names",
     "table_of_lists",
+    "unknown_roles",
     "unknowns_of",
 ]

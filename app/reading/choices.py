@@ -5,11 +5,14 @@ from datetime import timedelta
 from typing import Literal
 
 DecimalMark = Literal["auto", "point", "comma"]
-DateOrder = Literal["auto", "day-first", "month-first"]
+DateOrder = Literal["auto", "day-first", "month-first", "year-first"]
 Layout = Literal["auto", "columns", "rows"]
 TimeUnit = Literal["days", "seconds", "minutes", "hours", "years"]
-YAs = Literal["replicates", "groups"]
+YAs = Literal["replicates", "groups", "x2"]
 
+GROUP = "group"
+EXTRA = "extra:"
+"""Starts the role of a column that computed terms need; its name follows."""
 ERROR_FIELDS = ("x_error", "y_error")
 TIME_UNITS: dict[TimeUnit, timedelta] = {
     "days": timedelta(days=1),
@@ -18,6 +21,15 @@ TIME_UNITS: dict[TimeUnit, timedelta] = {
     "hours": timedelta(hours=1),
     "years": timedelta(days=365.25),
 }
+
+
+def is_predictor(role: str) -> bool:
+    return role.rstrip("0123456789") == "x"
+
+
+def numbered(count: int) -> tuple[str, ...]:
+    """Return the fields of so many predictors: x1, x2, …"""
+    return tuple(f"x{number}" for number in range(1, count + 1))
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,7 @@ class Choices:
     predictor_fields: tuple[str, ...] | None = ("x",)
     """None takes as many as are given, named x1, x2, …"""
     size: int | None = None
+    encoding: str = ""
     sheet: str = ""
     block: int | None = None
     """Which of a source's tables, from 1."""
@@ -50,6 +63,10 @@ class Choices:
     categorical: tuple[str, ...] = ()
     extra_columns: tuple[str, ...] = ()
     """Those that computed terms need."""
+    unknown_name_column: str = ""
+    unknown_columns: tuple[str, ...] = ()
+    dilution_column: str = ""
+    """These three choose columns of the table of unknowns."""
     further_roles: tuple[FurtherRole, ...] = ()
     decimal: DecimalMark = "auto"
     date_order: DateOrder = "auto"
@@ -66,20 +83,23 @@ class Choices:
     """The error bars that the calculator takes. Others that the data bring get a note."""
 
     @property
+    def columns_aside(self) -> dict[str, str]:
+        """Return the columns chosen for roles other than x and y, by role."""
+        names = {
+            "x_error": self.x_error_column,
+            "y_error": self.y_error_column,
+            GROUP: self.group_column,
+        }
+        names |= {role.name: role.column for role in self.further_roles}
+        return {role: name for role, name in names.items() if name.strip()}
+
+    @property
     def named_columns(self) -> list[str]:
-        names = (
-            *self.x_columns,
-            *self.y_columns,
-            self.x_error_column,
-            self.y_error_column,
-            self.group_column,
-            *self.categorical,
-            *self.extra_columns,
-            *(role.column for role in self.further_roles),
-        )
-        return [name.strip() for name in names if name.strip()]
+        """Return every name that must mean a column."""
+        names = (*self.x_columns, *self.y_columns, *self.categorical, *self.extra_columns)
+        return [name.strip() for name in (*names, *self.columns_aside.values()) if name.strip()]
 
     @property
     def label_roles(self) -> list[str]:
         """Return the roles whose cells are names, even if they are numbers."""
-        return ["group", *(role.name for role in self.further_roles if role.is_label)]
+        return [GROUP, *(role.name for role in self.further_roles if role.is_label)]

@@ -1,6 +1,6 @@
 """What the reader hands on: columns of numbers, paired reading by reading."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Self
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Integers, Mask
 from ..messages import Note, counted
 from .choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
+from .values.labels import CodedLabels
 
 _NONE: Integers = np.empty(0, np.int64)
 
@@ -94,6 +95,20 @@ class Labels:
 
 
 @dataclass(frozen=True)
+class UnusedColumns:
+    """What a table's other columns hold. Names are as a field such as `group_column` takes them."""
+
+    labels: Mapping[str, Callable[[], CodedLabels]] = field(default_factory=dict, hash=False)
+    """Those in which labels repeat, each with what reads it."""
+    may_group: bool = False
+    """The fit is of one predictor, and has no groups yet."""
+    error_bars: str = ""
+    """The one that is likely to hold the uncertainties of y."""
+    variables: tuple[int, ...] = ()
+    """The positions, from 1, of those with numbers that are no labels, means or error bars."""
+
+
+@dataclass(frozen=True)
 class Dataset:
     predictors: tuple[Column, ...]
     response: Column
@@ -111,8 +126,7 @@ class Dataset:
     """With several y columns, the one that each reading came from."""
     extras: Mapping[str, Column] = field(default_factory=dict)
     """By the names in `Choices.extra_columns`."""
-    group_candidates: tuple[str, ...] = ()
-    """Unused columns that look like labels, each as `group_column` would name it."""
+    unused: UnusedColumns = UnusedColumns()
     further: Mapping[str, Column] = field(default_factory=dict)
     """Those of `Choices.further_roles` that were given, by name."""
     is_outside: Mask = field(default_factory=lambda: np.empty(0, bool))
@@ -121,6 +135,17 @@ class Dataset:
     @property
     def error_columns(self) -> list[Column]:
         return [column for column in (self.x_error, self.y_error) if column]
+
+    @property
+    def group_candidates(self) -> tuple[str, ...]:
+        """Return the unused columns that could give the groups."""
+        return tuple(self.unused.labels) if self.unused.may_group else ()
+
+    def labels(self, column: str) -> Labels:
+        """Return each observation's label in one of `unused.labels`, with -1 where it has none."""
+        found = self.unused.labels[column]()
+        codes = np.nan_to_num(found.codes, nan=-1).astype(np.int64)
+        return Labels(column, found.names, codes[self.rows - 1], codes[self.excluded_rows - 1])
 
     def exclusion(self, index: int) -> str:
         """What `exclude` takes to leave out this reading alone: "4", or "4:3"."""
@@ -150,6 +175,7 @@ class Dataset:
             extras={name: column.take(indexes, excluded) for name, column in self.extras.items()},
             further={name: each.take(indexes, excluded) for name, each in self.further.items()},
             is_outside=self.is_outside[excluded],
+            unused=self.unused,
         )
 
     def averaged(self) -> "Dataset":
@@ -172,7 +198,6 @@ class Dataset:
             notes=(*self.notes, Note("replicates_averaged", message)),
             groups=self.groups and self.groups.take(firsts, gone),
             replicates=None,
-            group_candidates=self.group_candidates,
         )
 
     def by_group(self) -> dict[str, "Dataset"]:

@@ -142,7 +142,12 @@ def as_in_data(like: Column, choices: Choices) -> Choices:
 
 def _read(cells: Cells, field: str, choices: Choices, heading: str = "") -> Values:
     source = Source(
-        cells, field, heading or field.replace("_", " "), separator=",", may_restart=True
+        cells,
+        field,
+        heading or field.replace("_", " "),
+        separator=",",
+        may_restart=True,
+        is_undated=not heading,
     )
     values = read_column(source, Conventions(replace(choices, missing="none"), [cells]))
     if not values.is_clean and (unread := np.isnan(values.numbers)).any():

@@ -4,12 +4,13 @@ import re
 
 import numpy as np
 
-from ..arrays import Mask
-from ..messages import InputError, counted
+from ..arrays import Integers, Mask
+from ..messages import InputError, Remedy, counted
 from .text import quoted
 
 _ENTRY = re.compile(r"([0-9]{1,12})(?:-([0-9]{1,12}))?(?::([0-9]{1,12}))?")
 _MOST_CHARACTERS = 200_000
+_MOST_RANGES_OFFERED = 200
 
 
 def excluded_readings(text: str, rows: int, replicates: int = 1, rows_below: int = 0) -> Mask:
@@ -31,6 +32,18 @@ def excluded_readings(text: str, rows: int, replicates: int = 1, rows_below: int
             )
         excluded[low - 1 : high, slice(None) if replicate is None else replicate - 1] = True
     return excluded
+
+
+def excluding(label: str, rows: Integers, so_far: str) -> tuple[Remedy, ...]:
+    """Return the remedy that excludes these rows too, or none if they are too many to list."""
+    rows = np.unique(rows)
+    if len(breaks := np.flatnonzero(np.diff(rows) > 1) + 1) > _MOST_RANGES_OFFERED:
+        return ()
+    ranges = [
+        f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run))
+        for run in np.split(rows, breaks)
+    ]
+    return (Remedy(label, {"exclude": ", ".join(filter(None, [so_far, *ranges]))}),)
 
 
 def _parts(entry: str, replicates: int) -> tuple[int, int, int | None]:

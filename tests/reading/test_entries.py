@@ -143,7 +143,7 @@ def test_unknowns(entry, names, dilutions):
 @pytest.mark.parametrize(
     ("entry", "word"),
     [
-        ("A,1,1o\nB,2,3", "“1o”, a reading of “A”"),
+        ("A,1,1o\nB,2,3", "“1o”, a signal of “A”"),
         ("name,a,b\nA,1,OVER", "No sample"),
         ("name,a,dilution\nA,1,0", "dilution"),
         ("A\nB", "numbers"),

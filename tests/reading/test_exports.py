@@ -129,10 +129,6 @@ EXPORTS = {
     "a counter and a note": ("Trial,t,v,Note\n" + rows("{2},{0},{1},ok", X), ["t", "v"]),
     "a setting that never changes": ("t,Temp,v\n" + rows("{},30.0,{}"), ["t", "v"]),
     "an error column before y": ("t,t error,v\n" + rows("{0},0.{0},{1}"), ["t", "v"]),
-    "a year and its parts": (
-        "# made up\nyear,month,decimal date,level\n" + rows("2020,{0},{0},{1}"),
-        ["decimal date", "level"],
-    ),
     "a declared code": (f"# missing months are -99.99\nt,v\n{CSV}5,-99.99\n", ["t", "v"]),
     "a code declared below": (
         f"t;v\n{rows('{};{}')}5;-999,0\n\n-999 = no data".replace(".", ","),
@@ -177,7 +173,7 @@ def test_tables_are_offered_and_chosen():
         (f"{SETTINGS}t,v\n{CSV}", "preamble", "Gain 5"),
         (f"t,v\n{CSV}\n{SETTINGS}", "rows_left_out", "Gain 5"),
         (f"t,v\n{CSV}#5,9\n", "rows_left_out", "#5 9"),
-        ("t,1,2,3,4,P,Q\nv,2.1,3.9,6.2,8.1,5,6\n", "rows_left_out", "P 5"),
+        ("t,1,2,3,4,P,Q\nv,2.1,3.9,6.2,8.1,5,6\n", "question", "“P”"),
         ("t,v,w\n" + rows("{},{},{}", Y), "columns_unused", "“w”"),
         ("Trial,t,v\n" + rows("{2},{0},{1}", X), "counter", "Trial"),
         (f"Missing: -999\nt,v\n{CSV}5,-999\n", "missing_code", "-999"),
@@ -238,6 +234,11 @@ def test_positions_name_the_columns_of_a_folded_table_as_it_stands():
 def test_the_parts_of_a_date_are_one_x(text):
     dataset = from_table(text)
     assert (numbers(dataset), codes(dataset)) == ([[0, 0.5, 1], [1, 2, 3]], {"dates"})
+
+
+def test_a_decimal_year_stands_for_the_parts_of_its_date():
+    dataset = from_table("year,month,when,level\n" + rows("2020,{0},2020.{0},{1}"))
+    assert headings(dataset) == ["when", "level"]
 
 
 def test_lines_below_the_table_may_be_excluded_as_rows():

@@ -80,7 +80,8 @@ def test_workbook_and_its_text_read_alike(write, decimal):
     dataset = read_table(table, Choices(decimal=decimal), LIMITS)
     pasted = from_table(table.as_text(1000), decimal=decimal)
     assert numbers(dataset) == numbers(pasted) == [[1, 2, 3], [1.234, 2.345, 3.456]]
-    assert dataset.notes == pasted.notes
+    assert dataset.notes[:-1] == pasted.notes
+    assert "“Empty” and “Notes”" in dataset.notes[-1].message
     assert table.as_text(10) is None
 
 

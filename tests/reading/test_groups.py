@@ -91,7 +91,7 @@ def test_replicate_columns_make_one_group(header):
         ("S,Rate 1 (1/s),Rate 2 (1/s),pH", (2, 3)),
         ("S,Absorbance,,Blank\n,1,2,", (2, 3)),
         ("S,A260,A280,A320", (2,)),
-        ("S,Day 1,Day 2,Day 3", (2,)),
+        ("S,Day 1,Day 7,Day 14", (2,)),
         ("x1,y1,x2,y2", (2,)),
         ("Rep 1,Rep 2,Rep 3,Rep 4", (2,)),
     ],

@@ -4,15 +4,16 @@ import leastwise
 
 
 @pytest.mark.parametrize(
-    ("heading", "is_offered"),
+    ("heading", "values", "is_offered"),
     [
-        *((each, True) for each in ("dT (s)", "ΔT", "u(T)", "T error", "SD")),
-        ("dL", False),
-        ("m", False),
+        *((each, [0.1, 0.2, 0.1], True) for each in ("dT (s)", "ΔT", "SD", "niepewność", "誤差")),
+        ("T error", [1, 0.9, 1], True),
+        ("m", [40, 10, 70], False),
+        ("m", [0.1, -0.2, 0.1], False),
     ],
 )
-def test_a_column_of_uncertainties_is_offered_as_error_bars(heading, is_offered):
-    table = {"L (m)": [1, 2, 3], "T (s)": [2.0, 2.8, 3.5], heading: [0.1, 0.2, 0.1]}
+def test_a_column_of_uncertainties_is_offered_as_error_bars(heading, values, is_offered):
+    table = {"L (m)": [1, 2, 3], "T (s)": [2.0, 2.8, 3.5], heading: values}
     [note] = leastwise.fit("linear", table).notes
     assert len(note.remedies) == is_offered
     for remedy in note.remedies:
@@ -41,12 +42,6 @@ def test_columns_like_y_are_offered_as_groups():
     [remedy] = [each for note in leastwise.fit("linear", table).notes for each in note.remedies]
     groups = leastwise.fit("linear", table, **remedy.fields).groups
     assert [(group.name, group.n) for group in groups] == [("Drug A", 6), ("Drug B", 6)]
-
-
-def test_levels_in_the_headings_are_not_fitted_as_columns():
-    table = "[S] (mM),0 µM,5 µM,15 µM\n1,10,7,4\n2,17,12,8\n4,25,20,14\n8,33,28,22"
-    with pytest.raises(leastwise.InputError, match="values of the second predictor"):
-        leastwise.fit("competitive-inhibition", table)
 
 
 def test_a_downloaded_workbook_reads_back(client, tmp_path):

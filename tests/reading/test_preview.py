@@ -28,7 +28,7 @@ def test_roles_and_skipped_lines():
         ("a", "1", "2", "3", "7"),
         ("comment", ("# lamp",)),
         ("b", "2", "4", "5", "7"),
-        ("not data", ("Total 6 12 16 21",)),
+        ("summary", ("Total 6 12 16 21",)),
     ]
 
 

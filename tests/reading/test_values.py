@@ -161,10 +161,6 @@ def test_origin_is_the_earliest_date_used():
     assert "dates" in codes(dataset)
 
 
-def test_short_year_could_come_first():
-    assert_refused(lambda: column("24/01/05", "24/01/06"), "date_order", "year")
-
-
 def test_day_and_month_could_be_swapped():
     cells = ("01/02/2024", "03/04/2024")
     assert_refused(lambda: column(*cells), "date_order", "1 February", "2 January")

@@ -21,7 +21,8 @@ def controls_called_for(visitor):
 
 def test_every_field_has_a_place():
     placed = {*GRID_FIELDS, *(control.name for place in CONTROLS.values() for control in place)}
-    first_screen = {"n", "table", "source", "sheet", "block"}
+    first_screen = {"n", "table", "source", "sheet", "block", "encoding"}
+    first_screen |= {"unknown_name_column", "unknown_columns", "dilution_column"}
     assert FIELDS.keys() - placed - first_screen == {"rows", "show", "download", "figure"}
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...limits import Limits
 from ...messages import InputError, counted, listing
-from ..choices import ERROR_FIELDS, Choices
-from ..pairing.columns import check_size, is_predictor
+from ..choices import ERROR_FIELDS, Choices, is_predictor
+from ..pairing.columns import check_size
 from ..text import quoted, too_many_rows
 from ..values.arrays import Entry, array_cells, is_nested, is_scalar, name_of
 from ..values.cells import TEXT, Cells, cells_of, classify, is_value

@@ -6,43 +6,36 @@ from itertools import compress
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
+from ...arrays import Floats, Integers
 from ...limits import Limits
 from ...messages import InputError, Note, counted
-from ..choices import ERROR_FIELDS, Choices
+from ..choices import ERROR_FIELDS, EXTRA, GROUP, Choices, is_predictor
 from ..dataset import Column, Dataset, Labels
+from ..tables.table import Table
 from ..values.column import Values, read_column
 from ..values.conventions import Conventions
 from ..values.labels import in_level_order, in_order_met
 from ..values.source import Source
-from ..values.words import marked_as_replicate, shared_stem
+from ..values.words import shared_stem
 from .error_bars import in_units_of
 from .notes import reading_notes
 from .readings import Readings, choose_readings
 
-GROUP = "group"
-EXTRA = "extra:"
-"""Starts the role of a column that computed terms need; its name follows."""
-
 
 def pair_rows(
-    roles: Mapping[str, Sequence[Source]],
-    conventions: Conventions,
-    limits: Limits,
-    notes: Sequence[Note] = (),
-    group_candidates: tuple[str, ...] = (),
-    rows_below: int = 0,
-    outside: Mask | None = None,
-    dropped: Mask | None = None,
+    table: Table, roles: Mapping[str, Sequence[Source]], choices: Choices, limits: Limits
 ) -> Dataset:
-    """`roles` gives the source of each field, predictors first; y may have several replicates."""
-    choices = conventions.choices
+    """Return the observations in these sources, which are by role, with the predictors first."""
+    beside = (
+        each for group in roles.values() for each in group if not (each.position or table.lists)
+    )
+    conventions = table.conventions(choices, [each.cells for each in beside if not each.is_label])
     read = {
         role: [read_column(source, conventions) for source in sources]
         for role, sources in roles.items()
     }
-    notes = [*notes, *_settle_error_bars(read, conventions)]
-    readings = choose_readings(read, choices.exclude, rows_below, outside, dropped)
+    notes = [*table.notes, *_settle_error_bars(read, conventions)]
+    readings = choose_readings(table, read, choices.exclude)
     columns = {role: _column(role, group, readings, choices) for role, group in read.items()}
     further = [role.name for role in choices.further_roles]
     for role, column in columns.items():
@@ -71,14 +64,9 @@ def pair_rows(
             for role, column in columns.items()
             if role.startswith(EXTRA)
         },
-        group_candidates=group_candidates,
         further={name: columns[name] for name in further if name in columns},
         is_outside=readings.is_outside,
     )
-
-
-def is_predictor(role: str) -> bool:
-    return role.rstrip("0123456789") == "x"
 
 
 def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) -> list[Note]:
@@ -171,9 +159,7 @@ def _replicates(sources: Sequence[Source], readings: Readings) -> Labels | None:
 
 def _columns_as_groups(sources: Sequence[Source], replicates: Labels) -> Labels:
     """Each column is a group, except that "WT rep 1" and "WT rep 2" are one beside "KO rep 1"."""
-    names = [marked_as_replicate(source.name, "").strip() for source in sources]
-    if len(set(names)) == 1 or not all(names):
-        names = list(replicates.names)
+    names = [each.series or name for each, name in zip(sources, replicates.names, strict=True)]
     counts = np.bincount(replicates.codes, minlength=len(names))
     places = {name: place for place, name in enumerate(dict.fromkeys(compress(names, counts)))}
     owners = np.array([places.get(name, -1) for name in names])

@@ -1,6 +1,7 @@
 """Make a Table of the chosen block, and say what became of the rest of the source."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ..values.words import heading_of
 from .columns.calendar import joined_moments
 from .delimited.splitting import Delimited
 from .layout.blocks import Runs, find_tables
+from .layout.gaps import with_marks_as_gaps
 from .layout.grid import Grid
 from .layout.parts import folding_period, halves, run_parts, stacked_columns, title_column
 from .layout.skipped import skipped_lines
@@ -25,6 +27,8 @@ _MOST_BLOCKS_NAMED = 200
 
 
 def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) -> Table:
+    grid, marks = with_marks_as_gaps(source.grid)
+    source = replace(source, grid=grid, notes=(*source.notes, *marks)) if marks else source
     tables, index = find_tables(source.grid, choices, field)
     runs = tables[index]
     if runs.rows > limits.rows:

@@ -1,5 +1,6 @@
 """Tables that come with their columns already apart: DataFrames, mappings, records and rows."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence, Sized
 from itertools import chain, zip_longest
@@ -16,6 +17,15 @@ from ..values.words import heading_of
 from .delimited.splitting import Delimited
 from .layout.grid import Grid
 from .table import Table
+
+_FRAME_CALL = re.compile(
+    r"(?:[^\n(]{0,60}(?:<-|=))?\s{0,9}(?:\w+[.:]+)?(?:data\.frame|data\.table|tibble|DataFrame)\("
+)
+_NAME = r"""(?<=[,({\s])["'`]?([^\W\d][^"'`=:,\n]{0,60}?)["'`]? ?[=:]\s{0,9}"""
+_VECTOR = re.compile(
+    rf"{_NAME}(?:(?:factor\()?(?:c\(|\[)([^()\[\]]*+)[)\]]|(\d{{1,6}}):(\d{{1,6}}))"
+)
+_OTHER_ARGUMENT = re.compile(rf"{_NAME}[\w.]{{1,30}}\(")
 
 
 def named_columns(source: Any, field: str) -> list[tuple[str, Array]] | None:
@@ -89,3 +99,25 @@ def grid_of_rows(rows: Array, field: str, limits: Limits) -> Delimited:
 def _most_cells(rows: Sequence[Sized]) -> int:
     """Return the size to which uneven rows may be filled out, so that cost follows the input."""
     return min(MOST_CELLS, 10 * sum(map(len, rows)) + 100_000)
+
+
+def vectors_in_code(text: str, field: str) -> list[tuple[str, Array]]:
+    """Return the columns of `data.frame(a = c(1, 2), …)` or the like, and none for other text."""
+    if not (call := _FRAME_CALL.match(text)):
+        return []
+    arguments = text[call.end() - 1 :]
+    if other := _OTHER_ARGUMENT.search(_VECTOR.sub("", arguments)):
+        raise InputError(
+            field, f"Code is not run. Write out the values of {quoted(other[1])}, as c(1, 2, 3)."
+        )
+    vectors: list[tuple[str, Array]] = []
+    for name, values, first, last in _VECTOR.findall(arguments):
+        items = [
+            each.strip().strip("\"'")
+            for each in re.findall(r"\s*(\"[^\"]*\"|'[^']*'|[^,\s][^,]*)", values)
+        ]
+        numbers = range(int(first), int(last) + 1) if first else ()
+        vectors.append(
+            (name, [re.sub(r"(?<=^\d)(\d*)L$", r"\1", each) for each in items] or [*numbers])
+        )
+    return vectors

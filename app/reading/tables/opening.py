@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Protocol, TypeAlias
 
 from ...limits import Limits
-from ...messages import InputError
+from ...messages import InputError, Note, Remedy, listing
 from ..choices import Choices
 from ..text import quoted, uniform
 from ..values.arrays import Array
@@ -14,13 +14,13 @@ from ..values.cells import UNSTORED
 from ..values.faults import unstored_formula
 from .assembly import assemble
 from .delimited.splitting import read_delimited
-from .frames import frame_table, grid_of_rows, named_columns
+from .files import HOW_TO_SAVE, decoded, encoding_note, refuse_other_programs
+from .frames import frame_table, grid_of_rows, named_columns, vectors_in_code
 from .table import Table
 from .workbooks.book import Workbook, is_workbook
 
-_HOW_TO_SAVE = "Save the data as CSV in UTF-8, or as an xlsx, xls or ods workbook."
 _MARKUP = re.compile(r'(?i)%PDF|%!PS|\{\\rtf|<(?:\?xml|!doctype|html|svg|table)|(?:\[\s*)?\{\s*"')
-_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
+_MOST_SHEETS_OFFERED = 3
 
 
 class DataFrame(Protocol):
@@ -35,12 +35,10 @@ TableSource: TypeAlias = str | bytes | Mapping[str, Array] | Array | DataFrame
 
 
 def open_table(source: TableSource, choices: Choices, limits: Limits, field: str = "") -> Table:
-    """Messages belong to `field`: by default "file" for bytes, and otherwise "table"."""
+    """Return a source's table. Messages belong to `field`: by default "file" or "table"."""
     field = field or ("file" if isinstance(source, bytes) else "table")
     if isinstance(source, bytes):
-        if is_workbook(source):
-            return _open_sheet(Workbook(source, limits), choices, limits)
-        source = _decoded(source, field)
+        return _open_file(source, choices, limits, field)
     if isinstance(source, str):
         return _open_text(source, choices, limits, field)
     rows: Any = source
@@ -56,20 +54,20 @@ def open_table(source: TableSource, choices: Choices, limits: Limits, field: str
 
 
 def sheet_names(content: bytes, limits: Limits) -> tuple[str, ...]:
-    """Those of a workbook, even if the one chosen holds no table; none for any other file."""
+    """Return a workbook's sheets, even if none holds a table, and none for any other file."""
     try:
         return Workbook(content, limits).sheets if is_workbook(content) else ()
     except InputError:
         return ()
 
 
-def _decoded(content: bytes, field: str) -> str:
-    from bs4 import UnicodeDammit  # Only files pay for loading it.
-
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if len(_CONTROL.findall(text[:2000])) > 20:
-        raise InputError(field, f"This file cannot be read as a table. {_HOW_TO_SAVE}")
-    return text
+def _open_file(content: bytes, choices: Choices, limits: Limits, field: str) -> Table:
+    refuse_other_programs(content, field)
+    if is_workbook(content):
+        return _open_sheet(Workbook(content, limits), choices, limits)
+    text, encoding = decoded(content, choices.encoding, field)
+    table = replace(_open_text(text, choices, limits, field), encoding=encoding)
+    return table.with_notes(encoding_note(encoding)) if encoding and not choices.encoding else table
 
 
 def _open_text(text: str, choices: Choices, limits: Limits, field: str) -> Table:
@@ -77,40 +75,49 @@ def _open_text(text: str, choices: Choices, limits: Limits, field: str) -> Table
     if not text or text.isspace():
         raise InputError(field, f"The {'file' if field == 'file' else 'table'} is empty.")
     if _MARKUP.match(text):
-        raise InputError(field, f"This is a document or JSON, not a table. {_HOW_TO_SAVE}")
+        raise InputError(field, f"This is a document or JSON, not a table. {HOW_TO_SAVE}")
+    if vectors := vectors_in_code(text, field):
+        return replace(frame_table(vectors, field, limits), write=lambda: text)
     return assemble(read_delimited(text, field, limits), choices, limits, field)
 
 
-def _likeliest_first(workbook: Workbook) -> list[str]:
-    """In a workbook that was downloaded from a result, the data come last."""
-    is_own = workbook.visible[:1] == ["Summary"] and {"Parameters", "Rows"} <= {*workbook.visible}
-    return ["Rows"] if is_own else workbook.visible
-
-
 def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
-    """The sheet asked for, or else the first that holds two columns of data."""
+    """Return the sheet asked for, else the first with the columns asked for, else with any data."""
+    # In a workbook that was downloaded from a result, the data come last.
+    is_own = workbook.visible[:1] == ["Summary"] and {"Parameters", "Rows"} <= {*workbook.visible}
     wanted = choices.sheet.strip()
-    names, field = (
-        ([workbook.find(wanted)], "sheet") if wanted else (_likeliest_first(workbook), "file")
-    )
-    outcomes: dict[int, Table | str] = {0: "The workbook has no sheet of data."}
+    names = [workbook.find(wanted)] if wanted else ["Rows"] if is_own else workbook.visible
+    best: Table | str = "The workbook has no sheet of data."
+    most = (False, 0, -1)
     for name in names:
         sheet = workbook.text_of(name)
+        outcome: Table | str
         try:
             table = _open_text(sheet.text, choices, limits, "file")
         except InputError as error:
             if error.field == "block" and wanted:
                 raise
-            outcome: Table | str = f"Sheet {quoted(name)}: {error.message}"
+            if UNSTORED in sheet.text:
+                raise unstored_formula("file", f"Sheet {quoted(name)} has formulas") from None
+            outcome, merit = f"Sheet {quoted(name)}: {error.message}", (False, 0, len(sheet.text))
         else:
-            notes = (*sheet.notes, *table.notes)
-            outcome = replace(table, sheets=workbook.sheets, sheet=name, notes=notes)
-            if (len(table.numeric) > 1 and table.rows > 1) or UNSTORED in sheet.text:
-                return outcome
-        if UNSTORED in sheet.text:
-            raise unstored_formula("file", f"Sheet {quoted(name)} has formulas")
-        outcomes[len(sheet.text)] = outcome
-    fullest = outcomes[max(outcomes)]  # No sheet will do, so this is the one to speak of.
-    if isinstance(fullest, str):
-        raise InputError(field, fullest)
-    return fullest
+            outcome = replace(
+                table, sheets=workbook.sheets, sheet=name, notes=(*sheet.notes, *table.notes)
+            )
+            has_data = (len(table.numeric) > 1 and table.rows > 1) or UNSTORED in sheet.text
+            found = sum(bool(table.names.matches(each)) for each in choices.named_columns)
+            merit = (has_data, found * has_data, 0 if has_data else len(sheet.text))
+        if merit > most:  # Where no sheet will do, the fullest is the one to speak of.
+            best, most = outcome, merit
+        if most[:2] == (True, len(choices.named_columns)):
+            break
+    if isinstance(best, str):
+        raise InputError("sheet" if wanted else "file", best)
+    if len(names) == 1:
+        return best
+    others = [name for name in names if name != best.sheet]
+    message = f"The sheet {quoted(best.sheet)} is read, and not {listing([*map(quoted, others)])}."
+    offers = tuple(
+        Remedy(f"Read {quoted(name)}", {"sheet": name}) for name in others[:_MOST_SHEETS_OFFERED]
+    )
+    return best.with_notes(Note("sheets", message, remedies=offers))

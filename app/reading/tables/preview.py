@@ -6,8 +6,7 @@ from typing import Literal
 
 from ...limits import Limits
 from ...messages import InputError
-from ..choices import Choices
-from ..pairing.columns import EXTRA, GROUP, is_predictor
+from ..choices import EXTRA, Choices, is_predictor
 from ..values.arrays import Entry
 from .columns.roles import assign_roles
 from .layout.skipped import Skipped
@@ -110,9 +109,7 @@ def _as_chosen(table: Table, choices: Choices) -> dict[str, list[int]]:
     names = {
         "y": choices.y_columns,
         **{field: (name,) for field, name in zip(fields, choices.x_columns, strict=False)},
-        "x_error": (choices.x_error_column,),
-        "y_error": (choices.y_error_column,),
-        GROUP: (choices.group_column,),
+        **{role: (name,) for role, name in choices.columns_aside.items()},
     }
     return {
         field: [index for name in each if name.strip() for index in table.names.matches(name)[:1]]

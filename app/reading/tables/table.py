@@ -74,6 +74,8 @@ class Table:
     is_turned: bool = False
     unstored: tuple[int, ...] = ()
     """The columns that hold formulas with no stored value."""
+    encoding: str = ""
+    """That of a text file that is not in Unicode."""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
 

@@ -37,6 +37,7 @@ _DISGUISES = {
 }
 """Ways of writing dates that are also numbers, and the same dates as ISO writes them."""
 _ANY_DISGUISE = re.compile("|".join(_DISGUISES))
+_SPLIT_YEAR = "([0-9]{4})[-/–]([0-9]{2}|[0-9]{4})"
 _SERIAL_HEADING = re.compile(r"(?:date|datum|fecha)(?:[ /_]?time)?", re.IGNORECASE)
 _SERIAL_ZERO = np.datetime64("1899-12-30", "s")
 _SERIAL_RANGE = (25_569, 55_153)
@@ -62,6 +63,21 @@ def as_dates(source: Source) -> Cells | None:
     if is_headed or has_leading_zero or _passes_new_year(dates.filter(is_number)):
         return classify(dates)
     return None
+
+
+def as_first_years(source: Source) -> Cells | None:
+    """Return 2005/06 and 2006/07 as 2005 and 2006, or None if the second parts are months."""
+    cells = source.cells
+    if not cells.is_typed or not re.fullmatch(
+        _SPLIT_YEAR, cells.at((cells.kinds == DATED).argmax())
+    ):
+        return None
+    parts = cells.tidy(cells.kinds == DATED).str.extract_groups(f"^{_SPLIT_YEAR}$").struct.unnest()
+    first, second = (part.cast(pl.Int64).to_numpy() for part in parts)
+    is_sure = len(np.unique(first)) > 1 or second[0] > 12 or source.is_undated
+    if not (is_sure and ((second - first) % 100 == 1).all()):
+        return None
+    return classify(cells.tidy().str.replace(f"^{_SPLIT_YEAR}$", "$1"))
 
 
 def _from_serials(cells: Cells) -> Cells | None:

@@ -32,7 +32,7 @@ _QUANTITY = (
 """A number with its unit, its error bar or both."""
 # "Na" is left out: it is sodium.
 _MISSING = (
-    r"[-.?_*/…:;,=#· ]+|NA|na"
+    r"[-.?_*/…:;,=#·×†‡ ]+|\( ?[-.*]* ?\)|\[ ?[-.*]* ?\]|NA|na"
     r"|(?i:#?n/a|#na|#nv|#n/d|n\. ?[ad]\.?|n/?d|-?nan|nat|null|none|missing|<na>|k\. ?a\.|\\n)"
 )
 _WORDS = -1
@@ -82,7 +82,7 @@ class Cells:
         return self._written if self.typed is None else self.typed
 
     def at(self, row: SupportsInt) -> str:
-        place = int(row)
+        place = int(row) % len(self)
         text = self[place : place + 1].text[0] if self.typed is None else self.typed[place]
         return str(text or "").strip()
 

@@ -11,11 +11,18 @@ from ...headings import split_unit
 from ...messages import InputError, Note, listing
 from ..choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
 from ..text import quoted
-from .calendars import as_dates, as_hours, as_ratios, refuse_dates_without_year, with_fractions
+from .calendars import (
+    as_dates,
+    as_first_years,
+    as_hours,
+    as_ratios,
+    refuse_dates_without_year,
+    with_fractions,
+)
 from .cells import DATED, PLAIN, QUANTITY, STYLED, Cells
 from .conventions import Conventions
 from .dates import TIME, Moments
-from .labels import CodedLabels, filled_down, label_codes
+from .labels import CodedLabels, label_codes
 from .numbers import LARGEST, SMALLEST, TINY, underflows
 from .patterns import matches
 from .quantities import split_quantities
@@ -71,6 +78,11 @@ def read_column(source: Source, conventions: Conventions) -> Values:
     if not source.is_label and (ratios := as_ratios(source)):
         cells = with_fractions(ratios)
         source = replace(source, cells=cells)
+    if not source.is_label and cells.has(DATED) and (years := as_first_years(source)):
+        span = quoted(cells.at((cells.kinds == DATED).argmax()))
+        message = f"In {source.name}, a span such as {span} is read as its first year."
+        cells, notes = years, (*notes, Note("split_years", message))
+        source = replace(source, cells=cells)
     if source.is_label:
         values = _read_labels(source)
     elif cells.moments is not None:
@@ -92,11 +104,10 @@ def read_column(source: Source, conventions: Conventions) -> Values:
 
 
 def _read_labels(source: Source) -> Values:
-    labels = label_codes(source.cells)
+    labels = label_codes(source.cells, may_fill=bool(source.position))
     codes, notes = labels.codes, [*_spelling_notes(labels, source.name)]
-    if source.position and (filled := filled_down(codes, source.cells)) is not None:
+    if labels.is_filled:
         notes += [Note("labels_filled", f"Each label in {source.name} holds until the next one.")]
-        return Values(source, filled, labels=labels.names, notes=tuple(notes))
     is_clean = not np.isnan(codes).any()
     return Values(source, codes, is_clean=is_clean, labels=labels.names, notes=tuple(notes))
 
@@ -164,7 +175,7 @@ def _out_of_range(cells: Cells, numbers: Floats, low: float, high: float) -> Mas
 def _read_dates(source: Source, conventions: Conventions) -> Values:
     in_hours = as_hours(source)
     cells = in_hours or source.cells
-    moments, order = conventions.dates(cells, source.name)
+    moments, order, notes = conventions.dates(cells, source.name)
     dated = cells.kinds == DATED
     times = matches(cells.tidy(dated), TIME)
     is_time_of_day = bool(2 * times.sum() > len(times))
@@ -179,6 +190,7 @@ def _read_dates(source: Source, conventions: Conventions) -> Values:
         date_order=order,
         is_time_of_day=is_time_of_day,
         is_in_minutes=bool(in_hours),
+        notes=notes,
     )
 
 

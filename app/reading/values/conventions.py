@@ -8,23 +8,21 @@ from typing import TypeVar
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...messages import InputError, Remedy
+from ...messages import InputError, Note, Remedy
 from ..choices import Choices, DateOrder, DecimalMark
 from ..text import quoted
-from .cells import DATED, STYLED, Cells
-from .dates import YEAR_LAST, Moments, moments
+from .cells import DATED, QUANTITY, STYLED, Cells, classify
+from .date_order import Dates
+from .dates import Moments
 from .missing import MissingCodes
-from .numbers import FRACTION, WITH_COMMA, WITH_POINT, styled_values
+from .numbers import FRACTION, NUMBER, WITH_COMMA, WITH_POINT, styled_values
 from .patterns import matches
 from .source import Source
 
 _MARK_ANSWERS = [Remedy(f"Decimal {mark}", {"decimal": mark}) for mark in ("comma", "point")]
-_ORDER_ANSWERS = [
-    Remedy("Day first", {"date_order": "day-first"}),
-    Remedy("Month first", {"date_order": "month-first"}),
-]
 _EVIDENCE_ROWS = 2000
-_ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
+_LARGEST_EVIDENCE = 1e70
+"""Products of squares of such numbers still do not overflow."""
 _GRAMMARS = {"point": f"{WITH_POINT}|{FRACTION}", "comma": f"{WITH_COMMA}|{FRACTION}"}
 Option = TypeVar("Option")
 
@@ -50,32 +48,15 @@ class _Numbers:
         return values
 
 
-class _Dates:
-    """The dates of one column under either order of day and month."""
-
-    def __init__(self, cells: Cells) -> None:
-        rows = cells.kinds == DATED
-        self.text = cells.tidy(rows)
-        self.has_order = bool(matches(self.text, YEAR_LAST).any())
-        self.read: dict[DateOrder, Moments] = {}
-        orders = _ORDERS if self.has_order else _ORDERS[:1]
-        for order, found in zip(orders, moments(self.text, orders), strict=True):
-            self.read[order] = np.full(len(cells), "NaT", "datetime64[us]")
-            self.read[order][rows] = found
-
-    def may_start_with_year(self) -> bool:
-        """In 24/01/05, 24/01/06, … the part that changes is more likely the day than the year."""
-        sample = self.text[:_EVIDENCE_ROWS]
-        if not matches(sample, r"(?:1[3-9]|2[0-9])[-/][01][0-9][-/][0-3][0-9](?: .*)?").all():
-            return False
-        return sample.str.head(2).n_unique() < sample.str.slice(6, 2).n_unique()
-
-    def shown(self) -> DateOrder | None:
-        """The order under which more of the cells are dates."""
-        if not self.has_order:
-            return None
-        lead = np.isnat(self.read["month-first"]).sum() - np.isnat(self.read["day-first"]).sum()
-        return "day-first" if lead > 0 else "month-first" if lead < 0 else None
+def likely_numbers(cells: Cells) -> Floats:
+    """Return the numbers as they most likely read, for evidence only. It refuses nothing."""
+    if cells.has(QUANTITY):
+        cells = classify(cells.tidy().str.extract(f"^({NUMBER})"))
+    values = cells.plain
+    if cells.has(STYLED):
+        numbers = _Numbers(cells)
+        values = numbers.values(numbers.shown() or "point")
+    return np.where(np.abs(values) < _LARGEST_EVIDENCE, values, np.nan)
 
 
 class Conventions:
@@ -144,41 +125,17 @@ class Conventions:
                 _MARK_ANSWERS,
             )
 
-    def dates(self, cells: Cells, name: str) -> tuple[Moments, DateOrder]:
-        """The moments, NaT where there is none, and the order: auto if it made no difference."""
-        dates = _Dates(cells)
-        day_first = dates.read["day-first"]
-        if not dates.has_order:
-            return day_first, "auto"
-        chosen = self.choices.date_order
-        if chosen == "auto" and dates.may_start_with_year():
-            raise InputError(
-                "date_order",
-                f"In {name}, {quoted(dates.text[0])} could start with the day or with the year. "
-                "Choose day first, or write the years with four digits.",
-            )
-        order = chosen if chosen != "auto" else dates.shown() or self._order_elsewhere
-        if order:
-            return dates.read[order], order
-        month_first = dates.read["month-first"]
-        row = _first((day_first < month_first) | (day_first > month_first))
-        if row is None:
-            return day_first, "auto"
-        if cells.at(row)[:3].count("."):  # No country writes the month first with dots.
-            return day_first, "day-first"
-        one, other = (
-            f"{(day := each[row].item()).day} {day:%B %Y}" for each in dates.read.values()
+    def dates(self, cells: Cells, name: str) -> tuple[Moments, DateOrder, tuple[Note, ...]]:
+        """Return the moments, their order (auto if they have none) and any question about it."""
+        dates = Dates(cells, self.choices.date_order)
+        order, notes = dates.settled(
+            name, self._order_elsewhere(cells) if len(dates.read) > 1 else None
         )
-        raise InputError(
-            "date_order",
-            f"In {name}, {quoted(cells.at(row))} is {one} if the day comes first, or {other} if "
-            "the month does. Choose the order of day and month.",
-            _ORDER_ANSWERS,
-        )
+        return dates.read[order], order if dates.has_order else "auto", notes
 
-    @cached_property
-    def _samples(self) -> list[Cells]:
-        return [column[:_EVIDENCE_ROWS] for column in self.columns]
+    def _order_elsewhere(self, own: Cells) -> DateOrder | None:
+        others = (cells[:_EVIDENCE_ROWS] for cells in self.columns if cells is not own)
+        return _agreed({Dates(cells).shown() for cells in others if cells.has(DATED)})
 
     @cached_property
     def _has_dotted_dates(self) -> bool:
@@ -187,11 +144,7 @@ class Conventions:
 
     @cached_property
     def _mark_elsewhere(self) -> DecimalMark | None:
-        return _agreed({_Numbers(cells).shown() for cells in self._samples})
-
-    @cached_property
-    def _order_elsewhere(self) -> DateOrder | None:
-        return _agreed({_Dates(cells).shown() for cells in self._samples if cells.count(DATED)})
+        return _agreed({_Numbers(cells[:_EVIDENCE_ROWS]).shown() for cells in self.columns})
 
 
 def _agreed(shown: set[Option | None]) -> Option | None:

@@ -31,6 +31,9 @@ _MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name i
 _MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
 _DAY = r"[0-9]{1,2}(?:st|nd|rd|th|er|\.)?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
+_PERIOD = "(?:[qtk][1-4]|[hs][12])"
+"""A quarter or half a year, by its initial in the languages of the month names."""
+_MONTHS_IN = {"q": 3, "t": 3, "k": 3, "h": 6, "s": 6, "m": 1}
 _CALENDAR = "|".join(
     [
         r"[0-9]{4}(?:[-/][0-9]{1,2}[-/]|\. ?[0-9]{1,2}\. ?)[0-9]{1,2}",
@@ -39,6 +42,9 @@ _CALENDAR = "|".join(
         rf"{_MONTH}[-/ ]{_DAY}(?:, ?|[-/ ])[0-9]{{4}}",
         rf"[0-9]{{4}}[-/ ]{_MONTH}(?:[-/][0-9]{{1,2}})?",
         rf"{_MONTH}(?:[-/ ][0-9]{{4}}|-[0-9]{{2}})",
+        rf"[0-9]{{4}}[- .:/]?(?:{_PERIOD}|m[01]?[0-9]|w[0-5][0-9])",
+        rf"{_PERIOD}[- ./']{{0,2}}[0-9]{{4}}|q[1-4][- ./']{{1,2}}[0-9]{{2}}|[1-4]q[- ]?{_YEAR}",
+        "[12][0-9]{3}[-/](?:19|20)[0-9]{2}",
         "[0-9]{4}[-/][0-9]{2}|(?:0?[1-9]|1[0-2])/(?:1[89]|2[01])[0-9]{2}",
         "[0-9]{4}[年년] ?[0-9]{1,2}[月월](?: ?[0-9]{1,2}[日일])?",
     ]
@@ -78,15 +84,20 @@ def _calendar_date(text: str, order: DateOrder) -> date | None:
     words = re.findall(r"[0-9]+|[^\W\d]+", text)
     numbers = [word for word in words if word.isdigit()]
     named = [_MONTHS[word] for word in words if word in _MONTHS]
-    year_first = len(numbers[0]) == 4
+    year_first = len(numbers[0]) == 4 or (order == "year-first" and len(numbers) == 3)
     year = numbers.pop(0 if year_first else -1)
     rest = [int(number) for number in numbers]
     if not (named or year_first or order == "month-first"):
         rest.reverse()
     month, day, *_ = [*named, *rest, 1]
     century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+    period = (
+        next((word for word in words if len(word) == 1), "") if len(rest) == 1 and not named else ""
+    )
     try:
-        return date(century + int(year), month, day)
+        if period == "w":
+            return date.fromisocalendar(int(year), month, 1)
+        return date(century + int(year), (month - 1) * _MONTHS_IN.get(period, 1) + 1, day)
     except ValueError:
         return None
 

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from ...arrays import Mask
-from ...messages import InputError, Remedy, counted, named_rows
+from ...messages import InputError, counted, named_rows
+from ..exclusions import excluding
 from .cells import DATED, QUANTITY, TEXT, UNSTORED
 from .column import Values
 from .numbers import LARGEST
@@ -29,9 +30,8 @@ def refuse_faults(values: Values, excluded: Mask, exclude: str) -> None:
         elif count > 1:
             advice += f" {counted(count - 1, 'more cell')} there cannot be read either."
         rows = np.flatnonzero(faults) + 1
-        more = ", ".join(filter(None, [exclude, *map(str, rows[:_MOST_ROWS_OFFERED])]))
         is_few = count <= _MOST_ROWS_OFFERED and count < len(faults) / 2
-        remedies = [Remedy(f"Exclude {named_rows(rows)}", {"exclude": more})] if is_few else []
+        remedies = excluding(f"Exclude {named_rows(rows)}", rows, exclude) if is_few else ()
         message = f"{source.place(row)} {fault(values, row)}. {advice}"
         raise InputError(source.field, message, remedies)
 

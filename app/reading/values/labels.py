@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +29,7 @@ class CodedLabels:
     """Sets of spellings that were read as one label."""
     kept_apart: tuple[tuple[str, ...], ...] = ()
     """Sets of labels that differ only in letter case."""
+    is_filled: bool = False
 
 
 def holds_text(cells: Cells, heading: str = "") -> bool:
@@ -48,16 +49,33 @@ def _are_names(cells: Cells, heading: str) -> bool:
     return len({word.rstrip("s") for word in endings if word.isalpha() and not is_unit(word)}) > 1
 
 
-def label_codes(cells: Cells) -> CodedLabels:
-    if cells.count(PLAIN) + cells.count(BLANK) == len(cells):
-        rows = np.flatnonzero(cells.kinds != BLANK)  # By value, so that 4 and 4.0 are one.
-        _, firsts, inverse = np.unique(cells.plain[rows], return_index=True, return_inverse=True)
-        codes = np.full(len(cells), np.nan)
-        codes[rows] = inverse
-        if cells.is_typed:
-            return CodedLabels(codes, tuple(map(cells.at, rows[firsts])))
-        numbers = cells.plain[rows[firsts]].tolist()
-        return CodedLabels(codes, tuple(f"{number:.15g}" for number in numbers))
+def label_codes(cells: Cells, *, may_fill: bool = False) -> CodedLabels:
+    """Return each cell's label. If `may_fill`, one that is written once holds for those below."""
+    labels, is_written = _by_value(cells) or _by_spelling(cells), cells.kinds != BLANK
+    if not (may_fill and is_written[0] and 2 * cells.count(BLANK) >= len(cells)):
+        return labels
+    codes = labels.codes[is_written]
+    filled = replace(labels, codes=codes[np.cumsum(is_written) - 1], is_filled=True)
+    return filled if len(np.unique(codes)) == len(codes) else labels
+
+
+def _by_value(cells: Cells) -> CodedLabels | None:
+    """Return numbers as labels, so that 4 and 4.0 are one. Clones 1.1 and 1.10 are two."""
+    if cells.count(PLAIN) + cells.count(BLANK) < len(cells):
+        return None
+    rows = np.flatnonzero(cells.kinds != BLANK)
+    numbers, firsts, inverse = np.unique(cells.plain[rows], return_index=True, return_inverse=True)
+    codes = np.full(len(cells), np.nan)
+    codes[rows] = inverse
+    if not cells.is_typed:
+        return CodedLabels(codes, tuple(f"{number:.15g}" for number in numbers.tolist()))
+    is_dotted = (numbers > 1) & (numbers != np.round(numbers))
+    if is_dotted.any() and cells[rows[is_dotted[inverse]]].tidy().n_unique() > is_dotted.sum():
+        return None
+    return CodedLabels(codes, tuple(map(cells.at, rows[firsts])))
+
+
+def _by_spelling(cells: Cells) -> CodedLabels:
     spellings, indexes = distinct(cells.text)
     names = [" ".join(each[:_MOST_CHARACTERS].split()) for each in spellings.to_list()]
     counts: Counter[str] = Counter()
@@ -82,15 +100,6 @@ def _look_alikes(counts: Counter[str]) -> tuple[list[tuple[str, ...]], list[tupl
         if alike[1:]:
             (kept_apart if _CASE_MATTERS.fullmatch(key) else joined).append(tuple(alike))
     return joined, kept_apart
-
-
-def filled_down(codes: Floats, cells: Cells) -> Floats | None:
-    """Labels written once each, at the top of their rows, for all those rows; None if not so."""
-    is_labelled = cells.kinds != BLANK
-    labels = codes[is_labelled]
-    if not is_labelled[0] or 2 * len(labels) > len(codes) or len(np.unique(labels)) < len(labels):
-        return None
-    return np.asarray(labels[np.cumsum(is_labelled) - 1])
 
 
 def in_order_met(codes: Floats) -> Integers:

@@ -20,6 +20,10 @@ class Source:
     """What stood between the cells, which hints at the decimal mark."""
     may_restart: bool = False
     """The rows come in runs or groups, so a time may go back to its start."""
+    is_undated: bool = False
+    """The cells belong with numbers that are no dates, so 2011/12 is a year and no month."""
+    series: str = ""
+    """The group that it belongs to, where y columns are groups and several make one."""
 
     @property
     def name(self) -> str:

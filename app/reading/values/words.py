@@ -1,47 +1,49 @@
-"""The words that name data: headings and units."""
+"""The words that name data: headings, and the marks that tell one replicate from another."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from ...headings import is_known_unit, split_unit
 
+NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
+LABELS_HEADING = re.compile(
+    r"(?i)(?:name|label|sample|subject|group|item|country|region|site|well|tube|trial|run|standard)"
+    r"(?: ?(?:no\.?|#))?|(?:\w+[ _])?id|no\.?"
+)
+"""It only breaks ties, where the values of a column could be either names or measurements."""
+REPLICATE_WORD = re.compile(
+    r"(?i)[ _.,(-]*(?<![^\W\d_])(?:rep(?:l|licate|eat)?|trial|run|reading)(?![^\W\d_])[ _.#-]*\)?"
+)
+"""With it, the user has said that columns are replicates."""
+
 _TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
 """What R and polars print where a unit would be."""
 _UNIT_CELL = re.compile(rf"{_TYPE}|[(\[].*[)\]]|[-–1]")
-NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
 _NAME = re.compile(NAME)
-_TRAILING_BRACKETS = re.compile(r"(?:^|\s)[(\[][^()\[\]]*[)\]]$| / \S+$")
-LABELS_HEADING = re.compile(
-    r"name|label|id|sample|subject|group|item|country|state|region|city|site|well|tube|trial|run"
-    r"|standard|no\.?",
-    re.IGNORECASE,
+_SERIES = ("i ii iii iv v vi vii viii", *map(" ".join, ("abcdefgh", "абвгде", "一二三四五六")))
+_ORDINALS = {mark: place for each in _SERIES for place, mark in enumerate(each.split(), 1)}
+_MARK = re.compile(
+    r"(?i)[ _.#-]*\(?(?:(?<![\d^⁻])(\d{1,2})(?!\d)(?:st|nd|rd|th)?"
+    rf"|(?<![^\W\d_])({'|'.join(_ORDINALS)})(?![^\W\d_])|([一二三四五六]))\)?"
 )
-_REPLICATE_MARK = re.compile(
-    r"(?:^|[ _.,(-]+)(?:(?:rep(?:l|licate|eat|licat)?|trial|run|reading|measurement|versuch|messung"
-    r"|essai|ensayo)[ _.#-]*(?:\d{1,3}|[ _][a-z])|(?:1st|2nd|3rd|\dth) (?:trial|run|reading))\)?"
-    r"(?![^\W_])|(?:^|(?<=[^\W\d])[ _])r[1-9]$",
-    re.IGNORECASE,
-)
-_NUMBERED_READING = re.compile(
-    r"^(y|od|abs|absorbance|fluorescence|signal|response|rate|activity|area|value|result)"
-    r"[ _#]*\(?[1-9]\)?(?=$| [(\[])",
-    re.IGNORECASE,
-)
-"""Unlike Day 1 and Day 2, or A260 and A280, these measure one thing again."""
 _MOST_CHARACTERS = 200
 
 
 def is_unit(text: str) -> bool:
+    """Return whether a cell under a heading is surely its unit."""
     return is_known_unit(text) or _UNIT_CELL.fullmatch(text) is not None
 
 
 def is_name(text: str) -> bool:
-    """Whether text starts as a name does, and not as a mistyped number such as 1o.5 or <0.05."""
+    """Return whether text starts as a name does, unlike a mistyped number such as 1o.5 or <0.05."""
     return _NAME.match(text) is not None and text.lower() not in ("inf", "infinity")
 
 
 def heading_of(text: str, unit: str = "") -> str:
+    """Return a cell's text without markup or a comment sign, and with the unit in brackets."""
     name = " ".join(text[:_MOST_CHARACTERS].split())
     name = re.sub(r"^'(?=['=+\-@])|^(?:#+|//) ?(?!of )(?=[^#])", "", name)
     name = re.sub(r'^(\*\*|"|`)(.+)\1$', r"\2", name)
@@ -50,23 +52,45 @@ def heading_of(text: str, unit: str = "") -> str:
     return f"{name} {unit if unit[0] in '([' else f'({unit})'}" if name else unit
 
 
-def marked_as_replicate(heading: str, mark: str = "*") -> str:
-    """With the mark in place of "Rep 2" or the like. pandas calls a second Abs "Abs.1"."""
-    heading = re.sub(r"(?<=[^\W\d]{2})\.\d$", "", heading)
-    return _REPLICATE_MARK.sub(mark, _NUMBERED_READING.sub(rf"\1{mark}", heading))
+def stems(headings: Sequence[str]) -> list[str]:
+    """Return each heading less the mark that counts it among its like: OD for OD1, OD2 and OD3.
+
+    Marks are small numbers, letters and numerals that follow on, so A260 and A280 have none.
+    """
+    families: dict[str, dict[int, int]] = {}
+    counts = Counter(headings)
+    for index, heading in enumerate(headings):
+        for stem, ordinal in _without_each_mark(heading) if counts[heading] == 1 else ():
+            families.setdefault(stem, {})[index] = ordinal
+    found = list(headings)
+    # A later mark wins, so that the 2 of "Drug A 2" goes and the A stays.
+    for stem, members in sorted(families.items(), key=lambda family: family[0].index("\0")):
+        ordinals, stem = set(members.values()), stem.replace("\0", "").strip(" _:-")
+        if max(ordinals) - min(ordinals) <= len(ordinals) and (len(ordinals) > 1 or stem in counts):
+            for index in members:
+                found[index] = stem
+    return found
+
+
+def _without_each_mark(heading: str) -> Iterator[tuple[str, int]]:
+    heading = re.sub("[₀-₉Ⅰ-Ⅷ①-⑨０-９]", lambda m: unicodedata.normalize("NFKC", m[0]), heading)
+    for mark in _MARK.finditer(heading):
+        ordinal = int(mark[1]) if mark[1] else _ORDINALS.get((mark[2] or mark[3]).lower(), 0)
+        yield f"{heading[: mark.start()]}\0{heading[mark.end() :]}", ordinal
 
 
 def shared_stem(headings: Sequence[str]) -> str:
-    """Such as "OD (nm)" for "OD 1 (nm)" and "OD 2 (nm)"; empty if they share no name."""
-    bare = [marked_as_replicate(heading, "").strip(" _:-") for heading in headings]
-    units = {split_unit(heading)[1] for heading in bare}
-    names = [_TRAILING_BRACKETS.sub("", each).split() for each in bare]
-    places = zip(*names, strict=False)
+    """Return what headings share, such as "OD (nm)" for "OD 1 (nm)" and "OD 2 (nm)"."""
+    bare = [REPLICATE_WORD.sub("", stem).strip(" _:-") for stem in stems(headings) if stem]
+    parts = [
+        ("", each[1:-1]) if is_unit(each) and each[0] in "([" else split_unit(each) for each in bare
+    ]
+    places = zip(*(name.split() for name, _ in parts), strict=False)
     name = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, places))
-    if len({*map(tuple, names)}) > 1 and LABELS_HEADING.fullmatch(name):  # Sample 1, Sample 2.
+    if not name or (len(set(headings)) > 1 and LABELS_HEADING.fullmatch(name)):
         return ""
-    unit = units.pop() if len(units) == 1 else ""
-    return heading_of(name.strip(" _:-,"), unit) if name else ""
+    units = {unit for _, unit in parts}
+    return heading_of(name.strip(" _:-,"), units.pop() if len(units) == 1 else "")
 
 
 def are_years(numbers: Sequence[float]) -> bool:

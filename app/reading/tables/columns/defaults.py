@@ -1,168 +1,155 @@
-"""Which columns are x and y when the user has not said."""
+"""Which columns are x and y when the user has not said. The values decide; words break ties."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
-from itertools import takewhile
 
 import numpy as np
 
-from ....headings import folded, without_unit
-from ...choices import ERROR_FIELDS
-from ...values.cells import DATED
-from ...values.words import marked_as_replicate
-from ..layout.summaries import SUMMARY
-from ..table import Table
-from .calendar import DECIMAL_DATE
+from ....headings import split_unit
+from ....messages import Remedy
+from ...evidence import FEWEST_ROWS, Likeness, are_whole, explains, is_designed, is_sorted, scatter
+from ...values.words import REPLICATE_WORD
+from .samples import MOST_COLUMNS_TRIED, Samples
 
-_SAMPLE_ROWS = 1000
-_IDENTIFIER = re.compile(
-    r"|#|№|(?:\w+[ _])?id|index|idx|row ?(?:names?|number)?|n[or]\.?|n[°º]|s[.l]? ?no\.?|s/n"
-    r"|obs\.?|observation|(?:sample|subject|case)(?: no\.?| #)?|unnamed: 0|\.\.\.1"
-)
-_COUNTER = re.compile(
-    r"(?:trial|cycle|run|rep|replicate|repeat|point|pt|reading|measurement|test|experiment|exp|scan"
-    r"|frame|record|tube|well|standard|std|patient|participant|student|number|item|entry|step|seq"
-    r"|data point|sample|subject|versuch|messung|essai|ensayo|prueba)"
-    r"\.?(?:[ _]?(?:n[or]\.?|#|num|number|n[°º]))?"
-)
-_SPREAD = r"s\.?d\.?|sem|se|std\.? ?(?:dev|err)\w*|err|error|unc|uncertainty"
-_UNCERTAINTY = re.compile(
-    rf"(?:.*[ _])?(?:{_SPREAD}|%? ?cv|rsd)"
-    r"|(?:±|\+/-|σ|sigma[ _]|sd[ _]|err(?:or)?[ _]|unc(?:ertainty)?[ _]).*"
-)
-_TEMPERATURE = re.compile(r"temp\w*\.?|t°.*")
-_WELL = re.compile(r"[A-P][0-2]?[0-9]")
-_REPLICATE = re.compile(r"rep(?:licate)?[ _.#-]*\d", re.IGNORECASE)
+_INCUBATOR = re.compile(r"(?i)(?:temp|t°).* [a-p][0-2]?[0-9]")
+"""A plate reader gives its temperature before the first well."""
 
 
-def numbered(count: int) -> tuple[str, ...]:
-    return tuple(f"x{number}" for number in range(1, count + 1))
-
-
-def named_roles(table: Table) -> dict[str, list[int]]:
-    """Columns headed x, y, x1, x2 and so on, with or without a unit."""
-    roles: dict[str, list[int]] = {}
-    for index, heading in enumerate(table.headings):
-        if heading[:1] in ("x", "X", "y", "Y"):
-            name = re.sub(r"[ _]?values?$|[ _]", "", folded(without_unit(heading)))
-            if re.fullmatch(r"x\d*|y", name):
-                roles.setdefault(name, [index])
-    in_turn = takewhile(roles.__contains__, numbered(len(roles)))
-    return {name: roles[name] for name in ("x", "y", *in_turn) if name in roles}
-
-
-def replicates_of(
-    table: Table, index: int, xs: Collection[int], taken: Collection[int]
+def variables(
+    samples: Samples, taken: Collection[int], needed: int, predictors: int, is_x_open: bool
 ) -> list[int]:
-    """The column with those headed alike, or as its replicates."""
-    family = _family(table.headings[index])
-    if not table.headings[index] or _has_sibling(table, xs):
-        return [index]
-    free = [each for each in table.numeric if each == index or each not in taken]
-    alike = [
-        each for each in free if table.headings[each] and _family(table.headings[each]) == family
-    ]
-    return alike if index in alike else [index]
+    """Return the unused columns of numbers, the likeliest x first.
+
+    Those that are no variables are passed over while more than `needed` remain. `predictors` is 0
+    where the calculator takes any number.
+    """
+    is_curve = predictors == 1
+    spare = _with_one_date(samples, taken, needed, is_curve)
+    date = next((i for i in spare if samples.is_dated(i) and not samples.is_constant(i)), None)
+    if date is not None and (is_curve or date == spare[-1]):
+        spare.sort(key=lambda index: index != date)
+    for index in spare[: MOST_COLUMNS_TRIED if is_curve else 10 * MOST_COLUMNS_TRIED]:
+        if len(spare) > needed and (reason := _no_variable(samples, index, spare, is_curve)):
+            samples.passed_over[index] = reason
+            spare.remove(index)
+    are_both_open = is_x_open and needed == 2
+    for index in spare[: needed + 2]:
+        is_x = are_both_open and index == spare[0]
+        is_in_question = len(spare) > needed and (not is_curve or index in spare[:needed])
+        others = [each for each in spare if each != index]
+        if is_in_question and _is_label(samples, index, others, is_x, predictors):
+            samples.passed_over[index], spare = "label", others
+    return _with_x_first(samples, spare) if are_both_open and spare[1:] else spare
 
 
-def _family(heading: str) -> str:
-    """The same for all the replicates of one measurement."""
-    return marked_as_replicate(heading).lower()
+def _with_one_date(
+    samples: Samples, taken: Collection[int], needed: int, is_curve: bool
+) -> list[int]:
+    """Return the unused columns of numbers, with either a joined date or its parts."""
+    parts, whole = samples.table.joined, samples.table.width
+    spare = [index for index in samples.table.numeric if index not in taken]
+    if not parts:
+        return spare
+    others = [index for index in spare if index not in (*parts, whole)]
+    if not (others and (np.floor(samples[others[0]]) == samples[parts[0]]).all()):
+        others += [whole] * (whole in spare)  # There is no decimal year to stand for it.
+    is_whole = is_curve and set(parts).isdisjoint(taken) and len(others) >= needed
+    return others if is_whole else [index for index in spare if index != whole]
 
 
-def _has_sibling(table: Table, xs: Collection[int]) -> bool:
-    """In x, y, x, y each y has its own x, and is no replicate."""
-    if len(xs) != 1 or not (heading := table.headings[next(iter(xs))]):
+def _no_variable(samples: Samples, index: int, spare: list[int], is_curve: bool) -> str:
+    """Return what a column holds if that is errors, a mean or a setting, and else nothing."""
+    is_later = index != spare[0]
+    if is_later and (is_curve or index == spare[-1]) and samples.is_headed_as_errors(index):
+        return "errors"
+    if samples.is_mean(index, spare):
+        return "mean"
+    is_second_date = is_later and samples.is_dated(index) and samples.is_dated(spare[0])
+    is_incubator = is_later and _INCUBATOR.fullmatch(" ".join(samples.headings[index : index + 2]))
+    is_setting = is_second_date or (is_curve and (is_incubator or samples.is_constant(index)))
+    return "setting" if is_setting else ""
+
+
+def _is_label(samples: Samples, index: int, others: list[int], is_x: bool, predictors: int) -> bool:
+    """Return whether a column labels rows that the others explain, and ask if that is unsure."""
+    are_all_replicates = all(REPLICATE_WORD.search(samples.stems[each]) for each in others)
+    if samples.is_headed_as_label(index) and not (is_x and are_all_replicates):
+        return True
+    if not samples.is_counter(index):
         return False
+    if is_x:
+        return _is_label_before(samples, index, others)
+    repeats, is_first = len(np.unique(samples[index])) < len(samples[index]), index < min(others)
+    if predictors == 1:  # It would be y, and nothing that is measured counts 1, 2, 3, 1, 2, 3.
+        if not (repeats or index == samples.table.numeric[0]):
+            _ask_about_label(samples, index, samples.use_as("y", index))
+        return True
+    if is_label := is_first and not repeats and len(others) > 2:
+        chosen = samples.value(index, *others[: predictors - 1])
+        _ask_about_label(samples, index, Remedy("Use it as a predictor", {"x_column": chosen}))
+    return is_label
 
-    def stem(text: str) -> str:
-        return _family(text).rstrip("0123456789")
 
-    return (
-        sum(stem(other) == stem(heading) for other in table.headings if other[:1] == heading[0]) > 1
-    )
+def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
+    """Return whether the next two columns make a better x and y than a counter and the next."""
+    x, *later = others[:MOST_COLUMNS_TRIED]
+    follows_counter = explains(samples[counter], samples[x])
+    y = next((i for i in later if samples.likeness(x, i, counter) > Likeness.NEAR), None)
+    if y is None:  # The others are replicates, or two methods.
+        return not follows_counter and explains(samples[x], samples[later[0]])
+    is_explained, is_set = explains(samples[x], samples[y]), is_designed(samples[x])
+    # How many times better the next column explains y than the counter does.
+    gain = scatter(samples[counter], samples[y]) / (scatter(samples[x], samples[y]) or 1e-300)
+    has_unit = split_unit(samples.headings[x])[1]
+    if is_explained and (not follows_counter or gain > 3 or (has_unit and is_set)):
+        return True
+    if not follows_counter or (is_explained and (gain > 1.5 or is_set)):
+        if np.nanmin(samples[counter]) < 2 or not is_explained:
+            _ask_about_label(samples, counter, samples.use_as("x", counter))
+        return True
+    if is_explained and is_sorted(samples[x]) and gain > 0.9:
+        samples.ask(
+            f"Does {samples.name(counter)} only number the rows? It is fitted as x, but "
+            f"{samples.name(x)} explains {samples.name(y)} as well as it does.",
+            samples.use_as("x", x),
+        )
+    return False
 
 
-def spare_columns(table: Table, taken: Collection[int], needed: int, is_curve: bool) -> list[int]:
-    """Unused columns of numbers, the likeliest x first, less poor ones while enough remain."""
-    spare = [index for index in table.numeric if index not in taken]
-    if table.joined:  # The whole date stands for its parts, unless one of them has a role.
-        has_decimal = any(map(DECIMAL_DATE.fullmatch, table.headings[: table.width]))
-        is_whole = is_curve and not set(table.joined) & set(taken)
-        is_whole &= len(spare) - len(table.joined) - has_decimal >= needed
-        unwanted = set(table.joined if is_whole else ())
-        if has_decimal or not is_whole:
-            unwanted.add(table.width)
-        spare = [index for index in spare if index not in unwanted]
-    if len(spare) > needed:
-        families = Counter(_family(table.headings[index]) or str(index) for index in spare)
-        # A curve takes the first few, so only those are looked at.
-        for index in spare[: 12 if is_curve else None]:
-            if _is_identifier(table, index):
-                enough = len(spare) > needed
-            elif is_counter(table, index) or _is_poor(table, index, is_curve):
-                enough = len(+families) > needed
-            else:
-                continue
-            if enough:
-                spare.remove(index)
-                families[_family(table.headings[index]) or str(index)] -= 1
-    dated = [index for index in spare if table.columns[index][:_SAMPLE_ROWS].has(DATED)]
-    first = next((index for index in dated if not _is_constant(table, index)), None)
-    if first is None and is_curve and spare and _REPLICATE.match(table.headings[spare[0]]):
-        others = (i for i in spare if not _REPLICATE.match(table.headings[i]))
-        first = next((i for i in others if not re.match(SUMMARY, table.headings[i])), None)
-    if first is not None and (is_curve or first == spare[-1]):
-        spare = [first, *(index for index in spare if index != first)]
+def _ask_about_label(samples: Samples, index: int, remedy: Remedy) -> None:
+    reason = "It counts up, so it is taken to number the rows, and is not fitted."
+    samples.ask(f"Is {samples.name(index)} a variable? {reason}", remedy)
+
+
+def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
+    """Return the columns with x before its replicates, and ask if y seems to stand before x."""
+    first, second = spare[:2]
+    if (
+        spare[2:]
+        and samples.headings[first]
+        and (stem := samples.stems[first]) == samples.stems[second]
+    ):
+        x = next((index for index in spare if samples.stems[index] != stem), first)
+        do_agree = is_designed(samples[x]) and samples.likeness(first, second, x) == Likeness.SAME
+        if samples.stems.count(samples.stems[x]) == 1 and (do_agree or REPLICATE_WORD.search(stem)):
+            return sorted(spare, key=lambda index: index != x)
+    elif samples.table.rows > FEWEST_ROWS and is_sorted(samples[second]):
+        is_measured = not are_whole(samples[first]) and not is_designed(samples[first])
+        if is_measured and is_designed(samples[second]):
+            samples.ask(
+                f"Which column is x? {samples.name(first)} comes first and is fitted as x, but "
+                f"{samples.name(second)} holds round values, as a quantity that was set does.",
+                samples.use_as("x", second, y_column=samples.value(first)),
+            )
     return spare
 
 
-def is_uncertainty_of(measured: str, heading: str) -> bool:
-    """As in SD, Error, dT, σ(T) or "T error", beside a column headed T."""
-    name = re.escape(folded(without_unit(measured)))
-    own = rf"(?:{_SPREAD}|[dδ∆σsue±]|delta|sigma)[ _(]*{name}\)?|{name}[ _]*(?:{_SPREAD})"
-    return bool(re.fullmatch(rf"(?:{_SPREAD}|±|σ|{own})(?: ?[(\[].*)?", folded(heading)))
-
-
-def is_counter(table: Table, index: int) -> bool:
-    if _is_identifier(table, index):
-        return True
-    if not _COUNTER.fullmatch(folded(table.headings[index])):
-        return False
-    numbers = table.columns[index].plain[:_SAMPLE_ROWS]
-    numbers = numbers[np.isfinite(numbers)]
-    if len(numbers) < 2 or numbers[0] not in (0, 1):
-        return False
-    counts_on = np.isin(np.diff(numbers), (0, 1)) | (numbers[1:] == numbers[0])
-    return bool(counts_on.mean() > 0.7)
-
-
-def _is_identifier(table: Table, index: int) -> bool:
-    if index != table.numeric[0] or not any(table.headings):
-        return False
-    if not _IDENTIFIER.fullmatch(folded(table.headings[index])):
-        return False
-    numbers = table.columns[index].plain[:_SAMPLE_ROWS]
-    return bool((numbers == np.round(numbers)).mean() > 0.5)
-
-
-def _is_poor(table: Table, index: int, is_curve: bool) -> bool:
-    """Uncertainties, a second date or time, and settings such as a plate's temperature."""
-    heading = folded(without_unit(table.headings[index]))
-    pair = table.columns[max(index - 1, 0) : index + 1]
-    is_second_date = 0 < index < table.width and all(cells[:99].has(DATED) for cells in pair)
-    if heading in ERROR_FIELDS or (is_second_date and not _is_constant(table, index - 1)):
-        return True
-    following = "".join(table.headings[index + 1 : index + 2])
-    is_incubator = _TEMPERATURE.fullmatch(heading) and _WELL.fullmatch(following) and index > 0
-    return is_curve and bool(
-        is_incubator or _UNCERTAINTY.fullmatch(heading) or _is_constant(table, index)
+def is_x_a_response(samples: Samples, x: int) -> bool:
+    """Return whether a column headed x is a position, measured at the times in the first column."""
+    first = min([x, *samples.table.numeric])
+    is_set = is_designed(samples[first]) and not is_designed(samples[x])
+    return (
+        first < x
+        and not samples.is_headed_as_label(first)
+        and (is_set or samples.is_headed_as_time(first))
     )
-
-
-def _is_constant(table: Table, index: int) -> bool:
-    cells = table.columns[index]
-    if len(cells) < 3 or cells.at(0) != cells.at(len(cells) - 1):
-        return False
-    return cells.text.n_unique() == 1

@@ -7,10 +7,8 @@ and then any that computed terms need.
 import re
 from collections.abc import Sequence
 
-from ...choices import ERROR_FIELDS
-from ...pairing.columns import GROUP
+from ...choices import ERROR_FIELDS, GROUP, numbered
 from ...values.cells import Cells, classify
-from .defaults import numbered
 
 GROUP_MARK = " (group)"
 CATEGORY_MARK = " (category)"

@@ -5,7 +5,7 @@ A blank cell leaves no trace there but its position, and a heading or a label ma
 
 import re
 from bisect import bisect
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, islice, pairwise
 
 from ....headings import UNIT
@@ -33,6 +33,8 @@ class _Shape:
     has_labels: bool
     is_numbered: bool
     """The first column counts the rows."""
+    above: str
+    """The line just above the values."""
 
 
 def with_tabs(text: str, field: str) -> str:
@@ -102,12 +104,14 @@ def _shape(model: list[str], sample: list[str]) -> _Shape:
     )
     width = min(counts) if has_labels else commonest(counts)
     is_padded = any("  " in line for line in model) and not any("\t" in line for line in model)
-    shape = _Shape(pattern, len(spans), spans, has_labels, _is_numbered(model))
+    shape = _Shape(
+        pattern, len(spans), spans, has_labels, _is_numbered(model), _line_above(model, sample)
+    )
     # Ragged lines also leave gutters, but then none of them has a word in every column.
     is_lined_up = is_padded and width <= len(spans) <= max(counts)
     if is_lined_up and all(_by_position(line, shape) for line in model):
         return shape
-    return _Shape(pattern, width, [], has_labels, shape.is_numbered)
+    return replace(shape, width=width, spans=[])
 
 
 def _line_above(model: list[str], sample: list[str]) -> str:
@@ -183,7 +187,12 @@ def _headings(line: str, shape: _Shape) -> list[str]:
         return []
     placed = _by_position(line, shape)
     # R and pandas leave the column of row names without a heading.
-    if len(splits[1]) == shape.width - 1 > 1 and not (placed and placed[0]):
+    is_title = (
+        bool(shape.above.strip())
+        and line != shape.above
+        and len(shape.above.split()) < shape.width - 1
+    )
+    if len(splits[1]) == shape.width - 1 > 1 and not (placed and placed[0]) and not is_title:
         return ["", *splits[1]]
     return placed if sum(map(bool, placed)) > 1 else []
 

@@ -54,7 +54,7 @@ def find_tables(grid: Grid, choices: Choices, field: str) -> tuple[list[Runs], i
             "No rows of numbers were found. Give one row a line, with tabs, commas, semicolons or "
             "spaces between the columns.",
         )
-    found = _joined([read_section(grid, span, choices) for span in cut(grid, field)], choices)
+    found = _joined([read_section(grid, span) for span in cut(grid, field)], choices)
     if not found:
         raise InputError(field, "No rows of data were found.")
     tables, default = found, found[0]

@@ -15,6 +15,7 @@ from ...values.words import NAME
 from .grid import Grid
 
 _MOST_SECTIONS = 10_000
+_MOST_NAMED_ROWS = 4
 
 
 def cut(grid: Grid, field: str) -> list[slice]:
@@ -102,9 +103,13 @@ def _at_settings(grid: Grid) -> Integers:
     is_setting[rows] = _is_name(grid, np.zeros_like(rows), rows)
     is_bare[: grid.height] = grid.is_value[0] & (grid.all_values > 1)
     is_heading[: grid.height] = ~grid.has_data & (grid.filled > 1)
-    pairs = np.flatnonzero(is_setting[:-1] & is_setting[1:])
-    starts = pairs[is_bare[pairs - 1] & is_bare[pairs - 2]]
-    # Just under a heading, they are more likely readings of a blank and a control.
-    is_headed = is_heading[pairs - 1] | is_heading[pairs - 2]
-    ends = pairs[is_bare[pairs + 2] & is_bare[pairs + 3] & ~is_headed] + 2
-    return np.append(starts, ends)
+    edges = np.flatnonzero(np.diff(is_setting, prepend=False))
+    starts, ends = edges[::2], edges[1::2]
+    # A few of them in a table that has headings are more likely a blank and a control.
+    headings = np.flatnonzero(is_heading | np.append(grid.filled == 0, [True] * 5))
+    is_headed = is_heading[headings[np.searchsorted(headings, starts) - 1]]
+    are_settings = ends - starts > np.where(is_headed, _MOST_NAMED_ROWS, 1)
+    starts, ends = starts[are_settings], ends[are_settings]
+    return np.append(
+        starts[is_bare[starts - 1] & is_bare[starts - 2]], ends[is_bare[ends] & is_bare[ends + 1]]
+    )

@@ -6,13 +6,15 @@ from itertools import compress
 import numpy as np
 
 from ....arrays import Mask
+from ....headings import SCALE
 from ...values.cells import BLANK, DATED, STYLED, TEXT
-from ...values.words import LABELS_HEADING, are_years, in_order, is_name
+from ...values.words import LABELS_HEADING, are_years, in_order, is_name, is_unit
 from .grid import Grid
 from .headings import Header, are_units, numbers_replicates
 
 _MOST_HEADING_ROWS = 3
 _SAMPLE_ROWS = 5000
+_SCALE = re.compile(rf"(?:{SCALE})(?: ?[^\d.,].*)?")
 _FAULTY_VALUE = re.compile(r"[<>≤≥] ?(?:[-\d.]|LO[DQ])|[\d.]+[a-zA-Z][\d.]+$")
 
 
@@ -26,7 +28,8 @@ def find_header(grid: Grid) -> Header:
     last = _last(in_use, start)
     if last is None or not (wordy[last] and _names_all(grid, last)):
         for row in (last, start):
-            above = _last(in_use, row or 0)
+            # Rows such as Blank and DMSO lie between the headings and the first plain row.
+            above = _last(in_use & (wordy | (grid.filled[top] != grid.filled[start])), row or 0)
             is_named = above is not None and wordy[above] and _names_all(grid, above)
             if row is not None and not is_named and _has_numbers_for_names(grid, row):
                 end = row + 1 + bool(wordy[row + 1 : row + 2].any())
@@ -37,15 +40,36 @@ def find_header(grid: Grid) -> Header:
     first = bottom
     while first > 0 and wordy[first - 1] and bottom - first + 1 < _MOST_HEADING_ROWS:
         first -= 1
+    if (
+        first == bottom > 1
+        and wordy[first - 2]
+        and not grid.filled[first - 1]
+        and sum(map(is_unit, grid.row(first))) > 1
+    ):
+        return Header(first - 2, first + 1, (grid.row(first - 2), grid.row(first)))
     found = [grid.row(row) for row in range(first, bottom + 1)]
     while len(found) > 1 and any(map(_FAULTY_VALUE.match, found[-1])):
         found.pop()
     end = first + len(found)
     if end < start and any(below := grid.row(end)) and are_units(below, [""] * grid.width):
         found.append(below)  # Units such as %, - and 1 do not look like words.
-    elif end < grid.height and _is_spanned(found[-1], below := grid.row(end)):
+    elif end < grid.height and (
+        _is_spanned(found[-1], below := grid.row(end)) or _are_scales(grid, end)
+    ):
         found.append(below)
     return Header(first, first + len(found), tuple(found))
+
+
+def _are_scales(grid: Grid, row: int) -> bool:
+    """Return whether a row's only numbers are powers of ten such as $000, unlike those below."""
+    columns = np.flatnonzero(grid.is_value[:, row]).tolist()
+    cells, below = grid.row(row), grid.row(min(row + 1, grid.height - 1))
+    return bool(columns) and all(
+        _SCALE.fullmatch(cells[i])
+        and not _SCALE.fullmatch(below[i])
+        and not (cells[i].isdecimal() and below[i].startswith("0"))
+        for i in columns
+    )
 
 
 def _is_spanned(names: list[str], below: list[str]) -> bool:

@@ -5,15 +5,19 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import compress, pairwise
 
+from ....headings import SCALE, split_unit
 from ...values.words import heading_of, is_unit
 
 _FORMAT = re.compile(r"\d{0,3}[sndSND]|[FIAE]\d+(?:\.\d+)?|%[\d.]*[a-z]|Smp|Avg|Tot|Max|Min|Std|")
 """The rows of USGS files, Fortran and data loggers that say how each column is stored."""
-_SURELY_UNIT = re.compile(r"(?!(?:day|week|month|year|hour|count|unit|in)$)\S.+|[%°]")
 _COMMON_NAME = re.compile(
-    r"(?i)time|date|day|year|dose|conc|signal|value|temp|mass|ch\d|[xy]\d|.*_"
+    r"(?i)time|date|day|year\b|dose|conc|signal|value|temp|mass|ch\d|[xy]\d|.*_"
 )
-_UNIT_SIGN = re.compile(r"\S{0,8}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{0,8}")
+"""It breaks the tie between a row of names under a title and a row of units under names."""
+_UNIT_SIGN = re.compile(
+    rf"\S{{0,8}}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{{0,8}}|%|.*[$€£¥₽₹]|(?:{SCALE}).*"
+)
+_MOST_UNIT_CHARACTERS = 30
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,13 @@ def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
     ]
     filled = list(filter(None, names))
     tells_apart = len(set(compress(both, names))) > len(set(filled)) and not _repeats_whole(names)
-    if tells_apart:
+    # Two full rows of words may be names and units in any language, so neither is dropped.
+    is_full = len(above) == 1 and all(
+        top for top, name in zip(above[0], names, strict=True) if name
+    )
+    if is_full and not any(map(_is_surely_name, filled)) and not upper[0].endswith(":"):
+        names = both
+    elif tells_apart:
         names = [
             names[0],
             *(each if name else "" for each, name in zip(both[1:], names[1:], strict=True)),
@@ -102,11 +112,13 @@ def numbers_replicates(cells: list[str]) -> bool:
 
 
 def _repeats_whole(names: list[str]) -> bool:
-    """As in x, y, x, y, where the row above holds the titles of runs."""
-    return min(Counter(filter(None, names)).values()) > 1
+    """Return whether the names go round, as in x, y, x, y, under the titles of runs."""
+    filled = list(filter(None, names))
+    return min(Counter(filled).values()) > 1 and filled[0] != filled[1]
 
 
 def are_units(cells: list[str], above: list[str]) -> bool:
+    """Return whether a row holds the units of the names above it."""
     filled = [cell for cell in cells if cell]
     if "1" in filled and set(filled) <= {"1", "-", "–"}:
         return False
@@ -117,13 +129,20 @@ def are_units(cells: list[str], above: list[str]) -> bool:
     named = [name for name, cell in zip(above, cells, strict=True) if cell]
     if not all(named) or len(set(named)) < len(named):
         return False
-    is_shared = len(set(filled)) < len(filled) and not _repeats_whole(cells[:1] + filled)
-    is_one = len(set(filled)) == 1 < len(filled)
-    is_likely = any(map(_SURELY_UNIT.fullmatch, known)) or any(map(_UNIT_SIGN.fullmatch, filled))
-    is_likely |= all(name[0].isupper() for name in named) and all(map(_may_be_unit, filled))
-    return is_shared or is_one or (is_likely and all(len(cell) <= 14 for cell in filled))
+    if len(set(filled)) == 1 < len(filled):
+        return True
+    has_sign = any(map(_UNIT_SIGN.fullmatch, filled)) or any(
+        len(cell) > 1 and not _COMMON_NAME.match(cell) for cell in known
+    )
+    are_lower = any(cell[0].islower() for cell in filled) and not any(
+        name.islower() and len(name) > 1 for name in named
+    )
+    return (has_sign or (are_lower and not any(map(_is_surely_name, filled)))) and all(
+        len(cell) <= _MOST_UNIT_CHARACTERS and not split_unit(cell)[1] for cell in filled
+    )
 
 
-def _may_be_unit(cell: str) -> bool:
-    """Such as knots or PSU, but neither a name nor a symbol."""
-    return len(cell) > 1 and " " not in cell and not (cell.istitle() or _COMMON_NAME.match(cell))
+def _is_surely_name(cell: str) -> bool:
+    """Return whether a cell is a symbol, a common name, or a name with its own unit."""
+    is_symbol = len(cell) == 1 and cell.isascii()
+    return is_symbol or bool(_COMMON_NAME.match(cell) or split_unit(cell)[1])

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from ....arrays import Integers, Mask
-from ....headings import Headings, folded, without_unit
+from ....headings import Headings, without_unit
 from ....messages import InputError
 from ...choices import Choices
 from ...text import MOST_COLUMNS
 from ...values.cells import BLANK, DATED, QUANTITY
-from ...values.words import are_years, heading_of, in_order, is_name, marked_as_replicate
+from ...values.words import are_years, heading_of, in_order, is_name, stems
 from .grid import Grid
 from .heading_rows import find_header
 from .headings import Header
@@ -21,6 +21,7 @@ from .summaries import not_data
 _MOST_ROWS_TO_TURN = 400
 """Unasked: a plate's wells, and the rows above them."""
 _MOST_UNNAMED_SERIES = 102
+_MOST_LABEL_COLUMNS = 4
 _AXIS_NAME = re.compile(r"x|years?|jahr|année|año|anno|ano", re.IGNORECASE)
 _SWEEP_NAME = re.compile(r"time|zeit|cycle(?: nr\.?)?|wavelength", re.IGNORECASE)
 
@@ -35,6 +36,8 @@ class Section:
     names: Headings
     body: Mask
     """The rows of `grid` that are data."""
+    summaries: Mask
+    """Those that are totals, means and the like."""
     turned_rows: Integers | None = None
     """If it lay on its side, the source's rows that became its columns."""
 
@@ -72,27 +75,23 @@ class Section:
         return int(self.span.stop - self.body[::-1].argmax())
 
 
-def read_section(source: Grid, span: slice, choices: Choices) -> Section:
+def read_section(source: Grid, span: slice) -> Section:
     """With its series taken to lie in columns."""
-    return _read(source if span == slice(0, source.height) else source.rows(span), span, choices)
+    return _read(source if span == slice(0, source.height) else source.rows(span), span)
 
 
-def _read(
-    grid: Grid, span: slice, choices: Choices, turned_rows: Integers | None = None
-) -> Section:
+def _read(grid: Grid, span: slice, turned_rows: Integers | None = None) -> Section:
     header = find_header(grid)
     names = Headings(
         header.headings(grid.width), tuple([*map(heading_of, row)] for row in header.rows)
     )
     body = (grid.filled > 0) & ~grid.comments
     body[: header.end] = False
-    if grid.is_text[:, header.end :].any() and body.any():
-        # Roles come first: in a column of groups, "total" may be a group.
-        labels = [choices.group_column, *choices.categorical, *choices.x_columns]
-        chosen = [index for name in labels if name for index in names.matches(name)]
-        body &= ~not_data(grid, body, chosen)
+    summaries, footer = not_data(grid, body) if body.any() else (body, body)
+    body = body & ~summaries & ~footer
+    if grid.is_text[0, header.end :].any():
         body[_titles_under_headings(grid, header)] = False
-    return Section(span, grid, header, names, body, turned_rows)
+    return Section(span, grid, header, names, body, summaries, turned_rows)
 
 
 def _titles_under_headings(grid: Grid, header: Header) -> list[int]:
@@ -111,7 +110,7 @@ def upright(section: Section, choices: Choices) -> Section:
     grid = section.grid.rows(rows).turned()
     # Rows of labels may start below an empty corner, or after empty columns.
     grid = grid.rows(slice(int((grid.filled > 0).argmax()), None))
-    return _read(grid, section.span, choices, rows + section.span.start)
+    return _read(grid, section.span, rows + section.span.start)
 
 
 def _rows_to_turn(section: Section, choices: Choices) -> Integers:
@@ -130,11 +129,14 @@ def _rows_to_turn(section: Section, choices: Choices) -> Integers:
 def _are_row_labels(section: Section, choices: Choices) -> bool:
     """Whether a column that is asked for heads a row instead."""
     grid, asked = section.grid, (*choices.x_columns, *choices.y_columns)
-    lacking = {folded(name) for name in asked if name.strip() and not section.names.matches(name)}
-    if not lacking or grid.height > MOST_COLUMNS or not grid.labelled.any():
+    lacking = [name for name in asked if name.strip() and not section.names.matches(name)]
+    if not lacking or grid.height > MOST_COLUMNS:
         return False
-    labels = [cell or "" for cell in grid.column(int(grid.labelled.argmax())).text]
-    return any(folded(each) in lacking or folded(without_unit(each)) in lacking for each in labels)
+    columns = np.flatnonzero(~grid.numeric & grid.is_text.any(axis=1))[:_MOST_LABEL_COLUMNS]
+    labels = Headings(
+        [cell or "" for index in columns.tolist() for cell in grid.column(index).text]
+    )
+    return any(map(labels.has, lacking))
 
 
 def _lies_in_rows(grid: Grid, data: Integers) -> bool:
@@ -153,13 +155,12 @@ def _lies_in_rows(grid: Grid, data: Integers) -> bool:
     numbers = grid.plain(grid.numeric & grid.is_value[:, first], first).tolist()
     if _AXIS_NAME.fullmatch(label) and width >= len(data):
         return True
-    is_sweep = _SWEEP_NAME.fullmatch(label) or _are_replicates(second, label)
+    labels = stems([grid.row(row, lead + 1)[lead] for row in data[:4]])
+    is_sweep = _SWEEP_NAME.fullmatch(label) or (
+        labels[1:2] == labels[2:3] != labels[:1] and labels[1] != second
+    )
     if is_sweep and label != second and width > 2 and in_order(numbers):
         return True
     return (
         is_wide and len(data) <= _MOST_UNNAMED_SERIES and not (len(data) > 2 and are_years(numbers))
     )
-
-
-def _are_replicates(label: str, x_label: str) -> bool:
-    return marked_as_replicate(label) != label and marked_as_replicate(x_label) == x_label

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -14,16 +14,12 @@ from .blocks import Runs
 from .grid import Grid
 from .summaries import left_out_note
 
-Reason = Literal["above the table", "comment", "not data", "another table", "below the table"]
+Reason = Literal[
+    "above the table", "comment", "not data", "summary", "another table", "below the table"
+]
 
-_REASONS: tuple[Reason, ...] = (
-    "above the table",
-    "comment",
-    "not data",
-    "another table",
-    "below the table",
-)
-_ABOVE, _COMMENT, _NOT_DATA, _OTHER_TABLE, _BELOW = range(len(_REASONS))
+_REASONS: tuple[Reason, ...] = get_args(Reason)
+_ABOVE, _COMMENT, _NOT_DATA, _SUMMARY, _OTHER_TABLE, _BELOW = range(len(_REASONS))
 _KEPT = -1
 _MOST_LINES_READ = 500
 
@@ -80,6 +76,13 @@ class SkippedLines:
         if len(below := self.rows[has_number & ~is_above]):
             yield left_out_note([self.source.line(row) for row in below[:4]], len(below))
 
+    def with_numbers_in(self, columns: list[int], *, but_other_tables: bool) -> Integers:
+        """Return the lines that could be points in these columns, and are no comment or summary."""
+        is_explained = np.isin(
+            self.reasons, (_COMMENT, _SUMMARY, _OTHER_TABLE)[: 2 + but_other_tables]
+        )
+        return self.rows[self.source.is_value[:, self.rows][columns].all(axis=0) & ~is_explained]
+
     def count_after(self, rows: int) -> int:
         return int(np.count_nonzero(self.after == rows))
 
@@ -98,6 +101,7 @@ def skipped_lines(source: Grid, tables: Sequence[Runs], chosen: Runs) -> Skipped
             continue
         start, own = section.span.start, reasons[section.span]
         own[int(section.body.argmax()) :] = _NOT_DATA
+        own[section.summaries] = _SUMMARY
         own[section.body] = own[section.header.start : section.header.end] = _KEPT
         is_data[start : start + len(own)] = section.body
     reasons[source.comments & (reasons != _KEPT)] = _COMMENT

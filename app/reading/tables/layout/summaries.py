@@ -1,47 +1,36 @@
 """The rows among and below a table's data that are not data: totals, statistics, footnotes."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ....arrays import Integers, Mask
+from ....arrays import Floats, Integers, Mask
 from ....messages import Note, listing
+from ...evidence import last_digit, mean_of
 from ...text import quoted
 from ...values.cells import BLANK
-from ...values.numbers import LARGEST
-from ...values.patterns import matches
-from ...values.words import NAME
+from ...values.conventions import likely_numbers
+from ...values.patterns import distinct, matches
 from .grid import Grid
 
-_SUM = (
-    r"(?:(?:sub|grand|overall|column)[- ]?)?"
-    r"(?:totals?|totale|totaal|totaux|sum|summe|somme|suma|soma|gesamt|insgesamt|итого|всего"
-    r"|合计|合計|总计|[σ∑]\S{0,3}(?: ?=.*)?)"
-)
-_MEAN = (
-    r"(?:means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|média|gemiddelde|среднее"
-    r"|平均|median|std?\.? ?dev|standard (?:deviation|error))"
-)
 _TRIMMING = r"[\s*_.:=]*(?:\(.*\)|values?|[0-9]{4}|[xy])?[\s*_.:=]*"
-SUMMARY = rf"(?i)[\s*_]*(?:{_SUM}|{_MEAN}){_TRIMMING}"
-_STATISTIC = (
-    r"(?i)[\s*_]*(?:min|max|minimum|maximum|s\.?d|std|se|sem|rsd|%? ?cv|var|variance|n|count|range"
-    rf"|media|all|slope|intercept|r|r2|r²|r\^2){_TRIMMING}"
+_SUMMARY_WORD = (
+    r"(?:sub|grand|overall|column)?[- ]?tota[al]\w?|sum|summe|somme|suma|(?:ins)?gesamt|итого"
+    r"|合[计計]|[σ∑]\S{0,3}(?: ?=.*)?|means?|averages?|avg|median|std?\.? ?dev|standard deviation"
 )
+SUMMARY = rf"(?i)[\s*_]*(?:{_SUMMARY_WORD}){_TRIMMING}"
+"""It settles the rows whose values cannot be checked, such as a weighted mean."""
+_STATISTIC_WORD = r"min|max|m..imum|s\.?d|std|sem?|rsd|%? ?cv|var|n|count|slope|intercept|r\^?[2²]?"
+_STATISTIC = rf"(?i)[\s*_]*(?:{_STATISTIC_WORD}){_TRIMMING}"
 """Words that may also be names, such as Max or SD."""
-_SUM_PHRASE = rf"(?i)(?:.* )?{_SUM}(?:\W.*)?"
-_MEAN_PHRASE = rf"(?i)(?:.* )?{_MEAN}(?:\W.*)?"
-_FOOTNOTE = r"(?is)(?:sources?|notes?|quelle|fuente|fonte|bron) ?:.*"
-_PROSE = r"(?s)[*†‡].*|.*[^\W\d_]:(?: .*)?|(?:[\W\d_]*[^\W\d_]\S* ){2}[\W\d_]*[^\W\d_].*"
+_FOOTNOTE = r"(?s)[*†‡].*|.*[^\W\d_]:(?: .*)?|(?:[\W\d_]*[^\W\d_]\S* ){2}[\W\d_]*[^\W\d_].*"
 _WORDS = r"(?s).*[^\W\d_][^\W\d_].*|[*†‡].*"
-_SUSPECT = "|".join(
-    f"(?is:{re.sub(r'^[(][?]is?[)]', '', each)})"
-    for each in (SUMMARY, _STATISTIC, _SUM_PHRASE, _MEAN_PHRASE, _FOOTNOTE)
-)
-"""Most labels match none of these, and one look at each is then enough."""
 _MOST_FOOTER_ROWS = 200
+_MOST_ROWS_CHECKED = 5000
+"""A longer table comes from a program, which names its summaries in English if it writes any."""
+_MOST_COLUMNS_CHECKED = 6
+_MOST_STATISTICS = 6
 
 
 def left_out_note(labels: list[str], count: int) -> Note:
@@ -50,90 +39,137 @@ def left_out_note(labels: list[str], count: int) -> Note:
     return Note("rows_left_out", f"Left out, as not data: {shown}.")
 
 
-def not_data(grid: Grid, body: Mask, label_columns: Sequence[int]) -> Mask:
-    """`label_columns` are those that the user chose as groups or categories."""
-    last = len(body) - 1 - int(body[::-1].argmax())
-    if grid.values[last] and not grid.words[last] and not grid.says(_SUSPECT)[:, body].any():
-        return np.zeros_like(body)
-    found = _not_data(grid, body)
-    for column in np.flatnonzero(~grid.numeric & grid.is_text[:, found].any(axis=1))[:9]:
-        found &= ~_levels(grid, body, found, column, column in label_columns)
-    return found
-
-
 def are_statistics(grid: Grid) -> bool:
-    """Whether every row is labelled as a sum, a mean or the like."""
+    """Return whether every row is labelled as a sum, a mean or the like."""
     return bool((grid.says(SUMMARY) | grid.says(_STATISTIC)).any(axis=0).all())
 
 
-def _levels(grid: Grid, body: Mask, found: Mask, column: int, is_chosen: bool) -> Mask:
-    """Rows whose label only sounds like a summary, as "total" binding does beside "nonspecific"."""
-    levels = np.zeros_like(body)
-    rows = np.flatnonzero(found & grid.is_text[column] & (grid.values > 1))
-    labels = grid.text_at(np.full(len(rows), column), rows)
-    for label in labels.filter(labels.is_duplicated()).unique(maintain_order=True)[:9]:
-        alike = rows[(labels == label).to_numpy()]
-        is_run = (np.diff(alike) == 1).any()
-        if is_run or (is_chosen and not _sum_up(grid, body & ~found, alike)):
-            levels[alike] = True
-    return levels
+def not_data(grid: Grid, body: Mask) -> tuple[Mask, Mask]:
+    """Return the rows of the body that sum up others, and those that are a footer."""
+    summaries, footer = np.zeros((2, grid.height), bool)
+    has_text = grid.is_text[:, int(body.argmax()) :].any()
+    if has_text and grid.says(SUMMARY).any():
+        # A label stands before the row's second value; later words are remarks beside the table.
+        is_early = np.cumsum(grid.is_value, axis=0, dtype=np.int16) < 2
+        labels = grid.says(SUMMARY) & is_early & body
+        # In a column of labels, one that recurs may be a group, as "total" binding is.
+        is_sure = grid.numeric | (labels.sum(axis=1) == 1) | (grid.height > _MOST_ROWS_CHECKED)
+        summaries = labels[is_sure & (2 * labels.sum(axis=1) < body.sum())].any(axis=0)
+    if 2 < grid.height <= _MOST_ROWS_CHECKED:
+        rows = np.flatnonzero(body & (grid.values > 0) & ~summaries)
+        summaries[rows[_sum_up_others(grid.rows(rows), grid.numeric, has_text)]] = True
+    if has_text:
+        last = np.flatnonzero(body)[-_MOST_FOOTER_ROWS:]
+        footer[last] = _footer(grid, last, summaries[last])
+    if not (body & ~summaries & ~footer).any():
+        return np.zeros_like(body), np.zeros_like(body)
+    return summaries | (footer & summaries.any()), footer
 
 
-def _sum_up(grid: Grid, data: Mask, rows: Integers) -> bool:
-    """Whether these rows mostly hold the sums or the means of the data just above each."""
-    agreeing = []
-    for start, row in pairwise([0, *rows[:_MOST_FOOTER_ROWS]]):
-        above = grid.plain(grid.numeric, start + np.flatnonzero(data[start:row]))
-        sums, own = above.clip(-LARGEST, LARGEST).sum(axis=1), grid.plain(grid.numeric, row)
-        agrees = np.isclose(own, sums, 0.01) | np.isclose(own * above.shape[1], sums, 0.01)
-        agreeing.append(above.shape[1] > 1 and (agrees | np.isnan(own + sums)).all())
-    return 2 * sum(agreeing) > len(agreeing)
+def _sum_up_others(data: Grid, numeric: Mask, has_text: bool) -> Mask:
+    """Return the rows whose values are the means or the sums of other rows."""
+    found = np.zeros(data.height, bool)
+    columns = np.flatnonzero(numeric)[:_MOST_COLUMNS_CHECKED]
+    if data.height < 4 or not len(columns):
+        return found
+    numbers = np.array([likely_numbers(data.column(index)) for index in columns.tolist()]).T
+    is_misplaced = data.is_text[numeric].any(axis=0)
+    is_labelled = data.is_text.any(axis=0)
+    for row in range(max(3, data.height - (_MOST_STATISTICS if has_text else 1)), data.height):
+        if _is_sure_summary(numbers[row], numbers[:row], is_labelled[row], is_misplaced[row]):
+            # What follows a mean is its standard deviation and the like, if no more data do.
+            is_end = is_misplaced[row:].all() or _are_spreads(numbers[row + 1 :], numbers[:row])
+            found[row : None if is_end else row + 1] = True
+            break
+    if has_text:
+        found[0] = is_labelled[0] and _is_sure_summary(numbers[0], numbers[1:], False, False)
+        for rows, is_named in _recurring_labels(data):
+            found[rows] |= _sum_up_blocks(numbers, rows, is_named)
+    return found
 
 
-def _not_data(grid: Grid, body: Mask) -> Mask:
-    # A label stands before the row's second value; later words are remarks beside the table.
-    is_early = np.cumsum(grid.is_value, axis=0, dtype=np.int16) < 2
-    labels = grid.says(SUMMARY) & is_early & body
-    ratings = grid.says("(?i)average") & ~grid.numeric[:, None] & body
-    if np.count_nonzero(ratings) > 1:  # Between Good and Poor.
-        labels &= ~ratings
-    summaries: Mask = np.count_nonzero(labels, axis=0) > 0
-    footer = np.zeros_like(body)
-    last = np.flatnonzero(body)[-_MOST_FOOTER_ROWS:]
-    footer[last] = _footer(grid, last, summaries[last])
-    rest = body & ~footer
-    if not rest.any():
-        return np.zeros_like(body)
-    is_category = 2 * np.count_nonzero(summaries & rest) >= np.count_nonzero(rest)
-    return footer if is_category else footer | summaries
+def _sums_up(row: Floats, parts: Floats) -> Mask:
+    """Return for each column whether the row has the mean or the sum of the parts."""
+    rounding = 0.51 * np.minimum(last_digit(row[None]), last_digit(parts)) + 1e-4 * np.abs(row)
+    is_mean = np.abs(row - mean_of(parts)) <= np.maximum(
+        rounding, 0.51 * last_digit(row[None]) * (row % 1 > 0)
+    )
+    return np.asarray(
+        is_mean | (np.abs(row - np.nansum(parts, axis=0)) <= rounding) | np.isnan(row)
+    )
+
+
+def _is_sure_summary(row: Floats, parts: Floats, is_labelled: bool, is_misplaced: bool) -> bool:
+    """Return whether one row sums up all the others more exactly than a row of data would."""
+    first = int(np.isnan(row).argmin())
+    total, size = float(np.nansum(parts[:, first])), abs(row[first])
+    if not min(abs(total - row[first]), abs(total / len(parts) - row[first])) <= 0.51 + size / 4:
+        return False
+    if not _sums_up(row, parts).all():
+        return False
+    spans = np.fmax.reduce(parts) - np.fmin.reduce(parts)
+    chances = (last_digit(parts) / np.where(spans > 0, spans, np.nan))[~np.isnan(row)]
+    # In an exact line, every column agrees as soon as one does.
+    is_line = np.linalg.matrix_rank(np.nan_to_num(parts - parts[0])) < 2
+    chance = np.nanmin([1, *chances]) if is_line else np.nanprod(chances)
+    return bool(chance < (0.3 if is_misplaced else 0.02 if is_labelled else 0.002))
+
+
+def _are_spreads(rows: Floats, parts: Floats) -> bool:
+    """Return whether one of these rows is the standard deviation or error of the parts."""
+    deviation = np.sqrt(mean_of((parts - mean_of(parts)) ** 2) * len(parts) / (len(parts) - 1))
+    ratios = rows / np.where(deviation > 0, deviation, np.nan)
+    return any(
+        (np.abs(ratios * scale - 1) < 0.15).all(axis=1).any() for scale in (1, len(parts) ** 0.5)
+    )
+
+
+def _recurring_labels(data: Grid) -> Iterator[tuple[Integers, bool]]:
+    """Yield the rows of each word that recurs at intervals, and whether it names a summary."""
+    for column in np.flatnonzero(data.is_text.sum(axis=1) > 1)[:_MOST_COLUMNS_CHECKED].tolist():
+        # "Mean 1" and "Mean 2" are one word, but Rep 1 to Rep 3 then follow one another.
+        words, codes = distinct(data.column(column).tidy().str.strip_chars_end("0123456789 "))
+        counts = np.bincount(codes)
+        counts[codes[1:][np.diff(codes) == 0]] = 0
+        is_word, is_named = matches(words, r".*[^\W\d_]{3}.*|[^ -~]{2}"), matches(words, SUMMARY)
+        for code in np.flatnonzero((counts > 1) & is_word)[:_MOST_STATISTICS].tolist():
+            yield np.flatnonzero(codes == code), bool(is_named[code])
+
+
+def _sum_up_blocks(numbers: Floats, rows: Integers, is_named: bool) -> bool:
+    """Return whether most of these rows sum up the rows just above each, or else just below."""
+
+    def sums_up(row: int, parts: Floats) -> bool:
+        if len(parts) < 2:
+            return False
+        # With the name of a summary, a weighted mean will do.
+        is_between = (numbers[row] >= np.fmin.reduce(parts)) & (
+            numbers[row] <= np.fmax.reduce(parts)
+        )
+        return bool((_sums_up(numbers[row], parts) | (is_between & is_named)).all())
+
+    edges = [-1, *rows.tolist(), len(numbers)]
+    blocks = [numbers[start + 1 : end] for start, end in pairwise(edges[:12])]
+    verdicts = (list(map(sums_up, edges[1:-1], side)) for side in (blocks, blocks[1:]))
+    return any(sum(each) > 0.7 * len(each) for each in verdicts)
 
 
 def _footer(grid: Grid, places: Integers, summaries: Mask) -> Mask:
-    """Among the last rows, the final run of summaries, footnotes and results set apart."""
+    """Return, among the last rows, the final run of summaries, footnotes and results set apart."""
     lead = (grid.kinds[:, places] != BLANK).argmax(axis=0)
     is_text, text = grid.is_text[lead, places], grid.text_at(lead, places)
 
     def starts(pattern: str) -> Mask:
         return np.asarray(is_text & matches(text, pattern))
 
-    after_gap = grid.filled[places - 1] == 0
+    after_gap, is_empty = grid.filled[places - 1] == 0, grid.values[places] == 0
     is_misplaced = is_text & grid.numeric[lead]
-    is_stray = starts(_WORDS) & (is_misplaced | (grid.values[places] == 0))
+    is_stray = starts(_WORDS) & (is_misplaced | is_empty)
     statistics = starts(_STATISTIC)
-    # "Total protein" is data if its numbers are too small to be the sums of those above.
-    sizes = np.abs(grid.plain(grid.numeric, places)).clip(max=LARGEST)
-    is_small = (2.1 * sizes < np.nancumsum(sizes, axis=1)).all(axis=0)
-    sums = starts(_SUM_PHRASE) & (is_misplaced | ~is_small)
-    labelled = summaries | ((sums | starts(_MEAN_PHRASE)) & ~starts(SUMMARY))
-    sure = labelled | starts(_FOOTNOTE) | (is_stray & (starts(_PROSE) | after_gap))
+    sure = summaries | (is_stray & (starts(_FOOTNOTE) | after_gap)) | (is_empty & after_gap)
     sure |= is_misplaced & (statistics | (is_stray & (grid.all_values[places] == 0)))
-    # Two names or more in place of x are unknown samples, or settings.
-    is_named = is_misplaced & starts(NAME) & (grid.values[places] <= 1)
-    if len(places) > 3 and is_named[-2:].all():
-        sure, is_stray = sure | is_named, is_stray | is_named
-
-    in_run = np.logical_and.accumulate((sure | statistics | is_stray)[::-1])[::-1]
-    if np.count_nonzero((labelled | statistics) & in_run) > 1:
+    in_run = np.logical_and.accumulate((sure | statistics | is_stray | is_empty)[::-1])[::-1]
+    if np.count_nonzero((summaries | statistics) & in_run) > 1:
         sure |= statistics
     # A doubtful row is part of the footer only below one that surely is.
     footer: Mask = np.logical_or.accumulate((sure | (statistics & after_gap)) & in_run)

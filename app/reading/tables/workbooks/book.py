@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
@@ -50,6 +51,13 @@ class Workbook:
             f"There is no sheet {quoted(wanted)}. The workbook has "
             f"{listing([*map(quoted, self.sheets)], 12)}.",
         )
+
+    def cells_of(self, name: str) -> list[list[Any]]:
+        """Return a sheet's cells as they are stored, row by row from A1."""
+        with _refusing_damage():
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            check_cells((sheet.total_height + 1) * (sheet.total_width + 1), self._limits)
+            return sheet.to_python(skip_empty_area=False)
 
     def text_of(self, name: str) -> SheetText:
         with _refusing_damage():

@@ -1,0 +1,167 @@
+"""What a few hundred values show: that columns agree, count the rows, or are a mean of others.
+
+Every function takes arrays in which NaN is a gap.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ..arrays import Floats
+
+FEWEST_ROWS = 4
+"""Three values fall into some pattern too often by chance."""
+_BY_CHANCE = 0.005
+"""The p-value below which a pattern is believed. Many are tried on each table."""
+
+
+class Likeness(IntEnum):
+    SAME = 0
+    """The two columns agree to within their scatter."""
+    NEAR = 1
+    """They differ in a consistent way, but by little."""
+    SIMILAR = 2
+    """They are of one size, like one quantity under two conditions."""
+    UNRELATED = 3
+
+
+def likeness(one: Floats, other: Floats, x: Floats | None = None) -> Likeness:
+    """Return how well two columns agree. Their scatter is known only if they have an x."""
+    x, one, other = _complete(np.zeros(len(one)) if x is None else x, one, other)
+    if not len(one):
+        return Likeness.NEAR
+    difference, level = one - other, (one + other) / 2
+    gap, spread = _typical(difference), min(one.std(), other.std())
+    is_small = gap <= 0.15 * spread  # On a plot, the two would coincide.
+    is_noise = np.ptp(x) > 0 and gap <= 2.5 * min(scatter(x, one), scatter(x, other))
+    # Clipping keeps one wild value, or the large end of a wide range, from deciding.
+    clipped = difference.clip(-2 * gap, 2 * gap) if gap else np.zeros(len(one))
+    p = _chance(_off_line(_ranks(level), clipped), clipped, len(one) - 2)
+    if (is_small and p > _BY_CHANCE) or (is_noise and p > 10 * _BY_CHANCE):
+        return Likeness.SAME
+    if is_small or (is_noise and p > _BY_CHANCE) or (gap <= spread / 2 and p > 10 * _BY_CHANCE):
+        return Likeness.NEAR
+    sizes = sorted([_typical(one), _typical(other)])
+    return Likeness.SIMILAR if sizes[1] <= 3 * sizes[0] else Likeness.UNRELATED
+
+
+def scatter(x: Floats, y: Floats) -> float:
+    """Return the standard deviation of y about a line in x, or about a curve if that is less."""
+    x, y = _complete(x, y)
+    if len(x) < 3:
+        return 0.0
+    about_line = np.sqrt((_off_line(x, y) ** 2).sum() / (len(x) - 2))
+    # A second difference of noise has √6 times its deviation, and a median size of 0.67 of that.
+    about_curve = _typical(np.diff(y[np.argsort(x, kind="stable")], 2)) / (0.67 * np.sqrt(6))
+    return float(min(about_line, about_curve) if len(x) > 5 and about_curve else about_line)
+
+
+def explains(x: Floats, y: Floats) -> bool:
+    """Return whether y clearly follows x: steadily up or down, or along a smooth curve."""
+    x, y = _complete(x, y)
+    if len(x) < FEWEST_ROWS or not y.std():
+        return False
+    ranks = _ranks(y) - (len(y) - 1) / 2
+    is_steady = _chance(_off_line(_ranks(x), ranks), ranks, len(x) - 2) < _BY_CHANCE
+    return is_steady or scatter(x, y) < (0.4 if len(x) > 11 else 0.15) * y.std()
+
+
+def counts_up(values: Floats) -> bool:
+    """Return whether these are whole numbers that go up by one, perhaps repeating or restarting."""
+    (values,) = _complete(values)
+    if len(values) < FEWEST_ROWS or not are_whole(values):
+        return False
+    steps = np.diff(values)
+    restarts = (steps < 0) & (values[1:] == values.min()) & (values[:-1] == values.max())
+    return bool((steps >= 0)[~restarts].all() and (steps == 1).sum() > 3 * (steps > 1).sum())
+
+
+def are_whole(values: Floats) -> bool:
+    return not (values % 1 > 0).any()
+
+
+def is_designed(values: Floats) -> bool:
+    """Return whether the values look chosen, not measured: round, evenly spaced or diluted."""
+    levels = np.unique(_complete(values)[0])
+    sizes = np.abs(levels[levels != 0])
+    if len(sizes) < 3:
+        return False
+    leading = sizes / 10 ** np.floor(np.log10(sizes) + 1e-9)
+    are_round = np.abs(2 * leading - np.round(2 * leading)).max() < 1e-6  # 1, 2.5, 30, 750.
+    steps, ratios = np.diff(levels), np.diff(np.log(sizes))
+    is_even = np.ptp(steps) < 1e-6 * steps[0] or np.ptp(ratios) < 0.01 * abs(ratios[0]) > 0.003
+    return bool(are_round or (is_even and len(levels) >= FEWEST_ROWS))
+
+
+def is_sorted(values: Floats) -> bool:
+    steps = np.diff(_complete(values)[0])
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def may_be_errors_of(errors: Floats, values: Floats) -> bool:
+    """Return whether a column is never negative, and small beside the values and their range."""
+    errors, values = _complete(errors, values)
+    if len(errors) < 3 or errors.min() < 0:
+        return False
+    return 0 < _typical(errors) < min(_typical(values), np.ptp(values)) / 4
+
+
+def last_digit(values: Floats) -> Floats:
+    """Return the place value of the last digit that the values on the first axis are given to."""
+    places = 10.0 ** -np.arange(10).reshape(-1, *[1] * values.ndim)
+    fits = ~(np.abs(values / places - np.round(values / places)) > 1e-4).any(axis=1)
+    fits[-1] = True
+    return np.asarray(10.0 ** -fits.argmax(axis=0))
+
+
+def mean_of(parts: Floats) -> Floats:
+    """Return the mean along the first axis, which is NaN where there are only gaps."""
+    counts = np.count_nonzero(~np.isnan(parts), axis=0)
+    return np.asarray(np.nansum(parts, axis=0) / np.where(counts, counts, np.nan))
+
+
+def is_mean_of_first(values: Floats, parts: Floats) -> bool:
+    """Return whether a column is the mean of the first two or more parts, to its last digit."""
+    means = np.nancumsum(parts, axis=0) / np.maximum(np.cumsum(~np.isnan(parts), axis=0), 1)
+    misses, spreads = np.abs(means - values)[1:], np.abs(means - parts[0])[1:]
+    if (misses > 0.51 + 0.01 * np.abs(values)).any(axis=1).all():
+        return False  # Most columns are ruled out here, at little cost.
+    digit, digit_of_parts = last_digit(values), last_digit(parts[0])
+    if digit > digit_of_parts and is_designed(values):
+        return False  # Round numbers are near many a mean.
+    for miss, spread, size in map(_complete, misses, spreads, [np.abs(values)] * len(misses)):
+        # Parts that are closer than the rounding would each pass for the mean.
+        if len(miss) and _typical(spread) > 0.4 * digit:
+            slack = min(digit_of_parts / 2, _typical(spread) / 4)  # The parts are rounded too.
+            if (miss <= 0.51 * digit + 1e-4 * size + slack).all():
+                return True
+    return False
+
+
+def _complete(*columns: Floats) -> Floats:
+    rows = np.array(columns)
+    return np.asarray(rows[:, ~np.isnan(rows).any(axis=0)])
+
+
+def _typical(values: Floats) -> float:
+    """Return the median size, sooner than numpy's own function does for few values."""
+    sizes = np.sort(np.abs(values))
+    return float(sizes[len(sizes) // 2] + sizes[(len(sizes) - 1) // 2]) / 2
+
+
+def _ranks(values: Floats) -> Floats:
+    """Return the ranks from 0, with ties sharing their mean rank."""
+    ordered = np.sort(values)
+    return np.asarray(ordered.searchsorted(values) + ordered.searchsorted(values, "right") - 1) / 2
+
+
+def _off_line(x: Floats, y: Floats) -> Floats:
+    """Return the residuals of y about its least-squares line in x."""
+    x, y = x - x.mean(), y - y.mean()
+    return np.asarray(y - x * (x @ y / (x @ x)) if x @ x else y)
+
+
+def _chance(residuals: Floats, values: Floats, freedom: float) -> float:
+    """Return the p-value of the F test that two fitted terms explain none of the values."""
+    total = values @ values
+    return float((residuals @ residuals / total) ** (freedom / 2)) if total and freedom > 0 else 1.0

@@ -1,0 +1,66 @@
+"""Which columns repeat y: those that agree with it, under headings that differ only by a mark."""
+
+from collections.abc import Sequence
+
+from ....messages import Remedy
+from ...evidence import FEWEST_ROWS, Likeness
+from ...values.words import REPLICATE_WORD
+from .samples import MOST_COLUMNS_TRIED, Samples
+
+
+def with_replicates(
+    samples: Samples, y: int, x: int | None, spare: Sequence[int], may_group: bool
+) -> list[int]:
+    """Return y and its replicates, and ask about doubtful ones. With several x, `x` is None."""
+    if not (others := [index for index in spare if index != y]):
+        return [y]
+    stem = samples.stems[y]
+    # In x1, y1, x2, y2 each y has its own x. Under a, b and c, the letters are only names.
+    pairs = zip(samples.headings, samples.stems, strict=True)
+    x_recurs = (
+        x is not None and sum(bool(name) and own == samples.stems[x] for name, own in pairs) > 1
+    )
+    if x_recurs and x is not None and samples.stems[x]:
+        return [y]
+    is_marked = bool(stem) or (x is not None and not (x_recurs and samples.headings[x]))
+    alike = {i: samples.likeness(y, i, x) for i in others if is_marked and samples.stems[i] == stem}
+    if REPLICATE_WORD.search(stem):
+        pooled, doubtful = list(alike), [i for i in alike if alike[i] > Likeness.NEAR]
+    else:
+        # Where most agree, one that is further off is more likely a poor replicate than none.
+        most_agree = 2 * sum(each <= Likeness.NEAR for each in alike.values()) >= len(alike)
+        pooled = [i for i in alike if alike[i] <= Likeness.NEAR + most_agree]
+        doubtful = [i for i in alike if Likeness.SAME < alike[i] < Likeness.UNRELATED]
+    if x is not None and not pooled and samples.table.rows >= FEWEST_ROWS:
+        unlike = (index for index in others[:MOST_COLUMNS_TRIED] if index not in alike)
+        doubtful += [index for index in unlike if samples.likeness(y, index, x) == Likeness.SAME]
+    pooled, every = sorted([y, *pooled]), sorted({y, *pooled, *doubtful})
+    if doubtful:
+        chosen = {"y_column": samples.value(*every)}
+        as_groups = [Remedy("Compare them as groups", chosen | {"y_as": "groups"})] * may_group
+        outcome = "They are fitted together, but they differ by more than their scatter."
+        remedies = [
+            *as_groups,
+            Remedy(f"Fit only {samples.name(y)}", {"y_column": samples.value(y)}),
+        ]
+        if pooled != every:
+            outcome = f"They are alike, but y is only {samples.name(*pooled)}."
+            remedies = [Remedy("Fit them as replicates", chosen), *as_groups]
+        samples.ask(f"Are {samples.name(*every)} replicates? {outcome}", *remedies)
+    return pooled
+
+
+def series_names(samples: Samples, ys: Sequence[int], x: int) -> list[str]:
+    """Return the group of each y column, so that Ref_1 and Ref_2 are one beside Test_1."""
+    stems, firsts = samples.stems, {samples.stems[index]: index for index in reversed(ys)}
+    marked = (
+        i
+        for i in ys
+        if samples.headings[i] not in ("", stems[i]) and not REPLICATE_WORD.search(stems[i])
+    )
+    apart = {stems[i] for i in marked if samples.likeness(firsts[stems[i]], i, x) > Likeness.NEAR}
+    names = [
+        samples.headings[i] if stems[i] in apart else REPLICATE_WORD.sub("", stems[i]).strip()
+        for i in ys
+    ]
+    return names if len(set(names)) > 1 and all(names) else [""] * len(ys)
