@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, partial
 
 import numpy as np
@@ -26,6 +27,9 @@ from .normal_distance import Plane
 from .side_by_side import lead_with, refuse_weights_and_bounds
 
 MAX_NORMAL_ROWS = 10_000
+"""The jackknife of n-NLLS refits 50 times, which beyond this many rows takes seconds."""
+_ROUNDING = Fraction(1, 10**24)
+"""The share of Σy² by which the SSE of two exact fits may differ."""
 
 _Transform = Callable[[Points, Floats], tuple[Points, Floats]]
 # The line's x and y, how to get them, and the rules for Vmax and Km.
@@ -148,10 +152,9 @@ def _with_positive_constant(model: Model, fit: Fit, options: Options) -> Fit:
     if isinstance(positive, InputError):
         return fit
     statistics = fit.statistics
-    rise = rounded(positive.statistics.deviance - statistics.deviance)
-    return (
-        positive if rise <= statistics.variance * statistics.distribution.critical_value**2 else fit
-    )
+    rise = positive.statistics.deviance - statistics.deviance - statistics.about_zero * _ROUNDING
+    allowed = statistics.variance * statistics.distribution.critical_value**2
+    return positive if rounded(rise) <= allowed else fit
 
 
 def _shape_warning(curve: Curve, fit: Fit) -> list[Note]:

@@ -147,6 +147,7 @@ class CurveMinima:
         steps = np.abs(self.steps)
         is_running = steps > _RUNAWAY_RATIO * np.abs(self.values)
         is_running &= steps > _NEGLIGIBLE_STEP * deviations * self.spreads
+        is_running &= (deviations > 0) | ~self.model.is_linear
         return np.asarray(self.unidentifiable | (is_running & ~self.model.is_phase))
 
 
