@@ -34,7 +34,7 @@ from .designing import design_of, in_model_order, is_sideways, with_new_extras
 from .discrete_response import discrete_response
 from .linear_models import LINEAR_MODEL, linear_design, with_categories
 from .request import Request
-from .source import computed_lists, opening_steps, read_dataset, with_wide_columns
+from .source import completed_choices, computed_lists, opening_steps, read_dataset
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     table = table or computed_lists(request, limits)
     choices, typed, notes = choose(request, table)
     formula = typed if isinstance(typed, TypedFormula) else None
-    choices = with_wide_columns(choices, table)
+    choices = completed_choices(choices, table, limits)
     dataset, preparation = read_dataset(request, table, choices, limits)
     dataset = with_new_extras(_without_unused_input(request, dataset, choices, notes))
     calculator = CALCULATORS[request.calculator]

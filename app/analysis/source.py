@@ -6,10 +6,15 @@ from dataclasses import replace
 from ..headings import Headings
 from ..messages import InputError, Note, Remedy
 from ..models.catalogue import CALCULATORS
-from ..preparing.computed import computed_left_side, with_computed_columns, with_formula_columns
+from ..preparing.computed import (
+    computed_left_side,
+    with_computed_columns,
+    with_default_roles_kept,
+    with_formula_columns,
+)
 from ..preparing.plates import labelled, require_doses, unfolded
 from ..preparing.preparation import Preparation, Steps, prepare
-from ..preparing.wide import levels_in, stacked, wide_columns
+from ..preparing.wide import levels_in, stacked, with_wide_columns
 from ..reading import (
     Choices,
     Dataset,
@@ -53,21 +58,13 @@ def computed_lists(request: Request, limits: Limits) -> Table | None:
     return _with_columns(request, _table_of_lists(request, choices, limits), choices)
 
 
-def with_wide_columns(choices: Choices, table: Table | None) -> Choices:
-    """Return the choices that read a wide table as one predictor and its columns of y."""
-    is_asked, fields = choices.y_as == "x2", choices.predictor_fields
-    if is_asked and (table is None or table.lists or len(fields or "12") != 2):
+def completed_choices(choices: Choices, table: Table | None, limits: Limits) -> Choices:
+    """Return the choices with the roles that a wide table, or a computed column, calls for."""
+    if table is not None and not table.lists:
+        return with_default_roles_kept(with_wide_columns(choices, table), table, limits)
+    if choices.y_as == "x2":
         raise InputError("y_as", "This needs a table, and a model with two predictors.")
-    may_be_wide = choices.y_as == "replicates" and len(fields or "12") == 2
-    if table is None or table.lists or table.roles or not (is_asked or may_be_wide):
-        return choices
-    # Where any number of predictors will do, headings such as 450 nm are more likely just those.
-    if not (is_asked or fields or len(table.numeric) == 3):
-        return choices
-    if not (found := wide_columns(table, choices, is_asked=is_asked)):
-        return choices
-    x, ys = table.names.value(found[0]), tuple(map(table.names.value, found[1]))
-    return replace(choices, y_as="x2", predictor_fields=("x1",), x_columns=(x,), y_columns=ys)
+    return choices
 
 
 def read_dataset(
@@ -123,11 +120,5 @@ def _idle_column(request: Request, table: Table, roles: Roles) -> list[Note]:
         return []
     value = table.names.value(last)
     remedies = [Remedy(f"Use {name} as y", {"y_column": value})]
-    if "x" in roles.columns:
-        pinned = (
-            {"y_column": table.names.value(roles.columns["y"][0])}
-            if len(roles.columns["y"]) == 1
-            else {}
-        )
-        remedies.append(Remedy(f"Use {name} as x", {"x_column": value, **pinned}))
+    remedies += [Remedy(f"Use {name} as x", {"x_column": value})] if "x" in roles.columns else []
     return [Note("column_idle", f"{name} is computed, but has no role.", remedies=tuple(remedies))]

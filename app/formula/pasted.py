@@ -142,6 +142,10 @@ def _check_spelling(
         if found and len(unused) == 1:  # That is y, so Count may be the amplitude of Counts.
             others.remove(unused[0])
     if found and found.is_x:
+        for token in script.right_sides:
+            if token.text in columns.all and not token.text.replace(".", "").isidentifier():
+                message = f"to use the column {token.text}, write a heading in place of x too."
+                raise FormulaError(message, token.position)
         return
     defined = {line.left[0].text for line in script.definitions}
     names = {name for name in plain_names(script.right_sides) if not columns.has(name)} - defined

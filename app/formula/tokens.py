@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     |(?P<break>[\n;])
     |(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     |(?P<raised>⁻?[{_SUPERSCRIPTS}]+)
-    |(?P<sign>\*\*|[<>=!]=|<>|&&?|\|\|?|\.?[*/^]|[-+=~∼<>≤≥≠!:,()\[\]{{}}−–×·⋅∗÷π√])
+    |(?P<sign>\*\*|[<>=!]=|<>|=[<>]|&&?|\|\|?|\.?[*/^]|[-+=~∼<>≤≥≠!:,()\[\]{{}}−–×·⋅∗÷π√])
     |(?:np|numpy|[mM]ath|(?:scipy\.|sp\.)?special)\.(?P<library>\w+)
     |(?:\w+\$)?`(?P<backquoted>[^`\n]+)`
     |(?:\w+(?P<index>\[))?["'“](?P<quoted>[^"'”\n]+)["'”](?(index)\])
@@ -33,6 +33,7 @@ _TOKEN = re.compile(
 _NAME_GOES_ON = re.compile(rf"[^\W{_SUPERSCRIPTS}]|\.\w")
 _PLAIN = str.maketrans(f"−–×·⋅∗÷∼⁻{_SUPERSCRIPTS}₀₁₂₃₄₅₆₇₈₉", "--****/~-" + "0123456789" * 2)
 _SIGNS = {"**": "^", ".*": "*", "./": "/", ".^": "^", "≤": "<=", "≥": ">=", "≠": "!=", "<>": "!="}
+_SIGNS |= {"=<": "<=", "=>": ">="}
 _NAMED_SIGNS = {"π": "pi", "√": "sqrt"}
 _LIBRARY_NAMES = {"log": "ln", "e": "ℯ"}
 # "mx", "b1x", "cx1x2" and "pix" are products; "Vmax" is not.

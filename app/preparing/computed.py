@@ -1,7 +1,8 @@
 """Columns that are computed from others: those of `compute`, and those that a formula needs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from ..formula.pasted import script_of
 from ..formula.variables import plain_names
 from ..headings import Headings, short_name
 from ..messages import InputError, Note, named_rows
-from ..reading import Choices, Table
+from ..reading import Choices, Limits, Table, assign_roles
+from ..reading.pairing.columns import is_predictor
 from .expressions import AGGREGATES, Scope, evaluate_over
 
 MAX_COLUMNS = 20
@@ -65,6 +67,41 @@ def with_formula_columns(table: Table, formula: str, choices: Choices) -> Table:
         values = np.broadcast_to(evaluate_over(part, scope), table.rows)
         table = _with_column(table, part, values, scope)
     return table
+
+
+def with_default_roles_kept(choices: Choices, table: Table, limits: Limits) -> Choices:
+    """Return the choices with x or y, where it is not chosen, as it was before any was computed.
+
+    Otherwise, with ln(Dose) chosen as x, the column Dose would be left over to become y.
+    """
+    added = table.columns[table.width :]
+    count = len(table.columns) - sum(not each.is_typed and each.moments is None for each in added)
+    if count == len(table.columns) or (any(choices.x_columns) and choices.y_columns):
+        return choices
+    names = replace(table.names, all=table.headings[:count])
+    before = replace(table, names=names, columns=table.columns[:count], added=count - table.width)
+
+    def old(chosen: Sequence[str]) -> tuple[str, ...]:
+        return tuple(name for name in chosen if all(i < count for i in table.names.matches(name)))
+
+    plain = replace(
+        choices,
+        x_columns=old(choices.x_columns),
+        y_columns=old(choices.y_columns),
+        y_error_column="".join(old([choices.y_error_column])),
+        group_column="".join(old([choices.group_column])),
+        extra_columns=(),
+    )
+    try:
+        roles = assign_roles(before, plain, limits, ()).columns
+    except InputError:  # The fit needs a computed column.
+        return choices
+    xs = tuple(table.names.value(each[0]) for role, each in roles.items() if is_predictor(role))
+    return replace(
+        choices,
+        x_columns=choices.x_columns if any(choices.x_columns) else xs,
+        y_columns=choices.y_columns or tuple(map(table.names.value, roles["y"])),
+    )
 
 
 def computed_left_side(formula: str, headings: Headings) -> str:

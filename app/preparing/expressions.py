@@ -129,7 +129,7 @@ def evaluate_over(text: str, scope: Scope, *, is_condition: bool = False) -> Flo
     try:
         parser = _ColumnParser(text, scope)
         expression = parser.finished(parser.condition())
-        if is_condition and not parser.has_compared:
+        if is_condition and not _is_test(expression):
             raise FormulaError("Compare something with =, !=, <, <=, > or >=, as in x <= 60.")
         return np.asarray(value_of(expression, {}, parser.arrays), np.float64)
     except FormulaError as error:
@@ -155,7 +155,6 @@ class _ColumnParser(Parser):
         super().__init__(tokenize(text, scope.spellings_in(text)), self._resolve)
         self.text, self.scope = text, scope
         self.arrays: list[Floats] = []
-        self.has_compared = False
 
     def is_function(self, name: str) -> bool:
         return name.lower() in AGGREGATES or super().is_function(name)
@@ -171,6 +170,8 @@ class _ColumnParser(Parser):
         return super().call(token, arguments)
 
     def joined(self, left: Expression, word: Literal["and", "or"], right: Expression) -> Expression:
+        if not (_is_test(left) and _is_test(right)):
+            raise FormulaError(f"Write a whole comparison on each side of “{word}”.")
         return Operation(word, left, right)
 
     def chosen(self, test: Expression, then: Expression, otherwise: Expression) -> Expression:
@@ -182,7 +183,6 @@ class _ColumnParser(Parser):
         operands = self._operands()
         if len(operands) == 1:
             return self.sum()
-        self.has_compared = True
 
         @cache
         def parsed(operand: _Operand) -> Expression:
@@ -258,7 +258,7 @@ class _ColumnParser(Parser):
         if is_equality and (scope.table.is_text(index) or cells.has(TEXT)):
             equal = self._has_label(index, other, is_required=sign == "==")
             if equal is not None:
-                return self._variable(equal if sign == "==" else 1 - equal)
+                return Operation(sign, self._variable(equal), Number(1))
         values, is_dated = scope.numbers(index), scope.values(index).moments is not None
         if other.uses_columns and (other.column is not None or kind_of(other.text) <= TEXT):
             return None
@@ -296,6 +296,16 @@ class _ColumnParser(Parser):
 
 
 _MIRRORED: dict[Comparison, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _is_test(node: Expression) -> bool:
+    """Return whether an expression is a comparison, or is made of some by and, or and not."""
+    match node:
+        case Operation("-", Number(1), denied):
+            return _is_test(denied)
+        case Operation(operator):
+            return operator in (*COMPARISONS, "and", "or")
+    return False
 
 
 def rows_labelled(table: Table, index: int, label: str) -> Mask:

@@ -25,29 +25,35 @@ class Levels:
     notes: tuple[Note, ...] = ()
 
 
-def wide_columns(table: Table, choices: Choices, *, is_asked: bool) -> tuple[int, list[int]] | None:
-    """Return the column of the first predictor and those of y, or None if the table is not wide.
+def with_wide_columns(choices: Choices, table: Table) -> Choices:
+    """Return the choices that read a wide table as one predictor and several columns of y.
 
-    Unless it `is_asked` for, the headings must plainly be amounts: 0, 5, 20, or 5 µM, or I = 5.
+    Unless that is asked for, the headings must plainly be amounts: 0, 5, 20, or 5 µM, or I = 5.
+    Where any number of predictors will do, headings such as 450 nm more likely name just those.
     """
-    xs = [table.names.find(name, "x_column") for name in choices.x_columns if name.strip()]
-    ys = [
-        i
-        for name in choices.y_columns
-        if name.strip()
-        for i in table.names.find_all(name, "y_column")
+    is_asked, fields = choices.y_as == "x2", choices.predictor_fields
+    xs, ys = ([*filter(str.strip, names)] for names in (choices.x_columns, choices.y_columns))
+    has_two = len(fields) == 2 if fields else is_asked or len(table.numeric) == 3
+    may_be_wide = choices.y_as == "replicates" and len(xs) < 2 and not table.roles
+    if not (is_asked or (has_two and may_be_wide)):
+        return choices
+    chosen = [table.names.find(name, "x_column") for name in xs]
+    chosen_ys = [index for name in ys for index in table.names.find_all(name, "y_column")]
+    spare = [
+        i for i in table.numeric[:_MOST_LEVELS] if i < table.width and i not in chosen + chosen_ys
     ]
-    spare = [i for i in table.numeric[:_MOST_LEVELS] if i not in (*xs, *ys)]
-    if len(xs) > 1 and not is_asked:
-        return None
-    x = xs[0] if xs else spare.pop(0) if spare else None
-    ys = list(dict.fromkeys([*xs[1:], *ys])) or [index for index in spare if index < table.width]
-    if x is None or len(ys) < 2:
-        if is_asked:
-            raise InputError("y_as", "This needs a column of x, and two or more columns of y.")
-        return None
-    headings = [table.headings[index] for index in ys]
-    return (x, ys) if is_asked or _are_amounts(table.headings[x], headings) else None
+    x = chosen[:1] or spare[:1]
+    y = [*dict.fromkeys(chosen[1:] + chosen_ys)] or [index for index in spare if index not in x]
+    is_possible = has_two and x and len(y) > 1
+    if is_asked and not is_possible:
+        message = "This needs a model with two predictors, a column of x, and two or more of y."
+        raise InputError("y_as", message)
+    if not (is_asked or (is_possible and _are_amounts(*(table.headings[i] for i in x + y)))):
+        return choices
+    first, *others = map(table.names.value, x + y)
+    return replace(
+        choices, y_as="x2", predictor_fields=("x1",), x_columns=(first,), y_columns=tuple(others)
+    )
 
 
 def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
@@ -107,7 +113,8 @@ def _varying_number(heading: str, headings: Sequence[str]) -> re.Match[str] | No
     return next(iter(own or numbers), None)
 
 
-def _are_amounts(x_heading: str, headings: Sequence[str]) -> bool:
+def _are_amounts(x_heading: str, *headings: str) -> bool:
+    """Return whether the headings after x's give amounts, and do not just number replicates."""
     if _LEVEL.fullmatch(x_heading):
         return False
     found = [_varying_number(heading, headings) for heading in headings]

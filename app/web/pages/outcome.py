@@ -9,7 +9,7 @@ from ...analysis.data import read_data
 from ...analysis.decoding import decode
 from ...analysis.request import Request
 from ...analysis.run import Result, analyse
-from ...analysis.source import opening_steps, with_wide_columns
+from ...analysis.source import completed_choices, opening_steps
 from ...messages import InputError
 from ...reading import Choices, Dataset, Limits, Table
 from ...typography import subscripted
@@ -46,7 +46,7 @@ class Outcome:
         if self.request is None:
             return Choices()
         try:
-            return with_wide_columns(choose(self.request, self.table)[0], self.table)
+            return completed_choices(choose(self.request, self.table)[0], self.table, Limits())
         except InputError:
             return choices_of(self.request)
 
