@@ -23,7 +23,7 @@ from .references import (
     rows_of,
     without_reference_rows,
 )
-from .rows import condition_on, keeping_rows, without_idle_groupings, without_idle_notes
+from .rows import condition_on, keeping_rows, without_idle_notes
 from .unknown_rows import rows_of_unknowns, unknowns_by_group
 from .wells import Wells, wells_of
 
@@ -93,7 +93,7 @@ def prepare(
             is_unknown &= holds != 0
     table = without_idle_notes(table, UNDEFINED).with_notes(*offers)
     with _offering(offers):
-        dataset = without_idle_groupings(read_table(table, choices, limits, beside, roles), table)
+        dataset = read_table(table, choices, limits, beside, roles)
     if not (references or has_unknowns or plate):
         return dataset, Preparation()
 

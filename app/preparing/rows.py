@@ -6,11 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, Mask
 from ..messages import InputError, Note, Remedy, named_rows
-from ..reading import Choices, Dataset, Table
+from ..reading import Choices, Table
 from ..reading.values.cells import TEXT
 from .expressions import Scope, evaluate_over
-
-_ROWS_SAMPLED = 5000
 
 
 def condition_on(
@@ -43,19 +41,6 @@ def without_idle_notes(table: Table, code: str) -> Table:
         return note.code == code and bool(note.rows and unfitted[np.array(note.rows) - 1].all())
 
     return replace(table, notes=tuple(note for note in table.notes if not is_idle(note)))
-
-
-def without_idle_groupings(dataset: Dataset, table: Table) -> Dataset:
-    """Return the data with no offer to group by a column that has one label in the rows left."""
-    if table.outside is None and table.dropped is None:
-        return dataset
-    rows = dataset.rows[:: 1 + len(dataset.rows) // _ROWS_SAMPLED] - 1
-
-    def has_groups(name: str) -> bool:
-        cells = table.columns[table.names.matches(name)[0]][rows]
-        return cells.tidy(cells.kinds >= TEXT).n_unique() > 1
-
-    return replace(dataset, group_candidates=tuple(filter(has_groups, dataset.group_candidates)))
 
 
 def _unread_cells(scope: Scope) -> list[Note]:
