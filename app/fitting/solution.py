@@ -135,7 +135,7 @@ def _estimates(solution: Solution, covariance: Covariance) -> list[Estimate]:
             continue
         wald = wald_estimate(name, value, errors[name], covariance.distribution)
         if name in solution.log_scaled and name not in solution.intervals and value > 0:
-            wald = on_log_scale(wald, covariance.distribution)
+            wald = _on_log_scale(wald, covariance.distribution)
         low, high = solution.intervals.get(name) or (wald.low, wald.high)
         least, most = solution.bounds.get(name, UNBOUNDED)
         low, high = max(low, least), min(high, most)
@@ -155,7 +155,7 @@ def _standard_errors(solution: Solution, covariance: Covariance) -> dict[str, fl
     }
 
 
-def on_log_scale(estimate: Estimate, distribution: Distribution) -> Estimate:
+def _on_log_scale(estimate: Estimate, distribution: Distribution) -> Estimate:
     """Return a positive estimate with the Wald interval of its logarithm, and no test against 0."""
     margin = distribution.critical_value * estimate.standard_error / estimate.value
     ratio = math.inf if abs(margin) > _WIDEST_LOG_MARGIN else math.exp(margin)

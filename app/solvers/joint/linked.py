@@ -9,12 +9,12 @@ import numpy as np
 from ...fitting.family import Link
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.solution import on_log_scale
+from ...fitting.solution import Solution, make_fit, with_one_scatter
 from ...formula.algebra import ONE
 from ...formula.expression import Call, Expression, Operation
 from ..nonlinear.curve import Curve
 from ..nonlinear.solutions import indirect_solution
-from .curves import JointCurves
+from .curves import JOINT_ERRORS, JointCurves
 
 _RESPONSES: dict[str, Callable[[Expression], Expression]] = {
     "ln y": lambda curve: Call("ln", curve),
@@ -41,25 +41,28 @@ class JointLinked:
         return self._joint.deviances(hypotheses)
 
     def fits(self, shared: Collection[str]) -> list[Fit]:
-        return [*map(self._on_own_scale, self._alone, self._joint.fits(shared))]
+        transformed = self._joint.fits(shared)
+        solutions = with_one_scatter([*map(self._in_y, self._alone, transformed)], shared)
+        return [*map(self._linked, self._alone, transformed, solutions)]
 
-    def _on_own_scale(self, alone: Fit, joint: Fit) -> Fit:
+    def _in_y(self, alone: Fit, joint: Fit) -> Solution:
         """Return a group's part of the joint fit as a curve in y, with the same errors."""
-        covariance, (first, *others) = joint.covariance, joint.parameters
-        factor = np.zeros((len(covariance.parameter_factor), len(joint.parameters)))
-        factor[:, [not each.fixed for each in joint.parameters]] = covariance.parameter_factor
-        own = indirect_solution(self._curve, joint.values, alone.sample, self._options, factor)
-        if self._response_label == "ln y" and not first.fixed:
-            first = on_log_scale(first, covariance.distribution)  # it is a factor of the curve
+        free = joint.covariance.parameter_factor
+        factor = np.zeros((len(free), len(joint.parameters)))
+        factor[:, [not each.fixed for each in joint.parameters]] = free
+        return indirect_solution(
+            self._curve,
+            joint.values,
+            alone.sample,
+            self._options,
+            factor,
+            scale=joint.covariance.scale,
+            log_scaled=self._curve.names[:1] if self._response_label == "ln y" else (),
+        )
+
+    def _linked(self, alone: Fit, joint: Fit, solution: Solution) -> Fit:
         link = alone.error_scale[1]
-        return replace(
-            joint,
-            sample=alone.sample,
-            parameters=(first, *others),
-            surface=own.surface,
-            covariance=replace(covariance, surface_factor=own.surface_factor),
-            equations=own.equations,
-            statistics=replace(own.statistics, free_parameters=joint.statistics.free_parameters),
-            whitener=None,
-            linked=(joint, Link(response=link.response, response_back=link.response_back)),
+        linked = joint, Link(response=link.response, response_back=link.response_back)
+        return make_fit(
+            solution, alone.method, error_method=JOINT_ERRORS, notes=joint.notes, linked=linked
         )
