@@ -7,14 +7,22 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
-from ..arrays import Floats
+from ..arrays import Floats, Mask
 from ..fitting.covariance import Distribution
 from ..fitting.fit import Estimate, Fit, wald_estimate
 from ..fitting.nested import FTest
 from ..fitting.pooling import PooledSamples
 from ..fitting.solution import JointModel
+from ..fitting.statistics import rounded
+from ..inference.conclusions.differs import GroupEstimates, corrected_test
 from .grouped import GroupTests
+
+_NOISY_LEVEL = 0.02
+"""The chance that some group is called noisy where all have one scatter."""
+_LEAST_VARIANCE_RATIO = 1.5
+"""On large data anything is significant. Less than this hardly changes a test."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,32 @@ class Contrasts:
     def known_variance(self) -> Fraction | None:
         """The variance of a row of weight 1, where error bars or the family give it."""
         return self.pool.known_variance if self.fits[0].family.estimates_scale else Fraction(1)
+
+    @cached_property
+    def noisy_groups(self) -> Mask:
+        """Whether each group scatters clearly more than all the others, by an F test."""
+        shares, freedoms = self._scatter
+        others = freedoms.sum() - freedoms
+        with np.errstate(all="ignore"):
+            f = shares / freedoms / ((1 - shares) / others)
+        is_noisy = special.fdtrc(freedoms, others, f) < _NOISY_LEVEL / len(self.fits)
+        return np.asarray(is_noisy & (f > _LEAST_VARIANCE_RATIO) & (self.known_variance is None))
+
+    @cached_property
+    def relative_scatters(self) -> Floats:
+        """The scatter of each noisy group, and that of the rest together, over the pooled one."""
+        (shares, freedoms), is_noisy = self._scatter, self.noisy_groups
+        rest = shares[~is_noisy].sum() / freedoms[~is_noisy].sum()
+        variances = np.where(is_noisy, shares / freedoms.clip(1), rest)
+        return np.asarray(np.sqrt(variances * freedoms.sum()))
+
+    @cached_property
+    def _scatter(self) -> tuple[Floats, Floats]:
+        """Each group's share of the deviance, and its own degrees of freedom."""
+        statistics = [fit.error_scale[0].statistics for fit in self.fits]
+        pairs = zip(statistics, self.pool.shares, strict=True)
+        shares = [rounded(each.deviance * share / (self.deviance or 1)) for each, share in pairs]
+        return np.array(shares), np.array([s.size - s.free_parameters for s in statistics], float)
 
     def tests(self, joint: JointModel) -> GroupTests:
         """Return the tests of the simpler models that share one more parameter, or all of them."""
@@ -118,6 +152,9 @@ class Contrasts:
     @cached_property
     def _errors(self) -> list[Floats]:
         """Each group's covariance factor for those parameters, with NaN where one has no error."""
+        return self._factors()
+
+    def _factors(self) -> list[Floats]:
         factors = []
         for fit, deviation in zip(self.fits, self._deviations(), strict=True):
             covariance, estimates = fit.covariance, {each.name: each for each in fit.parameters}
@@ -148,28 +185,76 @@ class Contrasts:
         return Distribution(freedom, self.fits[0].statistics.confidence)
 
 
+@dataclass(frozen=True)
 class UnpooledContrasts(Contrasts):
     """The same where each group has errors of its own, as for unequal or dependent scatter."""
 
-    def tests(self, joint: JointModel) -> GroupTests:
-        """Return Wald tests, since F tests of deviances take the scatter to be one."""
-        tests = {name: self._wald_test([name]) for name in self.own}
-        return GroupTests(self._wald_test(self.own), tests)
+    pooled: Contrasts
+    """The same groups with the usual errors."""
 
-    def _wald_test(self, names: Sequence[str]) -> FTest:
-        columns, count = [*map(self.own.index, names)], len(names) * (len(self.fits) - 1)
-        values = self._values[:, columns]
-        freedom = sum(fit.covariance.distribution.degrees_of_freedom for fit in self.fits)
-        roots = np.array([np.linalg.qr(errors[:, columns], "r") for errors in self._errors])
-        df2 = round(min(freedom, self.degrees_of_freedom)) if freedom > 0 else 0
-        if not (np.abs(roots.diagonal(0, 1, 2)) > 0).all():
-            return FTest(math.nan, count, df2, math.nan)
-        # The common values that the groups' estimates lie nearest to, in units of their errors.
-        whiteners = np.linalg.inv(roots.mT)
-        gaps = np.matvec(whiteners, values - values[0]).ravel()
-        directions = np.linalg.qr(whiteners.reshape(-1, len(names)))[0]
-        misses = gaps - directions @ (gaps @ directions)
-        return FTest.of_extra_squares(Fraction(misses @ misses), count, Fraction(df2), df2, None)
+    def tests(self, joint: JointModel) -> GroupTests:
+        """Return Wald tests, which agree with the intervals of the differences."""
+        return self.corrected(GroupTests(), np.ones(len(self.fits), dtype=bool))
+
+    def corrected(self, usual: GroupTests, has_effect: Mask) -> GroupTests:
+        """Return the `usual` tests corrected for these errors, or Wald tests where none is given.
+
+        A parameter is compared only among the groups in which the curve has an effect.
+        """
+        if not self.own:
+            return GroupTests()
+        singly, every = np.eye(len(self.own)), np.ones_like(has_effect)
+        given = usual.parameters if has_effect.all() else {}
+        tests = GroupTests(
+            self._corrected(singly, every, usual.whole),
+            {
+                name: self._corrected(singly[:, [column]], has_effect, given.get(name))
+                for column, name in enumerate(self.own)
+            },
+            with_effect=None if has_effect.all() else self._corrected(singly, has_effect, None),
+        )
+        if not (self.fits[0].is_line and len(self.own) == 2):
+            return tests
+        middle = np.mean([fit.sample.predictors[0].mean() for fit in self.fits])
+        at_middle = np.array([[1], [middle]])
+        return replace(tests, heights=self._corrected(at_middle, every, usual.heights))
+
+    @np.errstate(all="ignore")
+    def _corrected(self, combinations: Floats, among: Mask, usual: FTest | None) -> FTest:
+        """Return the test that each column's combination of the parameters is the same in all."""
+        used, common = combinations.any(axis=1), len(self.shared)
+        values, own, pooled = (
+            np.asarray(each)[..., used] @ combinations[used]
+            for each in (self._values, self._errors, self.pooled._errors)
+        )
+        # A parameter that the data do not determine has no error, but a test of deviances holds.
+        has_errors = among & np.all(np.linalg.norm(pooled, axis=1) > 0, axis=1)
+        if has_errors.sum() < 2 or (usual and not np.isfinite(usual.f)):
+            return usual or FTest(math.nan, combinations.shape[1] * (len(among) - 1), 0, math.nan)
+        weighing = pooled[:, common:]
+        # Among more than two groups, a noisy one would hide the differences of the others.
+        has_noisy = among.sum() > 2 and self.pooled.noisy_groups[among].any()
+        if is_reweighted := has_noisy and np.array_equal(has_errors, among):
+            weighing, usual = weighing * self.pooled.relative_scatters[:, None, None], None
+        parts = values, weighing, own[:, common:], pooled[:, :common], self._freedoms
+        test = corrected_test(GroupEstimates(*(each[has_errors] for each in parts)), usual)
+        # The data chose between two sets of weights, which is a second chance to find a difference.
+        return replace(test, p=min(2 * test.p, 1.0)) if is_reweighted else test
+
+    @cached_property
+    def _errors(self) -> list[Floats]:
+        errors, common = self._factors(), len(self.shared)
+        for own, pooled, fit in zip(errors, self.pooled._errors, self.fits, strict=True):
+            # A group with no points to spare has no scatter of its own.
+            rows = slice(None) if fit.statistics.degrees_of_freedom == 0 else slice(common)
+            own[rows] = pooled[rows]
+        return errors
+
+    @cached_property
+    def _freedoms(self) -> Floats:
+        """The degrees of freedom of each group's errors."""
+        own = np.array([fit.covariance.distribution.degrees_of_freedom for fit in self.fits], float)
+        return np.where(own > 0, own, self.pooled.degrees_of_freedom)
 
     def _deviations(self) -> list[float]:
         return [fit.covariance.scale for fit in self.fits]
@@ -180,6 +265,5 @@ class UnpooledContrasts(Contrasts):
         """Return t with Welch and Satterthwaite's degrees of freedom."""
         variances = np.square([before, after]).sum(axis=1)
         shares = variances / variances.sum(axis=0)
-        own = [[self.fits[i].covariance.distribution.degrees_of_freedom] for i in (first, second)]
-        confidence = self.fits[0].statistics.confidence
+        own, confidence = self._freedoms[[first, second], None], self.fits[0].statistics.confidence
         return [Distribution(df, confidence) for df in (1 / (shares**2 / own).sum(0)).tolist()]

@@ -6,18 +6,22 @@ from dataclasses import replace
 from math import nan
 from statistics import median
 
+import numpy as np
+
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.solution import JointModel
 from ..fitting.statistics import rounded, square_root
 from ..formula.names import parameter_named
+from ..inference.conclusions.potency import POTENCY
 from ..inference.standard_errors import ESTIMATORS, with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
 from .data import Data
+from .group_errors import GroupErrors, group_errors
 from .group_tests import Contrasts, UnpooledContrasts
-from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled
+from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled, SoundComparison
 from .joining import by_least_squares, fitted_together, joint_model
 from .questions import read_request
 from .single import put_to_use
@@ -62,20 +66,46 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
         for name, outcome in outcomes.items()
         if isinstance(outcome, InputError)
     ]
-    if joint:
-        fitted = _against_the_first(model, fitted, contrasts)
     by_name: dict[str, Group | FailedGroup] = {group.name: group for group in fitted}
     by_name |= {group.name: group for group in failed}
     notes = [*data.notes, *data.dataset.notes, *notes, *_failure_warning(failed)]
-    return GroupedFit(
-        model.worded_for(*fits.values()),
+    result = GroupedFit(
+        model,
         data,
         tuple(by_name[name] for name in parts),
         _pooled(replace(contrasts, fits=[*fits.values()])),
         shared,
-        contrasts.tests(joint) if joint else GroupTests(),
-        tuple(warnings_first(notes)),
+        notes=tuple(warnings_first(notes)),
     )
+    worded = model.worded_for(*(group.result.fit for group in result.with_effect or fitted))
+    result = replace(result, model=worded)
+    return _compared(result, contrasts, joint) if joint else result
+
+
+def _compared(result: GroupedFit, contrasts: Contrasts, joint: JointModel) -> GroupedFit:
+    """Return the result with its tests and differences, and sound ones if those would mislead."""
+    result = replace(result, groups=_with_gaps(result, contrasts), tests=contrasts.tests(joint))
+    if not contrasts.own:
+        return result
+    results = [group.result for group in result.fitted]
+    has_effect = np.array([not each.claims.fails("effect") for each in results])
+    if isinstance(contrasts, UnpooledContrasts):
+        name = result.data.request.standard_errors
+        errors, usual = GroupErrors(contrasts, "no_effect", name, "", False), GroupTests()
+    else:
+        errors, usual = group_errors(results, contrasts), result.tests
+    if has_effect.all() and not (errors.is_called_for or any(result.claims)):
+        return result
+    tests = errors.contrasts.corrected(usual, has_effect)
+    sound = tests.claims(result.claims.significance)
+    changes_a_claim = any(not sound.holds(each.kind, each.subject) for each in result.claims)
+    if has_effect.all() and not (errors.is_called_for or changes_a_claim):
+        return result
+    if not (has_effect.all() or errors.is_called_for):
+        errors = replace(errors, code="no_effect", label="")
+    groups = _with_gaps(result, errors.contrasts)
+    comparison = SoundComparison(errors.code, errors.standard_errors, errors.label, tests, groups)
+    return replace(result, sound=comparison)
 
 
 def _first_fits(
@@ -96,23 +126,28 @@ def _first_fits(
 
 def _contrasts(data: Data, fits: list[Fit], shared: tuple[str, ...]) -> Contrasts:
     """Return the contrasts that rest on the standard errors that were asked for."""
+    pooled = Contrasts(fits, shared, data.options.fixed)
     if estimator := ESTIMATORS.get(data.request.standard_errors):
         fits = [with_standard_errors(fit, estimator, {}) for fit in fits]
-        return UnpooledContrasts(fits, shared, data.options.fixed)
-    return Contrasts(fits, shared, data.options.fixed)
+        return UnpooledContrasts(fits, shared, data.options.fixed, pooled)
+    return pooled
 
 
-def _against_the_first(model: Model, groups: list[Group], contrasts: Contrasts) -> list[Group]:
-    """Return the groups, each after the first with its differences and ratios to that one."""
-    scales = [parameter.name for parameter in model.parameters if parameter.has_ratio]
-    return groups[:1] + [
-        replace(
-            group,
-            differences=contrasts.differences(0, index),
-            ratios=contrasts.ratios(0, index, scales),
-        )
-        for index, group in enumerate(groups[1:], 1)
-    ]
+def _with_gaps(result: GroupedFit, contrasts: Contrasts) -> tuple[Group | FailedGroup, ...]:
+    """Return the groups, each after the first with its differences and ratios to that one.
+
+    A flat curve has no shape to compare, and a potency beyond the doses is only a limit.
+    """
+    first, *others = result.fitted
+    scales = {parameter.name for parameter in result.model.parameters if parameter.has_ratio}
+    compared: dict[str, Group] = {}
+    for index, group in enumerate(others, 1):
+        pair = first.result, group.result
+        if not any(each.claims.fails("effect") for each in pair):
+            names = scales - {POTENCY} if any(each.potency_limit for each in pair) else scales
+            differences, ratios = contrasts.differences(0, index), contrasts.ratios(0, index, names)
+            compared[group.name] = replace(group, differences=differences, ratios=ratios)
+    return tuple(compared.get(group.name, group) for group in result.groups)
 
 
 def _check_request(data: Data) -> None:
@@ -225,6 +260,8 @@ def _pooled(groups: Contrasts) -> Pooled:
         groups.pool.total([fit.statistics.deviance for fit in groups.fits]),
         groups.degrees_of_freedom,
     )
+    if not groups.fits[0].family.is_normal:
+        return Pooled(groups.pool.size, freedom, nan)
     error = square_root(sse / freedom) if freedom > 0 else nan
     return Pooled(groups.pool.size, freedom, rounded(sse), error)
 

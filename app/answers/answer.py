@@ -96,6 +96,7 @@ def _grouped_keys(result: GroupedFit) -> Keys:
             "shared": result.shared,
             "groups": [*map(_group, result.groups)],
             "group_tests": result.tests,
+            "sound": result.sound,
         }
     )
 

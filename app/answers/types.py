@@ -103,8 +103,8 @@ class TestAnswer(Answer, kw_only=True):
     """An F test or, where df2 is null, a test of χ² = f·df1."""
 
     f: Figure
-    df1: int
-    df2: int | None
+    df1: float
+    df2: float | None
     p: Figure
 
 
@@ -148,6 +148,8 @@ class StandardAnswer(Answer, kw_only=True):
 
 class StationaryAnswer(Answer, kw_only=True):
     x: tuple[Figure, ...]
+    low: list[Figure]
+    high: list[Figure]
     y: Figure
     kind: Literal["maximum", "minimum", "saddle"]
     extrapolated: bool
@@ -169,6 +171,8 @@ class LimitsAnswer(Answer, kw_only=True):
 
 
 class AgreementAnswer(LimitsAnswer, kw_only=True):
+    limit_margin: Figure
+    """Each limit's confidence interval is the limit plus or minus this."""
     constant_bias: Literal["higher", "lower", "none", "unknown"]
     proportional_bias: Literal["higher", "lower", "none", "unknown"]
 
@@ -342,6 +346,14 @@ class GroupTestsAnswer(Answer, kw_only=True):
     heights: TestAnswer | None
 
 
+class SoundTestsAnswer(Answer, kw_only=True):
+    """The tests that the claims rest on, where `group_tests` would mislead."""
+
+    code: str
+    standard_errors: str
+    group_tests: GroupTestsAnswer
+
+
 # msgspec has no union of two untagged types, so the schema is given by name.
 _ANY_GROUP = [{"$ref": f"#/components/schemas/{name}Answer"} for name in ("Group", "FailedGroup")]
 
@@ -360,6 +372,7 @@ class GroupedAnswer(Answer, kw_only=True):
     shared: tuple[str, ...]
     groups: list[Annotated[Any, Meta(extra_json_schema={"oneOf": _ANY_GROUP})]]
     group_tests: GroupTestsAnswer
+    sound: SoundTestsAnswer | UnsetType = UNSET
     reading: ReadingAnswer
     notes: list[NoteAnswer]
 

@@ -11,9 +11,11 @@ from .statistics import rounded
 
 @dataclass(frozen=True)
 class FTest:
+    """An F test. A correction for unequal scatter can make its degrees of freedom fractional."""
+
     f: float
-    df1: int
-    df2: int | None
+    df1: float
+    df2: float | None
     """None where the variance is known. The test is then of χ² = f·df1."""
     p: float
 
@@ -21,7 +23,7 @@ class FTest:
     def of_extra_squares(
         cls, extra: Fraction, df1: int, sse: Fraction, df2: int, known_variance: Fraction | None
     ) -> "FTest":
-        """`extra` is what the simpler model, with `df1` fewer parameters, adds to `sse`."""
+        """Return the test, where `extra` is what the simpler model adds to `sse`."""
         extra = max(extra, Fraction(0))
         if known_variance is not None:
             chi_squared = rounded(extra / known_variance)

@@ -1,7 +1,6 @@
 """What the request's `show` field chooses: a group to open, a set of errors, an order of rows."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from ..analysis.grouped import Group, GroupedFit
 from ..analysis.request import Request
@@ -29,25 +28,23 @@ def subject_of(result: Result) -> Result:
     subject = group.result if group else result
     if chosen(result.data.request, "errors") != "usual":
         return subject
-    if isinstance(subject, GroupedFit):
-        groups = (
-            replace(each, result=each.result.with_usual_errors) if isinstance(each, Group) else each
-            for each in subject.groups
-        )
-        return replace(subject, groups=tuple(groups))
-    return subject.with_usual_errors if isinstance(subject, SingleFit) else subject
+    return subject.with_usual_errors if isinstance(subject, SingleFit | GroupedFit) else subject
 
 
-def error_choice(fits: Iterable[SingleFit]) -> Iterator[Paragraph]:
+def error_choice(results: Iterable[SingleFit | GroupedFit]) -> Iterator[Paragraph]:
     """Yield the line that says which errors are shown, where a check has found others to trust."""
-    doubted = [(fit, fit.checked.sound) for fit in fits if fit.checked.sound]
-    labels = " or ".join(dict.fromkeys(sound.label for _, sound in doubted))
+    found = [
+        (each, each.checked.sound if isinstance(each, SingleFit) else each.sound)
+        for each in results
+    ]
+    doubted = [(each, sound.label) for each, sound in found if sound and sound.label]
+    labels = " or ".join(dict.fromkeys(label for _, label in doubted))
     if not doubted:
         return
-    if doubted[0][0].sound:
+    if doubted[0][0].keeps_usual_errors:
+        text = "These are the usual errors, intervals and tests, which these data put in doubt."
+        press, value = f"Show those {labels}", ""
+    else:
         text = f"Errors, intervals and tests are those {labels}."
         press, value = "Show the usual ones", "usual"
-    else:
-        text = "These are the usual errors and intervals, which the warning puts in doubt."
-        press, value = f"Show those {labels}", ""
     yield Paragraph(text, "hint", [Action(press, "set", fields={"show": f"errors:{value}"})])

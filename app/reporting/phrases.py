@@ -87,9 +87,11 @@ def p_is(p: float, threshold: float = 0.05) -> str:
 def tested(test: FTest, threshold: float) -> str:
     """Return a phrase such as "F(1, 19) = 25.5, p < 0.001", or its like for χ²."""
     if test.df2 is None:
-        words = f"χ²({test.df1}) = {statistic(test.f * test.df1, 3).typeset}"
+        words = f"χ²({whole(test.df1).text}) = {statistic(test.f * test.df1, 3).typeset}"
     else:
-        words = f"F({test.df1}, {whole(test.df2).text}) = {statistic(test.f, 3).typeset}"
+        words = (
+            f"F({whole(test.df1).text}, {whole(test.df2).text}) = {statistic(test.f, 3).typeset}"
+        )
     return f"{words}, {p_is(test.p, threshold)}"
 
 

@@ -158,16 +158,9 @@ def test_groups_need_one_predictor():
         grouped("formula", formula="a*x1 + b*x2", x2=SIGMA)
 
 
-def test_other_standard_errors_give_wald_tests():
+def test_other_standard_errors_are_those_of_the_differences():
     fit, robust = grouped(standard_errors="hc3"), peer([]).get_robustcov_results("HC3")
     equal = np.kron(np.eye(2), [[-1, 1, 0], [-1, 0, 1]])
-    for test, rows in [
-        (fit.group_tests.whole, equal),
-        (fit.group_tests.parameters["beta"], equal[2:]),
-    ]:
-        assert (test.f, test.p) == pytest.approx(
-            (robust.f_test(rows).fvalue, robust.f_test(rows).pvalue)
-        )
     difference = fit.groups[1].differences["beta"]
     assert difference.standard_error == pytest.approx(robust.t_test(equal[2]).sd.item())
 

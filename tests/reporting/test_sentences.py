@@ -82,7 +82,7 @@ def test_a_response_surface_names_its_peak():
     [
         (lambda x: 3 * x, ["The slopes differ between a and b", "higher for b"]),
         (lambda x: x + 4, ["no evidence that the slopes differ", "one slope, the heights differ"]),
-        (lambda x: x, ["no evidence that the slopes", "no evidence that the heights differ"]),
+        (lambda x: x, ["no evidence that the lines differ"]),
     ],
 )
 def test_lines_are_compared_by_slope_and_then_by_height(second, claims):
@@ -90,7 +90,7 @@ def test_lines_are_compared_by_slope_and_then_by_height(second, claims):
     fields = {"x": [*x, *x], "y": [*(x + noise), *(second(x) - noise)], "group": [*"aaaaaabbbbbb"]}
     text = summary("linear", **fields)
     assert [claim for claim in claims if claim in text] == claims
-    assert ("height" in text) == ("no evidence" in claims[0])
+    assert ("height" in text) == ("no evidence that the slopes" in claims[0])
 
 
 def test_a_group_that_failed_is_owned_up_to():
@@ -137,7 +137,7 @@ def test_public_data(name, data, fields, words):
     [
         ("t (mm:ss),T\n0:30,80\n1:30,70\n2:30,60", {}, "T falls by 10 per minute"),
         ("c (mM),yield\n1,20%\n2,40%\n3,60%", {}, "yield rises by 0.2 per mM of c"),
-        ("a,b\n1,2\n2,4\n3,6", {"y_label": "C_{max} (m^2)"}, "Cmax rises by 2 per unit of a"),
+        ("a,b\n1,2\n2,4\n3,6", {"y_label": "C_{max} (m^2)"}, "Cmax rises by 2 m² per unit of a"),
         ("c,OD 1,OD 2\n1,2,2\n2,4,4\n3,6,6", {"y_column": ["OD 1", "OD 2"]}, "OD rises"),
         ("c,Rep 1,Rep 2\n1,2,2\n2,4,4\n3,6,6", {}, "y rises"),
     ],

@@ -1,6 +1,7 @@
 """Does each residual follow the one before it?"""
 
-from math import log, pi, sqrt
+from collections.abc import Sequence
+from math import isnan, log, nan, pi, sqrt
 
 import numpy as np
 from scipy import special
@@ -15,6 +16,8 @@ from .shape import BEND
 
 _CRITICAL_Z = float(special.ndtri(1 - 0.0075))
 """This check's share of the 3% or so of sound samples that may get some warning."""
+_CRITICAL_Z_TOGETHER = 2.0
+"""Between groups a false alarm brings no warning, and only costs a little power."""
 _FEWEST_ROWS = 10
 """With fewer, a run of like residuals is too common to mean anything."""
 _LEAST_CORRELATION = 0.15
@@ -26,23 +29,10 @@ _SMOOTH_SHARE = 0.8
 def autocorrelation(
     diagnostics: Diagnostics, tested: ResidualSample, context: CheckContext
 ) -> Finding | None:
-    """Return first-order autocorrelation of the residuals, or the bend that looks like it.
-
-    Replicates make no series: what they have in common is a lack of fit.
-    """
-    if tested.size < _FEWEST_ROWS or tested.has_replicates:
-        return None
+    """Return first-order autocorrelation of the residuals, or the bend that looks like it."""
     has_one_x = len(tested.predictors) == 1
-    if tested.is_thinned:
-        residuals = _neighbours(diagnostics, tested)
-        spare, expected = len(residuals), 0.0
-    else:
-        order = tested.places.argsort(kind="stable") if has_one_x else slice(None)
-        residuals, basis = tested.residuals[order], tested.basis[:, order]
-        spare = tested.degrees_of_freedom
-        expected = -float(np.vdot(basis[:, 1:], basis[:, :-1])) / spare
-    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
-    if not correlation > max(expected + _CRITICAL_Z / sqrt(spare + 4), _LEAST_CORRELATION):
+    correlation, z = _serial_correlation(diagnostics, tested)
+    if not (z > _CRITICAL_Z and correlation > _LEAST_CORRELATION):
         return None
     if tested.is_only_rounding or not (has_one_x or _may_be_in_series(tested)):
         return None
@@ -62,6 +52,41 @@ def autocorrelation(
         allowed_for_by.append(NEWEY_WEST)
     note = Note("autocorrelation", message, "warning", remedies=remedies)
     return Finding(note, evidence, AR1, tuple(allowed_for_by))
+
+
+def are_autocorrelated_together(groups: Sequence[Diagnostics]) -> bool:
+    """Return whether the residuals of several groups, taken together, follow one another."""
+    found = []
+    for diagnostics in groups:
+        diagnostics = diagnostics.with_shared_fixed
+        if not (diagnostics.fit.family.is_normal and (tested := diagnostics.residual_sample)):
+            return False
+        correlation, z = _serial_correlation(diagnostics, tested)
+        if isnan(z) or (z > 0 and tested.is_only_rounding):
+            return False
+        found.append((correlation, z))
+    correlation, z = np.mean(found, axis=0)
+    return bool(z * sqrt(len(found)) > _CRITICAL_Z_TOGETHER and correlation > _LEAST_CORRELATION)
+
+
+def _serial_correlation(diagnostics: Diagnostics, tested: ResidualSample) -> tuple[float, float]:
+    """Return the correlation of neighbouring residuals and its z, or NaN if they are no series.
+
+    Replicates make none: what they have in common is a lack of fit.
+    """
+    if tested.size < _FEWEST_ROWS or tested.has_replicates:
+        return nan, nan
+    if tested.is_thinned:
+        residuals = _neighbours(diagnostics, tested)
+        spare, expected = len(residuals), 0.0
+    else:
+        has_one_x = len(tested.predictors) == 1
+        order = tested.places.argsort(kind="stable") if has_one_x else slice(None)
+        residuals, basis = tested.residuals[order], tested.basis[:, order]
+        spare = tested.degrees_of_freedom
+        expected = -float(np.vdot(basis[:, 1:], basis[:, :-1])) / spare
+    correlation = float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
+    return correlation, (correlation - expected) * sqrt(spare + 4)
 
 
 def _may_be_in_series(tested: ResidualSample) -> bool:

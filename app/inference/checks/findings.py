@@ -81,7 +81,7 @@ def significant_share(degrees_of_freedom: int, level: float) -> float:
     return t * t / (t * t + others)
 
 
-def evidence_of(share: float, terms: int, degrees_of_freedom: int) -> float:
+def evidence_of(share: float, terms: float, degrees_of_freedom: int) -> float:
     """Return the log likelihood ratio for further terms that remove this share of SSE.
 
     Their coefficients are taken to be drawn from a normal distribution of the likeliest width.

@@ -8,6 +8,8 @@ formula and the points, so nothing is fitted again. benchmarks/claims.py measure
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 from functools import lru_cache
 from math import inf, log, nan, pi
 
@@ -68,13 +70,20 @@ def _effect_p_value(evidence: Evidence) -> float:
     statistics = fit.statistics
     if statistics.null_deviance == 0:
         return 1.0
-    df1, df2 = max(len(fit.covariance.names) - 1, 1), fit.covariance.distribution.degrees_of_freedom
-    gain = statistics.null_deviance - statistics.deviance
+    # Peaks on a sloping baseline are tested against that baseline, and not against a flat line.
+    background = fit.background
+    gain = (background.deviance if background else statistics.null_deviance) - statistics.deviance
+    df1 = max(len(fit.covariance.names) - (background.free_parameters if background else 1), 1)
+    df2 = fit.covariance.distribution.degrees_of_freedom
     if statistics.exact_variance is None:
         return nan
     if statistics.exact_variance == 0:
         return 0.0
     inflation = _variance_inflation(fit)
+    if fit.shared and fit.covariance.estimator == "usual":
+        # A noisy group must not borrow the precision of the others.
+        own = replace(statistics, joint=None).exact_variance or statistics.exact_variance
+        inflation = max(rounded(own / statistics.exact_variance), 1)
     if df2 == 0:
         # The residuals wander so smoothly that all of them together are worth one.
         inflation, df2 = statistics.degrees_of_freedom, 1
@@ -82,7 +91,8 @@ def _effect_p_value(evidence: Evidence) -> float:
     p = float(special.chdtrc(df1, f * df1) if df2 == inf else special.fdtrc(df1, df2, f))
     if p > 0 and df1 > 1 and not (fit.is_exact or fit.counts or evidence.design.terms):
         p = min(p * _shapes_searched(fit), 1.0)
-    lacks_points = df2 < _FEWEST_SPARE_POINTS or (df2 < inf and statistics.r_squared > _CLOSE_FIT)
+    is_close = gain > Fraction(_CLOSE_FIT) * (gain + statistics.deviance)
+    lacks_points = df2 < _FEWEST_SPARE_POINTS or (df2 < inf and is_close)
     return nan if lacks_points and p >= evidence.significance else p
 
 
@@ -114,7 +124,7 @@ def _shapes_searched(fit: Fit) -> float:
     free = frozenset(fit.covariance.names)
     phases, components = _searched_parts(equation.expression, free)
     places = min(fit.sample.size, int(np.prod([float(len(np.unique(x))) for x in predictors])))
-    is_local = _turns(fit) or _jumps(equation.expression)
+    is_local = fit.background or _turns(fit) or _jumps(equation.expression)
     each = _SHAPES_OF_A_PEAK * places if is_local else _SHAPES_OF_A_STEP * log(places)
     shapes = max(each, 1.0) ** components
     for phase in phases:

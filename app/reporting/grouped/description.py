@@ -36,6 +36,7 @@ from .troubles import trouble_paragraphs, trouble_sections
 
 
 def describe_groups(result: GroupedFit) -> Description:
+    result = result.with_sound_errors
     named, fitted = first_fit(result), result.fitted
     detail = Place.BELOW_PLOT if len(fitted) <= FEW_GROUPS else Place.FOLDED
     shown = {group.name: group.result.with_sound_errors for group in fitted}
@@ -74,7 +75,7 @@ def describe_groups(result: GroupedFit) -> Description:
     notes = [*trouble_paragraphs(result), *note_paragraphs(result.notes, result.data)]
     if result.data.formula:
         notes.append(Paragraph(understanding(named, result.data.formula), "hint"))
-    notes += error_choice(group.result for group in fitted)
+    notes += error_choice([result, *(group.result for group in fitted)])
     summary = group_summary(result)
     symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
     return Description(

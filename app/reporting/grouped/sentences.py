@@ -1,32 +1,44 @@
-"""Whether the groups differ, in a plain sentence for each test."""
+"""Whether the groups differ, in a plain sentence for each claim that was tested."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ...analysis.grouped import GroupedFit
+from ...analysis.grouped import Group, GroupedFit
 from ...fitting.fit import Estimate, Fit
-from ...fitting.nested import FTest
+from ...inference.claims import WHOLE, Claim
 from ...messages import counted, listing
 from ...rounding import to_uncertainty
 from ..names import group_name
-from ..phrases import bracketed, interval, joined, p_is, plus_minus, scaled, tested, uncertainty_of
+from ..phrases import (
+    agreeing_interval,
+    bracketed,
+    interval,
+    is_determined,
+    joined,
+    p_is,
+    plus_minus,
+    scaled,
+    tested,
+    uncertainty_of,
+)
 from ..single.method_line import fitted, method_of
 from ..single.named import NamedFit
 
 _MOST_NAMED = 3
+"""More groups than this are counted, and not named."""
 
 
 def first_fit(result: GroupedFit) -> NamedFit:
-    """Its names are those of every group."""
-    return NamedFit(result.fitted[0].result)
+    """Return a group whose names and symbols stand for all: the first that has an effect."""
+    return NamedFit((result.with_effect or result.fitted)[0].result)
 
 
 def group_summary(result: GroupedFit) -> str:
-    named = first_fit(result)
-    tell = _line_tests if named.fit.is_line else _curve_tests
-    sentences = [*tell(result, named)] or [_untested(result, named)]
+    """Return how the groups differ, which are flat, and what they share."""
+    result, named = result.with_sound_errors, first_fit(result)
+    sentences = [*_differences(result, named), *_flat_groups(result)]
     shared = [each for each in named.fit.parameters if each.name in result.shared]
-    if shared and result.tests.whole:
+    if shared and result.tests.whole and result.with_effect:
         sentences.append(f"For all groups, {listing([_value(named, each) for each in shared])}.")
     if failed := len(result.groups) - len(result.fitted):
         sentences.append(f"{counted(failed, 'group')} could not be fitted.")
@@ -34,6 +46,7 @@ def group_summary(result: GroupedFit) -> str:
 
 
 def group_method(result: GroupedFit, named: NamedFit) -> str:
+    """Return how the groups were fitted and tested."""
     how = f"{fitted(named)} to each group"
     if result.shared:
         shared = listing([*map(named.symbol, result.shared)])
@@ -42,95 +55,125 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
     if whole := result.tests.whole:
         kind = "extra-sum-of-squares" if named.fit.covariance.estimator == "usual" else "Wald"
         tests = f"Tests are {kind} {'χ²' if whole.df2 is None else 'F'} tests."
+        if result.allowance or kind == "Wald":
+            tests = (
+                f"{tests[:-1]}, corrected for each group’s own errors as Brown and Forsythe’s is."
+            )
     return joined([f"{how} by {method_of(named)}; n = {result.pooled.size:,} in all.", tests])
 
 
-def _among(result: GroupedFit) -> str:
-    names = [group_name(result.data, group.name) for group in result.fitted]
-    if len(names) > _MOST_NAMED:
-        return f"among the {len(names):,} groups"
-    return f"{'between' if len(names) == 2 else 'among'} {listing(names)}"
+def _differences(result: GroupedFit, named: NamedFit) -> Iterator[str]:
+    """Yield first whether the whole curves differ, and only if they do, in what."""
+    whole, what = result.claims.find("differs"), "lines" if named.is_line else "curves"
+    among = _among(result, result.fitted)
+    if whole and isnan(whole.p) and result.sound and result.sound.code == "autocorrelation":
+        yield f"There are too few independent points to tell whether the {what} differ {among}."
+    elif whole is None or isnan(whole.p):
+        yield _untested(result, named)
+    elif not result.claims.holds("differs"):
+        yield f"There is no evidence that the {what} differ {among}{_test(result, whole)}."
+    elif any(claim.subject != WHOLE for claim in result.claims):
+        yield from (_slope_then_height if named.is_line else _parameters)(result, named)
+    else:
+        is_each_tested = any(result.claims.fails("differs", name) for name in named.fit.values)
+        alone = ", though no one parameter clearly does" if is_each_tested else ""
+        alone = alone if len(result.with_effect) == len(result.fitted) else ""
+        yield f"The {what} differ {among}{_test(result, whole)}{alone}."
 
 
-def _is_done(test: FTest | None) -> bool:
-    return test is not None and not isnan(test.p)
+def _parameters(result: GroupedFit, named: NamedFit) -> Iterator[str]:
+    level, claims = named.significance, {each.subject: each for each in result.claims.tested}
+    names = named.quoted_first(name for name in claims if name != WHOLE)
+    first, *rest = (name for name in names if claims[name].p < level)
+    among = _among(result, result.with_effect)
+    yield f"{named.symbol(first)} differs {among}{_test(result, claims[first])}."
+    if others := [f"{named.symbol(name)}{_test(result, claims[name], False)}" for name in rest]:
+        yield f"So {'do' if rest[1:] else 'does'} {listing(others, len(others))}."
+    alike = [name for name in names if claims[name].p >= level]
+    if doubts := [f"{named.symbol(name)} does ({p_is(claims[name].p, level)})" for name in alike]:
+        yield f"There is no evidence that {', or that '.join(doubts)}."
+    yield _gap(result, named, first)
+
+
+def _slope_then_height(result: GroupedFit, named: NamedFit) -> Iterator[str]:
+    among, slope, intercept = _among(result, result.fitted), named.fit.slope, named.fit.intercept
+    slopes, heights = (result.claims.find("differs", each.name) for each in (slope, intercept))
+    if slopes and slopes.p < named.significance:
+        yield f"The slopes differ {among}{_test(result, slopes)}."
+        yield _gap(result, named, slope.name)
+        return
+    if slopes and not isnan(slopes.p):
+        yield f"There is no evidence that the slopes differ {among}{_test(result, slopes)}."
+        among = ""
+    assert heights
+    yield f"With one slope, the heights differ {among}".rstrip() + f"{_test(result, heights)}."
+    if slope.name in result.shared:
+        yield _gap(result, named, intercept.name)
+
+
+def _test(result: GroupedFit, claim: Claim, with_allowance: bool = True) -> str:
+    """Return the claim's test in brackets."""
+    assert claim.test
+    allowance = result.allowance if with_allowance else ""
+    return bracketed(tested(claim.test, result.claims.significance), allowance)
+
+
+def _among(result: GroupedFit, groups: Sequence[Group]) -> str:
+    names = [group_name(result.data, group.name) for group in groups]
+    if len(names) <= _MOST_NAMED:
+        return f"{'between' if len(names) == 2 else 'among'} {listing(names)}"
+    return f"among the {len(names):,} groups" + " with an effect" * (
+        len(names) < len(result.fitted)
+    )
 
 
 def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
-    """How far apart two groups are in one parameter."""
+    """Return how far apart two groups are in a parameter that was found to differ."""
     first, second, *others = result.fitted
-    if others:
+    if others or not all(is_determined(g.result.estimates[name]) for g in (first, second)):
         return ""
     one, other = (group_name(result.data, group.name) for group in (first, second))
     if (ratio := second.ratios.get(name)) and not isnan(ratio.low):
-        details = bracketed(interval(ratio, named.level))
+        details = bracketed(agreeing_interval(ratio, named.level, True, 1))
         times = to_uncertainty(ratio.value, uncertainty_of(ratio), briefly=True).typeset
-        subject = f"For {other}, {named.symbol(name)}"
-        return f"{subject} is {times} times that for {one}{details}."
+        return f"For {other}, {named.symbol(name)} is {times} times that for {one}{details}."
     if difference := second.differences.get(name):
         size = scaled(difference, -1 if difference.value < 0 else 1)
         way = "lower" if difference.value < 0 else "higher"
-        details = bracketed(interval(size, named.level))
+        details = bracketed(agreeing_interval(size, named.level, True))
         amount = plus_minus(size) + named.unit(name)
         return f"{named.symbol(name)} is {amount} {way} for {other}{details}."
     return ""
 
 
-def _curve_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
-    level, among, whole = named.significance, _among(result), result.tests.whole
-    every = result.tests.parameters
-    tests = {name: every[name] for name in named.quoted_first(every) if _is_done(every[name])}
-    differing = [name for name, test in tests.items() if test.p < level]
-    alike = [name for name in tests if name not in differing]
-    if differing:
-        first, *rest = differing
-        yield f"{named.symbol(first)} differs {among} ({tested(tests[first], level)})."
-        if others := [f"{named.symbol(name)} ({tested(tests[name], level)})" for name in rest]:
-            yield f"So {'do' if rest[1:] else 'does'} {listing(others, len(others))}."
-    doubts = [f"{named.symbol(name)} does ({p_is(tests[name].p, level)})" for name in alike]
-    if differing and alike:
-        yield f"There is no evidence that {', or that '.join(doubts)}."
-    if differing:
-        yield _gap(result, named, differing[0])
-    if not differing and whole and _is_done(whole):
-        if whole.p < level:
-            alone = ", though no one parameter does by itself" if tests else ""
-            yield f"The curves differ {among} ({tested(whole, level)}){alone}."
-        else:
-            yield f"There is no evidence that the curves differ {among} ({tested(whole, level)})."
-
-
-def _line_tests(result: GroupedFit, named: NamedFit) -> Iterator[str]:
-    """In the usual order: do the slopes differ, and if not, do the heights?"""
-    level, among, tests = named.significance, _among(result), result.tests
-    slopes, heights = tests.parameters.get("beta"), tests.heights
-    if slopes and _is_done(slopes):
-        if slopes.p < level:
-            yield f"The slopes differ {among} ({tested(slopes, level)})."
-            yield _gap(result, named, "beta")
-            return
-        yield f"There is no evidence that the slopes differ {among} ({tested(slopes, level)})."
-        among = ""
-    else:
-        heights, among = tests.parameters.get("alpha"), f" {among}"
-    if heights and _is_done(heights):
-        claim = "" if heights.p < level else "there is no evidence that "
-        yield f"With one slope, {claim}the heights differ{among} ({tested(heights, level)})."
-        if heights.p < level and "beta" in result.shared:
-            yield _gap(result, named, "alpha")
-    elif tests.whole and tests.whole.p < level:
-        yield f"Taken whole, the lines do differ ({tested(tests.whole, level)})."
+def _flat_groups(result: GroupedFit) -> Iterator[str]:
+    """Yield which groups are inactive, and which others show no effect."""
+    flat = [group.name for group in result.fitted if group.result.claims.fails("effect")]
+    inactive = [name for name in flat if name in result.inactive]
+    others = [name for name in flat if name not in result.inactive]
+    for names, one, several in (
+        (inactive, "is inactive", "are inactive"),
+        (others, "shows no clear effect", "show no clear effect"),
+    ):
+        if names[_MOST_NAMED:]:
+            yield f"{len(names):,} groups {several}."
+        elif names:
+            who = listing([group_name(result.data, name) for name in names])
+            yield f"{who} {several if names[1:] else one}."
 
 
 def _untested(result: GroupedFit, named: NamedFit) -> str:
+    """Return the groups' values, where there is no test of whether they differ."""
+
     def values(fit: Fit) -> str:
         return listing([_value(named, each) for each in fit.parameters if not each.fixed])
 
-    groups = result.fitted
+    if not (groups := result.with_effect):
+        return ""
     if all(each.fixed or each.name in result.shared for each in named.fit.parameters):
         return f"For all groups together, {values(named.fit)} (n = {result.pooled.size:,})."
     if len(groups) > _MOST_NAMED:
-        return f"{len(groups):,} groups were fitted, with no test of whether they differ."
+        return f"{len(result.fitted):,} groups were fitted, with no test of whether they differ."
     fits = {group_name(result.data, group.name): group.result.fit for group in groups}
     return joined(
         f"For {name} (n = {fit.sample.size:,}), {values(fit)}." for name, fit in fits.items()
@@ -138,6 +181,8 @@ def _untested(result: GroupedFit, named: NamedFit) -> str:
 
 
 def _value(named: NamedFit, estimate: Estimate) -> str:
+    if not is_determined(estimate):
+        return f"{named.symbol(estimate.name)} is not determined"
     details = bracketed(interval(estimate, named.level)) if isnan(estimate.standard_error) else ""
     amount = plus_minus(estimate) + named.unit(estimate.name)
     return f"{named.symbol(estimate.name)} = {amount}{details}"

@@ -1,5 +1,7 @@
 """The table that has a row for each group."""
 
+from dataclasses import replace
+
 from ...analysis.grouped import GroupedFit
 from ...analysis.single import SingleFit
 from ...rounding import whole
@@ -8,6 +10,7 @@ from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of
 from ..estimates import Columns, quotable
 from ..single.named import NamedFit, ParameterRow
 from ..topics.catalogue import brief_statistics_of
+from .sentences import first_fit
 from .troubles import in_a_word, opening
 
 FEW_GROUPS = 4
@@ -21,13 +24,23 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
 
     A complete table is for a file, and has every parameter and derived quantity.
     """
-    named, labels = NamedFit(result.fitted[0].result), result.data.dataset.groups
+    named, labels = first_fit(result), result.data.dataset.groups
     fits = {group.name: NamedFit(group.result.with_sound_errors) for group in result.fitted}
     in_turn = [fits[group.name].result if group.name in fits else None for group in result.groups]
+    flat = {
+        name: "inactive" if name in result.inactive else "no effect"
+        for name, fit in fits.items()
+        if fit.result.claims.fails("effect")
+    }
     columns: Columns = [((labels and labels.heading) or "Group", [*map(opening, result.groups)])]
     for row in _shown_rows(named, is_complete=is_complete):
         state = ", shared" if row.name in result.shared else ", fixed" if row.fixed else ""
-        cells = [_with_error(each, row.name, is_first=not columns[1:]) for each in in_turn]
+        cells = [_with_error(each, row.name) for each in in_turn]
+        if not columns[1:]:
+            cells = [
+                (flat[g.name], "") if g.name in flat else c
+                for g, c in zip(result.groups, cells, strict=True)
+            ]
         values, errors = zip(*cells, strict=True)
         columns += [(row.heading + state, values), (PLUS_MINUS, errors)]
     end = len(columns)
@@ -46,7 +59,10 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
             break
         end -= 2
         del columns[end : end + 2]
-    return table.in_order(chosen(result.data.request, "sort"))
+    table = table.in_order(chosen(result.data.request, "sort"))
+    if not (table.order and flat):
+        return table
+    return replace(table, rows=sorted(table.rows, key=lambda row: words_of(row[0]) in flat))
 
 
 def _shown_rows(named: NamedFit, *, is_complete: bool) -> list[ParameterRow]:
@@ -60,10 +76,8 @@ def _shown_rows(named: NamedFit, *, is_complete: bool) -> list[ParameterRow]:
     return [rows[name] for name in dict.fromkeys([*typed, *quoted, *others])]
 
 
-def _with_error(result: SingleFit | None, name: str, *, is_first: bool) -> tuple[Cell, Cell]:
-    if result is None:
+def _with_error(result: SingleFit | None, name: str) -> tuple[Cell, Cell]:
+    if result is None or result.claims.fails("effect"):
         return "", ""
-    if result.claims.fails("effect"):
-        return "no effect" if is_first else "", ""
     value, error = quotable(result, result.estimates[name])
     return value, error or ""

@@ -34,7 +34,9 @@ def flat_sentences(named: NamedFit) -> tuple[str, str] | None:
             f"clear effect of {predictors}{details}."
         )
     if POTENCY in result.model.quoted:
-        return chief, "The compound is inactive over these doses, and has no potency."
+        has_no_blank = named.fit.sample.predictors[0].all()
+        or_full = ", unless the lowest already has its full effect" if has_no_blank else ""
+        return chief, f"The compound is inactive at these doses{or_full}, so no potency is given."
     # One coefficient of a known shape, as in y = k·x, was not found by a search among shapes.
     is_one_coefficient = named.fit.is_exact and len(named.fit.covariance.names) == 1
     return chief, _parameters(named) if is_one_coefficient else ""

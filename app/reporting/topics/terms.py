@@ -1,16 +1,18 @@
 """What a model of several predictors finds: whether each term matters, and where it is level."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from ...fitting.parts import StationaryPoint
+from ...inference.conclusions.optimum import stationary_interval
 from ...rounding import Rounded
 from ..content import Cell, Element, Figure, Paragraph, ResultSection, ResultTable
 from ..estimates import columns_of_tests
 from ..single.named import NamedFit
 from ..values import in_column_units
-from .topic import Topic
+from .topic import Keys, Topic
 
 
 def _term_tests(named: NamedFit) -> Iterator[Element]:
@@ -20,6 +22,8 @@ def _term_tests(named: NamedFit) -> Iterator[Element]:
         columns = [("Term", [test.term for test in tests]), *columns_of_tests(tests)]
         yield ResultTable.of_columns("Does each term matter?", columns)
         hint = "Each is dropped from the model without its interactions (type II tests)."
+        if named.result.data.options.squares:
+            hint += " Squares and products are taken about the means, here and in the VIFs."
         yield Paragraph(hint, "hint")
 
 
@@ -54,13 +58,26 @@ def _optimum_tiles(named: NamedFit) -> Iterator[Figure]:
 def _stationary_point(named: NamedFit) -> Iterator[Element]:
     point, figures = named.fit.stationary_point, _stationary_figures(named)
     assert point
-    row = [point.kind.capitalize(), *figures.values()]
-    yield ResultTable("Stationary point", ["Kind", *figures], [row])
-    meaning = "The fitted surface is level there"
-    if point.kind == "saddle":
-        meaning += ", but rises one way and falls another, so it is no optimum"
-    doubt = " It lies outside the data, so it is an extrapolation." if point.extrapolated else ""
-    yield Paragraph(f"{meaning}.{doubt}", "hint")
+    claims, design = named.result.claims, named.result.data.design
+    rows = [[point.kind.capitalize(), *figures.values()]]
+    meaning = "The fitted surface is level there."
+    if claims.holds("optimum"):
+        ends = stationary_interval(named.fit, design)
+        for heading, x in zip((f"{named.level} interval from", "to"), ends, strict=True):
+            rows.append([heading, *stationary_cells(named, replace(point, x=tuple(x)))[:-1], ""])
+    elif claims.holds("saddle"):
+        meaning += " It rises one way and falls another, so that is no optimum."
+    elif point.extrapolated:
+        meaning += " That lies outside the data, so it is an extrapolation."
+    else:
+        meaning += " It does not clearly curve in every direction, so that place may be chance."
+    yield ResultTable("Stationary point", ["Kind", *figures], rows)
+    yield Paragraph(meaning, "hint")
+
+
+def _stationary_keys(named: NamedFit) -> Keys:
+    low, high = stationary_interval(named.fit, named.result.data.design)
+    return {"stationary_point": vars(named.fit.stationary_point) | {"low": low, "high": high}}
 
 
 TERM_TESTS = Topic(
@@ -74,5 +91,5 @@ STATIONARY_POINT = Topic(
     sections=lambda named: [
         ResultSection("stationary", lambda: _stationary_point(named), sheet="Tests")
     ],
-    keys=lambda named: {"stationary_point": named.fit.stationary_point},
+    keys=_stationary_keys,
 )
