@@ -14,7 +14,7 @@ from ..preparing.computed import (
 )
 from ..preparing.plates import labelled, require_doses, unfolded
 from ..preparing.preparation import Preparation, Steps, prepare
-from ..preparing.wide import levels_in, stacked, with_wide_columns
+from ..preparing.wide import stacked, with_wide_columns
 from ..reading import (
     Choices,
     Dataset,
@@ -41,7 +41,7 @@ def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:
     choices = choices_of(request)
     table = open_table(request.table if request.file is None else request.file, choices, limits)
     yield table
-    yield (table := unfolded(table, choices, has_map=bool(request.plate_map.strip())))
+    yield (table := unfolded(table, request.plate_map, choices))
     yield (table := labelled(table, request.plate_map, choices))
     require_doses(table)
     yield _with_columns(request, table, choices)
@@ -83,9 +83,7 @@ def read_dataset(
     table = table.with_notes(*_idle_column(request, table, roles))
     dataset, preparation = prepare(table, roles, steps, choices, limits, beside)
     if choices.y_as == "x2":
-        dataset = stacked(
-            dataset, levels_in([table.headings[i] for i in roles.columns["y"]], choices)
-        )
+        dataset = stacked(dataset, [table.headings[i] for i in roles.columns["y"]], choices)
     return dataset, preparation
 
 

@@ -14,6 +14,7 @@ from ..analysis.grouped import FailedGroup, Group, GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..reporting.description import summary
+from ..reporting.second_fit import group_values
 from ..reporting.single.named import NamedFit
 from ..reporting.tables import row_table
 from ..reporting.topics.catalogue import statistics_of, topics_of
@@ -96,6 +97,7 @@ def _grouped_keys(result: GroupedFit) -> Keys:
             "shared": result.shared,
             "groups": [*map(_group, result.groups)],
             "group_tests": result.tests,
+            "group_values": group_values(result),
             "sound": result.sound,
         }
     )

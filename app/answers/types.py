@@ -372,6 +372,7 @@ class GroupedAnswer(Answer, kw_only=True):
     shared: tuple[str, ...]
     groups: list[Annotated[Any, Meta(extra_json_schema={"oneOf": _ANY_GROUP})]]
     group_tests: GroupTestsAnswer
+    group_values: dict[str, list[Figure]] | UnsetType = UNSET
     sound: SoundTestsAnswer | UnsetType = UNSET
     reading: ReadingAnswer
     notes: list[NoteAnswer]

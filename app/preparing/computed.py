@@ -13,7 +13,7 @@ from ..formula.variables import plain_names
 from ..headings import Headings, short_name
 from ..messages import InputError, Note, named_rows
 from ..reading import Choices, Limits, Table, assign_roles
-from ..reading.pairing.columns import is_predictor
+from ..reading.choices import is_predictor
 from .expressions import AGGREGATES, Scope, evaluate_over
 
 MAX_COLUMNS = 20

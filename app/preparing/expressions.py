@@ -1,13 +1,14 @@
 """Evaluate an expression or a condition over a table's columns, with the formula parser."""
 
+import dataclasses
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from difflib import get_close_matches
 from functools import cache
 from itertools import pairwise
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from ..reading.values.column import Values
 from ..reading.values.labels import label_codes
 from ..reading.values.missing import question_codes
 
-AGGREGATES = {
+AGGREGATES: dict[str, Callable[[Floats], Any]] = {
     "mean": np.mean,
     "average": np.mean,
     "median": np.median,
@@ -51,12 +52,12 @@ class Scope:
     choices: Choices
     field: str
     """Where a message about the expression belongs."""
-    constants: Mapping[str, float] = field(default_factory=dict)
-    roles: Mapping[str, int] = field(default_factory=dict)
+    constants: Mapping[str, float] = dataclasses.field(default_factory=dict)
+    roles: Mapping[str, int] = dataclasses.field(default_factory=dict)
     """The columns that x, x1, … and y stand for, where no heading answers to those names."""
-    used: dict[int, Values] = field(default_factory=dict)
-    used_names: set[str] = field(default_factory=set)
-    notes: list[Note] = field(default_factory=list)
+    used: dict[int, Values] = dataclasses.field(default_factory=dict)
+    used_names: set[str] = dataclasses.field(default_factory=set)
+    notes: list[Note] = dataclasses.field(default_factory=list)
     origin: datetime | None = None
     """The moment from which all dates are counted: the earliest of the first such column used."""
 

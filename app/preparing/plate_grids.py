@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -15,7 +15,7 @@ FEWEST_WELLS = 6
 
 _SEPARATORS = "\t;,| "
 _LETTERED_ROW = re.compile(r"""\n[\t;,| "]{0,40}[B-Hb-h]"?[\t;,| ]""")
-_NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|row ?[/\\] ?col\w*|sep=.?")
+_NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|index|row ?[/\\] ?col\w*|sep=.?")
 _MOST_GRIDS = 50
 
 Lines = Sequence[Sequence[str]]
@@ -40,7 +40,7 @@ def find_grids(text: str, field: str) -> list[WellGrid]:
     """Return the grids in the text, from top to bottom and from left to right."""
     for separator in _SEPARATORS:
         if separator in text and (
-            grids := list(_grids(split_lines(text, separator), separator, field))
+            grids := list(_grids(_split_lines(text, separator), separator, field))
         ):
             if len(grids) > _MOST_GRIDS:
                 raise InputError(field, f"There are more than {_MOST_GRIDS} grids of wells.")
@@ -48,7 +48,19 @@ def find_grids(text: str, field: str) -> list[WellGrid]:
     return []
 
 
-def split_lines(text: str, separator: str) -> list[list[str]]:
+def bare_grid(text: str, rows: tuple[str, ...], columns: tuple[int, ...]) -> WellGrid | None:
+    """Return a block of cells that has no letters as a grid of this shape, if it has that shape."""
+    text = re.sub(r"\Asep=.\n", "", text).strip("\r\n")
+    for separator in _SEPARATORS:
+        lines = _split_lines(text, separator)
+        lines = lines[1:] if lines and lines[0] == [*map(str, columns)] else lines
+        if len(lines) == len(rows) and max(map(len, lines)) == len(columns):
+            lettered = {row: [line] for row, line in zip(rows, lines, strict=True)}
+            return next(_layers(lettered, 0, columns, ()))
+    return None
+
+
+def _split_lines(text: str, separator: str) -> list[list[str]]:
     """Return the cells of each line, without the spaces round them."""
     lines = text.splitlines()
     if separator == " ":
@@ -103,22 +115,20 @@ def _row_number(line: Sequence[str], index: int) -> int:
     return ROW_NAMES.index(name) if name in ROW_NAMES[:8] else -1
 
 
-def _lettered_rows(lines: Lines, letter: int) -> dict[str, list[Sequence[str]]]:
+def _lettered_rows(lines: Lines, letter: int) -> Mapping[str, Lines]:
     """Return the lines of each row. A reader writes further wavelengths on lines with no letter."""
     names = ROW_NAMES[_row_number(lines[0], letter) :]
     lettered = (i for i, line in enumerate(lines) if i and _cell(line, letter))
     depth = next(lettered, len(lines))
-    rows: dict[str, list[Sequence[str]]] = {}
+    rows: dict[str, Lines] = {}
     for name, index in zip(names, range(0, len(lines), depth), strict=False):
         if _cell(lines[index], letter).upper() != name:
             break
-        rows[name] = list(lines[index : index + depth])
+        rows[name] = lines[index : index + depth]
     return rows
 
 
-def _check_widths(
-    rows: dict[str, list[Sequence[str]]], width: int, separator: str, field: str
-) -> None:
+def _check_widths(rows: Mapping[str, Lines], width: int, separator: str, field: str) -> None:
     """Refuse a row whose cells do not match its wells, as when a cell holds a comma or a space."""
     widths = {name: len(lines[0]) for name, lines in rows.items()}
     # One further cell is a reader's name for the row's wavelength, if every row has it.
@@ -149,7 +159,7 @@ def _title_above(lines: Lines, top: int, letter: int, separator: str) -> str:
 
 
 def _layers(
-    rows: dict[str, list[Sequence[str]]],
+    rows: Mapping[str, Lines],
     first: int,
     numbers: tuple[int, ...],
     titles: Sequence[str],

@@ -1,6 +1,5 @@
 """Unfold a plate to a table with a row for each well, and label the wells from a map."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +9,9 @@ import numpy as np
 from ..arrays import Mask
 from ..messages import InputError, Note, Remedy, counted, listing
 from ..reading import Choices, Table
-from ..reading.values.cells import DATED, MISSING, is_value, kind_of
-from .plate_grids import WellGrid, find_grids, may_hold_plate, split_lines
-
-WELL, SAMPLE, DILUTION = "Well", "Sample", "Dilution"
+from ..reading.values.cells import MISSING, kind_of
+from .plate_grids import ROW_NAMES, WellGrid, bare_grid, find_grids, may_hold_plate
+from .plate_maps import DILUTION, is_amount, map_grids, name_and_dilution, sample_columns
 
 _MOST_CHARACTERS = 2_000_000
 _CHARACTERS_SEARCHED = 50_000
@@ -21,9 +19,6 @@ _CHARACTERS_SEARCHED = 50_000
 _MOST_TABLE_ROWS = 5000
 _FEWEST_DOSES = 3
 """A label with fewer doses than this is a control or a sample, and no compound."""
-_BLANK = re.compile(r"(?i)(?:blank|blk|blanco?) ?\d*")
-_DILUTED = re.compile(r"(.*?\S)\s+\(?(?:1 ?[:/] ?(\d+(?:\.\d+)?)|(\d+(?:\.\d+)?) ?[x×])\)?")
-_NAMES_THE_MAP = re.compile(r"(?i)(?:plate ?)?(?:map|layout|plate|samples?)")
 _AS_TABLE = (
     Remedy("It is a table of columns", {"layout": "columns"}),
     Remedy("It is a table of rows", {"layout": "rows"}),
@@ -40,11 +35,8 @@ class Plate:
     """For each well, its cell in each grid of the map. Empty until there is a map."""
     titles: tuple[str, ...] = ()
     """The title of each of those grids."""
-
-    @property
-    def samples_grid(self) -> int | None:
-        """Return the grid that holds standards and unknowns: the only one, or one with no title."""
-        return 0 if len(self.titles) == 1 else self.titles.index("") if "" in self.titles else None
+    samples_grid: int | None = None
+    """Which of them holds standards and unknowns together, if any does."""
 
     @property
     def has_unknowns(self) -> bool:
@@ -53,7 +45,7 @@ class Plate:
     @property
     def samples(self) -> list[tuple[str, float]]:
         """Return the name and the dilution of the sample in each well."""
-        parts = (_name_and_dilution(labels[self.samples_grid or 0]) for labels in self.labels)
+        parts = (name_and_dilution(labels[self.samples_grid or 0]) for labels in self.labels)
         return [(name, float(fold or 1)) for name, fold in parts]
 
     @property
@@ -79,12 +71,10 @@ def plate_of(table: Table | None) -> Plate | None:
     return table.plate if isinstance(table, PlateTable) else None
 
 
-def unfolded(table: Table, choices: Choices, has_map: bool) -> Table:
+def unfolded(table: Table, plate_map: str, choices: Choices) -> Table:
     """Return a row for each well and a column for each grid, or the table if it is no plate."""
-    if (choices.layout != "auto" and not has_map) or table.rows > _MOST_TABLE_ROWS:
-        grids = []
-    else:
-        grids = _grids_in(table, has_map)
+    has_map = bool(plate_map.strip())
+    grids = _grids_in(table, plate_map) if has_map or choices.layout == "auto" else []
     if not grids:
         if has_map:
             message = "The data hold no plate, which has lettered rows and numbered columns."
@@ -96,7 +86,7 @@ def unfolded(table: Table, choices: Choices, has_map: bool) -> Table:
         return table.with_notes(Note("question", message, "warning", remedies=remedies))
     largest = max(grids, key=lambda grid: len(grid.cells))
     plate = Plate(largest.rows, largest.columns)
-    titles = _distinct([WELL, *(grid.title or "Signal" for grid in grids)])
+    titles = _distinct(["Well", *(grid.title or "Signal" for grid in grids)])
     columns = [plate.wells, *(_in_wells(grid, plate) for grid in grids)]
     return replace(
         PlateTable.of(zip(titles, columns, strict=True), table.field),
@@ -113,14 +103,10 @@ def labelled(table: Table, plate_map: str, choices: Choices) -> Table:
     """Return a plate's table with the map's columns, and with the roles that follow from them."""
     if not isinstance(table, PlateTable):
         return table
-    grids = dict(enumerate(table.grids, 1))
-    # An export may bring its own map, as further grids.
-    own_maps = {index: grid for index, grid in grids.items() if _is_layout(grid)}
-    own_maps = own_maps if len(own_maps) < len(grids) else {}
-    readings = [index for index in grids if index not in own_maps]
-    maps = _map_grids(plate_map, table.plate) if plate_map.strip() else [*own_maps.values()]
-    if not maps:
-        if len(grids) > 1 and choices.x_columns:
+    typed = map_grids(plate_map, table.plate.rows, table.plate.columns) if plate_map.strip() else []
+    own = _maps_among(table.grids, typed)
+    if not (maps := [*own.values(), *typed]):
+        if len(table.grids) > 1 and choices.x_columns:
             return table
         raise InputError(
             "plate_map",
@@ -129,17 +115,24 @@ def labelled(table: Table, plate_map: str, choices: Choices) -> Table:
             _AS_TABLE,
         )
     cells = [_in_wells(grid, table.plate) for grid in maps]
-    titles = tuple(grid.title for grid in maps)
-    plate = replace(table.plate, labels=tuple(zip(*cells, strict=True)), titles=titles)
-    from_map = [] if plate_map.strip() else [*own_maps]
+    plate = replace(
+        table.plate,
+        labels=tuple(zip(*cells, strict=True)),
+        titles=tuple(grid.title for grid in maps),
+        samples_grid=_samples_grid(maps),
+    )
+    from_map = [*own]
     for place, (grid, column) in enumerate(zip(maps, cells, strict=True)):
-        if place == plate.samples_grid:
-            added = _samples(grid, column)
-        else:
-            added = [(grid.title or "Label", column)] if plate_map.strip() else []
-        for heading, values in added:
+        added = [(grid.title or "Label", column)] if place >= len(own) else []
+        for heading, values in (
+            sample_columns(grid.title, column) if place == plate.samples_grid else added
+        ):
             from_map.insert(0, len(table.columns))
             table = table.with_column(_distinct([*table.headings, heading])[-1], values)
+    grids = enumerate(table.grids, 1)
+    readings = [i for i, grid in grids if i not in own and 2 * _values(grid) >= _filled(grid)] or [
+        1
+    ]
     table = replace(table, plate=plate, roles=_roles(table, from_map, readings[0]))
     return table.dropping(~plate.is_labelled).with_notes(*_which_grid(table, readings, choices))
 
@@ -160,13 +153,21 @@ def _which_grid(table: Table, readings: Sequence[int], choices: Choices) -> list
     return [Note("question", message, "warning", remedies=remedies)] if is_open else []
 
 
-def _grids_in(table: Table, has_map: bool) -> list[WellGrid]:
-    if table.write is None and not (table.is_text(0) and table.rows <= 32):
+def _grids_in(table: Table, plate_map: str) -> list[WellGrid]:
+    """Return the grids in the table's source. With a map, bare readings of its shape will do."""
+    is_frame = table.write is None
+    if table.rows > (len(ROW_NAMES) if is_frame else _MOST_TABLE_ROWS):
+        return []
+    has_map = bool(plate_map.strip())
+    if is_frame and not (has_map or table.is_text(0)):
         return []
     text = table.write() if table.write else table.as_text(_MOST_CHARACTERS) or ""
     if len(text) > _MOST_CHARACTERS or not (has_map or may_hold_plate(text[:_CHARACTERS_SEARCHED])):
         return []
-    return [grid for grid in find_grids(text, table.field) if any(grid.cells.values())]
+    grids = [grid for grid in find_grids(text, table.field) if any(grid.cells.values())]
+    for shape in [] if grids else find_grids(plate_map, "plate_map")[:1]:
+        grids = [*filter(None, [bare_grid(text, shape.rows, shape.columns)])]
+    return grids
 
 
 def _names_own_columns(table: Table, choices: Choices) -> bool:
@@ -175,10 +176,34 @@ def _names_own_columns(table: Table, choices: Choices) -> bool:
     return bool(choices.x_columns and choices.y_columns) and all(map(table.names.matches, chosen))
 
 
-def _is_layout(grid: WellGrid) -> bool:
-    """Return whether a grid labels the wells: labels and doses repeat, where readings hardly do."""
-    cells = [cell for cell in grid.cells.values() if cell]
-    return 2 * len(set(cells)) <= len(cells) or 2 * sum(map(is_value, cells)) < len(cells)
+def _maps_among(grids: Sequence[WellGrid], typed: Sequence[WellGrid]) -> dict[int, WellGrid]:
+    """Return the grids of an export that label its wells, by their column in the table.
+
+    Doses repeat, but so may the readings at a reference wavelength. So a grid of numbers is taken
+    for doses only beside one of names. A typed map that has doses overrides them all.
+    """
+    worded = {i: grid for i, grid in enumerate(grids, 1) if 2 * _values(grid) < _filled(grid)}
+    repeating = {
+        i: grid
+        for i, grid in enumerate(grids, 1)
+        if 2 * len({*grid.cells.values()} - {""}) <= _filled(grid)
+    }
+    found = dict(sorted((worded | repeating).items())) if worded or typed else {}
+    return {} if any(map(_values, typed)) or len(found) == len(grids) else found
+
+
+def _samples_grid(maps: Sequence[WellGrid]) -> int | None:
+    """Return the grid of standards and unknowns: one with no title, or a lone one with both."""
+    is_mixed = len(maps) == 1 and 0 < _values(maps[0]) < _filled(maps[0])
+    return 0 if is_mixed else next((i for i, grid in enumerate(maps) if not grid.title), None)
+
+
+def _values(grid: WellGrid) -> int:
+    return sum(map(is_amount, grid.cells.values()))
+
+
+def _filled(grid: WellGrid) -> int:
+    return sum(map(bool, grid.cells.values()))
 
 
 def _in_wells(grid: WellGrid, plate: Plate) -> list[str]:
@@ -193,56 +218,6 @@ def _distinct(headings: Sequence[str]) -> list[str]:
         seen[heading] += 1
         numbered.append(heading if seen[heading] == 1 else f"{heading} ({seen[heading]})")
     return numbered
-
-
-def _map_grids(text: str, plate: Plate) -> list[WellGrid]:
-    """Return the map's grids. One with no letters and numbers must have the plate's shape."""
-    if grids := find_grids(text, "plate_map"):
-        wells = set(plate.wells)
-        for grid in grids:
-            if stray := [well for well, cell in grid.cells.items() if cell and well not in wells]:
-                message = f"The map labels {listing(stray)}, which the plate does not have."
-                raise InputError("plate_map", message)
-        return grids
-    for separator in "\t;, ":
-        lines = split_lines(text.strip("\r\n"), separator)
-        if len(lines) == len(plate.rows) and max(map(len, lines)) == len(plate.columns):
-            padded = [cell for line in lines for cell in [*line, *[""] * 48][: len(plate.columns)]]
-            return [
-                WellGrid("", plate.rows, plate.columns, dict(zip(plate.wells, padded, strict=True)))
-            ]
-    raise InputError(
-        "plate_map",
-        f"The map must be a grid like the plate: the numbers {plate.columns[0]} to "
-        f"{plate.columns[-1]} across its top, and the letters {plate.rows[0]} to {plate.rows[-1]} "
-        "down its side.",
-    )
-
-
-def _samples(grid: WellGrid, cells: Sequence[str]) -> list[tuple[str, Sequence[str]]]:
-    """Return the columns of a map that holds standards, blanks and unknowns in one grid."""
-    is_named = grid.title and not _NAMES_THE_MAP.fullmatch(grid.title)
-
-    def parts(cell: str) -> tuple[str, str, str]:
-        if is_value(cell) and kind_of(cell) != DATED:
-            return cell, "", ""
-        if _BLANK.fullmatch(cell):
-            return "" if is_named else "0", "Blank", ""
-        return "", *_name_and_dilution(cell)
-
-    x, names, dilutions = zip(*map(parts, cells), strict=True)
-    columns = [
-        (grid.title if is_named else "Concentration", x),
-        (SAMPLE, names),
-        (DILUTION, dilutions),
-    ]
-    return [(heading, column) for heading, column in columns if any(column)]
-
-
-def _name_and_dilution(cell: str) -> tuple[str, str]:
-    """Return "S7" and "10" for S7 1:10 or S7 10x. The dilution is empty if none is given."""
-    diluted = _DILUTED.fullmatch(re.sub(r"(?<=\d),(?=\d{3}\b)", "", cell))
-    return (diluted[1], diluted[2] or diluted[3]) if diluted else (cell, "")
 
 
 def _roles(table: Table, from_map: Sequence[int], reading: int) -> dict[str, list[int]]:

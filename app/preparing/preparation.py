@@ -1,8 +1,8 @@
 """The steps that follow the roles, from a table to the data to fit, and the record of them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from ..arrays import Mask
 from ..limits import Limits
 from ..messages import InputError, Note, named_rows
 from ..reading import Choices, Dataset, Entry, Roles, Table, Unknowns, excluded_readings, read_table
+from ..reading.values.column import Values
 from .computed import UNDEFINED
-from .offers import reference_offers, unknowns_offer
+from .offers import reference_offer, unknowns_offer
 from .ownership import group_labels, ownership_of
 from .plates import plate_of
 from .references import (
@@ -20,10 +21,11 @@ from .references import (
     corrected,
     corrections,
     find_references,
+    partly_outside,
     rows_of,
     without_reference_rows,
 )
-from .rows import condition_on, keeping_rows, without_idle_notes
+from .rows import condition_on, keeping_rows, without_idle_groupings, without_idle_notes
 from .unknown_rows import rows_of_unknowns, unknowns_by_group
 from .wells import Wells, wells_of
 
@@ -62,6 +64,16 @@ class Preparation:
         return correction.of_unknowns(unknowns) if correction else unknowns
 
 
+@dataclass(frozen=True, eq=False)
+class _MarkedTable:
+    """A table whose rows that are no points, or are outside the condition, have been marked."""
+
+    table: Table
+    references: tuple[Reference, ...]
+    groups: Values | None
+    is_unknown: Mask | None
+
+
 @np.errstate(all="ignore")
 def prepare(
     table: Table,
@@ -72,62 +84,90 @@ def prepare(
     beside: Mapping[str, Entry],
 ) -> tuple[Dataset, Preparation]:
     """Return the data to fit, and the record of the steps. `beside` holds lists typed apart."""
-    columns, plate = roles.columns, plate_of(table)
-    references = find_references(table, steps.blank, steps.control, columns, choices)
-    offers = reference_offers(table, columns, {each.field for each in references})
+    marked = _marked(
+        table,
+        roles.columns,
+        steps,
+        choices,
+        partial(group_labels, table, roles, choices, limits, beside),
+    )
+    offer = reference_offer(table, roles.columns, [each.field for each in marked.references])
+    try:
+        dataset = read_table(marked.table, choices, limits, beside, roles)
+    except InputError as error:
+        if offer and offer.answers(error.message):
+            error.remedies = (*offer.remedies, *error.remedies)
+        raise
+    dataset = without_idle_groupings(dataset, marked.table)
+    if offer:
+        dataset = replace(dataset, notes=offer.among(dataset.notes))
+    elif steps.takes_unknowns and marked.is_unknown is None and not table.lists:
+        dataset = _with_notes(dataset, unknowns_offer(marked.table, roles.columns, dataset))
+    if marked.references or marked.is_unknown is not None or plate_of(table):
+        return _finished(dataset, marked, roles.columns, steps, choices)
+    return dataset, Preparation()
+
+
+def _marked(
+    table: Table,
+    roles: dict[str, list[int]],
+    steps: Steps,
+    choices: Choices,
+    read_groups: Callable[[], Values | None],
+) -> _MarkedTable:
+    """Return the table after the rows of the blank, the control, the unknowns and `where`."""
+    plate = plate_of(table)
+    references = find_references(table, steps.blank, steps.control, roles, choices)
     has_unknowns = steps.unknown_rows or bool(plate and plate.has_unknowns)
-    labels, is_unknown = None, None
-    if references or has_unknowns or plate:
-        labels = group_labels(table, roles, choices, limits, beside)
-        table = without_reference_rows(table, references, columns, labels and labels.numbers)
-    if has_unknowns:
-        is_unknown = rows_of_unknowns(table, columns)
+    groups = read_groups() if references or has_unknowns or plate else None
+    table = without_reference_rows(table, references, roles, groups.numbers if groups else None)
+    is_unknown = rows_of_unknowns(table, roles) if has_unknowns else None
+    if is_unknown is not None:
         table = table.dropping(is_unknown)
-    elif steps.takes_unknowns and not offers and not table.lists:
-        offers = unknowns_offer(table, columns)
     if steps.where.strip():
-        holds, notes = condition_on(table, steps.where, "where", columns, choices)
+        holds, notes = condition_on(table, steps.where, "where", roles, choices)
         table = keeping_rows(table, holds, steps.where).with_notes(*notes)
+        if groups is None:
+            table = table.with_notes(*partly_outside(references, holds))
         # A condition on x says nothing of the unknowns, nor does one that only picks the standards.
         if is_unknown is not None and (is_unknown & (holds != 0)).any():
-            is_unknown &= holds != 0
-    table = without_idle_notes(table, UNDEFINED).with_notes(*offers)
-    with _offering(offers):
-        dataset = read_table(table, choices, limits, beside, roles)
-    if not (references or has_unknowns or plate):
-        return dataset, Preparation()
+            is_unknown = is_unknown & (holds != 0)
+    return _MarkedTable(without_idle_notes(table, UNDEFINED), references, groups, is_unknown)
 
-    ownership = ownership_of(dataset, labels, (table.rows, len(columns["y"])))
-    excluded = excluded_readings(choices.exclude, *ownership.codes.shape, rows_below=table.rows)
-    is_reference = rows_of(references, table.rows)
-    record, notes = Preparation(references), []
-    if references:
-        by_group, notes = corrections(references, table, columns["y"], ownership, choices)
-        dataset = corrected(dataset, by_group, has_control=bool(steps.control.strip()))
-        record = replace(record, corrections=dict(zip(ownership.names, by_group, strict=True)))
-    if is_unknown is not None and steps.takes_unknowns:
-        rows = is_unknown & ~excluded.all(axis=1)
-        unknowns = unknowns_by_group(table, columns, rows, ownership, dataset.response, choices)
+
+def _finished(
+    dataset: Dataset,
+    marked: _MarkedTable,
+    roles: dict[str, list[int]],
+    steps: Steps,
+    choices: Choices,
+) -> tuple[Dataset, Preparation]:
+    """Return the corrected data, with the record of their corrections, unknowns and wells."""
+    table, references, ys = marked.table, marked.references, roles["y"]
+    ownership = ownership_of(dataset, marked.groups, (table.rows, len(ys)))
+    excluded = excluded_readings(choices.exclude, table.rows, len(ys), rows_below=table.rows)
+    is_reference, plate = rows_of(references, table.rows), plate_of(table)
+    record = Preparation(references)
+    notes = [*_on_exclusions(np.asarray(excluded.any(axis=1)), is_reference, marked.is_unknown)]
+    if marked.is_unknown is not None and steps.takes_unknowns:
+        rows = marked.is_unknown & ~excluded.all(axis=1)
+        unknowns = unknowns_by_group(table, roles, rows, ownership, dataset.response, choices)
         record = replace(record, unknowns=unknowns)
         notes += [] if unknowns or plate else [_NO_UNKNOWNS]
+    if references:
+        by_group, warnings = corrections(references, table, ys, ownership, choices)
+        dataset = corrected(dataset, by_group, has_control=bool(steps.control.strip()))
+        record = replace(record, corrections=dict(zip(ownership.names, by_group, strict=True)))
+        notes += warnings
     if plate:
-        wells = wells_of(table, plate, columns["y"][0], excluded[:, 0], choices)
-        record, notes = (
-            replace(record, wells=wells),
-            [*notes, *wells.notes(choices.exclude, is_reference)],
-        )
-    notes += _on_exclusions(excluded.any(axis=1), is_reference, is_unknown)
-    return replace(dataset, notes=(*dataset.notes, *notes)), record
+        wells = wells_of(table, plate, ys[0], excluded[:, 0], choices)
+        record = replace(record, wells=wells)
+        notes += wells.notes(choices.exclude, is_reference)
+    return _with_notes(dataset, notes), record
 
 
-@contextmanager
-def _offering(offers: Sequence[Note]) -> Iterator[None]:
-    """Add the offers to a refusal, whose cause may be the very labels that they would use."""
-    try:
-        yield
-    except InputError as error:
-        error.remedies = (*(each for note in offers for each in note.remedies), *error.remedies)
-        raise
+def _with_notes(dataset: Dataset, notes: Sequence[Note]) -> Dataset:
+    return replace(dataset, notes=(*dataset.notes, *notes)) if notes else dataset
 
 
 def _on_exclusions(excluded: Mask, is_reference: Mask, is_unknown: Mask | None) -> Iterator[Note]:

@@ -1,7 +1,7 @@
 """Subtract a blank from y, and give y as a percentage of a control."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
@@ -109,6 +109,19 @@ def without_reference_rows(
         x = table.columns[next(iter(roles.values()))[0]].plain
         is_no_point |= masks[0] & ~masks[1] & np.isin(x, x[masks[1]])
     return table.dropping(marked & is_no_point)
+
+
+def partly_outside(references: Sequence[Reference], holds: Floats) -> Iterator[Note]:
+    """Yield a warning where a condition, such as Plate = 2, splits a reference's rows."""
+    for reference in references:
+        own = np.empty(0) if reference.rows is None else holds[reference.rows]
+        if (own == 0).any() and (own == 1).any():
+            message = (
+                f"The {reference.field} is the mean of all its rows, of which {(own == 0).sum():,} "
+                f"lie outside the condition. To use only the others, give the {reference.field} "
+                "as a condition that says so too."
+            )
+            yield Note("reference_outside", message, "warning")
 
 
 def corrections(

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..arrays import Floats, Mask
 from ..messages import InputError, Note, Remedy, named_rows
-from ..reading import Choices, Table
+from ..reading import Choices, Dataset, Table
 from ..reading.values.cells import TEXT
 from .expressions import Scope, evaluate_over
+from .plates import plate_of
 
 
 def condition_on(
@@ -41,6 +42,22 @@ def without_idle_notes(table: Table, code: str) -> Table:
         return note.code == code and bool(note.rows and unfitted[np.array(note.rows) - 1].all())
 
     return replace(table, notes=tuple(note for note in table.notes if not is_idle(note)))
+
+
+def without_idle_groupings(dataset: Dataset, table: Table) -> Dataset:
+    """Return the data with no offer to group by a column that has one label in the rows left."""
+    if table.outside is None and table.dropped is None:
+        return dataset
+    plate = plate_of(table)
+
+    def has_groups(name: str) -> bool:
+        if plate and plate.has_unknowns:  # Its labels are the standards themselves.
+            return False
+        codes = dataset.labels(name).codes
+        return bool(((codes >= 0) & (codes != codes.max())).any())
+
+    labels = {name: read for name, read in dataset.unused.labels.items() if has_groups(name)}
+    return replace(dataset, unused=replace(dataset.unused, labels=labels))
 
 
 def _unread_cells(scope: Scope) -> list[Note]:

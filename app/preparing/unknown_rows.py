@@ -11,6 +11,7 @@ from ..reading import Choices, Column, Table, UnknownRoles, Unknowns, unknowns_o
 from ..reading.entries import check_count
 from ..reading.values.cells import MISSING, TEXT
 from .ownership import Ownership
+from .plate_maps import BLANK
 from .plates import plate_of
 
 _DILUTION = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
@@ -31,6 +32,8 @@ def rows_of_unknowns(table: Table, roles: dict[str, list[int]]) -> Mask:
     """Return the rows with a reading and no x, other than those of a blank or a control."""
     has_y = np.any([table.columns[index].kinds > MISSING for index in roles["y"]], axis=0)
     rows: Mask = lacks_x(table, roles) & has_y
+    if (plate := plate_of(table)) and plate.has_unknowns:
+        rows &= [name.lower() != BLANK.lower() for name, _ in plate.samples]
     return rows if table.dropped is None else rows & ~table.dropped
 
 

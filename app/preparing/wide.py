@@ -12,6 +12,7 @@ from ..messages import InputError, Note, listing
 from ..reading import Choices, Column, Dataset, Table
 
 _LEVEL = re.compile(rf"(?<![\w.,])(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(?: ?({UNIT})(?!\w))?")
+_POWERS = {"p": -12, "n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3}
 _MOST_LEVELS = 200
 
 
@@ -67,12 +68,11 @@ def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
             f"Head each y column with the second predictor’s value, such as 5 µM, not {named}."
         )
         raise InputError("y_as", message)
-    if len(units := list(dict.fromkeys(number[2] for number in numbers if number[2]))) > 1:
-        raise InputError("y_as", f"The headings are in {listing(units)}. Give them in one unit.")
+    unit, factors = _in_one_unit([(number and number[2]) or "" for number in found])
     texts = [number[1] if number else "0" for number in found]
     values = Table.of([("the headings", texts)], "y_as").numbers(0, replace(choices, exclude=""))
+    values = np.array([float(f"{value:.15g}") for value in values * factors])
     name = re.search(r"([^\s(,]+) ?= ?$", numbers[0].string[: numbers[0].start()])
-    unit = units[0] if units else ""
     stated = listing([f"{value:.15g}" for value in np.unique(values)], 12)
     notes = [
         Note("stacked", f"The headings give the second predictor: {stated} {unit}".strip() + ".")
@@ -85,11 +85,13 @@ def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
     return Levels(name[1] if name else "", unit, values, tuple(notes))
 
 
-def stacked(dataset: Dataset, levels: Levels) -> Dataset:
-    """Return the data with each reading's level as the second predictor.
+def stacked(dataset: Dataset, headings: Sequence[str], choices: Choices) -> Dataset:
+    """Return the data with the number in each y column's heading as the second predictor.
 
     The readings keep their rows and columns, so 4:2 still excludes the second reading of row 4.
     """
+    spaced = [re.sub(r"(?<=[^\W\d])(?=\d)|_", " ", each) for each in headings]  # I5 holds 5.
+    levels = levels_in(headings if any(map(_LEVEL.search, headings)) else spaced, choices)
     columns, y = dataset.replicates, dataset.response
     assert columns is not None
     heading = f"{levels.name or 'x2'} ({levels.unit})" if levels.unit else levels.name
@@ -104,6 +106,19 @@ def stacked(dataset: Dataset, levels: Levels) -> Dataset:
         response=replace(y, heading=name, stem=None, unit=""),
         notes=(*(note for note in dataset.notes if note.code != "replicates"), *levels.notes),
     )
+
+
+def _in_one_unit(units: Sequence[str]) -> tuple[str, list[float]]:
+    """Return the commonest of units such as nM and µM, and what converts each to that."""
+    usual = max(filter(None, units), key=units.count, default="")
+    factors = []
+    for unit in (each or usual for each in units):
+        if unit != usual and not (
+            unit[1:] == usual[1:] != "" and {unit[0], usual[0]} <= {*_POWERS}
+        ):
+            raise InputError("y_as", f"The headings are in {usual} and {unit}. Use one unit.")
+        factors.append(1 if unit == usual else 10.0 ** (_POWERS[unit[0]] - _POWERS[usual[0]]))
+    return usual, factors
 
 
 def _varying_number(heading: str, headings: Sequence[str]) -> re.Match[str] | None:

@@ -11,10 +11,9 @@ from ...analysis.counting import counts_of
 from ...analysis.fields import FIELDS, FieldSpec
 from ...messages import listing
 from ...models.declaration import Model
-from ...preparing.offers import MOST_ASSAY_ROWS, UNKNOWNS_OFFERED
+from ...preparing.offers import MOST_ASSAY_ROWS, REFERENCES_OFFERED, UNKNOWNS_OFFERED
 from ...preparing.plates import plate_of
 from ...reading import Column
-from ...reading.values.cells import TEXT
 from ...typography import subscripted
 from .lists import is_filled
 from .situation import Situation
@@ -50,12 +49,14 @@ def has_plate(situation: Situation) -> bool:
 
 
 def may_have_references(situation: Situation) -> bool:
-    """Return whether the table may hold a blank or a control: it has labels, or an x of 0."""
+    """Return whether a table may hold a blank or a control: it has rows at x = 0, or with no x."""
     table, dataset = situation.table, situation.dataset
-    if table is None or table.rows > MOST_ASSAY_ROWS or situation.predictors > 1:
+    if table is None or dataset is None or table.rows > MOST_ASSAY_ROWS or dataset.predictors[1:]:
         return False
-    has_zero = dataset is not None and (dataset.predictors[0].values == 0).any()
-    return bool(has_zero) or any(cells.has(TEXT) for cells in table.columns)
+    x, codes = dataset.predictors[0], {note.code for note in dataset.notes}
+    has_zero = x.date_origin is None and bool((x.values == 0).any())
+    is_partial = dataset.rows_given > len(np.union1d(dataset.rows, dataset.excluded_rows))
+    return has_zero or is_partial or REFERENCES_OFFERED in codes or has_plate(situation)
 
 
 def has_rows_without_x(situation: Situation) -> bool:

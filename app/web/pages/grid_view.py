@@ -103,7 +103,7 @@ def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None
         wanted,
         f"#{max(1, first - _COLUMNS_SHOWN)}" if first > 1 else "",
         f"#{last + 1}" if last < width else "",
-        plate and _plate_picture(plate, table, outcome),
+        _plate_picture(plate, table, outcome) if plate else None,
         plate.titles if plate else (),
     )
 
