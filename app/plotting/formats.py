@@ -16,6 +16,7 @@ from PIL import Image
 
 from .drawing.canvas import Canvas
 from .drawing.lettering import spoken
+from .drawing.rendered import RenderedCanvas
 from .drawing.sizes import Size
 from .drawing.solid import LaidOutSurfaceChart
 from .drawing.svg import SvgCanvas
@@ -27,7 +28,6 @@ _FRAMES, _FRAME_MILLISECONDS = 48, 140
 
 # matplotlib's fonts and caches are not safe to share between threads.
 _LOCK = threading.Lock()
-_SVG_SETTINGS = {"svg.hashsalt": "leastwise"}
 # Journals ask for TrueType. matplotlib sizes a PDF's font subsets by the PostScript setting.
 _PDF_SETTINGS = {"pdf.fonttype": 42, "ps.fonttype": 42, "pdf.use14corefonts": False}
 
@@ -58,7 +58,7 @@ def for_page(picture: Picture, size: Size) -> Drawing:
 
 
 def _as_svg(picture: Picture, size: Size, *, for_page: bool) -> tuple[bytes, int, Canvas]:
-    with _drawing(_SVG_SETTINGS):
+    with _drawing({}):
         sheet = Sheet(picture, size)
         canvas = SvgCanvas(size, sheet.height, for_page=for_page)
         sheet.paint(canvas)
@@ -77,7 +77,7 @@ def _pdf(picture: Picture, size: Size) -> bytes:
         file = PdfFile(content, metadata={"CreationDate": None})
         file.newPage(width, height)
         renderer = RendererPdf(file, _PRINT_DPI, height, width)
-        sheet.paint(Canvas(renderer, size.zoom))
+        sheet.paint(RenderedCanvas(renderer, size.zoom))
         renderer.finalize()
         file.finalize()
         file.close()
@@ -115,7 +115,7 @@ def _raster(sheet: Sheet, dpi: float, *, for_page: bool = False) -> Image.Image:
     zoom = sheet.size.zoom
     width, height = (round(length * zoom * dpi / 72) for length in (sheet.size.width, sheet.height))
     renderer = RendererAgg(width, height, dpi)
-    sheet.paint(Canvas(renderer, zoom, for_page=for_page))
+    sheet.paint(RenderedCanvas(renderer, zoom, for_page=for_page))
     # Where the renderer drew nothing it is white, so its transparency can be dropped.
     return Image.frombytes("RGB", (width, height), renderer.buffer_rgba(), "raw", "RGBX")
 

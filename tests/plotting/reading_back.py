@@ -141,10 +141,15 @@ class Panel:
             for shape in self.figure.shapes
             if shape.colour == colour and qualities.items() <= vars(shape).items()
             for piece in shape.pieces
-            if self.low[1] <= np.median(piece[:, 1]) <= self.high[1]
+            if self.low[1] <= self._middle(piece) <= self.high[1]
             and piece[:, 0].max() >= self.low[0]
             and piece[:, 0].min() <= self.high[0]
         ]
+
+    def _middle(self, piece):
+        """Of the part that is on the sheet."""
+        heights = piece[(piece[:, 1] >= 0) & (piece[:, 1] <= self.figure.height), 1]
+        return np.median(heights) if heights.size else -1
 
     def lines(self, colour, log_x=False, **qualities):
         pieces = self.pieces(colour, is_filled=False, has_round_ends=False, **qualities)

@@ -86,7 +86,7 @@ def test_a_pole_is_a_gap():
     result = result_of("formula", formula="a/(x - b)", start="b=4.4", x=x, y=1 / (x - 4.4))
     main = figure_of(result).panels[0]
     left, right = main.lines(BLUE)
-    assert left[0].max() < 4.4 < right[0].min()
+    assert [left[0].max(), right[0].min()] == pytest.approx([4.4, 4.4], abs=0.001)
     assert left[1].min() < main.limits[1, 0]
     assert right[1].max() > main.limits[1, 1]
 

@@ -1,33 +1,25 @@
-"""Drawing in a figure's own units, from the bottom left, on any of matplotlib's renderers.
+"""What a figure is drawn on, in the figure's own units, from the bottom left.
 
 matplotlib's Axes spends over 10 ms on the artists of even a prepared plot, which is more than the
-rest of a request. Marks sent straight to the renderer take a tenth of that.
+rest of a request. Marks sent straight to a canvas take a tenth of that.
 """
 
-import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from typing import Literal, NamedTuple
 
 import numpy as np
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_rgba
-from matplotlib.path import Path
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from .lettering import LINE_SPACING, SCRIPT_SIZE, font, runs, text_width
+from ...arrays import Floats
+from .lettering import LINE_SPACING
 from .scales import Scale
 
 Alignment = Literal["left", "center", "right"]
 
 INK, MUTED, FRAME, GRID, PAPER = "#1f2933", "#52606d", "#9aa5b1", "#e9edf1", "#ffffff"
-
-# Letters are measured one by one, and one ligature would make a PDF embed its font twice.
-_LETTER_BY_LETTER = Text(fontfeatures=["-kern", "-liga"])
 
 
 class Pen(NamedTuple):
@@ -61,53 +53,35 @@ class Target(NamedTuple):
     is_excluded: bool
 
 
-class Canvas:
-    def __init__(self, renderer: RendererBase, zoom: float, *, for_page: bool = False) -> None:
-        self.for_page = for_page
+class Canvas(ABC):
+    def __init__(self, zoom: float, *, for_page: bool) -> None:
+        self.for_page, self._zoom = for_page, zoom
         self.targets: list[Target] = []
         self.x_axes: list[tuple[float, float, Scale]] = []
         """The left and right ends of each horizontal axis that has been drawn, and its scale."""
-        self.x_axes: list[tuple[float, float, Scale]] = []
-        """The left and right ends of each horizontal axis that has been drawn, and its scale."""
-        self._renderer, self._zoom = renderer, zoom
-        self._pixels = float(np.asarray(renderer.points_to_pixels(zoom)))
-        self._to_pixels = Affine2D.from_values(self._pixels, 0, 0, self._pixels, 0, 0)
-        self._clip: Bbox | None = None
-
-    def clip_to(self, box: Box | None) -> None:
-        self._clip = None if box is None else Bbox(np.reshape(box, (2, 2)) * self._pixels)
 
     @contextmanager
     def closing_up(self, slack: float) -> Iterator[None]:
         """Draw things that follow `slack` of text, and move with its end if the text shrinks."""
         yield
 
+    @abstractmethod
+    def clip_to(self, box: Box | None) -> None:
+        """Draw only within the box from now on, or everywhere if there is none."""
+
+    @abstractmethod
     def strokes(self, x: ArrayLike, y: ArrayLike, pen: Pen, *, is_round: bool = False) -> None:
         """Draw one line, or one for each row. NaN leaves a gap."""
-        context = self._context(pen)
-        if is_round:
-            context.set_capstyle("round")
-        self._renderer.draw_path(context, _path(x, y), self._to_pixels)
 
+    @abstractmethod
     def fill(self, x: ArrayLike, y: ArrayLike, colour: str, edge: Pen | None = None) -> None:
         """Fill one polygon, or one for each row. NaN starts another."""
-        context = self._context(edge or Pen(colour, 0))
-        self._renderer.draw_path(context, _path(x, y), self._to_pixels, _rgba(colour))
 
+    @abstractmethod
     def image(self, image: Image.Image, box: Box) -> None:
-        left, bottom, width, height = (
-            self._pixels * length for length in (box.left, box.bottom, box.width, box.height)
-        )
-        context = self._renderer.new_gc()
-        context.set_clip_rectangle(self._clip)
-        image = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
-        if self._renderer.option_scale_image():
-            stretch = Affine2D().scale(width, height)
-            self._renderer.draw_image(context, left, bottom, np.array(image), stretch)
-        else:
-            resized = image.resize((round(width), round(height)), Image.Resampling.NEAREST)
-            self._renderer.draw_image(context, left, bottom, np.array(resized))
+        """Stretch an image over the box, keeping its pixels sharp."""
 
+    @abstractmethod
     def text(
         self,
         x: float,
@@ -119,35 +93,6 @@ class Canvas:
         angle: float = 0,
     ) -> None:
         """Draw a block of lines whose middle is level with (x, y)."""
-        renderer, context = self._renderer, self._renderer.new_gc()
-        context.set_foreground(_rgba(colour), isRGBA=True)
-        cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        for line, drop in zip(lines, baselines(len(lines), size), strict=True):
-            parts = [(run, rise, size * (SCRIPT_SIZE if rise else 1)) for run, rise in runs(line)]
-            widths = [text_width(run, own_size) for run, _, own_size in parts]
-            along = -sum(widths) * {"left": 0, "center": 0.5, "right": 1}[align]
-            for (run, rise, own_size), width in zip(parts, widths, strict=True):
-                up = rise * size - drop
-                start_x = self._pixels * (x + along * cosine - up * sine)
-                start_y = self._pixels * (y + along * sine + up * cosine)
-                if renderer.flipy():
-                    start_y = renderer.get_canvas_width_height()[1] - start_y
-                face = font(own_size * self._zoom)
-                renderer.draw_text(
-                    context, start_x, start_y, run, face, angle, mtext=_LETTER_BY_LETTER
-                )
-                along += width
-
-    def _context(self, pen: Pen) -> GraphicsContextBase:
-        context = self._renderer.new_gc()
-        context.set_foreground(_rgba(pen.colour), isRGBA=True)
-        # Snapped to a pixel, a dot's two ends would meet, and it would vanish.
-        context.set_snap(False)
-        context.set_linewidth(pen.width * self._zoom)
-        context.set_clip_rectangle(self._clip)
-        if pen.dashes:
-            context.set_dashes(0, [length * self._zoom for length in pen.dashes])
-        return context
 
 
 def baselines(count: int, size: float) -> list[float]:
@@ -155,16 +100,8 @@ def baselines(count: int, size: float) -> list[float]:
     return [size * (0.35 + LINE_SPACING * (line - (count - 1) / 2)) for line in range(count)]
 
 
-@cache
-def _rgba(colour: str) -> tuple[float, float, float, float]:
-    return to_rgba(colour)
-
-
-def _path(x: ArrayLike, y: ArrayLike) -> Path:
-    vertices = np.empty((*np.broadcast(x, y).shape, 2))
-    vertices[..., 0], vertices[..., 1] = x, y
-    codes = np.full(vertices.shape[:-1], Path.LINETO)
-    codes[..., 0] = Path.MOVETO
-    path = Path(vertices.reshape(-1, 2).round(2), codes.ravel())
-    path.should_simplify = False
-    return path
+def vertices(x: ArrayLike, y: ArrayLike) -> Floats:
+    """Return a new array with each x and its y side by side along the last axis."""
+    pairs = np.empty((*np.broadcast(x, y).shape, 2))
+    pairs[..., 0], pairs[..., 1] = x, y
+    return pairs

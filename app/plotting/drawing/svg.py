@@ -1,33 +1,74 @@
-"""A canvas whose text stays text, in the reader's own font.
+"""A canvas that writes SVG, whose text stays text in the reader's own font.
 
-matplotlib's SVG renderer cannot raise or lower part of a line in a font that it has not measured.
+matplotlib's SVG renderer cannot raise or lower part of a line in a font that it has not measured,
+and its paths took a sixth of a small page's time.
 """
 
 import base64
 import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 
-from matplotlib.backends.backend_svg import RendererSVG
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
-from .canvas import INK, Alignment, Box, Canvas, baselines
+from .canvas import INK, Alignment, Box, Canvas, Pen, baselines, vertices
 from .lettering import SCRIPT_SIZE, runs
 from .sizes import Size
 
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
-_NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
+_GAPS = re.compile(r"[M,](?:null[M,]?)+")
 
 
 class SvgCanvas(Canvas):
     def __init__(self, size: Size, height: float, *, for_page: bool) -> None:
-        self._size, self._height, self._markup = size, height, io.StringIO()
-        self._svg = RendererSVG(
-            size.width * size.zoom, height * size.zoom, self._markup, metadata=_NO_METADATA
-        )
-        super().__init__(self._svg, size.zoom, for_page=for_page)
+        super().__init__(size.zoom, for_page=for_page)
+        self._size, self._height, self._clip = size, height, ""
+        self._shapes: list[str] = []
         self._lettering: list[str] = []
+        self._write = self._shapes.append
+
+    def clip_to(self, box: Box | None) -> None:
+        self._clip = ""
+        if box is not None:
+            name = f"clip-{len(self._shapes)}"
+            self._write(f'<clipPath id="{name}"><rect {self._place(box)}/></clipPath>\n')
+            self._clip = f' clip-path="url(#{name})"'
+
+    def strokes(self, x: ArrayLike, y: ArrayLike, pen: Pen, *, is_round: bool = False) -> None:
+        ends = "; stroke-linecap: round" if is_round else ""
+        self._path(x, y, f"fill: none; {self._stroke(pen)}{ends}")
+
+    def fill(self, x: ArrayLike, y: ArrayLike, colour: str, edge: Pen | None = None) -> None:
+        self._path(x, y, _paint("fill", colour) + (f"; {self._stroke(edge)}" if edge else ""))
+
+    def _path(self, x: ArrayLike, y: ArrayLike, style: str) -> None:
+        places = vertices(x, y)
+        places *= (self._zoom, -self._zoom)
+        places[..., 1] += self._height * self._zoom
+        if not places.size:
+            return
+        places[~np.isfinite(places).all(axis=-1)] = np.nan
+        # A JSON array of numbers is also a path's list of them, and is far quicker to write.
+        rows = msgspec.json.encode(places.round(2).reshape(-1, 2 * places.shape[-2]).tolist())
+        data = "M" + rows.decode()[2:-2].replace("],[", "M")
+        if "null" in data:
+            data = _GAPS.sub("M", data).rstrip("M")
+        self._write(f'<path d="{data}"{self._clip} style="{style}"/>\n')
+
+    def _stroke(self, pen: Pen) -> str:
+        style = f"{_paint('stroke', pen.colour)}; stroke-width: {pen.width * self._zoom:.4g}"
+        dashes = ",".join(f"{length * self._zoom:.4g}" for length in pen.dashes or ())
+        return f"{style}; stroke-dasharray: {dashes}" if dashes else style
+
+    def _place(self, box: Box) -> str:
+        lengths = box.left, self._height - box.top, box.width, box.height
+        pattern = 'x="{:.2f}" y="{:.2f}" width="{:.2f}" height="{:.2f}"'
+        return pattern.format(*(self._zoom * length for length in lengths))
 
     @contextmanager
     def closing_up(self, slack: float) -> Iterator[None]:
@@ -42,15 +83,10 @@ class SvgCanvas(Canvas):
         self._lettering.append("</g>")
 
     def image(self, image: Image.Image, box: Box) -> None:
-        """Embed an image with its palette, which the renderer would spread into four channels."""
         png = io.BytesIO()
         image.save(png, "PNG", compress_level=1)
-        left, top, width, height = (
-            f"{self._zoom * length:.2f}"
-            for length in (box.left, self._height - box.top, box.width, box.height)
-        )
         self._write(
-            f'<image x="{left}" y="{top}" width="{width}" height="{height}" '
+            f"<image {self._place(box)} "
             'preserveAspectRatio="none" style="image-rendering:pixelated" '
             f'xlink:href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>\n'
         )
@@ -74,18 +110,26 @@ class SvgCanvas(Canvas):
             )
 
     def finished(self) -> bytes:
+        """Return the file."""
         if (share := self._size.shrinks_to) < 1:
             self._write(f"<style>{_shrinking(440, share**0.5)}{_shrinking(560, share)}</style>\n")
         self._write(
             f'<g font-family="Helvetica, Arial, sans-serif" transform="scale({self._zoom:.5f})">\n'
             f"{''.join(self._lettering)}</g>\n"
         )
-        self._svg.finalize()
-        return self._markup.getvalue().encode()
+        width, height = (f"{self._zoom * each:.2f}" for each in (self._size.width, self._height))
+        return (
+            '<?xml version="1.0" encoding="utf-8"?>\n'
+            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+            f'width="{width}pt" height="{height}pt" viewBox="0 0 {width} {height}" '
+            f'stroke-linejoin="round">\n{"".join(self._shapes)}</svg>\n'
+        ).encode()
 
-    def _write(self, markup: str) -> None:
-        self._svg.writer.flush()
-        self._markup.write(markup)
+
+def _paint(kind: str, colour: str) -> str:
+    """Return the style of a fill or a stroke, whose colour may end in two digits of opacity."""
+    opacity = f"; {kind}-opacity: {int(colour[7:], 16) / 255:.3f}" if colour[7:] else ""
+    return f"{kind}: {colour[:7]}{opacity}"
 
 
 def _shrinking(least_pixels: int, share: float) -> str:

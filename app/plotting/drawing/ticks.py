@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -142,10 +143,14 @@ def _log_ticks(scale: Scale, count: int) -> _Labelled:
     return (values, labels) if scale.zero is None else ([0, *values], ["0", *labels])
 
 
+@cache
+def _locator(count: int) -> MaxNLocator:
+    return MaxNLocator(round(1.5 * count), steps=[1, 2, 5, 10], min_n_ticks=min(2, count))
+
+
 def _even_ticks(low: float, high: float, count: int) -> _Labelled:
     """Return about `count` steps of 1, 2 or 5 times a power of ten, and their labels."""
-    locator = MaxNLocator(round(1.5 * count), steps=[1, 2, 5, 10], min_n_ticks=min(2, count))
-    every = np.asarray(locator.tick_values(low, high))
+    every = np.asarray(_locator(count).tick_values(low, high))
     step = every[1] - every[0]
     values = [v for v in every.tolist() if low - step / 1e9 <= v <= high + step / 1e9]
     finest = math.floor(math.log10(step) + 0.01)
