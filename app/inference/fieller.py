@@ -20,6 +20,8 @@ def ratio_limits(
     `moves` has a column for each of the two, with how far each independent error moves it. Where
     the denominator could be 0 itself, both ends are open.
     """
+    if not denominator:
+        return -inf, inf
     ratio = numerator / denominator
     # About the estimate, where the numerator is 0, no digits cancel.
     miss, tilt = critical / denominator * np.array([moves @ [1, -ratio], moves[:, 1]])

@@ -53,6 +53,8 @@ def separation(fit: Fit, context: CheckContext) -> Note | None:
             "Some rows that the model can single out hold only zeros",
             "Join rare levels",
         )
+    elif "beta" in fit.values:  # The slope of a lethal dose; those of terms are numbered.
+        cause, advice = "Fewer than two doses give a partial response", "Add doses in between"
     else:
         who = context.predictor_names[0] if len(context.predictor_names) == 1 else "The model"
         cause = f"{who} splits some or all of the outcomes perfectly"

@@ -19,8 +19,6 @@ from .problem import Likelihood, Quadratic
 from .solver import NATURAL, LinearPredictor, Maximum, first_guess, is_long_step
 
 _JOINT_ERRORS = "All groups were fitted together, by maximum likelihood. Intervals are Wald’s."
-_TOLERANCE = 1e-14
-"""Tighter than for one sample, since a natural response converges slowly and is not polished."""
 _RIDGE = 1e-14
 """Keeps a step finite where a group that is fitted perfectly leaves no information."""
 
@@ -118,7 +116,7 @@ class _Problem:
 
     def solved(self, start: Floats) -> Minima:
         starts = np.tile(start, (1, len(self.likelihoods)))
-        return minimize(self._at, starts, tolerance=_TOLERANCE, newton_steps=self._steps)
+        return minimize(self._at, starts, newton_steps=self._steps)
 
     def by_group(self, points: Floats) -> list[Floats]:
         """Return the coefficients that each group has."""

@@ -13,9 +13,12 @@ NewtonSteps = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
 CONVERGED = 1e-10
 """The fall in deviance that a further step may promise. That step is 1e-5 standard errors long,
 and Newton's method squares the error when it takes it."""
-_MOST_STEPS = 300
+_MOST_STEPS = 80
+"""Outcomes that are split perfectly need about 30 to show it, and other data under 10."""
 _LONGEST_STEP = 10.0
 """In the linear predictor, beyond its present size. Far from the data the quadratic misleads."""
+_LEAST_GAIN = 0.4
+"""The share of its promise that a step must keep, or be halved. Less would let steps overshoot."""
 _ROUNDING = 1e-13
 """A rise in deviance below this share of it and of the counts may be rounding, and is let pass."""
 _RIDGE = 1e-15
@@ -51,6 +54,7 @@ def minimize(
     held = np.zeros((count, 0, starts.shape[1])) if held is None else held
     points, steps = starts.copy(), np.zeros_like(starts)
     deviances, falls = np.full((2, count), np.inf)
+    scores = np.zeros_like(starts)
     pulls, tolerances = np.zeros(held.shape[:2]), np.broadcast_to(tolerance, count)
     active = np.arange(count)
     for _ in range(_MOST_STEPS):
@@ -58,13 +62,14 @@ def minimize(
         found = evaluate(trials)
         before = deviances[active]
         slack = _ROUNDING * (1 + np.abs(before) + found.information[:, 0, 0])
-        is_better = np.isfinite(found.deviance) & (found.deviance <= before + slack)
+        needed = _LEAST_GAIN * np.vecdot(steps[active], scores[active])
+        is_better = np.isfinite(found.deviance) & (found.deviance <= before - needed + slack)
         is_better &= np.isfinite(found.information).all(axis=(1, 2))
         steps[active[~is_better]] /= 2
         moved, score = active[is_better], found.score[is_better]
         points[moved], deviances[moved] = trials[is_better], found.deviance[is_better]
         step, pulls[moved] = newton_steps(score, found.information[is_better], held[moved])
-        falls[moved] = np.abs(np.vecdot(step, score))
+        scores[moved], falls[moved] = score, np.abs(np.vecdot(step, score))
         reach = _LONGEST_STEP + np.sqrt(np.vecdot(points[moved], points[moved]))
         steps[moved] = step * np.minimum(1, reach / np.sqrt(np.vecdot(step, step)))[:, None]
         active = np.flatnonzero((falls > tolerances) & np.isfinite(deviances))

@@ -76,15 +76,19 @@ class Likelihood:
     def at(self, points: Floats, *, expected: bool = False) -> Quadratic:
         """Return the deviance and its derivatives at each row of `points`.
 
-        The information is the observed one, which gives Newton's steps, unless the `expected`
-        one is asked for or the observed one could fail to be positive.
+        Unless the `expected` information is asked for, it is that which gives the best steps: the
+        observed one where that is positive, or an approximation to the penalized one.
         """
-        expected = expected or self.is_penalized or self.controls is not None
         length = min(BLOCK_ROWS, max(_MOST_CELLS // points.size, 64))
         parts = [self] if self.rows <= length else [*map(self.take, blocks(self.rows, length))]
-        sums = zip(*(part._summed(points, expected) for part in parts), strict=True)
-        found = Quadratic(*(sum(each[1:], each[0]) for each in sums))
-        return self._penalized(points, found, parts) if self.is_penalized else found
+        found = _added([part._summed(points, expected or self.is_penalized) for part in parts])
+        if self.is_penalized:
+            return self._penalized(points, found, parts, expected)
+        if self.controls is not None and not expected:
+            is_curved = np.linalg.eigvalsh(np.nan_to_num(found.information))[:, 0] > 0
+            if not is_curved.all():
+                found.information[~is_curved] = self.at(points[~is_curved], expected=True)[2]
+        return found
 
     def misfit(self, point: Floats) -> tuple[float, float]:
         """Return the deviance, without any penalty, and Pearson's χ²."""
@@ -125,13 +129,16 @@ class Likelihood:
         family, columns = self.family, self.columns
         linear, mean, complement, slope = self._means(points)
         deviances = family.deviances_of(self.response, mean, complement)
-        precision = (1.0 if self.sizes is None else self.sizes) / (mean * complement)
-        pull = precision * slope
-        misses = self.response - mean
-        scores, weights = pull * misses, pull * slope
-        if not (expected or family.is_canonical):
-            growth = family.variance_growth(mean, complement)
-            weights -= scores * (family.bend(linear) - slope * growth)
+        # These two are the log-likelihood's first derivative by the mean, and minus its second.
+        curvature = (1.0 if self.sizes is None else self.sizes) / (mean * complement)
+        pull = curvature * (self.response - mean)
+        scores = pull * slope
+        is_observed = not (expected or (family.is_canonical and self.controls is None))
+        if is_observed:
+            curvature = curvature + pull * family.variance_growth(mean, complement)
+        weights = curvature * slope * slope
+        if is_observed:
+            weights -= scores * family.bend(linear)
         found = Quadratic(
             deviances.sum(axis=1) if self.sizes is None else deviances @ self.sizes,
             scores @ columns.T,
@@ -139,28 +146,55 @@ class Likelihood:
         )
         if not self.estimates_natural:
             return found
-        survivors = complement / (1 - self._natural(points))  # The mean's slope by that share.
-        information = np.pad(found.information, ((0, 0), (0, 1), (0, 1)))
-        information[:, -1, :-1] = information[:, :-1, -1] = (pull * survivors) @ columns.T
-        information[:, -1, -1] = np.vecdot(precision * survivors, survivors)
-        score = np.column_stack([found.score, np.vecdot(precision * survivors, misses)])
+        spared = 1 - self._natural(points)
+        by_natural = complement / spared
+        crossed = curvature * slope * by_natural + is_observed * scores / spared
+        information = _bordered(found.information)
+        information[:, -1, :-1] = information[:, :-1, -1] = crossed @ columns.T
+        information[:, -1, -1] = np.vecdot(curvature * by_natural, by_natural)
+        score = np.column_stack([found.score, np.vecdot(pull, by_natural)])
         return Quadratic(found.deviance, score, information)
 
-    def _penalized(self, points: Floats, plain: Quadratic, parts: list["Likelihood"]) -> Quadratic:
+    def _penalized(
+        self, points: Floats, plain: Quadratic, parts: list["Likelihood"], expected: bool
+    ) -> Quadratic:
         """The penalty covers the linear predictor's coefficients, which alone can run away."""
         count = len(self.columns)
         strengths, directions = np.linalg.eigh(np.nan_to_num(plain.information[:, :count, :count]))
         whiteners = directions.mT / np.sqrt(strengths)[..., None]
-        score = plain.score + sum(part._penalty_score(points, whiteners) for part in parts)
-        return Quadratic(plain.deviance - np.log(strengths).sum(axis=1), score, plain.information)
+        _, score, information = _added([part._penalty(points, whiteners) for part in parts])
+        return Quadratic(
+            plain.deviance - np.log(strengths).sum(axis=1),
+            plain.score + score,
+            plain.information if expected else plain.information + information,
+        )
 
-    def _penalty_score(self, points: Floats, whiteners: Floats) -> Floats:
-        """Return the gradient of ½ ln det(information): ½ Σ leverage · ∇ ln(weight)."""
+    def _penalty(self, points: Floats, whiteners: Floats) -> Quadratic:
+        """Return the gradient of ½ ln det(information), which is ½ Σ leverage · ∇ ln(weight).
+
+        The penalty acts as if each row had as many more trials as its leverage, which gives about
+        the information that it adds.
+        """
+        family, columns = self.family, self.columns
         linear, mean, complement, slope = self._means(points)
-        halves = self.weights(points) * np.square(whiteners @ self.columns).sum(axis=1) / 2
-        growth = self.family.variance_growth(mean, complement)
-        score = (halves * (2 * self.family.bend(linear) - slope * growth)) @ self.columns.T
-        if not self.estimates_natural:
-            return score
-        by_natural = -np.vecdot(halves, 2 + complement * growth) / (1 - points[:, -1])
-        return np.column_stack([score, by_natural])
+        weights, growth = self.weights(points), family.variance_growth(mean, complement)
+        leverages = weights * np.square(whiteners @ columns).sum(axis=1)
+        score = (leverages * (family.bend(linear) - slope * growth / 2)) @ columns.T
+        added = family.is_binomial * leverages * slope / (mean * complement) * slope
+        information = (added[:, None] * columns) @ columns.T
+        if self.estimates_natural:
+            by_natural = -np.vecdot(leverages, 1 + complement * growth / 2) / (1 - points[:, -1])
+            score, information = np.column_stack([score, by_natural]), _bordered(information)
+        return Quadratic(np.zeros(len(points)), score, information)
+
+
+def _added(parts: list[Quadratic]) -> Quadratic:
+    return Quadratic(*(sum(each[1:], each[0]) for each in zip(*parts, strict=True)))
+
+
+def _bordered(matrices: Floats) -> Floats:
+    """Return the matrices with a last row and column of zeros."""
+    count, size, _ = matrices.shape
+    bordered = np.zeros((count, size + 1, size + 1))
+    bordered[:, :size, :size] = matrices
+    return bordered

@@ -12,7 +12,7 @@ from .problem import Likelihood, Quadratic
 
 _REFITS_AT_ONCE = 24
 """Enough to share numpy's cost for each call, and few enough to keep their matrices small."""
-_MOST_TRIALS = 40
+_MOST_TRIALS = 30
 _CLOSE_ENOUGH = 1e-4
 """To the end of an interval, in standard errors. One more Newton step then gives 8 digits."""
 _FARTHEST = 1e4
@@ -83,11 +83,14 @@ class Profiles:
             expected[index] = shares @ distances
         if self.likelihood.estimates_natural:
             starts[:, -1] = self.point[-1]  # It would not stay between 0 and 1 if it followed.
-        tolerances = np.full(len(held), CONVERGED)
+        tolerances = CONVERGED * (1 + expected)
         if self.likelihood.is_large:
             starts = self._better_starts(starts, conditions, expected)
             tolerances += _SHARE_OF_RISE * expected
         found = self._refit(starts, conditions, tolerances)
+        if not found.converged.all():  # Far from the estimates, no effect at all is a safer start.
+            starts[~found.converged, : len(self.likelihood.columns)] = 0
+            found = self._refit(starts, conditions, tolerances)
         return np.where(found.converged, (found.deviances - self.deviance).clip(0), np.nan)
 
     def _better_starts(self, starts: Floats, conditions: Floats, rises: Floats) -> Floats:
@@ -124,7 +127,8 @@ class Profiles:
             starts = points[active] + (at - reached[active])[:, None] * directions[active]
             found = self._refit(starts, conditions[active], np.full(len(at), _CLOSE_ENOUGH**2))
             roots = np.sqrt((found.deviances - self.deviance).clip(0))
-            is_found = np.isfinite(roots)
+            # With a natural response, a refit beyond the end may lie in another valley.
+            is_found = roots < (np.inf if self.likelihood.controls is None else critical)
             points[active[is_found]], reached[active[is_found]] = (
                 found.points[is_found],
                 at[is_found],
@@ -135,7 +139,7 @@ class Profiles:
             is_safe = (newton >= low) & (newton <= np.minimum(high, 4 * at))
             trials[active] = np.where(is_safe, newton, np.minimum((low + high) / 2, 4 * at))
             trials[trials > _FARTHEST] = np.inf
-            is_done = is_safe & (np.abs(newton - at) < _CLOSE_ENOUGH)
+            is_done = np.abs(trials[active] - at) < _CLOSE_ENOUGH * np.maximum(at, 1)
             active = active[~is_done & np.isfinite(trials[active])]
         values = (self.to_parameters @ self.point)[owners]
         return np.reshape(values + sides * trials * self._errors[owners], (-1, 2))

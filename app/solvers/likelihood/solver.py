@@ -35,7 +35,7 @@ to infinity: a sound fit's is at most 1e-5 standard errors."""
 _FLAT = 1e-6
 """Information below this leaves the linear predictor uncertain by more than 1,000."""
 _POLISHED = 1e-20
-"""The tolerance for Fisher's scoring, whose last step does not square the error."""
+"""The tolerance for Firth's estimates, whose last step does not square the error."""
 _MOST_WORK = 2e9
 """Rows × parameters³, which takes a few seconds. Larger models are not refitted for intervals."""
 
@@ -226,7 +226,7 @@ def is_long_step(likelihood: Likelihood, step: Floats) -> bool:
 
 
 def _polished(likelihood: Likelihood, found: Minima) -> Minima:
-    if likelihood.is_penalized or likelihood.controls is not None:
+    if likelihood.is_penalized:
         return minimize(likelihood.at, found.points, tolerance=_POLISHED)
     return found
 
