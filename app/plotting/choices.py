@@ -6,19 +6,26 @@ from dataclasses import replace
 from ..analysis.data import Data
 from ..analysis.request import Request
 from ..messages import InputError
+from ..models.catalogue import CALCULATORS
+from ..models.declaration import Model
 from ..reading import Column, read_values
 from ..reporting.names import column_labels, original_name
 from .drawing.lettering import with_scripts
 from .drawing.scales import Axis, Calendar
 
-DEFAULT_DRAWN = ("band", "residuals", "excluded")
+
+def default_drawn(calculator: str) -> tuple[str, ...]:
+    """Return what is drawn unless the user says. The residuals of counts are folded away."""
+    model = CALCULATORS[calculator]
+    is_counted = isinstance(model, Model) and model.families
+    return ("band", "excluded") if is_counted else ("band", "residuals", "excluded")
 
 
 def drawn(request: Request) -> frozenset[str]:
     """Return the names of the things that the request asks to have drawn."""
     if "nothing" in request.draw and len(set(request.draw)) > 1:
         raise InputError("draw", "Choose either “nothing” or some things to draw.")
-    return frozenset(request.draw or DEFAULT_DRAWN)
+    return frozenset(request.draw or default_drawn(request.calculator))
 
 
 def axes_of(data: Data, *other_groups: Data) -> list[Axis]:

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ MOST_CELLS = 300_000
 _SHEET_WIDTH = 88
 """In characters, across which a sentence is wrapped."""
 _SENTENCE_COLUMNS, _NAME_WIDTH, _NUMBER_WIDTH, _WIDEST = 6, 25, 13, 60
+_ROWS_MEASURED, _MOST_LINES_SHOWN = 200, 12
 _FIGURE_INCHES, _ROW_POINTS = 6.4, 14.25
 # Every system has a font of these widths. Where Calibri is missing, the figure would be stretched.
 _FONT = {"font_name": "Arial", "font_size": 10}
@@ -35,8 +36,13 @@ class FigureFile(NamedTuple):
     """Its width."""
 
 
-def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes:
-    """The first figure goes with the summary, and each other on a sheet of its own."""
+def workbook(
+    result: Result, title: str, figures: Sequence[FigureFile], saved: Mapping[str, list[list[str]]]
+) -> bytes:
+    """Return the file. The first figure goes with the summary, and each other on its own sheet.
+
+    `saved` has the rows of each sheet from which the analysis can be repeated.
+    """
     content, description = io.BytesIO(), describe(result)
     # In memory, since no data may reach the disk.
     with Workbook(content, {"in_memory": True, "default_format_properties": _FONT}) as book:
@@ -44,7 +50,6 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
         summary.add(_opening(title, description))
         for figure in figures[:1]:
             summary.add_figure(figure)
-        # The first table in the file, so that an upload of it finds the data.
         _Worksheet(book, "Rows").add_columns(_row_columns(result))
         sheets: dict[str, _Worksheet] = {}
         for section in description.sections:
@@ -54,6 +59,8 @@ def workbook(result: Result, title: str, figures: Sequence[FigureFile]) -> bytes
                 sheets[section.sheet].add(elements)
         for number, figure in enumerate(figures[1:], 2):
             _Worksheet(book, f"Figure {number}").add_figure(figure)
+        for name, rows in saved.items():
+            _Worksheet(book, name).add_typed(rows)
     return content.getvalue()
 
 
@@ -116,6 +123,26 @@ class _Worksheet:
             for row, value in enumerate(column[:most].to_list(), self._row):
                 if value is not None:
                     write(row, place, value, style)
+
+    def add_typed(self, rows: Sequence[Sequence[str]]) -> None:
+        """Write text exactly as it was typed. A number would lose its zeros and decimal mark."""
+        plain, wrapped = (
+            self._style(num_format="@", valign="top", text_wrap=wraps) for wraps in (False, True)
+        )
+        self._sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        for row, cells in enumerate(rows):
+            for place, text in enumerate(cells):
+                lines = text.count("\n") + 1
+                if text:
+                    self._sheet.write_string(row, place, text, wrapped if lines > 1 else plain)
+                if (
+                    row < _ROWS_MEASURED
+                    and cells[1:]
+                    and len(text) + 2 > self._widths.get(place, 0)
+                ):
+                    self._widen(place, len(text) + 2)
+                if lines > 1:
+                    self._sheet.set_row(row, _ROW_POINTS * min(lines, _MOST_LINES_SHOWN))
 
     def _paragraph(self, text: str) -> None:
         style = self._style(text_wrap=True, valign="top")

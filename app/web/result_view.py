@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 import msgspec
 from markupsafe import Markup
@@ -36,11 +37,16 @@ class Disclosure:
     elements: Iterable[Element]
 
 
+class Links(NamedTuple):
+    with_data: str | None
+    without_data: str | None
+
+
 class ResultView:
     def __init__(
-        self, result: Result, *, is_narrow: bool, share_link: str | None, table: Table | None
+        self, result: Result, *, is_narrow: bool, links: Links, table: Table | None
     ) -> None:
-        self.request, self.share_link = result.data.request, share_link
+        self.request, self.links = result.data.request, links
         self._subject = subject = subject_of(result)
         self.group = group.name if (group := opened_group(result)) else ""
         self.description = describe(subject)
@@ -55,7 +61,7 @@ class ResultView:
 
     @property
     def downloads(self) -> list[str]:
-        return ["svg", "png", "pdf", *([] if self.azimuth is None else ["gif"]), "csv", "xlsx"]
+        return ["svg", "png", "pdf", *([] if self.azimuth is None else ["gif"])]
 
     @property
     def above_plot(self) -> list[Element]:

@@ -73,7 +73,10 @@ async function calculate({ button, isStep = false, isMinor = false } = {}) {
   const reply = await (button?.name ? send(ownAddress(), fields) : timedSend(fields));
   if (reply?.problem) showProblem(reply.problem);
   if (!reply?.page) return;
-  update(reply.page, false);
+  if (reply.page.querySelector("[data-from-workbook]")) {
+    replacePage(reply.page, fields);
+    holdFile(null, false); // The form now holds all that the workbook did.
+  } else update(reply.page, false);
   if (!isMinor) foldTableText();
   saveEntry({ isNew: isStep && history.state?.isSettled, isSettled: isCalculated() });
   announce();

@@ -43,6 +43,7 @@ def minimize(
     held: Floats | None = None,
     tolerance: float | Floats = CONVERGED,
     newton_steps: NewtonSteps | None = None,
+    most_steps: int = _MOST_STEPS,
 ) -> Minima:
     """Return the minimum that each row of `starts` leads to.
 
@@ -57,7 +58,7 @@ def minimize(
     scores = np.zeros_like(starts)
     pulls, tolerances = np.zeros(held.shape[:2]), np.broadcast_to(tolerance, count)
     active = np.arange(count)
-    for _ in range(_MOST_STEPS):
+    for _ in range(most_steps):
         trials = points[active] + steps[active]
         found = evaluate(trials)
         before = deviances[active]

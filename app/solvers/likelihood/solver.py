@@ -36,6 +36,8 @@ _FLAT = 1e-6
 """Information below this leaves the linear predictor uncertain by more than 1,000."""
 _POLISHED = 1e-20
 """The tolerance for Firth's estimates, whose last step does not square the error."""
+_MOST_PENALIZED_STEPS = 2000
+"""Where rows are few for the terms, the penalized likelihood can have a long, flat ridge."""
 _MOST_WORK = 2e9
 """Rows × parameters³, which takes a few seconds. Larger models are not refitted for intervals."""
 
@@ -204,7 +206,7 @@ def _maximum(likelihood: Likelihood, field: str) -> tuple[Likelihood, Floats]:
     found = minimize(likelihood.at, start)
     if _runs_away(likelihood, found):
         likelihood = replace(likelihood, is_penalized=True)
-        found = minimize(likelihood.at, start)
+        found = minimize(likelihood.at, start, most_steps=_MOST_PENALIZED_STEPS)
     if not found.converged[0]:
         raise InputError(field, "No estimates could be found for these data. Try fewer terms.")
     return likelihood, _polished(likelihood, found).points[0]

@@ -7,8 +7,8 @@ from ...analysis.fields import FIELDS, FieldSpec, fields_of
 from ...messages import listing
 from ...models.catalogue import CALCULATORS
 from ...models.comparable import COMPARABLE
-from ...models.declaration import Model
-from ...plotting.choices import DEFAULT_DRAWN
+from ...models.declaration import Calculator, Model
+from ...plotting.choices import default_drawn
 from ...typography import subscripted
 from .conditional_controls import FIXED_PREFIX, fixed_spec
 from .controls import CONTROLS, Place
@@ -49,10 +49,8 @@ def base_specs(name: str) -> dict[str, FieldSpec]:
     for field in specs.keys() & {"x_transform", "y_transform"}:
         menu = [transform.format(field[0]) for transform in _TRANSFORMS]
         specs[field] = with_looks(specs[field], menu=menu)
-    drawn = replace(specs["draw"], default=tuple(DEFAULT_DRAWN), hint="")
-    has_others = isinstance(calculator, Model) and bool(calculator.about_methods)
-    offered = {name: label for name, label in _DRAWN.items() if has_others or name != "methods"}
-    specs["draw"] = as_checkboxes(drawn, offered, when_none="nothing")
+    drawn = replace(specs["draw"], default=default_drawn(name), hint="")
+    specs["draw"] = as_checkboxes(drawn, _drawable(calculator), when_none="nothing")
     hint = "In the title and the labels, V_{max} and Ca^{2+} are set low and high."
     specs["title"] = replace(specs["title"], hint=hint)
     if "derive" in specs and "derive" not in calculator.hints:
@@ -80,3 +78,14 @@ def _models_spec(spec: FieldSpec) -> FieldSpec:
         members.update(curves)
     spec = replace(spec, label="Models to compare", hint="With none ticked, the common curves.")
     return as_checkboxes(spec, choices, indented=members)
+
+
+def _drawable(calculator: Calculator) -> dict[str, str]:
+    """Return the label of each thing that the calculator's plot can show."""
+    offered = dict(_DRAWN)
+    if not (isinstance(calculator, Model) and calculator.about_methods):
+        del offered["methods"]
+    if isinstance(calculator, Model) and calculator.families:
+        del offered["prediction"]
+        offered["equation"] = "Equation"
+    return offered

@@ -26,6 +26,8 @@ class Draft:
     file: bytes | None
     """The file at hand, which may be kept only for its other sheets."""
     reads_file: bool = False
+    is_from_workbook: bool = False
+    """Whether a saved analysis has taken the place of all that the form held."""
     is_other_source: bool = False
     """Whether the file or the text is another one than last time, and not a corrected one."""
     stale: list[str] = field(default_factory=list)

@@ -4,7 +4,7 @@ from urllib.parse import parse_qs
 
 from ...messages import InputError
 from ...models.declaration import Calculator
-from ...plotting.choices import DEFAULT_DRAWN
+from ...plotting.choices import default_drawn
 from ...reading import Limits
 from ..serving.submission import MOST_FIELDS, Fields, Submission
 from .draft import Draft
@@ -54,7 +54,8 @@ def _press_button(calculator: Calculator, fields: Fields, memory: Memory) -> Non
         fields["first_column"] = column
     if "nothing" in (drawn := fields.getlist("draw")):  # It is sent whichever boxes are ticked.
         ticked = [name for name in drawn if name != "nothing"]
-        fields.setlist("draw", [] if set(ticked) == set(DEFAULT_DRAWN) else ticked or ["nothing"])
+        is_default = set(ticked) == set(default_drawn(calculator.name))
+        fields.setlist("draw", [] if is_default else ticked or ["nothing"])
     settings = "&".join(fields.get("set", "").split("&")[:MOST_FIELDS])
     for name, values in parse_qs(settings, keep_blank_values=True).items():
         fields.setlist(name, [*fields.getlist(name), *values] if name == "show" else values)

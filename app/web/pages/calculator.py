@@ -12,23 +12,32 @@ from ..downloads import download
 from ..forms.draft import Draft
 from ..forms.edits import draft_of
 from ..forms.lists import is_filled
+from ..forms.saved import saved_draft
 from ..rendering import render
-from ..result_view import ResultView
+from ..result_view import Links, ResultView
 from ..serving.job import Job, Reply
 from ..serving.submission import read_submission
 from .form_view import form_view
 from .frame import frame_of
 from .outcome import Outcome, calculated, opened
 from .remembering import update_fields
-from .share import share_link
+from .share import link_without_data, share_link
 
 
 def calculator_page(job: Job, calculator: Calculator) -> Reply:
     """Return the form with its result or its errors, or the file that it asks for."""
     limits, submission = job.settings.limits, read_submission(job)
-    draft = draft_of(calculator, submission, limits)
+    try:
+        draft = saved_draft(submission, limits) or draft_of(calculator, submission, limits)
+    except InputError as error:
+        draft = draft_of(calculator, replace(submission, upload=None), limits)
+        return _page(job, draft, replace(opened(draft, limits), error=error), None)
     outcome = opened(draft, limits)
-    if submission.upload is not None and _is_useless_file(draft, outcome, limits):
+    if (
+        draft.file is not None
+        and submission.upload is not None
+        and _is_useless_file(draft, outcome, limits)
+    ):
         draft = draft_of(calculator, replace(submission, upload=None), limits)
         outcome = replace(opened(draft, limits), error=outcome.error)
     elif _asks_for_result(job, draft):
@@ -77,7 +86,8 @@ def _result_view(job: Job, draft: Draft, outcome: Outcome) -> ResultView | None:
     if table:  # The form's text may stand for a sheet.
         table = replace(table, sheets=draft.memory.source.sheets, sheet=draft.part("sheet"))
     link = share_link(draft.calculator, draft.request_fields()[0], outcome.table)
-    return ResultView(outcome.result, is_narrow=job.is_narrow, share_link=link, table=table)
+    links = Links(link, link_without_data(outcome.result.data, outcome.table))
+    return ResultView(outcome.result, is_narrow=job.is_narrow, links=links, table=table)
 
 
 def _page(job: Job, draft: Draft, outcome: Outcome, view: ResultView | None) -> Reply:

@@ -10,7 +10,7 @@ from ...formula.tokens import FormulaError
 from ...formula.variables import WhichVariableError
 from ...messages import Note, Remedy
 from ...models.declaration import Calculator
-from ...plotting.choices import DEFAULT_DRAWN
+from ...plotting.choices import default_drawn
 from ..forms.base_controls import base_specs, list_spec
 from ..forms.conditional_controls import SHARE_ID
 from ..forms.controls import COLUMN_FIELDS
@@ -37,6 +37,7 @@ class PlacedError:
 class FormView:
     controls: Controls | None
     """None where the script's form has the right ones already."""
+    is_from_workbook: bool
     changes: Mapping[str, list[str]]
     """The values that the script must put in the form, by field."""
     problems: Sequence[PlacedError]
@@ -89,6 +90,7 @@ def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
     notes = outcome.result.notes if outcome.result else ()
     return FormView(
         controls=controls,
+        is_from_workbook=draft.is_from_workbook,
         changes=_changes(draft) if job.is_in_place else {},
         problems=problems,
         remedies=outcome.error.remedies if outcome.error else (),
@@ -142,7 +144,7 @@ def _changes(draft: Draft) -> dict[str, list[str]]:
         for name in {*fields, *sent}
         if fields.getlist(name) != sent.getlist(name) and is_field(name)
     }
-    return changes | {"draw": fields.getlist("draw") or [*DEFAULT_DRAWN]}
+    return changes | {"draw": fields.getlist("draw") or [*default_drawn(draft.calculator.name)]}
 
 
 def _formula_fault(draft: Draft, outcome: Outcome) -> tuple[str, str, str] | None:

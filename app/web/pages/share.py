@@ -1,11 +1,13 @@
-"""The address that gives the same result."""
+"""The addresses that give the same result, or the same analysis of other data."""
 
 from urllib.parse import urlencode
 
+from ...analysis.data import Data
 from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, fields_of
 from ...models.declaration import Calculator
 from ...reading import Table
+from ...saving.analysis import SavedAnalysis, choices_as_typed, columns_used
 from ..forms.controls import COLUMN_FIELDS
 from ..forms.lists import is_filled, predictor_lists
 from ..forms.roles import index_of
@@ -35,6 +37,19 @@ def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> s
     pairs += [("show", each) for each in opened[-1:] if each != "group:"]
     link = f"{calculator.name}?{urlencode(pairs, safe=',/:()*')}#result"
     return link if len(link) <= LONGEST_LINK else None
+
+
+def link_without_data(data: Data, table: Table | None) -> str | None:
+    """Return the link that keeps the choices for another file, or None if none was made."""
+    request = data.request
+    saved = SavedAnalysis(request.calculator, choices_as_typed(request), columns_used(data, table))
+    fields, usual = saved.for_other_data(), fields_of(request.calculator).get("method")
+    if usual and fields.get("method") == [usual.default]:
+        del fields["method"]
+    # The form is filled in, and waits for its data.
+    waiting = {"source": "table" if table else "lists", "action": "refill"}
+    link = f"{request.calculator}?{urlencode(fields | waiting, doseq=True, safe=',/:()*')}"
+    return link if fields and len(link) <= LONGEST_LINK else None
 
 
 def _by_heading(table: Table, value: str) -> str:
