@@ -14,6 +14,7 @@ from .comparing.columns import comparison_choices
 from .count_columns import EXPOSURE, TRIALS, with_count_columns
 from .linear_models import choosing_columns, linear_formula_in, predictor_fields
 from .request import Request
+from .subjects import SUBJECT
 
 _ANY_RESPONSE = ("y", "Y", "f", "y_1", "y_2")
 """What stands on the left of a formula without being meant as a heading."""
@@ -50,8 +51,8 @@ def choices_of(request: Request) -> Choices:
         allows_groups="group" in calculator.takes,
         error_fields=tuple(name for name in ("x_error", "y_error") if name in calculator.takes),
         further_roles=tuple(
-            FurtherRole(name, getattr(request, f"{name}_column"))
-            for name in (TRIALS, EXPOSURE)
+            FurtherRole(name, getattr(request, f"{name}_column"), is_label=name == SUBJECT)
+            for name in (TRIALS, EXPOSURE, SUBJECT)
             if name in calculator.takes
         ),
         allows_labels_as_y="event" in calculator.takes,

@@ -19,6 +19,7 @@ from ..formula.ambiguities import logarithm_questions
 from ..formula.linear_models import LinearFormula
 from ..formula.pasted import TypedFormula
 from ..formula.statements import parse_bounds, parse_start
+from ..inference.standard_errors import Estimator
 from ..messages import InputError, Note
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Calculator, Model
@@ -35,6 +36,7 @@ from .discrete_response import discrete_response
 from .linear_models import LINEAR_MODEL, linear_design, with_categories
 from .request import Request
 from .source import completed_choices, computed_lists, opening_steps, read_dataset
+from .subjects import chosen_estimator
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,11 @@ class Data:
     def is_sideways(self) -> bool:
         """Whether x is the response."""
         return is_sideways(self.calculator)
+
+    @cached_property
+    def estimator(self) -> Estimator | None:
+        """Return the standard errors that were asked for, or None for the usual ones."""
+        return chosen_estimator(self.request, self.dataset)
 
     @cached_property
     def as_fitted(self) -> Dataset:

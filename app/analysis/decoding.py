@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ..messages import CombinedInputError, InputError, listing
-from ..models.declaration import Calculator, Model, Predictors
+from ..models.declaration import SUBJECTS, Calculator, Model, Predictors
 from ..reading import Limits
 from .fields import FIELDS, fields_of
 from .request import Request
@@ -29,6 +29,7 @@ _REASONS = {
     "group": "groups need one model with one predictor",
     "share": "it fits each group alone",
     "bounds": "bounds are for curves, so type this model as a formula to bound it",
+    "subject": "only least squares and likelihood have errors that allow for subjects",
     "standard_errors": "its errors are not those of least squares",
 }
 
@@ -57,6 +58,8 @@ def decode(
     """Reports every faulty field at once. Names that no calculator has are the caller's affair."""
     decoder = _Decoder(calculator, limits)
     given = {name: value for name, value in fields.items() if not is_blank(value)}
+    if not SUBJECTS & given.keys() and str(given.get("standard_errors")) == "usual":
+        del given["standard_errors"]  # That is what any calculator gives then.
     # Every number is read by the decimal mark.
     for name in sorted(filter(is_field, given), key=lambda name: name != "decimal"):
         with decoder.collecting():

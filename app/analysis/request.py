@@ -119,6 +119,10 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     # Groups
     group: Annotated[Any, _data("Groups", "A label for each row.")] = None
     group_column: Annotated[Heading, _about("Group by")] = ""
+    subject: Annotated[Any, _data("Subjects", "A label for each row.")] = None
+    subject_column: Annotated[
+        Heading, _about("Subject", "Rows with the same label are not independent.")
+    ] = ""
     y_as: Annotated[
         Literal["replicates", "groups", "x2"],
         _about(
@@ -227,17 +231,19 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         ),
     ] = "absolute"
     standard_errors: Annotated[
-        Literal["usual", "hc3", "newey-west", "ar1"],
+        Literal["auto", "usual", "hc3", "newey-west", "ar1", "cluster"],
         _about(
             "Standard errors",
             labels={
+                "auto": "Automatic",
                 "usual": "Usual",
                 "hc3": "For unequal scatter (HC3)",
                 "newey-west": "For a series (Newey-West)",
                 "ar1": "For a series (AR(1))",
+                "cluster": "For repeated subjects",
             },
         ),
-    ] = "usual"
+    ] = "auto"
     confidence: Annotated[
         Annotated[float, Meta(gt=1, le=99.9999)],
         _about(

@@ -29,7 +29,7 @@ from ..inference.inversion import Inversion, invert
 from ..inference.original_units import restored_inversions, restored_predictions
 from ..inference.prediction import Predictions, predict
 from ..inference.significance import Bounds, with_sound_tests
-from ..inference.standard_errors import ESTIMATORS, with_standard_errors
+from ..inference.standard_errors import with_standard_errors
 from ..inference.summary import Anova, Spread, anova, spreads
 from ..inference.unknowns import Standard, Unknown, find_unknowns, read_back
 from ..messages import Note, warnings_first
@@ -245,9 +245,9 @@ class SingleFit:
 def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None = None) -> SingleFit:
     """Answer what the request asks of a fit. Groups share their `questions`, read once."""
     model = model.worded_for(fit)
-    bounds, chosen = _bounds(model, data), data.request.standard_errors
-    if chosen in ESTIMATORS and chosen != fit.covariance.estimator:
-        fit = with_standard_errors(fit, ESTIMATORS[chosen], bounds)
+    bounds, chosen = _bounds(model, data), data.estimator
+    if chosen and chosen.name != fit.covariance.estimator:
+        fit = with_standard_errors(fit, chosen, bounds)
     quantities = quantities_of(model, data, fit, bounds)
     # A scale is not bounded in the search, but zero is no more possible for it.
     scales = {each.name: (0.0, inf) for each in model.parameters if each.is_scale}

@@ -29,7 +29,7 @@ from ..reading import (
 from .choosing import choices_of
 from .request import Request
 
-_LISTS_BESIDE = ("x_error", "y_error", "group", "trials", "exposure")
+_LISTS_BESIDE = ("x_error", "y_error", "group", "subject", "trials", "exposure")
 
 
 def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:

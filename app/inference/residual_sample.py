@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import inf, nan
+from math import inf, nan, pi
 
 import numpy as np
 from scipy import special
@@ -65,6 +65,14 @@ class ResidualSample:
         """The part of SSE that goes when each row is left out."""
         spare = 1 - np.vecdot(self.basis.T, self.basis.T)
         return np.asarray(self.residuals**2 / np.maximum(spare, 1e-9))
+
+    @cached_property
+    def smooth_share(self) -> float:
+        """The part of SSE in the two slowest waves along x that the model cannot follow."""
+        angles = pi * (self.places + 0.5) / self.place_count
+        waves = self.apart(np.cos(np.outer(np.arange(len(self.basis) + 2), angles)))
+        slowest = np.linalg.svd(waves, full_matrices=False).Vh[:2]
+        return float(np.square(slowest @ self.residuals).sum())
 
     @property
     def last_digit(self) -> float:

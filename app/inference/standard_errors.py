@@ -19,6 +19,7 @@ from ..solvers.lines.pairwise.estimators import theil_sen
 from ..solvers.lines.pairwise.slopes import PairwiseSlopes
 from .derived import carried_interval
 from .diagnostics import Diagnostics, capped_residuals, in_series
+from .jackknife import Subjects, jackknife_mixings
 from .significance import UNBOUNDED, Bounds
 
 FIELD = "standard_errors"
@@ -47,6 +48,8 @@ class Estimator:
     """Completes "the interval, …, is"."""
     method: str
     errors: Callable[[Fit, Diagnostics], Errors]
+    subjects: Subjects | None = None
+    """For errors by subject, which the groups of one result may have in common."""
 
 
 def widened(fit: Fit, growth: float, degrees_of_freedom: float) -> Errors:
@@ -152,6 +155,21 @@ AR1 = Estimator(
     _ar1,
 )
 ESTIMATORS = {estimator.name: estimator for estimator in (HC3, NEWEY_WEST, AR1)}
+CLUSTER = "cluster"
+
+
+def by_subject(subjects: Subjects) -> Estimator:
+    """Return the jackknife that leaves out one subject at a time, with t on their number less 1."""
+
+    def errors(fit: Fit, _: Diagnostics) -> Errors:
+        (mixing,) = jackknife_mixings([fit], subjects)
+        return Errors(mixing, fit.covariance.scale, subjects.count(fit) - 1)
+
+    method = (
+        f"Standard errors come from leaving out each {subjects.heading} in turn, and intervals "
+        "use t on their number less 1."
+    )
+    return Estimator(CLUSTER, f"allowing for each {subjects.heading}", method, errors, subjects)
 
 
 @np.errstate(all="ignore")

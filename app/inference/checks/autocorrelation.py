@@ -1,7 +1,7 @@
 """Does each residual follow the one before it?"""
 
 from collections.abc import Sequence
-from math import isnan, log, nan, pi, sqrt
+from math import isnan, log, nan, sqrt
 
 import numpy as np
 from scipy import special
@@ -11,7 +11,7 @@ from ...messages import Note
 from ..diagnostics import Diagnostics
 from ..residual_sample import ResidualSample
 from ..standard_errors import AR1, NEWEY_WEST, newey_west_suffices
-from .findings import CheckContext, Finding
+from .findings import SMOOTH_SHARE, CheckContext, Finding
 from .shape import BEND
 
 _CRITICAL_Z = float(special.ndtri(1 - 0.0075))
@@ -22,8 +22,6 @@ _FEWEST_ROWS = 10
 """With fewer, a run of like residuals is too common to mean anything."""
 _LEAST_CORRELATION = 0.15
 """Below this, the usual errors are less than a sixth too small."""
-_SMOOTH_SHARE = 0.8
-"""Residuals that are this much one slow wave come from a wrong shape, and not from wandering."""
 
 
 def autocorrelation(
@@ -38,7 +36,7 @@ def autocorrelation(
         return None
 
     evidence = -diagnostics.fit.statistics.degrees_of_freedom * log(1 - correlation**2) / 2
-    if has_one_x and _smooth_share(tested) > _SMOOTH_SHARE:
+    if has_one_x and tested.smooth_share > SMOOTH_SHARE:
         return Finding(BEND, evidence)
     order_name = f"in order of {context.predictor_names[0]}" if has_one_x else "down the rows"
     message = (
@@ -105,11 +103,3 @@ def _neighbours(diagnostics: Diagnostics, tested: ResidualSample) -> Floats:
     low, high = np.sort(tested.predictors[0])[[outside, -1 - outside]]
     middle = np.flatnonzero((x >= low) & (x <= high))
     return residuals[middle[np.argsort(x[middle], kind="stable")]]
-
-
-def _smooth_share(tested: ResidualSample) -> float:
-    """Return the part of SSE in the two slowest waves that the model cannot follow."""
-    angles = pi * (tested.places + 0.5) / tested.place_count
-    waves = tested.apart(np.cos(np.outer(np.arange(len(tested.basis) + 2), angles)))
-    slowest = np.linalg.svd(waves, full_matrices=False).Vh[:2]
-    return float(np.square(slowest @ tested.residuals).sum())

@@ -13,6 +13,8 @@ from ...reading import Dataset
 from ..significance import Bounds
 from ..standard_errors import Estimator
 
+SMOOTH_SHARE = 0.8
+"""Residuals that are this much a slow wave come from a curve of the wrong shape."""
 UNMISTAKABLE_SHARE = 0.97
 """A fault that holds this much of SSE cannot be blamed on a transform of the data."""
 

@@ -9,7 +9,7 @@ from ...fitting.fit import Fit
 from ...messages import InputError, Remedy
 from ..diagnostics import Diagnostics
 from ..significance import with_sound_tests
-from ..standard_errors import AR1, HC3, restated, widened, with_standard_errors
+from ..standard_errors import AR1, CLUSTER, HC3, restated, widened, with_standard_errors
 from .autocorrelation import autocorrelation
 from .collinearity import collinearity
 from .counts import check_counts
@@ -20,6 +20,7 @@ from .outliers import outliers
 from .robust import growing_scatter, without_wild_points
 from .scatter import unequal_scatter
 from .shape import misfit
+from .subjects import dependent_rows
 from .wording import intervals_side_by_side
 
 _PATTERNS = (outliers, misfit, unequal_scatter, autocorrelation)
@@ -31,7 +32,7 @@ _LEAST_UNEXPLAINED = 1e-12
 def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and the standard errors to trust in spite of them."""
     if fit.counts:
-        return check_counts(fit, context)
+        return _counts_verdict(fit, diagnostics, context)
     if fit.shared:
         context = replace(context, takes={*context.takes} - {"standard_errors"})
     if diagnostics.fit.is_least_squares:
@@ -50,6 +51,15 @@ def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     return Verdict((*bars.notes, *pattern.notes, *others), pattern.sound or bars.sound)
 
 
+def _counts_verdict(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
+    """Return the checks of counts, where subjects take the place of the dispersion they cause."""
+    own = check_counts(fit, context)
+    subjects = _with_sound_errors(dependent_rows(diagnostics, None, context), fit, context)
+    explained = own.sound.code if own.sound and subjects.sound else None
+    notes = (note for note in own.notes if note.code != explained)
+    return Verdict((*subjects.notes, *notes), subjects.sound or own.sound)
+
+
 def _least_squares_fit(fit: Fit) -> Fit | None:
     return next((other for other in fit.alternatives.values() if other.is_least_squares), None)
 
@@ -61,7 +71,12 @@ def _likeliest_pattern(diagnostics: Diagnostics, context: CheckContext) -> Findi
         return None
     if not (tested := diagnostics.residual_sample):
         return None
-    findings = filter(None, (pattern(diagnostics, tested, context) for pattern in _PATTERNS))
+    findings = [*filter(None, (pattern(diagnostics, tested, context) for pattern in _PATTERNS))]
+    if subjects := dependent_rows(diagnostics, tested, context):
+        # Errors by subject allow for unequal scatter too, so that is no rival.
+        findings = [subjects, *(each for each in findings if each.estimator is not HC3)]
+    elif diagnostics.fit.covariance.estimator == CLUSTER:
+        findings = [each for each in findings if each.estimator is None]
     return max(findings, key=lambda finding: finding.evidence, default=None)
 
 
@@ -88,8 +103,8 @@ def _for_another_method(finding: Finding | None, fit: Fit) -> Finding | None:
         return None
     if finding.estimator is None:
         return None if fit.is_robust else finding
-    # Samples in order of their level are no series in time.
-    estimator = None if fit.agreement else finding.estimator
+    # Samples in order of their level are no series in time, and only AR(1) suits any method.
+    estimator = AR1 if finding.estimator is AR1 and not fit.agreement else None
     return Finding(replace(finding.note, remedies=()), finding.evidence, estimator)
 
 

@@ -1,11 +1,20 @@
 """Outcomes that are yes or no, and counts. The examples are made up."""
 
 from ...fitting.discrete import LOGIT, POISSON, PROBIT
-from ..declaration import ANY_FIT, GROUPS, Family, Method, Model, Parameter, Predictors
+from ..declaration import (
+    ANY_FIT,
+    GROUPS,
+    OTHER_ERRORS,
+    Family,
+    Method,
+    Model,
+    Parameter,
+    Predictors,
+)
 from ..domain import Domain
 from ..methods.counts import lethal_doses
 
-_ANY_COUNTS = ANY_FIT | GROUPS | {"predict_y", "fixed", "share", "standard_errors"}
+_ANY_COUNTS = ANY_FIT | GROUPS | OTHER_ERRORS | {"predict_y", "fixed", "share"}
 _TERMS = frozenset({"x_transform", "interactions", "squares", "categorical", "reference", "terms"})
 _OUTCOMES = frozenset({"trials", "trials_column", "percentages", "event"})
 _LINKS = {"logit": LOGIT, "probit": PROBIT}

@@ -2,7 +2,17 @@
 
 from functools import partial
 
-from ..declaration import CURVE, WEIGHTS, Derived, Family, Method, Model, Parameter, positive
+from ..declaration import (
+    CURVE,
+    OTHER_ERRORS,
+    WEIGHTS,
+    Derived,
+    Family,
+    Method,
+    Model,
+    Parameter,
+    positive,
+)
 from ..domain import CONCENTRATIONS
 from ..methods.saturation import Parameterization, saturation_methods
 
@@ -20,7 +30,7 @@ ABOUT_SATURATION = (
 _VERTICAL_ONLY = WEIGHTS | {"bounds", "share"}
 SATURATION_METHODS = (
     Method("v-nlls", "v-NLLS"),
-    Method("n-nlls", "n-NLLS", refuses=_VERTICAL_ONLY | {"standard_errors"}),
+    Method("n-nlls", "n-NLLS", refuses=_VERTICAL_ONLY | OTHER_ERRORS),
     Method("lineweaver-burk", "Lineweaver-Burk", refuses=_VERTICAL_ONLY),
     Method("eadie-hofstee", "Eadie-Hofstee", refuses=_VERTICAL_ONLY),
     Method("scatchard", "Scatchard", refuses=_VERTICAL_ONLY),

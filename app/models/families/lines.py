@@ -7,6 +7,7 @@ from ...solvers.lines.robust import fit_robust
 from ..declaration import (
     LINEAR,
     ONE_PREDICTOR,
+    OTHER_ERRORS,
     TRANSFORMS,
     X_ERRORS,
     Y_ERRORS,
@@ -32,7 +33,7 @@ LINE = Model(
     aliases=("calibration", "Beer-Lambert", "trend", "ANCOVA"),
     methods=(
         Method("least-squares", "Least squares"),
-        Method("balanced", "Balanced", refuses=frozenset({"share", "standard_errors"})),
+        Method("balanced", "Balanced", refuses=OTHER_ERRORS | {"share"}),
     ),
     hints={"method": "They differ when α is fixed."},
     is_classic=True,

@@ -33,7 +33,12 @@ _METHODS = {
     "probit": "maximum likelihood, with the probit link",
     "maximum-likelihood": "maximum likelihood",
 }
-_ESTIMATORS = {"hc3": "HC3", "newey-west": "Newey-West", "ar1": "AR(1)"}
+_ESTIMATORS = {
+    "hc3": "HC3",
+    "newey-west": "Newey-West",
+    "ar1": "AR(1)",
+    "cluster": "cluster-robust",
+}
 
 
 def method_line(named: NamedFit, summary: str) -> str:

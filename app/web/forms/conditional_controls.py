@@ -10,7 +10,7 @@ import numpy as np
 from ...analysis.counting import counts_of
 from ...analysis.fields import FIELDS, FieldSpec
 from ...messages import listing
-from ...models.declaration import Model
+from ...models.declaration import SUBJECTS, Model
 from ...preparing.offers import MOST_ASSAY_ROWS, REFERENCES_OFFERED, UNKNOWNS_OFFERED
 from ...preparing.plates import plate_of
 from ...reading import Column
@@ -212,6 +212,16 @@ def reference_menus(situation: Situation, spec: FieldSpec) -> Specs:
         f"{spec.name}-{number}".removesuffix("-1"): replace(spec, label=label, choices=choices)
         for number, (label, choices) in enumerate(menus, 1)
     }
+
+
+def standard_errors_menu(situation: Situation, spec: FieldSpec) -> Specs:
+    """Return the kinds of errors, with the automatic one named for what it is."""
+    has_subjects = any(is_filled(situation.fields, name) for name in SUBJECTS)
+    automatic = "cluster" if has_subjects else "usual"
+    hidden = {automatic} if has_several_y_columns(situation) else {automatic, "cluster"}
+    hidden -= {situation.fields.get(spec.name, "")}
+    choices = {value: label for value, label in spec.choices.items() if value not in hidden}
+    return {spec.name: replace(spec, choices=choices | {"auto": spec.choices[automatic]})}
 
 
 def prediction_box(situation: Situation, spec: FieldSpec) -> Specs:

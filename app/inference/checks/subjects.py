@@ -1,0 +1,111 @@
+"""Do the residuals agree within the labels of a column that the fit does not use?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+from scipy import special
+
+from ...fitting.fit import Fit
+from ...messages import Note, Remedy
+from ...rounding import statistic
+from ..diagnostics import Diagnostics
+from ..jackknife import Subjects, pearson_residuals
+from ..residual_sample import ResidualSample
+from ..standard_errors import CLUSTER, by_subject
+from .findings import SMOOTH_SHARE, CheckContext, Finding, evidence_of
+from .wording import p_value
+
+CODE = "dependent_rows"
+_LEVEL = 0.002
+"""This check's share of the 3% or so of sound samples that may get some warning."""
+_LEAST_F, _LEAST_SHARE = 1.5, 0.01
+"""F is about how many times too small the usual variances are. On large data anything is
+significant, so that must be enough to matter, and the labels must hold this part of SSE."""
+_FEWEST_SUBJECTS = 3
+"""Two leave one degree of freedom, and intervals so wide that they say nothing."""
+_MOST_AS_GROUPS = 4
+"""So few labels are more likely to be treatments, which the user wants to compare."""
+
+
+@dataclass(frozen=True)
+class _Agreement:
+    """A one-way analysis of variance of the residuals by their labels."""
+
+    subjects: Subjects
+    column: str
+    """As `subject_column` takes it. It is empty where the subjects are the rows of replicates."""
+    count: int
+    share: float
+    f: float
+    p: float
+    evidence: float
+
+
+def dependent_rows(
+    diagnostics: Diagnostics, tested: ResidualSample | None, context: CheckContext
+) -> Finding | None:
+    """Return the labels that best explain the residuals, if any do far better than chance."""
+    fit = diagnostics.fit
+    if fit.covariance.estimator == CLUSTER:
+        return None
+    tests = [_agreement(fit, *each) for each in _candidates(context)]
+    found = [
+        each
+        for each in tests
+        if each and each.p < _LEVEL / len(tests) and each.f > _LEAST_F and each.share > _LEAST_SHARE
+    ]
+    if not found or (tested and tested.is_only_rounding):
+        return None
+    best = max(found, key=lambda each: each.evidence)
+    # Labels that follow x also explain the residuals of a curve of the wrong shape.
+    if tested and len(tested.predictors) == 1 and tested.smooth_share > SMOOTH_SHARE * best.share:
+        return None
+    estimator = by_subject(best.subjects) if best.count >= _FEWEST_SUBJECTS else None
+    # A lack of fit at the same places has the same evidence, and misses that are this rough are
+    # better put down to what the replicates share.
+    return Finding(_warning(best, context), best.evidence + 1, estimator)
+
+
+def _candidates(context: CheckContext) -> Iterator[tuple[Subjects, str]]:
+    dataset = context.dataset
+    if dataset.replicates:
+        yield Subjects.of_rows(dataset.rows), ""
+    for column in dataset.unused.labels:
+        labels = dataset.labels(column)
+        yield Subjects.labelled(column, labels.names, dataset.rows, labels.codes), column
+
+
+def _agreement(fit: Fit, subjects: Subjects, column: str) -> _Agreement | None:
+    codes, residuals = subjects.codes(fit), pearson_residuals(fit)
+    roots = np.ones(len(codes)) if fit.weights is None else np.sqrt(fit.weights)
+    totals, sums = np.bincount(codes, roots * roots), np.bincount(codes, roots * residuals)
+    count, spare = int(np.count_nonzero(totals)), fit.statistics.degrees_of_freedom
+    between, within = count - 1, spare - (count - 1)
+    share = float(np.nansum(sums * sums / totals) / (residuals @ residuals))
+    if between < 1 or within < 1 or isnan(share):
+        return None
+    f = float(np.divide(share / between, max(1 - share, 0) / within))
+    p = float(special.fdtrc(between, within, f))
+    return _Agreement(subjects, column, count, share, f, p, evidence_of(share, between, spare))
+
+
+def _warning(found: _Agreement, context: CheckContext) -> Note:
+    column, remedies = found.column, list[Remedy]()
+    if column:
+        who = f"Rows with the same {column}"
+        if found.count >= _FEWEST_SUBJECTS:
+            remedies += context.remedies(f"Allow for {column}", subject_column=column)
+        if context.dataset.unused.may_group:
+            grouping = context.remedies(f"Fit each {column} apart", group_column=column)
+            is_few = found.count <= _MOST_AS_GROUPS
+            remedies = [*grouping, *remedies] if is_few else [*remedies, *grouping]
+    else:
+        who = "The replicates in a row"
+        remedies += context.remedies("Allow for the rows", standard_errors=CLUSTER)
+    message = (
+        f"{who} miss the fit together (F = {statistic(found.f, 3).typeset}, {p_value(found.p)}), "
+        "so they are not independent, and the usual errors mislead."
+    )
+    return Note(CODE, message, "warning", remedies=tuple(remedies))
