@@ -22,6 +22,7 @@ from leastwise.fitting.weighting import weight_by_rule
 from leastwise.formula.evaluation import Program
 from leastwise.messages import InputError
 from leastwise.models.catalogue import LIBRARY
+from leastwise.models.comparable import COMPARABLE
 from tests.samples import sample_of
 
 PROBLEMS = 60
@@ -33,7 +34,14 @@ IN_SET_UNITS = {"bet", "gab", "arrhenius"}
 def library():
     """By family, the curves that are fitted by one method alone."""
     for family in LIBRARY:
-        yield family.title, [model for model in family.members if not model.methods]
+        yield (
+            family.title,
+            [
+                model
+                for model in family.members
+                if getattr(model, "typical", 0) and not model.methods
+            ],
+        )
 
 
 def design_of(model, random):
@@ -114,6 +122,20 @@ def summary(title, solved, seconds):
     return title, reached, *(milliseconds(np.quantile(seconds, share)) for share in (0.5, 0.9))
 
 
+def screening_row(seed):
+    """Return how often `models=all`, which screens the library, finds the best of all its fits."""
+    random, families = np.random.default_rng(seed), ",".join(each.name for each in COMPARABLE)
+    found = []
+    for model in (model for _, models in library() for model in models if "x" in model.example):
+        sample, _ = problem_of(model, random)
+        data = {"x": sample.predictors[0], "y": sample.response}
+        screened, full = (
+            leastwise.fit("compare", **data, models=each) for each in ("all", families)
+        )
+        found.append(screened.ranking[0].aicc <= full.ranking[0].aicc + 0.01)
+    return "the best model is found", f"{sum(found)} of {len(found)}"
+
+
 def comparison_row():
     examples = [models[-1].example for _, models in library() if "x" in models[-1].example]
     seconds = [
@@ -126,5 +148,7 @@ def comparison_row():
 if __name__ == "__main__":
     np.seterr(all="ignore")  # SciPy's trial steps leave the formulas' domains
     headings = ["family", "reach the minimum", "median fit, with intervals", "90th percentile"]
-    print_table(headings, family_rows(int(sys.argv[1]) if sys.argv[1:] else 2028))
+    chosen = int(sys.argv[1]) if sys.argv[1:] else 2028
+    print_table(headings, family_rows(chosen))
     print_table(["examples compared over all models", "median", "slowest"], [comparison_row()])
+    print_table(["with the library screened", "problems"], [screening_row(chosen)])

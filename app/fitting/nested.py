@@ -6,7 +6,7 @@ from math import inf, nan
 
 from scipy import special
 
-from .statistics import rounded
+from .statistics import FitStatistics, rounded
 
 
 @dataclass(frozen=True)
@@ -32,3 +32,13 @@ class FTest:
             return cls(nan, df1, df2, nan)
         f = rounded(extra * df2 / (sse * df1)) if sse else inf
         return cls(f, df1, df2, float(special.fdtrc(df1, df2, f)))
+
+
+def nested_test(simpler: FitStatistics, fuller: FitStatistics) -> FTest:
+    """Return the test of a fit against a fuller one of the same rows, whose model contains it."""
+    extra, count = (
+        simpler.deviance - fuller.deviance,
+        fuller.free_parameters - simpler.free_parameters,
+    )
+    freedom = fuller.degrees_of_freedom
+    return FTest.of_extra_squares(extra, count, fuller.deviance, freedom, fuller.known_variance)

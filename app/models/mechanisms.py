@@ -4,26 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..fitting.fit import Fit
-from ..fitting.nested import FTest
+from ..fitting.nested import FTest, nested_test
 from ..fitting.options import Options
 from ..fitting.sample import Sample
-from ..fitting.statistics import FitStatistics
 from ..messages import InputError, Note, Remedy, listing
 from .declaration import DirectFit, Model
 
 _NO_BINDING = 1e300
 """A Ki at which any of the mechanisms is plain Michaelis-Menten kinetics."""
 _RANK_THEM = Remedy("Rank the mechanisms", {}, "inhibition")
-
-
-def nested_test(simpler: FitStatistics, fuller: FitStatistics) -> FTest:
-    """Return the test of a fit against a fuller one of the same rows, whose model contains it."""
-    extra, count = (
-        simpler.deviance - fuller.deviance,
-        fuller.free_parameters - simpler.free_parameters,
-    )
-    freedom = fuller.degrees_of_freedom
-    return FTest.of_extra_squares(extra, count, fuller.deviance, freedom, fuller.known_variance)
 
 
 @dataclass(frozen=True)

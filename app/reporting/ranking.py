@@ -71,9 +71,7 @@ def _sections(result: Ranking) -> Iterator[ResultSection]:
     yield ResultSection("ranking", lambda: _ranking(result), sheet="Ranking")
     if result.groups:
         yield ResultSection("groups", lambda: _by_group(result), sheet="Ranking")
-    # Models that were chosen one by one are compared closely; a trawl of the library is not.
-    is_chosen = len(result.entries) <= _MOST_SIDE_BY_SIDE
-    place = Place.BELOW_PLOT if is_chosen else Place.FOLDED
+    place = Place.BELOW_PLOT if result.has_few_models else Place.FOLDED
     yield ResultSection(
         "nested", lambda: _nested(result), place, "Tests of nested models", "Ranking"
     )

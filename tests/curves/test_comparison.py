@@ -126,6 +126,14 @@ def test_models_may_go_by_their_other_names(api):
     assert sorted(names(answer["ranking"])) == sorted(expected)
 
 
+def test_all_sets_aside_only_the_models_that_are_far_behind(api):
+    screened = api("compare", **SIPS, models="all")
+    full = api("compare", **SIPS, models="adsorption")["ranking"]
+    near = {entry["calculator"] for entry in full if entry["delta"] < 6}
+    assert near <= {*names(screened["ranking"])}
+    assert "far behind" in reasons(screened)["sine"]
+
+
 def test_all_finds_the_curve_among_every_family(api):
     answer = api("compare", **CALCULATORS["damped-sine"].example, models="all")
     assert names(answer["ranking"])[0] == "damped-sine"

@@ -59,6 +59,12 @@ class RankedModel:
         return pooled_statistics([each.fit for each in self.results.values()])
 
     @property
+    def too_few_points(self) -> str:
+        """Why AICc cannot rank it, or nothing if it can."""
+        count, size = self.statistics.free_parameters, self.statistics.size
+        return too_few_points(count, size, self.fit.sample.has_absolute_errors)
+
+    @property
     def is_exact(self) -> bool:
         """Whether it passes through every point."""
         return self.statistics.deviance <= _ROUNDING * self.statistics.about_zero
@@ -98,11 +104,10 @@ def weigh(models: Sequence[RankedModel]) -> tuple[RankedModel, ...]:
     return tuple(ranked)
 
 
-def too_few_points(statistics: FitStatistics) -> str:
-    """Return why AICc cannot rank a fit with these statistics, or nothing if it can."""
+def too_few_points(parameters: int, size: int, is_variance_known: bool) -> str:
+    """Return why AICc cannot rank a model of that many parameters, or nothing if it can."""
     # The correction pays for estimating the variance, which absolute error bars give.
-    parameters, size = statistics.free_parameters, statistics.size
-    needed = parameters + (3 if statistics.known_variance is None else 1)
+    needed = parameters + (1 if is_variance_known else 3)
     if size >= needed:
         return ""
     return (

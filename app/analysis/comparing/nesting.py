@@ -8,22 +8,19 @@ from functools import cache
 import numpy as np
 
 from ...fitting.fit import Fit
-from ...fitting.nested import FTest
+from ...fitting.nested import FTest, nested_test
 from ...fitting.refusals import accepted
 from ...fitting.sample import Sample
 from ...fitting.weighting import FITTED_RULES
 from ...formula.linearity import linear_parts
 from ...models.catalogue import CALCULATORS
 from ...models.declaration import Model
-from ...models.mechanisms import nested_test
 from .evidence import RankedModel, pooled_statistics
 
 _REPRODUCED = 1e-18
 """The share of a curve's own sum of squares that a model containing it may leave, by rounding."""
 _AS_GOOD = 1.0001
 """A search may stop this far above a simpler model that lies at the limit of a parameter."""
-_MOST_TRIED_IN_FULL = 5
-"""Among more curves than this, the library's own are taken to be nested only as declared."""
 _MOST_POINTS = 100
 """A curve that another model passes through at this many points is one of that model's."""
 _MOST_SEARCHES = 60
@@ -37,11 +34,12 @@ class NestedTest:
     test: FTest
 
 
-def nested_tests(entries: Sequence[RankedModel]) -> list[NestedTest]:
+def nested_tests(entries: Sequence[RankedModel], *, are_few: bool) -> list[NestedTest]:
     """Return a test for each pair of distinct curves of which one contains the other.
 
-    The library declares which of its models do. Any other pair is put to a trial: one model
-    contains another if it can be fitted exactly to the other's fitted values.
+    The library declares which of its models do. A pair with a typed formula, or any pair if the
+    models `are_few`, is put to a trial: one contains the other if it can be fitted exactly to the
+    other's fitted values.
     """
     distinct = [entry for entry in entries if not entry.same_as]
     notations: dict[str, set[str]] = {entry.title: set() for entry in distinct}
@@ -56,7 +54,7 @@ def nested_tests(entries: Sequence[RankedModel]) -> list[NestedTest]:
         if _is_linear(fuller.fit):
             found += [each for each in others if _spans(fuller.fit, each.fit)]
         else:
-            if len(distinct) > _MOST_TRIED_IN_FULL and not fuller.candidate.is_typed:
+            if not (are_few or fuller.candidate.is_typed):
                 others = [each for each in others if each.candidate.is_typed]
             found += _reproduced(fuller, others[:searches])
             searches -= len(others[:searches])

@@ -14,7 +14,8 @@ from ...models.mechanisms import MechanismTests, mechanism_tests
 from ..data import Data
 from ..single import SingleFit, put_to_use
 from .candidates import Candidate, candidates_of
-from .evidence import OmittedModel, RankedModel, broken_meaning, too_few_points, weigh
+from .evidence import OmittedModel, RankedModel, weigh
+from .fitting import FAR_BEHIND, Outcomes, fitted, fitted_if_promising
 from .nesting import NestedTest, nested_tests
 
 CLOSE = 2
@@ -22,12 +23,10 @@ CLOSE = 2
 MOST_DRAWN = 6
 """More curves than this cannot be told apart by their lines."""
 _USUALLY_DRAWN = 3
+_FEW = 5
 WHOLE_LIBRARY = Remedy("Try the whole library", {"models": "all"})
 _MISFITS = ("lack_of_fit", "curvature", "autocorrelation", "error_bars")
 """The warnings that a model of another shape may answer."""
-
-Outcomes = dict[str, SingleFit | str]
-"""A model's fit to each group, or why it has none. Data with no groups have the name ""."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,11 @@ class Ranking:
     def distinct(self) -> list[RankedModel]:
         """The entries with each curve in only one notation."""
         return [entry for entry in self.entries if not entry.same_as]
+
+    @property
+    def has_few_models(self) -> bool:
+        """Whether the user picked a few models to compare closely, and did not try many."""
+        return len(self.entries) + len(self.omitted) <= _FEW
 
     @property
     def rivals(self) -> list[RankedModel]:
@@ -73,7 +77,7 @@ class Ranking:
 
     @cached_property
     def nested_tests(self) -> list[NestedTest]:
-        return nested_tests(self.entries)
+        return nested_tests(self.entries, are_few=self.has_few_models)
 
     @cached_property
     def mechanisms(self) -> MechanismTests | None:
@@ -170,45 +174,44 @@ def rank(data: Data) -> Ranking:
     candidates, notes = candidates_of(data)
     design = replace(data.design, response=candidates[0].data.design.response)
     data = replace(data, design=design, notes=(*data.notes, *notes))
-    fitted = [(candidate, _fitted(candidate)) for candidate in candidates]
-    if not data.dataset.groups:
-        return _ranking(data, fitted, [""])
+    if data.dataset.groups:
+        return _ranking_of_groups(data, candidates)
+    if not names_everything(data.request.models):
+        return _ranking(data, candidates, [*map(fitted, candidates)], [""])
+    outcomes = fitted_if_promising(candidates, data.sample())
+    if not (ranking := _ranking(data, candidates, outcomes, [""])).leader_misfits:
+        return ranking
+    # The short search may have missed the very model that these data need.
+    pairs = zip(candidates, outcomes, strict=True)
+    outcomes = [fitted(each) if outcome[""] == FAR_BEHIND else outcome for each, outcome in pairs]
+    return _ranking(data, candidates, outcomes, [""])
+
+
+def _ranking_of_groups(data: Data, candidates: Sequence[Candidate]) -> Ranking:
+    """Return the ranking of all the groups that any model fits, with each group's own inside it."""
+    outcomes = [*map(fitted, candidates)]
     groups = {
-        name: attempt(_ranking, part, fitted, [name]) for name, part in data.by_group().items()
+        name: attempt(_ranking, part, candidates, outcomes, [name])
+        for name, part in data.by_group().items()
     }
     usable = [
-        name for name in groups if any(isinstance(each[name], SingleFit) for _, each in fitted)
+        name for name in groups if any(isinstance(each[name], SingleFit) for each in outcomes)
     ]
-    return replace(_ranking(data, fitted, usable or [*groups]), groups=groups)
+    return replace(_ranking(data, candidates, outcomes, usable or [*groups]), groups=groups)
 
 
-def _fitted(candidate: Candidate) -> Outcomes:
-    """Return the candidate's fit to each group, or why it has none."""
-    model, data = candidate.model, candidate.data
-    parts = data.by_group() if data.dataset.groups else {"": data}
-    if candidate.refusal:
-        return dict.fromkeys(parts, candidate.refusal)
-    outcomes: Outcomes = {}
-    fits = model.fit_each([part.sample() for part in parts.values()], data.options)
-    for (name, part), fit in zip(parts.items(), fits, strict=True):
-        if isinstance(fit, InputError):
-            outcomes[name] = fit.message
-        else:
-            fault = "" if candidate.is_typed else broken_meaning(model, fit)
-            outcomes[name] = fault or SingleFit(model.worded_for(fit), part, fit)
-    return outcomes
-
-
-def _ranking(data: Data, fitted: Sequence[tuple[Candidate, Outcomes]], names: list[str]) -> Ranking:
+def _ranking(
+    data: Data, candidates: Sequence[Candidate], fits: Sequence[Outcomes], names: list[str]
+) -> Ranking:
     """Return the ranking of the named groups together, from the models that fit all of them."""
     models, omitted = [], []
-    for candidate, outcomes in fitted:
+    for candidate, outcomes in zip(candidates, fits, strict=True):
         results = {name: each for name in names if isinstance(each := outcomes[name], SingleFit)}
         model = RankedModel(candidate, results)
         if failed := [name for name in names if name not in results]:
             whose = f"For “{failed[0]}”: " if results else ""
             omitted.append(OmittedModel(candidate, f"{whose}{outcomes[failed[0]]}"))
-        elif reason := too_few_points(model.statistics):
+        elif reason := model.too_few_points:
             omitted.append(OmittedModel(candidate, reason))
         else:
             models.append(model)
