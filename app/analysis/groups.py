@@ -15,7 +15,7 @@ from ..fitting.solution import JointModel
 from ..fitting.statistics import rounded, square_root
 from ..formula.names import parameter_named
 from ..inference.conclusions.potency import POTENCY
-from ..inference.standard_errors import ESTIMATORS, with_standard_errors
+from ..inference.standard_errors import with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
 from .data import Data
@@ -90,7 +90,7 @@ def _compared(result: GroupedFit, contrasts: Contrasts, joint: JointModel) -> Gr
     results = [group.result for group in result.fitted]
     has_effect = np.array([not each.claims.fails("effect") for each in results])
     if isinstance(contrasts, UnpooledContrasts):
-        name = result.data.request.standard_errors
+        name = contrasts.fits[0].covariance.estimator
         errors, usual = GroupErrors(contrasts, "no_effect", name, "", False), GroupTests()
     else:
         errors, usual = group_errors(results, contrasts), result.tests
@@ -117,7 +117,7 @@ def _first_fits(
     options = replace(data.options, intervals=False) if is_start else data.options
     outcomes = _fitted_alone(model, parts, options)
     shared = _shared_names(model, data, outcomes) if data.request.share else ()
-    if data.request.standard_errors in ESTIMATORS:
+    if data.estimator:
         outcomes |= _without_residuals(outcomes)
     if shared:
         outcomes |= _fitted_with_help(model, data, parts, outcomes, shared)
@@ -127,7 +127,7 @@ def _first_fits(
 def _contrasts(data: Data, fits: list[Fit], shared: tuple[str, ...]) -> Contrasts:
     """Return the contrasts that rest on the standard errors that were asked for."""
     pooled = Contrasts(fits, shared, data.options.fixed)
-    if estimator := ESTIMATORS.get(data.request.standard_errors):
+    if estimator := data.estimator:
         fits = [with_standard_errors(fit, estimator, {}) for fit in fits]
         return UnpooledContrasts(fits, shared, data.options.fixed, pooled)
     return pooled
@@ -155,7 +155,7 @@ def _check_request(data: Data) -> None:
     if len(data.dataset.predictors) > 1:
         field = "group_column" if request.uses_table else "group"
         raise InputError(field, "Groups need a model with one predictor.")
-    if request.share and request.standard_errors != "usual":
+    if request.share and data.estimator:
         message = "Shared parameters have the usual errors of their joint fit, and no others."
         raise InputError("standard_errors", message)
 
@@ -241,7 +241,7 @@ def _joined(
     notes = []
     if not data.request.share and any(a is not b for a, b in zip(compared, fits, strict=True)):
         notes.append(_BY_DIRECT_FITS)
-    if data.request.standard_errors != "usual":
+    if data.estimator:
         notes.append(_BY_WALD_TESTS)
     return compared, joint, notes
 
