@@ -16,7 +16,7 @@ from ...fitting.refusals import accepted
 from ...fitting.solution import POSITIVE, UNBOUNDED, Solution, make_fit, with_one_scatter
 from ...messages import InputError, listing
 from ..nonlinear.bounds import stated_bounds
-from ..nonlinear.curve import Curve
+from ..nonlinear.curve import QUICK, Curve
 from ..nonlinear.elimination import eliminate
 from ..nonlinear.model import prepare_with_fixed
 from ..nonlinear.notes import explained_fit
@@ -47,17 +47,9 @@ class JointCurves:
         self._groups = GroupProblems.of(self._model, stated_bounds(curve, options), self._pool)
 
     def deviances(self, hypotheses: Sequence[Collection[str]]) -> list[Fraction | None]:
-        masks = np.array([*map(self._mask, hypotheses)])
-        is_pooled = np.asarray(masks.all(axis=1))
-        sses = iter(() if is_pooled.all() else self._search.minima(masks[~is_pooled]).sse.tolist())
-
-        def deviance(is_one_curve: bool) -> Fraction | None:
-            if is_one_curve:
-                return self._pooled.statistics.deviance if isinstance(self._pooled, Fit) else None
-            sse = next(sses)
-            return Fraction(sse) * Fraction(self._groups.unit) ** 2 if sse < np.inf else None
-
-        return [*map(deviance, is_pooled)]
+        sses = self._search.minima(np.array([*map(self._mask, hypotheses)])).sse.tolist()
+        square_unit = Fraction(self._groups.unit) ** 2
+        return [Fraction(sse) * square_unit if sse < np.inf else None for sse in sses]
 
     def fits(self, shared: Collection[str]) -> list[Fit]:
         is_shared = self._mask(shared)
@@ -124,15 +116,13 @@ class JointCurves:
         )
 
     @cached_property
-    def _pooled(self) -> Fit | InputError:
-        options = replace(self._options, intervals=False)
-        return self._fitter(self._curve, [self._pool.together], options)[0]
-
-    @cached_property
     def _search(self) -> JointSearch:
-        errors = [{each.name: each.standard_error for each in f.parameters} for f in self._alone]
-        pooled = [self._pooled.values] if isinstance(self._pooled, Fit) else []
+        # The groups' own values are starts too, so even a typed formula needs no long search.
+        curve, options = replace(self._curve, effort=QUICK), replace(self._options, intervals=False)
+        [as_one] = self._fitter(curve, [self._pool.together], options)
+        pooled = [as_one.values] if isinstance(as_one, Fit) else []
         alone = [fit.values for fit in self._alone]
+        errors = [{each.name: each.standard_error for each in f.parameters} for f in self._alone]
         return JointSearch(self._groups, *map(self._as_array, (alone, errors, pooled)))
 
     def _mask(self, shared: Collection[str]) -> Mask:

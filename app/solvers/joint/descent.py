@@ -14,7 +14,7 @@ from ..nonlinear.descent import SETTLED
 from ..nonlinear.elimination import Elimination, eliminate
 from ..nonlinear.problem import stepped
 from ..nonlinear.trials import Batch, Starts
-from ..nonlinear.triangles import DEPENDENT, column_sizes, solve_within, triangulate
+from ..nonlinear.triangles import DEPENDENT, column_sizes, solve, solve_within, triangulate
 from .problems import GroupProblems, Refinement
 
 _MOST_STEPS = 60
@@ -61,11 +61,16 @@ def tried(
     """Return the trials that hold these shared values, with each group's own values refined."""
     count, size, width = values.shape
     starts = Starts(np.tile(np.arange(size), count), values.reshape(-1, width))
-    own = groups.refined(refine, starts, is_shared.repeat(size, axis=0))
-    values, pinned = own.values.reshape(values.shape), own.pinned.reshape(values.shape)
+    held = is_shared.repeat(size, axis=0)
+    own = groups.refined(refine, starts, held)
+    # A runaway is at no minimum, and cannot make the long move by which it would seem to follow.
+    own_steps, _ = solve(own.triangles, own.pinned | held)
+    is_running = np.abs(own_steps) > _FOLLOWING_REACH * np.abs(own.values)
+    held = held | own.pinned | (is_running & ~groups.model.is_linear)
+    values = own.values.reshape(values.shape)
     sses, settled = own.sse.reshape(count, size), own.settled.reshape(count, size)
     triangles = own.triangles.reshape(count, size, width + 1, width + 1)
-    elimination, reduced = reduced_to_shared(triangles, pinned | is_shared[:, None])
+    elimination, reduced = reduced_to_shared(triangles, held.reshape(values.shape))
     step, promised, _ = solve_within(reduced, *_reach(groups, values[:, 0]), ~is_shared)
     pull = np.vecmat(reduced[:, :, -1], reduced[:, :, :-1])
     following = -elimination.coefficients[..., :-1]

@@ -24,7 +24,7 @@ from .problems import GroupProblems, Refinement
 FEW_GROUPS = 24
 """How many groups are searched afresh at first. A trap among the rest is looked for only if one
 of these, which fit worst, was in one."""
-_MOST_ANCHORS = 4
+_MOST_ANCHORS = 6
 """Up to this many groups, each one's values are a start for all. With more, the median is sure."""
 _MOST_ROUNDS = 4
 _DRAWS, _KEPT_DRAWS = 160, 3
@@ -62,8 +62,7 @@ class JointSearch:
 
     def _minima(self, is_shared: Mask, tolerance: float) -> JointTrials:
         few, refine = self._condensed, partial(_settled, tolerance)
-        hypotheses = np.arange(len(is_shared)).repeat(len(self._anchors))
-        starts = self._starts(is_shared[hypotheses], np.tile(self._anchors, (len(is_shared), 1)))
+        hypotheses, starts = self._starts(is_shared)
         ends = tried(few, refine, hypotheses, is_shared[hypotheses], starts)
         ends = descend_jointly(few, refine, ends, tolerance)
         best = ends[ends.sse.argsort(kind="stable")].firsts()
@@ -90,25 +89,36 @@ class JointSearch:
             return np.vstack([self.alone, self.pooled])
         weights = np.nan_to_num(1 / self.errors, posinf=1e300) + 1e-300
         median = np.quantile(self.alone, 0.5, 0, weights=weights, method="inverted_cdf")
-        return np.vstack(
-            [median, self.pooled if len(self.alone) <= FEW_GROUPS else self.pooled[:0]]
-        )
+        return np.vstack([median, self.pooled])
 
     @cached_property
     def _least_sses(self) -> Floats:
         starts = Starts(np.arange(len(self.alone)), self.alone)
         return self._condensed.refined(_projected, starts, np.ones(self.alone.shape, bool)).sse
 
-    def _starts(self, is_shared: Mask, anchors: Floats) -> Floats:
-        """Return each anchor's shared values, with the group's or the anchor's for the rest."""
+    def _starts(self, is_shared: Mask) -> tuple[Integers, Floats]:
+        """Return the hypothesis and the values of each start. Many groups get only the best one.
+
+        A start has an anchor's shared values. For the rest, each group takes whichever fit best
+        of its own values, the anchor's and, if there are few groups, some that are drawn afresh.
+        """
         size, width = self.alone.shape
-        anchors = np.clip(anchors, self.groups.low.max(axis=0), self.groups.high.min(axis=0))
-        own = np.where(is_shared[:, None], anchors[:, None], self.alone)
-        guesses = np.stack([own, np.broadcast_to(anchors[:, None], own.shape)])
-        starts = Starts(np.tile(np.arange(size), 2 * len(own)), guesses.reshape(-1, width))
-        held = np.tile(is_shared.repeat(size, axis=0), (2, 1))
-        sses = self._condensed.refined(_projected, starts, held).sse.reshape(2, -1, size, 1)
-        return np.asarray(np.where(sses[1] < sses[0], guesses[1], guesses[0]))
+        anchors = self._anchors.clip(self.groups.low.max(axis=0), self.groups.high.min(axis=0))
+        hypotheses = np.arange(len(is_shared)).repeat(len(anchors))
+        anchors, held = np.tile(anchors, (len(is_shared), 1))[:, None], is_shared[hypotheses, None]
+        shape = len(held), size, width
+        own = np.where(held, anchors, self.alone).reshape(-1, width)
+        groups, held = np.tile(np.arange(size), len(held)), held[:, 0].repeat(size, axis=0)
+        guesses: list[tuple[Refinement, Floats]]
+        guesses = [(_projected, own), (_projected, anchors[:, 0].repeat(size, axis=0))]
+        if size <= _MOST_ANCHORS:
+            guesses.append((partial(_best_draws, 1), own))
+        found = [self._condensed.refined(way, Starts(groups, at), held) for way, at in guesses]
+        sses = np.array([each.sse for each in found])
+        starts = np.choose(sses.argmin(axis=0)[:, None], [each.values for each in found])
+        totals = sses.min(axis=0).reshape(len(is_shared), -1, size).sum(axis=2)
+        kept = _least(totals, totals.shape[1] if size <= FEW_GROUPS else 1)
+        return hypotheses[kept], starts.reshape(shape)[kept]
 
     def _searched_afresh(self, trials: JointTrials, most: int) -> tuple[Floats, Floats]:
         """Return the values with the `most` worst groups searched afresh, and the SSE saved."""
@@ -151,16 +161,21 @@ def polished(problem: Problem, starts: Starts, held: Mask) -> Trials:
     return best
 
 
-def _redrawn(problem: Problem, starts: Starts, held: Mask) -> Trials:
-    """Return the best that each start's held values allow, from fresh draws of the others."""
+def _best_draws(kept: int, problem: Problem, starts: Starts, held: Mask) -> Trials:
+    """Return for each start the `kept` best of fresh draws of the values that are not held."""
     count, width = starts.values.shape
     candidates = draw(Clues(problem, starts.samples, None, np.random.default_rng(0)), {}, _DRAWS)
     candidates = np.where(held[:, None], starts.values[:, None], candidates).reshape(-1, width)
     drawn = Starts(starts.samples.repeat(_DRAWS), candidates)
     screened = _projected(problem, drawn, held.repeat(_DRAWS, axis=0))
-    kept = screened[_least(screened.sse.reshape(count, -1), _KEPT_DRAWS)]
-    found = _settled(_FOR_MANY_GROUPS, problem, kept, kept.pinned)
-    return found[_least(found.sse.reshape(count, -1), 1)]
+    return screened[_least(screened.sse.reshape(count, -1), kept)]
+
+
+def _redrawn(problem: Problem, starts: Starts, held: Mask) -> Trials:
+    """Return the least SSE that a fresh search finds for each start's held values."""
+    drawn = _best_draws(_KEPT_DRAWS, problem, starts, held)
+    found = _settled(_FOR_MANY_GROUPS, problem, drawn, held.repeat(_KEPT_DRAWS, axis=0))
+    return found[_least(found.sse.reshape(len(starts), -1), 1)]
 
 
 def _least(sses: Floats, kept: int) -> Integers:
