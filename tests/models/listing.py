@@ -19,7 +19,7 @@ def _row(model):
     cells = [
         f"`{model.name}`",
         model.purpose,
-        f"`{model.formula}`" if model.formula else "See [Peaks](curves.md#peaks).",
+        f"`{model.formula}`" if model.formula else "See [Peaks](peaks.md).",
         "; ".join(filter(None, [", ".join(limits), order])),
         ", ".join(f"`{each.name} = {each.formula}`" for each in model.derived),
         ", ".join(f"`{name}`" for name in model.contains),

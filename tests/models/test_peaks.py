@@ -57,7 +57,7 @@ def test_the_number_is_found_and_each_figure_means_what_it_says(shape):
 def test_one_peak_has_the_errors_of_the_gaussian_calculator():
     example = CALCULATORS["gaussian"].example
     peak, curve = (
-        fitted(example["y"], example["x"], count=1),
+        fitted(example["y"], example["x"]),
         leastwise.fit("gaussian", **example).to_dict(),
     )
     for figure in ("value", "standard_error"):
@@ -91,10 +91,10 @@ def test_peaks_that_patch_a_wrong_shape_get_a_warning_whose_remedy_finds_the_num
     assert fitted(y, **note["remedies"][0]["fields"])["peaks"]["count"] == 3
 
 
-def test_a_peak_that_bic_adds_to_few_points_is_put_in_doubt():
-    example = CALCULATORS["gaussian"].example
-    [note] = (n for n in fitted(example["y"], example["x"])["notes"] if n["code"] == "peak_count")
-    assert note["remedies"][0]["fields"] == {"count": "1"}
+def test_few_points_are_not_given_peaks_until_no_scatter_is_left():
+    x = np.linspace(12, 30, 22)
+    y = 5 + spectrum(x, THREE[:2]) + np.random.default_rng(0).normal(0, 1, (3, len(x)))
+    assert [fitted(each, x)["peaks"]["count"] for each in y] == [2, 2, 2]
 
 
 def test_a_count_that_the_data_contradict_gets_a_warning():

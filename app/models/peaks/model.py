@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from ...fitting.fit import Fit
-from ...fitting.nested import FTest
 from ...fitting.options import Options
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
@@ -25,9 +23,6 @@ from .shapes import MOST_PEAKS, SHAPES, Layout
 
 _MOST_GROUPS_COUNTED = 12
 """The number of peaks is found from this many groups, since each costs a search."""
-_PLACES_FOR_A_POINT = 0.3
-"""How many clearly different peaks are tried for each point, as in the claim of an effect."""
-_DOUBT = 0.05
 _DECISIVE = 10
 """A gap in BIC from which one arrangement is clearly the better: odds of about 150 to 1."""
 _FIND_THE_NUMBER = Remedy("Find the number", {"count": ""})
@@ -161,32 +156,12 @@ def _notes(
         )
         remedy = Remedy("Use those", {"shape": "pseudo-voigt", "baseline": "linear"})
         return [Note("peak_shape", message, "warning", remedies=(remedy,))]
-    if count > 1 and _is_last_peak_doubtful(sample, tried[count - 1], best):
-        message = (
-            f"{counted(count - 1, 'peak')} would fit nearly as well: among all the places tried, "
-            "noise alone could have made the weakest of these."
-        )
-        remedy = Remedy(f"Fit {count - 1}", {"count": str(count - 1)})
-        return [Note("peak_count", message, "warning", remedies=(remedy,))]
     if count == MOST_PEAKS:
         message = (
             f"At most {MOST_PEAKS} peaks are fitted. If there are more, fit a part of the range."
         )
         return [Note("peak_count", message, "warning")]
     return []
-
-
-def _is_last_peak_doubtful(sample: Sample, fewer: Arrangement, best: Arrangement) -> bool:
-    """Return whether an F test that allows for the search misses the peak that BIC added.
-
-    With few points, BIC is the more easily pleased of the two.
-    """
-    used = len(best.layout.names)
-    extra, left = Fraction(fewer.sse - best.sse), Fraction(best.sse)
-    test = FTest.of_extra_squares(
-        extra, used - len(fewer.layout.names), left, sample.size - used, None
-    )
-    return test.p * _PLACES_FOR_A_POINT * sample.size > _DOUBT
 
 
 def _with_freer_shapes(sample: Sample, best: Arrangement) -> Arrangement | None:

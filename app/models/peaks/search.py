@@ -217,12 +217,15 @@ class _Search:
         return self._judged(layout, peaks, best.values[0], float(best.sse[0]))
 
     def _judged(self, layout: Layout, peaks: Floats, baseline: Floats, sse: float) -> Arrangement:
-        size, weighting = self.sample.size, self.sample.weighting
+        size, weighting, used = self.sample.size, self.sample.weighting, len(layout.names)
+        penalty = used * log(size)
         if weighting and weighting.absolute:
             misfit = sse * float(self._any_problem.units[0]) ** 2 * float(weighting.mean)
         else:
             misfit = size * log(max(sse, _EXACT * self._about_zero) or 1)
-        return Arrangement(layout, peaks, baseline, sse, misfit + len(layout.names) * log(size))
+            # AICc's factor. Without it, few points are given peaks until no scatter is left.
+            penalty *= size / max(size - used - 2, 1)
+        return Arrangement(layout, peaks, baseline, sse, misfit + penalty)
 
     def _problem(self, layout: Layout) -> Problem:
         bounds = {name: self._bounds[name] for name in layout.names}
