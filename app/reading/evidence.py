@@ -13,6 +13,8 @@ FEWEST_ROWS = 4
 """Three values fall into some pattern too often by chance."""
 _BY_CHANCE = 0.005
 """The p-value below which a pattern is believed. Many are tried on each table."""
+_MEDIAN_SIZE = 0.6745
+"""Of normal noise, in standard deviations."""
 
 
 class Likeness(IntEnum):
@@ -37,7 +39,8 @@ def likeness(one: Floats, other: Floats, x: Floats | None = None) -> Likeness:
     # Clipping keeps one wild value, or the large end of a wide range, from deciding.
     clipped = difference.clip(-2 * gap, 2 * gap) if gap else np.zeros(len(one))
     p = _chance(_off_line(_ranks(level), clipped), clipped, len(one) - 2)
-    if (is_small and p > _BY_CHANCE) or (is_noise and p > 10 * _BY_CHANCE):
+    doubt = _BY_CHANCE if len(one) > 6 else 10 * _BY_CHANCE  # Few rows show little for sure.
+    if (is_small and p > doubt) or (is_noise and p > 5 * doubt):
         return Likeness.SAME
     if is_small or (is_noise and p > _BY_CHANCE) or (gap <= spread / 2 and p > 10 * _BY_CHANCE):
         return Likeness.NEAR
@@ -51,8 +54,12 @@ def scatter(x: Floats, y: Floats) -> float:
     if len(x) < 3:
         return 0.0
     about_line = np.sqrt((_off_line(x, y) ** 2).sum() / (len(x) - 2))
-    # A second difference of noise has √6 times its deviation, and a median size of 0.67 of that.
-    about_curve = _typical(np.diff(y[np.argsort(x, kind="stable")], 2)) / (0.67 * np.sqrt(6))
+    # Each value is compared with the line through its two neighbours.
+    order = np.argsort(x, kind="stable")
+    steps, y = np.diff(x[order]) + 1e-12 * (np.ptp(x) or 1), y[order]
+    share = steps[1:] / (steps[:-1] + steps[1:])
+    misses = share * y[:-2] + (1 - share) * y[2:] - y[1:-1]
+    about_curve = _typical(misses / np.sqrt(share**2 + (1 - share) ** 2 + 1)) / _MEDIAN_SIZE
     return float(min(about_line, about_curve) if len(x) > 5 and about_curve else about_line)
 
 
@@ -69,7 +76,7 @@ def explains(x: Floats, y: Floats) -> bool:
 def counts_up(values: Floats) -> bool:
     """Return whether these are whole numbers that go up by one, perhaps repeating or restarting."""
     (values,) = _complete(values)
-    if len(values) < FEWEST_ROWS or not are_whole(values):
+    if len(values) < FEWEST_ROWS or not are_whole(values) or np.ptp(values) < 2:
         return False
     steps = np.diff(values)
     restarts = (steps < 0) & (values[1:] == values.min()) & (values[:-1] == values.max())
@@ -77,7 +84,7 @@ def counts_up(values: Floats) -> bool:
 
 
 def are_whole(values: Floats) -> bool:
-    return not (values % 1 > 0).any()
+    return not (values > np.floor(values)).any()
 
 
 def is_designed(values: Floats) -> bool:
@@ -91,6 +98,12 @@ def is_designed(values: Floats) -> bool:
     steps, ratios = np.diff(levels), np.diff(np.log(sizes))
     is_even = np.ptp(steps) < 1e-6 * steps[0] or np.ptp(ratios) < 0.01 * abs(ratios[0]) > 0.003
     return bool(are_round or (is_even and len(levels) >= FEWEST_ROWS))
+
+
+def is_planned(values: Floats) -> bool:
+    """Return whether the values are designed, and taken in order or equally often."""
+    counts = np.unique(values, return_counts=True)[1]
+    return (is_sorted(values) or counts.min() == counts.max() > 1) and is_designed(values)
 
 
 def is_sorted(values: Floats) -> bool:

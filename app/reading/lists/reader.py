@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...headings import Headings
 from ...limits import Limits
-from ...messages import InputError, Note
+from ...messages import InputError, Note, counted
 from ..choices import Choices
 from ..dataset import Dataset
 from ..tables.columns.roles import assign_roles
@@ -22,6 +22,11 @@ from ..values.source import Source
 from .lengths import list_sources
 
 _BARE_PAIRS = re.compile(r"(?:[^\s,;]++, ?[^\s,;]++(?:; ?| |\Z)){2,}+")
+_PAIR = r"\d(?:[\t;|]|, | +) *[-\d]"
+_SEVERAL_POINTS = re.compile(
+    rf"[\d,][^\n(\[]{{0,40}}[)\]}}][\s,;]*[(\[{{][-\d]|{_PAIR}\S*\s*(?<![,;])\n.{{0,40}}{_PAIR}"
+)
+"""Text that is meant as points, in brackets or in lines, even if they cannot be read."""
 
 
 def read_lists(lists: Mapping[str, Entry], choices: Choices, limits: Limits) -> Dataset:
@@ -70,11 +75,15 @@ def _points(given: Mapping[str, Entry], choices: Choices, limits: Limits) -> Tab
     choices = replace(choices, x_columns=(), y_columns=(), x_error_column="", y_error_column="")
     try:
         table = open_table(entry, choices, limits, field)
+        width = len(choices.predictor_fields or table.numeric[1:]) + 1
+        if table.rows < 2 or not 2 <= len(table.numeric) == width:
+            found = f"{counted(table.rows, 'row')} and {counted(len(table.numeric), 'column')}"
+            advice = f"Give {max(width, 2)} numbers for each point, or paste a table."
+            raise InputError(field, f"These points make {found} of numbers. {advice}")
     except InputError:
-        return None
-    width = len(choices.predictor_fields or table.numeric[1:]) + 1
-    if table.rows < 2 or not 2 <= len(table.numeric) == width:
-        return None
+        if isinstance(entry, str) and not _SEVERAL_POINTS.search(entry[:2000]):
+            return None
+        raise
     beside = typed_beside(given, choices)
     roles = assign_roles(table, choices, limits, beside).columns
     sources = {role: table.source(index) for role, (index, *_) in roles.items()}

@@ -1,7 +1,7 @@
 """Settle the decimal mark and the order of day and month, for a whole column at a time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -48,14 +48,14 @@ class _Numbers:
         return values
 
 
-def likely_numbers(cells: Cells) -> Floats:
+def likely_numbers(cells: Cells, beside: Iterable[Cells] = ()) -> Floats:
     """Return the numbers as they most likely read, for evidence only. It refuses nothing."""
     if cells.has(QUANTITY):
         cells = classify(cells.tidy().str.extract(f"^({NUMBER})"))
     values = cells.plain
     if cells.has(STYLED):
         numbers = _Numbers(cells)
-        values = numbers.values(numbers.shown() or "point")
+        values = numbers.values(numbers.shown() or _mark_shown(beside) or "point")
     return np.where(np.abs(values) < _LARGEST_EVIDENCE, values, np.nan)
 
 
@@ -144,7 +144,11 @@ class Conventions:
 
     @cached_property
     def _mark_elsewhere(self) -> DecimalMark | None:
-        return _agreed({_Numbers(cells[:_EVIDENCE_ROWS]).shown() for cells in self.columns})
+        return _mark_shown(self.columns)
+
+
+def _mark_shown(columns: Iterable[Cells]) -> DecimalMark | None:
+    return _agreed({_Numbers(cells[:_EVIDENCE_ROWS]).shown() for cells in columns})
 
 
 def _agreed(shown: set[Option | None]) -> Option | None:

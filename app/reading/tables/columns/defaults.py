@@ -5,9 +5,19 @@ from collections.abc import Collection
 
 import numpy as np
 
-from ....headings import split_unit
+from ....headings import without_unit
 from ....messages import Remedy
-from ...evidence import FEWEST_ROWS, Likeness, are_whole, explains, is_designed, is_sorted, scatter
+from ...evidence import (
+    FEWEST_ROWS,
+    Likeness,
+    are_whole,
+    explains,
+    is_designed,
+    is_planned,
+    is_sorted,
+    may_be_errors_of,
+    scatter,
+)
 from ...values.words import REPLICATE_WORD
 from .samples import MOST_COLUMNS_TRIED, Samples
 
@@ -62,12 +72,34 @@ def _no_variable(samples: Samples, index: int, spare: list[int], is_curve: bool)
     is_later = index != spare[0]
     if is_later and (is_curve or index == spare[-1]) and samples.is_headed_as_errors(index):
         return "errors"
+    if is_curve and spare[1:2] == [index] and _are_errors_of_x(samples, *spare[:4]):
+        return "errors"
     if samples.is_mean(index, spare):
         return "mean"
     is_second_date = is_later and samples.is_dated(index) and samples.is_dated(spare[0])
     is_incubator = is_later and _INCUBATOR.fullmatch(" ".join(samples.headings[index : index + 2]))
     is_setting = is_second_date or (is_curve and (is_incubator or samples.is_constant(index)))
     return "setting" if is_setting else ""
+
+
+def _are_errors_of_x(samples: Samples, x: int, errors: int, *later: int) -> bool:
+    """Return whether the columns are x, its error bars and y, as in U, dU, I, dI."""
+    if not (later and may_be_errors_of(samples[errors], samples[x])):
+        return False
+    name, own = (without_unit(samples.headings[index]) for index in (x, errors))
+    if name and name in own and len(own) <= len(name) + len("u()"):
+        return True
+    is_paired = len(later) > 1 and may_be_errors_of(samples[later[1]], samples[later[0]])
+    if (
+        is_paired := is_paired
+        and scatter(samples[x], samples[errors]) > np.nanstd(samples[errors]) / 4
+        and explains(samples[x], samples[later[0]])
+    ):
+        message = (
+            f"Is {samples.name(errors)} y? It looks like the error bars of x, and is not used."
+        )
+        samples.ask(message, samples.use_as("y", errors))
+    return is_paired
 
 
 def _is_label(samples: Samples, index: int, others: list[int], is_x: bool, predictors: int) -> bool:
@@ -100,17 +132,19 @@ def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
     is_explained, is_set = explains(samples[x], samples[y]), is_designed(samples[x])
     # How many times better the next column explains y than the counter does.
     gain = scatter(samples[counter], samples[y]) / (scatter(samples[x], samples[y]) or 1e-300)
-    has_unit = split_unit(samples.headings[x])[1]
-    if is_explained and (not follows_counter or gain > 3 or (has_unit and is_set)):
+    # Small counts are round whether they were chosen or not.
+    is_surely_set = is_set and not (are_whole(samples[x]) and np.nanmax(samples[x]) < 20)
+    start = np.nanmin(samples[counter])
+    if is_explained and (not follows_counter or is_surely_set or (start > 1 and gain > 2)):
         return True
-    if not follows_counter or (is_explained and (gain > 1.5 or is_set)):
-        if np.nanmin(samples[counter]) < 2 or not is_explained:
-            _ask_about_label(samples, counter, samples.use_as("x", counter))
+    if not follows_counter or is_set or (is_explained and gain > 2):
+        _ask_about_label(samples, counter, samples.use_as("x", counter))
         return True
-    if is_explained and is_sorted(samples[x]) and gain > 0.9:
+    # A time starts at 0, and serial numbers at 1 or anywhere.
+    if is_explained and is_sorted(samples[x]) and start and (gain > 0.8 or start > 1):
         samples.ask(
             f"Does {samples.name(counter)} only number the rows? It is fitted as x, but "
-            f"{samples.name(x)} explains {samples.name(y)} as well as it does.",
+            f"{samples.name(x)} also explains {samples.name(y)}.",
             samples.use_as("x", x),
         )
     return False
@@ -122,20 +156,18 @@ def _ask_about_label(samples: Samples, index: int, remedy: Remedy) -> None:
 
 
 def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
-    """Return the columns with x before its replicates, and ask if y seems to stand before x."""
-    first, second = spare[:2]
-    if (
-        spare[2:]
-        and samples.headings[first]
-        and (stem := samples.stems[first]) == samples.stems[second]
-    ):
-        x = next((index for index in spare if samples.stems[index] != stem), first)
-        do_agree = is_designed(samples[x]) and samples.likeness(first, second, x) == Likeness.SAME
-        if samples.stems.count(samples.stems[x]) == 1 and (do_agree or REPLICATE_WORD.search(stem)):
-            return sorted(spare, key=lambda index: index != x)
-    elif samples.table.rows > FEWEST_ROWS and is_sorted(samples[second]):
-        is_measured = not are_whole(samples[first]) and not is_designed(samples[first])
-        if is_measured and is_designed(samples[second]):
+    """Return the columns with x and y first, and ask if y seems to stand before x."""
+    first, second, stems = spare[0], spare[1], samples.stems
+    other = next((index for index in spare if stems[index] != stems[first]), first)
+    if samples.headings[first] and other not in (first, second):
+        do_agree = is_designed(samples[other]) and samples.likeness(first, second) == Likeness.SAME
+        if stems.count(stems[other]) == stems.count(stems[first]):  # As in x1, x2, y1, y2.
+            return sorted(spare, key=lambda index: index not in (first, other))
+        if stems.count(stems[other]) == 1 and (do_agree or REPLICATE_WORD.search(stems[first])):
+            return sorted(spare, key=lambda index: index != other)
+    elif samples.table.rows > FEWEST_ROWS and not samples.is_dated(first):
+        x, y = samples[first], samples[second]
+        if is_planned(y) and not (are_whole(x) or is_designed(x)):
             samples.ask(
                 f"Which column is x? {samples.name(first)} comes first and is fitted as x, but "
                 f"{samples.name(second)} holds round values, as a quantity that was set does.",

@@ -39,7 +39,10 @@ class Samples:
         if index not in self._samples:
             cells = self.table.columns[index]
             cells = cells[:: len(cells) // _SAMPLE_ROWS] if len(cells) > 2 * _SAMPLE_ROWS else cells
-            numbers = np.arange(len(cells)) if self.is_dated(index) else likely_numbers(cells)
+            beside = (self.table.columns[i] for i in self.table.numeric[:MOST_COLUMNS_TRIED])
+            numbers = (
+                np.arange(len(cells)) if self.is_dated(index) else likely_numbers(cells, beside)
+            )
             self._samples[index] = numbers.astype(float)
         return self._samples[index]
 

@@ -9,6 +9,7 @@ from .grid import Grid
 
 _MARK = r"[^\W\d_oOlI]|[(\[][^\W\d_]{1,2}[)\]]"
 """The letters o, l and I are more likely slips for 0 and 1."""
+_WORD = r"[^\d#<>]{1,12}"
 
 
 def with_marks_as_gaps(grid: Grid) -> tuple[Grid, tuple[Note, ...]]:
@@ -25,7 +26,11 @@ def with_marks_as_gaps(grid: Grid) -> tuple[Grid, tuple[Note, ...]]:
     np.maximum.at(highest, rows, codes)
     # Headings differ from one another, and a title stands alone in its row.
     may_be_gap = (lowest == highest)[rows] | (grid.values[rows] > 0)
-    may_be_gap &= matches(spellings, _MARK)[codes] & (grid.filled[rows] > 1) & grid.numeric[columns]
+    # A word is a mark too if it fills the columns of numbers in several rows.
+    fills_row = (grid.words[rows] > 1) & (grid.values[rows] == 0) & (lowest == highest)[rows]
+    recurs = np.bincount(codes, fills_row / np.maximum(grid.words[rows], 1), len(spellings)) > 1.5
+    is_mark = matches(spellings, _MARK) | (matches(spellings, _WORD) & recurs)
+    may_be_gap &= is_mark[codes] & (grid.filled[rows] > 1) & grid.numeric[columns]
     last_values = grid.height - 1 - grid.is_value[:, ::-1].argmax(axis=1)
     goes_on = (rows < last_values[columns]) | (columns > grid.numeric.argmax())
     marks = np.unique(codes[may_be_gap & is_under_value[columns, rows] & goes_on])

@@ -15,7 +15,7 @@ _COMMON_NAME = re.compile(
 )
 """It breaks the tie between a row of names under a title and a row of units under names."""
 _UNIT_SIGN = re.compile(
-    rf"\S{{0,8}}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{{0,8}}|%|.*[$€£¥₽₹]|(?:{SCALE}).*"
+    rf"\S{{0,8}}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{{0,8}}|%|.*[$€£¥₽₹]|(?:{SCALE}|1.?000\b).*"
 )
 _MOST_UNIT_CHARACTERS = 30
 

@@ -72,7 +72,8 @@ def _sum_up_others(data: Grid, numeric: Mask, has_text: bool) -> Mask:
     columns = np.flatnonzero(numeric)[:_MOST_COLUMNS_CHECKED]
     if data.height < 4 or not len(columns):
         return found
-    numbers = np.array([likely_numbers(data.column(index)) for index in columns.tolist()]).T
+    every = [data.column(index) for index in columns.tolist()]
+    numbers = np.array([likely_numbers(cells, every) for cells in every]).T
     is_misplaced = data.is_text[numeric].any(axis=0)
     is_labelled = data.is_text.any(axis=0)
     for row in range(max(3, data.height - (_MOST_STATISTICS if has_text else 1)), data.height):
@@ -107,12 +108,13 @@ def _is_sure_summary(row: Floats, parts: Floats, is_labelled: bool, is_misplaced
         return False
     if not _sums_up(row, parts).all():
         return False
-    spans = np.fmax.reduce(parts) - np.fmin.reduce(parts)
-    chances = (last_digit(parts) / np.where(spans > 0, spans, np.nan))[~np.isnan(row)]
-    # In an exact line, every column agrees as soon as one does.
-    is_line = np.linalg.matrix_rank(np.nan_to_num(parts - parts[0])) < 2
-    chance = np.nanmin([1, *chances]) if is_line else np.nanprod(chances)
-    return bool(chance < (0.3 if is_misplaced else 0.02 if is_labelled else 0.002))
+    # The chance that a row of data would do so too, where each column may follow the earlier ones.
+    centred = np.nan_to_num(parts - mean_of(parts))[:, ~np.isnan(row)]
+    spreads = 2.5 * np.abs(np.linalg.qr(centred, "r").diagonal()) / len(parts) ** 0.5
+    digits = last_digit(np.vstack([parts, row]))[~np.isnan(row)][: len(spreads)]
+    is_beyond = np.fmax.reduce(np.abs(parts[:, first])) < size
+    chance = np.prod(digits / np.maximum(spreads, digits)) / (10 if is_beyond else 1)
+    return bool(chance < (0.3 if is_misplaced else 0.005 if is_labelled else 0.0005))
 
 
 def _are_spreads(rows: Floats, parts: Floats) -> bool:
