@@ -44,11 +44,16 @@ class DiscreteFamily(Family):
         """Return the derivative of the variance's logarithm by the mean."""
         return 1 / mean - 1 / complement if self.is_binomial else 1 / mean
 
-    def deviances_of(self, response: Floats, mean: Floats, complement: Floats) -> Floats:
-        """Return what `deviances` does, with all its digits where a probability is near 1."""
+    def total_deviance(self, response: Floats, sizes: Floats | None, curve: Curve) -> Floats:
+        """Return the deviance along the last axis, with all its digits for a probability near 1."""
+        mean, complement, _ = curve
+        if self.is_binomial and sizes is None:  # A single outcome needs only its own probability.
+            return np.asarray(-2 * np.log(response * mean + (1 - response) * complement).sum(-1))
         if self.is_binomial:
-            return _binomial_deviances(response, mean, complement)
-        return self.deviances(response, mean)
+            deviances = _binomial_deviances(response, mean, complement)
+        else:
+            deviances = self.deviances(response, mean)
+        return np.asarray(deviances.sum(axis=-1) if sizes is None else deviances @ sizes)
 
 
 @dataclass(frozen=True)

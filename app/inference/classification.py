@@ -9,6 +9,9 @@ import numpy as np
 from ..arrays import Floats
 from ..fitting.fit import Fit
 
+_LEADING_BITS = ~0xFFF
+"""Of a double, which leave about twelve digits."""
+
 
 @dataclass(frozen=True)
 class Confusion:
@@ -50,7 +53,8 @@ class _Side:
 
     @classmethod
     def of(cls, probabilities: Floats, counts: Floats) -> "_Side":
-        probabilities, counts = probabilities[counts > 0], counts[counts > 0]
+        rows = np.flatnonzero(counts > 0)
+        probabilities, counts = probabilities[rows], counts[rows]
         if counts.max(initial=1) == 1:  # Sorting values alone is several times as fast.
             return cls(np.sort(probabilities), np.arange(len(counts) + 1.0))
         order = np.argsort(probabilities)
@@ -76,8 +80,7 @@ class Classifier:
         trials = fit.sample.prior_weights
         events = np.rint(fit.sample.response * trials)
         # Rows with the same predictors must tie, though rounding may differ between blocks of rows.
-        mantissas, exponents = np.frexp(fit.fitted)
-        fitted = np.ldexp(mantissas.round(13), exponents)
+        fitted = (fit.fitted.view(np.int64) & _LEADING_BITS).view(np.float64)
         return cls(_Side.of(fitted, events), _Side.of(fitted, trials - events))
 
     @cached_property

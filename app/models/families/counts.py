@@ -93,4 +93,4 @@ LETHAL_DOSE = Model(
     example={"x": "2, 4, 8, 16, 32, 64", "y": "1, 3, 8, 14, 17, 20", "trials": "20"},
 )
 
-FAMILY = Family("counts", "Yes or no, and counts", (LOGISTIC, POISSON_REGRESSION, LETHAL_DOSE))
+FAMILY = Family("counts", "Yes/no and counts", (LOGISTIC, POISSON_REGRESSION, LETHAL_DOSE))

@@ -54,16 +54,18 @@ def _statistics(named: NamedFit) -> Iterator[Statistic]:
 def _aic(fit: Fit) -> float:
     """Return Akaike's criterion from the whole likelihood, as R's glm gives it."""
     assert fit.counts
-    sizes, shares, saturated = fit.sample.prior_weights, fit.sample.response, 0.0
+    saturated = _best_log_likelihood(fit) if fit.counts.dispersion.can_exceed else 0.0
+    return float(fit.statistics.deviance) - 2 * saturated + 2 * fit.statistics.free_parameters
+
+
+def _best_log_likelihood(fit: Fit) -> float:
+    """Return that of a model that gives every row its own share or rate."""
+    sizes, shares = fit.sample.prior_weights, fit.sample.response
     counts = np.rint(sizes * shares)
-    if not fit.counts.family.is_binomial:
-        saturated = (special.xlogy(counts, counts) - counts - special.gammaln(counts + 1)).sum()
-    elif fit.counts.dispersion.can_exceed:
-        ways = -special.betaln(counts + 1, sizes - counts + 1) - np.log(sizes + 1)
-        saturated = (ways - sizes * (special.entr(shares) + special.entr(1 - shares))).sum()
-    return (
-        float(fit.statistics.deviance) - 2 * float(saturated) + 2 * fit.statistics.free_parameters
-    )
+    if fit.family.name == "poisson":
+        return float((special.xlogy(counts, counts) - counts - special.gammaln(counts + 1)).sum())
+    ways = -special.betaln(counts + 1, sizes - counts + 1) - np.log(sizes + 1)
+    return float((ways - sizes * (special.entr(shares) + special.entr(1 - shares))).sum())
 
 
 def _in_brief(named: NamedFit) -> Iterator[Statistic]:
@@ -71,11 +73,11 @@ def _in_brief(named: NamedFit) -> Iterator[Statistic]:
 
 
 def _tiles(named: NamedFit) -> Iterator[Figure]:
-    rows = ratio_rows(named)
+    rows = [] if named.result.claims.fails("effect") else ratio_rows(named)
     for row, ratio in rows if len(rows) <= _MOST_TILES else ():
         ends = " to ".join(ratio_text(end, ratio).typeset for end in (ratio.low, ratio.high))
-        meaning = f"{named.terms[row.name]}; {named.level} interval {ends}"
-        yield Figure(ratio_kind(named).capitalize(), ratio_text(ratio.value, ratio), meaning)
+        symbol = f"{ratio_kind(named).capitalize()}, {named.terms[row.name]}"
+        yield Figure(symbol, ratio_text(ratio.value, ratio), f"{named.level} interval {ends}")
     if _classifies(named) and (classifier := named.result.classifier):
         yield Figure("AUC", shown(classifier.area, 3), "area under the ROC curve")
 

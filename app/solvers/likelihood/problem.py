@@ -11,7 +11,7 @@ from .surface import with_natural
 
 _MOST_CELLS = 400_000
 """In the largest temporary array, which keeps it within the processor's cache."""
-_FEW_ROWS = 16_000
+_FEW_ROWS = 32_000
 """So many rows, drawn at random, give a start from which Newton's method needs few steps."""
 
 
@@ -94,20 +94,22 @@ class Likelihood:
         """Return the deviance, without any penalty, and Pearson's χ²."""
         deviance = pearson = 0.0
         for part in map(self.take, blocks(self.rows)):
-            _, [mean], complement, _ = part._means(point[None])
-            deviance += part._total(self.family.deviances_of(part.response, mean, complement))
-            pearson += part._total(np.square(part.response - mean) / (mean * complement))
+            _, mean, complement, slope = part._means(point[None])
+            curve = mean, complement, slope
+            deviance += self.family.total_deviance(part.response, part.sizes, curve).item()
+            squares = np.square(part.response - mean) / (mean * complement)
+            pearson += float(part._sized(squares).sum())
         return deviance, pearson
 
     @property
     def null_deviance(self) -> float:
         """Return the deviance of one probability or rate for all rows."""
         mean = np.atleast_1d(np.average(self.response, weights=self.sizes))
-        parts = map(self.take, blocks(self.rows))
-        return sum(part._total(self.family.deviances(part.response, mean)) for part in parts)
+        parts, curve = map(self.take, blocks(self.rows)), (mean, 1 - mean, mean)
+        return sum(self.family.total_deviance(p.response, p.sizes, curve).item() for p in parts)
 
-    def _total(self, values: Floats) -> float:
-        return float((values if self.sizes is None else values * self.sizes).sum())
+    def _sized(self, values: Floats) -> Floats:
+        return values if self.sizes is None else self.sizes * values
 
     def _means(self, points: Floats) -> tuple[Floats, Floats, Floats, Floats]:
         """Return the linear predictor, the mean, its complement and its slope, for each row."""
@@ -120,7 +122,7 @@ class Likelihood:
     def weights(self, points: Floats) -> Floats:
         """Return the expected information that each row holds about its linear predictor."""
         _, mean, complement, slope = self._means(points)
-        return (1.0 if self.sizes is None else self.sizes) * slope / (mean * complement) * slope
+        return self._sized(slope / (mean * complement) * slope)
 
     def _natural(self, points: Floats) -> Floats | float:
         return points[:, -1:] if self.known_natural is None else self.known_natural
@@ -128,27 +130,25 @@ class Likelihood:
     def _summed(self, points: Floats, expected: bool) -> Quadratic:
         family, columns = self.family, self.columns
         linear, mean, complement, slope = self._means(points)
-        deviances = family.deviances_of(self.response, mean, complement)
+        deviance = family.total_deviance(self.response, self.sizes, (mean, complement, slope))
+        misses = self._sized(self.response - mean)
+        if family.is_canonical and self.controls is None:  # The slope is then the variance.
+            information = (self._sized(slope)[:, None] * columns) @ columns.T
+            return Quadratic(deviance, misses @ columns.T, information)
         # These two are the log-likelihood's first derivative by the mean, and minus its second.
-        curvature = (1.0 if self.sizes is None else self.sizes) / (mean * complement)
-        pull = curvature * (self.response - mean)
-        scores = pull * slope
-        is_observed = not (expected or (family.is_canonical and self.controls is None))
-        if is_observed:
+        precision = 1 / (mean * complement)
+        pull, curvature = precision * misses, self._sized(precision)
+        if not expected:
             curvature = curvature + pull * family.variance_growth(mean, complement)
-        weights = curvature * slope * slope
-        if is_observed:
+        scores, weights = pull * slope, curvature * slope * slope
+        if not expected:
             weights -= scores * family.bend(linear)
-        found = Quadratic(
-            deviances.sum(axis=1) if self.sizes is None else deviances @ self.sizes,
-            scores @ columns.T,
-            (weights[:, None] * columns) @ columns.T,
-        )
+        found = Quadratic(deviance, scores @ columns.T, (weights[:, None] * columns) @ columns.T)
         if not self.estimates_natural:
             return found
         spared = 1 - self._natural(points)
         by_natural = complement / spared
-        crossed = curvature * slope * by_natural + is_observed * scores / spared
+        crossed = curvature * slope * by_natural + (not expected) * scores / spared
         information = _bordered(found.information)
         information[:, -1, :-1] = information[:, :-1, -1] = crossed @ columns.T
         information[:, -1, -1] = np.vecdot(curvature * by_natural, by_natural)

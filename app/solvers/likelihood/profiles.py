@@ -20,7 +20,7 @@ _FARTHEST = 1e4
 _NEGLIGIBLE_SKEW = 0.02
 """The bound on a profile's third derivative below which it differs from Wald's parabola by less
 than a hundredth of the interval's margin."""
-_SHARE_OF_RISE = 3e-4
+_SHARE_OF_RISE = 1e-3
 """Among very many rows, a refit may stop when Newton's last step promises less than this share
 of the test statistic. That promise is counted, and is itself right to about 1%."""
 

@@ -19,7 +19,7 @@ from ...formula.algebra import ONE, multiply
 from ...formula.expression import Equation, Expression, Operation, Symbol
 from ...messages import InputError
 from .basis import Basis
-from .newton import Minima, minimize
+from .newton import CONVERGED, Minima, minimize
 from .problem import Likelihood
 from .profiles import Profiles
 from .surface import LinkSurface, MeanSurface
@@ -32,6 +32,9 @@ METHOD = "maximum-likelihood"
 _RUNAWAY_STEP = 0.01
 """A last step that moves a linear predictor this far, and the deviance not at all, is on its way
 to infinity: a sound fit's is at most 1e-5 standard errors."""
+_ROUGH = 1e-3
+"""Among very many rows, a last step that moves no linear predictor farther leaves an error of its
+square, which is not worth another pass over them."""
 _FLAT = 1e-6
 """Information below this leaves the linear predictor uncertain by more than 1,000."""
 _POLISHED = 1e-20
@@ -203,7 +206,9 @@ def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
 def _maximum(likelihood: Likelihood, field: str) -> tuple[Likelihood, Floats]:
     """Return the likelihood that has a maximum, the plain one or Firth's, and where that lies."""
     start = first_guess(likelihood)
-    found = minimize(likelihood.at, start)
+    found = minimize(likelihood.at, start, tolerance=_ROUGH if likelihood.is_large else CONVERGED)
+    if likelihood.is_large and _longest_move(likelihood, found.last_steps[0]) > _ROUGH:
+        found = minimize(likelihood.at, found.points)
     if _runs_away(likelihood, found):
         likelihood = replace(likelihood, is_penalized=True)
         found = minimize(likelihood.at, start, most_steps=_MOST_PENALIZED_STEPS)
@@ -223,8 +228,12 @@ def _runs_away(likelihood: Likelihood, found: Minima) -> bool:
 
 def is_long_step(likelihood: Likelihood, step: Floats) -> bool:
     """Return whether the last step of a search was too long for one that has found a maximum."""
-    moves = step[: len(likelihood.columns)] @ likelihood.columns
-    return bool(np.abs(moves).max(initial=0) > _RUNAWAY_STEP)
+    return _longest_move(likelihood, step) > _RUNAWAY_STEP
+
+
+def _longest_move(likelihood: Likelihood, step: Floats) -> float:
+    """Return the most that a step changes any row's linear predictor."""
+    return float(np.abs(step[: len(likelihood.columns)] @ likelihood.columns).max(initial=0))
 
 
 def _polished(likelihood: Likelihood, found: Minima) -> Minima:
