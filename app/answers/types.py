@@ -455,6 +455,7 @@ class Refusal(Answer, kw_only=True):
     """Messages by field, or under `request`."""
 
     errors: dict[str, list[str]]
+    remedies: list[RemedyAnswer] = []
 
 
 class CalculatorEntry(Answer, kw_only=True):

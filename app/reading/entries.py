@@ -50,6 +50,8 @@ def read_values(entry: Entry, field: str, like: Column, choices: Choices) -> Flo
         cells = cells_of([name for name in names if name.strip()])
     else:
         cells = _split_values(text, field, like, as_in_data(like, choices))
+    if text and not len(cells):
+        raise InputError(field, f"{quoted(text)} holds no value. Enter one, or leave this empty.")
     check_count(len(cells), field)
     return on_scale_of(like, cells, field, choices)
 

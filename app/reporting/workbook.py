@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ _FIGURE_INCHES, _ROW_POINTS = 6.4, 14.25
 # Every system has a font of these widths. Where Calibri is missing, the figure would be stretched.
 _FONT = {"font_name": "Arial", "font_size": 10}
 _TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
+_FIRST_DAY = date(1900, 3, 1)
+"""Spreadsheets cannot hold an earlier date rightly, so a column with one is written as text."""
 
 
 class FigureFile(NamedTuple):
@@ -116,9 +119,11 @@ class _Worksheet:
         self._sheet.freeze_panes(self._row, 0)
         for place, column in enumerate(columns):
             write, style = self._sheet.write_number, self._style(align="right", indent=1)
+            if column.dtype in (pl.Date, pl.Datetime) and (column.dt.date() < _FIRST_DAY).any():
+                column = column.cast(pl.String).str.strip_suffix(".000000")
             if pattern := _TEMPORAL.get(column.dtype.base_type()):
                 write, style = self._sheet.write_datetime, self._style(num_format=pattern)
-            elif column.dtype == pl.Enum:
+            elif column.dtype in (pl.Enum, pl.String):
                 write, style = self._sheet.write_string, self._style(align="right")
             for row, value in enumerate(column[:most].to_list(), self._row):
                 if value is not None:
