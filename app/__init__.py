@@ -14,8 +14,10 @@ __all__ = [
     "InputError",
     "RankingResult",
     "Result",
+    "Suggestion",
     "calculators",
     "fit",
+    "suggest",
 ]
 
 if TYPE_CHECKING:
@@ -25,8 +27,10 @@ if TYPE_CHECKING:
         InputError,
         RankingResult,
         Result,
+        Suggestion,
         calculators,
         fit,
+        suggest,
     )
 else:
     # The server's front process imports this package too, and must stay small.

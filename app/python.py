@@ -17,6 +17,8 @@ from .analysis.fields import fields_of
 from .analysis.grouped import GroupedFit
 from .analysis.run import analyse, fit_data
 from .analysis.single import SingleFit
+from .analysis.suggesting import suggestions
+from .analysis.suggesting.suggestions import Suggestion
 from .analysis.values import data_value
 from .answers.answer import answer_of, as_json
 from .answers.filling import filled
@@ -36,8 +38,10 @@ __all__ = [
     "InputError",
     "RankingResult",
     "Result",
+    "Suggestion",
     "calculators",
     "fit",
+    "suggest",
 ]
 
 Analysed = TypeVar("Analysed", bound=SingleFit | GroupedFit | Ranking, covariant=True)
@@ -166,15 +170,28 @@ def fit(calculator: str, table: Any = None, **fields: Any) -> Result[Any]:
         if not is_field(name):
             known = list(fields_of(calculator))
             raise InputError(name, f"No calculator has a field named {name}.{_hint(name, known)}")
-    is_path = isinstance(table, os.PathLike) or (isinstance(table, str) and "\n" not in table)
-    file = _content(Path(table)) if is_path else None
-    request = decode(
-        CALCULATORS[calculator], fields | {"table": None if is_path else table}, _LIMITS, file
-    )
+    table, file = _table_or_file(table)
+    request = decode(CALCULATORS[calculator], fields | {"table": table}, _LIMITS, file)
     if request.lists and request.has_table and request.source == "auto":
         message = "Give a table or lists, not both. Choose columns with x_column and y_column."
         raise InputError(next(iter(request.lists)), message)
     return _result(analyse(request, _LIMITS))
+
+
+def suggest(table: Any, **fields: Any) -> list[Suggestion]:
+    """Return the calculators that suit a table, the likeliest first, as `POST /api/suggest` does.
+
+    `table` is as for `fit`. The keywords say how to read it, as `sheet` and `y_column` do. To
+    follow a suggestion `s`, call `fit(s.calculator, table, **s.fields)` with the same keywords.
+    """
+    table, file = _table_or_file(table)
+    return suggestions.suggest(suggestions.Source(fields | {"table": table}, _LIMITS, file))
+
+
+def _table_or_file(table: Any) -> tuple[Any, bytes | None]:
+    """Return the table and no file, or else no table and the content of the file that it names."""
+    is_path = isinstance(table, os.PathLike) or (isinstance(table, str) and "\n" not in table)
+    return (None, _content(Path(table))) if is_path else (table, None)
 
 
 def _hint(name: str, known: Sequence[str]) -> str:

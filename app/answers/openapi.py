@@ -8,6 +8,7 @@ import msgspec
 
 from ..analysis.fields import FIELDS, fields_of
 from ..analysis.request import Fields
+from ..analysis.suggesting.suggestions import READING_FIELDS, SuggestionList
 from ..models.catalogue import CALCULATORS, FAMILIES
 from ..models.declaration import Calculator, Model, Predictors
 from . import types
@@ -52,6 +53,7 @@ def openapi_document() -> Json:
         types.GroupRankingAnswer,
         types.FailedGroupAnswer,
         types.CalculatorList,
+        SuggestionList,
     )
     _, schemas = msgspec.json.schema_components([*answers, *parts], ref_template=_REFERENCE)
     schemas["FitAnswer"]["patternProperties"] = {
@@ -64,6 +66,11 @@ def openapi_document() -> Json:
     for name, calculator in CALCULATORS.items():
         schemas[f"request.{name}"] = _request(calculator, shared)
         paths[f"/api/{name}"] = {"post": _operation(calculator)}
+    reading = {name: _reference(f"field.{name}") for name in READING_FIELDS}
+    schemas["request.suggest"] = {"type": "object", "properties": reading}
+    suggested = _response("The likeliest first.", _reference("SuggestionList"))
+    about = "Suggest a fit", "The calculators that suit a table, each with its fields."
+    paths["/api/suggest"] = {"post": _posted("suggest", *about, suggested)}
     return {
         "openapi": "3.1.0",
         "info": {"title": "Leastwise", "version": version("leastwise")},
@@ -108,8 +115,6 @@ def _request(calculator: Calculator, shared: Json) -> Json:
 
 
 def _operation(calculator: Calculator) -> Json:
-    request = _reference(f"request.{calculator.name}")
-    with_file = {"allOf": [request, {"type": "object", "properties": {"file": _FILE}}]}
     kinds = ["FitAnswer"] if isinstance(calculator, Model) else ["RankingAnswer"]
     if "group" in calculator.takes and isinstance(calculator, Model):
         kinds.append("GroupedAnswer")
@@ -117,10 +122,18 @@ def _operation(calculator: Calculator) -> Json:
         "The result, or the file that `download` asks for.", {"oneOf": [*map(_reference, kinds)]}
     )
     answered["content"]["*/*"] = {"schema": _FILE}
+    description = f"{calculator.printed}. {calculator.purpose}"
+    return _posted(calculator.name, calculator.title, description, answered)
+
+
+def _posted(name: str, summary: str, description: str, answered: Json) -> Json:
+    """Return an operation that takes its fields as JSON, as a form, or as a form with a file."""
+    request = _reference(f"request.{name}")
+    with_file = {"allOf": [request, {"type": "object", "properties": {"file": _FILE}}]}
     return {
-        "operationId": calculator.name,
-        "summary": calculator.title,
-        "description": f"{calculator.printed}. {calculator.purpose}",
+        "operationId": name,
+        "summary": summary,
+        "description": description,
         "requestBody": {
             "required": True,
             "content": {

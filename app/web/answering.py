@@ -9,7 +9,7 @@ from ..answers.openapi import calculator_list, openapi_document
 from ..answers.types import Refusal
 from ..messages import InputError
 from ..models.catalogue import CALCULATORS
-from .api import api_reply, json_reply
+from .api import api_reply, json_reply, suggestions_reply
 from .method_page import method_page
 from .pages.calculator import calculator_page, refused_page
 from .pages.finder import finder_page
@@ -47,6 +47,8 @@ def answer(job: Job) -> Reply:
 def _routed(job: Job) -> Reply:
     if calculator := CALCULATORS.get(job.name):
         return api_reply(job, calculator) if job.is_api else calculator_page(job, calculator)
+    if job.is_api and job.name == "suggest":
+        return suggestions_reply(job)
     if job.is_api and job.name in _API_DOCUMENTS:
         return json_reply(_API_DOCUMENTS[job.name]())
     if not job.is_api and job.name in _OTHER_PAGES:

@@ -4,7 +4,9 @@ import msgspec
 
 from ..analysis.decoding import decode, field_meant, is_field
 from ..analysis.run import analyse
+from ..analysis.suggesting.suggestions import Source, SuggestionList, suggest
 from ..answers.answer import answer_of, as_json
+from ..answers.filling import filled
 from ..answers.types import Refusal
 from ..messages import InputError, Note, listing
 from ..models.declaration import Calculator
@@ -31,7 +33,24 @@ def api_reply(job: Job, calculator: Calculator) -> Reply:
         result = analyse(request, limits)
         return download(result) if request.download else json_reply(answer_of(result))
     except InputError as error:
-        return json_reply(Refusal(errors=error.by_field()), 422)
+        return _refusal(error)
+
+
+def suggestions_reply(job: Job) -> Reply:
+    """Return the calculators that suit the table or the file that was sent."""
+    submission = read_submission(job)
+    fields = (submission.document or {}) | fields_by_name(submission.fields)
+    try:
+        source = Source(fields, job.settings.limits, submission.upload)
+        return json_reply(SuggestionList(suggestions=suggest(source)))
+    except InputError as error:
+        return _refusal(error)
+
+
+def _refusal(error: InputError) -> Reply:
+    return json_reply(
+        filled(Refusal, {"errors": error.by_field(), "remedies": error.remedies}), 422
+    )
 
 
 def _refuse_near_misses(unknown: list[str]) -> None:

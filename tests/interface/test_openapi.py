@@ -36,7 +36,11 @@ def check(client, document):
 
 def test_the_document_is_valid(document):
     validate(document)
-    assert {*document["paths"]} == {"/api", *(f"/api/{name}" for name in CALCULATORS)}
+    assert {*document["paths"]} == {
+        "/api",
+        "/api/suggest",
+        *(f"/api/{name}" for name in CALCULATORS),
+    }
 
 
 def test_the_index_lists_every_calculator(client):

@@ -1,12 +1,15 @@
 """The front page: a place to paste, a plot, and every calculator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from urllib.parse import urlencode
 
+from ...analysis.suggesting.suggestions import Source, Suggestion, suggest
 from ...analysis.values import is_blank
 from ...messages import InputError
+from ...models.catalogue import CALCULATORS
 from ...plotting.picture import Drawing
 from ...plotting.plots import plot_named
 from ...reading import Limits
@@ -14,7 +17,6 @@ from ..rendering import render
 from ..serving.job import Job, Reply
 from ..serving.submission import Fields, read_submission
 from .finder import all_families
-from .suggestions import Pasted, Suggestion, suggest
 
 MADE_UP_TABLE = """\
 Time (min)\tProduct (mg)
@@ -27,18 +29,30 @@ Time (min)\tProduct (mg)
 20\t10.3
 30\t10.8"""
 
-_TO_CORRECT_IT = Suggestion("linear", "Shows how the table was read, and lets you correct it.")
+_TO_CORRECT_IT = Suggestion("linear", {}, "Shows how the table was read, and lets you correct it.")
 
 
 @dataclass(frozen=True)
 class Suggested:
     plot: Drawing | None = None
-    """Of the first suggestion."""
+    """The plot of the first suggestion."""
     suggestions: Sequence[Suggestion] = ()
     problem: str = ""
 
+    @property
+    def buttons(self) -> Iterator[tuple[str, str, str]]:
+        """Yield each suggestion's title, its reason, and the address that opens on its result."""
+        for each in self.suggestions:
+            query = urlencode({"action": "move", **each.fields})
+            yield (
+                CALCULATORS[each.calculator].title,
+                each.reason,
+                f"{each.calculator}?{query}#result",
+            )
+
 
 def front_page(job: Job) -> Reply:
+    """Return the page, with the plot and the suggestions for a table if one was pasted."""
     fields = read_submission(job).fields
     text = fields.get("table", "")
     if is_blank(text):
@@ -71,12 +85,12 @@ def _page(text: str, suggested: Suggested) -> bytes:
 
 def _suggested(text: str, limits: Limits, is_narrow: bool) -> Suggested:
     try:
-        pasted = Pasted(text, limits)
-        suggestions = suggest(pasted)
+        source = Source({"table": text}, limits, None)
+        suggestions = suggest(source)
     except InputError as error:
         return Suggested(suggestions=[_TO_CORRECT_IT], problem=error.message)
     plot = None
     with suppress(InputError):
-        result = pasted.fit(suggestions[0].calculator, **suggestions[0].fields, draw="band")
+        result = source.fit(suggestions[0].calculator, **suggestions[0].fields, draw="band")
         plot = plot_named(result).drawing(is_narrow=is_narrow)
     return Suggested(plot, suggestions)

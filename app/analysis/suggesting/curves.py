@@ -1,0 +1,142 @@
+"""Choose the weights for one x and one y, and then the curves that fit best with them."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from math import inf, log
+
+import numpy as np
+from numpy.polynomial.chebyshev import chebvander
+
+from ...arrays import Floats
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...fitting.weighting import weight_by_rule
+from ...messages import InputError
+from ..comparing.evidence import broken_meaning
+from .experiment import Experiment
+from .shapes import LINE, Shape, shapes_for
+
+_MOST_ROWS_FITTED = 400  # A random few show an everyday shape as well as all do.
+_MOST_ROWS_AS_EVIDENCE = 80  # With more, a bend too slight to matter would always be significant.
+_LEAST_SPAN_FOR_WEIGHTS = 5  # Where y varies less, weights by its size change little.
+_FLEXIBLE_DEGREE = 4  # It has one parameter more than most of the shapes.
+_BY_CHANCE = 0.85  # A shape may leave somewhat less than an estimate of the noise.
+_ROUNDING = 1e-20
+"""Of the variation of y. Fits that leave less than this are equally exact."""
+_WEIGHTS = {"1/fit2": 3, "1/fit": 6}
+"""The handicap of each rule. Errors in proportion to y are the more usual kind."""
+_SPAN_OF_STANDARDS = 30
+_WEIGHTS_BY_CUSTOM = 4
+"""Standards that are diluted over decades nearly always have errors in proportion."""
+_NEARLY_AS_GOOD = 10  # The usual gap in BIC beyond which a model has next to no support.
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One shape, fitted with one weighting."""
+
+    shape: Shape
+    weights: str
+    """The rule as the field takes it; empty for none."""
+    fit: Fit
+    score: float
+    """On the scale of BIC, so that less is better. It includes the handicaps."""
+
+
+def best_curves(experiment: Experiment) -> list[Trial]:
+    """Return the best curve, any that are nearly as good, and the line, all with the best weights.
+
+    Fits are slow where the shape is wrong. So they are tried in the order of the best score that
+    the noise in the data would allow them, until none that is left could win.
+    """
+    samples, shapes = _weighted_samples(experiment), shapes_for(experiment)
+    trials, hopes = [], []
+    for rule, (sample, cost) in samples.items():
+        trials.append(_trial(LINE, rule, sample, cost))
+        noise, levels = _least_variance(sample), len(np.unique(sample.predictors[0]))
+        for shape, handicap in shapes.items():
+            if (count := shape.parameter_count) < levels:
+                least = _score(sample, noise * (sample.size - count), count)
+                hopes.append((least + handicap + cost, shape, rule, handicap + cost))
+    for hope, shape, rule, handicap in sorted(hopes, key=lambda each: each[0]):
+        if hope < min(trial.score for trial in trials):
+            with suppress(InputError):
+                trials.append(_trial(shape, rule, samples[rule][0], handicap))
+    trials.sort(key=lambda trial: trial.score)
+    rule, limit = trials[0].weights, trials[0].score + _NEARLY_AS_GOOD
+    alike = (trial for trial in trials if trial.weights == rule)
+    return [trial for trial in alike if trial.score < limit or trial.shape is LINE]
+
+
+def score_of(fit: Fit) -> float:
+    """Return a fit's score, of which less is better."""
+    return _score(fit.sample, float(fit.statistics.deviance), fit.statistics.free_parameters)
+
+
+def _score(sample: Sample, deviance: float, parameters: int) -> float:
+    """Return minus twice the log of the evidence for a fit, apart from a constant.
+
+    It is BIC with a further cost for each parameter, ln(SST/SSE), as under Zellner's g-prior with
+    g taken from the fit. That keeps a curve with few points to spare from winning by chance.
+    """
+    total = float(sample.about_mean) or 1.0
+    left = max(deviance / total, _ROUNDING)
+    size = min(sample.size, _MOST_ROWS_AS_EVIDENCE)
+    log_weight = sample.weighting.log_sum / sample.size if sample.weighting else 0.0
+    misfit = size * (log(left) + log(total) - log_weight)
+    return misfit + parameters * (log(size) - log(min(left, 1)))
+
+
+def _trial(shape: Shape, rule: str, sample: Sample, handicap: float) -> Trial:
+    """Return a shape's fit, with no chance of winning if it is undetermined or means nothing."""
+    model, fields = shape.candidate.model, shape.candidate.fields
+    degree = int(fields.get("degree", 1))
+    fit = model.fit(sample, Options(fields.get("method", ""), degree=degree, intervals=False))
+    is_unsound = broken_meaning(model, fit) or any(note.level == "warning" for note in fit.notes)
+    score = inf if is_unsound and shape is not LINE else score_of(fit) + handicap
+    return Trial(shape, rule, fit, score)
+
+
+def _least_variance(sample: Sample) -> float:
+    """Return a low estimate of the variance about the true curve, whatever its shape.
+
+    It is the least of those about a few polynomials, and of that between neighbouring points.
+    """
+    [x], y, weights = sample.predictors, sample.response, sample.prior_weights
+    levels, ranks = np.unique(x, return_inverse=True)
+    degree = min(_FLEXIBLE_DEGREE, len(levels) - 2)
+    if degree < 2:
+        return 0.0
+    # The variance of a second difference is six times that of one point.
+    variances = [np.mean(weights[1:-1] * np.diff(y, 2) ** 2) / 6]
+    for across in (x, ranks, *([np.log(x)] if x[0] > 0 else [])):
+        terms = chebvander(2 * (across - across[0]) / np.ptp(across) - 1, degree)
+        fits = [_projected(terms, y, weights)]
+        fits += [np.exp(_projected(terms, np.log(y), weights * y * y))] if y.min() > 0 else []
+        variances += [weights @ (y - fitted) ** 2 / (len(y) - degree - 1) for fitted in fits]
+    return _BY_CHANCE * float(np.nanmin(variances))
+
+
+def _projected(terms: Floats, values: Floats, weights: Floats) -> Floats:
+    """Return the weighted least-squares fit of the values on the terms."""
+    roots = np.sqrt(weights / weights.max())
+    return np.asarray(terms @ np.linalg.lstsq(terms * roots[:, None], values * roots)[0])
+
+
+def _weighted_samples(experiment: Experiment) -> dict[str, tuple[Sample, float]]:
+    """Return the rows to fit under each rule for weights that may suit, with its handicap."""
+    rows = np.arange(len(experiment.x))
+    if len(rows) > _MOST_ROWS_FITTED:
+        rows = np.sort(np.random.default_rng(0).choice(len(rows), _MOST_ROWS_FITTED, replace=False))
+    y = experiment.y[rows]
+    plain = Sample((experiment.x[rows],), y, rows + 1)
+    samples = {"": (plain, 0.0)}
+    if len(y) > _FLEXIBLE_DEGREE and 0 < _LEAST_SPAN_FOR_WEIGHTS * y.min() < y.max():
+        custom = _WEIGHTS_BY_CUSTOM * (y.max() > _SPAN_OF_STANDARDS * y.min())
+        custom *= bool(experiment.decades_of_dilution)
+        for rule, cost in _WEIGHTS.items():
+            # The observed y stands in for the fitted one, so that all curves have the same weights.
+            weighting = weight_by_rule(rule.replace("fit", "y"), y, rows, of_response=True)
+            samples[rule] = replace(plain, weighting=weighting), cost - custom
+    return samples
