@@ -24,11 +24,13 @@ class Distribution:
         return self.quantile((1 + self.confidence) / 2)
 
     def quantile(self, probability: float) -> float:
+        """Return the value below which the distribution has this probability."""
         if self.degrees_of_freedom == inf:
             return float(special.ndtri(probability))
         return float(special.stdtrit(self.degrees_of_freedom, probability))
 
     def p_value(self, t: float) -> float:
+        """Return the two-sided p-value of a t or z statistic."""
         if self.degrees_of_freedom == inf:
             return 2 * float(special.ndtr(-abs(t)))
         return 2 * float(special.stdtr(self.degrees_of_freedom, -abs(t)))
@@ -36,10 +38,11 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Covariance:
-    """Kept as a factor: each row is how far one independent error of size `scale` moves the fit.
+    """A covariance as a factor: each row is how far one independent error moves the fit.
 
-    The factor is held twice, for the same errors. Far from the origin the parameters' terms
-    cancel, and only the surface's own centred coefficients give a band all its digits.
+    Each error has the size `scale`. The factor is held twice, for the same errors. Far from the
+    origin the parameters' terms cancel, and only the surface's own centred coefficients give a band
+    all its digits.
     """
 
     names: tuple[str, ...]
@@ -61,12 +64,12 @@ class Covariance:
 
     @np.errstate(all="ignore")
     def standard_error(self, slopes: Mapping[str, float]) -> float:
-        """By the delta method, of a quantity with these derivatives by the parameters."""
+        """Return the standard error of a quantity that has these slopes, by the delta method."""
         gradient = [slopes.get(name, 0.0) for name in self.names]
         return self.scale * hypot(*(self.parameter_factor @ gradient))
 
     def mixed(self, mixing: Floats) -> "Covariance":
-        """With the errors recombined, as a sandwich estimator does."""
+        """Return the covariance with its errors recombined, as a sandwich estimator does."""
         return replace(
             self,
             parameter_factor=mixing @ self.parameter_factor,

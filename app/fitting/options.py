@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 @dataclass(frozen=True)
 class Options:
+    """The choices that a model's solver needs. The analysis makes them from the request."""
+
     method: str = ""
     """Empty for the model's default."""
     confidence: float = 0.95
@@ -22,5 +24,5 @@ class Options:
     """False where Wald's will do, as for a model that is only ranked."""
 
     def for_method(self, method: str, chosen: str) -> "Options":
-        """Only the chosen method needs intervals."""
+        """Return the options for one of a model's methods. Only the chosen one needs intervals."""
         return self if method == chosen else replace(self, intervals=False)

@@ -1,4 +1,4 @@
-"""A fit that cannot be made, as a value: one group's fault must stop no other."""
+"""Why a fit cannot be made. A refusal can be a value, since one group's must stop no other."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -6,6 +6,25 @@ from typing import TypeVar
 from ..messages import InputError
 
 Outcome = TypeVar("Outcome")
+
+
+class Fault:
+    """What a solver may blame, each tied here, and nowhere else, to a field of the request."""
+
+    METHOD = "method"
+    DEGREE = "degree"
+    BOUNDS = "bounds"
+    START = "start"
+    SHARING = "share"
+    WEIGHTS = "weights"
+    VARIANCE_RATIO = "variance_ratio"
+    PREDICTOR_ERRORS = "x_error"
+    RESPONSE_ERRORS = "y_error"
+
+    @staticmethod
+    def fixing(parameter: str) -> str:
+        """Return the fault of the value at which a parameter is fixed."""
+        return f"fix_{parameter}"
 
 
 def attempt(step: Callable[..., Outcome], *arguments: object) -> Outcome | InputError:

@@ -5,17 +5,18 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..messages import InputError, counted
+from .refusals import Fault
 from .sample import Sample
 
 
 def free_names(names: Sequence[str], sample: Sample, fixed: Mapping[str, float]) -> tuple[str, ...]:
-    """The parameters to be fitted, if there are some, and points enough for them."""
+    """Return the parameters to be fitted, or refuse if there are none or too few points."""
     for name in fixed.keys() - names:
-        raise InputError(f"fix_{name}", f"This model has no parameter {name} to fix.")
+        raise InputError(Fault.fixing(name), f"This model has no parameter {name} to fix.")
     free = tuple(name for name in names if name not in fixed)
     if not free:
         raise InputError(
-            f"fix_{names[-1]}", "Every parameter is fixed. Leave at least one to be fitted."
+            Fault.fixing(names[-1]), "Every parameter is fixed. Leave at least one to be fitted."
         )
     if sample.size < len(free):
         raise InputError(
@@ -27,9 +28,9 @@ def free_names(names: Sequence[str], sample: Sample, fixed: Mapping[str, float])
 
 
 def require_spread(sample: Sample, needed: int, option: str = "") -> None:
-    """Each predictor must take enough different values for the free parameters.
+    """Refuse a predictor with fewer different values than the free parameters need.
 
-    `option` is the field that sets their number, if one does.
+    `option` is the choice that sets their number, if one does.
     """
     for field, column in zip(sample.predictor_fields, sample.predictors, strict=True):
         if len(np.unique(column[:100])) < needed and (found := len(np.unique(column))) < needed:

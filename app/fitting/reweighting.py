@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats
 from ..messages import InputError
 from .fit import Fit
-from .refusals import attempt
+from .refusals import Fault, attempt
 from .sample import Sample
 from .weighting import weight_by_rule
 
@@ -82,7 +82,9 @@ def settle_weights(
         "Weights from the fitted values do not settle, as happens where the fit comes near 0. "
         "Exclude the rows there, or choose other weights."
     )
-    return [outcomes.get(index) or InputError("weights", message) for index in range(len(samples))]
+    return [
+        outcomes.get(index) or InputError(Fault.WEIGHTS, message) for index in range(len(samples))
+    ]
 
 
 def _begun(sample: Sample) -> _Iteration:

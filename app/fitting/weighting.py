@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..messages import InputError, named_rows
+from .refusals import Fault
 
 RULES = ("1/x", "1/x2", "1/y", "1/y2")
 """The rules whose weights follow from the data alone."""
@@ -58,7 +59,7 @@ def weight_by_rule(rule: str, base: Floats, rows: Integers, *, of_response: bool
         what = "fitted values" if rule in FITTED_RULES else rule[2]
         need = "other than 0" if rule.endswith("2") else "above 0"
         raise InputError(
-            "weights",
+            Fault.WEIGHTS,
             f"The weight {rule} needs {what} {need}, which rules out {named_rows(unusable)}. "
             "Exclude that, or choose other weights.",
         )

@@ -23,6 +23,7 @@ class BatchedFits:
         self._made: dict[bool, Sequence[Fit | InputError]] = {}
 
     def fits(self, intervals: bool) -> Sequence[Fit | InputError]:
+        """Return every sample's fit or refusal, with profile intervals or without."""
         intervals = intervals and self._options.intervals
         if intervals not in self._made:
             options = replace(self._options, intervals=intervals)
@@ -30,4 +31,5 @@ class BatchedFits:
         return self._made[intervals]
 
     def fit(self, index: int, intervals: bool) -> Fit:
+        """Return one sample's fit, or raise its refusal."""
         return accepted(self.fits(intervals)[index])

@@ -68,13 +68,13 @@ def test_the_closed_end_of_a_runaway_is_right_on_many_rows():
 
 
 def test_noise_on_many_rows_takes_few_more_passes_than_a_sound_fit(monkeypatch):
-    cells, triangles = [], Problem.triangles
+    cells, r_factors = [], Problem.r_factors
 
     def counted(problem, program, width, samples, values):
         cells[-1] += len(values) * problem.size * (1 + width)
-        return triangles(problem, program, width, samples, values)
+        return r_factors(problem, program, width, samples, values)
 
-    monkeypatch.setattr(Problem, "triangles", counted)
+    monkeypatch.setattr(Problem, "r_factors", counted)
     random = np.random.default_rng(0)
     x = random.uniform(0.2, 10, 100_000)
     for height in (8, 0):

@@ -23,11 +23,11 @@ class Rule(Protocol):
     def value(self, line: Mapping[str, float]) -> float: ...
 
     def slopes(self, line: Mapping[str, float]) -> dict[str, float]:
-        """The derivative by each coefficient involved."""
+        """Return the parameter's derivative by each coefficient involved."""
         ...
 
     def constraint(self, value: float) -> tuple[str, float]:
-        """What fixing the parameter fixes: a coefficient, or the line's "root"."""
+        """Return what fixing the parameter fixes, a coefficient or the "root", and its value."""
         ...
 
 
@@ -66,6 +66,8 @@ class Ratio:
 
 
 class ExpOfIntercept:
+    """The rule for a factor, whose logarithm is the line's intercept."""
+
     text = "exp(α)"
     expression = Call("exp", Symbol("alpha"))
 

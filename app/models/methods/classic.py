@@ -30,6 +30,8 @@ from .side_by_side import lead_with, refuse_weights_and_bounds
 
 _LARGEST_LOG = 500
 """Beyond e to this power, a or its interval would not fit in a double."""
+_FAR_FROM_ORIGIN = 5
+"""In spans of x. Nearer than this, only a y that spans e¹⁰⁰ could make the factor overflow."""
 _DECISIVE = 10
 """The gain in twice the log-likelihood at which `auto` leaves the spreadsheets' answer."""
 _BASES = Domain("A power law needs x of 0 or more")
@@ -51,7 +53,7 @@ def _reciprocal(values: Floats) -> Floats:
 
 
 def power_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
-    """For a factor times a power of each predictor."""
+    """Return the fit of a factor times a power of each predictor, by both methods."""
     _BASES.check(sample)
     fields = ["x"] if len(sample.predictors) == 1 else sample.predictor_fields
     labels = tuple(f"ln {subscripted(field)}" for field in fields)
@@ -62,11 +64,13 @@ def power_methods(model: Model, sample: Sample, options: Options, direct: Direct
 
 
 def exponential_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the fit of a·exp(b·x), directly and through ln y."""
     line = _through_logs(model.curve, ("x",), Link(response=_log, response_back=_exp), "y")
     return _fit_within_range(model, line, _as_difference, sample, options, direct)
 
 
 def hyperbola_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the fit of a hyperbola, directly and through 1/y."""
     rules = zip(model.curve.names, (Ratio("one", "beta"), Ratio("alpha", "beta")), strict=True)
     link = Link(response=_reciprocal, response_back=_reciprocal)
     line = Linearization("linearized", ("x",), "1/y", link, dict(rules), "y other than 0")
@@ -74,7 +78,7 @@ def hyperbola_methods(model: Model, sample: Sample, options: Options, direct: Di
 
 
 def logarithmic_line(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
-    """Only x is transformed, so the line is the least-squares fit in y as well."""
+    """Return the line in ln x. Only x is transformed, so it is least squares in y too."""
     curve = model.curve
     if options.bounds:
         return replace(direct(True), method="least-squares")
@@ -111,6 +115,7 @@ def _fit_both_ways(
     options: Options,
     direct: DirectFit,
 ) -> Fit:
+    """Return the chosen of the linearized and the direct fit, with the other beside it."""
     chosen, notes = options.method or model.methods[0].name, []
     as_line = options.for_method("linearized", "linearized" if chosen == "auto" else chosen)
 
@@ -133,7 +138,7 @@ def _fit_both_ways(
 
 
 def _is_decisively_likelier(direct: Fit, through_logs: Fit) -> bool:
-    """Equal errors in y against equal errors in ln y, both as densities of y."""
+    """Return whether equal errors in y are far likelier than equal errors in ln y."""
     line, _ = through_logs.error_scale
     in_y, in_logs = direct.statistics.standard_error, line.statistics.standard_error
     if not (in_y > 0 and in_logs > 0 and through_logs.statistics.deviance):
@@ -160,12 +165,12 @@ def _fit_within_range(
     options: Options,
     direct: DirectFit,
 ) -> Fit:
-    """Far from its origin, as with timestamps, a may not fit in a double. Then move the origin."""
+    """Return the fit, with x from an origin of its own if the factor would overflow otherwise."""
     x, (factor, rate) = sample.predictors[0], model.curve.names
     if (link := line.link) and factor not in {*options.fixed, *options.bounds}:
         origin = float(x.min())
         near, far = link.predictor(np.array([origin, x.max()])).tolist()
-        if abs(near) > 5 * (far - near) > 0:
+        if abs(near) > _FAR_FROM_ORIGIN * (far - near) > 0:
             moved = _fit_moved(model, line, *relative_to(origin), sample, options)
             rates = [abs(fit.values[rate]) for fit in moved.by_every_method]
             if abs(near) * max(rates) > _LARGEST_LOG:
@@ -190,6 +195,7 @@ def _as_difference(origin: float) -> tuple[Expression, str]:
 def _fit_moved(
     model: Model, line: Linearization, x: Expression, label: str, sample: Sample, options: Options
 ) -> Fit:
+    """Return the fit in which this function of x takes the place of x."""
     assert line.link
     curve = replace(model.curve, expression=substitute(model.curve.expression, {}, [x]))
     direct = partial(BatchedFits(model.fitter, curve, [sample], options).fit, 0)

@@ -17,14 +17,17 @@ from ..declaration import DirectFit, Model
 _RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
 _FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
 _LARGEST_LOG_DOSE = 15
+"""No dose is above 10¹⁵ in any usual unit."""
 _CLEAR_CURVE = 0.8
 """The R² with nothing fixed, from which the data have a shape of their own."""
 _POOR_CURVE = 0.5
+"""The R² below which it is worth a second fit to see whether a fixed value is to blame."""
 _FAR = 10
 """How many times the range of the responses a plateau may lie beyond them."""
 
 
 def fit_doses(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the sigmoid in the dose, written so that a spreadsheet can take a dose of 0."""
     if options.fixed.get("ec50", 1) <= 0:
         raise InputError("fix_ec50", "EC50 is a dose, so it must be above 0.")
     fit = fit_sigmoid(model, sample, options, direct)
@@ -35,6 +38,7 @@ def fit_doses(model: Model, sample: Sample, options: Options, direct: DirectFit)
 
 
 def fit_log_doses(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the sigmoid in the dose's logarithm, with a warning if x looks like plain doses."""
     fit, x = fit_sigmoid(model, sample, options, direct), sample.predictors[0]
     if x.min() < 0 or x.max() <= _LARGEST_LOG_DOSE:
         return fit
@@ -46,6 +50,7 @@ def fit_log_doses(model: Model, sample: Sample, options: Options, direct: Direct
 
 
 def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the direct fit, or refuse a fixed value that goes against the data's own shape."""
     curve, fixed = model.curve, options.fixed
     if fixed.get("top", inf) <= fixed.get("bottom", -inf):
         message = "Top is the higher plateau, even for a falling curve, so it must be above bottom."
@@ -75,12 +80,13 @@ def fit_sigmoid(model: Model, sample: Sample, options: Options, direct: DirectFi
 
 
 def _clear_curve(curve: Curve, sample: Sample) -> Fit | None:
+    """Return the fit with nothing fixed, if the data follow it well."""
     [free] = fit_curves(curve, [sample], Options(intervals=False))
     return free if isinstance(free, Fit) and free.statistics.r_squared > _CLEAR_CURVE else None
 
 
 def _misplaced_plateau(sample: Sample, options: Options) -> str:
-    """One that is fixed far beyond the responses, or at the wrong end of them."""
+    """Return the name of a plateau that is fixed far beyond the data or at their wrong end."""
     low, high = float(sample.response.min()), float(sample.response.max())
     span = high - low
     sound = {
@@ -94,7 +100,7 @@ def _misplaced_plateau(sample: Sample, options: Options) -> str:
 
 
 def _is_percent(sample: Sample, options: Options) -> bool:
-    """A top in percent, over responses that are fractions."""
+    """Return whether the top is fixed in percent, over responses that are fractions."""
     return options.fixed.get("top") == 100 and 0.2 < sample.response.max() <= 1.5
 
 

@@ -29,10 +29,13 @@ _ERRORS = (
     "gives the parameter, and otherwise by the delta method."
 )
 _LARGEST = 1e150
+"""The largest magnitude that a `Sample` may hold, since its square must be a double."""
 
 
 @dataclass(frozen=True)
 class Linearization:
+    """One way to make a straight line of a curve, and to get its parameters back."""
+
     method: str
     predictor_labels: tuple[str, ...]
     response_label: str
@@ -47,7 +50,7 @@ class Linearization:
 
     @np.errstate(all="ignore")
     def apply(self, sample: Sample) -> tuple[Sample, Mask]:
-        """The transformed rows, and which of the sample's rows could not be transformed."""
+        """Return the transformed rows, and which of the sample's rows could not be transformed."""
         if isinstance(self.transform, Link):
             predictors: Points = [self.transform.predictor(x) for x in sample.predictors]
             response = self.transform.response(sample.response)
@@ -67,7 +70,7 @@ def slope_names(count: int) -> list[str]:
 
 
 def measured_as(x: Expression, link: Link) -> Link:
-    """The link, with this function of x in the place of x."""
+    """Return the link, with this function of x in the place of x."""
     return replace(link, predictor=partial(_of_expression, link.predictor, x))
 
 
@@ -83,7 +86,7 @@ def _less(function: Callable[[Floats], Floats], root: float, values: Floats) -> 
 def fit_linearized(
     curve: Curve, way: Linearization, sample: Sample, transformed: Sample, options: Options
 ) -> Fit:
-    """`transformed` comes from `way.apply`. The curve is judged on all of `sample`."""
+    """Return the curve that the line through `transformed` gives, judged on all of `sample`."""
     free = free_names(curve.names, sample, options.fixed)
     for label, column in zip(way.predictor_labels, transformed.predictors, strict=True):
         if not column.size or (len(free) > 1 and column.min() == column.max()):
@@ -128,7 +131,7 @@ def fit_linearized(
 
 
 def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[Fit, float]:
-    """To hold the line's root, its predictor is measured from there. That root is returned."""
+    """Return the line and its fixed root, from which its predictor is then measured, or else 0."""
     fixed = {}
     for name, value in options.fixed.items():
         coefficient, held = way.rules[name].constraint(value)
@@ -147,7 +150,7 @@ def _fit_line(way: Linearization, rows: Sample, options: Options) -> tuple[Fit, 
 
 
 def _unshifted(line: Fit, root: float) -> tuple[dict[str, float], Floats]:
-    """The coefficients for the predictor as declared, and their whitened gradients as columns."""
+    """Return the coefficients for the predictor as declared, and their covariance factor."""
     coefficients = line.values
     coefficients["alpha"] -= root * coefficients.get("beta", 0)
     covariance = line.covariance

@@ -12,6 +12,7 @@ from ...arrays import BLOCK_ROWS, Floats, blocks
 from ...solvers.nonlinear.polish import accelerated
 
 MAX_GROUPS = 50
+"""The jackknife leaves out this many groups, which gives a standard error to about a tenth."""
 _MAX_STEPS = 100
 
 
@@ -32,7 +33,7 @@ class Plane:
         return float(self.x.mean())
 
     def distances(self, values: Floats) -> tuple[Floats, Floats]:
-        """Q for each point, positive above the curve; and its slopes in ln Vmax and ln Km."""
+        """Return each point's distance Q, positive above, and its slopes in ln Vmax and ln Km."""
         plateau, half = values[:, :1] * self.acf, values[:, 1:]
         # Measured from its asymptotes, the branch that the data lie along is u·w = 1.
         size = np.sqrt(np.abs(plateau)) * np.sqrt(np.abs(half))
@@ -47,16 +48,16 @@ class Plane:
         return distances, np.stack(slopes, axis=1)
 
     def share_explained(self, values: Floats) -> Floats:
-        """η*² for each row of values."""
+        """Return η*² for each row of values."""
         total = self.acf * self.y.std()
         return np.asarray(1 - np.mean((self.distances(values)[0] / total) ** 2, axis=1))
 
     def fit(self, start: Floats, free: list[int]) -> Floats:
-        """Least ΣQ², subject to ΣQ = 0 if both values are free. NaN if there is none."""
+        """Return the values of least ΣQ², with ΣQ = 0 if both are free, or else NaN."""
         return np.asarray(self._settle(start, free, np.ones((1, len(self.x))))[0])
 
     def jackknife(self, values: Floats, free: list[int], *, one_step: bool) -> Floats:
-        """The fit without each point in turn; for many points, without each of some groups."""
+        """Return the fits without each point in turn or, of many, without each of some groups."""
         groups = min(len(self.x), MAX_GROUPS)
         group_of = np.arange(len(self.x))
         if groups < len(self.x):
@@ -68,7 +69,7 @@ class Plane:
         return np.vstack([self._settle(values, free, used[batch]) for batch in batches])
 
     def _settle(self, start: Floats, free: list[int], used: Floats) -> Floats:
-        """One fit for each row of `used`, which is 0 for a point left out."""
+        """Return one fit for each row of `used`, which is 0 for a point left out."""
         logs, earlier = np.zeros((len(used), 2)), None
         reach = np.full(len(used), 0.5)
         for _ in range(_MAX_STEPS):
@@ -86,7 +87,7 @@ class Plane:
         return np.where(is_moving[:, None], np.nan, start * np.exp(logs))
 
     def _step(self, values: Floats, free: list[int], used: Floats) -> Floats:
-        """The Gauss-Newton step in ln Vmax and ln Km."""
+        """Return the Gauss-Newton step in ln Vmax and ln Km."""
         distances, slopes = self.distances(values)
         distances, slopes = distances[:, None] / self.spread, slopes / self.spread
         first, second = slopes[:, :1], slopes[:, 1:]
@@ -106,9 +107,10 @@ class Plane:
 
 
 def _foot(far: Floats, near: Floats) -> Floats:
-    """The t ≥ 1 at which (t, 1/t) is nearest to (far, near): a root of t⁴ − far·t³ + near·t − 1.
+    """Return the t ≥ 1 at which (t, 1/t) is nearest to (far, near).
 
-    The quartic is convex beyond that root, so Newton's method from above cannot miss it.
+    It is a root of t⁴ − far·t³ + near·t − 1. The quartic is convex beyond that root, so Newton's
+    method from above cannot miss it.
     """
     t: Floats = np.maximum(far, 1)
     t = t + np.maximum(1 / t - near, 0) / (t * t)

@@ -18,8 +18,8 @@ from ...fitting.statistics import rounded
 from ...messages import InputError, Note, listing, named_rows
 from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.notes import undetermined
+from ...solvers.nonlinear.r_factors import factorize
 from ...solvers.nonlinear.solutions import indirect_solution
-from ...solvers.nonlinear.triangles import triangulate
 from ..declaration import DirectFit, Model
 from .back_substitution import Ratio
 from .linearized import Linearization, fit_linearized
@@ -75,6 +75,7 @@ class Parameterization:
     """The second parameter is Km to this power."""
 
     def linearization(self, curve: Curve, method: str) -> Linearization:
+        """Return one of the four straight-line methods, in this field's symbols."""
         across, up, transform, plateau, half = _LINES[method]
         if self.power < 0:
             half = Ratio(half.bottom, half.top, half.sign)
@@ -83,7 +84,7 @@ class Parameterization:
         return Linearization(method, (across,), up, transform, rules)
 
     def converted(self, values: Floats) -> Floats:
-        """From these parameters to (Vmax, Km), or back."""
+        """Return these parameters as (Vmax, Km), or those as these."""
         return np.asarray(values ** np.array([1.0, self.power]))
 
 
@@ -91,6 +92,7 @@ class Parameterization:
 def saturation_methods(
     form: Parameterization, model: Model, sample: Sample, options: Options, direct: DirectFit
 ) -> Fit:
+    """Return the fit by the chosen method, with the other five beside it."""
     curve, chosen = model.curve, options.method or "v-nlls"
     only = model.method_label("v-nlls")
     for name in [name for name, value in options.fixed.items() if value == 0]:
@@ -158,6 +160,7 @@ def _with_positive_constant(model: Model, fit: Fit, options: Options) -> Fit:
 
 
 def _shape_warning(curve: Curve, fit: Fit) -> list[Note]:
+    """Return the warning that a negative Km gives no saturation curve, if there is need."""
     label, value = curve.label(fit.parameters[1].name), fit.parameters[1].value
     if value >= 0 or any(note.code == "undetermined" for note in fit.notes):
         return []
@@ -169,6 +172,7 @@ def _shape_warning(curve: Curve, fit: Fit) -> list[Note]:
 
 
 def _plane(sample: Sample, acf: float | None) -> Plane:
+    """Return the data on comparable axes, or refuse data that n-NLLS cannot take."""
     x, y = sample.predictors[0], sample.response
     field = "method" if acf is None else "acf"
     if sample.size > MAX_NORMAL_ROWS:
@@ -182,6 +186,7 @@ def _plane(sample: Sample, acf: float | None) -> Plane:
 
 
 def _with_eta_star(fit: Fit, form: Parameterization, plane: Plane) -> Fit:
+    """Return the fit with η*² added to it and to each of its alternatives."""
     fits = fit.by_every_method
     values = form.converted(np.array([[*each.values.values()] for each in fits]))
     first, *others = (
@@ -205,7 +210,7 @@ def _fit_normal(
     *,
     one_step: bool,
 ) -> Fit:
-    """n-NLLS, starting from the v-NLLS fit."""
+    """Return the n-NLLS fit, which starts from the v-NLLS fit."""
     sample = vertical.sample
     free = [index for index, parameter in enumerate(vertical.parameters) if not parameter.fixed]
     found = plane.fit(form.converted(np.array([*vertical.values.values()])), free)
@@ -223,7 +228,7 @@ def _fit_normal(
         values,
         sample,
         options,
-        triangulate(deviations.T[None])[0],
+        factorize(deviations.T[None])[0],
         scale=1.0 if has_spare_points else math.nan,
         intervals=dict.fromkeys(unlimited if has_spare_points else (), UNBOUNDED),
     )

@@ -24,7 +24,7 @@ _NO_STATIONARY_POINT = Note(
 
 
 def with_terms(model: Model, design: Design) -> Model:
-    """The declaration, with a parameter for each of the design's coefficients."""
+    """Return the declaration with a parameter for each of the design's coefficients."""
 
     def parameter(name: str, label: str) -> Parameter:
         number, bracket, level = name.partition("[")

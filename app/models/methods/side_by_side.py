@@ -13,7 +13,7 @@ from ..declaration import Model
 def lead_with(
     model: Model, chosen: str, methods: Mapping[str, Callable[[], Fit]], options: Options
 ) -> Fit:
-    """A refusal from the chosen method stands. One from any other becomes a note."""
+    """Return the chosen method's fit, with the others' beside it or their refusals as notes."""
     fit = methods[chosen]()
     if not options.intervals:  # it is only to be ranked
         return fit
@@ -32,7 +32,7 @@ def lead_with(
 
 
 def refuse_weights_and_bounds(sample: Sample, options: Options, direct: str) -> None:
-    """`direct` is what the user calls the method that can honour them."""
+    """Refuse weights and bounds, naming the `direct` method that can honour them."""
     if sample.weighting:
         raise InputError(
             "weights" if sample.weighting.rule else "method",

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...fitting.fit import Fit
 from ...fitting.options import Options
+from ...fitting.refusals import accepted
 from ...fitting.sample import Sample
 from ...formula.algebra import ZERO
 from ...formula.evaluation import value_of
@@ -27,26 +28,20 @@ KNOWN_PART = "known part"  # no parameter can have this name
 
 
 def typed_curve(expression: Expression) -> Curve:
+    """Return the curve of a typed formula, which gets the thorough search."""
     return Curve(expression, symbols(expression), _ADVICE, effort=THOROUGH)
 
 
 def fit_formula(sample: Sample, options: Options) -> Fit:
-    """`options.formula`, in x or in x1, x2, …"""
+    """Return the fit of `options.formula`, which is in x or in x1, x2, …"""
     formula = read_formula(options.formula, predictors=len(sample.predictors))
-    return fit_expression(typed_curve(formula.expression), sample, options)
-
-
-def fit_expression(curve: Curve, sample: Sample, options: Options) -> Fit:
-    [fit] = fit_expressions(curve, [sample], options)
-    if isinstance(fit, InputError):
-        raise fit
-    return fit
+    return accepted(*fit_expressions(typed_curve(formula.expression), [sample], options))
 
 
 def fit_expressions(
     curve: Curve, samples: Sequence[Sample], options: Options
 ) -> list[Fit | InputError]:
-    """Each sample's fit, or why it has none. Those that need the search share one."""
+    """Return each sample's fit, or why it has none. Those that need the search share one."""
     exact = [_exact_fit(curve.expression, sample, options) for sample in samples]
     rest = [sample for sample, fit in zip(samples, exact, strict=True) if fit is None]
     searched = iter(fit_curves(curve, rest, options) if rest else ())
@@ -60,7 +55,10 @@ def fit_expressions(
 
 
 def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit | None:
-    """None where the search must answer, as it can when some terms cannot be told apart."""
+    """Return the exact fit of a linear formula, or None where the search must answer.
+
+    The search can answer where some terms cannot be told apart.
+    """
     if options.bounds or not (parts := linear_parts(expression)):
         return None
     terms, offset = parts
@@ -86,7 +84,7 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
 
 @np.errstate(all="ignore")
 def _likely_cause(expression: Expression, sample: Sample) -> str:
-    """Name the rows where a part with no parameter, such as ln(x) or a divisor, fails."""
+    """Return a sentence on where a part with no parameter, such as ln(x) or a divisor, fails."""
     failing = np.zeros(sample.size, dtype=np.bool_)
     for node in nodes(expression):
         if not symbols(node):

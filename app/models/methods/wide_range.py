@@ -9,6 +9,7 @@ from ...messages import Note, Remedy
 from ..declaration import DirectFit, Model
 
 _WIDE = 100
+"""Over this ratio, the smallest y is less than a 1% error in the largest, and so has no say."""
 _LARGEST_DECIDE = Note(
     "wide_range",
     f"y spans more than a factor of {_WIDE}, so its few largest values decide this fit. If each is "
@@ -18,6 +19,7 @@ _LARGEST_DECIDE = Note(
 
 
 def fit_wide_range(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the direct fit, with an offer of weights if y spans decades and has none."""
     fit, y = direct(True), sample.response
     if sample.weighting or not 0 < _WIDE * y.min() < y.max():
         return fit

@@ -14,20 +14,22 @@ from .limbs import Limbs
 # Past this size a column of 16 or 17 digits is a program's output, and is taken as its doubles.
 MOST_ROWS_OF_LONG_DECIMALS = 100_000
 _PROBE_ROWS = 200
+"""These few rule out most numbers of decimal places, before every row is tried."""
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 _MOST_PLACES = 290
+"""Ten to this power, split in halves and multiplied, is still a double."""
 
 
 @dataclass(frozen=True)
 class IntegerColumn:
-    """Values as whole multiples of one unit."""
+    """A column's values as whole multiples of one unit."""
 
     unit: Fraction
     limbs: Callable[[slice], Limbs]
 
 
 def as_integers(column: Floats | Mask, most_digits: int) -> IntegerColumn:
-    """Exact, but for what lies more than `most_digits` places below the largest value."""
+    """Return the column as integers, exact to `most_digits` places below its largest value."""
     if column.dtype == np.bool_:
         return IntegerColumn(Fraction(1), lambda block: Limbs(column[None, block], 1))
     values = np.asarray(column, np.float64)
@@ -47,14 +49,14 @@ def as_integers(column: Floats | Mask, most_digits: int) -> IntegerColumn:
 
 
 def rounding_errors(values: Floats) -> Floats:
-    """What each typed decimal lost in becoming a double."""
+    """Return what each typed decimal lost in becoming a double."""
     places = _places(values)
     _, hundredths, excess = _shortest(values, places)
     return np.asarray((hundredths / 100 - excess) / _powers_of_ten()[0, places])
 
 
 def _shared_places(values: Floats, probe: Floats, largest: float) -> int | None:
-    """A number of decimal places that writes every value exactly, within a double's digits."""
+    """Return the decimal places that write every value exactly in a double's digits, if any do."""
 
     def is_whole(part: Floats, scale: Floats) -> np.ndarray:
         return np.asarray((np.rint(part * scale) / scale == part).all(axis=-1))
@@ -67,6 +69,7 @@ def _shared_places(values: Floats, probe: Floats, largest: float) -> int | None:
 
 
 def _binary(values: Floats, smallest: float, largest: float) -> IntegerColumn:
+    """Return the doubles themselves, as multiples of a power of two."""
     shift = 53 - math.frexp(smallest)[1]
     bound = math.ceil(math.ldexp(largest, shift))
     return IntegerColumn(
@@ -75,7 +78,7 @@ def _binary(values: Floats, smallest: float, largest: float) -> IntegerColumn:
 
 
 def _floating_decimals(values: Floats, smallest: float, largest: float) -> IntegerColumn:
-    """Each value as 17 digits times its own power of ten."""
+    """Return each value as 17 digits times its own power of ten."""
     most, fewest = _places(np.array([smallest, largest])).tolist()
     powers = Limbs.of_naturals([10**power for power in range(most - fewest + 1)])
 
@@ -90,14 +93,17 @@ def _floating_decimals(values: Floats, smallest: float, largest: float) -> Integ
 
 
 def _places(values: Floats) -> Integers:
-    """The decimal places that give each value 15 digits."""
+    """Return the decimal places that give each value 15 digits."""
     magnitudes = np.clip(np.nan_to_num(np.abs(values)), 10.0 ** (15 - _MOST_PLACES), 1e290)
     return np.asarray(14 - np.floor(np.log10(magnitudes)).astype(np.int64))
 
 
 def _shortest(values: Floats, places: Integers) -> tuple[Floats, Floats, Floats]:
-    """Of values·10^places: the whole part, the fewest further digits that identify the double
-    (in hundredths), and the double's own excess over the whole part."""
+    """Return three parts of values·10^places.
+
+    They are the whole part, the fewest further digits that identify the double (in hundredths), and
+    the double's own excess over the whole part.
+    """
     power, power_rest = _powers_of_ten()[:, places]
     product = values * power
     # Dekker's method gives the product's rounding error.
@@ -113,6 +119,7 @@ def _shortest(values: Floats, places: Integers) -> tuple[Floats, Floats, Floats]
 
 
 def _halves(values: Floats) -> tuple[Floats, Floats]:
+    """Return each double as the sum of two with half its bits each (Veltkamp's split)."""
     spread = values * (2.0**27 + 1)
     high = spread - (spread - values)
     return high, values - high
@@ -120,6 +127,6 @@ def _halves(values: Floats) -> tuple[Floats, Floats]:
 
 @cache
 def _powers_of_ten() -> Floats:
-    """Each as a double and what that leaves over. Negative powers index from the end."""
+    """Return each power as a double and what that leaves. Negative ones index from the end."""
     exact = [Fraction(10) ** k for k in (*range(_MOST_PLACES + 1), *range(-_MOST_PLACES, 0))]
     return np.array([[float(p), float(p - Fraction(float(p)))] for p in exact]).T

@@ -28,6 +28,7 @@ class Naming:
 
     @classmethod
     def by_fields(cls, system: LinearSystem) -> "Naming":
+        """Return the naming in which each term is called by the predictors that it multiplies."""
         fields = system.sample.predictor_fields
         names = [label_of(column, fields) for column in system.columns]
         lasts = [max(variables(column), default=0) for column in system.columns]
@@ -40,7 +41,7 @@ class Naming:
 def dependence(
     system: LinearSystem, free: Sequence[int], normal_matrix: fmpz_mat, naming: Naming | None
 ) -> InputError:
-    """Name the first term that the earlier ones determine."""
+    """Return the refusal that names the first term that the earlier ones determine."""
     naming = naming or Naming.by_fields(system)
     reduced, _, rank = normal_matrix.rref()
     first = next((k for k in range(rank) if reduced[k, k] == 0), rank)
@@ -65,7 +66,7 @@ def dependence(
 def require_distinct(
     system: LinearSystem, variance_factors: Mapping[int, Fraction], naming: Naming | None
 ) -> None:
-    """Rounding hides an exact dependence among computed columns, as of ln(x³) on ln(x)."""
+    """Refuse computed columns whose exact dependence rounding hides, as ln(x³) and ln(x)."""
     inexact = {
         index
         for index, column in enumerate(system.computed, len(system.sample.predictors))

@@ -13,11 +13,14 @@ BASE = float(1 << LIMB_BITS)
 
 
 def limb_count(bound: int) -> int:
+    """Return how many limbs hold an integer of this magnitude."""
     return max(1, -(-bound.bit_length() // LIMB_BITS))
 
 
 @dataclass(frozen=True)
 class Limbs:
+    """A column of integers, each as a few limbs of `LIMB_BITS` bits."""
+
     digits: Floats | Mask
     """Signed, shaped (limbs, rows), least significant first."""
     bound: int
@@ -25,7 +28,7 @@ class Limbs:
 
     @classmethod
     def of_doubles(cls, values: Floats, bound: int) -> "Limbs":
-        """The nearest integers. Uses `values` up."""
+        """Return the integers nearest to the values, which are overwritten."""
         digits = np.empty((limb_count(bound), len(values)))
         for place in range(len(digits) - 1, 0, -1):
             np.rint(values * BASE**-place, out=digits[place])
@@ -35,6 +38,7 @@ class Limbs:
 
     @classmethod
     def of_naturals(cls, values: Sequence[int]) -> "Limbs":
+        """Return the limbs of Python's integers, none of which may be negative."""
         bound = max(values)
         shifts = range(0, limb_count(bound) * LIMB_BITS, LIMB_BITS)
         digits = [[(value >> shift) % (1 << LIMB_BITS) for value in values] for shift in shifts]

@@ -12,6 +12,7 @@ from ...fitting.parts import (
     Monomial,
     NormalEquations,
 )
+from ...fitting.refusals import Fault
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
 from ...fitting.statistics import square_root
@@ -28,11 +29,12 @@ _MOST_PARTS = 24
 
 
 def system_of(sample: Sample, terms: Mapping[str, Monomial] = LINE_TERMS) -> LinearSystem:
+    """Return the linear system of these terms, which by default are a straight line's."""
     return LinearSystem(sample, tuple(terms), tuple(terms.values()))
 
 
 def system_of_expressions(sample: Sample, terms: Mapping[str, Expression]) -> LinearSystem:
-    """Products and whole powers are worked out exactly, and other functions in doubles."""
+    """Return the system of any terms. Products and whole powers are exact, the rest doubles."""
     count = len(sample.predictors)
     columns: dict[Expression, int] = {Variable(index): index for index in range(count)}
 
@@ -47,14 +49,16 @@ def system_of_expressions(sample: Sample, terms: Mapping[str, Expression]) -> Li
 
 
 def fit_linear_terms(sample: Sample, terms: Mapping[str, Monomial], options: Options) -> Fit:
+    """Return the exact least-squares fit of these terms."""
     return solve(system_of(sample, terms), options)
 
 
 def fit_line(sample: Sample, options: Options) -> Fit:
+    """Return a straight line, with the balanced line beside it if only the intercept is fixed."""
     if options.fixed.keys() != {"alpha"}:
         if options.method == "balanced":
             raise InputError(
-                "method", "The balanced line needs a fixed intercept and a free slope."
+                Fault.METHOD, "The balanced line needs a fixed intercept and a free slope."
             )
         return fit_linear_terms(sample, LINE_TERMS, options)
 
@@ -63,7 +67,7 @@ def fit_line(sample: Sample, options: Options) -> Fit:
     if system.sums[0][1] == 0:
         reason = "There is no balanced line, because the x values sum to 0."
         if options.method == "balanced":
-            raise InputError("method", reason)
+            raise InputError(Fault.METHOD, reason)
         return replace(least_squares, notes=(Note("method_unavailable", reason),))
     lead: Fit = least_squares
     other: Fit = _balanced(system, options)
@@ -73,7 +77,7 @@ def fit_line(sample: Sample, options: Options) -> Fit:
 
 
 def _balanced(system: LinearSystem, options: Options) -> Fit:
-    """The line through the fixed intercept whose residuals sum to zero."""
+    """Return the line through the fixed intercept whose residuals sum to zero."""
     alpha = typed_decimal(options.fixed["alpha"])
     count, sum_x, sum_y = system.sums[0]
     coefficients = (alpha, (sum_y - count * alpha) / sum_x)
@@ -98,7 +102,7 @@ def _balanced(system: LinearSystem, options: Options) -> Fit:
 
 
 def fit_x_on_y(sample: Sample, options: Options) -> Fit:
-    """The sample's response is x, and its predictor y."""
+    """Return the line of a sample whose response is x, with the line of y on x beside it."""
     fit = replace(fit_linear_terms(sample, LINE_TERMS, options), method="x-on-y")
     if fit.statistics.null_deviance == 0:
         return fit
@@ -108,11 +112,13 @@ def fit_x_on_y(sample: Sample, options: Options) -> Fit:
 
 
 def fit_polynomial(sample: Sample, options: Options) -> Fit:
+    """Return the exact least-squares polynomial of the degree in the options."""
     terms = {"alpha": (), **{f"beta{k}": (0,) * k for k in range(1, options.degree + 1)}}
-    require_spread(sample, len(terms) - len(options.fixed), "degree")
+    require_spread(sample, len(terms) - len(options.fixed), Fault.DEGREE)
     return fit_linear_terms(sample, terms, options)
 
 
 def fit_multiple(sample: Sample, options: Options) -> Fit:
+    """Return the exact least-squares fit of an intercept and a slope for each predictor."""
     slopes = {f"beta{index + 1}": (index,) for index in range(len(sample.predictors))}
     return fit_linear_terms(sample, {"alpha": (), **slopes}, options)

@@ -22,11 +22,12 @@ from .whitening import Whitening, whiten
 
 
 def typed_decimal(value: float) -> Fraction:
+    """Return the shortest decimal that reads as this double, which is what was typed."""
     return Fraction(repr(float(value)))
 
 
 def solve(system: LinearSystem, options: Options, naming: Naming | None = None) -> Fit:
-    """`naming` is for the message if some terms cannot be told apart."""
+    """Return the system's least-squares fit. `naming` words the refusal of dependent terms."""
     free = [*map(system.names.index, free_names(system.names, system.sample, options.fixed))]
     fixed = {system.names.index(name): typed_decimal(v) for name, v in options.fixed.items()}
     sums = system.product_sums
@@ -67,7 +68,7 @@ def solve(system: LinearSystem, options: Options, naming: Naming | None = None) 
 def _coefficients(
     system: LinearSystem, normal_matrix: fmpz_mat, free: Sequence[int], fixed: dict[int, Fraction]
 ) -> tuple[Fraction, ...]:
-    """Solved among the terms' integers, whose units are put back afterwards."""
+    """Return every coefficient. They are solved for in integers, and their units put back."""
     integers, units = system.product_sums.integers, [*map(rational, system.product_sums.units)]
     known = {index: -rational(value) * units[index] for index, value in fixed.items()}
     known[len(units) - 1] = units[-1]
@@ -80,7 +81,7 @@ def _coefficients(
 def _factors(
     system: LinearSystem, free: Sequence[int], whitening: Whitening
 ) -> tuple[Floats, Floats]:
-    """The whitening of the free terms' integers, for the terms and for the centred terms."""
+    """Return the inverse of the Jacobian's factor, for the terms and for the centred terms."""
     sums = system.product_sums
     root = rational(Fraction(square_root(sums.weight_unit))) * (1 << whitening.bits)
     to_integers = fmpq_mat(len(free), len(system.terms))

@@ -14,7 +14,9 @@ from .decimals import IntegerColumn, as_integers
 from .limbs import LIMB_BITS, Limbs
 
 _DIGITS_FOR_ALL_TERMS = 8000
+"""Columns that span absurd ranges would otherwise make the integers, and the work, unbounded."""
 _BLOCKS_IN_AN_INT64 = 1000
+"""A block's sums have 53 bits, and this many add ten more."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class ProductSums:
     weight_unit: Fraction
 
     def fractions(self) -> tuple[tuple[Fraction, ...], ...]:
+        """Return the sum for every pair of terms, as a symmetric table."""
         units = [unit.as_integer_ratio() for unit in self.units]
         top, bottom = self.weight_unit.as_integer_ratio()
         zero = Fraction(0)  # as between any two levels of a category
@@ -43,8 +46,8 @@ class ProductSums:
 def product_sums(
     columns: Sequence[Floats | Mask], terms: Sequence[Monomial], weights: Floats | None = None
 ) -> ProductSums:
+    """Return the exact weighted sum over the rows of the product of each pair of terms."""
     used = [index for term in terms for index in term]
-    # Columns that span absurd ranges would otherwise make the integers, and the work, unbounded.
     degree = sum(columns[index].dtype != np.bool_ for index in used)
     most_digits = min(250, max(36, _DIGITS_FOR_ALL_TERMS // degree))
     exact = {index: as_integers(columns[index], most_digits) for index in set(used)}
@@ -82,6 +85,7 @@ def _sums_of_products(
 
 
 def squares_about_mean(values: Floats) -> Fraction:
+    """Return the exact sum of the squares of a column's deviations from its mean."""
     (count, total), (_, squares) = product_sums([values], [(), (0,)]).fractions()
     return squares - total**2 / count
 
@@ -111,7 +115,7 @@ def _whole(terms: Sequence[Limbs]) -> fmpz_mat:
 
 
 def _place_values(terms: Sequence[Limbs]) -> fmpz_mat:
-    """The matrix that puts stacked limbs back together into their terms."""
+    """Return the matrix that puts stacked limbs back together into their terms."""
     places = [(row, place) for row, term in enumerate(terms) for place in range(len(term.digits))]
     matrix = fmpz_mat(len(terms), len(places))
     for column, (row, place) in enumerate(places):

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Centre:
+    """The origin and the scale that bring a column's values near 1."""
+
     origin: Fraction
     """A round decimal near the mean."""
     scale: float
@@ -41,6 +43,7 @@ class Centre:
 
     @classmethod
     def of_moments(cls, mean: Fraction, variance: Fraction) -> "Centre":
+        """Return the centre of a column that has this mean and variance."""
         spread = square_root(variance) or abs(float(mean)) or 1.0
         origin = Fraction(round(mean, -math.floor(math.log10(spread))))
         return cls(origin, 2.0 ** round(math.log2(spread)))
@@ -50,12 +53,14 @@ class Centre:
         return fmpq(*self.scale.as_integer_ratio())
 
     def shifted(self, column: Expression) -> Expression:
+        """Return the formula of the column less its origin."""
         origin = float(self.origin)
         return (
             Operation("-" if origin > 0 else "+", column, Number(abs(origin))) if origin else column
         )
 
     def offsets(self, values: Floats) -> Floats:
+        """Return the typed decimals less the origin, rounded only once."""
         origin = float(self.origin)
         if abs(origin) < 1000 * self.scale:
             return values - origin
@@ -68,6 +73,8 @@ UNCENTRED = Centre(Fraction(0), 1.0)
 
 @dataclass(frozen=True)
 class CentredSurface:
+    """A linear model's `Surface`, in centred and scaled terms."""
+
     system: "LinearSystem"
     terms: tuple[Monomial, ...]
     columns: tuple[Expression, ...]
@@ -111,7 +118,7 @@ class CentredSurface:
 
 
 def column_values(column: Expression, points: Points) -> Floats | Mask:
-    """NaN outside the column's domain."""
+    """Return a predictor or a computed column at each point, with NaN outside its domain."""
     if isinstance(column, Variable):
         return points[column.index]
     if isinstance(column, Indicator):
@@ -121,7 +128,7 @@ def column_values(column: Expression, points: Points) -> Floats | Mask:
 
 
 def expansion(term: Monomial, centres: Sequence[Centre]) -> dict[Monomial, fmpq]:
-    """A raw term as a sum of centred and scaled ones."""
+    """Return a raw term as a sum of centred and scaled ones, each with its coefficient."""
     parts: dict[Monomial, fmpq] = {(): fmpq(1)}
     for index in term:
         origin, scale = rational(centres[index].origin), centres[index].exact_scale
@@ -136,6 +143,8 @@ def expansion(term: Monomial, centres: Sequence[Centre]) -> dict[Monomial, fmpq]
 def sum_of_terms(
     names: Sequence[str], terms: Sequence[Monomial], columns: Sequence[Expression]
 ) -> Expression:
+    """Return the formula in which each name multiplies its term."""
+
     def product(name: str, term: Monomial) -> Expression:
         powers = (power(columns[i], Number(len(list(run)))) for i, run in groupby(term))
         return reduce(partial(Operation, "*"), [Symbol(name), *powers])

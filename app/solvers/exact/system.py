@@ -28,6 +28,8 @@ from .surface import UNCENTRED, Centre, CentredSurface, column_values, expansion
 
 @dataclass(frozen=True)
 class LinearSystem:
+    """A sample and the terms of a linear model, with the exact sums of their products."""
+
     sample: Sample
     names: tuple[str, ...]
     terms: tuple[Monomial, ...]
@@ -41,7 +43,7 @@ class LinearSystem:
 
     @cached_property
     def _centred_columns(self) -> list[int]:
-        """Those in use that may lie far from zero."""
+        """The columns in use that may lie far from zero."""
         used = sorted({index for term in self.terms for index in term})
         columns = ((index, self.columns[index]) for index in used)
         return [i for i, each in columns if not isinstance(each, Indicator) and variables(each)]
@@ -61,20 +63,22 @@ class LinearSystem:
 
     @cached_property
     def sums(self) -> tuple[tuple[Fraction, ...], ...]:
-        """The terms come first, and the response last."""
+        """The sum for each pair of terms. The model's terms come first, and the response last."""
         return self.product_sums.fractions()
 
     @cached_property
     def _totals(self) -> tuple[Fraction, tuple[Fraction, ...]]:
-        """That of the weights, and that of each term."""
+        """The sum of the weights, and the weighted sum of each term."""
         constant = self._summed.index(())
         return self.sums[constant][constant], self.sums[constant]
 
     def mean(self, index: int) -> Fraction:
+        """Return a term's weighted mean. The response has the index −1."""
         weight, totals = self._totals
         return totals[index] / weight
 
     def about_means(self, first: int, second: int) -> Fraction:
+        """Return the weighted sum of the products of two terms' deviations from their means."""
         return self.sums[first][second] - self._totals[1][first] * self.mean(second)
 
     @property
@@ -88,7 +92,7 @@ class LinearSystem:
 
     @cached_property
     def centres(self) -> tuple[Centre, ...]:
-        """Of each column, then of the response."""
+        """The centre of each column, and then that of the response."""
         centres = [UNCENTRED] * (len(self.columns) + 1)
         for column in (*self._centred_columns, len(self.columns)):
             index = self._summed.index((column,))
@@ -109,6 +113,7 @@ class LinearSystem:
         return tuple(places), matrix
 
     def sse(self, coefficients: Sequence[Fraction]) -> Fraction:
+        """Return the exact weighted sum of the squared residuals that these coefficients leave."""
         unused = [Fraction(0)] * (len(self._summed) - len(self.terms) - 1)
         shares = [*coefficients, *unused, Fraction(-1)]
         units = self.product_sums.units
@@ -155,6 +160,7 @@ class LinearSystem:
         return self if sample is self.sample else replace(self, sample=sample)
 
     def _centred(self, coefficients: Sequence[Fraction]) -> tuple[CentredSurface, Equation]:
+        """Return the surface and the equation of these coefficients, about the data's middle."""
         *centres, response_centre = self.centres
         parts, matrix = self.centring
         shares = (rationals([coefficients]) * matrix).entries()
@@ -176,6 +182,7 @@ class LinearSystem:
         return surface, Equation(sum_of_terms(names, parts, shifted), values)
 
     def _double(self, coefficient: Fraction) -> float:
+        """Return a coefficient as a double, or refuse one that a double cannot hold."""
         value = rounded(coefficient)
         if coefficient and not sys.float_info.min <= abs(value) < 1e300:
             raise InputError(

@@ -17,14 +17,14 @@ _STEP_BITS = 60
 
 @dataclass(frozen=True)
 class Whitening:
-    """W = factor/2^bits, for which W·matrix·Wᵀ = whitened/4^bits is the identity to 12 digits."""
+    """A W = factor/2^bits, for which W·matrix·Wᵀ = whitened/4^bits is the identity to 12 digits."""
 
     factor: fmpz_mat
     whitened: fmpz_mat
     bits: int
 
     def inverse_diagonal(self) -> list[Fraction]:
-        """Of Wᵀ(2I − W·matrix·Wᵀ)W, a Newton step that doubles the digits."""
+        """Return the inverse's diagonal from Wᵀ(2I − W·matrix·Wᵀ)W, which doubles the digits."""
         step = self.factor * (2 << 2 * self.bits) - self.whitened * self.factor
         size = range(self.factor.nrows())
         return [
@@ -34,6 +34,7 @@ class Whitening:
 
 
 def whiten(matrix: fmpz_mat) -> Whitening:
+    """Return the whitening of a positive definite matrix."""
     identity = np.eye(matrix.nrows())
     factor = fmpz_mat(identity.astype(int).tolist())
     while True:

@@ -12,7 +12,7 @@ from ...arrays import Floats, Mask
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.pooling import PooledSamples
-from ...fitting.refusals import accepted
+from ...fitting.refusals import Fault, accepted
 from ...fitting.solution import POSITIVE, UNBOUNDED, Solution, make_fit, with_one_scatter
 from ...messages import InputError, listing
 from ..nonlinear.bounds import stated_bounds
@@ -58,7 +58,7 @@ class JointCurves:
         best = self._search.polished_minimum(is_shared)
         if best.sse[0] == np.inf:
             message = f"No one value of {listing(sorted(shared))} was found that suits every group."
-            raise InputError("share", message)
+            raise InputError(Fault.SHARING, message)
         return [
             explained_fit(solution, self._curve, self._options, JOINT_ERRORS)
             for solution in self._solutions(best)
@@ -95,7 +95,7 @@ class JointCurves:
         groups, [is_shared], [values] = self._groups, best.is_shared, best.values
         held = (values == groups.low) | (values == groups.high)
         held |= is_shared & held.any(axis=0)
-        own, reduced = reduced_to_shared(best.triangles * groups.unit, held | is_shared)
+        own, reduced = reduced_to_shared(best.r_factors * groups.unit, held | is_shared)
         common = eliminate(reduced[0], held[0] | ~is_shared)
         # An error in a shared parameter moves it, and the group's own follow.
         moves = np.eye(len(is_shared)) - own.coefficients[0, :, :, :-1].mT

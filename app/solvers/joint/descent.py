@@ -13,8 +13,8 @@ from ...arrays import Floats, Integers, Mask
 from ..nonlinear.descent import SETTLED
 from ..nonlinear.elimination import Elimination, eliminate
 from ..nonlinear.problem import stepped
+from ..nonlinear.r_factors import DEPENDENT, column_sizes, factorize, solve, solve_within
 from ..nonlinear.trials import Batch, Starts
-from ..nonlinear.triangles import DEPENDENT, column_sizes, solve, solve_within, triangulate
 from .problems import GroupProblems, Refinement
 
 _MOST_STEPS = 60
@@ -37,7 +37,7 @@ class JointTrials(Batch):
 
     is_shared: Mask
     values: Floats
-    triangles: Floats
+    r_factors: Floats
     sses: Floats
     settled: Mask
     """Whether each group is at its own minimum."""
@@ -64,27 +64,27 @@ def tried(
     held = is_shared.repeat(size, axis=0)
     own = groups.refined(refine, starts, held)
     # A runaway is at no minimum, and cannot make the long move by which it would seem to follow.
-    own_steps, _ = solve(own.triangles, own.pinned | held)
+    own_steps, _ = solve(own.r_factors, own.pinned | held)
     is_running = np.abs(own_steps) > _FOLLOWING_REACH * np.abs(own.values)
     held = held | own.pinned | (is_running & ~groups.model.is_linear)
     values = own.values.reshape(values.shape)
     sses, settled = own.sse.reshape(count, size), own.settled.reshape(count, size)
-    triangles = own.triangles.reshape(count, size, width + 1, width + 1)
-    elimination, reduced = reduced_to_shared(triangles, held.reshape(values.shape))
+    r_factors = own.r_factors.reshape(count, size, width + 1, width + 1)
+    elimination, reduced = reduced_to_shared(r_factors, held.reshape(values.shape))
     step, promised, _ = solve_within(reduced, *_reach(groups, values[:, 0]), ~is_shared)
     pull = np.vecmat(reduced[:, :, -1], reduced[:, :, :-1])
     following = -elimination.coefficients[..., :-1]
-    figures = values, triangles, sses, settled, step, pull, promised, following
+    figures = values, r_factors, sses, settled, step, pull, promised, following
     return JointTrials(hypotheses, is_shared, *figures)
 
 
-def reduced_to_shared(triangles: Floats, held: Mask) -> tuple[Elimination, Floats]:
+def reduced_to_shared(r_factors: Floats, held: Mask) -> tuple[Elimination, Floats]:
     """Return the elimination of what is not `held`, and the R factor of what it leaves in all."""
-    elimination = eliminate(triangles, held)
+    elimination = eliminate(r_factors, held)
     remainders = elimination.remainders
-    is_absorbed = column_sizes(remainders) < DEPENDENT * column_sizes(triangles)
+    is_absorbed = column_sizes(remainders) < DEPENDENT * column_sizes(r_factors)
     remainders = remainders * ~is_absorbed[..., None, :]
-    return elimination, triangulate(remainders.reshape(len(triangles), -1, triangles.shape[-1]).mT)
+    return elimination, factorize(remainders.reshape(len(r_factors), -1, r_factors.shape[-1]).mT)
 
 
 def descend_jointly(

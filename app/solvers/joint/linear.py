@@ -15,7 +15,7 @@ from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.pooling import PooledSamples, shortened
-from ...fitting.refusals import attempt
+from ...fitting.refusals import Fault, attempt
 from ...fitting.solution import Solution, with_one_scatter
 from ...fitting.statistics import rounded
 from ...messages import InputError
@@ -76,6 +76,7 @@ class JointLinear:
         return self._pool.total([fraction(each[0, 0]) for each in squares])
 
     def _reduced(self, shared: Collection[str]) -> list[_Reduced]:
+        """Return each group with its own terms fitted away, and the fixed ones taken from y."""
         width, index = len(self._names) + 1, self._names.index
         own = _rows([index(name) for name in self._free if name not in shared], width)
         others = _rows([*(index(name) for name in self._free if name in shared), width - 1], width)
@@ -93,7 +94,7 @@ class JointLinear:
         return groups
 
     def _common_sums(self, groups: Sequence[_Reduced]) -> fmpq_mat:
-        """Exact while that is cheap, so that points on their lines leave nothing."""
+        """Return the total of the groups' sums, which is exact for as long as that is cheap."""
         total = fmpq_mat(groups[0].sums.nrows(), groups[0].sums.ncols())
         # Elimination cancels about as many digits as the sums hold.
         bits = 256 + 4 * max(entry.p.bit_length() for entry in self._sums[0].entries())
@@ -130,13 +131,13 @@ class JointLinear:
 
 
 def _rows(indexes: Sequence[int], width: int) -> fmpq_mat:
-    """Those rows of the identity."""
+    """Return those rows of the identity matrix."""
     entries = [int(column == index) for index in indexes for column in range(width)]
     return fmpq_mat(len(indexes), width, entries)
 
 
 def _residual(common: fmpq_mat) -> fmpq_mat:
-    """The combination of the remainders that has the least sum of squares, with y taken once."""
+    """Return the combination of the remainders with the least squares, in which y counts once."""
     count = common.nrows() - 1
     shared, response = _rows([*range(count)], count + 1), _rows([count], count + 1)
     if not count:
@@ -147,12 +148,12 @@ def _residual(common: fmpq_mat) -> fmpq_mat:
         )
     except ZeroDivisionError:
         message = "Even together, the groups do not determine what is shared. Add different x."
-        raise InputError("share", message) from None
+        raise InputError(Fault.SHARING, message) from None
     return response - solved.transpose() * shared
 
 
 def _inverse_root(matrix: fmpq_mat) -> fmpq_mat:
-    """W, for which Wᵀ·W is the matrix's inverse."""
+    """Return W, for which Wᵀ·W is the matrix's inverse."""
     integers, denominator = matrix.numer_denom()
     # Multiplied by its denominator once more, the matrix is scaled by a square.
     whitening = whiten(integers * denominator)

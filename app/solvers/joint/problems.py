@@ -84,7 +84,7 @@ class GroupProblems:
                 places.append(chosen)
         trials, scales = reduce(add, parts)[np.concatenate(places).argsort()], self.scales
         trials.samples = starts.samples
-        trials.triangles *= scales[starts.samples, None, None]
+        trials.r_factors *= scales[starts.samples, None, None]
         trials.sse *= np.square(scales[starts.samples])
         return trials
 

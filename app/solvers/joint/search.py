@@ -16,7 +16,7 @@ from ..nonlinear.polish import polish
 from ..nonlinear.problem import Problem
 from ..nonlinear.projection import project
 from ..nonlinear.search.candidates import draw
-from ..nonlinear.search.clues import Clues
+from ..nonlinear.search.residual_features import ResidualFeatures
 from ..nonlinear.trials import Starts, Trials
 from .descent import JointTrials, descend_jointly, tried
 from .problems import GroupProblems, Refinement
@@ -164,7 +164,9 @@ def polished(problem: Problem, starts: Starts, held: Mask) -> Trials:
 def _best_draws(kept: int, problem: Problem, starts: Starts, held: Mask) -> Trials:
     """Return for each start the `kept` best of fresh draws of the values that are not held."""
     count, width = starts.values.shape
-    candidates = draw(Clues(problem, starts.samples, None, np.random.default_rng(0)), {}, _DRAWS)
+    candidates = draw(
+        ResidualFeatures(problem, starts.samples, None, np.random.default_rng(0)), {}, _DRAWS
+    )
     candidates = np.where(held[:, None], starts.values[:, None], candidates).reshape(-1, width)
     drawn = Starts(starts.samples.repeat(_DRAWS), candidates)
     screened = _projected(problem, drawn, held.repeat(_DRAWS, axis=0))

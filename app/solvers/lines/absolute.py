@@ -11,12 +11,14 @@ _MOST_TURNS = 200
 
 @dataclass(frozen=True)
 class AbsoluteLine:
+    """The two points that the line passes through, and whether no other line is as good."""
+
     through: tuple[int, int]
     is_unique: bool
 
 
 def least_absolute(x: Floats, y: Floats, start: int) -> AbsoluteLine:
-    """Turn the line about a point on it to the best slope, until no turn helps."""
+    """Return the line found by turning about one point after another, until no turn helps."""
     pivot, tolerance = start, 1e-13 * np.abs(x).sum()
     for _ in range(_MOST_TURNS):
         through = pivot, _best_partner(x, y, pivot)
@@ -36,7 +38,7 @@ def least_absolute(x: Floats, y: Floats, start: int) -> AbsoluteLine:
 
 
 def residuals_from(x: Floats, y: Floats, first: int, second: int) -> tuple[Floats, Mask]:
-    """Residuals from the line through two points, and which are zero but for rounding."""
+    """Return the residuals from the line through two points, and which are only rounding."""
     slope = (y[second] - y[first]) / (x[second] - x[first])
     residuals = (y - y[first]) - slope * (x - x[first])
     size = np.abs(y) + abs(y[first]) + abs(slope) * (np.abs(x) + abs(x[first]))
@@ -44,7 +46,7 @@ def residuals_from(x: Floats, y: Floats, first: int, second: int) -> tuple[Float
 
 
 def _best_partner(x: Floats, y: Floats, pivot: int) -> int:
-    """The point at the median of the slopes from the pivot, weighted by horizontal distance."""
+    """Return the point at the median of the slopes from the pivot, weighted by their runs."""
     others = np.flatnonzero(x != x[pivot])
     runs = x[others] - x[pivot]
     order = np.argsort((y[others] - y[pivot]) / runs)

@@ -21,13 +21,15 @@ Line = tuple[Fraction, Fraction]
 
 @dataclass(frozen=True)
 class CentredColumn:
+    """A column in coordinates near zero."""
+
     centre: Centre
     values: Floats
     """Less the centre's origin, and over its scale."""
 
     @classmethod
     def about_median(cls, values: Floats) -> "CentredColumn":
-        """An outlier would drag the mean away, and the other rows' digits with it."""
+        """Return the column about its median. An outlier would drag a mean far away."""
         middle = np.partition(values, len(values) // 2)[len(values) // 2]
         spread = np.abs(values - middle).mean() or 1.0
         centre = Centre(typed_decimal(middle), 2.0 ** round(np.log2(spread)))
@@ -35,6 +37,8 @@ class CentredColumn:
 
 
 class CentredPoints:
+    """A sample in centred coordinates, with its exact least-squares line."""
+
     def __init__(self, sample: Sample, options: Options) -> None:
         self.system = system_of(sample)
         self.least_squares = solve(self.system, options)
@@ -42,17 +46,19 @@ class CentredPoints:
         self.y = CentredColumn.about_median(sample.response)
 
     def line(self, height: float, slope: float) -> Line:
-        """From these coordinates to the data's."""
+        """Return the line in the data's coordinates that has this centred height and slope."""
         x, y = self.x.centre, self.y.centre
         beta = Fraction(slope) * Fraction(y.scale) / Fraction(x.scale)
         return y.origin + Fraction(height) * Fraction(y.scale) - beta * x.origin, beta
 
     def centred(self, line: Line) -> tuple[float, float]:
+        """Return a line's height and slope in the centred coordinates."""
         x, y = self.x.centre, self.y.centre
         alpha, beta = line
         return float(alpha + beta * x.origin - y.origin) / y.scale, float(beta) * x.scale / y.scale
 
     def residuals(self, line: Line) -> Floats:
+        """Return a line's residuals in the centred coordinates."""
         height, slope = self.centred(line)
         return self.y.values - height - slope * self.x.values
 
@@ -62,11 +68,12 @@ class CentredPoints:
 
     @cached_property
     def rounding_step(self) -> float:
-        """Of y, in these coordinates."""
+        """The step to which y seems to have been rounded, in the centred coordinates."""
         sample = self.system.sample
         return rounding_step(sample.predictors[0], sample.response) / self.y.centre.scale
 
     def line_through(self, first: int, second: int) -> Line:
+        """Return the exact line through two of the rows."""
         sample = self.system.sample
         x1, x2 = map(typed_decimal, sample.predictors[0][[first, second]])
         y1, y2 = map(typed_decimal, sample.response[[first, second]])
@@ -106,6 +113,6 @@ class CentredPoints:
 
 
 def line_covariance(centre: float, height_variance: float, slope_variance: float) -> Floats:
-    """Of the height at 0 and the slope, given that at `centre` the two are independent."""
+    """Return the covariance of the height at 0 and the slope, independent at `centre`."""
     lever = np.array([-centre, 1])
     return np.asarray(slope_variance * np.outer(lever, lever) + np.diag([height_variance, 0]))

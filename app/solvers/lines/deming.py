@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, blocks
 from ...fitting.fit import Fit
+from ...fitting.refusals import Fault
 from ...fitting.statistics import square_root
 from ...messages import InputError, named_rows
 from .centred import CentredPoints
@@ -21,11 +22,12 @@ _MOST_ROWS_REFITTED = 500
 
 
 def fit_deming(points: CentredPoints, variance_ratio: float) -> Fit:
+    """Return Deming's line, solved from exact sums, with jackknife errors."""
     system, ratio = points.system, Fraction(repr(variance_ratio))
     xx, xy, yy = system.about_means(1, 1), system.about_means(1, -1), system.about_means(-1, -1)
     gap = yy - ratio * xx
     if xy == 0 and gap >= 0:
-        raise InputError("x", VERTICAL)
+        raise InputError(system.sample.predictor_fields[0], VERTICAL)
     if points.are_collinear or xy == 0:
         beta = xy / xx
     else:
@@ -41,9 +43,13 @@ def fit_deming(points: CentredPoints, variance_ratio: float) -> Fit:
 
 @np.errstate(all="ignore")
 def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> Fit:
-    """For errors in proportion to the level measured (Linnet, 1990)."""
+    """Return Deming's line for errors in proportion to the level measured (Linnet, 1990)."""
     sample = points.system.sample
-    for field, values in ("x", sample.predictors[0]), ("y", sample.response):
+    for field, values in zip(
+        (*sample.predictor_fields, sample.response_field),
+        (*sample.predictors, sample.response),
+        strict=True,
+    ):
         if (unusable := sample.rows[values <= 0]).size:
             raise InputError(
                 field,
@@ -54,7 +60,7 @@ def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> Fit:
     found = deming.reweighted(deming.lines(np.ones(sample.size)), kept=1.0)
     if not np.isfinite(found).all():
         raise InputError(
-            "method",
+            Fault.METHOD,
             "Weighted Deming does not settle on a line: the two methods agree too little for "
             "each sample's level to be known. Choose another method.",
         )
@@ -65,13 +71,14 @@ def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> Fit:
 
 @np.errstate(all="ignore")
 def _jackknife(points: CentredPoints, left_out: Floats) -> Floats:
+    """Return the covariance of the height and the slope, from the lines without each row."""
     if points.are_collinear:
         return np.zeros((2, 2))
     return np.asarray(np.cov(left_out, bias=True) * (left_out.shape[1] - 1))
 
 
 class _Deming:
-    """Many lines at once, in centred coordinates: a row of heights above a row of slopes."""
+    """The finder of many lines at once, as a row of centred heights above a row of slopes."""
 
     def __init__(self, points: CentredPoints, variance_ratio: float) -> None:
         self._x, self._y = points.x.values, points.y.values
@@ -81,7 +88,7 @@ class _Deming:
         self._ratio = variance_ratio * scales * scales
 
     def lines(self, weights: Floats) -> Floats:
-        """One for each row of weights."""
+        """Return one line for each row of weights."""
         total = weights.sum(axis=-1)
         mean_x, mean_y = weights @ self._x / total, weights @ self._y / total
         dx, dy = self._x - mean_x[..., None], self._y - mean_y[..., None]
@@ -93,7 +100,7 @@ class _Deming:
 
     @np.errstate(all="ignore")
     def without_each(self, weights: Floats) -> Floats:
-        """Leaving out each point in turn, while the others keep their weights."""
+        """Return the lines that leave out each point, while the others keep their weights."""
         mean_x, mean_y = np.average([self._x, self._y], axis=1, weights=weights)
         dx, dy = self._x - mean_x, self._y - mean_y
         shares = weights / (weights.sum() - weights)
@@ -105,7 +112,7 @@ class _Deming:
         return np.array([mean_y - shares * dy - slopes * (mean_x - shares * dx), slopes])
 
     def reweighted(self, lines: Floats, kept: Floats | float) -> Floats:
-        """Refit until the weights settle, or give NaN. `kept` is 0 for a point left out."""
+        """Return the lines once their weights settle, or NaN. `kept` is 0 for a point left out."""
         for count in range(_MOST_REWEIGHTINGS):
             steps = self.lines(self._weights(lines) * kept) - lines
             if not (np.abs(steps) > 1e-12 * (1 + np.abs(lines))).any():
@@ -115,6 +122,7 @@ class _Deming:
         return np.full_like(lines, np.nan)
 
     def reweighted_without_each(self, line: Floats) -> Floats:
+        """Return the lines that leave out each point, with weights that settle anew."""
         nudge, centre = 1e-6, line[:, None]
         feedback = (self.lines(self._weights(centre + nudge * np.eye(2))) - centre) / nudge
         moves = self.without_each(self._weights(line)) - centre
@@ -127,7 +135,7 @@ class _Deming:
         return np.asarray(lines)
 
     def _weights(self, lines: Floats) -> Floats:
-        """From each sample's level, once its point has been moved onto the line."""
+        """Return the weights from each point's level, once it has been moved onto the line."""
         heights, slopes = lines[..., None]
         shifts = (self._y - heights - slopes * self._x) / (self._ratio + slopes**2)
         x = self._sample.predictors[0] + self._scales[0] * slopes * shifts

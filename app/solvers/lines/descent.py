@@ -1,33 +1,23 @@
-"""The nearest minimum of a function of one variable, from its derivative.
-
-scipy.optimize would do this too, but importing it costs every process 23 MB.
-"""
+"""The nearest minimum of a function of one variable, from its derivative."""
 
 from collections.abc import Callable
+
+import scipy
+
+_MOST_DOUBLINGS = 64
+"""After this many, a step is beyond the digits of where it started."""
 
 
 def descend(
     derivative: Callable[[float], float], start: float, step: float, tolerance: float = 1e-15
 ) -> float:
-    """Walk downhill in doubling steps until the ground rises, then close in."""
-    near, near_slope = start, derivative(start)
-    stride = -step if near_slope > 0 else step
-    for _ in range(64):
-        far, far_slope = near + stride, derivative(near + stride)
-        if stride * far_slope >= 0:
-            break
-        near, near_slope, stride = far, far_slope, 2 * stride
-    else:
-        return near
-
-    # The Illinois method: false position, halving the pull of an end that stays put.
-    for _ in range(200):
-        if 0 in (near_slope, far_slope) or abs(far - near) <= tolerance * abs(far):
-            break
-        guess = far - far_slope * (far - near) / (far_slope - near_slope)
-        slope = derivative(guess)
-        near, near_slope = (
-            (near, near_slope / 2) if (slope > 0) == (far_slope > 0) else (far, far_slope)
-        )
-        far, far_slope = guess, slope
-    return near if near_slope == 0 else far
+    """Return where the derivative is 0, after walking downhill in doubling steps to bracket it."""
+    near, stride = start, -step if derivative(start) > 0 else step
+    for _ in range(_MOST_DOUBLINGS):
+        if stride * derivative(far := near + stride) >= 0:
+            # SciPy loads `optimize` at its first use, which spares other processes its memory.
+            return float(
+                scipy.optimize.brentq(derivative, near, far, xtol=1e-18, rtol=tolerance, disp=False)
+            )
+        near, stride = far, 2 * stride
+    return near

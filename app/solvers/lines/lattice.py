@@ -32,6 +32,7 @@ class Lattice:
 
     @classmethod
     def of(cls, values: Floats) -> "Lattice":
+        """Return the coarsest lattice that holds all these values."""
         column = as_integers(values, _MOST_DIGITS)
         limbs = column.limbs(slice(None))
         wholes = np.zeros(len(values), np.int64 if limbs.bound < _EXACT_IN_A_DOUBLE else object)
@@ -47,7 +48,7 @@ class Lattice:
 
 
 def rounding_step(x: Floats, y: Floats) -> float:
-    """The step to which y seems to have been rounded."""
+    """Return the step to which y seems to have been rounded."""
     levels = np.unique(y)
     if len(levels) < 3:
         # One gap may be no more than the distance to a wild point.

@@ -17,12 +17,16 @@ _TINY = 1e-300
 
 @dataclass(frozen=True)
 class Iterate:
+    """A line in centred coordinates, on its way to a minimum."""
+
     height: float
     slope: float
     has_settled: bool = False
 
 
 def least_huber(x: Floats, y: Floats, start: Iterate) -> Iterate:
+    """Return the line of Huber's loss, whose scale is estimated anew in every step."""
+
     def reweighted_step(residuals: Floats) -> tuple[float, float]:
         sizes = np.abs(residuals) + _TINY
         corner = HUBER_CORNER * median(sizes) / NORMAL_QUARTILE
@@ -32,6 +36,8 @@ def least_huber(x: Floats, y: Floats, start: Iterate) -> Iterate:
 
 
 def least_powers(x: Floats, y: Floats, start: Iterate, exponent: float) -> Iterate:
+    """Return the line with the least sum of the residuals' sizes to this power."""
+
     def newton_step(rounding: float, residuals: Floats) -> tuple[float, float]:
         largest = np.abs(residuals).max() + _TINY
 
@@ -57,14 +63,14 @@ def least_powers(x: Floats, y: Floats, start: Iterate, exponent: float) -> Itera
 
 
 def median(values: Floats) -> float:
-    """Several times as quick as NumPy's on a few rows."""
+    """Return the median, several times as quickly as NumPy does on a few rows."""
     middle = (len(values) - 1) // 2, len(values) // 2
     arranged = np.partition(values, middle)
     return float(arranged[middle[0]] + arranged[middle[1]]) / 2
 
 
 def _weighted_line(x: Floats, y: Floats, weights: Floats) -> tuple[float, float]:
-    """The height and slope by weighted least squares."""
+    """Return the height and the slope by weighted least squares."""
     weights = weights / weights.sum()
     mean_x = weights @ x
     offsets = x - mean_x
@@ -76,7 +82,7 @@ def _weighted_line(x: Floats, y: Floats, weights: Floats) -> tuple[float, float]
 def _iterated(
     x: Floats, y: Floats, start: Iterate, step: Callable[[Floats], tuple[float, float]]
 ) -> Iterate:
-    """Step, given the residuals, until the line stops moving."""
+    """Return the line after steps, each made from its residuals, until it stops moving."""
     height, slope = start.height, start.slope
     for _ in range(max(100, min(2000, 20_000_000 // len(x)))):
         rise, turn = step(y - height - slope * x)

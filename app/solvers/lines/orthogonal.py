@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...fitting.options import Options
+from ...fitting.refusals import Fault
 from ...fitting.sample import Sample
 from ...messages import InputError, Note, named_rows
 from .centred import CentredPoints, line_covariance
@@ -21,31 +22,36 @@ _DEPENDS_ON_UNITS = Note(
 
 
 def fit_orthogonal(sample: Sample, options: Options) -> Fit:
+    """Return York's line if there are error bars, and otherwise Deming's or the perpendicular."""
     if sample.weighting is None and sample.x_errors is None:
         fit = fit_deming(CentredPoints(sample, options), options.variance_ratio or 1.0)
         if options.variance_ratio:
             return fit
         return replace(fit, method="perpendicular", notes=(_DEPENDS_ON_UNITS,))
     if options.variance_ratio is not None:
-        raise InputError("variance_ratio", "Give either a variance ratio or error bars, not both.")
+        raise InputError(
+            Fault.VARIANCE_RATIO, "Give either a variance ratio or error bars, not both."
+        )
     if sample.x_errors is None or sample.weighting is None or sample.weighting.errors is None:
-        missing = "x_error" if sample.x_errors is None else "y_error"
+        missing = Fault.PREDICTOR_ERRORS if sample.x_errors is None else Fault.RESPONSE_ERRORS
         raise InputError(missing, "York's line needs the uncertainties of both x and y.")
     if (negative := sample.rows[sample.x_errors < 0]).size:
         raise InputError(
-            "x_error", f"An uncertainty cannot be negative. See {named_rows(negative)}."
+            Fault.PREDICTOR_ERRORS,
+            f"An uncertainty cannot be negative. See {named_rows(negative)}.",
         )
     return _york(CentredPoints(sample, options), sample.x_errors, sample.weighting.errors)
 
 
 @np.errstate(all="ignore")
 def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
+    """Return the line of least χ² for error bars in both x and y."""
     x, y = points.x.values, points.y.values
     x_variances = (x_errors / points.x.centre.scale) ** 2
     y_variances = (y_errors / points.y.centre.scale) ** 2
 
     def at(slope: float, stride: int = 1) -> tuple[Floats, float, Floats, Floats]:
-        """Weights, the best height, residuals, and where each point is moved to in x."""
+        """Return the weights, the best height, the residuals, and each point's adjusted x."""
         weights = 1 / (y_variances[::stride] + slope * slope * x_variances[::stride])
         rises = y[::stride] - slope * x[::stride]
         height = weights @ rises / weights.sum()
@@ -69,7 +75,7 @@ def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
     slope = np.tan(usual if is_exact else descend(derivative, start, 0.01))
     weights, height, _, adjusted = at(slope)
     if not (abs(slope) < 1e12 and np.isfinite(height)):
-        raise InputError("x_error", VERTICAL)
+        raise InputError(Fault.PREDICTOR_ERRORS, VERTICAL)
 
     mean = np.average(adjusted, weights=weights)
     squares = float(weights @ (adjusted - mean) ** 2)

@@ -12,6 +12,7 @@ from ...fitting.fit import Estimate, Fit
 from ...fitting.parts import (
     Scatter,
 )
+from ...fitting.refusals import Fault
 from ...fitting.statistics import rounded
 from ...messages import InputError, Note
 from .centred import CentredPoints, Line
@@ -33,12 +34,13 @@ _TIED_SLOPES = Note(
 
 
 def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
+    """Return Passing and Bablok's line, or refuse methods that do not rise together."""
     sample = points.system.sample
     slopes = PairwiseSlopes(sample.predictors[0], sample.response)
     ranked = passing_bablok(slopes, confidence)
     if not isinstance(ranked.value, Fraction):
         raise InputError(
-            "method",
+            Fault.METHOD,
             "Passing-Bablok needs two methods that rise together, and here most pairs of points "
             "fall steeply or share their x. Check the columns, or choose Deming's line.",
         )
@@ -71,6 +73,7 @@ def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
 def _intercept_limits(
     slopes: PairwiseSlopes, ranked: RankedSlope, resampled: Estimate, x: Floats
 ) -> tuple[float, float]:
+    """Return the intercept's interval, from the lines at the ends of the slope's."""
     if not (isinstance(ranked.low, Fraction) and isinstance(ranked.high, Fraction)):
         return -inf, inf
     ends = [rounded(slopes.median_intercept(slope)) for slope in (ranked.low, ranked.high)]
@@ -81,16 +84,16 @@ def _intercept_limits(
 
 
 def _slope_error(points: CentredPoints, ranked: RankedSlope, confidence: float) -> float:
-    """The one that the interval implies, in centred coordinates."""
+    """Return the standard error that the slope's interval implies, in centred coordinates."""
     width = float(ranked.high - ranked.low) * points.x.centre.scale / points.y.centre.scale
     return width / (2 * float(special.ndtri((1 + confidence) / 2)))
 
 
 def _bootstrap(points: CentredPoints, line: Line, slope_error: float) -> Floats:
-    """The covariance of the height and the slope, which assumes nothing about the scatter.
+    """Return a covariance of the height and the slope that assumes nothing about the scatter.
 
-    Each resample's slope is taken to first order, and its height is then the median. A sample
-    of long data shows the same covariance, but for a known factor.
+    Each resample's slope is taken to first order, and its height is then the median. A sample of
+    long data shows the same covariance, but for a known factor.
     """
     if not isfinite(slope_error):
         return np.full((2, 2), np.nan)
@@ -112,7 +115,7 @@ def _bootstrap(points: CentredPoints, line: Line, slope_error: float) -> Floats:
 
 
 def _scatter(points: CentredPoints, residuals: Floats, constant: float) -> tuple[float, bool]:
-    """The robust scatter at the mean of x, and whether one in proportion to x is likelier."""
+    """Return the robust scatter at the mean of x, and whether it grows in proportion to x."""
     x, scale = points.system.sample.predictors[0], points.y.centre.scale
     if x.min() > 0:
         shares = x / x.mean()

@@ -40,6 +40,7 @@ _TIED_SLOPES = Note(
 
 
 def fit_robust(sample: Sample, options: Options) -> Fit:
+    """Return the line of the chosen robust method, by default least absolute deviations."""
     return _METHODS[options.method or "absolute"](sample, options)
 
 
@@ -111,7 +112,7 @@ def _notes_on(found: Iterate) -> tuple[Note, ...]:
 
 
 def _line_of_majority(points: CentredPoints, residuals: Floats) -> Line | None:
-    """A scale that dwindles to zero never arrives, so try the line that it was heading for."""
+    """Return the line that most points lie on exactly, if the residuals are heading for one."""
     x, sizes = points.x.values, np.abs(residuals)
     closest = np.flatnonzero(sizes <= median(sizes))
     ends = int(closest[np.argmin(x[closest])]), int(closest[np.argmax(x[closest])])
@@ -128,7 +129,7 @@ def _resistant(
     *,
     follows_median: bool = True,
 ) -> Fit:
-    """With its asymptotic covariance where that holds, and otherwise that from trimming."""
+    """Return a line's fit, with its asymptotic covariance if given, or else that from trimming."""
     if points.are_collinear:
         covariance, deviation = np.zeros((2, 2)), points.least_squares.observation_deviation
     else:

@@ -25,7 +25,7 @@ _COVERAGE = 0.95
 
 @dataclass(frozen=True)
 class TrimmedLine:
-    """Least squares through a robust line's residuals, without the wild ones."""
+    """The least-squares line through a robust line's residuals, without the wild ones."""
 
     size: int
     kept: int
@@ -41,7 +41,7 @@ class TrimmedLine:
 
     @classmethod
     def of(cls, x: Floats, residuals: Floats, step: float) -> "TrimmedLine":
-        """Needs three points."""
+        """Return the trimmed line of these residuals, of which there must be three or more."""
         # A line can pass through any two points, so the two nearest say nothing of the scatter.
         sizes = np.partition(np.abs(residuals), 1)[2:]
         rough = max(median(sizes) / NORMAL_QUARTILE, step / 2)
@@ -64,11 +64,11 @@ class TrimmedLine:
 
     @property
     def slope_error(self) -> float:
-        """Of the robust line."""
+        """The standard error of the robust line's slope."""
         return self._allowing_for(self.slope, self.deviation / sqrt(self.squares))
 
     def covariance(self, *, follows_median: bool) -> Floats:
-        """Of the robust line."""
+        """Return the covariance of the robust line's height and slope."""
         errors = self.deviation / np.sqrt([self.kept, self.squares])
         gaps = np.array([self.height, self.slope])
         if follows_median:
@@ -86,7 +86,7 @@ class TrimmedLine:
         return float(special.stdtrit(self.size - 2, (1 + _COVERAGE) / 2))
 
     def _allowing_for(self, gap: float, error: float) -> float:
-        """The error whose t interval, moved by the gap, covers as often as it did in place."""
+        """Return the error whose t interval, moved by the gap, covers as often as in place."""
         shift = abs(gap) / error
 
         def excess(beyond: float) -> float:
@@ -98,7 +98,7 @@ class TrimmedLine:
 
 
 def huber_covariance(x: Floats, residuals: Floats, step: float) -> Floats | None:
-    """Huber's first form (H1). None where ties have shrunk his scale to less than the rounding."""
+    """Return Huber's covariance H1, or None where ties shrink his scale below the rounding."""
     size, scale = len(x), median(np.abs(residuals)) / NORMAL_QUARTILE
     if scale < max(ROUNDING_DEVIATION * step, 1e-12 * np.abs(residuals).max()):
         return None
@@ -109,7 +109,7 @@ def huber_covariance(x: Floats, residuals: Floats, step: float) -> Floats | None
 
 
 def light_tailed_covariance(x: Floats, residuals: Floats, exponent: float) -> Floats | None:
-    """The asymptotic covariance for a power above 2, where it clearly beats least squares.
+    """Return the asymptotic covariance for a power above 2, if it beats least squares.
 
     Only then would the distance from least squares overstate the error.
     """

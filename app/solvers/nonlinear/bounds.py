@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.options import Options
+from ...fitting.refusals import Fault
 from ...fitting.solution import UNBOUNDED
 from ...messages import InputError, listing
 from .curve import Curve
@@ -16,8 +17,11 @@ Bounds = Mapping[str, tuple[float, float]]
 
 
 def stated_bounds(curve: Curve, options: Options) -> Bounds:
-    """For every parameter, the model's bounds narrowed by the user's."""
-    for field, given in (("bounds", options.bounds), ("start", options.start)):
+    """Return the bounds of every parameter: the model's, narrowed by the user's.
+
+    Bounds that leave no room, or that rule out a fixed or a starting value, are refused.
+    """
+    for field, given in ((Fault.BOUNDS, options.bounds), (Fault.START, options.start)):
         for name in given.keys() - curve.names:
             known = listing([curve.label(each) for each in curve.names], most=20)
             raise InputError(field, f"{name[:40]} is not one of the parameters: {known}.")
@@ -28,12 +32,12 @@ def stated_bounds(curve: Curve, options: Options) -> Bounds:
         low, high = bounds[name] = max(own[0], asked[0]), min(own[1], asked[1])
         if not asked[0] < asked[1]:
             message = f"The bounds leave {label} no room. To hold it at one value, fix it."
-            raise InputError("bounds", message)
+            raise InputError(Fault.BOUNDS, message)
         if not low < high:
-            field = "bounds" if options.bounds else f"fix_{next(iter(options.fixed))}"
+            field = Fault.BOUNDS if options.bounds else Fault.fixing(next(iter(options.fixed)))
             message = f"That leaves {label} no room: in this model it must be {_span(*own)}."
             raise InputError(field, message)
-        for field, values in ((f"fix_{name}", options.fixed), ("start", options.start)):
+        for field, values in ((Fault.fixing(name), options.fixed), (Fault.START, options.start)):
             if name in values and not low <= values[name] <= high:
                 message = (
                     f"{label} must be {_span(low, high)}, so it cannot be {values[name]:.15g}."
@@ -43,14 +47,14 @@ def stated_bounds(curve: Curve, options: Options) -> Bounds:
 
 
 def bounds_in_order(bounds: Bounds, model: PreparedModel) -> Floats:
-    """A row of the low bounds and one of the high, in the model's order."""
+    """Return a row of the low bounds and one of the high, in the model's order."""
     return np.transpose([bounds[name] for name in model.names]).astype(float)
 
 
 def within_domain(
     bounds: Bounds, model: PreparedModel, points: Sequence[Floats]
 ) -> tuple[Floats, Floats]:
-    """The low and the high bounds, shaped (samples, parameters)."""
+    """Return each sample's low and high bounds, narrowed to where the formula has a value."""
     low, high = bounds_in_order(bounds, model)[:, None].repeat(len(points[0]), axis=1)
     for edge in model.edges:
         index, (least, most) = model.names.index(edge.name), edge.bounds(points)
@@ -60,7 +64,7 @@ def within_domain(
 
 
 def _own_bounds(curve: Curve, name: str, options: Options) -> tuple[float, float]:
-    """What limits one of an ordered pair limits the other: bottom is no higher than top can be."""
+    """Return the model's bounds, where an ordered pair limit each other as top limits bottom."""
     low, high = curve.bounds.get(name, UNBOUNDED)
     if (order := curve.order) and name == order.greater:
         low = max(

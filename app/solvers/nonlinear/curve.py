@@ -10,16 +10,16 @@ from ...formula.expression import Expression
 
 @dataclass(frozen=True)
 class Effort:
-    """How hard to search. The first four are for each nonlinear parameter."""
+    """How hard to search. The first four figures are for each nonlinear parameter."""
 
     draws: int
-    """Candidates screened."""
+    """How many candidates are screened."""
     first_starts: int
     """How many of those are descended from."""
     starts: int
-    """The same in a round of redrawing."""
+    """How many are descended from in a round of redrawing."""
     patience: float
-    """Rounds that may pass without gain."""
+    """How many rounds may pass without gain."""
     depth: float
     """How far down the order of the candidates the starts reach."""
     majority: float
@@ -28,11 +28,12 @@ class Effort:
     """The share of the SSE that a round must save, to count as a gain."""
     rounds: int
     steps: int
-    """Of the last descent. The leaders of a round take a sixth as many."""
-    is_wary: bool
-    """For a formula that nothing is known of. It may hide a faint term, or have equal minima."""
+    """The most steps of the last descent. The leaders of a round take a sixth as many."""
+    is_unknown_formula: bool
+    """Whether the user typed it, so that it may hide a faint term or have equal minima."""
 
 
+# These figures were tuned on the seeded problems of benchmarks/library.py and accuracy.py.
 QUICK = Effort(
     draws=80,
     first_starts=2,
@@ -43,7 +44,7 @@ QUICK = Effort(
     gain=0.1,
     rounds=4,
     steps=90,
-    is_wary=False,
+    is_unknown_formula=False,
 )
 THOROUGH = Effort(
     draws=300,
@@ -55,7 +56,7 @@ THOROUGH = Effort(
     gain=0.001,
     rounds=25,
     steps=300,
-    is_wary=True,
+    is_unknown_formula=True,
 )
 FROM_START = replace(QUICK, draws=1)
 """No search at all, for a caller whose starting values are known to be near the minimum."""
@@ -63,7 +64,7 @@ FROM_START = replace(QUICK, draws=1)
 
 @dataclass(frozen=True)
 class Order:
-    """Of two sets of values that give one curve, the one with `greater` above `lesser`.
+    """The choice between two sets of values that give one curve: `greater` above `lesser`.
 
     The other set has those two exchanged, each pair in `swap` too, and `negate` changed in sign.
     """
@@ -75,13 +76,15 @@ class Order:
 
     @property
     def names(self) -> set[str]:
-        """All that differ between the two sets."""
+        """The parameters that differ between the two sets."""
         return {self.greater, self.lesser, *self.negate}.union(*self.swap)
 
     def holds(self, values: Mapping[str, float]) -> bool:
+        """Return whether these values are the set that is in order."""
         return values[self.greater] >= values[self.lesser]
 
     def mirrored(self, values: Mapping[str, float]) -> dict[str, float]:
+        """Return the other set of values that gives the same curve."""
         other = {**values, **{name: -values[name] for name in self.negate}}
         for first, second in ((self.greater, self.lesser), *self.swap):
             other[first], other[second] = other[second], other[first]
@@ -90,6 +93,8 @@ class Order:
 
 @dataclass(frozen=True)
 class Curve:
+    """A formula to fit, with what is known of its parameters."""
+
     expression: Expression
     names: tuple[str, ...]
     """The parameters, in the order to report them."""
@@ -103,4 +108,5 @@ class Curve:
     effort: Effort = QUICK
 
     def label(self, name: str) -> str:
+        """Return what messages call a parameter."""
         return self.labels.get(name, name)

@@ -15,14 +15,14 @@ from ...formula.structure import factors, nodes, symbols
 
 @dataclass(frozen=True)
 class Edge:
-    """offset + slope·parameter must not be negative at any row."""
+    """The condition that offset + slope·parameter is not negative at any row."""
 
     name: str
     offset: Expression
     slope: Expression
 
     def bounds(self, points: Sequence[Floats]) -> tuple[Floats, Floats]:
-        """For points shaped (samples, rows)."""
+        """Return the parameter's low and high bound for each sample of points."""
         offsets, slopes = (value_of(part, {}, points) for part in (self.offset, self.slope))
         zeros = np.broadcast_to(0.0 - offsets / slopes, points[0].shape)
         is_known = np.isfinite(zeros)
@@ -33,7 +33,7 @@ class Edge:
 
 
 def edges_of(expression: Expression) -> tuple[Edge, ...]:
-    """Those of one parameter, in a part that is straight in it or divided by it."""
+    """Return the edges that involve one parameter, in a part that is linear in it or in 1/it."""
     edges: dict[Edge, None] = {}
     for part in _never_negative(expression):
         if len(names := symbols(part)) > 1 or not names:
@@ -46,6 +46,7 @@ def edges_of(expression: Expression) -> tuple[Edge, ...]:
 
 
 def _never_negative(expression: Expression) -> Iterator[Expression]:
+    """Yield the parts of a formula that cannot be negative, such as what is under a root."""
     for node in nodes(expression):
         match node:
             case Operation("^", base, Number(exponent)) if exponent % 1:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Mask
-from .triangles import DEPENDENT, column_sizes
+from .r_factors import DEPENDENT, column_sizes
 
 _INVOLVED = 1e-6
 """A parameter with less than this share in a direction of no effect is there by rounding alone."""

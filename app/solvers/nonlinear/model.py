@@ -20,6 +20,8 @@ PERIODIC = ("sin", "cos", "tan")
 
 @dataclass(frozen=True, eq=False)
 class PreparedModel:
+    """A formula compiled for the search, with all that its structure tells."""
+
     expression: Expression
     names: tuple[str, ...]
     """The free parameters, linear ones first. Arrays of values are in this order."""
@@ -60,12 +62,14 @@ class PreparedModel:
 def prepare_with_fixed(
     expression: Expression, free: tuple[str, ...], fixed: Mapping[str, float]
 ) -> PreparedModel:
+    """Return the formula prepared with the fixed parameters replaced by their values."""
     constants = {name: Number(value) for name, value in fixed.items()}
     return prepare(substitute(expression, constants), free)
 
 
 @lru_cache(maxsize=256)
 def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
+    """Return the formula prepared for a search for the `free` parameters."""
     slopes = {name: derivative(expression, name) for name in free}
     linear = _linear_names(expression, slopes)
     names = (*linear, *(name for name in free if name not in linear))
@@ -105,7 +109,10 @@ def prepare(expression: Expression, free: tuple[str, ...]) -> PreparedModel:
 
 
 def _linear_names(expression: Expression, slopes: dict[str, Expression]) -> list[str]:
-    """In a(x + b) either is linear but not both. Prefer a set that carries the scale of y."""
+    """Return parameters that are linear together, preferring a set that carries y's scale.
+
+    In a(x + b) either is linear, but not both.
+    """
     involved = {name: set(symbols(slope)) for name, slope in slopes.items()}
     jumps = [n for n in nodes(expression) if isinstance(n, Call) and n.function in ("sign", "step")]
     placing = {name for jump in jumps for name in symbols(jump)}  # these have no slope to show it

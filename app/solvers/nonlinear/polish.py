@@ -5,22 +5,26 @@ import numpy as np
 from ...arrays import Floats, Mask
 from .descent import SETTLED
 from .problem import Problem, stepped
+from .r_factors import column_sizes, solve_within
+from .step_limits import LONG_STEP
 from .trials import Starts, Trials
-from .triangles import column_sizes, solve_within
 
 _MAX_STEPS = 60
 _MAX_SETBACKS = 3
+"""After this many steps that did not shorten the next, only rounding is left."""
+_LAST_DIGIT = 1e-12
+"""A step below this share of a value changes none of the ten digits that are shown."""
 
 
 def polish(problem: Problem, trials: Trials, held: Mask | None = None) -> Trials:
-    """Gauss-Newton steps from trials that are already near their minima.
+    """Return the trials after Gauss-Newton steps, which need them to be near their minima.
 
-    Those that they bring to the minimum itself come back settled.
+    Those that reach the minimum itself come back settled. The `held` parameters do not move.
     """
     active = np.arange(len(trials))
     held = np.zeros(trials.values.shape, dtype=np.bool_) if held is None else held
     best, least, setbacks = trials[active], np.full(len(trials), np.inf), np.zeros(len(trials))
-    metric, noise = trials.triangles[:, :-1, :-1], problem.noise(trials.samples, trials.sse)
+    metric, noise = trials.r_factors[:, :-1, :-1], problem.noise(trials.samples, trials.sse)
     ceiling = (
         trials.sse * (1 + SETTLED) + 100 * noise + np.fmin(trials.rounding(), 1e-4 * trials.sse)
     )
@@ -32,17 +36,21 @@ def polish(problem: Problem, trials: Trials, held: Mask | None = None) -> Trials
         samples, values = trials.samples, trials.values
         low, high = problem.low[samples], problem.high[samples]
         moves, promised, pinned = solve_within(
-            trials.triangles, low - values, high - values, held[active]
+            trials.r_factors, low - values, high - values, held[active]
         )
         is_sound = trials.sse <= ceiling[active]
         is_newly_on = problem.on_bounds(trials) > problem.on_bounds(best)[active]
         is_better = is_sound & ((promised < least[active]) | is_newly_on.any(axis=1))
         best[active[is_better]], least[active[is_better]] = trials[is_better], promised[is_better]
         setbacks[active] += ~is_better
-        is_lost = np.abs(moves) <= np.where(pinned, 0, 1e-12 * np.abs(values) + unseen[active])
+        is_lost = np.abs(moves) <= np.where(
+            pinned, 0, _LAST_DIGIT * np.abs(values) + unseen[active]
+        )
         going = is_sound & (setbacks[active] < _MAX_SETBACKS) & ~is_lost.all(axis=1)
         # So long a step is that of a runaway, which has no last digits.
-        is_long = np.abs(moves) > np.where(pinned, np.inf, 0.1 * np.abs(values) + scatter[active])
+        is_long = np.abs(moves) > np.where(
+            pinned, np.inf, LONG_STEP * np.abs(values) + scatter[active]
+        )
         going &= ~(is_long & ~problem.model.is_linear & ~problem.model.is_phase).any(axis=1)
         if not remaining or not going.any():
             break
@@ -57,9 +65,9 @@ def polish(problem: Problem, trials: Trials, held: Mask | None = None) -> Trials
 def accelerated(
     values: Floats, steps: Floats, earlier: tuple[Floats, Floats] | None, metric: Floats
 ) -> Floats:
-    """The next values of an iteration, by a secant through the last two steps (Anderson's method).
+    """Return an iteration's next values, by a secant through its last two steps.
 
-    Plain Gauss-Newton crawls or oscillates when residuals are large.
+    Plain Gauss-Newton crawls or oscillates when residuals are large. This is Anderson's method.
     """
     if earlier is None:
         return values + steps

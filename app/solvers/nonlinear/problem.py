@@ -11,12 +11,21 @@ from ...fitting.sample import Sample
 from ...formula.evaluation import Program
 from .bounds import Bounds, within_domain
 from .model import PreparedModel
+from .r_factors import column_sizes, factorize, squared_lengths
 from .trials import Starts, Trials
-from .triangles import column_sizes, squared_lengths, triangulate
 
 _ROUNDING = 1e-15
+"""The share of y by which the rounding of a formula typically misses it."""
 _CANCELLING = 1e11
+"""Terms that are this many times their sum leave it five digits, which is too few to fit with."""
+_TIED = 1e-8
+"""Descents to one minimum end within this share of each other's SSE."""
+_TIED_EXACTLY = 1e3
+"""In roundings of y: residuals up to this size all tie with an exact fit."""
+_NO_EFFECT = 1e-8
+"""A parameter is idle if a change of its own size moves the curve by this share of the misses."""
 _ROW_STEPS = 100_000
+"""The rows times steps that one descent may take beyond its first four: some milliseconds."""
 _BLOCK = 2 * BLOCK_ROWS
 _LEAST_EXPONENT = -900
 """Of a unit, so that its reciprocal times the root of a weight is still a double."""
@@ -62,11 +71,12 @@ class Problem:
 
     @cached_property
     def largest_term(self) -> Floats:
+        """For each sample, the size beyond which a formula's terms would cancel to rounding."""
         return np.asarray(_CANCELLING * np.abs(self.response).max(axis=1))
 
     @cached_property
     def end_rows(self) -> Integers:
-        """Those with the least and the greatest value of each predictor."""
+        """The rows with the least and the greatest value of each predictor."""
         return np.column_stack([end for x in self.points for end in (x.argmin(1), x.argmax(1))])
 
     @cached_property
@@ -78,39 +88,43 @@ class Problem:
         ]
 
     def noise(self, samples: Integers, sse: Floats) -> Floats:
-        """A change in SSE too small to be told from rounding."""
+        """Return the change in each SSE that is too small to be told from rounding."""
         resolution = self.resolution[samples]
         return resolution * (resolution + np.sqrt(sse / self.size))
 
     def ties(self, samples: Integers, sse: Floats, best: Floats | float) -> Mask:
-        return sse <= best * (1 + 1e-8) + 1e-24 * (self.resolution[samples] / _ROUNDING) ** 2
+        """Return whether each SSE is as low as `best`, but for rounding and tolerance."""
+        return sse <= best * (1 + _TIED) + (_TIED_EXACTLY * self.resolution[samples]) ** 2
 
     def named(self, values: Floats) -> dict[str, Floats]:
-        """Each parameter as a column, ready to broadcast against rows."""
+        """Return each parameter as a column, ready to broadcast against rows."""
         return dict(zip(self.model.names, values.T[:, :, None], strict=True))
 
     def within(self, samples: Integers, values: Floats) -> Mask:
+        """Return whether each set of values keeps its sample's bounds."""
         return np.asarray(((self.low[samples] <= values) & (values <= self.high[samples])).all(1))
 
     def on_bounds(self, starts: Starts) -> Mask:
+        """Return which values lie exactly on a bound."""
         values, samples = starts.values, starts.samples
         return np.asarray((values == self.low[samples]) | (values == self.high[samples]))
 
     def idle(self, trials: Trials) -> Mask:
-        """The nonlinear parameters whose slope has died away, as a steepness does at a step."""
-        effects = np.abs(trials.values) * column_sizes(trials.triangles)[:, :-1]
-        is_faint = effects < 1e-8 * np.sqrt(trials.sse)[:, None]
+        """Return the nonlinear parameters whose slope has died away, as a rate's does at a step."""
+        effects = np.abs(trials.values) * column_sizes(trials.r_factors)[:, :-1]
+        is_faint = effects < _NO_EFFECT * np.sqrt(trials.sse)[:, None]
         return np.asarray(is_faint & (trials.values != 0) & ~self.model.is_linear)
 
     def affordable(self, steps: int) -> int:
-        """Fewer, where each is a pass over very many rows."""
+        """Return this number of steps, or fewer where each is a pass over very many rows."""
         return min(steps, 4 + _ROW_STEPS // self.size)
 
     def clipped(self, samples: Integers, values: Floats) -> Floats:
+        """Return the values moved within their samples' bounds."""
         return np.minimum(np.maximum(values, self.low[samples]), self.high[samples])
 
     def sides(self, samples: Integers, values: Floats) -> Mask:
-        """Which side of each pole the ends of the data are on, and which mirror image this is."""
+        """Return the side of each pole that the data's ends are on, and the mirror image."""
         signed = [np.diff(values[:, self.order])] if self.order else []
         if self.model.divisors:
             ends = [x[samples, : 2 * len(self.points)] for x in self.outline]
@@ -118,21 +132,22 @@ class Problem:
         return np.concatenate(signed, axis=1) > 0
 
     def linearize(self, samples: Integers, values: Floats) -> tuple[Floats, Floats]:
-        """The triangle of [Jacobian, residuals] at each of the values, and their SSE."""
-        triangles = self.triangles(self.model.gradient, values.shape[1], samples, values)
-        return triangles, self.judged(samples, values, triangles[:, :, -1])
+        """Return the R factor of [Jacobian, residuals] at each of the values, and their SSE."""
+        r_factors = self.r_factors(self.model.gradient, values.shape[1], samples, values)
+        return r_factors, self.judged(samples, values, r_factors[:, :, -1])
 
     def tried(self, starts: Starts) -> Trials:
+        """Return the starts as trials that have taken no step."""
         samples, values = starts.samples, starts.values
         settled, pinned = np.zeros(len(samples), np.bool_), np.zeros(values.shape, np.bool_)
         return Trials(samples, values, *self.linearize(samples, values), settled, pinned)
 
     def sse(self, samples: Integers, values: Floats) -> Floats:
-        """The SSE alone, which costs a fraction of a triangle."""
-        return squared_lengths(self.triangles(self.model.value, 0, samples, values)[:, 0])
+        """Return the SSE alone, which costs a fraction of an R factor."""
+        return squared_lengths(self.r_factors(self.model.value, 0, samples, values)[:, 0])
 
     def judged(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
-        """The SSE of these residuals, or infinity for values that are not allowed."""
+        """Return the SSE of these residuals, or infinity for values that are not allowed."""
         sse = squared_lengths(residuals)
         if not (finite := np.isfinite(values)).all():
             sse[~finite.all(axis=1)] = np.inf
@@ -145,7 +160,7 @@ class Problem:
         return sse
 
     def _cancelling(self, terms: Program, samples: Integers, values: Floats) -> Integers:
-        """Those whose terms are so much larger than their sum that it would fit y with rounding."""
+        """Return the values whose terms so outweigh their sum that it would fit y with rounding."""
         limits = self.largest_term[samples, None]
         if not (is_huge := np.abs(values[:, : self.model.linear]) > limits).any():
             return samples[:0]
@@ -155,18 +170,18 @@ class Problem:
         is_lost: Mask = sum(parts) > np.maximum(limits[some], _CANCELLING * total)
         return some.compress(is_lost.any(axis=1))
 
-    def triangles(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
-        """Of the program's first `width` outputs, and the residuals from its last."""
+    def r_factors(self, program: Program, width: int, samples: Integers, values: Floats) -> Floats:
+        """Return the R factors of a program's first `width` outputs and its last's residuals."""
         if len(values) * self.size <= _BLOCK:
             return self._block(program, width, samples, values, slice(None))
-        triangles = np.empty((len(values), width + 1, width + 1))
+        r_factors = np.empty((len(values), width + 1, width + 1))
         for batch in blocks(len(values), max(1, _BLOCK // self.size)):
             parts = [
                 self._block(program, width, samples[batch], values[batch], rows)
                 for rows in blocks(self.size, _BLOCK)
             ]
-            triangles[batch] = triangulate(np.hstack(parts).mT) if parts[1:] else parts[0]
-        return triangles
+            r_factors[batch] = factorize(np.hstack(parts).mT) if parts[1:] else parts[0]
+        return r_factors
 
     def _block(
         self, program: Program, width: int, samples: Integers, values: Floats, rows: slice
@@ -183,20 +198,21 @@ class Problem:
             flatten_undefined(columns[:, :-1])
         if response.shape[-1] <= width:
             columns = np.pad(columns, ((0, 0), (0, 0), (0, width + 1)))
-        return triangulate(columns)
+        return factorize(columns)
 
 
 def stepped(values: Floats, steps: Floats, low: Floats, high: Floats) -> Floats:
-    """A step to a bound lands exactly on it, whatever the rounding."""
+    """Return the values after the steps. One that reaches a bound lands exactly on it."""
     return np.where(
         steps <= low - values, low, np.where(steps >= high - values, high, values + steps)
     )
 
 
 def flatten_undefined(slopes: Floats) -> None:
-    """Where a model has a value, a slope such as 0·ln 0 or ∞/∞ marks a plateau: make it 0.
+    """Replace, in place, the slopes that are not finite where the model has a value.
 
-    An infinite one marks a cusp, as at the edge of a root's domain: make it steep.
+    A slope such as 0·ln 0 or ∞/∞ marks a plateau, and becomes 0. An infinite one marks a cusp, as
+    at the edge of a root's domain, and becomes steep.
     """
     finite = np.isfinite(slopes)
     if not finite.all():

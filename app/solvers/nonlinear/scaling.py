@@ -12,20 +12,29 @@ from ...arrays import Floats
 from ...formula.evaluation import Program
 
 _PROBES = 400
+"""Enough random places that many lie in the domain of any formula."""
+_ROUNDING = 1e-9
+"""A power or a miss below this is 0 but for the rounding of the least squares."""
 
 
 @dataclass(frozen=True)
 class Scaling:
+    """The change in each parameter that makes the whole curve s times as high."""
+
     powers: Floats
     shifts: Floats
 
     def applied(self, values: Floats, scales: Floats) -> Floats:
+        """Return the values times s to their powers, plus their shifts times ln s."""
         return values * scales**self.powers + self.shifts * np.log(scales)
 
 
 @np.errstate(all="ignore")
 def scaling_of(gradient: Program, parameters: int, predictors: int) -> Scaling | None:
-    """By Euler's theorem, Σ (power·θ + shift)·∂f/∂θ = f everywhere. Solve that at random places."""
+    """Return the formula's hidden scale, or None if it has none.
+
+    By Euler's theorem, Σ (power·θ + shift)·∂f/∂θ = f everywhere. That is solved at random places.
+    """
     random = np.random.default_rng(0)
     values, points = (
         random.uniform(0.2, 2, (count, _PROBES)) for count in (parameters, predictors)
@@ -36,7 +45,7 @@ def scaling_of(gradient: Program, parameters: int, predictors: int) -> Scaling |
     if len(terms) < 4 * parameters:
         return None
     solution = np.linalg.lstsq(terms, np.ones(len(terms)), rcond=1e-10)[0]
-    powers, shifts = np.where(np.abs(solution) > 1e-9, solution, 0).reshape(2, -1)
-    if np.abs(terms @ solution - 1).max() > 1e-9 or (powers * shifts).any():
+    powers, shifts = np.where(np.abs(solution) > _ROUNDING, solution, 0).reshape(2, -1)
+    if np.abs(terms @ solution - 1).max() > _ROUNDING or (powers * shifts).any():
         return None
     return Scaling(powers, shifts)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...fitting.options import Options
+from ...fitting.refusals import Fault
 from ...fitting.sample import Sample
 from ...fitting.solution import Solution
 from ...fitting.statistics import FitStatistics
@@ -56,7 +57,7 @@ def curve_solution(
     residuals = surface.residuals(sample.predictors, sample.response)
     if (undefined := ~np.isfinite(residuals)).any():
         rows = named_rows(sample.rows[undefined])
-        raise InputError("method", f"The curve has no value at {rows}.")
+        raise InputError(Fault.METHOD, f"The curve has no value at {rows}.")
     if is_exact(residuals, sample.response):
         residuals = np.zeros(sample.size)
     free = tuple(name for name in names if name not in options.fixed)
@@ -156,7 +157,7 @@ def solutions_at(
 ) -> list[Solution]:
     """Return the solution at each of the minima, with profile intervals if they are wanted."""
     held, units = problem.on_bounds(best), problem.units[best.samples, None, None]
-    free = eliminate(best.triangles * units, held)
+    free = eliminate(best.r_factors * units, held)
     minima = CurveMinima(
         problem.model,
         [samples[index] for index in best.samples],

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import blocks
 from ...fitting.fit import Fit
 from ...fitting.options import Options
+from ...fitting.refusals import Fault, accepted
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
 from ...messages import InputError
@@ -36,15 +37,13 @@ class NoFitError(InputError):
 
 
 def fit_curve(curve: Curve, sample: Sample, options: Options) -> Fit:
-    [fit] = fit_curves(curve, [sample], options)
-    if isinstance(fit, InputError):
-        raise fit
-    return fit
+    """Return the curve's least-squares fit to one sample, or raise the reason why it has none."""
+    return accepted(*fit_curves(curve, [sample], options))
 
 
 @np.errstate(all="ignore")
 def fit_curves(curve: Curve, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
-    """Each sample's fit, as if it were alone, or why it has none. Unusable bounds are raised."""
+    """Return each sample's fit, as if it were alone, or why it has none. Bad bounds are raised."""
     bounds = stated_bounds(curve, options)
     fits: dict[int, Fit | InputError] = {}
     by_size: dict[int, list[int]] = defaultdict(list)
@@ -113,8 +112,9 @@ def _fits_at(
 
 
 def _put_in_order(order: Order, problem: Problem, best: Trials) -> list[int]:
-    """Mirror the values that are out of order. Returns the samples for which that will not do:
-    the image is out of bounds, or is a runaway whose terms then cancel.
+    """Mirror the values that are out of order, and return the samples where that fails.
+
+    It fails if the image is out of bounds, or is a runaway whose terms then cancel.
     """
     names = problem.model.names
     named = [dict(zip(names, row, strict=True)) for row in best.values.tolist()]
@@ -132,9 +132,9 @@ def _put_in_order(order: Order, problem: Problem, best: Trials) -> list[int]:
 def _no_fit(sample: Sample, options: Options) -> NoFitError:
     field, where = sample.predictor_fields[0], ""
     if options.bounds:
-        field, where = "bounds", " within these bounds"
+        field, where = Fault.BOUNDS, " within these bounds"
     elif options.fixed:
-        field = f"fix_{next(iter(options.fixed))}"
+        field = Fault.fixing(next(iter(options.fixed)))
     return NoFitError(
         field,
         f"No values of the parameters were found{where} that give this curve a value at every row.",

@@ -9,10 +9,11 @@ from .model import PreparedModel
 from .problem import Problem
 
 STAND_IN_ROWS = 500
+"""Enough means to follow any curve of a few parameters, and few enough to cost no time."""
 
 
 def stand_in(problem: Problem) -> Problem | None:
-    """Means whose SSE changes with the parameters as that of all the rows does, to a few digits."""
+    """Return means whose SSE follows that of all the rows to a few digits, if there are such."""
     return (
         condensed(problem, STAND_IN_ROWS)
         if can_average(problem.model, len(problem.points))
@@ -21,12 +22,15 @@ def stand_in(problem: Problem) -> Problem | None:
 
 
 def can_average(model: PreparedModel, predictors: int) -> bool:
-    """Oscillations would average away, and with several predictors no rows are close."""
+    """Return whether neighbouring rows may be averaged.
+
+    Oscillations would average away, and with several predictors no rows are close.
+    """
     return not model.angles and predictors == 1
 
 
 def sampled(problem: Problem, size: int) -> Problem:
-    """About `size` rows, weighted to stand for all. Peaks get more than their share."""
+    """Return about `size` rows, weighted to stand for all. Peaks get more than their share."""
     if problem.size <= size:
         return problem
     deviations = problem.response - problem.response.mean(axis=1, keepdims=True)
@@ -46,7 +50,10 @@ def sampled(problem: Problem, size: int) -> Problem:
 
 
 def condensed(problem: Problem, size: int) -> Problem:
-    """Means of neighbouring rows, which show a weak feature that a sample would lose in noise."""
+    """Return `size` means of neighbouring rows, or a sample if the rows cannot be averaged.
+
+    Means show a weak feature that a sample would lose in noise.
+    """
     if problem.size <= size or not can_average(problem.model, len(problem.points)):
         return sampled(problem, size)
     x, y, scales = neighbour_means(problem.points[0], problem.response, problem.scales, size)
@@ -54,7 +61,7 @@ def condensed(problem: Problem, size: int) -> Problem:
 
 
 def neighbour_means(x: Floats, y: Floats, scales: Floats, size: int) -> list[Floats]:
-    """The same three, with `size` rows for each sample. All are shaped (samples, rows)."""
+    """Return x, y and the scales of `size` means for each sample, shaped (samples, rows)."""
     count, rows = y.shape
     cells = np.arange(count)[:, None], np.argsort(x, axis=1)
     firsts = np.append(0, np.linspace(1, rows - 1, size - 1).astype(int))

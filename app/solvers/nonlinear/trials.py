@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Floats, Integers, Mask
-from .triangles import column_sizes
+from .r_factors import column_sizes
 
 
 @dataclass
@@ -30,15 +30,15 @@ class Batch:
         return type(self)(*(np.concatenate([a, getattr(other, n)]) for n, a in vars(self).items()))
 
     def firsts(self) -> Self:
-        """The first for each sample that has any, in the order of the samples."""
+        """Return the first member for each sample that has any, in the order of the samples."""
         return self[np.unique(self.samples, return_index=True)[1]]
 
     def rest(self) -> Self:
-        """All but the `firsts`."""
+        """Return all but the `firsts`."""
         return self[np.delete(np.arange(len(self)), np.unique(self.samples, return_index=True)[1])]
 
     def least(self, figures: Floats, count: int) -> Floats:
-        """For each of `count` samples, the least of its figures: infinite if it has none."""
+        """Return the least figure for each of `count` samples, or infinity if it has none."""
         least = np.full(count, np.inf)
         np.minimum.at(least, self.samples, figures)
         return least
@@ -46,6 +46,8 @@ class Batch:
 
 @dataclass
 class Starts(Batch):
+    """The values of the parameters from which descents begin."""
+
     values: Floats
 
 
@@ -53,13 +55,13 @@ class Starts(Batch):
 class Trials(Starts):
     """Where each start has got to."""
 
-    triangles: Floats
+    r_factors: Floats
     sse: Floats
     settled: Mask
     pinned: Mask
     """The parameters that a bound stops from going further."""
 
     def rounding(self) -> Floats:
-        """The change in SSE that the values' last digits can make: with Unix times, a large one."""
-        blur = 2e-15 * np.vecdot(np.abs(self.values), column_sizes(self.triangles[:, :, :-1]))
+        """Return the change in SSE that the values' last digits can make: much, with Unix times."""
+        blur = 2e-15 * np.vecdot(np.abs(self.values), column_sizes(self.r_factors[:, :, :-1]))
         return np.asarray(blur * (blur + 2 * np.sqrt(self.sse)))

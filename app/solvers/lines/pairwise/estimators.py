@@ -11,6 +11,7 @@ from ....arrays import Integers
 from ....fitting.parts import (
     MannKendall,
 )
+from ....fitting.refusals import Fault
 from ....fitting.statistics import rounded
 from ....messages import InputError
 from ..centred import Line
@@ -24,6 +25,8 @@ Slope = Fraction | float
 
 @dataclass(frozen=True)
 class RankedSlope:
+    """A median of pairwise slopes, with the ends of its interval by ranks."""
+
     value: Slope
     low: Slope
     high: Slope
@@ -34,14 +37,16 @@ class RankedSlope:
         return low, high
 
     def line(self, slopes: PairwiseSlopes) -> Line:
+        """Return the line that has this slope and the median of the intercepts."""
         slope = Fraction(self.value)
         return slopes.median_intercept(slope), slope
 
 
 def require_few_enough(size: int, method: str) -> None:
+    """Refuse more points than a method of pairwise slopes can take in a few seconds."""
     if size > MOST_POINTS:
         raise InputError(
-            "method",
+            Fault.METHOD,
             f"{method} compares every pair of points, and takes at most {MOST_POINTS:,} points. "
             f"These data have {size:,}. Choose another method.",
         )
@@ -58,7 +63,7 @@ def theil_sen(slopes: PairwiseSlopes, confidence: float, widening: float = 1) ->
 
 
 def passing_bablok(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:
-    """As in the paper of 1983.
+    """Return the shifted median slope with its interval, as in the paper of 1983.
 
     Whether a vertical pair counts as −∞ or +∞ changes nothing, since the shift makes up for it.
     """
@@ -68,6 +73,7 @@ def passing_bablok(slopes: PairwiseSlopes, confidence: float) -> RankedSlope:
 
 
 def mann_kendall(slopes: PairwiseSlopes) -> MannKendall:
+    """Return the test of whether more pairs of points rise than fall."""
     falling, level = slopes.below_and_at(Fraction(0))
     s = slopes.count - level - 2 * falling
     differing_in_y = pairs_among(slopes.size) - pairs_among(slopes.y_ties)
@@ -80,7 +86,7 @@ def mann_kendall(slopes: PairwiseSlopes) -> MannKendall:
 def _median_and_limits(
     slopes: PairwiseSlopes, count: int, variance: float, confidence: float, skipped: int
 ) -> RankedSlope:
-    """Of `count` slopes in order, which begin after the lowest `skipped`."""
+    """Return the median and limits of `count` slopes, which follow the lowest `skipped`."""
     reach = float(special.ndtri((1 + confidence) / 2)) * sqrt(variance)
     outside = round((count - reach) / 2) - 1
     places = (count - 1) // 2, count // 2, outside, count - 1 - outside
@@ -98,7 +104,7 @@ def _untied_variance(size: int) -> float:
 
 
 def _kendall_variance(slopes: PairwiseSlopes) -> float:
-    """Of Kendall's S where there is no trend, with ties in both x and y."""
+    """Return the variance of Kendall's S where there is no trend, with ties in x and y."""
     n, both = slopes.size, (slopes.x_ties, slopes.y_ties)
 
     def triples(size: int) -> int:

@@ -12,9 +12,9 @@ def count_inversions(permutation: Integers) -> int:
 
 
 def pick_inversions(permutation: Integers, numbers: Integers) -> tuple[Integers, Integers]:
-    """The lesser and greater values of the inversions with these numbers, which must ascend.
+    """Return the lesser and the greater value of each inversion with these numbers.
 
-    Inversions are numbered from 0, in an order that is fixed but means nothing.
+    The numbers must ascend. They count from 0, in an order that is fixed but means nothing.
     """
     lesser, greater, passed = [], [], 0
     for values, counts, (arranged, starts) in _radix_passes(permutation):

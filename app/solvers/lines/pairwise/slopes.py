@@ -33,7 +33,7 @@ class _Cut:
 
 
 class PairwiseSlopes:
-    """Of the pairs that differ in x. Ranks count from 0."""
+    """The slopes of all pairs of points that differ in x, by their ranks from 0."""
 
     def __init__(self, x: Floats, y: Floats) -> None:
         order = np.lexsort((y, x))
@@ -52,18 +52,19 @@ class PairwiseSlopes:
         return np.bincount(_dense_ranks(self.y.steps))
 
     def below_and_at(self, slope: Fraction) -> tuple[int, int]:
-        """How many slopes are less than this one, and how many equal it."""
+        """Return how many slopes are less than this one, and how many equal it."""
         before, after = self._cuts_around(slope / self._unit)
         return before.slopes_below, after.slopes_below - before.slopes_below
 
     def at_ranks(self, ranks: Iterable[int]) -> dict[int, Fraction]:
+        """Return the exact slope at each of these ranks."""
         first = _Cut(np.arange(self.size), 0)
         last = _Cut(np.argsort(-self._x_ranks, kind="stable"), self.count)
         found = self._select(sorted(set(ranks)), first, last)
         return {rank: slope * self._unit for rank, slope in found}
 
     def median_intercept(self, slope: Fraction) -> Fraction:
-        """The median of y − slope·x."""
+        """Return the median of y − slope·x."""
         in_steps = slope / self._unit
         heights = self._heights(in_steps)
         middle = heights[_sorting(heights)[[(self.size - 1) // 2, self.size // 2]]]
@@ -71,7 +72,7 @@ class PairwiseSlopes:
         return self.y.origin + height * self.y.resolution - slope * self.x.origin
 
     def _select(self, ranks: list[int], low: _Cut, high: _Cut) -> Iterator[tuple[int, Fraction]]:
-        """Those of the ranks that lie between two cuts, each with its slope in steps."""
+        """Yield those of the ranks that lie between two cuts, each with its slope in steps."""
         ranks = [rank for rank in ranks if low.slopes_below <= rank < high.slopes_below]
         if not ranks:
             return
@@ -95,7 +96,7 @@ class PairwiseSlopes:
         yield from self._select(ranks, low, high)
 
     def _heights(self, slope: Fraction) -> Wholes:
-        """y − slope·x, in steps and times the slope's denominator."""
+        """Return y − slope·x, in steps and times the slope's denominator."""
         rise, run = slope.as_integer_ratio()
         is_small = run * (self.y.span + 1) + max(1, abs(rise)) * (self.x.span + 1) < 2**63
         kind = np.int64 if is_small else object
@@ -119,7 +120,7 @@ class PairwiseSlopes:
 
 
 class _Ratios:
-    """Rises over positive runs."""
+    """The slopes of some pairs, as whole rises over positive whole runs."""
 
     def __init__(self, rises: Wholes, runs: Wholes) -> None:
         self._rises, self._runs = rises, runs
@@ -128,6 +129,7 @@ class _Ratios:
         self._sorted = np.sort(self._doubles)
 
     def at_rank(self, rank: int) -> Fraction:
+        """Return the exact ratio that has this rank."""
         tied = np.flatnonzero(self._doubles == self._sorted[rank])
         rank -= int(np.searchsorted(self._sorted, self._sorted[rank]))
         rises, runs = self._rises[tied], self._runs[tied]
@@ -152,7 +154,7 @@ def pairs_among(counts: int | Integers) -> int:
 
 
 def _brackets(expected: list[int], draws: int) -> list[int]:
-    """Places in a sorted sample that most likely enclose these, which ascend."""
+    """Return places in a sorted sample that most likely enclose these, which ascend."""
     margin = 3 * isqrt(draws) // 2  # Three standard deviations of a binomial count, at most.
     places = [expected[0] - margin, expected[-1] + margin]
     for lower, upper in pairwise(expected):
@@ -162,7 +164,7 @@ def _brackets(expected: list[int], draws: int) -> list[int]:
 
 
 def _sorting(wholes: Wholes) -> Integers:
-    """A stable argsort. Python's integers sort far faster once their doubles are in order."""
+    """Return a stable argsort. Python's integers sort faster once their doubles are in order."""
     if wholes.dtype != object:
         return np.argsort(wholes, kind="stable")
     nearly = np.argsort(wholes.astype(np.float64), kind="stable")
@@ -170,7 +172,7 @@ def _sorting(wholes: Wholes) -> Integers:
 
 
 def _runs(ascending: Wholes) -> Integers:
-    """For each value, how many different ones come before it."""
+    """Return, for each value, how many different ones come before it."""
     return np.cumsum(np.append(False, ascending[1:] != ascending[:-1]))
 
 

@@ -11,23 +11,36 @@ from ....arrays import BLOCK_ROWS, Floats, Mask
 from ..descent import descend
 from ..problem import Problem
 from ..projection import project
+from ..r_factors import dependent, squared_lengths
 from ..thinning import STAND_IN_ROWS, stand_in
 from ..trials import Starts, Trials
-from ..triangles import dependent, squared_lengths
 from .parabolas import Ends, Parabolas, parabolas_at
 from .walking import walked
 
-MAX_LEAPS = 8
+_MOST_LEAPS = 8
+"""Each leap must halve the next, so an end that is not reached in these needs a walk."""
 _LEAP_WORK = 70_000_000
-"""Leaps × rows × parameters, for all of a sample's ends together."""
+"""Leaps × rows × parameters, for all of a sample's ends together: a few seconds."""
+_NEARLY_PARABOLIC = 0.01
+"""If a parabola's height errs by less than this share, one correction leaves six digits right."""
+_FAR_FROM_PARABOLIC = 2
+"""The logarithm of a ratio of heights beyond which leaps do not converge."""
+_ARRIVED, _SHORT_LEAP = 1e-7, 1e-4
+"""Newton's error is about the square of its last leap. An end is reached when that square is the
+first of these shares of the interval times the value, and the leap the second of the rise."""
+_SMALL_ERROR = 0.1
+"""The share of the rise by which the means may err, for a first-order correction to hold."""
 
 
 def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mask) -> Floats:
-    """Shaped (trials, parameters, 2): a bound if open, NaN if a limit on work was hit."""
+    """Return the wanted intervals, shaped (trials, parameters, 2).
+
+    An open end is the parameter's bound. An end is NaN where a limit on the work was reached.
+    """
     intervals = np.stack([problem.low[best.samples], problem.high[best.samples]], axis=2)
     cells = np.nonzero(wanted[:, :, None] & (intervals != best.values[:, :, None]))
     trials, profiled, sides = best[cells[0]], cells[1], 2 * cells[2] - 1
-    redundant = dependent(best.triangles)[cells[0]]
+    redundant = dependent(best.r_factors)[cells[0]]
     ends = Ends(
         trials.samples, profiled, sides, intervals[cells], trials.sse, rises[cells[0]], redundant
     )
@@ -40,9 +53,9 @@ def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mas
         heights = _heights(problem, ends, origins)
         # With many rows a profile is nearly its parabola, and one SSE for each end corrects that.
         corrected = origins.centre + sides * origins.margin / np.sqrt(heights)
-        found = np.where(np.abs(heights - 1) < 0.01, corrected, found)
+        found = np.where(np.abs(heights - 1) < _NEARLY_PARABOLIC, corrected, found)
         # Leaps are dear here, and in vain for a fit with an end that is nothing like its parabola.
-        is_wild = origins.is_adrift | (np.abs(np.log(np.maximum(heights, 0))) > 2)
+        is_wild = origins.is_adrift | (np.abs(np.log(np.maximum(heights, 0))) > _FAR_FROM_PARABOLIC)
         origins.leap[np.isin(ends.samples, ends.samples[is_wild])] = np.nan
     for method in (_by_leaps, _by_walks):
         if (left := np.isnan(found)).any():
@@ -52,6 +65,7 @@ def profile_intervals(problem: Problem, best: Trials, rises: Floats, wanted: Mas
 
 
 def _origins(problem: Problem, trials: Trials, ends: Ends) -> Parabolas:
+    """Return the parabola at the estimate for each end that is sought."""
     origins = parabolas_at(problem.model, trials, ends, problem.on_bounds(trials))
     # Where a change has no effect at first, as on a step's position, take a stride of its own size.
     if (is_idle := problem.idle(trials)[ends.held]).any():
@@ -62,7 +76,10 @@ def _origins(problem: Problem, trials: Trials, ends: Ends) -> Parabolas:
 
 
 def _on_one_branch(problem: Problem, best: Trials) -> Problem:
-    """A stride could land on a good fit beyond a pole, or on the mirror image: forbid both."""
+    """Return the problem in which values beyond a pole, and mirror images, are forbidden.
+
+    A long stride could otherwise land on a good fit there.
+    """
     if not (problem.model.divisors or problem.order):
         return problem
     sides = problem.sides(best.samples, best.values)
@@ -72,7 +89,7 @@ def _on_one_branch(problem: Problem, best: Trials) -> Problem:
 
 
 def _heights(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
-    """The rise in SSE at the end of each parabola, as a share of the rise allowed."""
+    """Return the rise in SSE at the end of each parabola, as a share of the rise allowed."""
     values, heights = origins.values + origins.leap, np.full(len(ends), np.nan)
     plain = problem.within(ends.samples, values) & ~origins.pinned.any(axis=1) & ~origins.is_adrift
     heights[plain] = problem.sse(ends.samples[plain], values[plain])
@@ -80,11 +97,11 @@ def _heights(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
 
 
 def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
-    """Go to where the parabola ends, and again from there, for as long as the leaps shrink."""
+    """Return the ends that leaps from parabola to parabola reach, and NaN for the others."""
     found, margins = np.full(len(ends), np.nan), here.margin
     active, lengths = np.arange(len(ends)), np.ones(len(ends))
     going, work = ~here.pinned.any(axis=1), np.zeros(problem.count)
-    for _ in range(problem.affordable(MAX_LEAPS)):
+    for _ in range(problem.affordable(_MOST_LEAPS)):
         values = here.values + here.leap
         going &= problem.within(ends.samples, values)
         work += (
@@ -99,13 +116,13 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
         trials = problem.tried(Starts(ends.samples, values))
         here = parabolas_at(problem.model, trials, ends, problem.on_bounds(trials))
         before = lengths
-        lengths = squared_lengths(np.matvec(trials.triangles[:, :, :-1], here.leap)) / ends.rise
+        lengths = squared_lengths(np.matvec(trials.r_factors[:, :, :-1], here.leap)) / ends.rise
         is_sound = (lengths < before / 2) & (trials.sse < np.inf) & ~here.pinned.any(axis=1)
         newton = here.centre + ends.sides * here.margin
         scale = np.minimum(margins[active], here.margin)
-        is_near = np.square(newton - here.value) <= 1e-7 * scale * np.abs(here.value)
+        is_near = np.square(newton - here.value) <= _ARRIVED * scale * np.abs(here.value)
         has_arrived = (
-            is_sound & is_near & (lengths < 1e-4) & (ends.sides * (ends.bounds - newton) > 0)
+            is_sound & is_near & (lengths < _SHORT_LEAP) & (ends.sides * (ends.bounds - newton) > 0)
         )
         found[active[has_arrived]] = newton[has_arrived]
         going = is_sound & ~has_arrived
@@ -113,7 +130,7 @@ def _by_leaps(problem: Problem, ends: Ends, here: Parabolas) -> Floats:
 
 
 def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
-    """Walks are too long for many rows. They are taken on means of those, and then checked."""
+    """Return the ends that walks reach. Many rows are walked as their means, and then checked."""
     if problem.size <= 4 * STAND_IN_ROWS or not (means := stand_in(problem)):
         return walked(problem, ends, origins)[0]
     estimates = descend(means, Starts(ends.samples, origins.values), 0)
@@ -133,7 +150,7 @@ def _by_walks(problem: Problem, ends: Ends, origins: Parabolas) -> Floats:
 def _corrections(
     problem: Problem, means: Problem, ends: Ends, rough_ends: Ends, values: Floats
 ) -> Floats:
-    """How far each end moves for the means' error in SSE there. NaN if that is not small."""
+    """Return how far each end moves for the means' error in SSE, or NaN if that is large."""
     trials = descend(means, Starts(ends.samples, values), 0, held=ends.held)
     errors = (problem.sse(ends.samples, trials.values) - ends.floor) - (
         trials.sse - rough_ends.floor
@@ -142,4 +159,6 @@ def _corrections(
         parabolas_at(means.model, trials, replace(rough_ends, rise=rise), trials.pinned).margin
         for rise in (ends.rise, ends.rise - errors)
     )
-    return np.where(np.abs(errors) < 0.1 * ends.rise, ends.sides * (after - before), np.nan)
+    return np.where(
+        np.abs(errors) < _SMALL_ERROR * ends.rise, ends.sides * (after - before), np.nan
+    )

@@ -6,9 +6,12 @@ import numpy as np
 
 from ....arrays import Floats, Integers, Mask
 from ..model import PreparedModel
+from ..r_factors import restrained
 from ..trials import Batch, Trials
-from ..triangles import restrained
 from .walk import Point
+
+_ADRIFT = 1e4
+"""A parameter is adrift if its parabola is this many times as wide as its value."""
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Ends(Batch):
 
 @dataclass
 class Parabolas(Batch):
-    """All but the last two are as in a `Point`."""
+    """The parabolas of many profiles. All but the last two fields are as in a `Point`."""
 
     values: Floats
     tangent: Floats
@@ -47,14 +50,15 @@ class Parabolas(Batch):
     pinned: Mask
 
     def points(self) -> list[Point]:
+        """Return each parabola as a `Point`, for a walk."""
         figures = self.value, self.height, self.centre, self.margin, self.is_adrift
         return list(map(Point, self.values, self.tangent, *(each.tolist() for each in figures)))
 
 
 def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
-    """The `pinned` parameters stay on their bounds, unless they are the ones profiled."""
+    """Return the parabola at each trial. A `pinned` parameter stays put unless it is profiled."""
     own = np.arange(len(ends)), ends.profiled
-    solvable, sizes = restrained(trials.triangles, (ends.redundant | pinned) & ~ends.held)
+    solvable, sizes = restrained(trials.r_factors, (ends.redundant | pinned) & ~ends.held)
     inverses = np.linalg.inv(solvable[:, :-1, :-1])
     variances = np.vecdot(inverses[own], inverses[own])
     tangents = (
@@ -66,7 +70,7 @@ def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask)
     # Adrift: it matters alone, and yet the others can undo almost any change in it.
     magnitudes = np.abs(trials.values[own])
     matters = (magnitudes * sizes[own] > np.sqrt(ends.rise)) & ~model.is_phase[ends.profiled]
-    is_adrift = matters & (np.sqrt(ends.rise * variances) > 1e4 * magnitudes * sizes[own])
+    is_adrift = matters & (np.sqrt(ends.rise * variances) > _ADRIFT * magnitudes * sizes[own])
     return Parabolas(
         ends.samples,
         trials.values,

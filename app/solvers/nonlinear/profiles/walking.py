@@ -10,12 +10,18 @@ from ..trials import Starts
 from .parabolas import Ends, Parabolas, parabolas_at
 from .walk import Point, walk
 
-MAX_WORK = 8_000_000
-"""Strides × rows × parameters, for all of a sample's ends together."""
+_MOST_WORK = 8_000_000
+"""Strides × rows × parameters, for all of a sample's ends together: about a second."""
+_HEIGHT_TOLERANCE = 1e-4
+"""The share of the allowed rise to which each point's SSE is minimised."""
+_NUDGE, _SENSITIVE = 1e-6, 1e-3
+"""A nudge by the first moves the ninth digit of a curve whose elasticity is above the second."""
+_SHORT_STRIDE = 0.3
+"""The tangent is trusted while it changes no nonlinear parameter by more than this share."""
 
 
 def walked(problem: Problem, ends: Ends, origins: Parabolas) -> tuple[Floats, Floats]:
-    """Each end, or NaN past the limit on work; and all the values where its walk stopped."""
+    """Return each end, or NaN past the limit on work, and the values where its walk stopped."""
     found, last = np.full(len(ends), np.nan), origins.values.copy()
     has_drifted = origins.is_adrift.copy()
     walks = list(map(walk, origins.points(), ends.sides.tolist(), ends.bounds.tolist()))
@@ -24,13 +30,13 @@ def walked(problem: Problem, ends: Ends, origins: Parabolas) -> tuple[Floats, Fl
     while True:
         np.add.at(work, ends.samples[list(moves)], problem.size * len(problem.model.names))
         moves = {
-            index: move for index, move in moves.items() if work[ends.samples[index]] <= MAX_WORK
+            index: move for index, move in moves.items() if work[ends.samples[index]] <= _MOST_WORK
         }
         if not moves:
             break
         active = ends[np.array(list(moves))]
         starts, held = _starts(problem, active, list(moves.values())), active.held
-        tolerance = 1e-4 * active.rise / (active.floor + active.rise)
+        tolerance = _HEIGHT_TOLERANCE * active.rise / (active.floor + active.rise)
         trials = descend(problem, starts, steps, tolerance=tolerance, held=held)
         trials.values[held] = starts.values[held]  # even where the model is undefined
         points = parabolas_at(problem.model, trials, active, trials.pinned).points()
@@ -48,9 +54,10 @@ def walked(problem: Problem, ends: Ends, origins: Parabolas) -> tuple[Floats, Fl
 
 
 def _is_rounded_away(problem: Problem, starts: Starts) -> Mask:
-    """Whether the curve ignores a nudge that should move it, as 1 − exp(−kx) does for a tiny k.
+    """Return whether the curve ignores a nudge that should move it.
 
-    A profile rises there for want of digits, and not because of the data.
+    1 − exp(−kx) does so for a tiny k. A profile rises there for want of digits, and not because of
+    the data.
     """
     model, outline = problem.model, [x[starts.samples] for x in problem.outline]
     values = starts.values.T[:, :, None]
@@ -58,21 +65,24 @@ def _is_rounded_away(problem: Problem, starts: Starts) -> Mask:
     is_lost = np.zeros(len(starts), dtype=np.bool_)
     for index in range(model.linear, len(values)):
         nudged = values.copy()
-        nudged[index] *= 1 + 1e-6
-        should_move = np.abs(slopes[index] * values[index]) > 1e-3 * np.abs(fitted)
+        nudged[index] *= 1 + _NUDGE
+        should_move = np.abs(slopes[index] * values[index]) > _SENSITIVE * np.abs(fitted)
         stays = should_move & (model.value(nudged, outline)[0] == fitted)
         is_lost |= 2 * stays.sum(axis=1) > should_move.sum(axis=1)
     return is_lost
 
 
 def _starts(problem: Problem, ends: Ends, moves: list[tuple[Point, float]]) -> Starts:
-    """Follow the tangent. Over a long stride, also try it in logarithms, and staying put."""
+    """Return a start for each stride, along the tangent.
+
+    For a long stride it is the best of that, the tangent in logarithms, and staying put.
+    """
     values = np.array([point.values for point, _ in moves])
     tangents = np.array([point.tangent for point, _ in moves])
     here, there = np.array([(point.value, target) for point, target in moves]).T[:, :, None]
     held = ends.held
     starts = np.where(held, there, values + tangents * (there - here))
-    is_short = np.abs(starts - values) < 0.3 * np.abs(values)
+    is_short = np.abs(starts - values) < _SHORT_STRIDE * np.abs(values)
     is_long = ~(is_short[held] & is_short[:, problem.model.linear :].all(axis=1))
     if is_long.any():
         stretch = tangents * here * np.log(there / here)

@@ -16,12 +16,12 @@ from ....formula.evaluation import value_of
 from ....formula.expression import Call, Expression, Operation, Symbol
 from ....formula.structure import factors, symbols, terms, variables
 from ..model import PERIODIC
-from .clues import Clues
+from .residual_features import ResidualFeatures
 
 
 @dataclass(frozen=True)
 class _Goal:
-    """Every array broadcasts to (samples, candidates, 1)."""
+    """What a part of the formula should come to. Arrays broadcast to (samples, candidates, 1)."""
 
     rows: Integers
     level: Floats
@@ -31,27 +31,37 @@ class _Goal:
     is_angle: bool = False
 
     def times(self, factor: Floats | float) -> "_Goal":
+        """Return the goal for this part multiplied by a factor."""
         spread = None if self.spread is None else self.spread * factor
         return _Goal(self.rows, self.level * factor, spread, self.is_angle)
 
 
-def draw(clues: Clues, known: Mapping[str, Floats], count: int) -> Floats:
-    """Shaped (samples, count, parameters), with the known values. Linear ones are left at 1."""
-    problem = clues.problem
-    drawing = _Drawing(clues, dict(known), count)
+def draw(features: ResidualFeatures, known: Mapping[str, Floats], count: int) -> Floats:
+    """Return `count` candidates for each sample, shaped (samples, count, parameters).
+
+    They have the `known` values, and 1 for each linear parameter.
+    """
+    problem = features.problem
+    drawing = _Drawing(features, dict(known), count)
     for term, sign in terms(problem.model.expression):
         if any(name not in drawing.values for name in problem.model.nonlinear_names):
-            rows = clues.rows(count)
+            rows = features.rows(count)
             drawing.aim(term, _Goal(rows, sign * problem.response.take(rows)))
-    candidates = np.ones((len(clues.samples), count, len(problem.model.names)))
+    candidates = np.ones((len(features.samples), count, len(problem.model.names)))
     for index, name in enumerate(problem.model.names):
         candidates[..., index : index + 1] = drawing.values.get(name, 1.0)
     return candidates
 
 
 class _Drawing:
-    def __init__(self, clues: Clues, values: dict[str, Floats], count: int) -> None:
-        self.clues = clues
+    """The values drawn so far, and the rules that draw the rest.
+
+    The chances and ranges in the rules only spread the candidates, and no result rests on them.
+    They were tuned on the seeded problems of benchmarks/accuracy.py.
+    """
+
+    def __init__(self, features: ResidualFeatures, values: dict[str, Floats], count: int) -> None:
+        self.features = features
         self.values = values
         self.count = count
 
@@ -73,16 +83,16 @@ class _Drawing:
             self.aim(Operation("-", node.left, node.right), self.zero_at_a_row())
 
     def bounded(self, name: str, level: Floats) -> Floats:
-        """What falls beyond a bound is reflected in it, or else drawn between the two."""
-        problem = self.clues.problem
-        cells = self.clues.samples, problem.model.names.index(name), None, None
+        """Return the level, reflected in a bound that it passes, or else drawn between the two."""
+        problem = self.features.problem
+        cells = self.features.samples, problem.model.names.index(name), None, None
         low, high = problem.low[cells], problem.high[cells]
         level = np.where(level < low, 2 * low - level, level)
         level = np.where(level > high, 2 * high - level, level)
         return np.where(level < low, low + (high - low) * self.uniform(), level)
 
     def aim_sum(self, added: list[tuple[Expression, float]], goal: _Goal | None) -> None:
-        """Terms of a set size come first, and constants last, so that they can place the rest."""
+        """Aim each term: those of a set size first, and constants last, to place the rest."""
         added.sort(key=lambda t: (self.is_open(t[0]), not variables(t[0]), self.is_elastic(t[0])))
         for index, (term, sign) in enumerate(added):
             if not self.is_open(term):
@@ -100,10 +110,12 @@ class _Drawing:
     def beside(
         self, others: list[tuple[Expression, float]], term: Expression, goal: _Goal | None
     ) -> _Goal:
-        """A goal for a term that is added to others already known. At random, it is of like
-        size, cancels them just beyond the data or at some row, or brings the sum to its goal.
+        """Return a goal for a term that is added to others already known.
+
+        At random, it is of like size, cancels them just beyond the data or at some row, or brings
+        the sum to its goal.
         """
-        rows = goal.rows if goal else self.clues.rows(self.count)
+        rows = goal.rows if goal else self.features.rows(self.count)
         here = sum(sign * self.value(other, rows) for other, sign in others)
         ratio = np.where(self.chance(0.5), self.between(0.2, 5), self.between(1e-4, 1e4))
         level = here * ratio * self.signs(0.75)
@@ -114,14 +126,14 @@ class _Drawing:
             gap = (high - low) * self.between(1e-3, 30)
             past_an_end = np.where(self.chance(0.65), gap - low, -high - gap)
             level = np.where(self.chance(0.4 if is_constant else 0.1), past_an_end, level)
-            here = here + (high - low) * (self.uniform() - 0.5) / self.clues.problem.size
+            here = here + (high - low) * (self.uniform() - 0.5) / self.features.problem.size
             level = np.where(self.chance(0.15), -here, level)
         if goal:
             level = np.where(self.chance(0.8 if is_constant else 0.3), goal.level - here, level)
         return _Goal(rows, level)
 
     def aim_product(self, multiplied: list[tuple[Expression, float]], goal: _Goal | None) -> None:
-        """Factors with a shape of their own come first; the last one left meets the goal."""
+        """Aim each factor: those with a shape of their own first. The last meets the goal."""
         multiplied.sort(key=lambda f: (isinstance(f[0], Symbol), not variables(f[0])))
         for index, (factor, power) in enumerate(multiplied):
             if not self.is_open(factor):
@@ -138,7 +150,7 @@ class _Drawing:
     def remainder(
         self, goal: _Goal, others: list[tuple[Expression, float]], factor: Expression, power: float
     ) -> _Goal:
-        """The goal for one factor of a product, given the others."""
+        """Return the goal for one factor of a product, given the others."""
         here = self.product(others, goal.rows)
         wanted = goal.level / here
         if goal.spread is not None and variables(factor):
@@ -158,7 +170,8 @@ class _Drawing:
         return _Goal(goal.rows, sign * np.abs(wanted) ** (1 / power))
 
     def aim_call(self, node: Call, goal: _Goal | None) -> None:
-        rows = goal.rows if goal else self.clues.rows(self.count)
+        """Aim a function's argument at the range in which the function does something."""
+        rows = goal.rows if goal else self.features.rows(self.count)
         argument, varying = node.argument, variables(node.argument)
         if node.function == "abs":
             self.aim_product([(argument, 1)], goal)
@@ -176,10 +189,11 @@ class _Drawing:
             self.aim(argument, _Goal(rows, level, self.spreads() if varying else None))
 
     def aim_power(self, base: Expression, exponent: Expression, goal: _Goal | None) -> None:
+        """Aim the exponent at a modest size, and then the base at the goal."""
         if variables(exponent):
             self.aim(Call("exp", Operation("*", exponent, Call("ln", base))), goal)
             return
-        rows = goal.rows if goal else self.clues.rows(self.count)
+        rows = goal.rows if goal else self.features.rows(self.count)
         level = self.between(0.2, 6) * self.signs()
         if not self.is_open(base) and variables(base):
             across = np.ptp(np.log(self.value(base)), axis=-1, keepdims=True)
@@ -192,44 +206,46 @@ class _Drawing:
             self.aim(base, _Goal(rows, np.abs(size) ** (1 / self.value(exponent, rows))))
 
     def is_open(self, node: Expression) -> bool:
+        """Return whether the node has a parameter with no value yet."""
         return any(name not in self.values for name in symbols(node))
 
     def is_elastic(self, term: Expression) -> bool:
-        """Whether a parameter that has no value yet can give the term any size."""
+        """Return whether a parameter that has no value yet can give the term any size."""
         return any(isinstance(part, Symbol) and self.is_open(part) for part, _ in factors(term))
 
     def value(self, node: Expression, rows: Integers | None = None) -> Floats:
-        """At a row for each candidate, or else across the data."""
+        """Return the node's value at a row for each candidate, or else across the data."""
         if rows is None:
-            return value_of(node, self.values, self.clues.outline)
-        return value_of(node, self.values, [x.take(rows) for x in self.clues.problem.points])
+            return value_of(node, self.values, self.features.outline)
+        return value_of(node, self.values, [x.take(rows) for x in self.features.problem.points])
 
     def product(
         self, multiplied: list[tuple[Expression, float]], rows: Integers | None = None
     ) -> Floats:
+        """Return the product of these factors to their powers, placed as `value` does."""
         total = np.ones((self.count, 1))
         for factor, power in multiplied:
             total = total * self.value(factor, rows) ** power
         return total
 
     def zero_at_a_row(self) -> _Goal:
-        return _Goal(self.clues.rows(self.count), np.zeros((self.count, 1)))
+        return _Goal(self.features.rows(self.count), np.zeros((self.count, 1)))
 
     def any_goal(self) -> _Goal:
-        return _Goal(self.clues.rows(self.count), self.between(0.1, 10) * self.signs(0.8))
+        return _Goal(self.features.rows(self.count), self.between(0.1, 10) * self.signs(0.8))
 
     def spreads(self) -> Floats:
-        """From nearly straight to a feature a few rows wide."""
-        sharpest = max(100, min(self.clues.problem.size, 2000))
+        """Return spreads of an argument, from nearly straight to a feature a few rows wide."""
+        sharpest = max(100, min(self.features.problem.size, 2000))
         spreads = np.where(self.chance(0.6), self.between(0.5, 30), self.between(0.05, sharpest))
         return spreads * self.signs()
 
     def turns(self, angle: Expression) -> Floats:
-        """The spread of an angle, in radians."""
-        return 2 * np.pi * self.clues.cycles(min(variables(angle)), self.count)
+        """Return spreads of an angle across the data, in radians."""
+        return 2 * np.pi * self.features.cycles(min(variables(angle)), self.count)
 
     def uniform(self) -> Floats:
-        return self.clues.random.random((self.count, 1))
+        return self.features.random.random((self.count, 1))
 
     def chance(self, probability: float) -> Mask:
         return self.uniform() < probability
@@ -238,4 +254,5 @@ class _Drawing:
         return np.where(self.chance(positive), 1.0, -1.0)
 
     def between(self, low: float, high: float) -> Floats:
+        """Return values drawn evenly in their logarithm."""
         return low * (high / low) ** self.uniform()

@@ -12,17 +12,19 @@ from ..exactness import simplify_exact
 from ..polish import polish
 from ..problem import Problem
 from ..projection import project
-from ..thinning import condensed, sampled, stand_in
+from ..thinning import STAND_IN_ROWS, condensed, sampled, stand_in
 from ..trials import Starts, Trials
 from .rounds import Search, finish
-from .ties import equivalents, tidiest, wrapped
+from .ties import ROUGHLY_TIED, equivalents, tidiest, wrapped
 
-SEARCH_ROWS = 500
 REVIEW_ROWS = 16_000
+"""The rows on which the search's minima are ranked, so that a faint term is not lost in noise."""
 
 
 @dataclass(frozen=True)
 class Minima:
+    """The least SSE that was found for each sample, and other values that give its curve."""
+
     best: Trials
     """In the order of the samples, without those where the model was undefined for every try."""
     equivalents: Starts
@@ -37,8 +39,8 @@ def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Mi
         simplify_exact(problem, best)
         return Minima(best, best[:0])
     # Means lose less than a sample does, but need a sort, which a built-in curve does not repay.
-    review = (condensed if effort.is_wary else sampled)(problem, REVIEW_ROWS)
-    search = Search(condensed(review, SEARCH_ROWS), review, effort)
+    review = (condensed if effort.is_unknown_formula else sampled)(problem, REVIEW_ROWS)
+    search = Search(condensed(review, STAND_IN_ROWS), review, effort)
     found, is_exhausted = search.run()
     if search.problem is not review:
         found = finish(review, found)
@@ -49,14 +51,14 @@ def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Mi
         # The user's start goes first, and so wins a tie.
         found = finish(review, search.from_start(start)) + found
     least = found.least(found.sse, problem.count)[found.samples]
-    leaders = found[review.ties(found.samples, found.sse, least * (1 + 1e-7))].firsts()
+    leaders = found[review.ties(found.samples, found.sse, least * (1 + ROUGHLY_TIED))].firsts()
     best = _settled(problem, leaders if review is problem else problem.tried(leaders), effort)
     # The runners-up are for when the best has no value at some row that the search did not see.
     while len(best) < problem.count and (found := found[~np.isin(found.samples, best.samples)]):
         best = (best + _settled(problem, problem.tried(found.firsts()), effort)).firsts()
         found = found.rest()
     others = search.visited[:0]
-    if best and (effort.is_wary or problem.model.angles):
+    if best and (effort.is_unknown_formula or problem.model.angles):
         _tidy(problem, search, best, start)
         others = equivalents(search.problem, _on_few_rows(search, best), search.visited)
     best.settled[is_exhausted[best.samples]] = False
@@ -69,7 +71,10 @@ def _missing(problem: Problem, trials: Trials) -> Integers:
 
 
 def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
-    """Gauss-Newton is usually enough, and makes half as many passes over the rows as a descent."""
+    """Return the trials at their minima, without those where the model is undefined.
+
+    Gauss-Newton is usually enough, and makes half as many passes over the rows as a descent.
+    """
     best = polish(problem, trials)
     if (rough := np.flatnonzero(~best.settled)).size:
         further = _further(problem, best[rough], effort.steps)
@@ -83,7 +88,7 @@ def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
 
 
 def _further(problem: Problem, trials: Trials, steps: int) -> Trials:
-    """A long descent, which on many rows is taken on their means."""
+    """Return the trials after a long descent, which on many rows is taken on their means."""
     if problem.size <= REVIEW_ROWS or not (means := stand_in(problem)):
         return descend(problem, trials, min(steps, 3 * problem.affordable(steps)))
     rough = descend(means, trials, steps)
@@ -93,7 +98,7 @@ def _further(problem: Problem, trials: Trials, steps: int) -> Trials:
 
 
 def _on_few_rows(search: Search, best: Trials) -> Trials:
-    """Ties are judged on the searched rows, where the linear parameters are a little different."""
+    """Return the best values on the searched rows, where ties between curves are judged."""
     few = search.problem
     return few.tried(Starts(best.samples, project(few, best.samples, best.values)[0]))
 
@@ -107,7 +112,7 @@ def _tidy(problem: Problem, search: Search, best: Trials, start: Mapping[str, fl
         rows, moved = best.samples.searchsorted(starts.samples), descend(problem, starts, 0)
         moved = polish(problem, moved) if polished else moved
         moved.settled[:] = best.settled[rows]
-        ceiling = best.sse[rows] * (1 + 1e-7) + best[rows].rounding() + moved.rounding()
+        ceiling = best.sse[rows] * (1 + ROUGHLY_TIED) + best[rows].rounding() + moved.rounding()
         is_kept = problem.ties(moved.samples, moved.sse, ceiling) & (moved.sse < np.inf)
         best[rows[is_kept]] = moved[is_kept]
 

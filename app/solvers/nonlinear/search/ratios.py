@@ -16,7 +16,7 @@ _ROUNDS = 8
 
 
 def multiplied_out(problem: Problem) -> Starts:
-    """For y = N/D, solve N − y·D = 0 where that is linear; otherwise there are no starts.
+    """Return starts for y = N/D from N − y·D = 0 if that is linear, and otherwise none.
 
     Each round divides by the last D, to come nearer to the residuals in y (Sanathanan-Koerner).
     """

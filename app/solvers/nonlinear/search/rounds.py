@@ -20,26 +20,32 @@ from ..problem import Problem
 from ..projection import project
 from ..trials import Starts, Trials
 from .candidates import draw
-from .clues import Clues
 from .patience import leaves_only_noise, patience_for
 from .ratios import multiplied_out
+from .residual_features import ResidualFeatures
 from .ties import distinct
 
 FINALISTS = 4
+"""The minima kept for each sample, since the best on a few rows may not be the best on all."""
 _MAX_WORK = 6_000_000
-"""Starts × rows × parameters, over all of a sample's rounds."""
-_MAX_STARTS = 48
-_MAX_GROUPS = 8
+"""Starts × rows × parameters, over all of a sample's rounds: a few seconds."""
+_MAX_STARTS, _MAX_GROUPS = 48, 8
+"""The starts of a round, and the terms redrawn in it, which bound its cost for a long formula."""
+_EARLY_STEPS, _EARLY_TOLERANCE = 12, 1e-7
+"""Enough of a descent to tell which minimum a start leads to."""
+_HOPELESS = 1.5
+"""For a built-in curve, an early SSE this many times the best so far is not followed further."""
 _TELLING_ROWS = 100
 """With this many, residuals that look like noise are good evidence that they are."""
 
 
 def finish(problem: Problem, starts: Starts) -> Trials:
+    """Return each sample's best few distinct minima, after a long descent from every start."""
     return distinct(problem, descend(problem, starts, problem.affordable(300)), FINALISTS)
 
 
 class Search:
-    """Descends on `problem`, with clues from `review`, which may have more of the rows."""
+    """One search of `problem`. Candidates are drawn from `review`, which may have more rows."""
 
     def __init__(self, problem: Problem, review: Problem, effort: Effort) -> None:
         self.problem = problem
@@ -51,22 +57,24 @@ class Search:
         """The minima met on the way, among which may be other ways to write the best."""
 
     def run(self) -> tuple[Trials, Mask]:
-        """Each sample's best few minima, and whether it was still gaining at the search's bound."""
+        """Return each sample's best few minima, and whether it was still gaining at the end."""
         problem, effort = self.problem, self.effort
         samples, is_gaining = np.arange(problem.count), np.zeros(problem.count, dtype=np.bool_)
         if not self.names:
             return finish(problem, Starts(samples, np.zeros_like(problem.low))), is_gaining
         starts = self.first_starts(samples)
-        early = self.begun(starts + multiplied_out(problem) if effort.is_wary else starts)
+        early = self.begun(
+            starts + multiplied_out(problem) if effort.is_unknown_formula else starts
+        )
         pool = self.leaders(early)
         if (patience := patience_for(problem, early, pool.firsts(), effort)).any():
             pool, is_gaining = self.rounds(pool, patience)
-        if effort.is_wary and not pool.settled.all():
+        if effort.is_unknown_formula and not pool.settled.all():
             pool = finish(problem, pool)
         return pool, is_gaining
 
     def rounds(self, pool: Trials, patience: Integers) -> tuple[Trials, Mask]:
-        """Redraw for each sample until it stops gaining or has had its share of work."""
+        """Return what `run` does, after redrawing for as long as each sample gains."""
         problem, effort = self.problem, self.effort
         idle, work = np.zeros((2, problem.count), dtype=np.int64)
         samples, is_gaining = np.flatnonzero(patience), patience > 0
@@ -75,15 +83,15 @@ class Search:
             starts = self.redrawn(pool, samples, idle[samples] // 2, turn)
             np.add.at(work, starts.samples, problem.size * len(problem.model.names))
             early = self.begun(starts)
-            if not effort.is_wary:
-                early = early[early.sse < 1.5 * before[early.samples]]
+            if not effort.is_unknown_formula:
+                early = early[early.sse < _HOPELESS * before[early.samples]]
             pool = distinct(problem, pool + self.leaders(early), FINALISTS)
             after = pool.least(pool.sse, problem.count)
             idle[samples] = np.where(after < before * (1 - effort.gain), 0, idle + 1)[samples]
             is_exact = problem.ties(samples, after[samples], 0)
             is_gaining[samples] = (idle[samples] == 0) & ~is_exact
             is_going = (idle < patience) & (work < _MAX_WORK)
-            if effort.is_wary and problem.size >= _TELLING_ROWS:
+            if effort.is_unknown_formula and problem.size >= _TELLING_ROWS:
                 best = pool.firsts()
                 is_done = (idle[best.samples] > 0) & leaves_only_noise(problem, best)
                 is_going[best.samples[is_done]] = False
@@ -92,38 +100,48 @@ class Search:
         return pool, is_gaining
 
     def first_starts(self, samples: Integers) -> Starts:
+        """Return the starts that are screened from the first candidates."""
         nonlinear = max(1, len(self.names))
         # A kink has a minimum of its own in every gap between rows.
         draws = self.effort.draws * nonlinear * (4 if self.problem.model.has_kinks else 1)
-        candidates = draw(Clues(self.review, samples, None, np.random.default_rng(0)), {}, draws)
+        candidates = draw(
+            ResidualFeatures(self.review, samples, None, np.random.default_rng(0)), {}, draws
+        )
         keep = min(1 + self.effort.first_starts * nonlinear, _MAX_STARTS)
         return self.screened(samples, candidates, keep)
 
     def from_start(self, start: Mapping[str, float]) -> Starts:
-        """The user's values, with the best of some draws for any that were left out."""
+        """Return the minima from the user's values, with draws for any that were left out."""
         samples = np.arange(self.problem.count)
-        clues = Clues(self.review, samples, None, np.random.default_rng(0))
+        features = ResidualFeatures(self.review, samples, None, np.random.default_rng(0))
         known = {name: np.full((1, 1), value) for name, value in start.items()}
         missing = sum(name not in known for name in self.names)
-        candidates = draw(clues, known, 1 + self.effort.draws * missing)
+        candidates = draw(features, known, 1 + self.effort.draws * missing)
         return self.leaders(self.begun(self.screened(samples, candidates, self.starts)))
 
     def redrawn(self, pool: Trials, samples: Integers, ranks: Integers, turn: int) -> Starts:
-        """New starts: from nothing, and from a good minimum with some of its values redrawn."""
+        """Return new starts: from nothing, and from a good minimum with some values redrawn."""
         draws, keep = self.effort.draws, self.starts
         random = np.random.default_rng(1 + turn)
-        fresh = draw(Clues(self.review, samples, None, random), {}, draws * min(4, len(self.names)))
+        fresh = draw(
+            ResidualFeatures(self.review, samples, None, random),
+            {},
+            draws * min(4, len(self.names)),
+        )
         starts = self.screened(samples, fresh, keep // 2)
         parents = np.full((len(samples), fresh.shape[2]), np.nan)
         for index, (sample, rank) in enumerate(zip(samples, ranks, strict=True)):
             if len(minima := pool.values[pool.samples == sample]):
                 parents[index] = minima[rank % len(minima)]
-        clues, values = Clues(self.review, samples, parents, random), self.problem.named(parents)
+        features, values = (
+            ResidualFeatures(self.review, samples, parents, random),
+            self.problem.named(parents),
+        )
         keep, groups = max(4, keep // max(1, len(self.groups))), list(self.groups)
         for index in sorted(random.permutation(len(groups))[:_MAX_GROUPS]):
             group = groups[index]
             known = {name: values[name][:, None] for name in self.names if name not in group}
-            starts += self.screened(samples, draw(clues, known, draws // 2), keep)
+            starts += self.screened(samples, draw(features, known, draws // 2), keep)
         for index, union in enumerate(self.unions(samples, parents, random)):
             some = fresh[:, index * draws // 2 : (index + 1) * draws // 2]
             starts += self.screened(samples, np.where(union[:, None], some, parents[:, None]), keep)
@@ -139,11 +157,12 @@ class Search:
         return self.subsets(parts)
 
     def subsets(self, parts: list[Expression]) -> dict[frozenset[str], Expression]:
+        """Return the parts that hold some of the nonlinear parameters but not all, by those."""
         found = {frozenset(symbols(part)).intersection(self.names): part for part in parts}
         return {names: part for names, part in found.items() if 0 < len(names) < len(self.names)}
 
     def unions(self, samples: Integers, parents: Floats, random: np.random.Generator) -> list[Mask]:
-        """Terms that nearly cancel can only be moved together: try the largest, and any two."""
+        """Return the parameters of the largest terms, and of any two, to be moved together."""
         if len(self.groups) < 3:
             return []
         problem = self.problem
@@ -157,7 +176,7 @@ class Search:
         ]
 
     def screened(self, samples: Integers, candidates: Floats, keep: int) -> Starts:
-        """Mostly the best, with some from further down the order for variety."""
+        """Return `keep` candidates for each sample: mostly the best, and some for variety."""
         count = candidates.shape[1]
         owners = samples.repeat(count)
         values, sse = project(self.problem, owners, candidates.reshape(len(owners), -1))
@@ -171,14 +190,16 @@ class Search:
         return Starts(owners, values)[chosen[ranks < usable]]
 
     def begun(self, starts: Starts) -> Trials:
-        """A few steps from every start."""
+        """Return the trials after a few steps from every start."""
         damping = 1e-2 if len(self.names) > 1 else 0
-        early = descend(self.problem, starts, 12, tolerance=1e-7, damping=damping)
+        early = descend(
+            self.problem, starts, _EARLY_STEPS, tolerance=_EARLY_TOLERANCE, damping=damping
+        )
         self.visited += early[early.settled]
         return early
 
     def leaders(self, early: Trials) -> Trials:
-        """The best few, after more steps."""
+        """Return the best few trials, after more steps."""
         problem = self.problem
         leaders = distinct(problem, early, max(2, self.starts // 6))
         if not leaders.settled.all():

@@ -25,7 +25,7 @@ _RATES = (("fast", "slow"), ("a|abs", "e|el|elim"))
 
 @dataclass(frozen=True)
 class Symmetries:
-    """Arrays are in the order of the model's names."""
+    """The ways in which a formula's values may change, and which of them a reader expects."""
 
     flips: list[Floats]
     """Signs to multiply by, with up to three in one term changed."""
@@ -37,6 +37,7 @@ class Symmetries:
 
 @lru_cache(maxsize=64)
 def symmetries_of(model: PreparedModel) -> Symmetries:
+    """Return the changes of sign to try for a formula, and what its names say of order."""
     flips = {
         flipped: None
         for term, _ in terms(model.expression)
@@ -55,7 +56,10 @@ def symmetries_of(model: PreparedModel) -> Symmetries:
 
 
 def _sign_cost(model: PreparedModel, name: str) -> float:
-    """First a frequency, or a width that divides a height; then an amplitude; then a rate."""
+    """Return how much a negative value would puzzle a reader. Only the order of the costs counts.
+
+    A frequency, or a width that divides a height, comes first; then an amplitude; then a rate.
+    """
     if name in model.phases:
         return 0
     if name not in model.nonlinear_names:
@@ -70,7 +74,7 @@ def _sign_cost(model: PreparedModel, name: str) -> float:
 
 
 def _is_named_above(greater: str, lesser: str) -> bool:
-    """Such as Top and Bottom, or y_max and y_min: opposite words, with the same around them."""
+    """Return whether the names are opposites such as Top and Bottom, or y_max and y_min."""
     both = f"{greater} {lesser}".lower()
     patterns = [rf"(\w*)(?:{above})(\w*) \1(?:{below})\2" for above, below in _OPPOSITES]
     patterns += [rf"(k_?)(?:{above}) \1(?:{below})" for above, below in _RATES]

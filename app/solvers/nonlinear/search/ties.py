@@ -9,24 +9,31 @@ from ....arrays import Floats, Mask
 from ....formula.evaluation import value_of
 from ..problem import Problem
 from ..projection import project
+from ..r_factors import restrained, squared_lengths
 from ..trials import Starts, Trials
-from ..triangles import restrained, squared_lengths
 from .symmetries import symmetries_of
+
+ROUGHLY_TIED = 1e-7
+"""The share of SSE by which descents to one minimum may differ before they are polished."""
+_ALIKE = 1e-3
+"""Unpolished values or frequencies that differ by less than this share may be the same."""
+_ONE_CURVE = 1e-8
+"""The share of a curve's squares by which another may miss it and be the same: four digits."""
 
 
 def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
-    """Each sample's best few, best first. Of those that tie, only the lowest frequency is kept."""
+    """Return each sample's best few trials in order. Of a tie, the lowest frequency is kept."""
     left = trials[np.argsort(trials.sse, kind="stable")[: np.count_nonzero(trials.sse < np.inf)]]
     chosen = left[:0]
     for _ in range(most):
         samples = left.samples
         tied = problem.ties(
-            samples, left.sse, left.least(left.sse, problem.count)[samples] * (1 + 1e-7)
+            samples, left.sse, left.least(left.sse, problem.count)[samples] * (1 + ROUGHLY_TIED)
         )
         is_choice = tied
         if problem.model.angles:
             turns = np.where(tied, _turns(problem, left), np.inf)
-            is_choice = tied & (turns <= left.least(turns, problem.count)[samples] * (1 + 1e-3))
+            is_choice = tied & (turns <= left.least(turns, problem.count)[samples] * (1 + _ALIKE))
         chosen += left[is_choice].firsts()
         if not (left := left[~tied]):
             break
@@ -34,7 +41,7 @@ def distinct(problem: Problem, trials: Trials, most: int) -> Trials:
 
 
 def tidiest(problem: Problem, best: Trials, others: Starts, given: Collection[str]) -> Starts:
-    """The same curves as `best`, by the values that a reader would expect.
+    """Return the same curves as `best`, by the values that a reader would expect.
 
     `others` may be the same curves too. The parameters that were `given` a start stay as they are.
     """
@@ -53,7 +60,7 @@ def tidiest(problem: Problem, best: Trials, others: Starts, given: Collection[st
 
 
 def wrapped(problem: Problem, best: Trials, given: Collection[str]) -> Starts:
-    """Those that have whole turns in a phase, with the turns taken out."""
+    """Return the trials that have whole turns in a phase, with the turns taken out."""
     values = best.values.copy()
     for index, half_turn in _half_turns(problem, values).items():
         if problem.model.names[index] not in given:
@@ -63,30 +70,30 @@ def wrapped(problem: Problem, best: Trials, given: Collection[str]) -> Starts:
 
 
 def equivalents(problem: Problem, best: Trials, others: Starts) -> Starts:
-    """For the samples that have one, the same curve by more than a change of order or sign."""
+    """Return other values for each best curve, if they differ by more than order or sign."""
     plain = Starts(best.samples, best.values)
     same = _same_curves(problem, best, _variants(problem, plain) + others)
     own = best[best.samples.searchsorted(same.samples)]
     compared = ~problem.model.is_phase
     sizes, own_sizes = np.abs(same.values[:, compared]), np.abs(own.values[:, compared])
-    slack = 1e-3 * own_sizes + _blur(problem, own)[:, compared]
+    slack = _ALIKE * own_sizes + _blur(problem, own)[:, compared]
     gaps = np.abs(np.sort(sizes) - np.sort(own_sizes))
     differs = (gaps > np.take_along_axis(slack, own_sizes.argsort(), axis=1)).any(axis=1)
-    is_alias = ~np.isclose(_turns(problem, same), _turns(problem, own), rtol=1e-3)
+    is_alias = ~np.isclose(_turns(problem, same), _turns(problem, own), rtol=_ALIKE)
     same = same[differs & ~is_alias]
     return same[np.argsort(_untidiness(problem, same), kind="stable")].firsts()
 
 
 def _blur(problem: Problem, trials: Trials) -> Floats:
-    """How far each value can be from its minimum, with an SSE that still ties."""
-    solvable, sizes = restrained(trials.triangles, np.zeros_like(trials.pinned))
+    """Return how far each value can be from its minimum, with an SSE that still ties."""
+    solvable, sizes = restrained(trials.r_factors, np.zeros_like(trials.pinned))
     spreads = np.sqrt(np.square(np.linalg.inv(solvable[:, :-1, :-1])).sum(axis=2)) / sizes
     blur = 1e-3 * np.sqrt(trials.sse) + 1e4 * problem.resolution[trials.samples]
     return np.asarray(spreads * blur[:, None])
 
 
 def _same_curves(problem: Problem, best: Trials, candidates: Starts) -> Starts:
-    """Those that, with their linear parameters solved for, are the curve of their sample's best."""
+    """Return the candidates that give their sample's best curve, once they are projected."""
     is_usable = np.isin(candidates.samples, best.samples)
     candidates = candidates[is_usable & problem.within(candidates.samples, candidates.values)]
     samples, own = candidates.samples, best[best.samples.searchsorted(candidates.samples)]
@@ -98,18 +105,18 @@ def _same_curves(problem: Problem, best: Trials, candidates: Starts) -> Starts:
 
 
 def _coincide(problem: Problem, first: Starts, second: Starts) -> Mask:
-    """Different curves can have one SSE, as on symmetrical data."""
+    """Return whether the curves are the same. One SSE does not show it, on symmetrical data."""
     outline = [x[first.samples] for x in problem.outline]
     one, other = (
         value_of(problem.model.expression, problem.named(each.values), outline)
         + np.zeros_like(outline[0])
         for each in (first, second)
     )
-    return squared_lengths(one - other) <= 1e-8 * squared_lengths(other)
+    return squared_lengths(one - other) <= _ONE_CURVE * squared_lengths(other)
 
 
 def _variants(problem: Problem, starts: Starts) -> Starts:
-    """With some signs changed, two values exchanged, or a phase moved by half turns."""
+    """Return the values with signs changed, two exchanged, or a phase moved by half turns."""
     values = starts.values
     variants = [values * signs for signs in symmetries_of(problem.model).flips]
     for pair in combinations(np.flatnonzero(~problem.model.is_linear), 2):
@@ -125,7 +132,7 @@ def _variants(problem: Problem, starts: Starts) -> Starts:
 
 
 def _untidiness(problem: Problem, starts: Starts) -> Floats:
-    """Values against their names count most, then negative ones, then a large phase."""
+    """Return a cost: most for values against their names, then negative ones, then a phase."""
     values, symmetries = starts.values, symmetries_of(problem.model)
     costs = (values < 0) @ symmetries.sign_costs
     for greater, lesser in symmetries.named_orders:
@@ -136,7 +143,7 @@ def _untidiness(problem: Problem, starts: Starts) -> Floats:
 
 
 def _half_turns(problem: Problem, values: Floats) -> dict[int, Floats]:
-    """For each parameter that is a phase, the change in it that adds π to its angle."""
+    """Return, for each parameter that is a phase, the change that adds π to its angle."""
     named = problem.named(values)
     return {
         problem.model.names.index(name): np.pi / np.abs(value_of(rate, named, ())).ravel()
@@ -145,7 +152,7 @@ def _half_turns(problem: Problem, values: Floats) -> dict[int, Floats]:
 
 
 def _turns(problem: Problem, starts: Starts) -> Floats:
-    """The total angle that each set of values turns through across the data."""
+    """Return the total angle that each set of values turns through across the data."""
     total = np.zeros(len(starts))
     outline = [x[starts.samples] for x in problem.outline]
     for angle in problem.model.angles:

@@ -9,13 +9,14 @@ from ....formula.evaluation import value_of
 from ..problem import Problem
 
 _MAX_BINS = 1 << 17
+"""This keeps a periodogram to some milliseconds, and still shows 30,000 cycles."""
 
 
-class Clues:
-    """Drawn from the residuals of the best values so far, or from y itself before any.
+class ResidualFeatures:
+    """The rows and frequencies at which the best values so far, or the mean, miss the data.
 
-    All samples use the same random numbers, so that none depends on what it is fitted beside.
-    What is drawn is shaped (samples, count, 1).
+    All samples use the same random numbers, so that none depends on what it is fitted beside. What
+    is drawn is shaped (samples, count, 1).
     """
 
     def __init__(
@@ -29,13 +30,13 @@ class Clues:
         self._spectra: dict[int, list[tuple[Floats, Floats]]] = {}
 
     def rows(self, count: int) -> Integers:
-        """As flat indices. Half are drawn evenly, and half where the residuals are large."""
+        """Return rows as flat indices. Half are even, and half where residuals are large."""
         uniform = (self.random.permutation(count)[:, None] + self.random.random()) / count
         rows = np.array([_drawn(ladder, uniform) for ladder in self._row_ladders])
         return rows + self.problem.size * self.samples[:, None, None]
 
     def cycles(self, predictor: int, count: int) -> Floats:
-        """Numbers of cycles across the data, mostly at the peaks of the periodogram."""
+        """Return numbers of cycles across the data, mostly at the peaks of the periodogram."""
         if predictor not in self._spectra:
             x = self.problem.points[predictor][self.samples]
             self._spectra[predictor] = list(map(self._spectrum, x, self._residuals))
@@ -70,7 +71,7 @@ class Clues:
         return _ladder(np.square(self._residuals), evenly=1)
 
     def _spectrum(self, x: Floats, residuals: Floats) -> tuple[Floats, Floats]:
-        """Up to the frequency that the typical gap between rows can show."""
+        """Return the frequencies that the typical gap between rows can show, and their chances."""
         places = np.unique(x)
         span = places[-1] - places[0] or 1.0
         gaps = span / np.sort(np.diff(places))[(len(places) - 1) // 4] if len(places) > 1 else 1.0
@@ -84,7 +85,7 @@ class Clues:
 
 
 def _ladder(strengths: Floats, evenly: float) -> Floats:
-    """Cumulative chances in proportion to the strengths, plus a share for all alike."""
+    """Return cumulative chances in proportion to the strengths, plus a share for all alike."""
     share = evenly * strengths.mean(axis=-1, keepdims=True)
     ladder = np.cumsum(strengths + np.where(share > 0, share, 1), axis=-1)
     return ladder[..., :-1] / ladder[..., -1:]

@@ -1,6 +1,6 @@
 """Many small least-squares problems at once.
 
-Each is kept as the triangle R of the QR decomposition of [columns, residuals]. It holds all that
+Each is kept as the factor R of the QR decomposition of [columns, residuals]. It holds all that
 the rows say, in (p + 1)² numbers, without squaring the condition number as normal equations do.
 """
 
@@ -15,90 +15,91 @@ DEPENDENT = 1e-13
 _TINY = 1e-300
 
 
-def triangulate(columns: Floats) -> Floats:
-    """From (problems, columns, rows), with no fewer rows than columns."""
+def factorize(columns: Floats) -> Floats:
+    """Return the R factors of (problems, columns, rows), with no fewer rows than columns."""
     width = columns.shape[1]
     packed = np.linalg.qr(columns.mT, mode="raw")[0]
-    triangles: Floats = packed[:, :, :width].mT * _upper(width)
-    return triangles
+    r_factors: Floats = packed[:, :, :width].mT * _upper(width)
+    return r_factors
 
 
 def squared_lengths(vectors: Floats) -> Floats:
-    """Along the last axis. What is undefined counts as infinitely long."""
+    """Return the squared lengths along the last axis. An undefined one is infinite."""
     lengths: Floats = np.fmin(np.vecdot(vectors, vectors), np.inf)
     return lengths
 
 
 def column_sizes(matrices: Floats) -> Floats:
+    """Return the sum of each column's magnitudes, which cannot overflow as squares would."""
     sizes: Floats = np.einsum("...ij->...j", np.abs(matrices)) + _TINY
     return sizes
 
 
-def dependent(triangles: Floats) -> Mask:
-    """The columns that those before them already span."""
-    columns = triangles[:, :, :-1]
+def dependent(r_factors: Floats) -> Mask:
+    """Return which columns are spanned by those before them."""
+    columns = r_factors[:, :, :-1]
     return np.abs(columns.diagonal(0, 1, 2)) < DEPENDENT * column_sizes(columns)
 
 
 def restrained(
-    triangles: Floats, held: Mask, damping: Floats | float = 0.0
+    r_factors: Floats, held: Mask, damping: Floats | float = 0.0
 ) -> tuple[Floats, Floats]:
-    """Triangles that can be solved, and the size that each column was divided by.
+    """Return R factors that can be solved, and the size that each column was divided by.
 
     Held columns are taken out, and `damping` resists a step along the rest.
     """
-    count, width, _ = triangles.shape
-    sizes = column_sizes(triangles)
+    count, width, _ = r_factors.shape
+    sizes = column_sizes(r_factors)
     sizes[:, -1] = 1
     stacked = np.zeros((count, width, 2 * width))
-    np.divide(triangles.mT, sizes[:, :, None], out=stacked[:, :, :width])
+    np.divide(r_factors.mT, sizes[:, :, None], out=stacked[:, :, :width])
     stacked[:, :-1][held] = 0
     second_diagonal = stacked.reshape(count, 2 * width * width)[:, width :: 2 * width + 1]
     second_diagonal[:, :-1] = damping / sizes[:, :-1] + held + DEPENDENT**2
-    return triangulate(stacked), sizes[:, :-1]
+    return factorize(stacked), sizes[:, :-1]
 
 
-def solve(triangles: Floats, held: Mask, damping: Floats | float = 0.0) -> tuple[Floats, Floats]:
-    """The least-squares step for each problem, and the fall in SSE that it promises.
+def solve(r_factors: Floats, held: Mask, damping: Floats | float = 0.0) -> tuple[Floats, Floats]:
+    """Return the least-squares step for each problem, and the fall in SSE that it promises.
 
     Held columns take no step, and nor do dependent ones.
     """
-    if triangles.shape[1] == 2:  # one column, as in most built-in curves: spare LAPACK's overhead
-        slope, residual = triangles[:, 0, :1], triangles[:, 0, 1:]
+    if r_factors.shape[1] == 2:  # one column, as in most built-in curves: spare LAPACK's overhead
+        slope, residual = r_factors[:, 0, :1], r_factors[:, 0, 1:]
         is_out = held | (slope == 0)
         share = np.where(is_out, 0, 1 / (1 + (damping / slope) ** 2))
         return np.where(is_out, 0, share * residual / slope), (share * residual**2)[:, 0]
-    solvable, sizes = restrained(triangles, held, damping)
+    solvable, sizes = restrained(r_factors, held, damping)
     if (idle := np.abs(solvable.diagonal(0, 1, 2)[:, :-1]) < DEPENDENT).any():
-        solvable, sizes = restrained(triangles, held | idle, damping)
+        solvable, sizes = restrained(r_factors, held | idle, damping)
     explained = solvable[:, :-1, -1:]
     steps = np.linalg.solve(solvable[:, :-1, :-1], explained)[:, :, 0] / sizes
     return steps, squared_lengths(explained[:, :, 0])
 
 
 def solve_within(
-    triangles: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float = 0.0
+    r_factors: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float = 0.0
 ) -> tuple[Floats, Floats, Mask]:
-    """The same with each step from `low` to `high`, and which steps those limits pin."""
-    steps, promised = solve(triangles, held, damping)
+    """Return what `solve` does with each step from `low` to `high`, and which those pin."""
+    steps, promised = solve(r_factors, held, damping)
     pinned = (steps < low) | (steps > high)
     if pinned.any():
         some = np.flatnonzero(pinned.any(axis=1))
         resistance = damping[some] if isinstance(damping, np.ndarray) else damping
         steps[some], promised[some], pinned[some] = _pivoted(
-            triangles[some], steps[some], low[some], high[some], held[some], resistance
+            r_factors[some], steps[some], low[some], high[some], held[some], resistance
         )
     return steps, promised, pinned
 
 
 def _pivoted(
-    triangles: Floats, steps: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float
+    r_factors: Floats, steps: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float
 ) -> tuple[Floats, Floats, Mask]:
     """Pin the steps that pass a limit, and free those that pull away from one, until none do."""
-    columns, residuals = triangles[:, :, :-1], triangles[:, :, -1]
+    columns, residuals = r_factors[:, :, :-1], r_factors[:, :, -1]
     pinned = wrong = (steps < low) | (steps > high)
-    rest = triangles.copy()
-    for turn in range(4 * triangles.shape[1]):
+    rest = r_factors.copy()
+    for turn in range(4 * r_factors.shape[1]):
         limits = np.where(pinned, np.minimum(np.maximum(steps, low), high), 0)
         rest[:, :, -1] = residuals - np.matvec(columns, limits)
         steps = limits + solve(rest, held | pinned, damping)[0]
