@@ -95,7 +95,7 @@ def test_an_interval_may_span_many_powers_of_ten():
 
 def test_an_end_that_was_not_found_is_not_called_open(monkeypatch):
     monkeypatch.setattr(walking, "_MOST_WORK", 1)
-    monkeypatch.setattr(intervals, "MAX_LEAPS", 0)
+    monkeypatch.setattr(intervals, "_MOST_LEAPS", 0)
     fit = fit_formula(noisy_decay(9, "none")[0], DECAY)
     assert np.isnan(fit.parameters[1].high)
     assert "reached its limit" in fit.notes[0].message
