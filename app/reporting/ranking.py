@@ -25,6 +25,7 @@ from .rows import data_section
 from .single.method_line import closed
 from .single.named import NamedFit
 from .topics.equation import EQUATION
+from .topics.methods import RECIPROCAL_PLOT, has_reciprocal_plot
 from .topics.parameters import PARAMETERS
 
 _MOST_REASONS_UNFOLDED = 4
@@ -78,6 +79,8 @@ def _sections(result: Ranking) -> Iterator[ResultSection]:
     if not result.groups:
         title = "Coefficients side by side"
         yield ResultSection("coefficients", lambda: _side_by_side(result), place, title)
+    if has_reciprocal_plot(result):
+        yield RECIPROCAL_PLOT
     if omitted := result.omitted:
         rows = [(each.candidate.title, each.reason) for each in omitted]
         reasons = [ResultTable("Left out", ["Model", Prose("Reason")], rows)]

@@ -12,6 +12,7 @@ COMPARE = Comparison(
     example=LANGMUIR.example,
     aliases=("AIC", "model selection", "nested F test", "extra sum of squares", "best fit"),
     predictors=Predictors.ANY,
+    hints={"formulas": "One a line, such as a*x/(b + x), or mpg ~ wt + hp as in R."},
     takes=WEIGHTS | TRANSFORMS | GROUPS | {"models", "formulas", "curves"},
 )
 

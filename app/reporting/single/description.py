@@ -22,6 +22,7 @@ from ..rows import MOST_ROWS_SHOWN, data_section, table_of_rows
 from ..topics.catalogue import row_figures_of, statistics_of, topics_of
 from .method_line import method_line
 from .named import NamedFit
+from .peak_sentences import peak_model
 from .sentences import fit_summary
 
 
@@ -30,7 +31,10 @@ def describe_fit(result: SingleFit) -> Description:
     named = NamedFit(result.with_sound_errors)
     topics, summary = topics_of(named), fit_summary(NamedFit(result))
     return Description(
-        heading=named.equation.in_names(named.variables),
+        # The equation of several peaks would fill the screen. It can still be copied.
+        heading=result.model.title
+        if peak_model(named)
+        else named.equation.in_names(named.variables),
         summary=summary,
         method=method_line(named, summary),
         headline=[tile for topic in topics for tile in topic.tiles(named)],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from math import nan
 
+from ...analysis.comparing.ranking import Ranking
 from ...analysis.grouped import GroupedFit
 from ...analysis.run import Result
 from ...fitting.fit import Fit
@@ -52,7 +53,7 @@ def _sections(named: NamedFit) -> Iterator[ResultSection]:
 
 def has_reciprocal_plot(result: Result) -> bool:
     """Return whether the result has several saturation curves, for a Lineweaver-Burk plot."""
-    model = result.data.calculator
+    model = result.leader.result.model if isinstance(result, Ranking) else result.data.calculator
     if isinstance(result, GroupedFit):
         has_method = any(each.name == "lineweaver-burk" for each in model.methods)
         return has_method and len(result.groups) <= _MOST_LINES
