@@ -17,6 +17,7 @@ __all__ = [
     "Suggestion",
     "calculators",
     "fit",
+    "open",
     "suggest",
 ]
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
         Suggestion,
         calculators,
         fit,
+        open,
         suggest,
     )
 else:

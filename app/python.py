@@ -28,6 +28,8 @@ from .models.catalogue import CALCULATORS
 from .reading import Entry, Limits
 from .reporting.tables import TABLE_NAMES, table_of
 from .reporting.topics.predictions import point_keys
+from .saving.opening import as_arguments, with_saved_fields
+from .saving.sheets import analysis_in
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,6 +43,7 @@ __all__ = [
     "Suggestion",
     "calculators",
     "fit",
+    "open",
     "suggest",
 ]
 
@@ -50,8 +53,9 @@ calculators: tuple[str, ...] = tuple(CALCULATORS)
 """The names that `fit` takes."""
 
 _LIMITS = Limits(rows=100_000_000)
+_SUFFIXES = ("xlsx", "csv", "py", "r", "svg", "png", "pdf", "gif")
 _FOR_THE_WEB = {
-    "download": "Save the figure that plot() draws, or use to_dict().",
+    "download": "Use the result’s save().",
     "show": "It opens sections of the page.",
     "file": "Give the path as the second argument.",
 }
@@ -86,6 +90,19 @@ class Result(Generic[Analysed]):
         from .plotting.axes import draw_on_axes
 
         return draw_on_axes(self._analysed, ax)
+
+    def save(self, path: str | os.PathLike[str], figure: str = "") -> None:
+        """Write the file that the path's suffix names: xlsx, csv, py, r, svg, png, pdf or gif.
+
+        The workbook holds the whole analysis, which `leastwise.open` repeats. `figure` names a
+        plot other than the main one.
+        """
+        from .files import file_of
+
+        path = Path(path).expanduser()
+        if (kind := path.suffix[1:].lower()) not in _SUFFIXES:
+            raise InputError("path", f"The name must end in one of {listing(_SUFFIXES, 20)}.")
+        path.write_bytes(file_of(self._analysed, kind, figure))
 
     @cached_property
     def _answer(self) -> Answer:
@@ -171,7 +188,9 @@ def fit(calculator: str, table: Any = None, **fields: Any) -> Result[Any]:
             known = list(fields_of(calculator))
             raise InputError(name, f"No calculator has a field named {name}.{_hint(name, known)}")
     table, file = _table_or_file(table)
-    request = decode(CALCULATORS[calculator], fields | {"table": table}, _LIMITS, file)
+    fields, file, notes = with_saved_fields(calculator, fields | {"table": table}, file, _LIMITS)
+    request = decode(CALCULATORS[calculator], fields, _LIMITS, file)
+    request = msgspec.structs.replace(request, notes=notes)
     if request.lists and request.has_table and request.source == "auto":
         message = "Give a table or lists, not both. Choose columns with x_column and y_column."
         raise InputError(next(iter(request.lists)), message)
@@ -192,6 +211,25 @@ def _table_or_file(table: Any) -> tuple[Any, bytes | None]:
     """Return the table and no file, or else no table and the content of the file that it names."""
     is_path = isinstance(table, os.PathLike) or (isinstance(table, str) and "\n" not in table)
     return (None, _content(Path(table))) if is_path else (table, None)
+
+
+def open(path: str | os.PathLike[str], table: Any = None, **fields: Any) -> Result[Any]:
+    """Repeat the analysis that a workbook holds, from the page or from a result's `save`.
+
+    With `table`, which is anything that `fit` takes, the analysis runs on those data: columns are
+    found by their headings, and choices that belong to the saved rows, such as `exclude`, are left
+    out. Keywords replace the saved fields of the same names.
+    """
+    saved = analysis_in(_content(Path(path)), _LIMITS)
+    if saved is None:
+        message = f"{path} holds no saved analysis. To fit its rows, use fit(calculator, path)."
+        raise InputError("path", message)
+    has_other_data = table is not None or "y" in fields
+    own = as_arguments(saved.for_other_data() if has_other_data else saved.fields)
+    saved_table = own.pop("table", None)
+    # With no line end, the text would be taken for a path.
+    table = f"{saved_table}\n" if table is None and saved_table else table
+    return fit(saved.calculator, table, **(own | fields))
 
 
 def _hint(name: str, known: Sequence[str]) -> str:

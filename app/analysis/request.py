@@ -309,7 +309,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     show: Annotated[tuple[Word, ...], _about("Show", "Sections of the page to open.")] = ()
     figure: Annotated[Word, _about("Figure", "Which plot to download, if not the main one.")] = ""
     download: Annotated[
-        Literal["", "svg", "png", "pdf", "gif", "csv", "groups", "xlsx"],
+        Literal["", "svg", "png", "pdf", "gif", "csv", "groups", "xlsx", "py", "r"],
         _about("Download", "A file in place of the answer."),
     ] = ""
 

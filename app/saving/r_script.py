@@ -65,8 +65,9 @@ def r_script(result: Result) -> str:
             lines += ["", *(last_rows := rows)]
         for model in models:
             lines += ["", *([f"writeLines({string(model.title)})"] if model.title else [])]
-            lines += _fitted(model, frame)
-            lines += ["print(summary(fit))", "print(estimates, digits = 10)"]
+            code = [*_fitted(model, frame), "print(summary(fit))", "print(estimates, digits = 10)"]
+            # Of several models, one that R cannot fit must not stop the rest.
+            lines += ["try({", *code, "})"] if model.title else code
     return "\n".join([*lines, ""])
 
 
@@ -147,6 +148,8 @@ def _remarks(result: SingleFit) -> Iterator[str]:
     if weighting and weighting.absolute:
         yield "R scales the standard errors to the scatter, where Leastwise took the error bars as"
         yield "given. Divide R's errors by sigma(fit) to compare them."
+    if not all(each.standard_error >= 0 or each.fixed for each in fit.parameters):
+        yield "The data do not determine every parameter, so R may find the gradient singular."
     if fit.covariance.estimator != "usual":
         yield f"R prints the usual standard errors, and not the {fit.covariance.estimator} ones."
 

@@ -10,6 +10,7 @@ from ..answers.filling import filled
 from ..answers.types import Refusal
 from ..messages import InputError, Note, listing
 from ..models.declaration import Calculator
+from ..saving.opening import with_saved_fields
 from .downloads import download
 from .fields import fields_by_name
 from .serving.job import Job, Reply
@@ -26,10 +27,13 @@ def api_reply(job: Job, calculator: Calculator) -> Reply:
     try:
         unknown = [name[:40] for name in fields if not is_field(name) and name != "file"]
         _refuse_near_misses(unknown)
-        request = decode(calculator, fields, limits, submission.upload)
+        fields, file, notes = with_saved_fields(calculator.name, fields, submission.upload, limits)
         if unknown:
-            note = Note("unknown_field", f"No calculator has a field named {listing(unknown)}.")
-            request = msgspec.structs.replace(request, notes=(note,))
+            notes += (
+                Note("unknown_field", f"No calculator has a field named {listing(unknown)}."),
+            )
+        request = decode(calculator, fields, limits, file)
+        request = msgspec.structs.replace(request, notes=notes) if notes else request
         result = analyse(request, limits)
         return download(result) if request.download else json_reply(answer_of(result))
     except InputError as error:

@@ -19,7 +19,7 @@ def opened(client, name, **fields):
 def test_it_holds_every_part_with_numbers_in_full(client):
     book = opened(client, "linear", **EIGHT, predict_x=[2], unknowns={"name": ["a"], "y": [5]})
     wanted = {"Summary", "Parameters", "Tests", "Predictions", "Unknowns", "Standards", "Rows"}
-    assert set(book.sheetnames) == wanted
+    assert set(book.sheetnames) == {*wanted, "Analysis"}
     assert len(book["Summary"]._images) == 1
     assert book["Summary"]["A3"].value.startswith("y rises by 0.64 ± 0.06")
     slope = book["Parameters"]["B4"]

@@ -3,7 +3,7 @@
 import codecs
 import io
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 import yarl
@@ -58,7 +58,8 @@ def _multipart(body: bytes, boundary: str) -> tuple[Fields, bytes | None]:
         raise InputError("request", _TOO_MANY) from None
     except ValueError:
         raise InputError("request", "The form arrived incomplete. Send it again.") from None
-    return fields, files["file"].read() if files.get("file") else None
+    # Unlike read, getvalue hands over the buffer without a copy.
+    return fields, cast(io.BytesIO, files["file"].stream).getvalue() if files.get("file") else None
 
 
 def _urlencoded(encoded: bytes) -> Fields:
