@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+import numpy as np
+
 from ..design.design import Design
 from ..design.typed import label_with_unit, with_angles
 from ..fitting.options import Options
@@ -37,6 +39,8 @@ from .linear_models import LINEAR_MODEL, linear_design, with_categories
 from .request import Request
 from .source import completed_choices, computed_lists, opening_steps, read_dataset
 from .subjects import chosen_estimator
+
+_REPLICATE_VARIANCES = "replicate_variances"
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,7 @@ class Data:
             _weighting(self.request, dataset, response, along),
             across.values if across else None,
             sizes.values if (sizes := sizes_of(dataset)) else None,
+            spreads.values if (spreads := dataset.further.get(_REPLICATE_VARIANCES)) else None,
         )
 
     def check_units(self) -> None:
@@ -142,7 +147,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     dataset = with_new_extras(_without_unused_input(request, dataset, choices, notes))
     calculator = CALCULATORS[request.calculator]
     if isinstance(calculator, Model) and calculator.averages_replicates:
-        dataset = dataset.averaged()
+        dataset = _averaged(dataset)
     if is_counted := isinstance(calculator, Model) and calculator.families:
         dataset = as_shares_or_rates(dataset, request)
     else:
@@ -250,3 +255,14 @@ def _weighting(
         raise InputError("weights", f"With several predictors there is no one x for {rule}.")
     base = dataset.predictors[0] if "x" in rule else dataset.response
     return weight_by_rule(rule, base.values, dataset.rows, of_response=base is response)
+
+
+def _averaged(dataset: Dataset) -> Dataset:
+    """Return one observation for each row, with the variance of the replicates in its mean."""
+    averaged = dataset.averaged()
+    if dataset.replicates is None:
+        return averaged
+    places = np.searchsorted(averaged.rows, dataset.rows)
+    squares = np.square(dataset.response.values - averaged.response.values[places])
+    column = replace(averaged.response, values=np.bincount(places, squares) / np.bincount(places))
+    return replace(averaged, further={**averaged.further, _REPLICATE_VARIANCES: column})

@@ -64,11 +64,16 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
     *slopes, value = map(float, program(np.array([values[name] for name in names]), ()))
     if not isfinite(value):
         return nan, nan, nan, nan
-    free = [each for each in fit.parameters if each.name in names and _varies(each, fit)]
+    used = [each for each in fit.parameters if each.name in names]
+    free = [each for each in used if _varies(each, fit)]
+    unmeasured = [each for each in used if isnan(each.standard_error)]
+    if any(
+        isinf(each.high - each.low) and each.low < each.value < each.high for each in unmeasured
+    ):
+        # The search stopped at an arbitrary value of a parameter that has no limit.
+        return value, nan, 0.0 if quantity.is_positive else -inf, inf
     if not free:
         return value, nan, nan, nan
-    if any(isnan(each.standard_error) and isinf(each.low) and isinf(each.high) for each in free):
-        return value, nan, -inf, inf
     error = fit.covariance.standard_error(dict(zip(names, slopes, strict=True)))
     if len(free) == 1 and (ends := carried_interval(quantity.expression, values, free[0])):
         return value, nan if isnan(free[0].standard_error) else error, *ends
@@ -99,7 +104,7 @@ def _varies(parameter: Estimate, fit: Fit) -> bool:
     names, factor = fit.covariance.names, fit.covariance.parameter_factor
     if parameter.name not in names:
         return False
-    if not isnan(parameter.standard_error) or (isinf(parameter.low) and isinf(parameter.high)):
+    if not isnan(parameter.standard_error):
         return True
     return bool(factor[:, names.index(parameter.name)].any())
 

@@ -27,5 +27,7 @@ def percent_differences(fit: Fit) -> PercentDifferences | None:
         return None
     values = 200 * (y - x) / (x + y)
     mean, deviation = float(values.mean()), float(np.std(values, ddof=1))
+    if (removed := fit.sample.replicate_variances) is not None:  # for single readings
+        deviation = float(np.sqrt(deviation**2 + np.mean(removed * (200 / (x + y)) ** 2)))
     margin = deviation * float(special.ndtri((1 + fit.statistics.confidence) / 2))
     return PercentDifferences(values, mean, deviation, mean - margin, mean + margin)

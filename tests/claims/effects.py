@@ -36,6 +36,10 @@ def typical_curve(model, points):
 
 
 def share_claimed(model, points, responses):
+    return np.mean(are_claimed(model, points, responses))
+
+
+def are_claimed(model, points, responses):
     """`model` is a declaration or a typed formula. A refusal claims nothing."""
     samples, options = [sample_of(*points, y) for y in responses], Options(intervals=False)
     with np.errstate(all="ignore"):
@@ -43,5 +47,8 @@ def share_claimed(model, points, responses):
             fits = fit_expressions(typed_curve(parse(model, 1)), samples, options)
         else:
             fits = model.fit_each(samples, options)
-    claims = [claims_of(Evidence(f, Design((), None), ())) for f in fits if isinstance(f, Fit)]
-    return sum(each.holds("effect") for each in claims) / len(responses)
+    no_terms = Design((), None)
+    return [
+        isinstance(fit, Fit) and claims_of(Evidence(fit, no_terms, ())).holds("effect")
+        for fit in fits
+    ]

@@ -110,7 +110,50 @@ SOMETHING_THERE = {
 }
 
 
-def share_claimed(kind, experiment, trials, seed=0):
+def share_of(kind, experiment, trials, seed=0):
     random = np.random.default_rng(seed)
     fits = (experiment(random) for _ in range(trials))
     return np.mean([any(claim.kind == kind for claim in fit.claims) for fit in fits])
+
+
+_LINE_METHODS = [
+    {"calculator": "linear"},
+    {"calculator": "linear", "standard_errors": "hc3"},
+    {"calculator": "linear", "weights": "1/x"},
+    {"calculator": "x-on-y"},
+    {"calculator": "orthogonal"},
+    {"calculator": "polynomial"},
+    {"calculator": "exponential"},
+    {"calculator": "exponential-plateau"},
+    {"calculator": "michaelis-menten"},
+    {"calculator": "dose-response"},
+    {"calculator": "robust", "method": "huber"},
+    {"calculator": "robust", "method": "absolute"},
+    {"calculator": "robust", "method": "theil-sen"},
+    {"calculator": "method-comparison"},
+    {"calculator": "method-comparison", "method": "deming"},
+    {"calculator": "multiple"},
+    {"calculator": "plane", "squares": True, "interactions": True},
+]
+
+
+def near_the_threshold(random):
+    """Return any kind of result, for data whose effects are about as large as the noise allows."""
+    fields = dict(_LINE_METHODS[random.integers(len(_LINE_METHODS))])
+    count, size = random.choice([1, 1, 2, 3]), random.choice([4, 6, 9, 15, 40])
+    if is_surface := fields["calculator"] in ("multiple", "plane"):
+        count, size = 1, size + 5
+    x = np.tile(np.arange(1.0, size + 1), count)
+    noise = wandering(random, len(x), random.choice([0, 0, 0.9])) * x ** random.choice([0, 0, 0.7])
+    changes = random.normal(0, 8 / size**1.5, count).repeat(size) * random.choice([0, 1, 4])
+    y = changes * x + noise + (x if fields["calculator"] == "method-comparison" else 20)
+    if is_surface:
+        other = random.permutation(x)
+        y -= random.choice([0, 20]) * (np.square([x, other] - x.mean()).sum(axis=0) / size**2)
+        fields |= {"x1": x, "x2": other}
+    else:
+        fields |= {"x": x} | ({"group": np.repeat([*"ABC"[:count]], size)} if count > 1 else {})
+    try:
+        return leastwise.fit(**fields, y=y.round(random.choice([0, 3])))
+    except leastwise.InputError:
+        return near_the_threshold(random)

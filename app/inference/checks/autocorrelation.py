@@ -7,15 +7,18 @@ import numpy as np
 from scipy import special
 
 from ...arrays import Floats
-from ...messages import Note
+from ...fitting.fit import Fit
+from ...messages import InputError, Note
 from ..diagnostics import Diagnostics
 from ..residual_sample import ResidualSample
-from ..standard_errors import AR1, NEWEY_WEST, newey_west_suffices
+from ..standard_errors import AR1, NEWEY_WEST, newey_west_suffices, with_standard_errors
 from .findings import SMOOTH_SHARE, CheckContext, Finding
 from .shape import BEND
 
 _CRITICAL_Z = float(special.ndtri(1 - 0.0075))
 """This check's share of the 3% or so of sound samples that may get some warning."""
+_CRITICAL_Z_WHERE_IT_DECIDES = float(special.ndtri(1 - 0.05))
+"""A short series hides much of its autocorrelation, so less will do where a trend rests on it."""
 _CRITICAL_Z_TOGETHER = 2.0
 """Between groups a false alarm brings no warning, and only costs a little power."""
 _FEWEST_ROWS = 10
@@ -30,7 +33,9 @@ def autocorrelation(
     """Return first-order autocorrelation of the residuals, or the bend that looks like it."""
     has_one_x = len(tested.predictors) == 1
     correlation, z = _serial_correlation(diagnostics, tested)
-    if not (z > _CRITICAL_Z and correlation > _LEAST_CORRELATION):
+    if not (z > _CRITICAL_Z_WHERE_IT_DECIDES and correlation > _LEAST_CORRELATION):
+        return None
+    if z <= _CRITICAL_Z and not _overturns_the_trend(diagnostics.fit):
         return None
     if tested.is_only_rounding or not (has_one_x or _may_be_in_series(tested)):
         return None
@@ -50,6 +55,17 @@ def autocorrelation(
         allowed_for_by.append(NEWEY_WEST)
     note = Note("autocorrelation", message, "warning", remedies=remedies)
     return Finding(note, evidence, AR1, tuple(allowed_for_by))
+
+
+def _overturns_the_trend(fit: Fit) -> bool:
+    """Return whether a line's slope is significant only if the rows are taken as independent."""
+    significance = 1 - fit.statistics.confidence
+    if not (fit.is_line and fit.covariance.estimator == "usual" and fit.slope.p < significance):
+        return False
+    try:
+        return with_standard_errors(fit, AR1, {}).slope.p >= significance
+    except InputError:
+        return True
 
 
 def are_autocorrelated_together(groups: Sequence[Diagnostics]) -> bool:

@@ -1,7 +1,7 @@
 """The claims of a straight line: a trend, or a bias between two methods of measurement."""
 
 from collections.abc import Iterator
-from math import isnan
+from math import isinf, isnan, nan
 
 from ..claims import WHOLE, Claim
 from .evidence import Evidence
@@ -13,6 +13,12 @@ def trend_claims(evidence: Evidence) -> Iterator[Claim]:
     is_dose_line = fit.counts and not evidence.design.terms
     if (fit.is_line or is_dose_line) and not (fit.agreement or fit.slope.fixed):
         p = fit.mann_kendall.p if fit.mann_kendall else _slope_p_value(evidence)
+        if (
+            p >= evidence.significance
+            and fit.mann_kendall
+            and isinf(fit.slope.high - fit.slope.low)
+        ):
+            p = nan  # So few points could not pass the test, even in perfect order.
         yield Claim("trend", fit.slope.name, p, fit.slope)
 
 

@@ -49,7 +49,8 @@ def _agreement(named: NamedFit) -> Iterator[Element]:
     ]
     headings = [_difference(named), "Value", f"{named.level} interval from", TO]
     yield ResultTable("Agreement", headings, rows)
-    yield Paragraph(f"About {named.level} of differences lie between the limits.", "hint")
+    hint = f"About {named.level} of the differences between single readings lie within the limits."
+    yield Paragraph(hint, "hint")
 
 
 def _agreement_sections(named: NamedFit) -> Iterator[ResultSection]:

@@ -1,7 +1,7 @@
 """Compare two methods of measurement: a line between them, its biases, and their agreement."""
 
 from dataclasses import replace
-from math import isfinite, nan, sqrt
+from math import hypot, isfinite, nan, sqrt
 
 import numpy as np
 from scipy import special
@@ -76,8 +76,10 @@ def _with_agreement(fit: Fit, system: LinearSystem, variance_ratio: float) -> Fi
     mean = rounded(system.mean(-1) - system.mean(1))
     squares = system.about_means(-1, -1) - 2 * system.about_means(1, -1) + system.about_means(1, 1)
     deviation = square_root(squares / (size - 1))
-    margin = Distribution(size - 1, confidence).critical_value * deviation / sqrt(size)
+    critical_value = Distribution(size - 1, confidence).critical_value
+    margin = critical_value * deviation / sqrt(size)
     z = float(special.ndtri((1 + confidence) / 2))
+    deviation, error_of_deviation = _for_single_readings(deviation, fit.sample)
     bias_p = _bias_p_value(fit.sample, variance_ratio)
     is_tied = fit.slope.low == fit.slope.high and fit.statistics.deviance > 0
 
@@ -95,13 +97,27 @@ def _with_agreement(fit: Fit, system: LinearSystem, variance_ratio: float) -> Fi
         standard_deviation=deviation,
         low_limit=mean - z * deviation,
         high_limit=mean + z * deviation,
-        limit_margin=margin * sqrt(1 + z * z * size / (2 * (size - 1))),
+        limit_margin=hypot(margin, critical_value * z * error_of_deviation),
         bias_p=bias_p,
         constant_bias=bias(fit.intercept, 0),
         proportional_bias=bias(fit.slope, 1),
     )
     notes = fit.notes if fit.slope.value > 0 else (_NOT_RISING, *fit.notes)
     return replace(fit, agreement=agreement, alternatives={}, notes=notes)
+
+
+def _for_single_readings(deviation: float, sample: Sample) -> tuple[float, float]:
+    """Return the standard deviation of the difference of single readings, and its standard error.
+
+    Means of replicates agree better than single readings do. As Bland and Altman (1999) advise,
+    the variance that the averaging removed is put back.
+    """
+    error = deviation / sqrt(2 * (sample.size - 1))
+    if (removed := sample.replicate_variances) is None or not removed.any():
+        return deviation, error
+    total = hypot(deviation, sqrt(removed.mean()))
+    error_of_removed = float(removed.std(ddof=1)) / sqrt(sample.size)
+    return total, hypot(deviation * error, error_of_removed / 2) / total
 
 
 def _bias_p_value(sample: Sample, variance_ratio: float) -> float:
