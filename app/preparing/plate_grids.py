@@ -17,6 +17,8 @@ _SEPARATORS = "\t;,| "
 _LETTERED_ROW = re.compile(r"""\n[\t;,| "]{0,40}[B-Hb-h]"?[\t;,| ]""")
 _NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|index|row ?[/\\] ?col\w*|sep=.?")
 _MOST_GRIDS = 50
+_MOST_LINES = 8 * len(ROW_NAMES)
+"""Enough for a reader that gives each row a line for each of eight wavelengths."""
 
 Lines = Sequence[Sequence[str]]
 
@@ -76,21 +78,28 @@ def _grids(lines: Lines, separator: str, field: str) -> Iterator[WellGrid]:
     filled = [index for index, line in enumerate(lines) if any(line)]
     for place, top in enumerate(filled[:-1]):
         for start, numbers in _numbered_runs(lines[top]):
-            below = [lines[index] for index in filled[place + 1 : place + 1 + 8 * len(ROW_NAMES)]]
-            # A header's empty corner is often lost in pasting, and always between spaces.
-            letter = next(
-                (i for i in (start - 1, 0) if i >= 0 and _row_number(below[0], i) >= 0), -1
-            )
-            rows = _lettered_rows(below, letter) if letter >= 0 else {}
-            if len(rows) < 2 or len(rows) * len(numbers) < FEWEST_WELLS:
+            below = [lines[index] for index in filled[place + 1 : place + 1 + _MOST_LINES]]
+            letter = _letter_column(lines[top], start, below[0])
+            rows = {} if letter is None else _lettered_rows(below, letter)
+            if letter is None or len(rows) < 2 or len(rows) * len(numbers) < FEWEST_WELLS:
                 continue
-            first = letter + 1 if separator == " " else max(start, letter + 1)
+            is_spaced = separator == " "
+            first = letter + 1 if is_spaced else max(start, letter + 1)
             _check_widths(rows, first + len(numbers), separator, field)
-            corner = (
-                " ".join(lines[top][:start]) if separator == " " else _cell(lines[top], start - 1)
-            )
-            titles = corner, _title_above(lines, top, letter, separator)
-            yield from _layers(rows, first, numbers, titles)
+            corner = " ".join(lines[top][:start]) if is_spaced else _cell(lines[top], start - 1)
+            yield from _layers(rows, first, numbers, (corner, _title_above(lines, top, is_spaced)))
+
+
+def _letter_column(header: Sequence[str], start: int, below: Sequence[str]) -> int | None:
+    """Return where the letters stand under a header whose numbers begin at `start`, if they do.
+
+    A header's empty corner is often lost in pasting, and always between spaces. A row of wells
+    whose own values count up is no header.
+    """
+    for column in (start - 1, 0):
+        if (row := _row_number(below, column)) >= 0:
+            return None if row > 0 and _row_number(header, column) == row - 1 else column
+    return None
 
 
 def _numbered_runs(line: Sequence[str]) -> Iterator[tuple[int, tuple[int, ...]]]:
@@ -130,12 +139,11 @@ def _lettered_rows(lines: Lines, letter: int) -> Mapping[str, Lines]:
 
 def _check_widths(rows: Mapping[str, Lines], width: int, separator: str, field: str) -> None:
     """Refuse a row whose cells do not match its wells, as when a cell holds a comma or a space."""
-    widths = {name: len(lines[0]) for name, lines in rows.items()}
-    # One further cell is a reader's name for the row's wavelength, if every row has it.
-    ends = {_cell(lines[0], width) for lines in rows.values()}
-    for name, found in widths.items():
-        is_long = len(ends) > 1 and _cell(rows[name][0], width)
-        if (separator in ", " and is_long) or (separator == " " and found < width):
+    # In a reader's CSV file, every row may end with the same wavelength.
+    has_own_ends = len({_cell(lines[0], width) for lines in rows.values()}) > 1
+    for name, (line, *_) in rows.items():
+        is_cut_at_commas = separator == "," and has_own_ends and _cell(line, width)
+        if is_cut_at_commas or (separator == " " and len(line) != width):
             raise InputError(
                 field,
                 f"Row {name} of the plate does not have one cell for each column. Separate the "
@@ -143,19 +151,15 @@ def _check_widths(rows: Mapping[str, Lines], width: int, separator: str, field: 
             )
 
 
-def _title_above(lines: Lines, top: int, letter: int, separator: str) -> str:
-    """Return the text on the line above a grid, or above an empty line if it stands alone there."""
+def _title_above(lines: Lines, top: int, is_spaced: bool) -> str:
+    """Return the one cell above a grid, or above an empty line if it stands alone there."""
 
-    def text(index: int) -> list[str]:
+    def cells(index: int) -> list[str]:
         return [cell for cell in lines[index] if cell] if index >= 0 else []
 
-    index = top - 1 if text(top - 1) or text(top - 3) else top - 2
-    cells = text(index)
-    if separator == " " and _row_number(cells, 0) < 0:
-        return " ".join(cells)
-    if len(cells) == 1 and _row_number(cells, 0) < 0:
-        return cells[0]
-    return _cell(lines[index], letter) if len(cells) == 2 and _row_number(cells, 0) < 0 else ""
+    above = cells(top - 1 if cells(top - 1) or cells(top - 3) else top - 2)
+    is_title = (is_spaced or len(above) == 1) and _row_number(above, 0) < 0
+    return " ".join(above) if is_title else ""
 
 
 def _layers(

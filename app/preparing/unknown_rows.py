@@ -63,8 +63,8 @@ def unknowns_by_group(
 def _unknown_roles(table: Table, roles: dict[str, list[int]], rows: Mask) -> UnknownRoles:
     """Return the columns of the unknowns' names, readings and dilutions.
 
-    The names are in the column that has the most labels in these rows. Wells name them only where
-    nothing else does, since duplicates lie in different wells.
+    The names are in the column that has the most labels that only these rows have. Wells name
+    them only where nothing else does, since duplicates lie in different wells.
     """
     taken = {*roles["y"], *roles.get("group", ())}
     others = [index for index in range(len(table.columns)) if index not in taken]
@@ -72,7 +72,8 @@ def _unknown_roles(table: Table, roles: dict[str, list[int]], rows: Mask) -> Unk
 
     def merit(index: int) -> tuple[bool, int]:
         labels = table.columns[index][rows].text
-        return not labels.str.contains(_WELL).all(), labels.n_unique()
+        own = set(labels) - set(table.columns[index][~rows].text.unique())
+        return not labels.str.contains(_WELL).all(), len(own)
 
     worded = [i for i in others if i != dilution and table.columns[i][rows].has(TEXT)]
     return UnknownRoles(max(worded, key=merit, default=None), roles["y"], dilution)

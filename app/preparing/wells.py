@@ -59,11 +59,11 @@ def wells_of(table: Table, plate: Plate, y: int, excluded: Mask, choices: Choice
     readings = table.values(y, choices).numbers
     labels = plate.labels or [(well,) for well in plate.wells]
     is_used = plate.is_labelled & ~excluded
-    sets = _disagreeing(np.where(is_used, readings, np.nan), labels)
+    sets = disagreeing_wells(np.where(is_used, readings, np.nan), labels)
     return Wells(plate, readings, is_used, tuple(sets))
 
 
-def _disagreeing(readings: Floats, labels: Sequence[tuple[str, ...]]) -> list[list[int]]:
+def disagreeing_wells(readings: Floats, labels: Sequence[tuple[str, ...]]) -> list[list[int]]:
     """Return each set of wells with the same labels whose readings' CV is above the limit.
 
     Near zero, any noise is a large CV. So a set must also scatter more than the weaker half of
