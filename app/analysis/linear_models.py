@@ -108,7 +108,7 @@ def linear_design(
     """Return the design of the model, and notes on how it was read. `plain` has no terms yet."""
     if not all(each.is_identity for each in plain.predictors):
         raise InputError("x_transform", "Write the transform in the model, as in y ~ log(x).")
-    if formula.y_transform and not plain.response.is_identity:
+    if formula.y_transform and plain.response.field == "y_transform":
         message = "The formula’s left side already transforms y. Leave this empty."
         raise InputError("y_transform", message)
     predictors = tuple(map(Transform, dataset.predictors))

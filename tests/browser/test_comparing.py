@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from benchmarks.peaks import spectrum
-from tests.browser.steps import choose, fill_table, press, take_effect, unfold
+from tests.browser.steps import choose, fill_table, press, unfold
 from tests.formula.test_linear_models import TABLE
 from tests.models.test_mechanisms import INHIBITOR, S, rates
 
@@ -43,7 +43,7 @@ def test_an_r_user_compares_linear_models_and_opens_the_best(page):
     fill_table(page, TABLE)
     unfold(page, "Models")
     page.locator("#formulas").fill("mpg ~ wt\nmpg ~ wt + hp\nmpg ~ wt*hp + factor(cyl)")
-    take_effect(page)
+    press(page, "Calculate")
     press(page, "Draw mpg ~ wt")
     expect(result(page)).to_contain_text("Of 3 models")
     expect(page.locator("table", has_text="Fuller").locator("tbody tr")).to_have_count(3)

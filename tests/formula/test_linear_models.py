@@ -1,5 +1,7 @@
 """Linear models as R writes them, against statsmodels' reading of the same text."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -80,6 +82,12 @@ def test_a_formula_with_parameters_is_still_read_as_one(api):
 )
 def test_refusals(api, formula, message):
     assert message in api("formula", 422, table=TABLE, formula=formula)["errors"]["formula"][0]
+
+
+def test_models_of_a_transformed_y_are_compared_and_the_result_pickles():
+    result = leastwise.fit("compare", FRAME, formulas="log(mpg) ~ wt\nlog(mpg) ~ wt + hp")
+    assert result.ranking[0].sse == pytest.approx(reference("log(mpg) ~ wt + hp").ssr)
+    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
 
 
 def test_nested_models_are_tested_on_the_rows_that_all_of_them_can_use():

@@ -97,6 +97,15 @@ def test_few_points_are_not_given_peaks_until_no_scatter_is_left():
     assert [fitted(each, x)["peaks"]["count"] for each in y] == [2, 2, 2]
 
 
+@pytest.mark.parametrize(
+    ("fault", "word"), [(40 * (X == 5), "spike"), (30 * np.exp(-X / 20), "curved baseline")]
+)
+def test_what_only_looks_like_a_peak_gets_a_warning(fault, word):
+    answer = fitted(noisy(spectrum(X, THREE) + fault))
+    assert any(word in note["message"] for note in answer["notes"])
+    assert "in doubt" in answer["summary"]
+
+
 def test_a_count_that_the_data_contradict_gets_a_warning():
     assert "peak_count" in codes(fitted(noisy(spectrum(X, THREE)), count=2))
 

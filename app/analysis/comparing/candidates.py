@@ -77,7 +77,8 @@ def _named(candidate: CandidateModel, data: Data) -> Candidate:
     own, refusal = replace(data, calculator=model, options=options), ""
     try:
         if not candidate.suits(len(columns)):
-            raise InputError("models", f"It does not take {counted(len(columns), 'predictor')}.")
+            needed = counted(model.predictors.count or 2, "predictor")
+            raise InputError("models", f"It needs {needed}, and the data have {len(columns)}.")
         if "interactions" in model.takes:
             flags = {name: name in fields for name in ("interactions", "squares")}
             request = replace_fields(data.request, calculator=model.name, **flags)

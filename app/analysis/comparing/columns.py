@@ -49,7 +49,9 @@ def comparison_choices(choices: Choices, request: Request, table: Table | None) 
         response, used = (linear.response, linear.predictors) if linear else _named_in(line, table)
         responses.append(response)
         predictors += used
-    least = predictors_needed(named_models(request))
+    # A table can supply a further predictor that the models need, and lists cannot.
+    needed = predictors_needed(named_models(request)) if table else 1
+    least = len(choices.predictor_fields or ()) or needed
     response, *others = [*dict.fromkeys(filter(None, responses))] or [""]
     if others:
         raise InputError("formulas", f"{SAME_Y}, and these fit {response} and {others[0]}.")

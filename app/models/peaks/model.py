@@ -23,6 +23,8 @@ from .shapes import MOST_PEAKS, SHAPES, Layout
 
 _MOST_GROUPS_COUNTED = 12
 """The number of peaks is found from this many groups, since each costs a search."""
+_FEWEST_POINTS_ACROSS = 3
+"""Fewer points than this within a width of its centre cannot give a peak's three figures."""
 _DECISIVE = 10
 """A gap in BIC from which one arrangement is clearly the better: odds of about 150 to 1."""
 _FIND_THE_NUMBER = Remedy("Find the number", {"count": ""})
@@ -65,7 +67,10 @@ def with_peaks(
         tried = arrangements(samples[0], shape, baseline, count)
         best = tried[count or least_bic(tried).layout.count or 1]
         notes = _notes(samples[0], tried, best, is_given=count is not None)
-        return _declared(model, best.layout, tried), notes
+        return _declared(model, best.layout, tried), [
+            *notes,
+            *_false_peaks(samples[0], tried, best),
+        ]
     one = Layout(1, shape, baseline)
     usable = (each for each in samples[:_MOST_GROUPS_COUNTED] if _has_room(each, one))
     counts = (least_bic(arrangements(each, shape, baseline, None)).layout.count for each in usable)
@@ -162,6 +167,21 @@ def _notes(
         )
         return [Note("peak_count", message, "warning")]
     return []
+
+
+def _false_peaks(sample: Sample, tried: list[Arrangement], best: Arrangement) -> list[Note]:
+    """Return a warning about the peaks that look like a spike, or like a bend of the baseline."""
+    x, values, sentences = sample.predictors[0], best.values, []
+    if not least_bic(tried).layout.count:
+        return []
+    for number in best.layout.numbers:
+        position, width = values[f"position{number}"], values[f"fwhm{number}"]
+        if not x.min() < position < x.max():
+            sentences.append(f"Peak {number} lies beyond the data, and may be a curved baseline.")
+        elif len(np.unique(x[np.abs(x - position) < width])) < _FEWEST_POINTS_ACROSS:
+            sentences.append(f"Peak {number} rests on one or two points, and may be a spike.")
+    advice = "Leave out those rows, or the other peaks’ shares of the area will be too low."
+    return [Note("peak_doubtful", " ".join([*sentences, advice]), "warning")] if sentences else []
 
 
 def _with_freer_shapes(sample: Sample, best: Arrangement) -> Arrangement | None:

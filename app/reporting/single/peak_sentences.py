@@ -45,7 +45,9 @@ def peak_sentences(named: NamedFit) -> tuple[str, str] | None:
         areas = f"Their shares of the area are {_listed(peaks, 'share')}."
     else:
         areas = f"Its FWHM is {_listed(peaks, 'fwhm')}, and its area {_listed(peaks, 'area')}."
-    return joined([chief, too_few_points(named)]), areas
+    is_doubtful = any(map(named.has_note, ("peak_shape", "peak_doubtful", "peak_count")))
+    doubt = "That number of peaks is in doubt." if is_doubtful else ""
+    return joined([chief, too_few_points(named), doubt]), areas
 
 
 def _listed(peaks: list[dict[str, ParameterRow]], kind: str) -> str:
