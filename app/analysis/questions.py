@@ -63,8 +63,6 @@ def read_questions(
         return Questions(points, None, stated)
     _require_one_predictor(data, backward)
     means, pasted = read_readings(heights, backward, response, choices)
-    if not len(means):
-        raise InputError(backward, "Enter at least one value.")
     return Questions(points, means, _counts(stated, pasted))
 
 

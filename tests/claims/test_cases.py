@@ -144,7 +144,7 @@ def test_limits_of_agreement_are_for_single_readings():
 
 
 def test_a_prediction_with_no_value_is_refused():
-    with pytest.raises(leastwise.InputError, match="at least one value"):
+    with pytest.raises(leastwise.InputError, match="no value"):
         leastwise.fit("linear", x=[1, 2, 3, 4], y=[2, 4, 7, 8], predict_y="y =")
 
 
