@@ -1,4 +1,7 @@
-"""A plate of dose-response curves in one request, beside R's drc. Needs Rscript with drc."""
+"""Groups of curves: a plate beside R's drc, and a few with their tests beside their fits alone.
+
+Needs Rscript with drc.
+"""
 
 import subprocess
 import tempfile
@@ -12,6 +15,8 @@ from benchmarks import harness
 from benchmarks.harness import RANDOM, milliseconds, multipart, timed_post
 
 DOSES = np.repeat(np.geomspace(0.01, 100, 8), 2)
+PEAKS = [[10, 6, 8], [30, 45, 70], [4, 6, 5]]
+"""The heights, the positions and the widths."""
 
 
 def plate(wells):
@@ -47,7 +52,38 @@ def measure(port, wells):
     return wells, *map(milliseconds, (page, api, shared, drc)), f"{drc / api:.1f}×"
 
 
+def two_compounds():
+    responses = [5 + 95 / (1 + DOSES / half) for half in (0.5, 2)]
+    return "dose-response", {}, DOSES, RANDOM.normal(responses, 3)
+
+
+def three_spectra():
+    x = np.linspace(0, 100, 300)
+    heights, places, widths = RANDOM.normal(PEAKS, [[1], [0.3], [0]], (3, 3, 3)).T.swapaxes(0, 1)
+    peaks = heights[..., None] * np.exp(-(((x - places[..., None]) / widths[..., None]) ** 2) / 2)
+    formula = " + ".join(f"a{i}*exp(-(x - m{i})^2/(2*s{i}^2))" for i in (1, 2, 3))
+    return "formula", {"formula": formula}, x, RANDOM.normal(peaks.sum(axis=0), 0.2)
+
+
+def measure_tests(port, make):
+    name, fields, x, ys = make()
+
+    def seconds(columns, **more):
+        table = pl.DataFrame(columns).write_csv(float_precision=4)
+        body = multipart({"file": table.encode(), **fields, **more})
+        return median(timed_post(port, f"/api/{name}", body) for _ in range(5))
+
+    alone = sum(seconds({"x": x, "y": y}) for y in ys)
+    labels = np.repeat(list("abc")[: len(ys)], len(x))
+    together = seconds({"g": labels, "x": np.tile(x, len(ys)), "y": ys.ravel()}, group_column="g")
+    ratio = f"{together / alone:.1f}×"
+    return make.__name__.replace("_", " "), milliseconds(alone), milliseconds(together), ratio
+
+
 if __name__ == "__main__":
     with harness.running(harness.LEASTWISE) as (_, port):
         headings = ["curves", "page", "API", "API, plateaus shared", "drc", "API against drc"]
         harness.print_table(headings, [measure(port, wells) for wells in (12, 384, 2000)])
+        headings = ["groups", "their fits alone", "as groups, with tests", "ratio"]
+        rows = [measure_tests(port, make) for make in (two_compounds, three_spectra)]
+        harness.print_table(headings, rows)

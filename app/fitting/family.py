@@ -49,10 +49,6 @@ class Family:
         """Return each row's weight in the least-squares problem that the fit solves at its end."""
         return sample.prior_weights / self.variance(means)
 
-    def deviance(self, sample: Sample, means: Floats) -> float:
-        """Return the deviance of these means, summed over the sample."""
-        return float(sample.prior_weights @ self.deviances(sample.response, means))
-
     def residuals(self, sample: Sample, means: Floats) -> Floats:
         """Return the deviance residuals, whose squares sum to the deviance."""
         deviances = sample.prior_weights * self.deviances(sample.response, means).clip(0)

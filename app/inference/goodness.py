@@ -28,9 +28,9 @@ def chi_squared_test(fit: Fit) -> ChiSquaredTest | None:
         return None
     if statistics.mean_square is None:
         return ChiSquaredTest(chi_squared, spare, nan, nan)
-    if statistics.deviance:
+    if statistics.joint and (weighting := fit.sample.weighting):
         # A group that shares parameters has the scatter, and so the test, of the joint fit.
-        chi_squared *= rounded(statistics.mean_square * spare / statistics.deviance)
+        chi_squared = rounded(statistics.joint.deviance) * weighting.mean
     p = float(special.chdtrc(spare, chi_squared))
     return ChiSquaredTest(chi_squared, spare, chi_squared / spare, p)
 

@@ -37,7 +37,9 @@ def test_a_parameter_that_runs_away_is_undetermined(name, y, runaway, intervals)
         sample_of(X * unit, (y + random.normal(0, 0.003 * y.std(), 14)) / unit)
         for unit in (1e-4, 1, 1e5)
     ]
-    for fit in fit_curves(CALCULATORS[name].curve, samples, Options(intervals=intervals)):
+    # With a negative b, the five-parameter curve runs away to g = 0 instead.
+    options = Options(intervals=intervals, bounds={"b": (0, inf)} if runaway == "g" else {})
+    for fit in fit_curves(CALCULATORS[name].curve, samples, options):
         [parameter] = [each for each in fit.parameters if each.name == runaway]
         assert (parameter.high - parameter.low, codes(fit)) == (inf, ["undetermined"])
 
