@@ -6,7 +6,7 @@ from ...design.transforms import name_of
 from ...formula.expression import Indicator
 from ...inference.claims import Claim
 from ...inference.conclusions.effect import kind_of_claim
-from ...messages import listing
+from ...messages import counted, listing
 from ...rounding import percent, shown
 from ..phrases import bracketed, is_determined, joined, p_is
 from ..ratios import ratio_kind, ratio_of, ratio_text
@@ -20,6 +20,14 @@ def count_sentences(named: NamedFit) -> tuple[str, str] | None:
         return None
     chief = _terms(named) if named.terms else _doses(named)
     return joined([chief, "These are Firth’s estimates." * named.fit.counts.is_separated]), ""
+
+
+def _size(named: NamedFit) -> str:
+    """Return the size of the sample, which for counts out of totals is not the number of rows."""
+    sample = named.fit.sample
+    if named.fit.family.name != "binomial" or sample.sizes is None:
+        return named.size
+    return f"{sample.sizes.sum():,.0f} subjects in {counted(sample.size, 'row')}"
 
 
 def _subject(named: NamedFit) -> str:
@@ -36,9 +44,9 @@ def _terms(named: NamedFit) -> str:
     tested = [(term, c) for term in terms if (c := claims.find(kind_of_claim(term), term.name))]
     found = [(term, claim) for term, claim in tested if claim.p < level]
     unclear = listing([term.label for term, claim in tested if not claim.p < level])
-    unclear, about = " or ".join(unclear.rsplit(" and ", 1)), (named.allowance, named.size)
+    unclear, about = " or ".join(unclear.rsplit(" and ", 1)), (named.allowance, _size(named))
     if not tested:
-        return f"Every slope is fixed, so nothing is tested{bracketed(named.size)}."
+        return f"Every slope is fixed, so nothing is tested{bracketed(_size(named))}."
     if not found and claims.holds("effect"):
         return (
             f"Together the terms affect {_subject(named)}, but none has a clear effect by itself"
@@ -112,7 +120,7 @@ def _doses(named: NamedFit) -> str:
     result, fit = named.result.with_sound_errors, named.trusted
     slope, trend = fit.parameters[1], result.claims.find("trend", "beta")
     if trend and (result.claims.fails("trend", "beta") or result.claims.fails("effect")):
-        details = bracketed(p_is(trend.p, named.significance), named.allowance, named.size)
+        details = bracketed(p_is(trend.p, named.significance), named.allowance, _size(named))
         return (
             f"{_capitalized(event_of(result.dataset))} shows no clear change with "
             f"{named.predictor}{details}, so these doses give no LD50."
@@ -122,12 +130,12 @@ def _doses(named: NamedFit) -> str:
     if is_determined(half):
         found = [
             quoted(named, "LD50", half),
-            quoted(named, "LD90", most, named.allowance, named.size),
+            quoted(named, "LD90", most, named.allowance, _size(named)),
         ]
         sentences = [f"{listing(found)}."]
     else:
         about = f"{shown(half.value, 2).typeset}{named.unit(half.name)}"
-        sentences = [f"LD50 is about {about}, but the data set no limits to it ({named.size})."]
+        sentences = [f"LD50 is about {about}, but the data set no limits to it ({_size(named)})."]
     if not doses.min() <= half.value <= doses.max():
         sentences.append("LD50 lies outside the doses tested, so it is an extrapolation.")
     if slope.value < 0:

@@ -67,7 +67,8 @@ class Basis:
         known = {name: value for name, value in self.fixed.items() if name in self.terms}
         if not any(known.values()):
             return None
-        return np.array([*known.values()]) @ _evaluated([self.terms[n] for n in known], points)
+        terms = _evaluated([self.terms[name] for name in known], points)
+        return np.asarray([*known.values()] @ terms)
 
 
 @np.errstate(all="ignore")
