@@ -32,6 +32,7 @@ def test_the_five_parameter_curve_is_found_with_either_sign(api, b, g):
     answer = api("five-parameter-logistic", x=DOSES.tolist(), y=y.tolist())
     assert answer["sse"] == pytest.approx(least, rel=1e-5)
     assert answer["parameters"]["b"]["low"] * b > 0
+    assert "^-" not in answer["equation"].replace("(", "")  # A spreadsheet has no 0^-2.
 
 
 def test_symmetric_groups_take_one_sign_so_that_their_plateaus_can_be_compared(api):

@@ -6,7 +6,7 @@ from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
 from ..either_sign import fit_either_sign
-from ..methods.dose_response import fit_doses, fit_log_doses, fit_sigmoid
+from ..methods.dose_response import fit_doses, fit_five_parameters, fit_log_doses, fit_sigmoid
 
 _DOSES = Domain(
     "A dose must be 0 or more (not its log)", remedy="For logarithms, use Log dose-response."
@@ -97,6 +97,7 @@ FIVE_PARAMETER_LOGISTIC = Model(
         positive("g", "G", "the asymmetry, 1 for none"),
     ),
     fitter=partial(fit_either_sign, "b"),
+    procedure=fit_five_parameters,
     derived=(Derived("ec50", "c*(2^(1/g) - 1)^(1/b)", "EC50", _HALFWAY, is_positive=True),),
     quoted=("ec50", "b", "g"),
     when_falling=_INHIBITORY,

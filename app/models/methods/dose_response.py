@@ -16,6 +16,7 @@ from ..declaration import DirectFit, Model
 # At a dose of 0 a spreadsheet would divide by it, so the equation is then written in x/EC50.
 _RISING = parse("top - (top - bottom)/(1 + (x/ec50)^hill)")
 _FALLING = parse("bottom + (top - bottom)/(1 + (x/ec50)^-hill)")
+_NEGATIVE_B = parse("d + (a - d)*((x/c)^-b/(1 + (x/c)^-b))^g")
 _LARGEST_LOG_DOSE = 15
 """No dose is above 10¹⁵ in any usual unit."""
 _CLEAR_CURVE = 0.8
@@ -35,6 +36,14 @@ def fit_doses(model: Model, sample: Sample, options: Options, direct: DirectFit)
         return fit
     form = _RISING if fit.values["hill"] > 0 else _FALLING
     return replace(fit, equations=(Equation(form, fit.values),))
+
+
+def fit_five_parameters(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+    """Return the asymmetric sigmoid, written so that a spreadsheet can take a dose of 0."""
+    fit = direct(True)
+    if fit.values["b"] > 0 or sample.predictors[0].all():
+        return fit
+    return replace(fit, equations=(Equation(_NEGATIVE_B, fit.values),))
 
 
 def fit_log_doses(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
