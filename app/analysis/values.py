@@ -32,9 +32,16 @@ def typed_value(spec: FieldSpec, value: object, decimal: DecimalMark) -> Any:
     entries = [_text(spec, each) for each in _entries(spec.name, value)]
     if separator := spec.extra.get("separator"):
         entries = [part.strip() for each in entries for part in each.split(separator)]
-    if spec.name != "x_column":  # there, an empty choice keeps its place
+    if spec.name == "x_column":  # There, an empty choice keeps its place.
+        entries = one_column_each(entries)
+    else:
         entries = [each for each in entries if each.strip()]
     return tuple(_single(spec, each, decimal) for each in entries)
+
+
+def one_column_each(names: Iterable[str]) -> list[str]:
+    """Return the names of columns, with any list of positions such as "#2,#3" taken apart."""
+    return [each for name in names for each in re.split(r"(?<=\d),(?=#\d)", name)]
 
 
 def data_value(field: str, value: object) -> Any:

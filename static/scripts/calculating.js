@@ -143,7 +143,7 @@ function onEdit({ target, inputType, data }) {
   if (target.id === "table") held.isUnread = false;
   if (["sheet", "encoding"].includes(target.id)) held.isUnread = true;
   // A choice in a menu is deliberate, so it is sent however slow the fit.
-  if (target.closest("#reading") || (isCalculated() && target.matches("select"))) {
+  if (target.closest("[data-region]") || (isCalculated() && target.matches("select"))) {
     // Arrow keys pass through other roles on the way, and each would displace a column.
     const pause = performance.now() - pace.keyAt < 100 ? PAUSE_IN_A_MENU_MS : 0;
     stopFollowing();

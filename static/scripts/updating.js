@@ -62,6 +62,7 @@ function reconcile(live, fresh) {
 
 function replaceRegion(fresh) {
   const live = byId(fresh.id);
+  if (!live) return; // This calculator takes no unknowns.
   const open = [...live.querySelectorAll("details[open][id]")].map((fold) => fold.id);
   const scrolled = live.querySelector(".grid")?.scrollLeft;
   live.replaceWith(fresh);

@@ -130,7 +130,7 @@ def test_a_prediction_moves_only_with_its_predictors(client):
 def test_one_press_makes_groups_of_further_columns(client):
     table = "S,WT,Mutant\n1,2,1\n2,4.2,1.9\n3,5.9,3.1\n4,8,4"
     visitor = Visitor(client, "linear").send(source="table", table=table)
-    visitor.press("Fit each further column as a group")
+    visitor.press("Compare the columns as groups")
     assert (visitor.roles, visitor.has("#shared")) == (["x", "y", "replicate"], True)
 
 

@@ -12,7 +12,11 @@ def table(headings, *columns):
 T = [1, 2, 3, 4, 5]
 THIS_WEEK = table("t,a,b", T, [2 * t for t in T], [30 * t for t in T])
 FOUR = table(
-    "p,q,r,s", range(8), [0, 1, 0, 2, 1, 4, 3, 3], [2, 1, 5, 2, 0, 4, 7, 1], range(8, 0, -1)
+    "p,q,r,s",
+    [3, 1, 4, 1, 5, 9, 2, 6],
+    [0, 1, 0, 2, 1, 4, 3, 3],
+    [2, 1, 5, 2, 0, 4, 7, 1],
+    range(8, 0, -1),
 )
 
 
@@ -45,7 +49,7 @@ def test_roles_that_were_never_chosen_follow_too(linear):
 
 def test_other_headings_clear_the_roles_and_say_so(linear):
     linear.send(role_2="y").send(title="Yield")
-    linear.send(table=table("u,v,w", T, [5 * t for t in T], [9, 1, 4, 4, 2]))
+    linear.send(table=table("u,v,w", [1, 2, 4, 8], [5, 10, 20, 40], [9, 1, 4, 2]))
     assert (linear.equation, linear.fields()["title"]) == ("v = 5·u", "")
     assert "other headings: the columns’ roles and “Title”" in linear.text(".notice")
 
@@ -150,3 +154,34 @@ def test_a_fixed_coefficient_stays_with_its_column(client):
     visitor.send(role_1="")
     assert visitor.fields()["fix_beta1"] == ""
     assert "The fixed coefficient of q has gone" in visitor.text(".notice")
+
+
+def test_the_unknowns_have_roles_that_follow_their_headings(linear):
+    def roles():
+        return [role for name, role in linear.fields().items() if name.startswith("unknown_role_")]
+
+    linear.send(unknowns="Vial,a,RT\n101,4,6.5\n102,8,6.6\n103,5,6.4")
+    assert roles() == ["name", "signal", ""]
+    assert "need a signal" in linear.send(unknown_role_1="").text(".notice")
+    linear.send(unknown_role_1="dilution", unknown_role_2="signal").send()
+    assert roles() == ["name", "dilution", "signal"]
+    linear.send(unknowns="RT,Vial,a\n6,201,7\n8,202,7")
+    assert roles() == ["signal", "name", "dilution"]
+    assert "21" in linear.text("#result table")
+    linear.send(unknowns="Sample,Peak\nA,4\nB,6")
+    assert (roles(), linear.status, linear.has(".notice")) == (["name", "signal"], 200, True)
+
+
+def test_an_encoding_stays_on_offer_and_belongs_to_its_file(linear):
+    linear.send(file=THIS_WEEK.replace("a", "Vyska_ž_č").encode("cp1250")).send()
+    assert linear.send(encoding="cp1250").send().equation == "Vyska_ž_č = 2·t"
+    linear.send(file=THIS_WEEK.replace("a", "Höhe").encode())
+    assert (linear.equation, linear.has("#encoding")) == ("Höhe = 2·t", False)
+
+
+def test_a_question_stands_above_the_result_until_it_is_answered(linear):
+    linear.send(table=table("Area,Conc", [10.3, 19.8, 51.2, 99.1, 203.3], [1, 2, 5, 10, 20]))
+    assert linear.has(".question ~ #equation")
+    assert linear.text("#result").count(linear.text(".question > p:first-child")[-30:]) == 1
+    linear.press(linear.text(".question button"))
+    assert (linear.roles, linear.has(".question")) == (["y", "x"], False)

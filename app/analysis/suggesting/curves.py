@@ -21,6 +21,7 @@ _MOST_ROWS_FITTED = 400  # A random few show an everyday shape as well as all do
 _MOST_ROWS_AS_EVIDENCE = 80  # With more, a bend too slight to matter would always be significant.
 _LEAST_SPAN_FOR_WEIGHTS = 5  # Where y varies less, weights by its size change little.
 _FLEXIBLE_DEGREE = 4  # It has one parameter more than most of the shapes.
+_MEDIAN_SQUARE = 0.455  # Of a standard normal variable. A median passes over a steep rise.
 _BY_CHANCE = 0.85  # A shape may leave somewhat less than an estimate of the noise.
 _ROUNDING = 1e-20
 """Of the variation of y. Fits that leave less than this are equally exact."""
@@ -60,7 +61,8 @@ def best_curves(experiment: Experiment) -> list[Trial]:
                 least = _score(sample, noise * (sample.size - count), count)
                 hopes.append((least + handicap + cost, shape, rule, handicap + cost))
     for hope, shape, rule, handicap in sorted(hopes, key=lambda each: each[0]):
-        if hope < min(trial.score for trial in trials):
+        is_customary = handicap <= 0
+        if is_customary or hope < min(trial.score for trial in trials):
             with suppress(InputError):
                 trials.append(_trial(shape, rule, samples[rule][0], handicap))
     trials.sort(key=lambda trial: trial.score)
@@ -109,7 +111,8 @@ def _least_variance(sample: Sample) -> float:
     if degree < 2:
         return 0.0
     # The variance of a second difference is six times that of one point.
-    variances = [np.mean(weights[1:-1] * np.diff(y, 2) ** 2) / 6]
+    squares = weights[1:-1] * np.diff(y, 2) ** 2 / 6
+    variances = [squares.mean(), np.median(squares) / _MEDIAN_SQUARE]
     for across in (x, ranks, *([np.log(x)] if x[0] > 0 else [])):
         terms = chebvander(2 * (across - across[0]) / np.ptp(across) - 1, degree)
         fits = [_projected(terms, y, weights)]
@@ -132,7 +135,8 @@ def _weighted_samples(experiment: Experiment) -> dict[str, tuple[Sample, float]]
     y = experiment.y[rows]
     plain = Sample((experiment.x[rows],), y, rows + 1)
     samples = {"": (plain, 0.0)}
-    if len(y) > _FLEXIBLE_DEGREE and 0 < _LEAST_SPAN_FOR_WEIGHTS * y.min() < y.max():
+    is_wide = 0 < _LEAST_SPAN_FOR_WEIGHTS * y.min() < y.max()
+    if is_wide and len(y) > _FLEXIBLE_DEGREE and not experiment.has_baseline:
         custom = _WEIGHTS_BY_CUSTOM * (y.max() > _SPAN_OF_STANDARDS * y.min())
         custom *= bool(experiment.decades_of_dilution)
         for rule, cost in _WEIGHTS.items():

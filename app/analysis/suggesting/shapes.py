@@ -74,8 +74,8 @@ def shapes_for(experiment: Experiment) -> dict[Shape, float]:
 
 
 def _is_possible(shape: Shape, experiment: Experiment) -> bool:
-    if shape.name.endswith("sine") and experiment.has_baseline:
-        return False
+    if experiment.has_baseline:
+        return shape.name in ("gaussian", "lorentzian", "oral-dose")
     return experiment.may_turn if shape.turns else shape.turns is None or not experiment.must_turn
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...analysis.counting import counts_of
 from ...analysis.fields import FIELDS, FieldSpec
+from ...arrays import Floats
 from ...messages import listing
 from ...models.declaration import SUBJECTS, Model
 from ...preparing.offers import MOST_ASSAY_ROWS, REFERENCES_OFFERED, UNKNOWNS_OFFERED
@@ -28,6 +29,7 @@ _ROWS_SEARCHED_FOR_REPEATS = 10_000  # Sorting a million would slow the page not
 _CHARACTERS_SEARCHED = 100_000
 _LIKE_A_CODE = re.compile(r"(?<![\w.])(?:-[1-9]|99|888)")
 """The numbers that people write for no value: -1, -999, 99, 8888 and their like."""
+_HAS_DECIMAL_POINT = re.compile(r"(?<![\d.])\d+\.(?:\d{1,2}|\d{4,})(?![\d.])")
 _DEPENDS_ON_DECIMAL_MARK = re.compile(r"(?<![\d.])[1-9]\d{0,2}[.,]\d{3}(?!\d)")
 
 
@@ -112,6 +114,24 @@ def lacks_dates(situation: Situation) -> bool:
     return not has_dates(situation)
 
 
+def has_choice_of_method(situation: Situation) -> bool:
+    """Return False for the line with nothing fixed, whose two methods then give the same fit."""
+    is_fixed = any(is_filled(situation.fields, FIXED_PREFIX + name) for name in ("alpha", "beta"))
+    return is_fixed or situation.calculator.name != "linear" or situation.table is None
+
+
+def x_spans_decades(situation: Situation) -> bool:
+    is_usual = "x_scale" in situation.calculator.defaults
+    if is_usual or situation.table is None or situation.dataset is None:
+        return True
+    return lacks_dates(situation) and any(_spans_decades(x.values) for x in _predictors(situation))
+
+
+def y_spans_decades(situation: Situation) -> bool:
+    dataset = situation.dataset
+    return situation.table is None or dataset is None or _spans_decades(dataset.response.values)
+
+
 def may_hold_dates(situation: Situation) -> bool:
     return bool(situation.faulty) or has_dates(situation)
 
@@ -121,8 +141,9 @@ def may_hold_codes(situation: Situation) -> bool:
 
 
 def may_have_either_decimal_mark(situation: Situation) -> bool:
-    """Return whether a number such as 1,200 or 1.200 may be there, which reads in two ways."""
-    return _may_hold(situation, _DEPENDS_ON_DECIMAL_MARK)
+    """Return whether a number such as 1,200 or 1.200 may be there, and none settles its mark."""
+    is_settled = _HAS_DECIMAL_POINT.search(_fitted_text(situation))
+    return not is_settled and _may_hold(situation, _DEPENDS_ON_DECIMAL_MARK)
 
 
 def may_lie_in_rows(situation: Situation) -> bool:
@@ -271,8 +292,20 @@ def fixed_spec(name: str, symbol: str) -> FieldSpec:
 
 def _may_hold(situation: Situation, pattern: re.Pattern[str]) -> bool:
     """Return True unless the table was fitted, and its whole text is known to lack the pattern."""
+    text = _fitted_text(situation)
+    return not text or pattern.search(text) is not None
+
+
+def _fitted_text(situation: Situation) -> str:
+    """Return the text of a table that was fitted, or nothing if it is too long to search."""
     text = situation.fields.get("table", "") if situation.table and situation.result else ""
-    return not 0 < len(text) <= _CHARACTERS_SEARCHED or pattern.search(text) is not None
+    return text if len(text) <= _CHARACTERS_SEARCHED else ""
+
+
+def _spans_decades(values: Floats) -> bool:
+    """Return whether a log axis would look unlike a linear one, as it does over a decade."""
+    positive = values[values > 0]
+    return positive.size > 0 and bool(positive.max() >= 10 * positive.min())
 
 
 def _predictors(situation: Situation) -> tuple[Column, ...]:

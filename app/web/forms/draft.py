@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from ...analysis.fields import FIELDS
 from ...messages import Note, listing
 from ...models.declaration import Calculator
+from ...reading import Table
 from ..serving.submission import Fields
 from .controls import COLUMN_FIELDS
 from .lists import filled_lists, is_filled
@@ -33,6 +34,7 @@ class Draft:
     stale: list[str] = field(default_factory=list)
     """The fields that were set for other values. They are not used, but stay in the form until
     the new data have been fitted: half-typed data may be on their way back to the old ones."""
+    unknowns: Table | None = None
     notes: list[Note] = field(default_factory=list)
 
     @property
@@ -99,6 +101,8 @@ def label_of(name: str) -> str:
     """Return what a note calls a field."""
     if name in ("x_column", "y_column", "categorical"):
         return "the columns’ roles"
+    if name in ("unknown_name_column", "unknown_columns", "dilution_column"):
+        return "the roles of the unknowns’ columns"
     return f"“{FIELDS[name].label}”" if name in FIELDS else name.replace("fix_", "the fixed ")
 
 

@@ -2,6 +2,7 @@
 
 from urllib.parse import parse_qs
 
+from ...analysis.values import one_column_each
 from ...messages import InputError
 from ...models.declaration import Calculator
 from ...plotting.choices import default_drawn
@@ -15,6 +16,7 @@ from .memory import Memory
 from .moving import move
 from .roles import change_roles
 from .stale_choices import mark_stale_choices
+from .unknowns import change_unknown_roles
 
 
 def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> Draft:
@@ -23,6 +25,8 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
     for name, values in memory.grid_fields.items():
         fields.setlistdefault(name, values)
     _press_button(calculator, fields, memory)
+    for name in ("x_column", "y_column"):
+        fields.setlist(name, one_column_each(fields.getlist(name)))
 
     file = submission.upload if submission.upload is not None else carried_file(fields)
     uses_table = table_is_in_use(fields, has_file=file is not None)
@@ -34,6 +38,7 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
     if fields.get("action") == "move":
         move(draft, submission.overrides, limits)
     mark_stale_choices(draft)
+    change_unknown_roles(draft)
     if observation := fields.get("toggle_row"):
         _toggle(draft, observation, limits)
     if memory.has_groups and not has_groups(fields):

@@ -43,6 +43,12 @@ def choose_source(draft: Draft, *, is_upload: bool) -> None:
         draft.is_other_source = bool(before.part) and not is_same
     if draft.file is not None and not is_filled(fields, "table"):
         draft.reads_file, draft.is_other_source = True, bool(before.part) and is_new_file
+    if (
+        draft.is_other_source
+        and is_upload
+        and draft.part("encoding") == before.part.get("encoding")
+    ):
+        draft.forget(["encoding"], "this is another file")
 
 
 def _change_sheet(draft: Draft) -> None:

@@ -27,6 +27,8 @@ class SourceMemory(msgspec.Struct, omit_defaults=True):
     file: int = 0
     """The checksum of the file, or 0 for a table that was pasted."""
     sheets: tuple[str, ...] = ()
+    encoding: str = ""
+    """The one that the file was read in, unless that is UTF-8."""
     part: dict[str, str] = {}
     """The sheet, block, layout and encoding that were asked for."""
     lines: LineSample = ()
@@ -77,6 +79,9 @@ class Memory(msgspec.Struct, omit_defaults=True):
     """The choices that were made on another calculator, and that this one cannot take."""
     terms: dict[str, dict[str, str]] = {}
     """For each calculator, the term that each of its coefficients stood for."""
+    unknown_headings: int = 0
+    """The checksum of the headings of the table of unknowns."""
+    unknown_roles: dict[int, str] = {}
     source: SourceMemory = msgspec.field(default_factory=SourceMemory)
     columns: ColumnMemory = msgspec.field(default_factory=ColumnMemory)
     values: ValueMemory = msgspec.field(default_factory=ValueMemory)

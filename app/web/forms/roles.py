@@ -1,6 +1,7 @@
 """The role of each of a table's columns: those on offer, and a change of them."""
 
 import re
+from collections.abc import Collection
 
 from ...analysis.fields import fields_of
 from ...models.declaration import Calculator, Predictors
@@ -14,7 +15,6 @@ from .exclusions import whole_rows
 Roles = dict[int, str]
 """Each role by its column's position from 0. A column that is not used has none."""
 
-_MENU_NAME = re.compile(r"role_(\d{1,7})")
 _DEPENDENT_FIELDS = {
     "x": ("x_label", "x_min", "x_max"),
     "y": ("y_label", "y_min", "y_max"),
@@ -61,18 +61,17 @@ def name_by_position(fields: Fields, table: Table) -> None:
         fields.setlist(name, positions)
 
 
-def change_roles(draft: Draft) -> None:
-    """Apply the grid's menus. A role that one column has passes to another in exchange for its."""
-    fields, columns = draft.fields, draft.memory.columns
-    shown = columns.roles
-    menus = (found for name in fields if (found := _MENU_NAME.fullmatch(name)))
-    sent = {int(found[1]): fields[found[0]] for found in menus}
+def sent_roles(fields: Fields, prefix: str) -> Roles:
+    """Return what a grid's menus hold. Each is named by the prefix and its column's position."""
+    menus = (
+        re.fullmatch(rf"{prefix}(\d{{1,7}})", name) for name in fields if name.startswith(prefix)
+    )
+    return {int(menu[1]): fields[menu[0]] for menu in menus if menu}
+
+
+def changed_roles(shown: Roles, sent: Roles, shared: Collection[str]) -> Roles:
+    """Return the new roles. Two columns swap when one takes a role that is not `shared`."""
     changes = {index: role for index, role in sent.items() if role != shown.get(index, "")}
-    if not changes:
-        return
-    shared = {"", "replicate", "category"}
-    if draft.calculator.predictors is Predictors.ANY:
-        shared.add("x")
     roles = {**shown, **changes}
     holders = {role: index for index, role in shown.items() if index not in changes}
     for index, role in changes.items():
@@ -80,11 +79,22 @@ def change_roles(draft: Draft) -> None:
             former = shown.get(index, "")
             is_taken = former not in shared and former in changes.values()
             roles[holders[role]] = "" if is_taken else former
+    return {index: role for index, role in roles.items() if role}
+
+
+def change_roles(draft: Draft) -> None:
+    """Apply the menus of the data's grid."""
+    fields, columns = draft.fields, draft.memory.columns
+    shown, has_many_x = columns.roles, draft.calculator.predictors is Predictors.ANY
+    shared = {"replicate", "category", *(["x"] if has_many_x else [])}
+    roles = changed_roles(shown, sent_roles(fields, "role_"), shared)
+    if roles == shown:
+        return
     assign_columns(fields, shown, roles)
     _forget_dependents(fields, shown, roles)
     vacant = (_needed(shown) | {columns.vacant_role}) - _needed(roles) - {""}
     columns.vacant_role = min(vacant, default="")
-    columns.roles = {index: role for index, role in roles.items() if role}
+    columns.roles = roles
 
 
 def assign_columns(fields: Fields, shown: Roles, roles: Roles) -> None:

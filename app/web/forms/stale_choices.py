@@ -15,7 +15,7 @@ from .lists import filled_lists
 from .memory import ValueMemory, checksum, is_mostly_among, lines_of, sample_of
 
 _REASON = "the data have changed"
-_LISTED_BY_ROW = {"x_error", "y_error", "group", "trials"}
+_LISTED_BY_ROW = {"x_error", "y_error", "group", "subject", "trials"}
 _CHARACTERS_COMPARED = 100_000  # Of a list, which is split whole, and may hold a million values.
 
 

@@ -83,8 +83,11 @@ def _result_view(job: Job, draft: Draft, outcome: Outcome) -> ResultView | None:
     if outcome.result is None:
         return None
     table = outcome.table
-    if table:  # The form's text may stand for a sheet.
+    if table and not any(note.code == "sheets" for note in table.notes):
+        # The form's text may stand for a sheet, which the result must still name.
         table = replace(table, sheets=draft.memory.source.sheets, sheet=draft.part("sheet"))
+    elif table:
+        table = replace(table, sheets=())  # The note names it already.
     link = share_link(draft.calculator, draft.request_fields()[0], outcome.table)
     links = Links(link, link_without_data(outcome.result.data, outcome.table))
     return ResultView(outcome.result, is_narrow=job.is_narrow, links=links, table=table)

@@ -16,8 +16,9 @@ from ..forms.conditional_controls import SHARE_ID
 from ..forms.controls import COLUMN_FIELDS
 from ..forms.draft import Draft
 from ..forms.lists import predictor_names, rename_first_list
+from ..forms.unknowns import ROLE_FIELDS
 from ..serving.job import Job
-from .grid_view import GridView, data_grid
+from .grid_view import GridView, UnknownsGrid, data_grid, unknowns_grid
 from .layout import Controls, controls_for, laid_out
 from .outcome import Outcome
 from .remembering import remember
@@ -53,6 +54,7 @@ class FormView:
     uses_table: bool
     source: SourceView
     grid: GridView | None
+    unknowns: UnknownsGrid | None
     formula_fault: tuple[str, str, str] | None
     """The formula before, at and after the character at fault."""
     variables: Sequence[str]
@@ -73,7 +75,7 @@ def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
     specs |= {name: base_specs(calculator.name)[name] for name in ("n", "table")}
     specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
 
-    grid = data_grid(draft, outcome, limits)
+    grid, unknowns = data_grid(draft, outcome, limits), unknowns_grid(draft, outcome)
     remember(draft, outcome, grid.roles if grid else {})
     controls_before, memory.controls = memory.controls, _checksum(calculator, specs)
     memory.predictors = situation.predictors
@@ -101,6 +103,7 @@ def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
         uses_table=draft.uses_table,
         source=source_view(job, draft, outcome, parts, errors),
         grid=grid,
+        unknowns=unknowns,
         formula_fault=_formula_fault(draft, outcome),
         variables=outcome.error.choices if isinstance(outcome.error, WhichVariableError) else (),
         understood=names_understood(outcome),
@@ -126,6 +129,8 @@ def _problems(
 
     def place(field: str) -> tuple[str, str]:
         field = {"x": first_list, "x1": first_list, "share": SHARE_ID}.get(field, field)
+        if field in ROLE_FIELDS.values():
+            field = "unknowns"
         if field in COLUMN_FIELDS and field not in specs:
             return "columns", FIELDS[field].label
         if field == "file":

@@ -5,11 +5,11 @@ from functools import cache
 
 from markupsafe import Markup
 
-from ...models.catalogue import CALCULATORS, FAMILIES
+from ...models.catalogue import CALCULATORS, FAMILIES, LIBRARY
 from ...models.declaration import Derived, Model, Parameter
 from ..rendering import macro
 
-_FAMILIES_IN_EVERY_MENU = 4
+_FAMILIES_IN_EVERY_MENU = len(FAMILIES) - len(LIBRARY)
 
 
 @dataclass(frozen=True)

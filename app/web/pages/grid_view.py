@@ -9,15 +9,17 @@ import numpy as np
 from ...messages import counted
 from ...models.declaration import Calculator, Predictors
 from ...preparing.plates import Plate, plate_of
-from ...reading import Choices, Dataset, Limits, PreviewColumn, PreviewRow, Skipped, Table, preview
+from ...reading import Limits, PreviewColumn, PreviewRow, Skipped, Table, preview, unknown_roles
 from ...reporting.plates import PlatePicture, plate_picture
 from ..forms.controls import COLUMN_ROLES
 from ..forms.draft import Draft
 from ..forms.roles import Roles, offered_roles, x_roles
+from ..forms.unknowns import ROLE_FIELDS
 from .outcome import Outcome
 
 _COLUMNS_SHOWN = 12
 _OTHERS_NAMED = 6
+_UNKNOWNS_SHOWN = 4
 _MOST_CHARACTERS = 60
 
 
@@ -40,6 +42,14 @@ class GridRow:
 
 
 @dataclass(frozen=True)
+class UnknownsGrid:
+    columns: Sequence[GridColumn]
+    offered: Mapping[str, str]
+    rows: Sequence[GridRow]
+    extent: str
+
+
+@dataclass(frozen=True)
 class GridView:
     columns: Sequence[GridColumn]
     elsewhere: Sequence[GridColumn]
@@ -48,8 +58,6 @@ class GridView:
     offered: Mapping[str, str]
     rows: Sequence[GridRow]
     extent: str
-    has_spare_series: bool
-    """Whether further columns of numbers could each be a group."""
     is_wide: bool
     wanted: str
     earlier: str
@@ -64,7 +72,7 @@ def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None
     calculator, fields, table = draft.calculator, draft.fields, outcome.table
     if table is None or not outcome.has_table:
         return None
-    choices, dataset, wanted = outcome.choices, outcome.dataset, fields.get("first_column", "")
+    choices, wanted = outcome.choices, fields.get("first_column", "")
     width = len(table.headings)
     is_wide = width > _COLUMNS_SHOWN
     found = table.names.matches(wanted) if is_wide and wanted.strip() else [0]
@@ -72,7 +80,8 @@ def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None
     if calculator.predictors is Predictors.AS_IN_FORMULA and choices.predictor_fields is None:
         choices = replace(choices, predictor_fields=x_roles(len(choices.x_columns)))  # None yet.
     seen = preview(table, choices, limits, first_column=first, most_columns=_COLUMNS_SHOWN)
-    offered = offered_roles(calculator, len(choices.predictor_fields or ()), choices.y_as)
+    count = 0 if calculator.predictors is Predictors.ANY else len(choices.predictor_fields or ())
+    offered = offered_roles(calculator, count, choices.y_as)
     chosen = {
         index: role.name
         for role in COLUMN_ROLES
@@ -98,13 +107,32 @@ def data_grid(draft: Draft, outcome: Outcome, limits: Limits) -> GridView | None
         offered,
         [_row(row, outcome, columns) for row in seen.rows],
         extent if found else f"No column is called “{wanted[:40]}”. {extent}",
-        _has_spare_series(choices, dataset),
         is_wide,
         wanted,
         f"#{max(1, first - _COLUMNS_SHOWN)}" if first > 1 else "",
         f"#{last + 1}" if last < width else "",
         _plate_picture(plate, table, outcome) if plate else None,
         plate.titles if plate else (),
+    )
+
+
+def unknowns_grid(draft: Draft, outcome: Outcome) -> UnknownsGrid | None:
+    """Return the grid of the table of unknowns, and note the roles that it shows."""
+    table, dataset = draft.unknowns, outcome.dataset
+    if table is None or table.width < 2:
+        return None
+    found = unknown_roles(table, dataset.response if dataset else None, outcome.choices)
+    roles = dict.fromkeys(found.readings, "signal")
+    for index, role in ((found.name, "name"), (found.dilution, "dilution")):
+        if index is not None:
+            roles[index] = role
+    draft.memory.unknown_roles, indexes = roles, range(table.width)
+    rows = range(min(table.rows, _UNKNOWNS_SHOWN))
+    return UnknownsGrid(
+        [GridColumn(index, table.names.label(index), roles.get(index, "")) for index in indexes],
+        {role: role.capitalize() for role in ROLE_FIELDS} | {"": "Unused"},
+        [GridRow("", row + 1, [_cell(table, index, row) for index in indexes]) for row in rows],
+        f"{counted(table.rows, 'row')}. Signals in one row are averaged.",
     )
 
 
@@ -117,19 +145,13 @@ def _plate_picture(plate: Plate, table: Table, outcome: Outcome) -> PlatePicture
     return plate_picture("The plate as it is read", plate, readings, cells, wells)
 
 
-def _has_spare_series(choices: Choices, dataset: Dataset | None) -> bool:
-    if dataset is None or dataset.groups or len(dataset.predictors) > 1:
-        return False
-    return choices.allows_groups and any(note.code == "columns_unused" for note in dataset.notes)
-
-
 def _role(calculator: Calculator, column: PreviewColumn) -> str:
     if column.role in ("term", "unused"):
         return ""
     if column.role != "x":
         return column.role
     if calculator.predictors is Predictors.ANY:
-        return "category" if column.is_category else "x"
+        return "category" if column.is_category and "categorical" in calculator.takes else "x"
     return column.field
 
 

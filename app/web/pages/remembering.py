@@ -11,6 +11,7 @@ from ..forms.lists import has_groups, is_filled
 from ..forms.memory import SourceMemory, checksum, lines_of, sample_of
 from ..forms.roles import Roles, name_by_position
 from ..forms.stale_choices import forget_stale_choices, remember_values
+from ..forms.unknowns import ROLE_FIELDS
 from .outcome import Outcome
 
 
@@ -33,7 +34,8 @@ def remember(draft: Draft, outcome: Outcome, roles: Roles) -> None:
     """Note the choices as the form now shows them, with the data that they were made for."""
     fields, memory, name = draft.fields, draft.memory, draft.calculator.name
     memory.calculator, memory.has_groups = name, has_groups(fields)
-    memory.grid_fields = {n: fields.getlist(n) for n in GRID_FIELDS if is_filled(fields, n)}
+    hidden = (*GRID_FIELDS, *ROLE_FIELDS.values())
+    memory.grid_fields = {n: fields.getlist(n) for n in hidden if is_filled(fields, n)}
     if outcome.table and outcome.has_table:
         remember_headings(draft, outcome.table, roles)
     if outcome.result:
@@ -56,8 +58,10 @@ def _remember_source(draft: Draft, outcome: Outcome, limits: Limits) -> None:
         source.file, source.unedited = crc32(draft.file), checksum(text)
         source.sheets = sheets if len(sheets) > 1 else ()
         if table:
-            fields["sheet"] = table.sheet
+            fields["sheet"], source.encoding = table.sheet, table.encoding
     if not source.sheets:
         fields.poplist("sheet")
+    if not source.file:
+        fields.poplist("encoding")
     source.part = {name: draft.part(name) for name in (*PART_FIELDS, "encoding")}
     source.lines = sample_of(lines_of(text))

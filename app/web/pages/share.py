@@ -14,7 +14,7 @@ from ..forms.roles import index_of
 from ..serving.submission import Fields
 
 LONGEST_LINK = 8000
-_OF_THE_VISIT = ("source", "sheet", "show", "download", "figure", "rows")
+_OF_THE_VISIT = ("source", "sheet", "encoding", "show", "download", "figure", "rows")
 
 
 def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> str | None:

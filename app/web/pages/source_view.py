@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from ...analysis.fields import FIELDS, FieldSpec
+from ...reading import ENCODINGS
 from ..forms.draft import Draft
 from ..forms.files import as_carried
 from ..forms.lists import is_filled
@@ -19,7 +20,7 @@ _MOST_BLOCKS_OFFERED = 500
 @dataclass(frozen=True)
 class SourceView:
     parts: Sequence[Markup]
-    """The menus of the file's sheets and of the tables in one."""
+    """The menus of the sheet, the encoding and the table."""
     is_file: bool
     is_file_refused: bool
     """Whether a file was sent that holds no table, so that the script must let go of it."""
@@ -33,7 +34,7 @@ def source_view(
 ) -> SourceView:
     """Return the menus, and the file if a later request may need it and no script holds it."""
     source, has_text = draft.memory.source, is_filled(draft.fields, "table")
-    is_needed = bool(source.sheets) or not has_text or not outcome.has_table
+    is_needed = bool(source.sheets or source.encoding) or not has_text or not outcome.has_table
     is_wanted = draft.reads_file or bool(source.file)
     file = draft.file if is_needed and (is_wanted or not draft.uses_table) else None
     carried = as_carried(file, job.settings) if file and not job.is_in_place else ""
@@ -48,11 +49,15 @@ def source_view(
 
 
 def part_specs(draft: Draft, outcome: Outcome) -> dict[str, FieldSpec]:
-    """Return a menu of the sheets, and one of the tables in the sheet, where there are several."""
+    """Return the menus of the sheet, the encoding and the table, where there is a choice."""
     specs = {}
     if sheets := draft.memory.source.sheets:
         unchosen = {} if draft.part("sheet") else {"": "Choose a sheet"}
         specs["sheet"] = replace(FIELDS["sheet"], choices=unchosen | {n: n for n in sheets})
+    if (used := draft.memory.source.encoding) or draft.part("encoding"):
+        automatic = "Automatic" if draft.part("encoding") else f"Automatic: {used}"
+        encodings = {"": automatic} | ENCODINGS
+        specs["encoding"] = replace(FIELDS["encoding"], hint="", choices=encodings)
     if outcome.table and len(outcome.table.blocks) > 1:
         blocks = {"": "Automatic"} | {
             str(number): f"{number}. {block.title} ({block.rows:,} × {block.columns:,})"
