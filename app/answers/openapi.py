@@ -27,6 +27,7 @@ _REFUSALS = {
 
 @cache
 def calculator_list() -> types.CalculatorList:
+    """Return the answer to `GET /api`, which lists every calculator."""
     return types.CalculatorList(
         calculators=[
             types.CalculatorEntry(
@@ -46,6 +47,7 @@ def calculator_list() -> types.CalculatorList:
 
 @cache
 def openapi_document() -> Json:
+    """Return the OpenAPI 3.1 document for every calculator."""
     answers = (types.FitAnswer, types.GroupedAnswer, types.RankingAnswer, types.Refusal)
     parts = (
         Fields,

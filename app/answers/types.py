@@ -86,7 +86,7 @@ class BriefParameter(Answer, kw_only=True):
 
 
 class CovarianceAnswer(Answer, kw_only=True):
-    """Of the free parameters."""
+    """The covariance matrix of the free parameters."""
 
     names: tuple[str, ...]
     matrix: list[list[Figure]]
@@ -331,7 +331,7 @@ class FitAnswer(MethodFigures, kw_only=True):
 class GroupAnswer(FitAnswer, kw_only=True):
     name: str
     differences: dict[str, Difference]
-    """From the first group."""
+    """Each is this group's value less the reference group's."""
     ratios: dict[str, Interval]
 
 

@@ -47,6 +47,7 @@ def _drawing(settings: Mapping[Any, Any]) -> Iterator[None]:
 
 
 def for_page(picture: Picture, size: Size) -> Drawing:
+    """Return a picture as SVG, with its description and the places of its points."""
     svg, height, canvas = _as_svg(picture, size, for_page=True)
     points = [
         (round(x / size.width, 4), round(1 - y / height, 4), exclusion, text, is_excluded)

@@ -1,11 +1,12 @@
 """What the request's `show` field chooses: a group to open, a set of errors, an order of rows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from ..analysis.grouped import Group, GroupedFit
 from ..analysis.request import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
+from ..messages import counted
 from .content import Action, Paragraph
 
 
@@ -31,20 +32,21 @@ def subject_of(result: Result) -> Result:
     return subject.with_usual_errors if isinstance(subject, SingleFit | GroupedFit) else subject
 
 
-def error_choice(results: Iterable[SingleFit | GroupedFit]) -> Iterator[Paragraph]:
-    """Yield the line that says which errors are shown, where a check has found others to trust."""
-    found = [
-        (each, each.checked.sound if isinstance(each, SingleFit) else each.sound)
-        for each in results
-    ]
-    doubted = [(each, sound.label) for each, sound in found if sound and sound.label]
-    labels = " or ".join(dict.fromkeys(label for _, label in doubted))
+def error_choice(results: Sequence[SingleFit | GroupedFit]) -> Iterator[Paragraph]:
+    """Yield the line that says which errors are shown, where a check has found others to trust.
+
+    `results` are the whole result, and then each of its groups.
+    """
+    found = [each.checked.sound if isinstance(each, SingleFit) else each.sound for each in results]
+    doubted = [(each, s.label) for each, s in zip(results, found, strict=True) if s and s.label]
     if not doubted:
         return
+    allowance = " or ".join(dict.fromkeys(label for _, label in doubted))
+    scope = "" if doubted[0][0] is results[0] else f" of {counted(len(doubted), 'group')}"
     if doubted[0][0].keeps_usual_errors:
-        text = "These are the usual errors, intervals and tests, which these data put in doubt."
-        press, value = f"Show those {labels}", ""
+        text = f"The errors and intervals{scope} are the usual ones, which these data put in doubt."
+        press, value = f"Show those {allowance}", ""
     else:
-        text = f"Errors, intervals and tests are those {labels}."
+        text = f"The errors and intervals{scope} are those {allowance}."
         press, value = "Show the usual ones", "usual"
     yield Paragraph(text, "hint", [Action(press, "set", fields={"show": f"errors:{value}"})])

@@ -20,7 +20,7 @@ class Action:
     """The reading to exclude or restore, or the calculator to move to."""
     fields: Mapping[str, str] = field(default_factory=dict)
     description: str = ""
-    """For a label that means little out of its row."""
+    """Screen readers say this in place of a label that means little out of its row."""
 
 
 Cell = str | Rounded | Action
@@ -50,6 +50,8 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class Figure:
+    """One named number, as a tile or in a list of statistics."""
+
     symbol: str
     value: Rounded
     meaning: str = ""
@@ -58,6 +60,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Figures:
+    """A titled list of named numbers, which flow to fill the page's width."""
+
     kind: ClassVar[str] = "figures"
     title: str
     items: Sequence[Figure]
@@ -86,7 +90,7 @@ class ResultTable:
         *,
         is_sortable: bool = False,
     ) -> "ResultTable":
-        """A column with nothing in it is left out."""
+        """Return a table of these headed columns, leaving out any that has nothing in it."""
         headings, cells = zip(*(each for each in columns if any(each[1])), strict=True)
         return cls(title, headings, list(zip(*cells, strict=True)), is_sortable)
 
@@ -110,10 +114,12 @@ class ResultTable:
 
 @dataclass(frozen=True)
 class Steps:
+    """A titled calculation, set out line by line."""
+
     kind: ClassVar[str] = "steps"
     title: str
     lines: Sequence[str | list[str]]
-    """Words, or MathML for the sides of a chain of equalities."""
+    """Each is a sentence, or the MathML for the sides of a chain of equalities."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +135,8 @@ class Snippet:
 
 @dataclass(frozen=True)
 class Plots:
+    """The place for a result's plots of one section, which `plotting.plots` declares."""
+
     kind: ClassVar[str] = "plots"
     name: str
 
@@ -156,9 +164,9 @@ class Place(Enum):
     BELOW_PLOT = auto()
     WORKBOOK_ONLY = auto()
     UNFOLDED = auto()
-    """Among the folded sections, but open."""
+    """The section stands among the folded ones, but is open."""
     FOLDED = auto()
-    """Not made until it is opened."""
+    """The section is not made until it is opened."""
 
 
 @dataclass(frozen=True)
@@ -169,26 +177,28 @@ class ResultSection:
     make: Callable[[], Iterable[Element]]
     place: Place = Place.BELOW_PLOT
     title: str = ""
-    """Of its fold."""
+    """This names its fold."""
     sheet: str = ""
-    """Where it goes in the workbook, if anywhere."""
+    """This names its sheet in the workbook. A section with none is left out of that."""
 
 
 FURTHER_PLOTS = ResultSection("beside", lambda: [Plots("beside")])
-"""Whichever the result has besides its main one."""
+"""This shows whichever plots belong right after the main one."""
 
 
 @dataclass(frozen=True)
 class Description:
+    """All that a reader is shown of a result, in order."""
+
     heading: str
-    """The equation, or the model."""
+    """This is the equation, or the model."""
     summary: str
     method: str
     headline: Sequence[Figure]
     notes: Sequence[Paragraph]
     sections: Sequence[ResultSection]
     sure_digits: int
-    """How many of a figure's digits the solver vouches for."""
+    """The solver vouches for this many of a figure's digits."""
 
 
 def _sort_key(cell: Cell) -> tuple[int, float, str]:

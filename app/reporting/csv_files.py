@@ -22,7 +22,7 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
 def exported_columns(result: Result) -> list[pl.Series]:
-    """The rows used, laid out so that the reader gives each column its role again."""
+    """Return the rows that were used, laid out so that the reader finds each column's role."""
     dataset = result.data.dataset
     fitted, residuals = _fitted_and_residuals(result)
     columns = [
@@ -32,7 +32,7 @@ def exported_columns(result: Result) -> list[pl.Series]:
     ]
     if groups := dataset.groups:
         heading = (groups.heading or "group") + GROUP_MARK
-        columns.append(labelled(heading, groups.names, groups.codes))
+        columns.append(label_column(heading, groups.names, groups.codes))
     return [
         *columns,
         _with_gaps("fitted", fitted),
@@ -88,7 +88,7 @@ def rows_as_csv(result: Result) -> bytes:
 
 
 def _fitted_and_residuals(result: Result) -> tuple[Floats, Floats]:
-    """Of a ranking's best model. They are NaN in a group that could not be fitted."""
+    """Return both for each row, or NaN in a failed group. A ranking gives its best model's."""
     if isinstance(result, GroupedFit):
         fits = {group.name: group.result for group in result.fitted}
     else:
@@ -103,14 +103,16 @@ def _fitted_and_residuals(result: Result) -> tuple[Floats, Floats]:
     return fitted, residuals
 
 
-def labelled(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
+def label_column(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
+    """Return a column that holds the name for each code."""
     return pl.Series(heading, names, pl.Enum(names)).gather(codes)
 
 
 def data_column(column: Column) -> pl.Series:
+    """Return a column as it was given: as numbers, dates, times or a category's levels."""
     heading = column.label or column.field
     if column.levels:
-        return labelled(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
+        return label_column(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
     if column.date_origin is None:
         return pl.Series(heading, column.values)
     moments = pl.Series(heading, column.moments(column.values))
@@ -126,7 +128,7 @@ def _guarded(column: pl.Series) -> pl.Series:
 
 
 def _as_field(text: str, *, is_quoted: bool = False) -> str:
-    """Quotes alone are not enough: where semicolons separate, one in mid-cell is just a sign."""
+    """Return text as a CSV field that no spreadsheet will run, even where semicolons separate."""
     text = _LIKE_A_FORMULA.sub(r"\1'", text)
     if is_quoted or _NEEDS_QUOTES.search(text):
         return '"' + text.replace('"', '""') + '"'

@@ -21,15 +21,15 @@ _SHORTEST_SERIES: dict[TimeUnit, float] = {
     "minutes": 1 / 1440,
     "seconds": 0,
 }
-"""In days."""
+"""A series must span this many days to be told in each unit."""
 _FIRST_SHARED_DATE = datetime(1900, 3, 1)
 """Spreadsheets disagree on the dates before this."""
 
 
 def natural_step(column: Column) -> tuple[TimeUnit, float]:
-    """The unit that suits a dated column's length, and how many of the column's own it holds.
+    """Return the unit that suits a dated column's length, and how many of its own that holds.
 
-    A unit other than the default was chosen by the user, and stays.
+    A unit other than the default was chosen by the user, and is kept.
     """
     unit = column.time_unit
     if unit == "days":
@@ -39,7 +39,7 @@ def natural_step(column: Column) -> tuple[TimeUnit, float]:
 
 
 def positions(node: Expression) -> set[str]:
-    """The parameters that are places along x, as m is in x − m. With dates, they are dates."""
+    """Return the parameters that are places along x, as m is in x − m, and so may be dates."""
     match node:
         case Operation("-" | "min" | "max", Variable(0), Symbol(name)):
             return {name}
@@ -49,7 +49,7 @@ def positions(node: Expression) -> set[str]:
 
 
 def as_date(estimate: Estimate, column: Column, level: str) -> tuple[str, str]:
-    """Such as "2024-03-14 ± 2 days", and its interval."""
+    """Return an estimate as text such as "2024-03-14 ± 2 days", and its interval."""
     error = uncertainty_of(estimate)
     value, low, high = (
         words_of(in_column_units(each, column, error))
@@ -61,7 +61,7 @@ def as_date(estimate: Estimate, column: Column, level: str) -> tuple[str, str]:
 
 
 def spreadsheet_time(cell: str, column: Column) -> str:
-    """A spreadsheet counts days, and holds a time as a fraction of one."""
+    """Return the formula that turns a cell's date, which counts days, into the column's values."""
     if (origin := column.date_origin) is None:
         return cell
     parts = [cell]
@@ -79,6 +79,7 @@ def spreadsheet_time(cell: str, column: Column) -> str:
 
 
 def python_time(name: str, column: Column) -> str:
+    """Return the Python expression that turns a datetime into the column's values."""
     if (origin := column.date_origin) is None:
         return name
     start = repr(origin).removeprefix("datetime.").replace(", 0, 0)", ")")
@@ -89,7 +90,7 @@ def python_time(name: str, column: Column) -> str:
 
 
 def python_imports(names: Sequence[str], columns: Sequence[Column]) -> list[str]:
-    """With a comment on what each dated variable must be."""
+    """Return the import that dated variables need, and a comment on what each must be."""
     kinds = [
         f"# {name} is a {'timedelta since 0:00' if column.is_time_of_day else 'datetime'}."
         for name, column in zip(names, columns, strict=True)

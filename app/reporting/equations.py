@@ -25,8 +25,8 @@ from ..formula.expression import (
 from ..formula.notation import PROSE, Notation
 from ..rounding import ALL_DIGITS, DIGITS, digits_to_resolve
 from .dates import python_imports, python_time, spreadsheet_time
+from .inverses import inverted
 from .notations import LATEX, PYTHON, SPREADSHEET, TEXT, with_decimal_commas
-from .undoing import undone
 
 _MOST_DIGITS_BEFORE_CENTRING = 13
 """With more, a spreadsheet's own rounding would spoil a copy of the plain form."""
@@ -83,7 +83,7 @@ class PrintedEquation:
     @property
     def gives_response(self) -> bool:
         """Return whether the copies undo the response's transform, as they do if it is simple."""
-        return undone(self.design.response.expression, Variable(0)) is not None
+        return inverted(self.design.response.expression, Variable(0)) is not None
 
     def in_names(self, names: Sequence[str]) -> str:
         """Return the equation for reading, given names for its predictors and then its response."""
@@ -112,7 +112,7 @@ class PrintedEquation:
     @cached_property
     def _runnable(self) -> Expression:
         fitted = self._in_original_units(_substituted(self.equation))
-        return undone(self.design.response.expression, fitted) or fitted
+        return inverted(self.design.response.expression, fitted) or fitted
 
     def _in_original_units(self, expression: Expression) -> Expression:
         if not self.design.is_transformed:

@@ -24,6 +24,7 @@ Columns = list[tuple[str, Sequence[Cell]]]
 
 
 def value_of(estimate: Estimate) -> Rounded:
+    """Return an estimate's value, rounded to its uncertainty unless it was fixed."""
     if estimate.fixed:
         return shown(estimate.value, RELIABLE_DIGITS)
     return interval_end(estimate.value, uncertainty_of(estimate))
@@ -41,15 +42,18 @@ def quotable(result: SingleFit, estimate: Estimate) -> tuple[Rounded, Rounded | 
 
 
 def error_of(estimate: Estimate) -> Cell:
+    """Return an estimate's standard error, or "fixed", or nothing if it has none."""
     error = estimate.standard_error
     return "fixed" if estimate.fixed else if_defined(to_uncertainty(error, error))
 
 
 def if_defined(figure: Rounded) -> Cell:
+    """Return the figure, or an empty cell in place of NaN."""
     return "" if isnan(figure.value) else figure
 
 
 def interval_columns(estimates: Sequence[Estimate], heading: str) -> Columns:
+    """Return the two columns that hold the ends of each confidence interval."""
     return [
         (f"{heading} from", [if_defined(end_of(each, each.low)) for each in estimates]),
         (TO, [if_defined(end_of(each, each.high)) for each in estimates]),
@@ -57,6 +61,7 @@ def interval_columns(estimates: Sequence[Estimate], heading: str) -> Columns:
 
 
 def estimate_columns(estimates: Sequence[Estimate], level: str, heading: str = "Value") -> Columns:
+    """Return the columns of values, standard errors and confidence intervals."""
     return [
         (heading, [*map(value_of, estimates)]),
         ("Standard error", [*map(error_of, estimates)]),
@@ -65,11 +70,12 @@ def estimate_columns(estimates: Sequence[Estimate], level: str, heading: str = "
 
 
 def p_column(estimates: Sequence[Estimate]) -> Columns:
+    """Return the column of p-values."""
     return [("p", [if_defined(probability(each.p)) for each in estimates])]
 
 
 def columns_of_tests(tests: Sequence[FTest]) -> Columns:
-    """F tests, or χ² tests where the variance is known."""
+    """Return the columns for F tests, or for χ² tests where the variance is known."""
     if tests[0].df2 is None:
         columns: Columns = [
             ("χ²", [statistic(test.f * test.df1) for test in tests]),

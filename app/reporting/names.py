@@ -27,11 +27,12 @@ WEIGHTS = {
 
 
 def method_label(method: str) -> str:
+    """Return what the page calls a method."""
     return _METHODS.get(method) or method.capitalize()
 
 
 def column_labels(data: Data) -> dict[str, str]:
-    """For axes and the headings of tables, by field."""
+    """Return each column's label for axes and the headings of tables, by field."""
     usual = data.calculator.axis_labels
     return {
         field: own[:_LONGEST_LABEL] or usual.get(field) or subscripted(field)
@@ -40,7 +41,7 @@ def column_labels(data: Data) -> dict[str, str]:
 
 
 def column_names(data: Data) -> dict[str, str]:
-    """For equations and sentences, by field: without units, unless those tell them apart."""
+    """Return each column's name for sentences, by field, with a unit only to tell two apart."""
     own = {field: without_markup(label) for field, label in _own_labels(data).items()}
     if formula := data.formula:
         typed = [subscripted(each.name) for each in (*formula.variables, formula.response)]
@@ -48,7 +49,7 @@ def column_names(data: Data) -> dict[str, str]:
             own = {field: own[field] or name for field, name in zip(own, typed, strict=True)}
     own = {field: label or model_symbol(data, field) for field, label in own.items()}
     units = [column.unit for column in (*data.as_fitted.predictors, data.as_fitted.response)]
-    for labels in ([*map(_short, own.values(), units)], [*own.values()]):
+    for labels in ([*map(_without_unit, own.values(), units)], [*own.values()]):
         names = [
             label if _is_name(label) else subscripted(field)
             for field, label in zip(own, labels, strict=True)
@@ -59,28 +60,29 @@ def column_names(data: Data) -> dict[str, str]:
 
 
 def original_name(column: Column) -> str:
-    """Of a column as it was read, before any transform."""
-    return _short(column.label, column.unit) or subscripted(column.field)
+    """Return the name of a column as it was read, before any transform."""
+    return _without_unit(column.label, column.unit) or subscripted(column.field)
 
 
 def group_name(data: Data, name: str) -> str:
-    """For a sentence, where a bare number would not be known for a group: "Run 3"."""
+    """Return a group's name for a sentence, in which a bare 3 becomes "Run 3"."""
     if re.search(r"[^\W\d_]", name) or data.dataset.groups is None:
         return name
     return f"{data.dataset.groups.heading or 'group'} {name}"
 
 
 def confidence_level(data: Data) -> str:
+    """Return the confidence level as text, such as "95%"."""
     return f"{data.request.confidence:g}%"
 
 
 def significance(data: Data) -> float:
-    """The p below which a test agrees with an interval that leaves out zero."""
+    """Return the p-value below which a test agrees with an interval that leaves out zero."""
     return 1 - data.options.confidence
 
 
 def _own_labels(data: Data) -> dict[str, str]:
-    """As typed for the axes, or else as headed; empty where there is neither."""
+    """Return each axis label as typed, or else the column's heading, which may be empty."""
     predictors, request = data.as_fitted.predictors, data.request
     typed = request.x_label.split(";", len(predictors) - 1)
     typed += [""] * (len(predictors) - len(typed)) + [request.y_label]
@@ -91,18 +93,18 @@ def _own_labels(data: Data) -> dict[str, str]:
 
 
 def model_symbol(data: Data, field: str) -> str:
-    """The letter that the model's field uses, as S in "Substrate S"."""
+    """Return the letter that the model uses for a column, as S in "Substrate S", if it has one."""
     *words, last = data.calculator.axis_labels.get(field, "").split(" ")
     return last if words and len(last) <= 3 and last in data.calculator.printed else ""
 
 
-def _short(label: str, unit: str) -> str:
-    """Brackets with no space before them hold a unit only if the reader found one: not ln(k)."""
+def _without_unit(label: str, unit: str) -> str:
+    """Return a label without its unit. The brackets of a name such as ln(k) stay."""
     return without_unit(label).removesuffix(f"({unit})")
 
 
 def _is_name(label: str) -> bool:
-    """A heading such as 2019 would read as a number."""
+    """Return whether a label can stand in an equation. One such as 2019 would read as a number."""
     return len(label) <= _LONGEST_NAME and bool(re.search(r"[^\W\d_]", label))
 
 

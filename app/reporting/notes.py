@@ -15,7 +15,7 @@ _MOST_NAMED = 50
 
 
 def note_paragraphs(notes: Sequence[Note], data: Data) -> list[Paragraph]:
-    """Warnings, then what was read, then the other notes."""
+    """Return the warnings, then what was read, and then the other notes."""
     warnings = [_paragraph(note, "warning") for note in notes if note.level == "warning"]
     others = [_paragraph(note, "hint") for note in notes if note.level != "warning"]
     return [*warnings, _reading(data), *_exclusions(data), *others]

@@ -66,6 +66,7 @@ def agreeing_interval(estimate: Estimate, level: str, holds: bool, null: float =
 
 
 def scaled(estimate: AnyEstimate, factor: float) -> AnyEstimate:
+    """Return an estimate times a factor, with its error and its interval."""
     low, high = sorted([estimate.low * factor, estimate.high * factor])
     value, error = estimate.value * factor, estimate.standard_error * abs(factor)
     return replace(estimate, value=value, standard_error=error, low=low, high=high)
@@ -96,6 +97,7 @@ def tested(test: FTest, threshold: float) -> str:
 
 
 def joined(sentences: Iterable[str]) -> str:
+    """Return the sentences that are not empty, as one text."""
     return " ".join(filter(None, sentences))
 
 

@@ -25,6 +25,7 @@ _SHOWN = (Place.ABOVE_PLOT, Place.BELOW_PLOT)
 
 @np.errstate(all="ignore")
 def as_text(result: Result) -> str:
+    """Return what the page shows unfolded, with its tables aligned for a terminal."""
     description = describe(result)
     lines = [description.heading, "", description.summary, description.method]
     for element in _elements(description):
@@ -37,6 +38,7 @@ def as_text(result: Result) -> str:
 
 @np.errstate(all="ignore")
 def as_html(result: Result) -> str:
+    """Return the same as plain HTML, for a notebook."""
     description = describe(result)
     parts = [
         f"<p><strong>{escape(description.heading)}</strong></p>",
@@ -56,7 +58,7 @@ def as_html(result: Result) -> str:
 
 
 def as_table(figures: Figures) -> ResultTable:
-    """Figures in three or four columns, for where they cannot flow as on the page."""
+    """Return named figures as a table, for where they cannot flow as they do on the page."""
     items = figures.items
     return ResultTable.of_columns(
         figures.title,
@@ -70,7 +72,7 @@ def as_table(figures: Figures) -> ResultTable:
 
 
 def without_buttons(table: ResultTable) -> ResultTable:
-    """A button that heads its row stays, as its label."""
+    """Return a table without its columns of buttons. One that heads its row stays, as a label."""
     first, *others = zip(table.headings, zip(*table.rows, strict=True), strict=True)
     kept = [each for each in others if not any(isinstance(cell, Action) for cell in each[1])]
     if len(kept) == len(others):
@@ -94,6 +96,7 @@ def _elements(description: Description) -> Iterator[Paragraph | ResultTable]:
 
 
 def sentence_of(paragraph: Paragraph) -> str:
+    """Return a paragraph's text, marked if it is a warning."""
     return (
         f"Check this. {paragraph.text}"
         if paragraph.tone in ("warning", "question")

@@ -20,24 +20,28 @@ _MOST_PREDICTORS_SHOWN = 12
 
 
 def data_section(data: Data) -> ResultSection:
+    """Return the fold that shows the rows as they were read."""
+
     def make() -> Iterator[Element]:
         count = len(data.dataset.rows)
         if count > MOST_ROWS_SHOWN:
             yield Paragraph(f"The first and last {MOST_ROWS_SHOWN // 2} rows used.", "hint")
-        yield table_of_rows("Rows as read", data.dataset, ends(count, MOST_ROWS_SHOWN // 2), [])
+        yield table_of_rows(
+            "Rows as read", data.dataset, first_and_last(count, MOST_ROWS_SHOWN // 2), []
+        )
 
     return ResultSection("data", make, Place.FOLDED, "Data as read")
 
 
-def ends(count: int, each_end: int) -> Integers:
-    """The indexes of all rows, or of the first and last few."""
+def first_and_last(count: int, each_end: int) -> Integers:
+    """Return the indexes of all the rows, or of the first and the last few."""
     if count <= 2 * each_end:
         return np.arange(count)
     return np.append(np.arange(each_end), np.arange(count - each_end, count))
 
 
 def named_exclusions(dataset: Dataset, most: int) -> list[tuple[str, str]]:
-    """The first few, as `exclude` takes them and in words: ("4", "4") or ("4:3", "4 of Rep 3")."""
+    """Return the first few exclusions, each as a value and in words, as "4:3" and "4 of Rep 3"."""
     places = _excluded_places(dataset, most)
     rows, replicates = dataset.excluded_rows[places].tolist(), dataset.replicates
     readings = [(str(row), str(row)) for row in rows]
@@ -49,7 +53,7 @@ def named_exclusions(dataset: Dataset, most: int) -> list[tuple[str, str]]:
 
 
 def table_of_rows(title: str, dataset: Dataset, chosen: Integers, figures: Columns) -> ResultTable:
-    """The chosen readings and the excluded ones, in the order of their rows."""
+    """Return the chosen observations with their `figures`, and the excluded ones, in row order."""
     excluded = named_exclusions(dataset, MOST_ROWS_SHOWN)
     count, places = len(excluded), _excluded_places(dataset, MOST_ROWS_SHOWN)
     numbers = np.append(dataset.rows[chosen], dataset.excluded_rows[places])

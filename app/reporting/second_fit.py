@@ -16,7 +16,7 @@ from .single.named import NamedFit, ParameterRow
 _TEMPERATURE = re.compile(r"(?i)^temp|\((?:K|°C|℃)\)$")
 _CELSIUS = re.compile("°C|℃")
 _DIGITS = 10
-"""As many as an iterated fit is sure of."""
+"""An iterated fit is sure of this many digits."""
 
 
 def group_values(result: GroupedFit) -> dict[str, list[float]] | None:

@@ -20,7 +20,7 @@ Dimension = tuple[int, int]
 
 
 def unit_of(column: Column) -> str:
-    """Cells such as 45% were fitted as fractions, which have none."""
+    """Return a column's unit. Cells such as 45% were fitted as fractions, which have none."""
     if column.date_origin:
         return column.time_unit
     return "" if column.is_percent else column.unit
@@ -45,8 +45,11 @@ def parameter_unit(model: Model, name: str, columns: Sequence[Column]) -> str:
 
 @cache
 def _dimensions(calculator: str) -> dict[str, Dimension]:
-    """A change of units leaves the curve as it was, so by Euler's theorem on homogeneous
-    functions the parameters' powers a and b have Σ a·p·∂f/∂p = −x·∂f/∂x and Σ b·p·∂f/∂p = f."""
+    """Return the powers of x's unit and of y's that each parameter has, where they are whole.
+
+    A change of units leaves the curve as it was, so by Euler's theorem on homogeneous functions the
+    parameters' powers a and b have Σ a·p·∂f/∂p = −x·∂f/∂x and Σ b·p·∂f/∂p = f.
+    """
     model = CALCULATORS[calculator]
     if not (isinstance(model, Model) and model.typical and model.predictors is Predictors.ONE):
         return {}
@@ -75,6 +78,6 @@ def _dimensions(calculator: str) -> dict[str, Dimension]:
 
 
 def _moves(formula: Expression, values: Mapping[str, float], x: Floats) -> Floats:
-    """p·∂f/∂p, with a column for each parameter."""
+    """Return p·∂f/∂p at each x, with a column for each parameter."""
     slopes = [evaluate(Equation(derivative(formula, name), values), [x]) for name in values]
     return np.array(slopes).T * [*values.values()]

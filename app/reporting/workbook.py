@@ -14,14 +14,14 @@ from xlsxwriter.format import Format  # type: ignore[import-untyped]
 from ..analysis.run import Result
 from ..rounding import Rounded
 from .content import Cell, Description, Element, Figures, Paragraph, Prose, ResultTable, words_of
-from .csv_files import exported_columns, labelled
+from .csv_files import exported_columns, label_column
 from .description import describe
 from .plain import as_table, sentence_of, without_buttons
 
 MOST_CELLS = 300_000
-"""In the sheet of rows, which takes a few seconds at this size."""
+"""The sheet of rows stops here, since it takes a few seconds to write at this size."""
 _SHEET_WIDTH = 88
-"""In characters, across which a sentence is wrapped."""
+"""A sentence wraps at this many characters."""
 _SENTENCE_COLUMNS, _NAME_WIDTH, _NUMBER_WIDTH, _WIDEST = 6, 25, 13, 60
 _ROWS_MEASURED, _MOST_LINES_SHOWN = 200, 12
 _FIGURE_INCHES, _ROW_POINTS = 6.4, 14.25
@@ -68,10 +68,10 @@ def workbook(
 
 
 def _row_columns(result: Result) -> list[pl.Series]:
-    """Those of the CSV, and which replicate each reading is."""
+    """Return the columns of the CSV, and one that says which replicate each observation is."""
     columns = exported_columns(result)
     if replicates := result.data.dataset.replicates:
-        columns.append(labelled("replicate", replicates.names, replicates.codes))
+        columns.append(label_column("replicate", replicates.names, replicates.codes))
     return columns
 
 
@@ -157,7 +157,7 @@ class _Worksheet:
         self._row += 1
 
     def _make_room(self, lines: float) -> None:
-        """Not every spreadsheet grows a row to hold its wrapped text."""
+        """Heighten the row, since not every spreadsheet grows one to hold its wrapped text."""
         if lines > 1:
             self._sheet.set_row(self._row, min(400, _ROW_POINTS * math.ceil(lines)))
 
@@ -201,7 +201,7 @@ class _Worksheet:
             self._sheet.write_string(self._row, place, text, style)
 
     def _like(self, number: Rounded, alignment: str) -> Format:
-        """Shows the places that the page shows."""
+        """Return the format that shows a number to the places that the page shows."""
         digits, _, power = number.text.partition("e")
         places = "0" * len(digits.partition(".")[2])
         pattern = ("0." + places if places else "0") + ("E+00" if power else "")
@@ -209,5 +209,5 @@ class _Worksheet:
 
 
 def _aligned(place: int, alignment: str) -> dict[str, object]:
-    """Words that follow a number stand clear of it."""
+    """Return a cell's alignment, by which words that follow a number stand clear of it."""
     return {"align": alignment, "indent": int(place > 0 and alignment == "left")}

@@ -21,7 +21,7 @@ _TYPES = {
 
 
 def download(result: Result) -> Reply:
-    """Return the file that the request asks for, under a name that any system takes."""
+    """Return the file that the request's `download` asks for."""
     request = result.data.request
     kind, part = request.download, group.name if (group := opened_group(result)) else ""
     content = file_of(result, kind, request.figure)
@@ -36,6 +36,6 @@ def download(result: Result) -> Reply:
 
 
 def _words(text: str) -> list[str]:
-    """Those that any system takes in a file's name."""
+    """Return the words of a text that any system takes in a file's name."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return re.findall("[a-z0-9]+", plain[:60].lower())

@@ -64,7 +64,7 @@ def _table_classes(table: ResultTable, rounding: Rounding) -> list[str]:
 
 
 def _kind_of_column(table: ResultTable, index: int) -> str:
-    """The style sheet joins an error, or the end of an interval, to the figure before it."""
+    """Return a column's class, by which the style sheet joins an error to its value, for one."""
     heading = table.headings[index]
     if isinstance(heading, Prose):
         is_long = any(len(words_of(row[index])) > _LONGEST_UNBROKEN for row in table.rows)
@@ -102,6 +102,7 @@ def _heading(table: ResultTable, index: int, attributes: str) -> str:
 
 
 def figures_table(figures: Figures, identifier: str, rounding: Rounding) -> Markup:
+    """Return named figures as a table whose rows flow into columns."""
     rows = [
         f'<tr><th scope="row">{escape(each.symbol)} <span class="hint">{escape(each.meaning)}'
         f"</span></th> {_cell('td', '', each.value, rounding, is_sortable=False)}</tr>"
@@ -127,7 +128,7 @@ def _cell(tag: str, attributes: str, cell: Cell, rounding: Rounding, *, is_sorta
 
 
 def button(action: Action, style: str = "") -> Markup:
-    """It sends the form again, with what the action changes."""
+    """Return a button that sends the form again, with what the action changes."""
     if action.kind == "move":
         sent = {"formaction": f"{action.target}?{urlencode({'action': 'move', **action.fields})}"}
     else:
@@ -138,13 +139,13 @@ def button(action: Action, style: str = "") -> Markup:
 
 
 def sentence(text: str) -> Markup:
-    """With true minus signs, and no break within "Km = 0.064 ± 0.008"."""
+    """Return text with true minus signs, and no line break within "Km = 0.064 ± 0.008"."""
     safe = str(escape(typeset_numbers(text)))
     return Markup(_UNBROKEN.sub(r'<span class="whole">\g<0></span>', safe))
 
 
 def typeset(equation: str) -> Markup:
-    """Sets powers and indexes. ^ stays, unseen, so that a copy still has it."""
+    """Return an equation with its powers and indexes set. ^ stays unseen, for a copy to have."""
     lowered = _INDEXED.sub(r"x<sub>\1</sub>", str(escape(equation)))
     raised = _POWER.sub(r'<span class="caret">^</span><sup>\1</sup>', lowered)
     loosened = _LONG_PRODUCT.sub(lambda run: _JOINT.sub(r"\g<0><wbr>", run[0]), raised)
@@ -152,9 +153,10 @@ def typeset(equation: str) -> Markup:
 
 
 def code(text: str) -> Markup:
-    """A formula with no spaces may break at its signs, and so need not within a number."""
+    """Return a formula that may break at its signs, and so need not break within a number."""
     return Markup("<wbr>").join(_BEFORE_SIGN.split(text))
 
 
 def data_address(content: bytes, kind: str = "svg+xml") -> str:
+    """Return a data: address that holds an image."""
     return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"

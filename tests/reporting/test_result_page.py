@@ -66,7 +66,7 @@ def test_tables_are_rounded_until_all_digits_are_asked_for(client):
 
 def test_a_cell_that_is_typeset_keeps_a_form_that_pastes_as_a_number(client):
     page = page_of(client, "linear", x=EIGHT["x"], y=[-y * 1e-9 for y in EIGHT["y"]])
-    assert '<td data-plain="-6.36e-10">−6.36×10⁻¹⁰</td>' in page
+    assert ' data-plain="-6.36e-10">−6.36×10⁻¹⁰</td>' in page
 
 
 def test_folded_sections_are_made_only_when_opened(client):

@@ -52,11 +52,12 @@ class SvgCanvas(Canvas):
         places[..., 1] += self._height * self._zoom
         if not places.size:
             return
-        places[~np.isfinite(places).all(axis=-1)] = np.nan
+        if has_gaps := not np.isfinite(places.sum()):
+            places[~np.isfinite(places).all(axis=-1)] = np.nan
         # A JSON array of numbers is also a path's list of them, and is far quicker to write.
         rows = msgspec.json.encode(places.round(2).reshape(-1, 2 * places.shape[-2]).tolist())
         data = "M" + rows.decode()[2:-2].replace("],[", "M")
-        if "null" in data:
+        if has_gaps:
             data = _GAPS.sub("M", data).rstrip("M")
         self._write(f'<path d="{data}"{self._clip} style="{style}"/>\n')
 

@@ -38,6 +38,7 @@ def answer_marks(series: Series) -> list[Mark]:
 
 
 def prediction_marks(x: Floats, limits: Band, colour: str | None = None) -> list[Mark]:
+    """Return a diamond for each prediction, with its interval if there are few."""
     pen = Pen(colour or GREEN, 1.2)
     if len(x) > _FEW:
         return [Mark("points", x, limits.values, pen, "Prediction", marker=_SMALL_DIAMOND)]

@@ -34,6 +34,7 @@ def plain_picture(x_label: str, y_label: str, marks: list[Mark], title: str = ""
 
 
 def dots(x: Floats, y: Floats) -> Mark:
+    """Return plain points, which are smaller if there are many."""
     return Mark("points", x, y, marker=Marker(radius=1.7 if len(x) > FEW_POINTS else 3))
 
 

@@ -34,6 +34,7 @@ class Layers(NamedTuple):
 
 
 def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
+    """Return the marks of one series, sorted into the layers in which they are drawn."""
     single, label = series.result, _label(result, series, scene)
     is_keyed = series.name and not scene.is_small
     observations = observation_marks(series, series.x.values, scene, label if is_keyed else "")

@@ -34,6 +34,7 @@ def _line(fit: Fit, pen: Pen = PENS[0], label: str = "") -> Mark:
 
 
 def squares_picture(fit: Fit) -> Picture:
+    """Return a line with a square drawn on each of its residuals."""
     x, y = fit.sample.predictors[0], fit.sample.response
     axis, marks = Axis("x"), [_line(fit), Mark("points", x, y)]
     plain = Chart(axis, [Panel(Axis("y"), marks)]).laid_out(LARGE)
@@ -53,6 +54,7 @@ def squares_picture(fit: Fit) -> Picture:
 
 
 def bowl_picture(fit: Fit) -> Picture:
+    """Return the sum of squares as a surface over the intercept and the slope."""
     x, y = fit.sample.predictors[0], fit.sample.response
 
     def sse(lines: Points) -> Floats:
@@ -77,6 +79,7 @@ def bowl_picture(fit: Fit) -> Picture:
 
 
 def correlation_pictures() -> list[Picture]:
+    """Return four samples whose correlations run from strong to weak."""
     x, noise = np.random.default_rng(3).normal(size=(2, 60))
     noise = fit_line(sample_of(x, noise), Options()).residuals
     x, noise = (x - x.mean()) / x.std(), noise / noise.std()

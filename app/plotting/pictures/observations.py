@@ -22,7 +22,7 @@ _MOST_ERROR_BARS = 500
 _SIDES = np.array([-1, 1])
 _RESIDUALS_SHARE = 0.28
 _FARTHEST_EXCLUDED, _EDGE = 0.5, 0.1
-"""In heights of the data. An excluded point beyond the first is marked at the second."""
+"""An excluded point further than the first share of the data's height is marked at the second."""
 _FAINT = 0.22
 """The opacity of the rows outside the condition."""
 _MEANS = {"mean-sd": "Mean ± SD", "mean-sem": "Mean ± SEM"}

@@ -107,6 +107,7 @@ class Series:
 
 
 def value_names(values: Sequence[float], column: Column, digits: int = 10) -> list[str]:
+    """Return values as text: a category's levels, dates, or numbers."""
     if column.levels:
         return [column.levels[int(code)] if code >= 0 else "" for code in values]
     if column.date_origin:

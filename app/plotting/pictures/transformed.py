@@ -20,7 +20,7 @@ from .series import MOST_OVERLAID, Series
 
 _WITH_INTERCEPTS = frozenset({"lineweaver-burk", "eadie-hofstee", "scatchard", "hanes-woolf"})
 _FARTHEST_INTERCEPT = 30
-"""In widths of the data. A line drawn out further would squeeze the points into a corner."""
+"""A line drawn out more widths of the data than this would squeeze them into a corner."""
 _THROUGH_ZERO = [level_line(0, Pen(FRAME)), level_line(0, Pen(FRAME)).transposed()]
 
 

@@ -8,6 +8,7 @@ _MOST_LISTED = 20
 
 
 def understanding(named: NamedFit, formula: TypedFormula) -> str:
+    """Return a sentence that says which names were taken for columns, and which for parameters."""
     design, headings, parts = named.result.data.design, [], []
     meanings = (formula.response, *formula.variables)
     for meaning, column in zip(meanings, (design.response.column, *design.columns), strict=True):

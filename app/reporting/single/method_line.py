@@ -42,6 +42,7 @@ _ESTIMATORS = {
 
 
 def method_line(named: NamedFit, summary: str) -> str:
+    """Return how the fit was made, and what a reader of this summary must also know."""
     fit = named.fit
     held = [
         f"{named.label(each.name)} fixed at {shown(each.value, 15).typeset}"
@@ -55,13 +56,14 @@ def method_line(named: NamedFit, summary: str) -> str:
 
 
 def closed(method: str, summary: str, fit: Fit, dataset: Dataset) -> str:
-    """With what a reader of the summary must also know: what was left out, and what ± means."""
+    """Return the method, followed by what was left out and by what ± means in the summary."""
     needs_errors = "±" in summary or fit.covariance.estimator in _ESTIMATORS
     return joined([method, _exclusions(dataset), about_errors(fit) if needs_errors else ""])
 
 
 def fitted(named: NamedFit) -> str:
-    """The subject of the line. A classic model needs no naming, as its equation shows it."""
+    """Return the words that open the line. A classic model goes unnamed, as its equation shows
+    it."""
     model = named.result.model
     if named.fit.counts:
         return f"{model.title}, fitted"
@@ -73,7 +75,7 @@ def fitted(named: NamedFit) -> str:
 
 
 def method_of(named: NamedFit) -> str:
-    """Such as "least squares, weighted by 1/x²"."""
+    """Return a phrase such as "least squares, weighted by 1/x²"."""
     fit = named.fit
     method = _METHODS.get(fit.method, "least squares")
     if weighting := fit.sample.weighting:
@@ -89,6 +91,7 @@ def _exclusions(dataset: Dataset) -> str:
 
 
 def about_errors(fit: Fit) -> str:
+    """Return a sentence on what ± means, or nothing if the fit has no errors."""
     if not any(each.standard_error > 0 for each in fit.parameters):
         return ""
     if name := _ESTIMATORS.get(estimator := fit.covariance.estimator):

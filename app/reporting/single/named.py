@@ -86,7 +86,7 @@ class NamedFit:
 
     @property
     def trusted(self) -> Fit:
-        """With sound errors, where a check found that the usual ones mislead."""
+        """Return the fit with its sound errors, where a check found that the usual ones mislead."""
         return self.result.sound.fit if self.result.sound else self.fit
 
     @property
@@ -95,6 +95,7 @@ class NamedFit:
 
     @property
     def size(self) -> str:
+        """Return the number of observations as a phrase, such as "n = 12"."""
         is_taken = any(self.symbol(each.name) == "n" for each in self.fit.parameters)
         return f"{self.fit.sample.size:,} points" if is_taken else f"n = {self.fit.sample.size:,}"
 
@@ -108,16 +109,18 @@ class NamedFit:
 
     @property
     def sure_digits(self) -> int:
-        """An iterated fit is good to about ten."""
+        """Return how many of a figure's digits the solver vouches for."""
         return RELIABLE_DIGITS if self.fit.is_exact else _ITERATED_DIGITS
 
     @cached_property
     def labels(self) -> dict[str, str]:
+        """Return each column's label with its unit, by field."""
         labels = column_labels(self.result.data)
         return {field: without_markup(label) for field, label in labels.items()}
 
     @cached_property
     def names(self) -> dict[str, str]:
+        """Return each column's name without its unit, by field."""
         return column_names(self.result.data)
 
     @property
@@ -130,7 +133,8 @@ class NamedFit:
 
     @cached_property
     def variables(self) -> list[str]:
-        """For equations: the predictors, then the response. A date counts days or the like."""
+        """Return the equation's names for the predictors and then the response. A date counts
+        days."""
         names = [self.names[column.field] for column in self.columns]
         dated = [(i, column) for i, column in enumerate(self.columns) if column.date_origin]
         for index, column in dated if len(dated) == 1 else ():
@@ -144,12 +148,12 @@ class NamedFit:
 
     @cached_property
     def terms(self) -> dict[str, str]:
-        """What each coefficient multiplies, in a model of several predictors."""
+        """Return what each coefficient multiplies, in a model of several predictors."""
         return self.result.data.design.labels
 
     @cached_property
     def columns(self) -> list[Column]:
-        """The predictors and then the response as they were fitted, in their axes' units."""
+        """Return the predictors and then the response as they were fitted, in their axes' units."""
         dataset, request = self.result.data.as_fitted, self.result.data.request
         columns = [*dataset.predictors, dataset.response]
         if request.x_label or request.y_label:
@@ -159,13 +163,13 @@ class NamedFit:
 
     @cached_property
     def dated(self) -> set[str]:
-        """The parameters that stand for dates."""
+        """Return the names of the parameters that stand for dates."""
         if self.result.data.as_fitted.predictors[0].date_origin is None:
             return set()
         return positions(self.fit.equations[0].expression)
 
     def unit(self, name: str) -> str:
-        """Of a parameter or a derived quantity, with a space before it, where it is known."""
+        """Return a space and the unit of a parameter or a derived quantity, if that is known."""
         is_typed = any(q.name == name and not q.is_declared for q in self.result.quantities)
         if is_typed or name in self.dated:
             return ""
@@ -179,6 +183,7 @@ class NamedFit:
         return self.labels.get(column.field) or column.label
 
     def quoted_first(self, names: Iterable[str]) -> list[str]:
+        """Return the names in order, with those that sum up the model first."""
         quoted = self.result.model.quoted
         return sorted(names, key=lambda name: quoted.index(name) if name in quoted else len(quoted))
 
@@ -187,7 +192,7 @@ class NamedFit:
 
     @property
     def allowance(self) -> str:
-        """What the trusted errors allow for, if they are not the usual ones."""
+        """Return what the trusted errors allow for, or nothing if they are the usual ones."""
         if sound := self.result.sound:
             return sound.label
         return ALLOWANCES.get(self.fit.covariance.estimator, "")
@@ -196,7 +201,7 @@ class NamedFit:
         return self.result.model.symbol(name)
 
     def label(self, name: str) -> str:
-        """Its term if the columns have headings, or else its symbol."""
+        """Return a parameter's term if the columns have headings, or else its symbol."""
         return self.terms.get(name, "Intercept") if self.has_named_terms else self.symbol(name)
 
     @property
@@ -208,13 +213,13 @@ class NamedFit:
 
     @property
     def meanings(self) -> str:
-        """Of all the parameters, for where no headline gives them."""
+        """Return a sentence that says what each parameter means."""
         parameters = self.result.model.parameters
         parts = [f"{each.symbol}: {each.meaning}" for each in parameters if each.meaning]
         return f"{'; '.join(parts)}." if parts else ""
 
     def as_in_equation(self, parameter: Estimate) -> Rounded:
-        """With no fewer digits than the equation needs."""
+        """Return a parameter's value with no fewer digits than the equation needs."""
         resolved = digits_to_resolve(parameter.value, parameter.standard_error, self.sure_digits)
         digits = max(resolved, min(self.sure_digits, self.equation.digits))
         return shown(parameter.value, RELIABLE_DIGITS if parameter.fixed else digits)

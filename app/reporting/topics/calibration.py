@@ -62,7 +62,11 @@ def _looks_like_standards(named: NamedFit) -> bool:
         return False
     if not (0 <= x.min() <= x.max() / 2 and len(np.unique(x)) <= _MOST_STANDARDS):
         return False
-    return bool(named.result.calibration or (spans_decades(x) and named.result.standards))
+    model = named.result.model
+    # Curved calibrations are polynomials, powers or the curves of assays, which have a log axis.
+    is_customary = model.is_classic or model.defaults.get("x_scale") == "log"
+    is_dilution = is_customary and spans_decades(x)
+    return bool(named.result.calibration or (is_dilution and named.result.standards))
 
 
 def _could_calibrate(named: NamedFit) -> bool:

@@ -29,9 +29,11 @@ def _snippets(named: NamedFit) -> Iterator[Snippet]:
     if not equation.gives_response:
         gives = f"it gives {design.response.label}"
     elif response.date_origin:
-        gives = f"it gives {_held(response)}"
+        gives = f"it gives {_meaning_of(response)}"
     fields = zip(named.fit.sample.predictor_fields[:4], design.columns, strict=False)
-    key = ", ".join(f"{field} is {what}" for field, column in fields if (what := _held(column)))
+    key = ", ".join(
+        f"{field} is {what}" for field, column in fields if (what := _meaning_of(column))
+    )
     yield Snippet("text", "Plain text", equation.text, key)
     yield Snippet(
         "spreadsheet", "Spreadsheet", equation.spreadsheet, "; ".join(filter(None, [where, gives]))
@@ -43,8 +45,8 @@ def _snippets(named: NamedFit) -> Iterator[Snippet]:
     yield Snippet("latex", "LaTeX", equation.latex)
 
 
-def _held(column: Column) -> str:
-    """What its numbers are."""
+def _meaning_of(column: Column) -> str:
+    """Return what a column's numbers stand for."""
     return (
         f"{column.time_unit} since {column_text(0, column)}" if column.date_origin else column.label
     )

@@ -58,7 +58,8 @@ def _chi_squared(named: NamedFit) -> Iterator[Statistic]:
         yield Statistic("chi_squared", "", shown(named.fit.chi_squared))
         return
     freedom = f"on {counted(test.degrees_of_freedom, 'degree')} of freedom"
-    yield Statistic("chi_squared", "χ²", shown(test.chi_squared), freedom)
+    meaning = "of this group; the test is of them all" if named.fit.statistics.joint else freedom
+    yield Statistic("chi_squared", "χ²", shown(named.fit.chi_squared), meaning)
     meaning = "near 1 if the error bars are right"
     yield Statistic("reduced_chi_squared", "Reduced χ²", shown(test.reduced, 3), meaning)
     meaning = "the chance of so large a misfit"

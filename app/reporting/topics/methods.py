@@ -39,11 +39,10 @@ def _sections(named: NamedFit) -> Iterator[ResultSection]:
     is_drawable = len(fit.sample.predictors) == 1
     if fit.alternatives:
         place = Place.BELOW_PLOT if named.is_classic else Place.FOLDED
-        title = "Other methods"
-        yield ResultSection("methods", lambda: _side_by_side(named), place, title, "Methods")
-    if fit.alternatives and is_drawable:
-        title = "The methods in one plot"
-        yield ResultSection("methods-plot", lambda: [Plots("methods")], Place.FOLDED, title)
+        title = "The methods in one plot" if named.is_classic else "The methods side by side"
+        yield ResultSection("methods-plot", lambda: _side_by_side(named), place, title, "Methods")
+        if is_drawable:
+            yield ResultSection("methods-plot", lambda: [Plots("methods")], Place.FOLDED, title)
     if is_drawable and any(each.linearized for each in fit.by_every_method):
         title = "Transformed plots"
         yield ResultSection("transformed", lambda: [Plots("transformed")], Place.FOLDED, title)

@@ -63,7 +63,8 @@ def _parameters(named: NamedFit) -> Iterator[Element]:
         (statistic, [if_defined(shown(row.t, 3)) for row in rows]),
         *p_column(rows),
     ]
-    hints = [] if named.is_classic or named.terms else [named.meanings]
+    is_told = named.terms or {row.meaning for row in rows} <= {t.meaning for t in _tiles(named)}
+    hints = [] if named.is_classic or is_told else [named.meanings]
     hints += [fit.error_method, _CENTRED if named.equation.is_centred else ""]
     if len(fit.sample.predictors) > 1 and any(row.vif > 0 for row in rows):
         columns.append(("VIF", [if_defined(shown(row.vif, 3)) for row in rows]))

@@ -26,12 +26,14 @@ Step = list[str]
 
 @dataclass(frozen=True)
 class Working:
+    """The steps by which a reader can check a linear fit by hand."""
+
     fit: Fit
     letters: Sequence[str]
-    """Of each predictor, then of the response."""
+    """These stand for each predictor, and then for the response."""
     symbols: Sequence[Symbol]
     digits: int
-    """Of the numbers that a reader calculates with."""
+    """The numbers that a reader calculates with have this many digits."""
 
     @property
     def equations(self) -> NormalEquations:
@@ -40,7 +42,8 @@ class Working:
 
     @cached_property
     def sums(self) -> dict[tuple[int, ...], Fraction]:
-        """By the columns multiplied, lowest powers first. () is the count."""
+        """Return each sum by the columns that it multiplies, lowest powers first. () is the
+        count."""
         terms = [*self.equations.terms, (len(self.letters) - 1,)]
         pairs = combinations_with_replacement(range(len(terms)), 2)
         found = {tuple(sorted(terms[i] + terms[j])): self.equations.sums[i][j] for i, j in pairs}
@@ -53,7 +56,7 @@ class Working:
         return [self._product_name(term) for term in self.sums]
 
     def normal_equations(self) -> Iterator[tuple[Step, Step]]:
-        """Each in symbols, then with the numbers in."""
+        """Yield each normal equation in symbols, and again with the numbers in."""
         terms, sums, parameters = self.equations.terms, self.equations.sums, self.fit.parameters
         rows = [i for i, parameter in enumerate(parameters) if not parameter.fixed]
         symbols = self.symbols
@@ -69,6 +72,7 @@ class Working:
             )
 
     def solution(self) -> Iterator[Step]:
+        """Yield each free parameter as a fraction, if that is short, and as a decimal."""
         solved = zip(self.fit.parameters, self.symbols, self.equations.solution, strict=True)
         for parameter, symbol, value in solved:
             if parameter.fixed:
@@ -79,7 +83,7 @@ class Working:
             yield _step(*sides)
 
     def spreads(self) -> Iterator[Step]:
-        """Sums of squares and products about the means."""
+        """Yield the steps to the sums of squares and of products about the means."""
         last = len(self.letters) - 1
         pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * self.fit.is_line
         count = self.equations.sums[0][0]
@@ -93,6 +97,7 @@ class Working:
             )
 
     def figures(self) -> Iterator[Step]:
+        """Yield the steps to SSE, r, the standard error and each standard deviation."""
         statistics, last = self.fit.statistics, len(self.letters) - 1
         sse, total = _result(statistics.deviance), _result(statistics.null_deviance)
         yield _step(Symbol("SSE"), *self._sse_sides(), sse)

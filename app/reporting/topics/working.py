@@ -12,7 +12,7 @@ from ...solvers.exact.rationals import fraction, rationals
 from ...typography import subscripted
 from ..content import Cell, Element, Paragraph, Place, ResultSection, ResultTable, Steps
 from ..phrases import joined
-from ..rows import ends
+from ..rows import first_and_last
 from ..single.named import NamedFit
 from .steps import Working
 from .topic import Topic
@@ -31,7 +31,7 @@ def _sections(named: NamedFit) -> Iterator[ResultSection]:
 
 
 def _is_in_plain_columns(named: NamedFit, line: Fit) -> bool:
-    """A constant, each predictor, and then only powers and products of them."""
+    """Return whether the terms are a constant, each predictor, and their powers and products."""
     assert line.normal_equations
     terms, count = line.normal_equations.terms, len(line.sample.predictors)
     return (
@@ -93,7 +93,7 @@ def _sums(working: Working) -> ResultTable:
         return Rounded(long, in_full(long))
 
     sample = working.fit.sample
-    chosen = ends(sample.size, _MOST_ROWS // 2 if sample.size <= _MOST_ROWS else 5)
+    chosen = first_and_last(sample.size, _MOST_ROWS // 2 if sample.size <= _MOST_ROWS else 5)
     weights = [1.0] * len(chosen) if sample.weights is None else sample.weights[chosen].tolist()
     columns = [column[chosen].tolist() for column in (*sample.predictors, sample.response)]
     rows: list[Sequence[Cell]] = []
@@ -108,12 +108,14 @@ def _sums(working: Working) -> ResultTable:
 
 
 def _digits_to_check(line: Fit) -> int:
-    """Sums far from the origin nearly cancel, so that ten digits of them may say nothing."""
-    return next((digits for digits in _DIGITS_TRIED if _checks(line, digits)), _DIGITS_TRIED[-1])
+    """Return the fewest digits that serve. Far from the origin sums cancel, and need more."""
+    return next(
+        (digits for digits in _DIGITS_TRIED if _reproduces(line, digits)), _DIGITS_TRIED[-1]
+    )
 
 
-def _checks(line: Fit, digits: int) -> bool:
-    """Whether the numbers as printed give the spreads, SSE and the solution as printed."""
+def _reproduces(line: Fit, digits: int) -> bool:
+    """Return whether the sums as printed give the spreads, SSE and the solution as printed."""
 
     def printed(values: Sequence[Fraction]) -> list[Fraction]:
         return [Fraction(LongDecimal.of(value, digits).decimal) for value in values]

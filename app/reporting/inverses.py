@@ -8,21 +8,21 @@ from ..formula.structure import variables
 _OPPOSITES: dict[str, Literal["+", "-", "*", "/"]] = {"+": "-", "-": "+", "*": "/", "/": "*"}
 
 
-def undone(transform: Expression, value: Expression) -> Expression | None:
+def inverted(transform: Expression, value: Expression) -> Expression | None:
     """Return what transforms to `value`, or None if there is no single formula for it."""
     match transform:
         case Variable():
             return value
         case Negation(inner):
-            return undone(inner, Negation(value))
+            return inverted(inner, Negation(value))
         case Call(function, inner) if before := _before_call(function, value):
-            return undone(inner, before)
+            return inverted(inner, before)
         case Operation(operator, inner, other) if operator in _OPPOSITES and not variables(other):
-            return undone(inner, Operation(_OPPOSITES[operator], value, other))
+            return inverted(inner, Operation(_OPPOSITES[operator], value, other))
         case Operation("+" | "*" as operator, other, inner) if not variables(other):
-            return undone(inner, Operation(_OPPOSITES[operator], value, other))
+            return inverted(inner, Operation(_OPPOSITES[operator], value, other))
         case Operation("-" | "/" as operator, other, inner) if not variables(other):
-            return undone(inner, Operation(operator, other, value))
+            return inverted(inner, Operation(operator, other, value))
     return None
 
 
