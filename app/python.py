@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from .analysis.comparing.ranking import Ranking
-from .analysis.data import Data
+from .analysis.data import FitInput
 from .analysis.decoding import decode, is_field
 from .analysis.fields import fields_of
 from .analysis.grouped import GroupedFit
@@ -244,7 +244,7 @@ def _content(path: Path) -> bytes:
         raise InputError("table", f"{path} cannot be read: {error.strerror}.") from error
 
 
-def _refitted(data: Data) -> Result[Any]:
+def _refitted(data: FitInput) -> Result[Any]:
     return _result(fit_data(data))
 
 

@@ -22,7 +22,7 @@ _MOST_REMEDIES = 4
 
 
 def choices_of(request: Request) -> Choices:
-    """By the fields alone, which is enough to open a table."""
+    """Return the reader's choices from the fields alone, which is enough to open a table."""
     calculator = CALCULATORS[request.calculator]
     count = calculator.predictors.count
     return Choices(
@@ -126,7 +126,7 @@ def guessed_columns(
 def _by_formula(
     choices: Choices, formula: TypedFormula, table: Table
 ) -> tuple[Choices, list[Note]]:
-    """A formula in x follows the columns chosen. A formula in headings chooses its own."""
+    """Return the choices that suit a formula. One in headings chooses its own columns."""
     headings, response = table.headings, formula.response.column
     xs = {index for name in choices.x_columns for index in table.names.matches(name)}
     ys = {index for name in choices.y_columns for index in table.names.matches(name)}

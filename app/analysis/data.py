@@ -44,8 +44,8 @@ _REPLICATE_VARIANCES = "replicate_variances"
 
 
 @dataclass(frozen=True)
-class Data:
-    """What was read, and what is to be fitted."""
+class FitInput:
+    """The data that were read, and the model and options to fit them with."""
 
     request: Request
     choices: Choices
@@ -73,7 +73,7 @@ class Data:
 
     @cached_property
     def as_fitted(self) -> Dataset:
-        """Transformed, and with the columns that only terms use among the predictors."""
+        """The transformed data, with the columns that only terms use among the predictors."""
         dataset, rows = self.dataset, self.dataset.rows
         if not (self.design.is_transformed or dataset.extras):
             return dataset
@@ -88,6 +88,7 @@ class Data:
         )
 
     def sample(self) -> Sample:
+        """Return the arrays and the weights that a solver takes."""
         dataset = self.as_fitted
         *predictors, response = in_model_order(_columns(dataset), self.calculator)
         across, along = in_model_order([dataset.x_error, dataset.y_error], self.calculator)
@@ -109,7 +110,7 @@ class Data:
             for column in (each.column for each in self.design.predictors if each.is_identity):
                 self.calculator.domain.check_label(column.field, label_with_unit(column))
 
-    def with_linear_formula(self, formula: LinearFormula) -> "Data":
+    def with_linear_formula(self, formula: LinearFormula) -> "FitInput":
         """Return the same rows, with the design and the model of one of R's linear models."""
         dataset = with_categories(self.dataset, formula)
         design, notes = linear_design(self.design, dataset, formula)
@@ -123,8 +124,10 @@ class Data:
             notes=(*self.notes, *notes),
         )
 
-    def by_group(self) -> dict[str, "Data"]:
-        def part(name: str, dataset: Dataset) -> Data:
+    def by_group(self) -> dict[str, "FitInput"]:
+        """Return the input of each group by its name, in order of first appearance."""
+
+        def part(name: str, dataset: Dataset) -> FitInput:
             *predictors, response = in_model_order(_columns(dataset), self.calculator)
             design = self.design.on(predictors, response)
             return replace(self, dataset=dataset, design=design, notes=(), group=name)
@@ -132,12 +135,15 @@ class Data:
         return {name: part(name, dataset) for name, dataset in self.dataset.by_group().items()}
 
 
+Data = FitInput
+
+
 def open_source(request: Request, limits: Limits) -> Table | None:
     """Return the table with its plate unfolded and its columns computed, or None for lists."""
     return [None, *opening_steps(request, limits)][-1]
 
 
-def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
+def read_data(request: Request, table: Table | None, limits: Limits) -> FitInput:
     """Return the data and the model that a request asks for. `table` is from `open_source`."""
     table = table or computed_lists(request, limits)
     choices, typed, notes = choose(request, table)
@@ -166,7 +172,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
         calculator = with_likelihood(calculator, design, request.method, request.fixed)
     notes += logarithm_questions(request.derive, "derive")
     notes = list(dict.fromkeys([*request.notes, *notes]))
-    data = Data(
+    data = FitInput(
         request, choices, dataset, design, calculator, Options(), formula, tuple(notes), preparation
     )
     data.check_units()
@@ -177,7 +183,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> Data:
     return replace(data, options=_options(request, data.calculator, formula))
 
 
-def _with_linear_formula(data: Data, formula: LinearFormula) -> Data:
+def _with_linear_formula(data: FitInput, formula: LinearFormula) -> FitInput:
     """Return the data for the formula calculator, when its formula is one of R's linear models."""
     if not formula.terms:
         raise InputError("formula", "The model needs a term that uses a column, as in y ~ a + b.")
@@ -187,7 +193,7 @@ def _with_linear_formula(data: Data, formula: LinearFormula) -> Data:
     return replace(data, options=options).with_linear_formula(formula)
 
 
-def _with_peaks(model: Model, data: Data) -> Data:
+def _with_peaks(model: Model, data: FitInput) -> FitInput:
     """Return the data with the model of as many peaks as were asked for, or as they show."""
     request = data.request
     parts = data.by_group().values() if data.dataset.groups else [data]
@@ -217,6 +223,7 @@ def _without_unused_input(
 
 
 def _options(request: Request, calculator: Calculator, formula: TypedFormula | None) -> Options:
+    """Return the solver's options, with starting values and bounds read from their text."""
     free = [each.name for each in calculator.parameters if each.name not in request.fixed]
     printed = calculator.spellings if isinstance(calculator, Model) else {}
     start = parse_start(request.start, free)
@@ -241,6 +248,7 @@ def _options(request: Request, calculator: Calculator, formula: TypedFormula | N
 def _weighting(
     request: Request, dataset: Dataset, response: Column, errors: Column | None
 ) -> Weighting | None:
+    """Return the weights that the error bars or the chosen rule give, or None for none."""
     rule = request.weights
     if errors:
         if rule != "none":

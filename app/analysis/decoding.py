@@ -35,7 +35,7 @@ _REASONS = {
 
 
 def is_field(name: str) -> bool:
-    """Of any calculator."""
+    """Return whether any calculator has a field of this name."""
     return name in FIELDS or name.startswith("fix_") or bool(_LIST_NAME.fullmatch(name))
 
 
@@ -55,7 +55,7 @@ def field_meant(name: str) -> str | None:
 def decode(
     calculator: Calculator, fields: Mapping[str, object], limits: Limits, file: bytes | None = None
 ) -> Request:
-    """Reports every faulty field at once. Names that no calculator has are the caller's affair."""
+    """Return the request, or refuse every faulty field at once. Unknown names are passed over."""
     decoder = _Decoder(calculator, limits)
     given = {name: value for name, value in fields.items() if not is_blank(value)}
     if not SUBJECTS & given.keys() and str(given.get("standard_errors")) == "usual":
@@ -75,6 +75,8 @@ def decode(
 
 
 class _Decoder:
+    """The values and the errors that have been found so far in one request."""
+
     def __init__(self, calculator: Calculator, limits: Limits) -> None:
         self.calculator, self.limits = calculator, limits
         self.specs = fields_of(calculator.name)
@@ -87,12 +89,14 @@ class _Decoder:
 
     @contextmanager
     def collecting(self) -> Iterator[None]:
+        """Record a refusal that is raised within, and go on."""
         try:
             yield
         except InputError as error:
             self.errors.append(error)
 
     def add(self, name: str, value: object) -> None:
+        """Decode one field, or refuse it if the calculator cannot honour it."""
         decimal = self.values.get("decimal", "auto")
         if name in self.specs:
             self.values[name] = typed_value(self.specs[name], value, decimal)
@@ -105,6 +109,7 @@ class _Decoder:
             self.lists[name] = data_value(name, value)
 
     def check_method(self) -> None:
+        """Refuse a field that the chosen method cannot use, though another could."""
         methods = self.calculator.methods
         chosen = next((each for each in methods if each.name == self.values["method"]), None)
         if chosen is None or any(error.field == "method" for error in self.errors):
@@ -120,7 +125,7 @@ class _Decoder:
                     )
 
     def named_lists(self) -> dict[str, object]:
-        """With x called x1, or x1 called x, where the calculator's lists are named so."""
+        """Return the lists, with x called x1 or x1 called x, as the calculator names them."""
         predictors = self.calculator.predictors
         numbers = [int(name[1:]) for name in self.lists if name[1:]]
         count = predictors.count or min(max(numbers, default=1), self.limits.predictors)

@@ -15,6 +15,8 @@ from .request import Fields
 
 @dataclass(frozen=True)
 class FieldSpec:
+    """One field's type, default and wording, as the request declares them."""
+
     name: str
     label: str
     hint: str
@@ -47,7 +49,7 @@ def _spec(field: inspect.Field, annotation: Any) -> FieldSpec:
 
 
 def _literals(annotation: Any) -> list[str]:
-    """In the order declared, which msgspec does not keep."""
+    """Return a choice's values in the order declared, which msgspec does not keep."""
     if isinstance(annotation, str):
         return [annotation]
     return [value for part in getattr(annotation, "__args__", ()) for value in _literals(part)]
@@ -72,7 +74,7 @@ _FOR_ALL = frozenset(FIELDS).difference({"method"}, *map(_particular, CALCULATOR
 
 @cache
 def fields_of(name: str) -> dict[str, FieldSpec]:
-    """A calculator's fields, with its own defaults, hints and methods."""
+    """Return a calculator's fields, with its own defaults, hints and methods."""
     calculator = CALCULATORS[name]
     taken = _FOR_ALL | _particular(calculator)
     specs = {

@@ -13,13 +13,14 @@ from ..formula.statements import parse_derived
 from ..inference.derived import Quantity, must_be_positive
 from ..inference.significance import Bounds
 from ..models.declaration import Derived, Model
-from .data import Data
+from .data import FitInput
 
 Aliases = tuple[tuple[str, str], ...]
 """What the page calls something, and its name."""
 
 
-def quantities_of(model: Model, data: Data, fit: Fit, bounds: Bounds) -> tuple[Quantity, ...]:
+def quantities_of(model: Model, data: FitInput, fit: Fit, bounds: Bounds) -> tuple[Quantity, ...]:
+    """Return the quantities that the model declares, and then those that the user typed."""
     parameters = tuple(parameter.name for parameter in fit.parameters)
     void = frozenset(q.name for q in model.derived if q.requires and not q.requires(fit))
     declared = _declared(model.derived, parameters, void)
@@ -59,7 +60,7 @@ def _with_typed(
     aliases: Aliases,
     positive: frozenset[str],
 ) -> tuple[Quantity, ...]:
-    """A typed line may use a declared quantity, or take its name and so its place."""
+    """Return both kinds. A typed line may use a declared quantity, or take its name and place."""
     lines = text.replace(";", "\n").splitlines()
     defined = {line.partition("=")[0].strip() for line in lines if "=" in line}
     kept = [each for each in declared if each.name not in defined]

@@ -13,7 +13,7 @@ from .weighting import Weighting
 
 @dataclass(frozen=True)
 class Sample:
-    """Finite values only, with no magnitude above 1e150."""
+    """The arrays that a solver takes. All values are finite, and none is larger than 1e150."""
 
     predictors: tuple[Floats, ...]
     response: Floats
@@ -49,16 +49,18 @@ class Sample:
 
     @cached_property
     def about_mean(self) -> Fraction:
+        """The weighted sum of the squares of the response about its mean."""
         shifted = self.response - self.response[0]
         return self.sum_of_squares(shifted - np.average(shifted, weights=self.weights))
 
     @cached_property
     def about_zero(self) -> Fraction:
+        """The weighted sum of the squares of the response."""
         return self.sum_of_squares(self.response)
 
     @np.errstate(all="ignore")
     def sum_of_squares(self, values: Floats) -> Fraction:
-        """Weighted, in floating point, of one finite value for each row."""
+        """Return the weighted sum of the squares of one finite value for each row."""
 
         def total(values: Floats) -> float:
             return float(values @ (values if self.weights is None else values * self.weights))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..analysis.request import Request
 from ..messages import InputError
 from ..models.catalogue import CALCULATORS
@@ -28,7 +28,7 @@ def drawn(request: Request) -> frozenset[str]:
     return frozenset(request.draw or default_drawn(request.calculator))
 
 
-def axes_of(data: Data, *other_groups: Data) -> list[Axis]:
+def axes_of(data: FitInput, *other_groups: FitInput) -> list[Axis]:
     """Return an axis for each predictor as it was fitted, and then y's with its limits."""
     labels, request = column_labels(data), data.request
     for transform, typed in (
@@ -51,7 +51,7 @@ def axes_of(data: Data, *other_groups: Data) -> list[Axis]:
     return [*x_axes, _limited(y_axis, "y", request.y_min, request.y_max)]
 
 
-def with_x_limits(axis: Axis, column: Column, data: Data) -> Axis:
+def with_x_limits(axis: Axis, column: Column, data: FitInput) -> Axis:
     """Return the bottom axis with the request's limits, which are read like `column`."""
     request = data.request
     low = _limit(request.x_min, "x_min", column, data)
@@ -72,7 +72,7 @@ def _axis(columns: Sequence[Column], labels: Mapping[str, str], scale: str) -> A
     return Axis(with_scripts(labels[column.field]), is_log, calendar, column.levels)
 
 
-def _limit(text: str, field: str, column: Column, data: Data) -> float | None:
+def _limit(text: str, field: str, column: Column, data: FitInput) -> float | None:
     if not text.strip():
         return None
     if column.levels:

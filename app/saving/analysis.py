@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import inspect
 
 from ..analysis.choosing import choices_of
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..analysis.fields import FieldSpec, fields_of
 from ..analysis.request import Request
 from ..analysis.source import opening_steps
@@ -55,7 +55,7 @@ class SavedAnalysis:
         } | self.columns
 
 
-def saved_analysis(data: Data) -> SavedAnalysis:
+def saved_analysis(data: FitInput) -> SavedAnalysis:
     """Return the analysis, with every declared field that differs from its default."""
     request, fields = data.request, choices_as_typed(data.request)
     if not (tables := [*opening_steps(request, _NO_LIMITS)]):
@@ -79,7 +79,7 @@ def choices_as_typed(request: Request) -> TypedFields:
     return fields | {f"fix_{name}": [_number(v, request)] for name, v in request.fixed.items()}
 
 
-def columns_used(data: Data, table: Table | None) -> TypedFields:
+def columns_used(data: FitInput, table: Table | None) -> TypedFields:
     """Return the column fields that choose the same headings in another table."""
     dataset, specs = data.dataset, fields_of(data.request.calculator)
     if table is None or data.request.plate_map:  # A plate's map gives its columns their roles.

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..analysis.counting import counts_of, sizes_of
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..arrays import Floats
 from ..design.transforms import name_of
 from ..formula.algebra import substitute
@@ -20,7 +20,7 @@ from .r_language import NOTATION, Names, call, comment, string
 class RData:
     """The rows that were fitted, in their original units."""
 
-    def __init__(self, data: Data, weights: Floats | None, *, is_counts: bool) -> None:
+    def __init__(self, data: FitInput, weights: Floats | None, *, is_counts: bool) -> None:
         self._data, self._names = data, Names()
         self._columns: dict[str, Floats] = {}
         self._levels: dict[str, Sequence[str]] = {}

@@ -8,7 +8,7 @@ from math import inf
 import numpy as np
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..analysis.grouped import GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
@@ -36,7 +36,7 @@ class _Model:
     """One call of lm, nls or glm."""
 
     title: str
-    data: Data
+    data: FitInput
     results: Sequence[SingleFit]
     """One, or one for each of the groups that are fitted together."""
     groups: Sequence[str] = ()

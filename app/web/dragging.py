@@ -2,7 +2,7 @@
 
 from datetime import UTC, timedelta
 
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..headings import short_name
 from ..plotting.picture import DrawnAxis
 from ..reading import Table
@@ -10,7 +10,9 @@ from ..reading import Table
 _MILLISECOND = timedelta(milliseconds=1)
 
 
-def draggable_axis(data: Data, axis: DrawnAxis | None, table: Table | None) -> dict[str, object]:
+def draggable_axis(
+    data: FitInput, axis: DrawnAxis | None, table: Table | None
+) -> dict[str, object]:
     """Return the axis's place, scale and name, or nothing if it does not show x as it was given."""
     x, *others = data.dataset.predictors
     if axis is None or others or x.levels or data.request.x_transform or data.dataset.extras:

@@ -17,7 +17,7 @@ from ...models.comparable import CandidateModel, candidates_named
 from ...models.declaration import Model
 from ...models.families.typed import typed_model
 from ...models.methods.several import with_terms
-from ..data import Data
+from ..data import FitInput
 from ..designing import design_of
 from .columns import SAME_Y, formula_lines, named_models, refusing_line
 
@@ -28,7 +28,7 @@ class Candidate:
 
     title: str
     model: Model
-    data: Data
+    data: FitInput
     """With the model's own design and options."""
     fields: Mapping[str, str]
     """The fields with which the model's own calculator gives the same fit."""
@@ -46,7 +46,7 @@ class Candidate:
         return options.degree + 1 if "degree" in self.fields else declared
 
 
-def candidates_of(data: Data) -> tuple[list[Candidate], list[Note]]:
+def candidates_of(data: FitInput) -> tuple[list[Candidate], list[Note]]:
     """Return the named models and then the typed ones, with notes on how those were read."""
     data = replace(data, options=replace(data.options, intervals=False), notes=())
     typed, has_linear_models = [], False
@@ -66,7 +66,7 @@ def candidates_of(data: Data) -> tuple[list[Candidate], list[Note]]:
     return candidates, [*dict.fromkeys(note for each in typed for note in each.data.notes)]
 
 
-def _named(candidate: CandidateModel, data: Data) -> Candidate:
+def _named(candidate: CandidateModel, data: FitInput) -> Candidate:
     model, fields, columns = candidate.model, candidate.fields, data.dataset.predictors
     options = replace(
         data.options,
@@ -92,25 +92,25 @@ def _named(candidate: CandidateModel, data: Data) -> Candidate:
     return replace(_candidate(candidate.title, own, data, fields), refusal=refusal)
 
 
-def _candidate(title: str, own: Data, common: Data, fields: Mapping[str, str]) -> Candidate:
+def _candidate(title: str, own: FitInput, common: FitInput, fields: Mapping[str, str]) -> Candidate:
     """Return the candidate for the model of `own`. Its axes keep the common names."""
     assert isinstance(own.calculator, Model)
     return Candidate(title, own.calculator, replace(own, calculator=common.calculator), fields)
 
 
-def _headings(data: Data) -> list[str]:
+def _headings(data: FitInput) -> list[str]:
     """Return the headings of the predictors and then of y, or none if any column lacks one."""
     headings = [each.heading for each in (*data.dataset.predictors, data.dataset.response)]
     return headings if all(headings) else []
 
 
-def _linear_formula(line: str, data: Data) -> LinearFormula | None:
+def _linear_formula(line: str, data: FitInput) -> LinearFormula | None:
     headings = _headings(data)
     predictors = headings[:-1] or [column.field for column in data.dataset.predictors]
     return read_linear_formula(line, Headings(headings), lambda: predictors)
 
 
-def _with_formula(line: str, data: Data) -> Data:
+def _with_formula(line: str, data: FitInput) -> FitInput:
     """Return the data with the model of a formula that has parameters."""
     columns = data.dataset.predictors
     formula = read_formula(line, _headings(data), predictors=len(columns))

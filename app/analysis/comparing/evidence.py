@@ -46,7 +46,7 @@ class RankedModel:
 
     @property
     def result(self) -> SingleFit:
-        """Its one fit, or that of the first group."""
+        """The model's one fit, or that of the first group."""
         return next(iter(self.results.values()))
 
     @property
@@ -55,7 +55,7 @@ class RankedModel:
 
     @cached_property
     def statistics(self) -> FitStatistics:
-        """Those of all its fits together, as one model with a common variance."""
+        """The statistics of all its fits together, as one model with a common variance."""
         return pooled_statistics([each.fit for each in self.results.values()])
 
     @property
@@ -71,7 +71,7 @@ class RankedModel:
 
     @property
     def criterion(self) -> float:
-        """Its AICc, which for an exact fit has no lower limit unless the variance is known."""
+        """The AICc, which for an exact fit has no lower limit unless the variance is known."""
         is_unlimited = self.is_exact and self.statistics.known_variance is None
         return -math.inf if is_unlimited else self.statistics.aicc
 
@@ -105,7 +105,7 @@ def weigh(models: Sequence[RankedModel]) -> tuple[RankedModel, ...]:
 
 
 def too_few_points(parameters: int, size: int, is_variance_known: bool) -> str:
-    """Return why AICc cannot rank a model of that many parameters, or nothing if it can."""
+    """The reason why AICc cannot rank the model, or nothing if it can."""
     # The correction pays for estimating the variance, which absolute error bars give.
     needed = parameters + (1 if is_variance_known else 3)
     if size >= needed:

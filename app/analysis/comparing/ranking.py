@@ -11,7 +11,7 @@ from ...messages import InputError, Note, Remedy, listing, warnings_first
 from ...models.comparable import names_everything
 from ...models.families.inhibition import MIXED_INHIBITION, SIMPLE_MECHANISMS
 from ...models.mechanisms import MechanismTests, mechanism_tests
-from ..data import Data
+from ..data import FitInput
 from ..single import SingleFit, put_to_use
 from .candidates import Candidate, candidates_of
 from .evidence import OmittedModel, RankedModel, weigh
@@ -31,7 +31,7 @@ _MISFITS = ("lack_of_fit", "curvature", "autocorrelation", "error_bars")
 
 @dataclass(frozen=True)
 class Ranking:
-    data: Data
+    data: FitInput
     entries: tuple[RankedModel, ...]
     omitted: tuple[OmittedModel, ...]
     groups: Mapping[str, "Ranking | InputError"] = field(default_factory=dict)
@@ -164,7 +164,7 @@ class Ranking:
             yield replace(note, remedies=(*more, *remedies))
 
 
-def rank(data: Data) -> Ranking:
+def rank(data: FitInput) -> Ranking:
     """Return the ranking of the models that the request names, or else of the usual ones."""
     for name in data.options.fixed:
         raise InputError(f"fix_{name}", "Parameters cannot be fixed when models are compared.")
@@ -187,7 +187,7 @@ def rank(data: Data) -> Ranking:
     return _ranking(data, candidates, outcomes, [""])
 
 
-def _ranking_of_groups(data: Data, candidates: Sequence[Candidate]) -> Ranking:
+def _ranking_of_groups(data: FitInput, candidates: Sequence[Candidate]) -> Ranking:
     """Return the ranking of all the groups that any model fits, with each group's own inside it."""
     outcomes = [*map(fitted, candidates)]
     groups = {
@@ -201,7 +201,7 @@ def _ranking_of_groups(data: Data, candidates: Sequence[Candidate]) -> Ranking:
 
 
 def _ranking(
-    data: Data, candidates: Sequence[Candidate], fits: Sequence[Outcomes], names: list[str]
+    data: FitInput, candidates: Sequence[Candidate], fits: Sequence[Outcomes], names: list[str]
 ) -> Ranking:
     """Return the ranking of the named groups together, from the models that fit all of them."""
     models, omitted = [], []
