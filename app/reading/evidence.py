@@ -3,6 +3,7 @@
 Every function takes arrays in which NaN is a gap.
 """
 
+from collections import Counter
 from enum import IntEnum
 
 import numpy as np
@@ -100,15 +101,18 @@ def is_designed(values: Floats) -> bool:
     return bool(are_round or (is_even and len(levels) >= FEWEST_ROWS))
 
 
-def is_planned(values: Floats) -> bool:
-    """Return whether the values are designed, and taken in order or equally often."""
-    counts = np.unique(values, return_counts=True)[1]
-    return (is_sorted(values) or counts.min() == counts.max() > 1) and is_designed(values)
+def is_rather_x(y: Floats, x: Floats) -> bool:
+    """Return whether y looks like what was set, and x like what was then measured."""
+    counts = Counter(y.tolist()).values()
+    if not (is_sorted(y) or min(counts) == max(counts) > 1):
+        return False
+    is_only_order = len(counts) > 2 * FEWEST_ROWS and is_sorted(y) and not is_sorted(x)
+    return (is_only_order or (not are_whole(x) and is_designed(y))) and not is_designed(x)
 
 
 def is_sorted(values: Floats) -> bool:
-    steps = np.diff(_complete(values)[0])
-    return bool((steps >= 0).all() or (steps <= 0).all())
+    present = values[~np.isnan(values)].tolist()
+    return present in (ordered := sorted(present), ordered[::-1])
 
 
 def may_be_errors_of(errors: Floats, values: Floats) -> bool:

@@ -158,3 +158,11 @@ def test_a_sample_off_the_scale_stops_no_other():
     assert (unknowns.names, unknowns.means.tolist()) == (("B", "C"), [3, 5])
     (note,) = unknowns.notes
     assert (note.level, "A (“OVRFLW”)" in note.message) == ("warning", True)
+
+
+@pytest.mark.parametrize("field", ["predict_x", "predict_y", "replicates", "unknowns"])
+@pytest.mark.parametrize("text", ["y = c(1, 2)", ",; 1", "A\tB\n1\t3"])
+def test_no_typed_prefix_crashes(client, field, text):
+    for end in range(1, len(text)):
+        reply = client.post("/linear", data={"x": "1 2 3", "y": "2 4 7", field: text[:end]})
+        assert reply.status_code < 500, text[:end]

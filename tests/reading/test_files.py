@@ -243,3 +243,40 @@ def test_public_files(name, expected, rows, first):
     dataset = from_file((SHARED_DATA / name).read_bytes())
     assert (headings(dataset), len(dataset.rows)) == (expected, rows)
     assert [column[0] for column in numbers(dataset)] == first
+
+
+def test_a_column_is_found_on_another_sheet():
+    content = xlsx(
+        Raw=[["Well", "Raw"], [1, 2], [2, 4]], Curve=[["Level", "Signal"], [0, 3], [5, 7]]
+    )
+    assert numbers(from_file(content, y_columns=("Signal",))) == [[0, 5], [3, 7]]
+    [note] = from_file(content).notes
+    assert [remedy.fields for remedy in note.remedies] == [{"sheet": "Curve"}]
+
+
+def test_an_encoding_is_named_and_another_can_be_chosen():
+    content = "Wydłużenie;Siła\n1;2,2\n2;3,9\n".encode("cp1250")
+    assert "cp1252" in from_file(content).notes[0].message
+    assert_refused(lambda: from_file(content, y_columns=("Siła",)), "y_column", "encoding")
+    assert headings(from_file(content, encoding="cp1250")) == ["Wydłużenie", "Siła"]
+    for name in ("klingon", "punycode", "rot13", "ascii"):
+        assert_refused(lambda name=name: from_file(content, encoding=name), "encoding")
+
+
+@pytest.mark.parametrize(
+    ("start", "program"),
+    [
+        (b"<stata_dta><header>", "Stata"),
+        (b"\x72\x02\x01\x00", "Stata"),
+        (b"$FL2@(#) IBM SPSS", "SPSS"),
+        (b'<?xml version="1.0"?>\n<GraphPadPrismFile>', "Prism"),
+    ],
+)
+def test_the_file_of_another_program_is_named(start, program):
+    assert_refused(lambda: from_file(start + bytes(99)), "file", program, "xport")
+
+
+def test_dates_before_1900_survive_the_workbook(client):
+    table = "d,v\n1875-01-01,1\n1899-12-31,2\n1900-02-01,2.5\n1950-06-01,4"
+    content = client.post("/api/linear", data={"table": table, "download": "xlsx"}).data
+    assert numbers(from_file(content, "Rows")) == numbers(from_table(table))

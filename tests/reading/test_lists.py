@@ -199,3 +199,8 @@ def test_long_lists_read_as_short_ones_do(separator, middle, ending):
 def test_row_limit(count):
     lists = dict.fromkeys("xy", "1," * count)
     assert_refused(lambda: read_lists(lists, Choices(), Limits(rows=3)), "x", "3 rows")
+
+
+@pytest.mark.parametrize("text", ["(1, 2), (3, 4", "1 2 3\n4 5 6\n7 8 9", "(1,2),(3,oops),(4,5)"])
+def test_points_that_cannot_be_read_do_not_blame_the_empty_y(text):
+    assert_refused(lambda: from_lists(text, ""), "x")

@@ -18,8 +18,8 @@ from ..values.labels import in_level_order, in_order_met
 from ..values.source import Source
 from ..values.words import shared_stem
 from .error_bars import in_units_of
-from .notes import reading_notes
-from .readings import Readings, choose_readings
+from .notes import notes_on_values
+from .observations import Observations, choose_observations
 
 
 def pair_rows(
@@ -35,28 +35,29 @@ def pair_rows(
         for role, sources in roles.items()
     }
     notes = [*table.notes, *_settle_error_bars(read, conventions)]
-    readings = choose_readings(table, read, choices.exclude)
-    columns = {role: _column(role, group, readings, choices) for role, group in read.items()}
+    chosen = choose_observations(table, read, choices.exclude)
+    columns = {role: _column(role, group, chosen, choices) for role, group in read.items()}
     further = [role.name for role in choices.further_roles]
     for role, column in columns.items():
         if column.levels and role not in further:
             _check_levels(role, column, read[role][0].source, limits)
-    replicates = _replicates(roles["y"], readings)
+    replicates = _replicates(roles["y"], chosen)
     groups = _groups(columns[GROUP]) if GROUP in columns else None
     if replicates and choices.y_as == "groups":
         if groups:
             raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
         groups = _columns_as_groups(roles["y"], replicates)
+    excluded = chosen.row_of(chosen.excluded)
     return Dataset(
         predictors=tuple(c for role, c in columns.items() if is_predictor(role)),
         response=columns["y"],
         x_error=columns.get("x_error"),
         y_error=columns.get("y_error"),
-        rows=readings.rows,
-        excluded_rows=readings.excluded_rows,
-        rows_given=readings.shape[0],
-        summary=readings.summary,
-        notes=(*readings.notes, *notes, *reading_notes(read, columns, choices)),
+        rows=chosen.rows,
+        excluded_rows=excluded + 1,
+        rows_given=table.rows,
+        summary=chosen.summary,
+        notes=(*chosen.notes, *notes, *notes_on_values(read, columns, choices)),
         groups=groups,
         replicates=replicates,
         extras={
@@ -65,7 +66,9 @@ def pair_rows(
             if role.startswith(EXTRA)
         },
         further={name: columns[name] for name in further if name in columns},
-        is_outside=readings.is_outside,
+        is_outside=np.zeros(len(excluded), bool)
+        if table.outside is None
+        else table.outside[excluded],
     )
 
 
@@ -89,7 +92,7 @@ def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) 
     ]
 
 
-def _column(role: str, group: Sequence[Values], readings: Readings, choices: Choices) -> Column:
+def _column(role: str, group: Sequence[Values], chosen: Observations, choices: Choices) -> Column:
     first = group[0]
     origin = None
     if dated := next((values for values in group if values.moments is not None), None):
@@ -97,8 +100,8 @@ def _column(role: str, group: Sequence[Values], readings: Readings, choices: Cho
             raise InputError(
                 dated.source.field, f"{dated.source.name} holds dates, where numbers are needed."
             )
-        origin = np.asarray(dated.moments)[readings.rows - 1].min().item()
-    used, excluded = readings.pick([v.counted_from(origin, choices.time_unit) for v in group])
+        origin = np.asarray(dated.moments)[chosen.rows - 1].min().item()
+    used, excluded = chosen.pick([v.counted_from(origin, choices.time_unit) for v in group])
     levels: tuple[str, ...] = ()
     if first.source.is_label:
         order = in_order_met(used) if role == GROUP else in_level_order(used, first.labels)
@@ -148,13 +151,15 @@ def _check_levels(role: str, column: Column, source: Source, limits: Limits) -> 
         )
 
 
-def _replicates(sources: Sequence[Source], readings: Readings) -> Labels | None:
+def _replicates(sources: Sequence[Source], chosen: Observations) -> Labels | None:
     if len(sources) == 1:
         return None
     names = [source.name for source in sources]
     if len(set(names)) < len(names):
         names = [f"{each.heading} (column {each.position})".lstrip() for each in sources]
-    return Labels("", tuple(names), *readings.replicates())
+    return Labels(
+        "", tuple(names), np.asarray(chosen.used) % chosen.width, chosen.excluded % chosen.width
+    )
 
 
 def _columns_as_groups(sources: Sequence[Source], replicates: Labels) -> Labels:

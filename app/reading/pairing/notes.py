@@ -21,7 +21,7 @@ _STYLES = {
 }
 
 
-def reading_notes(
+def notes_on_values(
     read: Mapping[str, Sequence[Values]], columns: Mapping[str, Column], choices: Choices
 ) -> Iterator[Note]:
     every = [values for group in read.values() for values in group]

@@ -118,6 +118,8 @@ class Table:
         cells, heading = self.columns[index], self.headings[index]
         if index < len(self.lists):
             typed = [*self.lists.values()][index]
+            if cells is typed.cells and not is_label:
+                return typed
             return replace(typed, cells=cells, is_label=is_label or typed.is_label)
         return Source(cells, self.field, heading, index + 1, is_label, self.separator)
 

@@ -50,6 +50,8 @@ def as_dates(source: Source) -> Cells | None:
     is_headed = bool(source.heading and _DATE_HEADING.search(source.heading))
     if not len(cells) or not (cells.is_typed or is_headed):
         return None
+    if (cells.plain[0] < 1 or 13 < cells.plain[0] < 1800) and not is_headed:
+        return None  # It starts with neither a month nor a year.
     first = 0 if cells.kinds[0] >= STYLED else (cells.kinds >= STYLED).argmax()
     if not _ANY_DISGUISE.fullmatch(cells.at(first)):
         return _from_serials(cells) if _SERIAL_HEADING.fullmatch(source.heading) else None

@@ -95,7 +95,7 @@ class Cells:
     @property
     def is_plain(self) -> bool:
         """Whether there is nothing but plain numbers."""
-        return self._kind_bytes == PLAIN.to_bytes() * len(self)
+        return self._kind_bytes == PLAIN.to_bytes() * len(self.kinds)
 
     def tidy(self, rows: Mask | None = None) -> pl.Series:
         return self._tidy if rows is None or rows.all() else self._tidy.filter(rows)

@@ -21,7 +21,7 @@ from .source import Source
 
 _MARK_ANSWERS = [Remedy(f"Decimal {mark}", {"decimal": mark}) for mark in ("comma", "point")]
 _EVIDENCE_ROWS = 2000
-_LARGEST_EVIDENCE = 1e70
+LARGEST_EVIDENCE = 1e70
 """Products of squares of such numbers still do not overflow."""
 _GRAMMARS = {"point": f"{WITH_POINT}|{FRACTION}", "comma": f"{WITH_COMMA}|{FRACTION}"}
 Option = TypeVar("Option")
@@ -56,7 +56,7 @@ def likely_numbers(cells: Cells, beside: Iterable[Cells] = ()) -> Floats:
     if cells.has(STYLED):
         numbers = _Numbers(cells)
         values = numbers.values(numbers.shown() or _mark_shown(beside) or "point")
-    return np.where(np.abs(values) < _LARGEST_EVIDENCE, values, np.nan)
+    return np.where(np.abs(values) < LARGEST_EVIDENCE, values, np.nan)
 
 
 class Conventions:

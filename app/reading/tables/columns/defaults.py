@@ -13,7 +13,7 @@ from ...evidence import (
     are_whole,
     explains,
     is_designed,
-    is_planned,
+    is_rather_x,
     is_sorted,
     may_be_errors_of,
     scatter,
@@ -157,22 +157,21 @@ def _ask_about_label(samples: Samples, index: int, remedy: Remedy) -> None:
 
 def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
     """Return the columns with x and y first, and ask if y seems to stand before x."""
-    first, second, stems = spare[0], spare[1], samples.stems
-    other = next((index for index in spare if stems[index] != stems[first]), first)
-    if samples.headings[first] and other not in (first, second):
+    first, second = spare[:2]
+    if spare[2:] and samples.headings[first] and samples.stems[first] == samples.stems[second]:
+        stems = samples.stems
+        other = next((index for index in spare if stems[index] != stems[first]), second)
         do_agree = is_designed(samples[other]) and samples.likeness(first, second) == Likeness.SAME
         if stems.count(stems[other]) == stems.count(stems[first]):  # As in x1, x2, y1, y2.
             return sorted(spare, key=lambda index: index not in (first, other))
         if stems.count(stems[other]) == 1 and (do_agree or REPLICATE_WORD.search(stems[first])):
             return sorted(spare, key=lambda index: index != other)
-    elif samples.table.rows > FEWEST_ROWS and not samples.is_dated(first):
-        x, y = samples[first], samples[second]
-        if is_planned(y) and not (are_whole(x) or is_designed(x)):
-            samples.ask(
-                f"Which column is x? {samples.name(first)} comes first and is fitted as x, but "
-                f"{samples.name(second)} holds round values, as a quantity that was set does.",
-                samples.use_as("x", second, y_column=samples.value(first)),
-            )
+    elif samples.table.rows > FEWEST_ROWS and is_rather_x(samples[second], samples[first]):
+        samples.ask(
+            f"Which column is x? {samples.name(first)} comes first and is fitted as x, but the "
+            f"values of {samples.name(second)} are round or in order, as if they had been set.",
+            samples.use_as("x", second, y_column=samples.value(first)),
+        )
     return spare
 
 

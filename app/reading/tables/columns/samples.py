@@ -75,7 +75,8 @@ class Samples:
         return evidence.likeness(self[one], self[other], None if x is None else self[x])
 
     def is_dated(self, index: int) -> bool:
-        return bool((self.table.columns[index].kinds[:_SAMPLE_ROWS] == DATED).mean() > 0.3)
+        kinds = self.table.columns[index].kinds[:_SAMPLE_ROWS].tobytes()
+        return 3 * kinds.count(DATED) > len(kinds)
 
     def is_constant(self, index: int) -> bool:
         cells = self.table.columns[index]

@@ -1,5 +1,6 @@
 """The rows among and below a table's data that are not data: totals, statistics, footnotes."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -10,8 +11,8 @@ from ....messages import Note, listing
 from ...evidence import last_digit, mean_of
 from ...text import quoted
 from ...values.cells import BLANK
-from ...values.conventions import likely_numbers
-from ...values.patterns import distinct, matches
+from ...values.conventions import LARGEST_EVIDENCE, likely_numbers
+from ...values.patterns import matches
 from .grid import Grid
 
 _TRIMMING = r"[\s*_.:=]*(?:\(.*\)|values?|[0-9]{4}|[xy])?[\s*_.:=]*"
@@ -55,9 +56,9 @@ def not_data(grid: Grid, body: Mask) -> tuple[Mask, Mask]:
         # In a column of labels, one that recurs may be a group, as "total" binding is.
         is_sure = grid.numeric | (labels.sum(axis=1) == 1) | (grid.height > _MOST_ROWS_CHECKED)
         summaries = labels[is_sure & (2 * labels.sum(axis=1) < body.sum())].any(axis=0)
-    if 2 < grid.height <= _MOST_ROWS_CHECKED:
+    if 3 < grid.height <= _MOST_ROWS_CHECKED:
         rows = np.flatnonzero(body & (grid.values > 0) & ~summaries)
-        summaries[rows[_sum_up_others(grid.rows(rows), grid.numeric, has_text)]] = True
+        summaries[rows[list(_sum_up_others(grid, rows, has_text))]] = True
     if has_text:
         last = np.flatnonzero(body)[-_MOST_FOOTER_ROWS:]
         footer[last] = _footer(grid, last, summaries[last])
@@ -66,27 +67,29 @@ def not_data(grid: Grid, body: Mask) -> tuple[Mask, Mask]:
     return summaries | (footer & summaries.any()), footer
 
 
-def _sum_up_others(data: Grid, numeric: Mask, has_text: bool) -> Mask:
-    """Return the rows whose values are the means or the sums of other rows."""
-    found = np.zeros(data.height, bool)
-    columns = np.flatnonzero(numeric)[:_MOST_COLUMNS_CHECKED]
-    if data.height < 4 or not len(columns):
-        return found
-    every = [data.column(index) for index in columns.tolist()]
-    numbers = np.array([likely_numbers(cells, every) for cells in every]).T
-    is_misplaced = data.is_text[numeric].any(axis=0)
-    is_labelled = data.is_text.any(axis=0)
-    for row in range(max(3, data.height - (_MOST_STATISTICS if has_text else 1)), data.height):
+def _sum_up_others(grid: Grid, rows: Integers, has_text: bool) -> Iterator[int]:
+    """Yield the places among these rows of those that hold the means or the sums of others."""
+    columns = np.flatnonzero(grid.numeric)[:_MOST_COLUMNS_CHECKED]
+    if len(rows) < 4 or not len(columns):
+        return
+    numbers = grid.plain(columns, rows).T
+    if not (np.abs(numbers) < LARGEST_EVIDENCE).all():
+        every = [grid.column(index)[rows] for index in columns.tolist()]
+        numbers = np.array([likely_numbers(cells, every) for cells in every]).T
+    text = grid.is_text[:, rows]
+    is_labelled, is_misplaced = text.any(axis=0), text[grid.numeric].any(axis=0)
+    for row in range(max(3, len(rows) - (_MOST_STATISTICS if has_text else 1)), len(rows)):
         if _is_sure_summary(numbers[row], numbers[:row], is_labelled[row], is_misplaced[row]):
             # What follows a mean is its standard deviation and the like, if no more data do.
             is_end = is_misplaced[row:].all() or _are_spreads(numbers[row + 1 :], numbers[:row])
-            found[row : None if is_end else row + 1] = True
+            yield from range(row, len(rows) if is_end else row + 1)
             break
-    if has_text:
-        found[0] = is_labelled[0] and _is_sure_summary(numbers[0], numbers[1:], False, False)
-        for rows, is_named in _recurring_labels(data):
-            found[rows] |= _sum_up_blocks(numbers, rows, is_named)
-    return found
+    if is_labelled[0] and _is_sure_summary(numbers[0], numbers[1:], False, False):
+        yield 0
+    for column in np.flatnonzero(text.sum(axis=1) > 1)[:_MOST_COLUMNS_CHECKED].tolist():
+        for word, places in _recurring(grid.column(column)[rows].text.to_list()):
+            if _sum_up_blocks(numbers, places, is_named=bool(re.fullmatch(SUMMARY, word))):
+                yield from places
 
 
 def _sums_up(row: Floats, parts: Floats) -> Mask:
@@ -102,17 +105,17 @@ def _sums_up(row: Floats, parts: Floats) -> Mask:
 
 def _is_sure_summary(row: Floats, parts: Floats, is_labelled: bool, is_misplaced: bool) -> bool:
     """Return whether one row sums up all the others more exactly than a row of data would."""
-    first = int(np.isnan(row).argmin())
-    total, size = float(np.nansum(parts[:, first])), abs(row[first])
-    if not min(abs(total - row[first]), abs(total / len(parts) - row[first])) <= 0.51 + size / 4:
-        return False
+    for value, above in zip(row.tolist(), parts.T.tolist(), strict=True):
+        total, rounding = sum(above), (0.051 if value % 1 else 0.51) + abs(value) / 1000
+        if abs(total - value) > rounding < abs(total / len(above) - value):
+            return False  # Nearly every row is ruled out here, at little cost.
     if not _sums_up(row, parts).all():
         return False
     # The chance that a row of data would do so too, where each column may follow the earlier ones.
     centred = np.nan_to_num(parts - mean_of(parts))[:, ~np.isnan(row)]
     spreads = 2.5 * np.abs(np.linalg.qr(centred, "r").diagonal()) / len(parts) ** 0.5
     digits = last_digit(np.vstack([parts, row]))[~np.isnan(row)][: len(spreads)]
-    is_beyond = np.fmax.reduce(np.abs(parts[:, first])) < size
+    is_beyond = (np.fmax.reduce(np.abs(parts)) < np.abs(row)).any()
     chance = np.prod(digits / np.maximum(spreads, digits)) / (10 if is_beyond else 1)
     return bool(chance < (0.3 if is_misplaced else 0.005 if is_labelled else 0.0005))
 
@@ -126,19 +129,17 @@ def _are_spreads(rows: Floats, parts: Floats) -> bool:
     )
 
 
-def _recurring_labels(data: Grid) -> Iterator[tuple[Integers, bool]]:
-    """Yield the rows of each word that recurs at intervals, and whether it names a summary."""
-    for column in np.flatnonzero(data.is_text.sum(axis=1) > 1)[:_MOST_COLUMNS_CHECKED].tolist():
+def _recurring(labels: list[str | None]) -> list[tuple[str, list[int]]]:
+    """Return each word that recurs at intervals, with its places."""
+    places: dict[str, list[int]] = {}
+    for place, label in enumerate(labels):
         # "Mean 1" and "Mean 2" are one word, but Rep 1 to Rep 3 then follow one another.
-        words, codes = distinct(data.column(column).tidy().str.strip_chars_end("0123456789 "))
-        counts = np.bincount(codes)
-        counts[codes[1:][np.diff(codes) == 0]] = 0
-        is_word, is_named = matches(words, r".*[^\W\d_]{3}.*|[^ -~]{2}"), matches(words, SUMMARY)
-        for code in np.flatnonzero((counts > 1) & is_word)[:_MOST_STATISTICS].tolist():
-            yield np.flatnonzero(codes == code), bool(is_named[code])
+        places.setdefault((label or "").strip("0123456789 "), []).append(place)
+    words = (word for word in places if places[word][1:] and len(word.encode()) > 2)
+    return [(w, places[w]) for w in words if min(np.diff(places[w])) > 1][:_MOST_STATISTICS]
 
 
-def _sum_up_blocks(numbers: Floats, rows: Integers, is_named: bool) -> bool:
+def _sum_up_blocks(numbers: Floats, rows: list[int], *, is_named: bool) -> bool:
     """Return whether most of these rows sum up the rows just above each, or else just below."""
 
     def sums_up(row: int, parts: Floats) -> bool:
@@ -150,7 +151,7 @@ def _sum_up_blocks(numbers: Floats, rows: Integers, is_named: bool) -> bool:
         )
         return bool((_sums_up(numbers[row], parts) | (is_between & is_named)).all())
 
-    edges = [-1, *rows.tolist(), len(numbers)]
+    edges = [-1, *rows, len(numbers)]
     blocks = [numbers[start + 1 : end] for start, end in pairwise(edges[:12])]
     verdicts = (list(map(sums_up, edges[1:-1], side)) for side in (blocks, blocks[1:]))
     return any(sum(each) > 0.7 * len(each) for each in verdicts)
