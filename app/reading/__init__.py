@@ -16,7 +16,7 @@ from .tables.columns.signals import NO_COLUMN, UnknownRoles, unknown_roles
 from .tables.files import ENCODINGS
 from .tables.layout.skipped import Skipped
 from .tables.opening import TableSource, open_table, sheet_names
-from .tables.preview import Preview, PreviewColumn, PreviewRow, Role, preview
+from .tables.preview import Preview, PreviewColumn, PreviewRow, preview
 from .tables.reader import read_table
 from .tables.table import Block, Table
 from .tables.workbooks.book import Workbook, is_workbook
@@ -49,7 +49,6 @@ __all__ = [
     "Preview",
     "PreviewColumn",
     "PreviewRow",
-    "Role",
     "Roles",
     "Skipped",
     "Table",

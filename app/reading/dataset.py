@@ -1,6 +1,6 @@
 """What the reader hands on: columns of numbers, paired reading by reading."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Self
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Integers, Mask
 from ..messages import Note, counted
 from .choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
-from .values.labels import CodedLabels
+from .values.labels import LabelColumn
 
 _NONE: Integers = np.empty(0, np.int64)
 
@@ -98,8 +98,8 @@ class Labels:
 class UnusedColumns:
     """What a table's other columns hold. Names are as a field such as `group_column` takes them."""
 
-    labels: Mapping[str, Callable[[], CodedLabels]] = field(default_factory=dict, hash=False)
-    """Those in which labels repeat, each with what reads it."""
+    labels: Mapping[str, LabelColumn] = field(default_factory=dict, hash=False)
+    """Those in which labels repeat."""
     may_group: bool = False
     """The fit is of one predictor, and has no groups yet."""
     error_bars: str = ""
@@ -143,7 +143,7 @@ class Dataset:
 
     def labels(self, column: str) -> Labels:
         """Return each observation's label in one of `unused.labels`, with -1 where it has none."""
-        found = self.unused.labels[column]()
+        found = self.unused.labels[column].coded
         codes = np.nan_to_num(found.codes, nan=-1).astype(np.int64)
         return Labels(column, found.names, codes[self.rows - 1], codes[self.excluded_rows - 1])
 

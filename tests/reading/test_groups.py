@@ -222,3 +222,7 @@ def test_letter_case_counts_where_it_has_a_meaning(names):
     dataset = labelled(names * 3)
     assert dataset.groups.names == names
     assert "labels_alike" in codes(dataset)
+
+
+def test_excluding_a_row_does_not_change_the_first_group():
+    assert from_table(ENZYME, group_column="state", exclude="1").groups.names == ("on", "off")

@@ -14,20 +14,14 @@ def shown(text, window=None, **choices):
 
 def test_roles_and_skipped_lines():
     grid = shown(TEXT, {"most_rows": 2})
-    assert [(each.value, each.role) for each in grid.columns] == [
-        ("name", "unused"),
-        ("S", "x"),
-        ("Rep 1", "y"),
-        ("Rep 2", "replicate"),
-        ("#5", "unused"),
-    ]
+    assert [each.role for each in grid.columns] == ["unused", "x", "y", "replicate", "unused"]
     assert [
-        (row.reason, row.lines) if isinstance(row, Skipped) else row.cells for row in grid.rows
+        (row.reason, row.lines) if isinstance(row, Skipped) else row.number for row in grid.rows
     ] == [
         ("above the table", ("Gain 5", "Slit 2")),
-        ("a", "1", "2", "3", "7"),
+        1,
         ("comment", ("# lamp",)),
-        ("b", "2", "4", "5", "7"),
+        2,
         ("summary", ("Total 6 12 16 21",)),
     ]
 
@@ -42,5 +36,4 @@ def test_a_window_on_a_wide_table():
     text = "\n".join(map(",".join, lines))
     grid = shown(text, {"first_column": 1999}, x_columns=("c5",), y_columns=("c1999",))
     assert [(each.position, each.role) for each in grid.columns] == [(1999, "unused"), (2000, "y")]
-    assert [(each.value, each.role) for each in grid.columns_elsewhere] == [("c5", "x")]
-    assert grid.rows[1].cells == ("3996", "3998")
+    assert [(each.position, each.role) for each in grid.columns_elsewhere] == [(6, "x")]

@@ -104,7 +104,9 @@ def _column(role: str, group: Sequence[Values], chosen: Observations, choices: C
     used, excluded = chosen.pick([v.counted_from(origin, choices.time_unit) for v in group])
     levels: tuple[str, ...] = ()
     if first.source.is_label:
-        order = in_order_met(used) if role == GROUP else in_level_order(used, first.labels)
+        # The order is that of all the rows, so that leaving one out changes no reference.
+        met = in_order_met(first.numbers, used)
+        order = met if role == GROUP else in_level_order(met, first.labels)
         levels = tuple(first.labels[code] for code in order)
         used, excluded = (_recoded(codes, order, len(first.labels)) for codes in (used, excluded))
     sources = {values.source.position: values.source for values in group}.values()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from types import MappingProxyType
 
 from ...limits import Limits
 from ..choices import ERROR_FIELDS, GROUP, Choices
@@ -20,8 +19,6 @@ from .columns.unused import unused_columns
 from .rows import questions_about_rows, with_x_repeated
 from .table import Table
 
-NO_LISTS: Mapping[str, Entry] = MappingProxyType({})
-
 
 def typed_beside(lists: Mapping[str, Entry], choices: Choices) -> dict[str, Entry]:
     """Return the lists that may stand beside a table: error bars, groups and further roles."""
@@ -33,11 +30,11 @@ def read_table(
     table: Table,
     choices: Choices,
     limits: Limits,
-    lists: Mapping[str, Entry] = NO_LISTS,
+    lists: Mapping[str, Entry] | None = None,
     roles: Roles | None = None,
 ) -> Dataset:
     """Return the columns that have a role, paired row by row with any `lists` typed beside them."""
-    typed = {} if table.lists else typed_beside(lists, choices)
+    typed = typed_beside(lists, choices) if lists and not table.lists else {}
     roles = roles or assign_roles(table, choices, limits, typed.keys())
     is_grouped = GROUP in roles.columns or GROUP in typed or choices.y_as == "groups"
     if table.lists:

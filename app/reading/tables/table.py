@@ -52,6 +52,8 @@ class Table:
     notes: tuple[Note, ...] = ()
     added: int = 0
     """The number of columns that the reader or a step added."""
+    inputs: frozenset[int] = frozenset()
+    """The columns that added ones were computed from."""
     outside: Mask | None = None
     """The rows that a condition leaves out. They are not fitted, but can be drawn."""
     dropped: Mask | None = None

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import polars as pl
 
 from ...arrays import Floats, Integers
 from ...headings import folded
@@ -30,6 +32,17 @@ class CodedLabels:
     kept_apart: tuple[tuple[str, ...], ...] = ()
     """Sets of labels that differ only in letter case."""
     is_filled: bool = False
+
+
+@dataclass(frozen=True)
+class LabelColumn:
+    """A column of labels, which is read only if something asks for them."""
+
+    cells: Cells
+
+    @cached_property
+    def coded(self) -> CodedLabels:
+        return label_codes(self.cells, may_fill=True)
 
 
 def holds_text(cells: Cells, heading: str = "") -> bool:
@@ -102,14 +115,13 @@ def _look_alikes(counts: Counter[str]) -> tuple[list[tuple[str, ...]], list[tupl
     return joined, kept_apart
 
 
-def in_order_met(codes: Floats) -> Integers:
-    """The distinct codes, in order of first appearance."""
-    changes = codes[np.append(True, codes[1:] != codes[:-1])]
-    return np.array(list(dict.fromkeys(changes.tolist())), np.int64)
+def in_order_met(codes: Floats, used: Floats) -> Integers:
+    """Return the codes that are used, in the order of their first appearance among all."""
+    met = pl.Series(codes).unique(maintain_order=True).to_numpy()
+    return met[np.isin(met, pl.Series(used).unique())].astype(np.int64)
 
 
-def in_level_order(codes: Floats, names: tuple[str, ...]) -> Integers:
-    """Numbers ascending, and text as first met."""
-    met = in_order_met(codes)
+def in_level_order(met: Integers, names: tuple[str, ...]) -> Integers:
+    """Return the codes of numbers in ascending order, and those of text as they were met."""
     numbers = cells_of([names[code].replace(",", ".") for code in met]).plain
     return met if np.isnan(numbers).any() else met[np.argsort(numbers, kind="stable")]

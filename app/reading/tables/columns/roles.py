@@ -91,16 +91,14 @@ def _roles_of_lists(table: Table, choices: Choices) -> Columns:
 
 
 def _chosen(table: Table, choices: Choices, limits: Limits) -> Columns:
-    # One value may list several positions, as a remedy does: #2,#3.
-    given = [each for name in choices.x_columns for each in re.split(r"(?<=\d),(?=#\d)", name)]
-    xs = [name for name in given if name.strip()]
+    xs = [name for name in choices.x_columns if name.strip()]
     ys = [name for name in choices.y_columns if name.strip()]
     fields = choices.predictor_fields or numbered(min(len(xs), limits.predictors))
     if len(xs) > len(fields):
         raise InputError("x_column", f"Choose at most {counted(len(fields), 'column')} for x.")
     _check_y_count(table, len(ys), limits)
-    if choices.predictor_fields and len(given) <= len(fields):
-        xs = given  # An empty choice keeps its place, and gets the default.
+    if choices.predictor_fields and len(choices.x_columns) <= len(fields):
+        xs = list(choices.x_columns)  # An empty choice keeps its place, and gets the default.
     pairs = zip(fields, xs, strict=False)
     roles = {field: [table.names.find(name, "x_column")] for field, name in pairs if name.strip()}
     if ys:

@@ -50,7 +50,7 @@ def unknown_roles(table: Table, like: Column | None, choices: Choices) -> Unknow
         free[:] = [index for index in free if index != found]
         return found
 
-    dilution = take(choices.dilution_column, (i for i in free if _is_dilution(table, i)))
+    dilution = take(choices.dilution_column, (i for i in free if is_dilution(table, i)))
     off_scale = (i for i in free if matches(table.columns[i].text, OFF_SCALE).any())
     numbers = sorted({*table.numeric, *off_scale}.intersection(free))
     labels = [index for index in numbers[:-1] if _is_label(samples, index, numbers[-1])]
@@ -68,7 +68,7 @@ def unknown_roles(table: Table, like: Column | None, choices: Choices) -> Unknow
     return UnknownRoles(name, signals, dilution, (*samples.questions, *[left] * bool(unused)))
 
 
-def _is_dilution(table: Table, index: int) -> bool:
+def is_dilution(table: Table, index: int) -> bool:
     cells = table.columns[index]
     has_folds = ((cells.kinds >= DATED) & (cells.kinds < PLAIN)).any()
     is_written_so = has_folds and matches(cells.tidy(), _WRITTEN_AS_FOLD).all()

@@ -1,7 +1,6 @@
 """The columns that have no role: what they hold, and what the user is told of them."""
 
 from collections.abc import Collection, Iterator
-from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -11,7 +10,7 @@ from ....messages import Note, Remedy
 from ... import evidence
 from ...choices import Choices
 from ...dataset import UnusedColumns
-from ...values.labels import label_codes
+from ...values.labels import LabelColumn, label_codes
 from ..table import Table
 from .roles import Roles
 from .samples import MOST_COLUMNS_TRIED, Samples
@@ -31,10 +30,11 @@ def unused_columns(
         return UnusedColumns(), []
     used |= set(table.joined) if table.width in used else set()
     labels = {
-        table.names.value(index): cache(partial(label_codes, table.columns[index], may_fill=True))
+        table.names.value(index): LabelColumn(table.columns[index])
         for index in islice(_label_columns(table, used), _MOST_LABEL_COLUMNS)
     }
     may_group = choices.predictor_fields == ("x",) and not is_grouped
+    used |= table.inputs
     numbers = [i for i in table.numeric if i not in used and i < table.width]
     if roles.is_exported or table.roles or not numbers:
         return UnusedColumns(labels, may_group), []
