@@ -68,7 +68,7 @@ class Result(Generic[Analysed]):
         self._analysed = analysed
 
     def to_dict(self) -> dict[str, Any]:
-        """The API's JSON answer, with None for null."""
+        """Return the API's JSON answer as a dict, with None for null."""
         return msgspec.json.decode(as_json(self._answer), type=dict[str, Any])
 
     @np.errstate(all="ignore")
@@ -132,7 +132,7 @@ class Result(Generic[Analysed]):
         return as_html(self._analysed) + figure_html(self._analysed)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As the data that were read, from which the same fit follows."""
+        """Return the data that were read, from which unpickling makes the same fit."""
         return _refitted, (self._analysed.data,)
 
 
@@ -140,11 +140,14 @@ class FitResult(Result[SingleFit]):
     """One model fitted to one set of data."""
 
     def predict(self, x: Entry | float) -> list[PointAnswer]:
-        """y at each x, or at each row of several predictors, as the API's `predictions`."""
+        """Return y at each x, or each row of several predictors, as the API's `predictions`."""
         return _predictions(self._analysed, x)
 
     def invert(self, y: Entry | float, replicates: Entry | int = 1) -> list[PointAnswer]:
-        """x from each y, the mean of `replicates` readings, as the API's `inverse_predictions`."""
+        """Return x from each y, as the API's `inverse_predictions`.
+
+        Each y is taken to be the mean of `replicates` observations.
+        """
         return _inversions(self._analysed, y, replicates)
 
 
@@ -152,11 +155,11 @@ class GroupedResult(Result[GroupedFit]):
     """One model fitted to each group, with the tests of whether they differ."""
 
     def predict(self, x: Entry | float) -> dict[str, list[PointAnswer]]:
-        """As `FitResult.predict`, by group."""
+        """Return what `FitResult.predict` does, for each group by its name."""
         return {group.name: _predictions(group.result, x) for group in self._analysed.fitted}
 
     def invert(self, y: Entry | float, replicates: Entry | int = 1) -> dict[str, list[PointAnswer]]:
-        """As `FitResult.invert`, by group."""
+        """Return what `FitResult.invert` does, for each group by its name."""
         fitted = self._analysed.fitted
         return {group.name: _inversions(group.result, y, replicates) for group in fitted}
 

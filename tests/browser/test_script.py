@@ -187,6 +187,14 @@ def test_groups_are_sorted_and_copied(page):
     copied = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert (len(copied), copied[1].split("\t")[0]) == (13, "G6")
 
+    press(page, "Open G3")
+    press(page, "◂ All groups")
+    expect(table.locator("tbody th").first).to_have_text("G6")
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 800})
+        is_cut = "boxes => boxes.some(box => box.scrollWidth > box.clientWidth + 1)"
+        assert not page.locator("#result .scrolls").evaluate_all(is_cut)
+
 
 def test_a_question_about_a_paste_is_put_at_once(page):
     page.evaluate("navigator.clipboard.writeText('t,v\\n1,2\\n2,4\\n3,ice\\n4,8')")

@@ -95,8 +95,8 @@ def _with_residuals(
 
 
 def _residual_places(every: Sequence[Series]) -> list[tuple[Series, Floats]]:
-    """Return each fitted series with the x of its residuals, which is fitted if x is the
-    response."""
+    """Return each fitted series with the x of its residuals. Where x is the response, it is
+    fitted."""
     return [
         (series, series.x.values - series.residuals if series.data.is_sideways else series.x.values)
         for series in every

@@ -51,9 +51,10 @@ def layers_of(result: Result, series: Series, scene: Scene) -> Layers:
     extent, pen = _extent(result, series, scene, observations + answers), series.style.pen
     closeness = ROUGH if scene.is_small else CLOSE
     curve = DrawnCurve(single.fit, series, extent, closeness)
-    bands = curve.bands(
-        pen.colour, of_mean="band" in scene.drawn, of_observation="prediction" in scene.drawn
-    )
+    # A flat group's shape is arbitrary, and its band would flood the others' curves.
+    is_flat_group = series.name and not series.level and single.claims.fails("effect")
+    drawn = frozenset() if is_flat_group else scene.drawn
+    bands = curve.bands(pen.colour, of_mean="band" in drawn, of_observation="prediction" in drawn)
     curves = curve.line(pen._replace(width=1.2) if scene.is_small else pen, label)
     for own, (name, other) in zip(PENS[1:], _others(result, series, scene), strict=False):
         thin = Pen(pen.colour, 0.7, own.dashes)
