@@ -33,7 +33,7 @@ class Observed:
         if len(edges := np.unique(some)) > wanted + 2:
             edges = np.unique(np.quantile(some, np.arange(wanted) / wanted, method="higher"))
         bins = np.searchsorted(edges[1:], self.places, side="right")
-        sizes = np.bincount(bins, self.sizes)
+        sizes = np.bincount(bins, self.sizes).astype(np.float64)
         places, values = (
             np.bincount(bins, self.sizes * each) / sizes for each in (self.places, self.values)
         )

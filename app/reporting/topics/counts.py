@@ -13,6 +13,7 @@ from ...messages import counted
 from ...rounding import percent, probability, shown, statistic, whole
 from ..content import (
     TO,
+    Cell,
     Element,
     Figure,
     Figures,
@@ -84,7 +85,7 @@ def _tiles(named: NamedFit) -> Iterator[Figure]:
 
 def _ratios(named: NamedFit) -> Iterator[Element]:
     kind = ratio_kind(named)
-    rows = [
+    rows: list[list[Cell]] = [
         [
             named.terms[row.name],
             *(ratio_text(figure, ratio) for figure in (ratio.value, ratio.low, ratio.high)),
@@ -140,7 +141,7 @@ def _confusion(named: NamedFit) -> Confusion:
 def _classification(named: NamedFit) -> Iterator[Element]:
     table, cutoff = _confusion(named), named.result.data.request.cutoff
     no, yes = counts_of(named.result.dataset).levels or ("No", "Yes")
-    rows = [
+    rows: list[list[Cell]] = [
         [yes, whole(table.true_yes), whole(table.false_no)],
         [no, whole(table.false_yes), whole(table.true_no)],
     ]

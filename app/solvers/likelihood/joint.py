@@ -99,7 +99,7 @@ class JointCounts:
                 natural = 0.0  # As when the group is fitted alone.
             likelihoods.append(self.model.likelihood(fit.sample, pooled.basis, natural))
         is_shared = np.array([name in shared for name in pooled.names])
-        return _Problem(likelihoods, np.linalg.inv(pooled.to_parameters), is_shared)
+        return _Problem(likelihoods, np.asarray(np.linalg.inv(pooled.to_parameters)), is_shared)
 
 
 @dataclass(frozen=True)

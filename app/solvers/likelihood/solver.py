@@ -253,7 +253,7 @@ def first_guess(likelihood: Likelihood) -> Floats:
     if controls is not None:
         dosed = ~controls
         if likelihood.estimates_natural:
-            natural = (response @ (sizes * controls) + 0.5) / (sizes @ controls + 1)
+            natural = float((response @ (sizes * controls) + 0.5) / (sizes @ controls + 1))
     counts = sizes * ((response - natural) / (1 - natural)).clip(0)  # Abbott's correction
     means = (counts + 0.5) / (sizes + family.is_binomial)
     targets = family.link.response(means) - (

@@ -20,7 +20,9 @@ def saved_draft(submission: Submission, limits: Limits) -> Draft | None:
         return None
     if (saved := analysis_in(file, limits)) is None:
         return None
-    fields = Fields(saved.fields | ({} if is_form else sent.to_dict(flat=False)))
+    fields = Fields([(name, text) for name, texts in saved.fields.items() for text in texts])
+    for name, values in () if is_form else sent.lists():
+        fields.setlist(name, values)
     fields["source"], fields["whole_form"] = "table" if "table" in fields else "lists", "on"
     opening = replace(submission, fields=fields, upload=None)
     draft = draft_of(CALCULATORS[saved.calculator], opening, limits)
