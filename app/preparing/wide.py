@@ -94,7 +94,7 @@ def stacked(dataset: Dataset, headings: Sequence[str], choices: Choices) -> Data
     levels = levels_in(headings if any(map(_LEVEL.search, headings)) else spaced, choices)
     columns, y = dataset.replicates, dataset.response
     assert columns is not None
-    heading = f"{levels.name or 'x2'} ({levels.unit})" if levels.unit else levels.name
+    heading = f"{levels.name} ({levels.unit})" if levels.name and levels.unit else levels.name
     used, excluded = levels.values[columns.codes], levels.values[columns.excluded_codes]
     second = Column("x2", heading, used, excluded, unit=levels.unit)
     # What is left of the headings without their levels, as v is of "v, I = 5", names y.

@@ -5,16 +5,21 @@ from collections.abc import Iterator
 from ..analysis.data import Data
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
-from ..messages import counted, listing
+from ..messages import counted
 from ..preparing.references import Reference
 from ..preparing.wells import Wells
 from ..rounding import shown
 from .content import Cell, Element, Paragraph, Place, Prose, ResultSection, ResultTable
-from .phrases import joined
 from .plates import plate_picture
 from .single.named import NamedFit
 from .topics.unknowns import found_values
 
+_CORRECTED = {
+    (True, False): "the reading less the blank",
+    (False, True): "a percentage of the control",
+    (True, True): "100·(reading − blank)/(control − blank)",
+}
+"""By whether there is a blank, and whether there is a control."""
 _STEPS = {
     "compute": "Computed column",
     "blank": "Blank",
@@ -31,17 +36,15 @@ def condition_sentence(data: Data) -> str:
 
 def correction_sentences(data: Data) -> str:
     """Return what the method line must say of a blank and a control."""
-    references = {each.field: each for each in data.preparation.references}
+    references = data.preparation.references
     if not references:
         return ""
-    blank, control = (_described(references.get(name), data) for name in ("blank", "control"))
-    if not control:
-        done = f"The blank, {blank}, was subtracted."
-    else:
-        done = f"y is a percentage of the control, {control}"
-        done += f", after subtracting the blank, {blank}, from both." if blank else "."
-    whose = listing([f"the {name}" for name in references])
-    return joined([done, f"The errors do not include those of {whose}."])
+    fields = [each.field for each in references]
+    formula = _CORRECTED["blank" in fields, "control" in fields]
+    is_by_group = len(set(data.preparation.corrections.values())) > 1
+    sources = ", and ".join(f"the {each.field} is {_described(each, is_by_group)}" for each in references)
+    whose = " or ".join(f"the {field}" for field in fields)
+    return f"y is {formula}, where {sources}. The errors do not include those of {whose}."
 
 
 def preparation_sections(result: Result) -> Iterator[ResultSection]:
@@ -53,14 +56,12 @@ def preparation_sections(result: Result) -> Iterator[ResultSection]:
         yield ResultSection("steps", lambda: _steps(data), Place.WORKBOOK_ONLY, sheet="Preparation")
 
 
-def _described(reference: Reference | None, data: Data) -> str:
-    if reference is None or reference.rows is None:
-        return shown(reference.value, 15).typeset if reference else ""
-    rows = "rows where" if any(sign in reference.text for sign in "=<>≤≥≠") else "rows labelled"
-    if data.dataset.groups or data.group:
-        return f"the mean of the {rows} {reference.text} (a group’s own, where it has some)"
-    count = counted(int(reference.rows.sum()), "row")
-    return f"the mean of {count}{rows.removeprefix('rows')} {reference.text}"
+def _described(reference: Reference, is_by_group: bool) -> str:
+    if reference.rows is None:
+        return shown(reference.value, 15).typeset
+    rows = "each group’s rows" if is_by_group else counted(int(reference.rows.sum()), "row")
+    link = "with" if any(sign in reference.text for sign in "=<>≤≥≠") else "labelled"
+    return f"the mean of {rows} {link} {reference.text}" + " (or of common ones)" * is_by_group
 
 
 def _steps(data: Data) -> Iterator[Element]:

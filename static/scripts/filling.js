@@ -1,7 +1,7 @@
 // Labels a plate's wells by selecting them. The result is a map, as if it had been pasted.
 "use strict";
 
-const FIRST_NAMES = { unknowns: "S1", compound: "Compound 1", control: "Control" };
+const FIRST_NAMES = { unknowns: "S1", compound: "Cpd1", control: "Control" };
 const filling = { anchor: null, hasChosenReplicates: false };
 
 const plateRows = () => [...byId("plate").tBodies[0].rows];

@@ -89,10 +89,10 @@ def test_a_viability_plate_with_four_compounds(page):
         type_step(page, "Plate map", assays.viability_map())
         press(page, "Subtract Blank, and set DMSO as 100%")
     expect(page.locator("#plate_map")).to_have_value(assays.viability_map())
-    expect(page.locator("#finding")).to_contain_text("a percentage of the control")
+    expect(page.locator("#finding")).to_contain_text("the mean of 8 rows labelled DMSO")
     rows = take_away(page)["Parameters"]
     column = next(i for row in rows for i, cell in enumerate(row) if str(cell).startswith("IC50"))
-    found = [row[column] for row in rows if re.fullmatch(r"Compound \d", str(row[0]))]
+    found = [row[column] for row in rows if re.fullmatch(r"Cpd\d", str(row[0]))]
     assert found == pytest.approx(assays.IC50S, rel=0.05)
 
 

@@ -35,7 +35,7 @@ def viability_readings(seed=2):
 
 
 def viability_map():
-    compounds = [[f"Compound {1 + row // 2}"] * 10 + ["DMSO", "Blank"] for row in range(8)]
+    compounds = [[f"Cpd{1 + row // 2}"] * 10 + ["DMSO", "Blank"] for row in range(8)]
     doses = [[f"{100 / 3**step:.6g}" for step in range(10)] + ["", ""]] * 8
     return f"{as_grid(compounds, 'Compound')}\n\n{as_grid(doses, 'Dose')}"
 
