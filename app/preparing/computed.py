@@ -14,7 +14,8 @@ from ..headings import Headings, short_name
 from ..messages import InputError, Note, named_rows
 from ..reading import Choices, Limits, Table, assign_roles
 from ..reading.choices import is_predictor
-from .expressions import AGGREGATES, Scope, evaluate_over
+from .expressions import AGGREGATES, evaluate_over
+from .scope import Scope
 
 MAX_COLUMNS = 20
 UNDEFINED = "undefined"
@@ -41,7 +42,7 @@ def with_computed_columns(table: Table, text: str, choices: Choices) -> Table:
         heading, expression = _heading_and_expression(line)
         scope = Scope(table, choices, "compute", constants, roles)
         values = evaluate_over(expression, scope)
-        unused = {name: each for name, each in unused.items() if name not in scope.used_names}
+        unused = {name: each for name, each in unused.items() if name not in scope.used_constants}
         if values.ndim:
             constants.pop(short_name(heading), None)
             table = _with_column(table, heading, values, scope)

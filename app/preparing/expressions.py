@@ -1,32 +1,25 @@
 """Evaluate an expression or a condition over a table's columns, with the formula parser."""
 
-import dataclasses
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial, reduce
 from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats
 from ..formula.conditions import negated
-from ..formula.evaluation import value_of
-from ..formula.expression import Comparison, Expression, Number, Operation, Variable
+from ..formula.expression import Comparison, Expression, Number, Operation
 from ..formula.grammar import AND, COMPARISONS, EULER, OR, Parser
 from ..formula.parser import refuse_bare_function
 from ..formula.tokens import BRACKETS, FormulaError, Token, tokenize
-from ..headings import folded, short_name
+from ..headings import folded
 from ..messages import InputError, Note, listing
-from ..reading import TIME_UNITS, Choices, Column, Table
-from ..reading.entries import on_scale_of
-from ..reading.values.cells import BLANK, MISSING, QUANTITY, STYLED, TEXT, cells_of, kind_of
-from ..reading.values.column import Values
-from ..reading.values.labels import label_codes
-from ..reading.values.missing import question_codes
+from ..reading import TIME_UNITS
+from ..reading.values.cells import QUANTITY, STYLED, TEXT, kind_of
+from .scope import EMPTY, Scope, rows_labelled
 
 AGGREGATES: dict[str, Callable[[Floats], Any]] = {
     "mean": np.mean,
@@ -41,84 +34,13 @@ AGGREGATES: dict[str, Callable[[Floats], Any]] = {
 }
 """The functions that make one number of a column. They pass over its gaps."""
 
-_QUOTES = "\"'`“”"
+QUOTES = "\"'`“”"
 
-
-@dataclass
-class Scope:
-    """The names that an expression may use, and the columns that it has used so far."""
-
-    table: Table
-    choices: Choices
-    field: str
-    """Where a message about the expression belongs."""
-    constants: Mapping[str, float] = dataclasses.field(default_factory=dict)
-    roles: Mapping[str, int] = dataclasses.field(default_factory=dict)
-    """The columns that x, x1, … and y stand for, where no heading answers to those names."""
-    used: dict[int, Values] = dataclasses.field(default_factory=dict)
-    used_names: set[str] = dataclasses.field(default_factory=set)
-    notes: list[Note] = dataclasses.field(default_factory=list)
-    origin: datetime | None = None
-    """The moment from which all dates are counted: the earliest of the first such column used."""
-
-    def column(self, token: Token) -> int | None:
-        """Return the column that a token names, if it names one."""
-        if token.kind != "name" or token.text in self.constants:
-            return None
-        if token.is_whole and token.text.startswith("#"):
-            return next(iter(self.table.names.matches(token.text)), None)
-        index = self.table.names.in_formula(token.text, self.field)
-        return self.roles.get(token.text.lower()) if index is None else index
-
-    def values(self, index: int) -> Values:
-        """Return a column of numbers or dates, which is read once."""
-        if index not in self.used:
-            values = self.used[index] = self.table.values(index, self.choices)
-            if values.may_hide_codes:
-                self.notes += question_codes(values.source, values.numbers)
-            if values.moments is not None and self.origin is None:
-                known = values.moments[~np.isnan(values.numbers)]
-                self.origin = known.min().item() if len(known) else None
-        return self.used[index]
-
-    def numbers(self, index: int) -> Floats:
-        return self.values(index).counted_from(self.origin, self.choices.time_unit)
-
-    def on_scale(self, index: int, text: str) -> float:
-        """Return a typed date, percentage or quantity as a number on a column's scale."""
-        values, nothing = self.values(index), np.empty(0)
-        like = Column(
-            self.field,
-            "",
-            nothing,
-            nothing,
-            date_origin=None if values.moments is None else self.origin,
-            is_time_of_day=values.is_time_of_day,
-            decimal=values.decimal,
-            date_order=values.date_order,
-            time_unit=self.choices.time_unit,
-            unit=values.any_unit,
-            is_percent=values.is_percent,
-            is_in_minutes=values.is_in_minutes,
-        )
-        return float(on_scale_of(like, cells_of([text]), self.field, self.choices)[0])
-
-    def gaps(self) -> Mask:
-        """Return the rows in which one of the columns used has no value."""
-        empty = [values.source.cells.kinds <= MISSING for values in self.used.values()]
-        return np.asarray(np.any([np.zeros(self.table.rows, bool), *empty], axis=0))
-
-    def spellings_in(self, text: str) -> set[str]:
-        """Return the stretches of the text that are headings, in whatever letter case."""
-        headings = self.table.headings
-        names = {*headings, *map(short_name, headings), *self.constants}
-        lowered = text.lower()
-        return {
-            found[0]
-            for name in names
-            if name.lower() in lowered and re.search(r"[^\W\d]", name)
-            for found in re.finditer(re.escape(name), text, re.IGNORECASE * (len(name) > 1))
-        }
+_MIRRORED: dict[Comparison, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_ONLY_EQUALITY = "holds labels, which can only be compared with = or !=."
+_LABELS_COMPARED = 1000
+_LEAST_LIKENESS = 0.75
+"""By difflib's ratio, which lets one slip in a label of four letters pass."""
 
 
 @np.errstate(all="ignore")
@@ -132,7 +54,7 @@ def evaluate_over(text: str, scope: Scope, *, is_condition: bool = False) -> Flo
         expression = parser.finished(parser.condition())
         if is_condition and not _is_test(expression):
             raise FormulaError("Compare something with =, !=, <, <=, > or >=, as in x <= 60.")
-        return np.asarray(value_of(expression, {}, parser.arrays), np.float64)
+        return scope.value_of(expression)
     except FormulaError as error:
         raise InputError(scope.field, f"In “{text.strip()[:60]}”: {error.args[0]}") from None
 
@@ -155,7 +77,6 @@ class _ColumnParser(Parser):
     def __init__(self, text: str, scope: Scope) -> None:
         super().__init__(tokenize(text, scope.spellings_in(text)), self._resolve)
         self.text, self.scope = text, scope
-        self.arrays: list[Floats] = []
 
     def is_function(self, name: str) -> bool:
         return name.lower() in AGGREGATES or super().is_function(name)
@@ -163,7 +84,7 @@ class _ColumnParser(Parser):
     def call(self, token: Token, arguments: list[Expression]) -> Expression:
         aggregate = AGGREGATES.get(token.text.lower())
         if aggregate and len(arguments) == 1:
-            values = np.atleast_1d(value_of(arguments[0], {}, self.arrays))
+            values = np.atleast_1d(self.scope.value_of(arguments[0]))
             present = values[~np.isnan(values)]
             return Number(float(aggregate(present)) if len(present) else np.nan)
         if aggregate and not super().is_function(token.text):
@@ -196,9 +117,8 @@ class _ColumnParser(Parser):
         tests = []
         for left, right in pairwise(operands):
             sign = COMPARISONS[self.tokens[left.stop].text]
-            test = self._with_value(left, sign, right) or self._with_value(
-                right, _MIRRORED.get(sign, sign), left
-            )
+            test = _with_value(self.scope, left, sign, right)
+            test = test or _with_value(self.scope, right, _MIRRORED.get(sign, sign), left)
             tests.append(test or Operation(sign, parsed(left), parsed(right)))
         self.index = operands[-1].stop
         return self.all_of(tests)
@@ -206,22 +126,18 @@ class _ColumnParser(Parser):
     def _resolve(self, token: Token, is_called: bool) -> Expression:
         scope, name = self.scope, token.text
         if name in scope.constants:
-            scope.used_names.add(name)
+            scope.used_constants.add(name)
             return Number(scope.constants[name])
         if (index := scope.column(token)) is not None:
             if scope.table.is_text(index):
-                raise FormulaError(f"{name} holds labels, which can only be compared with = or !=.")
-            return self._variable(scope.numbers(index))
+                raise FormulaError(f"{name} {_ONLY_EQUALITY}")
+            return scope.numbers(index)
         if name == "e":
             return EULER
         refuse_bare_function(token)
         if is_called and not scope.table.names.nearest(name):
             raise FormulaError(f"“{name}” is not a known function.")
-        raise FormulaError(_no_such_column(name, scope))
-
-    def _variable(self, array: Floats) -> Variable:
-        self.arrays.append(array)
-        return Variable(len(self.arrays) - 1)
+        raise FormulaError(scope.no_such_column(name))
 
     def _operands(self) -> list[_Operand]:
         """Return the sides of the comparisons that start here. With none, there is one side."""
@@ -241,62 +157,10 @@ class _ColumnParser(Parser):
     def _operand(self, start: int, stop: int) -> _Operand:
         after = self.tokens[stop]
         end = len(self.text) if after.kind == "end" else after.position
-        text = self.text[self.tokens[start].position : end].strip().strip(_QUOTES)
+        text = self.text[self.tokens[start].position : end].strip().strip(QUOTES)
         columns = [self.scope.column(token) for token in self.tokens[start:stop]]
         uses_columns = any(column is not None for column in columns)
         return _Operand(start, stop, text, columns[0] if len(columns) == 1 else None, uses_columns)
-
-    def _with_value(self, side: _Operand, sign: Comparison, other: _Operand) -> Expression | None:
-        """Return the test of a column against a label, a date or a quantity, if it is one."""
-        scope, index = self.scope, side.column
-        if index is None or other.start == other.stop:
-            return None
-        cells, is_equality = scope.table.columns[index], sign in ("==", "!=")
-        if scope.table.is_text(index) and not is_equality:
-            raise FormulaError(
-                f"{side.text} holds labels, which can only be compared with = or !=."
-            )
-        if is_equality and (scope.table.is_text(index) or cells.has(TEXT)):
-            equal = self._has_label(index, other, is_required=sign == "==")
-            if equal is not None:
-                return Operation(sign, self._variable(equal), Number(1))
-        values, is_dated = scope.numbers(index), scope.values(index).moments is not None
-        if other.uses_columns and (other.column is not None or kind_of(other.text) <= TEXT):
-            return None
-        if not is_dated and kind_of(other.text) not in (QUANTITY, STYLED):
-            return None
-        value = scope.on_scale(index, other.text)
-        if is_dated and ":" not in other.text:  # A date with no time stands for its whole day.
-            day = TIME_UNITS["days"] / TIME_UNITS[scope.choices.time_unit]
-            values = np.where((values >= value) & (values < value + day), value, values)
-        return Operation(sign, self._variable(values), Number(value))
-
-    def _has_label(self, index: int, other: _Operand, *, is_required: bool) -> Floats | None:
-        """Return 1 in the rows with the other side's label, or None if that side is no label."""
-        scope, table = self.scope, self.scope.table
-        if not table.is_text(index):
-            rows = rows_labelled(table, index, other.text)
-            return rows.astype(np.float64) if rows.any() and kind_of(other.text) <= TEXT else None
-        codes, names = _labels(scope, index)
-        wanted = [i for i, name in enumerate(names) if name == other.text]
-        wanted = wanted or [i for i, name in enumerate(names) if folded(name) == folded(other.text)]
-        if not wanted and other.column is not None and table.is_text(other.column):
-            theirs, their_names = _labels(scope, other.column)
-            places = {folded(name): code for code, name in enumerate(their_names)}
-            recoded = np.array([*(places.get(folded(name), -2) for name in names), -1])
-            equal = recoded[np.nan_to_num(codes, nan=-1).astype(np.int64)] == theirs
-            return np.where(np.isnan(codes + theirs), np.nan, equal)
-        if not wanted and other.text:
-            near = get_close_matches(other.text, names[:1000], 1, 0.75)
-            hint = f" Did you mean “{near[0]}”?" if near else f" It has {listing(names, 12)}."
-            message = f"{table.names.label(index)} has no label “{other.text[:40]}”.{hint}"
-            if is_required or near:
-                raise FormulaError(message)
-            scope.notes.append(Note("label_absent", message, "warning"))
-        return np.where(np.isnan(codes), np.nan, np.isin(codes, wanted if other.text else [-1]))
-
-
-_MIRRORED: dict[Comparison, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def _is_test(node: Expression) -> bool:
@@ -309,27 +173,69 @@ def _is_test(node: Expression) -> bool:
     return False
 
 
-def rows_labelled(table: Table, index: int, label: str) -> Mask:
-    """Return the rows in which a column's cell is this text, in any letter case."""
-    text = table.columns[index].text.str.strip_chars().str.to_lowercase()
-    return np.asarray((text == label.strip().lower()).fill_null(False).to_numpy())
+def _with_value(
+    scope: Scope, side: _Operand, sign: Comparison, other: _Operand
+) -> Expression | None:
+    """Return the test of a column against a label, a date or a quantity, if it is such a test."""
+    index, table = side.column, scope.table
+    if index is None or other.start == other.stop:
+        return None
+    is_equality, kind = sign in ("==", "!="), kind_of(other.text)
+    if table.is_text(index):
+        if not is_equality:
+            raise FormulaError(f"{side.text} {_ONLY_EQUALITY}")
+        equal = _has_label(scope, index, other, is_required=sign == "==")
+        return equal if sign == "==" else negated(equal)
+    if is_equality and kind <= TEXT and table.columns[index].has(TEXT):  # As in Dose = Blank.
+        rows = rows_labelled(table, index, other.text)
+        if rows.any():
+            marks = scope.variable((index, other.text.lower()), lambda: rows.astype(np.float64))
+            return Operation(sign, marks, Number(1))
+    if other.uses_columns and (other.column is not None or kind <= TEXT):
+        return None
+    column, is_dated = scope.numbers(index), scope.values(index).moments is not None
+    if not is_dated and kind not in (QUANTITY, STYLED):
+        return None
+    value = scope.on_scale(index, other.text)
+    if is_dated and ":" not in other.text:
+        day = TIME_UNITS["days"] / TIME_UNITS[scope.choices.time_unit]
+        return _against_span(column, sign, value, value + day)
+    return Operation(sign, column, Number(value))
 
 
-def _labels(scope: Scope, index: int) -> tuple[Floats, tuple[str, ...]]:
-    """Return each row's label as a code, and the labels. NA is NaN, but an empty cell is -1.
+def _against_span(column: Expression, sign: Comparison, start: float, end: float) -> Expression:
+    """Return the comparison of moments with a whole day, which runs from `start` until `end`."""
+    has_begun, is_unended = (
+        Operation(">=", column, Number(start)),
+        Operation("<", column, Number(end)),
+    )
+    within = Operation("and", has_begun, is_unended)
+    tests: dict[str, Expression] = {">=": has_begun, "<=": is_unended, "==": within}
+    return tests.get(sign) or negated(tests[{"<": ">=", ">": "<=", "!=": "=="}[sign]])
 
-    So `Flag != bad` keeps the rows that have no flag, as it does in R.
-    """
-    cells = scope.table.columns[index]
-    values = scope.table.values(index, scope.choices, as_labels=True)
-    # One label alone is a flag on its row, and not the title of all the rows below it.
-    codes = values.numbers if len(values.labels) > 1 else label_codes(cells).codes
-    return np.where(np.isnan(codes) & (cells.kinds == BLANK), -1, codes), values.labels
+
+def _has_label(scope: Scope, index: int, other: _Operand, *, is_required: bool) -> Expression:
+    """Return the test that a column has the other side's label, or else that of another column."""
+    (codes, names), label = scope.labels(index), other.text
+    wanted = [code for code, name in enumerate(names) if name == label] if label else [EMPTY]
+    wanted = wanted or [code for code, name in enumerate(names) if folded(name) == folded(label)]
+    own = scope.variable(("labels", index), lambda: codes)
+    if not wanted and (second := other.column) is not None and scope.table.is_text(second):
+        theirs = scope.variable((index, second), lambda: _recoded(*scope.labels(second), names))
+        return Operation("==", own, theirs)
+    if not wanted:
+        near = get_close_matches(label, names[:_LABELS_COMPARED], 1, _LEAST_LIKENESS)
+        hint = f" Did you mean “{near[0]}”?" if near else f" It has {listing(names, 12)}."
+        message = f"{scope.table.names.label(index)} has no label “{label[:40]}”.{hint}"
+        if is_required or near:
+            raise FormulaError(message)
+        scope.notes.append(Note("label_absent", message, "warning"))
+    tests = (Operation("==", own, Number(code)) for code in wanted or [len(names)])
+    return reduce(partial(Operation, "or"), tests)
 
 
-def _no_such_column(name: str, scope: Scope) -> str:
-    table = scope.table
-    if table.lists:
-        names = [*table.lists, *filter(None, table.headings), *scope.constants]
-        return f"There is no column “{name[:40]}”. Use {listing(names, 20)}."
-    return table.names.no_such_column(name, scope.field).message
+def _recoded(codes: Floats, names: Sequence[str], known: Sequence[str]) -> Floats:
+    """Return each row's label as its index among the `known` ones, or as one past their end."""
+    places = {folded(name): code for code, name in enumerate(known)}
+    new = np.array([*(places.get(folded(name), len(known)) for name in names), EMPTY])
+    return np.where(np.isnan(codes), np.nan, new[np.nan_to_num(codes).astype(np.int64)])

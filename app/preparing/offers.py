@@ -11,7 +11,7 @@ from ..messages import Note, Remedy, counted, listing
 from ..reading import Dataset, Table
 from ..reading.entries import MOST_ENTRIES
 from ..reading.values.cells import DATED, TEXT
-from .expressions import rows_labelled
+from .scope import rows_labelled
 from .unknown_rows import lacks_x, rows_of_unknowns
 
 MOST_ASSAY_ROWS = 20_000

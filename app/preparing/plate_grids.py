@@ -15,7 +15,8 @@ FEWEST_WELLS = 6
 
 _SEPARATORS = "\t;,| "
 _LETTERED_ROW = re.compile(r"""\n[\t;,| "]{0,40}[B-Hb-h]"?[\t;,| ]""")
-_NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|index|row ?[/\\] ?col\w*|sep=.?")
+_NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|index|row ?[/\\] ?col\w*|sep=.?|.*\d:\d\d.*")
+"""A line with a time of day would give next week's plate another heading."""
 _MOST_GRIDS = 50
 _MOST_LINES = 8 * len(ROW_NAMES)
 """Enough for a reader that gives each row a line for each of eight wavelengths."""
@@ -78,10 +79,11 @@ def _grids(lines: Lines, separator: str, field: str) -> Iterator[WellGrid]:
     filled = [index for index, line in enumerate(lines) if any(line)]
     for place, top in enumerate(filled[:-1]):
         for start, numbers in _numbered_runs(lines[top]):
+            if (letter := _letter_column(lines[top], start, lines[filled[place + 1]])) is None:
+                continue
             below = [lines[index] for index in filled[place + 1 : place + 1 + _MOST_LINES]]
-            letter = _letter_column(lines[top], start, below[0])
-            rows = {} if letter is None else _lettered_rows(below, letter)
-            if letter is None or len(rows) < 2 or len(rows) * len(numbers) < FEWEST_WELLS:
+            rows = _lettered_rows(below, letter)
+            if len(rows) < 2 or len(rows) * len(numbers) < FEWEST_WELLS:
                 continue
             is_spaced = separator == " "
             first = letter + 1 if is_spaced else max(start, letter + 1)

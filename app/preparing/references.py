@@ -12,9 +12,10 @@ from ..headings import without_unit
 from ..messages import InputError, Note, listing
 from ..reading import Choices, Dataset, Table, Unknowns, read_number
 from ..reading.values.cells import MISSING, QUANTITY, STYLED, TEXT, kind_of
-from .expressions import rows_labelled
+from .expressions import QUOTES
 from .ownership import Ownership
 from .rows import condition_on
+from .scope import rows_labelled
 from .unknown_rows import lacks_x
 
 _LABELS_LISTED = 1000
@@ -65,7 +66,7 @@ def _reference(
     """Return what a field's text means: a number, a label in any column, or a condition."""
     if kind_of(text) >= STYLED:
         return Reference(field, text, read_number(text, field, choices.decimal))
-    label = text.strip("\"'`“”")
+    label = text.strip(QUOTES)
     worded = [
         i for i, each in enumerate(table.columns) if any(map(each.has, (TEXT, MISSING, QUANTITY)))
     ]

@@ -8,8 +8,9 @@ from ..arrays import Floats, Mask
 from ..messages import InputError, Note, Remedy, named_rows
 from ..reading import Choices, Dataset, Table
 from ..reading.values.cells import TEXT
-from .expressions import Scope, evaluate_over
+from .expressions import evaluate_over
 from .plates import plate_of
+from .scope import Scope
 
 
 def condition_on(

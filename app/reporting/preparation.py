@@ -42,7 +42,9 @@ def correction_sentences(data: Data) -> str:
     fields = [each.field for each in references]
     formula = _CORRECTED["blank" in fields, "control" in fields]
     is_by_group = len(set(data.preparation.corrections.values())) > 1
-    sources = ", and ".join(f"the {each.field} is {_described(each, is_by_group)}" for each in references)
+    sources = ", and ".join(
+        f"the {each.field} is {_described(each, is_by_group)}" for each in references
+    )
     whose = " or ".join(f"the {field}" for field in fields)
     return f"y is {formula}, where {sources}. The errors do not include those of {whose}."
 

@@ -6,7 +6,8 @@ import pytest
 
 import leastwise
 from leastwise.messages import InputError
-from leastwise.preparing.expressions import Scope, evaluate_over
+from leastwise.preparing.expressions import evaluate_over
+from leastwise.preparing.scope import Scope
 from leastwise.reading import Choices, Limits, open_table
 from tests.preparing.assays import isotherm
 
@@ -35,6 +36,8 @@ def fitted(**fields):
         ("Flag != bad", [2, 3, 4, 5, 6]),
         ("Date <= 2024-01-03", [1, 2, 3]),
         ("2024-01-03 <= Date < 2024-01-06 10:00", [3, 4, 5]),
+        ("Date > 2024-01-02 and Date != 2024-01-04", [3, 5, 6]),
+        ("Site != Flag and Flag = Flag", [1, 2, 3, 4, 5]),
         ("10 < Time <= 40", [3, 4, 5]),
         ("Time < 25 s", [1, 2, 3]),
         ("Share >= 2%", [3, 4]),
