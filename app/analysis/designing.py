@@ -49,7 +49,7 @@ def design_of(
         return Design(tuple(predictors), response)
     computed, on_terms = read_terms(request.terms, predictors, dataset.rows)
     notes += on_terms
-    described = describe(predictors, request.reference)
+    described = describe(predictors, () if dataset.groups else request.reference)
     terms = linear_terms(
         described, len(xs), computed, squares=request.squares, interactions=request.interactions
     )

@@ -8,10 +8,14 @@ from math import nan
 from ..fitting.covariance import Distribution
 from ..fitting.fit import Fit
 from ..inference.checks.autocorrelation import are_autocorrelated_together
-from ..inference.standard_errors import AR1, HC3, with_standard_errors
-from ..messages import InputError
+from ..inference.checks.subjects import dependent_rows
+from ..inference.diagnostics import Diagnostics
+from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
+from ..messages import InputError, Note
+from .data import Data
 from .group_tests import Contrasts, UnpooledContrasts
 from .single import SingleFit
+from .subject_contrasts import SubjectContrasts
 
 _LEAST_SHARE_WARNED = 0.25
 """Among many groups a few are warned by chance. A fault of the experiment shows in more."""
@@ -28,10 +32,14 @@ class GroupErrors:
     label: str
     is_called_for: bool
     """Whether a fault was found. If not, they only guard against scatter that may be unequal."""
+    notes: tuple[Note, ...] = ()
+    """The warning of a fault that only the groups together show."""
 
 
-def group_errors(results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors:
-    """Return the errors that allow for autocorrelation, overdispersion or unequal scatter."""
+def group_errors(data: Data, results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors:
+    """Return errors that allow for subjects, autocorrelation, overdispersion or unequal scatter."""
+    if errors := _by_subject(data, results, pooled):
+        return errors
     own = [*map(_with_own_scatter, pooled.fits)]
     found = [each.sound for each in results if each.sound]
 
@@ -40,7 +48,7 @@ def group_errors(results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors
         return count >= _LEAST_SHARE_WARNED * len(results)
 
     def using(fits: list[Fit]) -> UnpooledContrasts:
-        return UnpooledContrasts(fits, pooled.shared, pooled.fixed, pooled)
+        return pooled.with_errors_of(fits, UnpooledContrasts)
 
     # Short series may each show too little of it, and yet show it plainly together.
     are_unwarned = not any(each.checked.notes for each in results)
@@ -58,6 +66,21 @@ def group_errors(results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors
             return GroupErrors(contrasts, "unequal_scatter", HC3.name, HC3.purpose, True)
     is_unequal = bool(pooled.noisy_groups.any())
     return GroupErrors(using(own), "unequal_scatter", "unpooled", HC3.purpose, is_unequal)
+
+
+def _by_subject(data: Data, results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors | None:
+    """Return errors by the labels of an unused column, if those explain the groups' residuals."""
+    context = replace(results[0].check_context, dataset=data.dataset)
+    finding = dependent_rows([Diagnostics.of(fit) for fit in pooled.fits], context)
+    if not (finding and finding.estimator and finding.estimator.subjects):
+        return None
+    try:
+        contrasts = SubjectContrasts.of(pooled, finding.estimator.subjects)
+    except InputError:  # Some group has only one subject.
+        return None
+    code, label = finding.note.code, finding.estimator.purpose
+    is_told = any(note.code == code for each in results for note in each.checked.notes)
+    return GroupErrors(contrasts, code, CLUSTER, label, True, () if is_told else (finding.note,))
 
 
 def _with_own_scatter(fit: Fit) -> Fit:

@@ -5,20 +5,23 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import ClassVar, TypeVar
 
 import numpy as np
 from scipy import special
 
 from ..arrays import Floats, Mask
 from ..fitting.covariance import Distribution
-from ..fitting.fit import Estimate, Fit, wald_estimate
+from ..fitting.fit import Fit
 from ..fitting.nested import FTest
 from ..fitting.pooling import PooledSamples
 from ..fitting.solution import JointModel
 from ..fitting.statistics import rounded
 from ..inference.conclusions.differs import GroupEstimates, corrected_test
-from .grouped import GroupTests
+from ..inference.derived import Quantity, value_and_slopes
+from .grouped import HEIGHT, Contrast, GroupTests
 
+_SECOND_LESS_FIRST = np.array([-1, 1])[:, None, None]
 _NOISY_LEVEL = 0.02
 """The chance that some group is called noisy where all have one scatter."""
 _LEAST_VARIANCE_RATIO = 1.5
@@ -33,6 +36,14 @@ class Contrasts:
     """The groups under the model as asked."""
     shared: Collection[str]
     fixed: Collection[str]
+    derived: Sequence[Quantity]
+    """The positive quantities that are compared by their ratio too, such as a derived LD50."""
+
+    has_own_scatters: ClassVar[bool] = False
+
+    def with_errors_of(self, fits: Sequence[Fit], kind: type["Kind"]) -> "Kind":
+        """Return the contrasts of the same groups, whose `fits` have other errors."""
+        return kind(fits, self.shared, self.fixed, self.derived, self)
 
     @cached_property
     def own(self) -> list[str]:
@@ -104,25 +115,70 @@ class Contrasts:
         one_line, parallel = deviances[tuple(self.own)], deviances[self.fits[0].slope.name,]
         return replace(tests, heights=self._test(one_line, others, parallel, freedom + others))
 
-    def differences(self, first: int, second: int) -> dict[str, Estimate]:
+    def differences(self, first: int, second: int) -> dict[str, Contrast]:
         """Return the second group's value less the first's, for each parameter that may differ."""
-        before, after = self._values[first], self._values[second]
-        return self._contrasts(first, second, after - before, np.ones((2, len(self.own))))
+        own = slice(len(self.own))
+        gaps = self._values[second, own] - self._values[first, own]
+        moves = self._errors[[first, second], :, own] * _SECOND_LESS_FIRST
+        return dict(
+            zip(self.own, self._contrasts(self.own, gaps, [first, second], moves), strict=True)
+        )
 
-    def ratios(self, first: int, second: int, names: Collection[str]) -> dict[str, Estimate]:
+    def ratios(self, first: int, second: int, names: Collection[str]) -> dict[str, Contrast]:
         """Return the second group's value over the first's, for those named that keep their sign.
 
         Each interval is that of the ratio's logarithm, so it stays positive.
         """
-        values = self._values[[first, second]]
-        logs = self._contrasts(first, second, np.zeros(len(self.own)), 1 / values)
-        ratios = {}
-        for log, (before, after) in zip(logs.values(), values.T.tolist(), strict=True):
-            if log.name in names and np.sign(before) * np.sign(after) > 0:
-                ratio = after / before
-                low, high = (ratio * np.exp([log.low, log.high])).tolist()
-                ratios[log.name] = Estimate(log.name, ratio, ratio * log.standard_error, low, high)
-        return ratios
+        pair, every = [first, second], [*self.own, *(each.name for each in self.derived)]
+        values = self._values[pair]
+        moves = self._errors[pair] * _SECOND_LESS_FIRST / values[:, None]
+        logs = self._contrasts(every, np.log(values[1] / values[0]), pair, moves)
+        return {
+            log.name: log.as_ratio(ratio)
+            for log, ratio in zip(logs, (values[1] / values[0]).tolist(), strict=True)
+            if log.name in names and math.isfinite(log.value)
+        }
+
+    def height(self, first: int, second: int, slopes: FTest) -> Contrast:
+        """Return how far the second line lies above the first, if all had one slope.
+
+        This is the adjusted difference of the analysis of covariance. `slopes` is their test.
+        """
+        shares, middles = self._shares_of_slope, self._middles
+        # The lines turn about their middles to take the common slope.
+        weights = np.outer(shares, [0, middles[first] - middles[second]])
+        weights[first] -= 1, middles[first]
+        weights[second] += 1, middles[second]
+        gap, moves = np.vdot(weights, self._values), np.matvec(self._errors, weights)[..., None]
+        (height,) = self._contrasts([HEIGHT], np.array([gap]), range(len(self.fits)), moves)
+        return self._with_one_slope(height, slopes)
+
+    def _with_one_slope(self, height: Contrast, slopes: FTest) -> Contrast:
+        """Return a difference with the scatter about parallel lines, as its test has."""
+        if not slopes.df2:
+            return height
+        freedom = slopes.df2 + slopes.df1
+        growth = math.sqrt((slopes.df2 + slopes.df1 * slopes.f) / freedom)
+        distribution = Distribution(freedom, self.fits[0].statistics.confidence)
+        return Contrast.of(HEIGHT, height.value, height.standard_error * growth, distribution)
+
+    @cached_property
+    def _middles(self) -> Floats:
+        """The weighted mean of each group's x."""
+        return np.array([np.average(f.sample.predictors[0], weights=f.weights) for f in self.fits])
+
+    @cached_property
+    def _shares_of_slope(self) -> Floats:
+        """The weight of each line's own slope in the slope of parallel lines."""
+        spreads = np.array(
+            [
+                float(share) * fit.sample.prior_weights @ (fit.sample.predictors[0] - middle) ** 2
+                for fit, middle, share in zip(
+                    self.fits, self._middles, self.pool.shares, strict=True
+                )
+            ]
+        )
+        return np.asarray(spreads / spreads.sum())
 
     def _test(
         self, simpler: Fraction | None, extra_count: int, fuller: Fraction | None, freedom: int
@@ -133,39 +189,59 @@ class Contrasts:
         return FTest.of_extra_squares(extra, extra_count, fuller, freedom, self.known_variance)
 
     def _contrasts(
-        self, first: int, second: int, values: Floats, slopes: Floats
-    ) -> dict[str, Estimate]:
-        """Return the estimates of f(second) − f(first), given the slopes of f in the two groups."""
-        before, after = slopes[0] * self._errors[first], slopes[1] * self._errors[second]
-        common = len(self.shared)
-        parts = np.concatenate([after[:common] - before[:common], before[common:], after[common:]])
+        self, names: Sequence[str], values: Floats, groups: Sequence[int], moves: Floats
+    ) -> list[Contrast]:
+        """Return the estimates of sums over these groups, given each one's part of their errors."""
+        common, own = moves[:, : self._common_rows], moves[:, self._common_rows :]
+        parts = np.concatenate([common.sum(axis=0), own.reshape(-1, len(names))])
         errors = np.hypot.reduce(parts, axis=0, initial=0).tolist()
-        distributions = self._distributions(first, second, before, after)
-        estimates = map(wald_estimate, self.own, values.tolist(), errors, distributions)
-        return dict(zip(self.own, estimates, strict=True))
+        return [
+            *map(Contrast.of, names, values.tolist(), errors, self._distributions(groups, moves))
+        ]
+
+    @property
+    def _common_rows(self) -> int:
+        """The number of rows, at the top of each factor, that are the same error in all groups."""
+        return len(self.shared)
 
     @cached_property
     def _values(self) -> Floats:
-        """The parameters that may differ, with a row for each group."""
-        return np.array([[*map(fit.values.__getitem__, self.own)] for fit in self.fits])
+        """The parameters that may differ and then the derived quantities, with a row a group."""
+        return np.array(
+            [
+                [*map(fit.values.__getitem__, self.own), *(value for value, _ in derived)]
+                for fit, derived in zip(self.fits, self._linearized, strict=True)
+            ]
+        )
 
     @cached_property
-    def _errors(self) -> list[Floats]:
-        """Each group's covariance factor for those parameters, with NaN where one has no error."""
-        return self._factors()
+    def _linearized(self) -> list[list[tuple[float, dict[str, float]]]]:
+        """Each group's derived quantities, as their values and their slopes by the parameters."""
+        return [[value_and_slopes(each, fit) for each in self.derived] for fit in self.fits]
 
-    def _factors(self) -> list[Floats]:
+    @property
+    def _errors(self) -> Floats:
+        """Each group's covariance factor for its `_values`, with NaN where one has no error."""
+        return self._factors
+
+    @cached_property
+    def _factors(self) -> Floats:
         factors = []
-        for fit, deviation in zip(self.fits, self._deviations(), strict=True):
+        for fit, deviation, derived in zip(
+            self.fits, self._deviations(), self._linearized, strict=True
+        ):
             covariance, estimates = fit.covariance, {each.name: each for each in fit.parameters}
-            factor = np.full((len(covariance.parameter_factor), len(self.own)), np.nan)
+            factor = np.full((len(covariance.parameter_factor), self._values.shape[1]), np.nan)
             for column, name in enumerate(self.own):
                 # With no spare points a group has no errors alone, but has them among the others.
                 is_known = estimates[name].standard_error >= 0 or math.isnan(covariance.scale)
                 if is_known and name in covariance.names:
                     factor[:, column] = covariance.parameter_factor[:, covariance.names.index(name)]
+            for column, (_, slopes) in enumerate(derived, len(self.own)):
+                gradient = [slopes.get(name, 0.0) for name in covariance.names]
+                factor[:, column] = covariance.parameter_factor @ gradient
             factors.append(deviation * factor)
-        return factors
+        return np.array(factors)
 
     def _deviations(self) -> list[float]:
         """Return the standard deviation of a row of weight 1 in each group."""
@@ -173,11 +249,9 @@ class Contrasts:
         mean_square = self.deviance / freedom if freedom > 0 else None
         return self.pool.deviations(self.known_variance or mean_square)
 
-    def _distributions(
-        self, first: int, second: int, before: Floats, after: Floats
-    ) -> list[Distribution]:
-        """Return the distribution of each contrast, given the two groups' parts of its error."""
-        return [self._pooled_distribution] * len(self.own)
+    def _distributions(self, groups: Sequence[int], moves: Floats) -> list[Distribution]:
+        """Return the distribution of each contrast, given the groups' parts of its error."""
+        return [self._pooled_distribution] * moves.shape[2]
 
     @cached_property
     def _pooled_distribution(self) -> Distribution:
@@ -192,6 +266,8 @@ class UnpooledContrasts(Contrasts):
     pooled: Contrasts
     """The same groups with the usual errors."""
 
+    has_own_scatters: ClassVar[bool] = True
+
     def tests(self, joint: JointModel) -> GroupTests:
         """Return Wald tests, which agree with the intervals of the differences."""
         return self.corrected(GroupTests(), np.ones(len(self.fits), dtype=bool))
@@ -203,7 +279,7 @@ class UnpooledContrasts(Contrasts):
         """
         if not self.own:
             return GroupTests()
-        singly, every = np.eye(len(self.own)), np.ones_like(has_effect)
+        singly, every = np.eye(self._values.shape[1], len(self.own)), np.ones_like(has_effect)
         given = usual.parameters if has_effect.all() else {}
         tests = GroupTests(
             self._corrected(singly, every, usual.whole),
@@ -224,7 +300,7 @@ class UnpooledContrasts(Contrasts):
         """Return the test that each column's combination of the parameters is the same in all."""
         used, common = combinations.any(axis=1), len(self.shared)
         values, own, pooled = (
-            np.asarray(each)[..., used] @ combinations[used]
+            each[..., used] @ combinations[used]
             for each in (self._values, self._errors, self.pooled._errors)
         )
         # A parameter that the data do not determine has no error, but a test of deviances holds.
@@ -239,11 +315,11 @@ class UnpooledContrasts(Contrasts):
         parts = values, weighing, own[:, common:], pooled[:, :common], self._freedoms
         test = corrected_test(GroupEstimates(*(each[has_errors] for each in parts)), usual)
         # The data chose between two sets of weights, which is a second chance to find a difference.
-        return replace(test, p=min(2 * test.p, 1.0)) if is_reweighted else test
+        return _doubled(test) if is_reweighted else test
 
     @cached_property
-    def _errors(self) -> list[Floats]:
-        errors, common = self._factors(), len(self.shared)
+    def _errors(self) -> Floats:
+        errors, common = self._factors.copy(), len(self.shared)
         for own, pooled, fit in zip(errors, self.pooled._errors, self.fits, strict=True):
             # A group with no points to spare has no scatter of its own.
             rows = slice(None) if fit.statistics.degrees_of_freedom == 0 else slice(common)
@@ -259,11 +335,24 @@ class UnpooledContrasts(Contrasts):
     def _deviations(self) -> list[float]:
         return [fit.covariance.scale for fit in self.fits]
 
-    def _distributions(
-        self, first: int, second: int, before: Floats, after: Floats
-    ) -> list[Distribution]:
+    def _with_one_slope(self, height: Contrast, slopes: FTest) -> Contrast:
+        return height
+
+    def _distributions(self, groups: Sequence[int], moves: Floats) -> list[Distribution]:
         """Return t with Welch and Satterthwaite's degrees of freedom."""
-        variances = np.square([before, after]).sum(axis=1)
+        variances = np.square(moves).sum(axis=1)
         shares = variances / variances.sum(axis=0)
-        own, confidence = self._freedoms[[first, second], None], self.fits[0].statistics.confidence
+        own, confidence = self._freedoms[[*groups], None], self.fits[0].statistics.confidence
         return [Distribution(df, confidence) for df in (1 / (shares**2 / own).sum(0)).tolist()]
+
+
+def _doubled(test: FTest) -> FTest:
+    """Return the test with twice its p-value, and the F that has that p-value."""
+    p = min(2 * test.p, 1.0)
+    if not (test.df2 and p > 0):
+        return replace(test, p=p)
+    unexplained = special.betaincinv(test.df2 / 2, test.df1 / 2, p)
+    return replace(test, f=float(test.df2 / test.df1 * (1 / unexplained - 1)), p=p)
+
+
+Kind = TypeVar("Kind", bound=UnpooledContrasts)

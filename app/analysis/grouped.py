@@ -1,20 +1,94 @@
 """The result for data in groups."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import nan
 
 import numpy as np
 
-from ..fitting.fit import Estimate
+from ..fitting.covariance import Distribution
+from ..fitting.fit import Estimate, wald_estimate
 from ..fitting.nested import FTest
+from ..inference.across_groups import Mean, mean_of
 from ..inference.claims import WHOLE, Claim, Claims
 from ..inference.conclusions.potency import POTENCY
 from ..messages import Note
 from ..models.declaration import Model
 from .data import Data
 from .single import SingleFit
+
+HEIGHT = "height"
+"""The name of the difference between two lines that are given one slope."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contrast(Estimate):
+    """A difference between groups, or a ratio, whose test and interval are its logarithm's."""
+
+    degrees_of_freedom: float
+    is_ratio: bool = False
+
+    @classmethod
+    def of(cls, name: str, value: float, error: float, distribution: Distribution) -> "Contrast":
+        """Return a difference, with the interval and the test that follow from its error."""
+        estimate = wald_estimate(name, value, error, distribution)
+        return cls(**vars(estimate), degrees_of_freedom=distribution.degrees_of_freedom)
+
+    def as_ratio(self, ratio: float) -> "Contrast":
+        """Return the ratio of which this is the logarithm."""
+        low, high = np.exp([self.low, self.high]).tolist()
+        error = ratio * self.standard_error
+        return replace(self, value=ratio, standard_error=error, low=low, high=high, is_ratio=True)
+
+    def widened(self, critical_value: float, p: float) -> "Contrast":
+        """Return it with an interval of so many standard errors, and this p-value."""
+        margins = critical_value * self.standard_error * np.array([-1, 1])
+        ends = self.value * np.exp(margins / self.value) if self.is_ratio else self.value + margins
+        return replace(self, low=float(ends[0]), high=float(ends[1]), p=p)
+
+    def inverted(self) -> "Contrast":
+        """Return the reciprocal of a ratio."""
+        value, low, high = np.reciprocal([self.value, self.high, self.low]).tolist()
+        error = self.standard_error * value * value
+        return replace(self, value=value, standard_error=error, low=low, high=high)
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """How one group differs from another."""
+
+    differences: Mapping[str, Contrast] = field(default_factory=dict)
+    """For each parameter that may differ."""
+    ratios: Mapping[str, Contrast] = field(default_factory=dict)
+    """For each such parameter, or derived quantity, that is a positive scale, such as EC50."""
+    height: Contrast | None = None
+    """For lines whose slopes do not clearly differ."""
+
+    @property
+    def all(self) -> list[Contrast]:
+        return [*self.differences.values(), *self.ratios.values(), *filter(None, [self.height])]
+
+    def with_all(self, contrasts: Iterator[Contrast]) -> "Gaps":
+        """Return the gaps with the next of these in the place of each of `all`."""
+        differences = {name: next(contrasts) for name in self.differences}
+        ratios = {name: next(contrasts) for name in self.ratios}
+        return Gaps(differences, ratios, self.height and next(contrasts))
+
+    def in_terms_of(self, name: str) -> Contrast | None:
+        """Return the contrast in which a quantity is best told: its ratio, if it has one."""
+        return (
+            self.height if name == HEIGHT else self.ratios.get(name) or self.differences.get(name)
+        )
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two groups. The gaps are the second's from the first, adjusted for the number of pairs."""
+
+    first: str
+    second: str
+    gaps: Gaps
 
 
 @dataclass(frozen=True)
@@ -23,10 +97,6 @@ class Group:
 
     name: str
     result: SingleFit
-    differences: Mapping[str, Estimate] = field(default_factory=dict)
-    """From the first group that was fitted, for each parameter that may differ."""
-    ratios: Mapping[str, Estimate] = field(default_factory=dict)
-    """To that group, for each such parameter that is a positive scale, such as EC50."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +152,18 @@ class GroupTests:
 
 
 @dataclass(frozen=True)
+class Comparisons:
+    """The tests of whether the groups differ, and their gaps under the same errors."""
+
+    tests: GroupTests = field(default_factory=GroupTests)
+    reference: str = ""
+    from_reference: Mapping[str, Gaps] = field(default_factory=dict)
+    """For each other group, not adjusted for their number."""
+    pairs: Sequence[Pair] = ()
+    has_own_scatters: bool = False
+
+
+@dataclass(frozen=True)
 class SoundComparison:
     """The tests and differences to trust, where those that were asked for would mislead."""
 
@@ -89,8 +171,11 @@ class SoundComparison:
     standard_errors: str
     label: str
     """Such as "allowing for unequal scatter". It is empty if only flat groups were set aside."""
-    group_tests: GroupTests
-    groups: tuple[Group | FailedGroup, ...]
+    comparisons: Comparisons
+
+    @property
+    def group_tests(self) -> GroupTests:
+        return self.comparisons.tests
 
 
 @dataclass(frozen=True)
@@ -103,13 +188,17 @@ class GroupedFit:
     """In order of first appearance."""
     pooled: Pooled
     shared: tuple[str, ...] = ()
-    tests: GroupTests = field(default_factory=GroupTests)
+    comparisons: Comparisons = field(default_factory=Comparisons)
     notes: tuple[Note, ...] = ()
     """Those on the whole. Each group's result has its own."""
     sound: SoundComparison | None = None
     keeps_usual_errors: bool = False
 
     @property
+    def tests(self) -> GroupTests:
+        return self.comparisons.tests
+
+    @cached_property
     def fitted(self) -> list[Group]:
         return [group for group in self.groups if isinstance(group, Group)]
 
@@ -133,6 +222,34 @@ class GroupedFit:
         return {name for name, y in levels.items() if abs(y - none) < abs(y - full)}
 
     @property
+    def relative_potencies(self) -> dict[str, Contrast]:
+        """Return for each group the reference's dose for half the effect over its own."""
+        name, gaps = self.model.potency, self.comparisons.from_reference
+        return {
+            group: each.ratios[name].inverted()
+            for group, each in gaps.items()
+            if name in each.ratios
+        }
+
+    @cached_property
+    def across_groups(self) -> dict[str, Mean]:
+        """The mean of each parameter that may differ, and of the quantities that sum up a fit."""
+        if len(results := [group.result for group in self.with_effect]) < 2:
+            return {}
+        is_positive = {each.name: False for each in results[0].fit.parameters if not each.fixed}
+        for name in is_positive.keys() & {p.name for p in self.model.parameters if p.is_positive}:
+            is_positive[name] = True
+        for each in results[0].quantities:
+            if each.name in self.model.quoted or not each.is_declared:
+                is_positive[each.name] = each.is_positive
+        confidence = self.data.options.confidence
+        return {
+            name: mean_of(name, [each.estimates[name] for each in results], positive, confidence)
+            for name, positive in is_positive.items()
+            if name not in self.shared
+        }
+
+    @property
     def allowance(self) -> str:
         """What the tests behind the claims allow for, if they are not those that were asked for."""
         return self.sound.label if self.sound and not self.keeps_usual_errors else ""
@@ -142,7 +259,7 @@ class GroupedFit:
         """Return the result with the tests and differences to trust."""
         if self.sound is None or self.keeps_usual_errors:
             return self
-        return replace(self, tests=self.sound.group_tests, groups=self.sound.groups)
+        return replace(self, comparisons=self.sound.comparisons)
 
     @property
     def with_usual_errors(self) -> "GroupedFit":
@@ -156,4 +273,21 @@ class GroupedFit:
     @cached_property
     def claims(self) -> Claims:
         """Return whether the groups differ. Each group's result has the claims of its own curve."""
-        return self.with_sound_errors.tests.claims(1 - self.data.options.confidence)
+        compared = self.with_sound_errors.comparisons
+        claims = compared.tests.claims(1 - self.data.options.confidence)
+        pairs = [each for claim in claims for each in _pair_claims(claim, compared)]
+        return replace(claims, tested=(*claims.tested, *pairs))
+
+
+def pair_subject(name: str, pair: Pair) -> str:
+    """Return the subject of the claim that a pair differs in a parameter: "beta: A, B"."""
+    return f"{name}: {pair.first}, {pair.second}"
+
+
+def _pair_claims(differs: Claim, compared: Comparisons) -> Iterator[Claim]:
+    """Yield the claim of each pair, for a parameter that differs among more than two groups."""
+    name = HEIGHT if differs.test is compared.tests.heights else differs.subject
+    for pair in compared.pairs if len(compared.pairs) > 1 else ():
+        if contrast := pair.gaps.in_terms_of(name):
+            p = float(np.maximum(contrast.p, differs.p))
+            yield Claim("pair", pair_subject(differs.subject, pair), p, contrast)

@@ -14,7 +14,7 @@ from ..fitting.sample import Sample
 from ..fitting.solution import JointModel
 from ..fitting.statistics import rounded, square_root
 from ..formula.names import parameter_named
-from ..inference.conclusions.potency import POTENCY
+from ..formula.structure import symbols
 from ..inference.standard_errors import with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
@@ -23,13 +23,18 @@ from .group_errors import GroupErrors, group_errors
 from .group_tests import Contrasts, UnpooledContrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled, SoundComparison
 from .joining import by_least_squares, fitted_together, joint_model
-from .questions import read_request
+from .pairs import comparisons
+from .quantities import quantities_of
+from .questions import Questions, read_request
 from .single import put_to_use
+from .subject_contrasts import SubjectContrasts
 
 Outcomes = dict[str, Fit | InputError]
 
 _MOST_OFFERS = 3
 """More buttons than this on one note would hide the likeliest."""
+_MOST_ANSWERS = 100_000
+"""Each takes about 200 bytes of the reply."""
 _OWN_ORIGINS = (
     "Each group measures x from an origin of its own, so their parameters cannot be compared or "
     "shared. Subtract one value from every x."
@@ -46,6 +51,7 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
     """Return each group's result, and the tests and differences between them."""
     _check_request(data)
     questions, parts = read_request(data), data.by_group()
+    _check_answers(len(parts), questions)
     outcomes, shared = _first_fits(model, data, parts)
     fits = _successes(outcomes)
     if not fits:
@@ -58,7 +64,9 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
             raise InputError("share", message)
         compared, joint = fitted_together(model, compared, joint, shared, data.options)
         fits = dict(zip(fits, compared, strict=True))
-    contrasts = _contrasts(data, compared, shared)
+    contrasts = _contrasts(model, data, parts, compared, shared)
+    if shared and data.estimator:
+        fits = dict(zip(fits, contrasts.fits, strict=True))
 
     fitted = [Group(name, put_to_use(model, parts[name], fits[name], questions)) for name in fits]
     failed = [
@@ -84,28 +92,33 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
 
 def _compared(result: GroupedFit, contrasts: Contrasts, joint: JointModel) -> GroupedFit:
     """Return the result with its tests and differences, and sound ones if those would mislead."""
-    result = replace(result, groups=_with_gaps(result, contrasts), tests=contrasts.tests(joint))
     if not contrasts.own:
         return result
+    result = replace(result, comparisons=comparisons(result, contrasts, contrasts.tests(joint)))
     results = [group.result for group in result.fitted]
     has_effect = np.array([not each.claims.fails("effect") for each in results])
     if isinstance(contrasts, UnpooledContrasts):
         name = contrasts.fits[0].covariance.estimator
         errors, usual = GroupErrors(contrasts, "no_effect", name, "", False), GroupTests()
     else:
-        errors, usual = group_errors(results, contrasts), result.tests
+        errors, usual = group_errors(result.data, results, contrasts), result.tests
     if has_effect.all() and not (errors.is_called_for or any(result.claims)):
         return result
     tests = errors.contrasts.corrected(usual, has_effect)
     sound = tests.claims(result.claims.significance)
-    changes_a_claim = any(not sound.holds(each.kind, each.subject) for each in result.claims)
+    asked = result.tests.claims(sound.significance)
+    changes_a_claim = any(not sound.holds(each.kind, each.subject) for each in asked)
     if has_effect.all() and not (errors.is_called_for or changes_a_claim):
         return result
     if not (has_effect.all() or errors.is_called_for):
         errors = replace(errors, code="no_effect", label="")
-    groups = _with_gaps(result, errors.contrasts)
-    comparison = SoundComparison(errors.code, errors.standard_errors, errors.label, tests, groups)
-    return replace(result, sound=comparison)
+        if sound.holds("differs") == result.claims.holds("differs"):
+            tests = replace(tests, whole=result.tests.whole)
+    # Where flat groups were only set aside, the others still have one scatter.
+    compared = comparisons(result, errors.contrasts if errors.label else contrasts, tests)
+    comparison = SoundComparison(errors.code, errors.standard_errors, errors.label, compared)
+    notes = warnings_first([*result.notes, *errors.notes])
+    return replace(result, sound=comparison, notes=tuple(notes))
 
 
 def _first_fits(
@@ -124,30 +137,35 @@ def _first_fits(
     return outcomes, shared
 
 
-def _contrasts(data: Data, fits: list[Fit], shared: tuple[str, ...]) -> Contrasts:
+def _contrasts(
+    model: Model, data: Data, parts: Mapping[str, Data], fits: list[Fit], shared: tuple[str, ...]
+) -> Contrasts:
     """Return the contrasts that rest on the standard errors that were asked for."""
-    pooled = Contrasts(fits, shared, data.options.fixed)
-    if estimator := data.estimator:
-        fits = [with_standard_errors(fit, estimator, {}) for fit in fits]
-        return UnpooledContrasts(fits, shared, data.options.fixed, pooled)
-    return pooled
+    same = {*shared, *data.options.fixed}
+    derived = [
+        each
+        for each in quantities_of(model, data, fits[0], {})
+        if each.is_positive and each.name in model.quoted and {*symbols(each.expression)} - same
+    ]
+    pooled = Contrasts(fits, shared, data.options.fixed, derived)
+    # Where each group is one subject, its rows are independent.
+    if not (data.estimator and any(part.estimator for part in parts.values())):
+        return pooled
+    if subjects := data.estimator.subjects:
+        return SubjectContrasts.of(pooled, subjects)
+    fits = [with_standard_errors(fit, data.estimator, {}) for fit in fits]
+    return pooled.with_errors_of(fits, UnpooledContrasts)
 
 
-def _with_gaps(result: GroupedFit, contrasts: Contrasts) -> tuple[Group | FailedGroup, ...]:
-    """Return the groups, each after the first with its differences and ratios to that one.
-
-    A flat curve has no shape to compare, and a potency beyond the doses is only a limit.
-    """
-    first, *others = result.fitted
-    scales = {parameter.name for parameter in result.model.parameters if parameter.has_ratio}
-    compared: dict[str, Group] = {}
-    for index, group in enumerate(others, 1):
-        pair = first.result, group.result
-        if not any(each.claims.fails("effect") for each in pair):
-            names = scales - {POTENCY} if any(each.potency_limit for each in pair) else scales
-            differences, ratios = contrasts.differences(0, index), contrasts.ratios(0, index, names)
-            compared[group.name] = replace(group, differences=differences, ratios=ratios)
-    return tuple(compared.get(group.name, group) for group in result.groups)
+def _check_answers(groups: int, questions: Questions) -> None:
+    """Refuse where the groups and what is asked of each, though both in bounds, multiply."""
+    for field, count in questions.counts.items():
+        if groups > 1 and groups * count > _MOST_ANSWERS:
+            raise InputError(
+                field,
+                f"{count:,} values for each of {groups:,} groups would be {groups * count:,} "
+                f"answers, and the limit is {_MOST_ANSWERS:,}. Ask for fewer at a time.",
+            )
 
 
 def _check_request(data: Data) -> None:
@@ -155,8 +173,8 @@ def _check_request(data: Data) -> None:
     if len(data.dataset.predictors) > 1:
         field = "group_column" if request.uses_table else "group"
         raise InputError(field, "Groups need a model with one predictor.")
-    if request.share and data.estimator:
-        message = "Shared parameters have the usual errors of their joint fit, and no others."
+    if request.share and data.estimator and not data.estimator.subjects:
+        message = "Shared parameters have the usual errors or those by subject, and no others."
         raise InputError("standard_errors", message)
 
 
@@ -241,7 +259,7 @@ def _joined(
     notes = []
     if not data.request.share and any(a is not b for a, b in zip(compared, fits, strict=True)):
         notes.append(_BY_DIRECT_FITS)
-    if data.estimator:
+    if data.estimator and not data.estimator.subjects:
         notes.append(_BY_WALD_TESTS)
     return compared, joint, notes
 

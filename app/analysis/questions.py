@@ -31,6 +31,15 @@ class Questions:
     """The number of measurements averaged in each reading."""
     unknowns: Unknowns | None = None
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """The number of answers that each field asks for."""
+        return {
+            "predict_x": len(self.points[0]) if self.points else 0,
+            "predict_y": 0 if self.readings is None else len(self.readings),
+            "unknowns": len(self.unknowns.names) if self.unknowns else 0,
+        }
+
 
 def read_request(data: Data) -> Questions:
     request = data.request

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..messages import InputError
+from ..models.catalogue import CALCULATORS
 from ..models.declaration import Model
 from ..reading import Limits, Table
 from .comparing.ranking import Ranking, rank
@@ -39,4 +40,6 @@ def fit_data(data: Data) -> Result:
         return fit_groups(model, data)
     if data.request.share:
         raise InputError("share", "Parameters are shared among groups. Choose what to group by.")
+    if any(data.request.reference) and "terms" not in CALCULATORS[data.request.calculator].takes:
+        raise InputError("reference", "The reference is a group. Choose what to group by.")
     return put_to_use(model, data, model.fit(data.sample(), data.options))

@@ -163,14 +163,15 @@ class SingleFit:
     def checked(self) -> Verdict:
         if self.original:
             return self.original.checked
+        return check(self.fit, self.diagnostics, self.check_context)
+
+    @property
+    def check_context(self) -> CheckContext:
         data, (*predictors, response) = self.data, self._fitted_names
         method = next((each for each in self.model.methods if each.name == self.fit.method), None)
         takes = (self.model.takes | method.adds) - method.refuses if method else self.model.takes
         bounds, excluded = _bounds(self.model, data), data.request.exclude
-        context = CheckContext(
-            data.dataset, predictors, response, self.label, bounds, takes, excluded
-        )
-        return check(self.fit, self.diagnostics, context)
+        return CheckContext(data.dataset, predictors, response, self.label, bounds, takes, excluded)
 
     @cached_property
     def claims(self) -> Claims:

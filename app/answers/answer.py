@@ -10,7 +10,7 @@ import numpy as np
 from ..analysis.comparing.candidates import Candidate
 from ..analysis.comparing.evidence import RankedModel
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import FailedGroup, Group, GroupedFit
+from ..analysis.grouped import Comparisons, FailedGroup, Gaps, Group, GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..reporting.description import summary
@@ -95,7 +95,12 @@ def _grouped_keys(result: GroupedFit) -> Keys:
             "method": result.fitted[0].result.fit.method,
             "n": result.pooled.size,
             "shared": result.shared,
-            "groups": [*map(_group, result.groups)],
+            "groups": [_group(each, result.comparisons) for each in result.groups],
+            "reference": result.comparisons.reference or None,
+            "pairs": [
+                vars(pair) | vars(pair.gaps) for pair in result.with_sound_errors.comparisons.pairs
+            ],
+            "across_groups": result.across_groups,
             "group_tests": result.tests,
             "group_values": group_values(result),
             "sound": result.sound,
@@ -103,10 +108,13 @@ def _grouped_keys(result: GroupedFit) -> Keys:
     )
 
 
-def _group(group: Group | FailedGroup) -> types.GroupAnswer | types.FailedGroupAnswer:
+def _group(
+    group: Group | FailedGroup, compared: Comparisons
+) -> types.GroupAnswer | types.FailedGroupAnswer:
     if isinstance(group, FailedGroup):
         return filled(types.FailedGroupAnswer, group)
-    return filled(types.GroupAnswer, fit_keys(group.result) | vars(group))
+    gaps = compared.from_reference.get(group.name, Gaps())
+    return filled(types.GroupAnswer, fit_keys(group.result) | vars(group) | vars(gaps))
 
 
 def _ranking_keys(result: Ranking) -> Keys:

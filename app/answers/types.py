@@ -333,6 +333,23 @@ class GroupAnswer(FitAnswer, kw_only=True):
     differences: dict[str, Difference]
     """Each is this group's value less the reference group's."""
     ratios: dict[str, Interval]
+    height: Difference | UnsetType = UNSET
+
+
+class PairAnswer(Answer, kw_only=True):
+    """The second group against the first, adjusted for the number of pairs."""
+
+    first: str
+    second: str
+    differences: dict[str, Difference]
+    ratios: dict[str, Difference]
+    height: Difference | UnsetType = UNSET
+    """For lines whose slopes do not clearly differ: the difference if they had one slope."""
+
+
+class MeanAnswer(Interval, kw_only=True):
+    n: int
+    is_geometric: bool
 
 
 class FailedGroupAnswer(Answer, kw_only=True):
@@ -372,6 +389,9 @@ class GroupedAnswer(Answer, kw_only=True):
     shared: tuple[str, ...]
     groups: list[Annotated[Any, Meta(extra_json_schema={"oneOf": _ANY_GROUP})]]
     group_tests: GroupTestsAnswer
+    reference: str | None
+    pairs: list[PairAnswer]
+    across_groups: dict[str, MeanAnswer]
     group_values: dict[str, list[Figure]] | UnsetType = UNSET
     sound: SoundTestsAnswer | UnsetType = UNSET
     reading: ReadingAnswer

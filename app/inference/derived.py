@@ -57,14 +57,19 @@ def derive(quantity: Quantity, fit: Fit) -> DerivedQuantity:
     )
 
 
+def value_and_slopes(quantity: Quantity, fit: Fit) -> tuple[float, dict[str, float]]:
+    """Return the quantity's value, and its derivative by each parameter that it depends on."""
+    (names, program), values = _compiled(quantity.expression), fit.values
+    *slopes, value = map(float, program(np.array([values[name] for name in names]), ()))
+    return value, dict(zip(names, slopes, strict=True))
+
+
 def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
     """Return the value, its standard error, and the ends of its interval."""
-    names, program = _compiled(quantity.expression)
-    values = fit.values
-    *slopes, value = map(float, program(np.array([values[name] for name in names]), ()))
+    values, (value, slopes) = fit.values, value_and_slopes(quantity, fit)
     if not isfinite(value):
         return nan, nan, nan, nan
-    used = [each for each in fit.parameters if each.name in names]
+    used = [each for each in fit.parameters if each.name in slopes]
     free = [each for each in used if _varies(each, fit)]
     unmeasured = [each for each in used if isnan(each.standard_error)]
     if any(
@@ -74,7 +79,7 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
         return value, nan, 0.0 if quantity.is_positive else -inf, inf
     if not free:
         return value, nan, nan, nan
-    error = fit.covariance.standard_error(dict(zip(names, slopes, strict=True)))
+    error = fit.covariance.standard_error(slopes)
     if len(free) == 1 and (ends := carried_interval(quantity.expression, values, free[0])):
         return value, nan if isnan(free[0].standard_error) else error, *ends
     if fit.counts and (ends := fieller_interval(quantity.expression, fit)):
@@ -86,7 +91,7 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
         least, low, high = 0.0, value / factor, value * factor
     # Where a parameter has no limit, neither has what follows it that way.
     pulls = [
-        slopes[names.index(each.name)] * np.sign(end)
+        slopes[each.name] * np.sign(end)
         for each in free
         for end in (each.low, each.high)
         if isinf(end)

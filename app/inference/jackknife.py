@@ -45,7 +45,7 @@ class Subjects:
 
     def codes(self, *fits: Fit) -> Integers:
         """Return the subject of each observation of these fits."""
-        return self.by_row[np.concatenate([fit.sample.rows for fit in fits])]
+        return self.by_row.take(np.concatenate([fit.sample.rows for fit in fits]))
 
     def count(self, *fits: Fit) -> int:
         """Return the number of subjects that these fits have."""
@@ -94,7 +94,7 @@ class _JointModel:
             part = fit.basis([column[own] for column in fit.sample.predictors])
             if fit.weights is not None:
                 part *= np.sqrt(fit.weights[own])
-            basis[np.ix_(places, columns)] = np.nan_to_num(part.T)
+            basis[places[:, None], columns] = np.nan_to_num(part.T)
         return basis
 
 

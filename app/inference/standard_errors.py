@@ -175,7 +175,7 @@ def by_subject(subjects: Subjects) -> Estimator:
 @np.errstate(all="ignore")
 def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
     """Return the fit with these standard errors, or refuse if its residuals cannot give them."""
-    solved = fit.linearized.line if fit.linearized else fit.error_scale[0]
+    solved = solved_fit(fit)
     # Autocorrelation widens all the errors alike, so it can be allowed for by any method.
     if not (solved.is_least_squares or estimator is AR1):
         raise InputError(
@@ -190,6 +190,11 @@ def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
     else:
         errors = estimator.errors(solved, Diagnostics(solved))
     return replace(restated(fit, errors, estimator.name, bounds), error_method=estimator.method)
+
+
+def solved_fit(fit: Fit) -> Fit:
+    """Return the fit whose deviance was minimised, which for a linearized curve is its line."""
+    return fit.linearized.line if fit.linearized else fit.error_scale[0]
 
 
 def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:

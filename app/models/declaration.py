@@ -39,7 +39,7 @@ ONE_PREDICTOR = ANY_FIT | INVERSE | GROUPS | TRANSFORMS
 SUBJECTS = frozenset({"subject", "subject_column"})
 OTHER_ERRORS = SUBJECTS | {"standard_errors"}
 LEAST_SQUARES = WEIGHTS | OTHER_ERRORS | {"fixed"}
-LINEAR = ONE_PREDICTOR | LEAST_SQUARES | {"share"}
+LINEAR = ONE_PREDICTOR | LEAST_SQUARES | {"share", "reference"}
 CURVE = LINEAR | {"bounds"}
 SURFACE = ANY_FIT | LEAST_SQUARES | {"y_transform", "azimuth"}
 
@@ -72,9 +72,13 @@ class Parameter:
     """Its unit, if the formula does not show it. {x}, {x2} and {y} stand for the columns' units."""
 
     @property
+    def is_positive(self) -> bool:
+        return self.is_scale or self.bounds[0] >= 0
+
+    @property
     def has_ratio(self) -> bool:
         """Whether groups are compared by its ratio as well as its difference."""
-        return self.is_scale or self.is_factor or self.bounds[0] >= 0
+        return self.is_positive or self.is_factor
 
 
 def positive(name: str, symbol: str, meaning: str, unit: str = "") -> Parameter:
@@ -180,6 +184,8 @@ class Model(Calculator):
     derived: tuple[Derived, ...] = ()
     quoted: tuple[str, ...] = ()
     """The parameters and derived quantities that sum up a fit. Empty for all the parameters."""
+    potency: str = ""
+    """For a dose-response model: the dose whose ratio between groups is their relative potency."""
     when_falling: Mapping[str, str] = field(default_factory=dict)
     """Words to replace in the symbols of a curve that falls."""
     is_drawn_by_level: bool = False

@@ -131,7 +131,7 @@ def test_other_lines_fit_each_group_alone(calculator):
         ({"share": "beta", "fix_beta": 1}, "share", "is fixed"),
         ({"share": "beta", "group": None}, "share", "group by"),
         ({"share": "beta", "group": ["a"] * 22}, "share", "two groups"),
-        ({"share": "beta", "standard_errors": "hc3"}, "standard_errors", "joint fit"),
+        ({"share": "beta", "standard_errors": "hc3"}, "standard_errors", "by subject"),
         ({"group": [*range(22)]}, "x", "No group can be fitted"),
     ],
 )

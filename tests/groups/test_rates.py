@@ -19,7 +19,15 @@ def rejection_rates(calculator, curve, trials, **fields):
         data = {"x": X, "y": curve(random.normal(size=X.size)), "group": CODES}
         result = analyse(decode(CALCULATORS[calculator], data | fields, Limits()), Limits())
         tests = result.tests.whole, *result.tests.parameters.values()
-        rejected.append([t.p < 0.05 for t in (*tests, *result.groups[1].differences.values())])
+        rejected.append(
+            [
+                t.p < 0.05
+                for t in (
+                    *tests,
+                    *next(iter(result.comparisons.from_reference.values())).differences.values(),
+                )
+            ]
+        )
     return np.mean(rejected, axis=0)
 
 

@@ -1,6 +1,6 @@
 """Do the residuals agree within the labels of a column that the fit does not use?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 
@@ -43,24 +43,22 @@ class _Agreement:
     evidence: float
 
 
-def dependent_rows(
-    diagnostics: Diagnostics, tested: ResidualSample | None, context: CheckContext
-) -> Finding | None:
-    """Return the labels that best explain the residuals, if any do far better than chance."""
-    fit = diagnostics.fit
-    if fit.covariance.estimator == CLUSTER:
+def dependent_rows(groups: Sequence[Diagnostics], context: CheckContext) -> Finding | None:
+    """Return the labels that best explain the residuals of one fit or of several groups' fits."""
+    fits = [each.fit for each in groups]
+    if fits[0].covariance.estimator == CLUSTER:
         return None
-    tests = [_agreement(fit, *each) for each in _candidates(context)]
+    tests = [_agreement(fits, *each) for each in _candidates(context)]
     found = [
         each
         for each in tests
         if each and each.p < _LEVEL / len(tests) and each.f > _LEAST_F and each.share > _LEAST_SHARE
     ]
-    if not found or (tested and tested.is_only_rounding):
+    if not found:
         return None
     best = max(found, key=lambda each: each.evidence)
-    # Labels that follow x also explain the residuals of a curve of the wrong shape.
-    if tested and len(tested.predictors) == 1 and tested.smooth_share > SMOOTH_SHARE * best.share:
+    samples = (each.residual_sample for each in groups if each.fit.family.is_normal)
+    if sum(_has_other_cause(each, best.share) for each in samples if each) > len(groups) / 2:
         return None
     estimator = by_subject(best.subjects) if best.count >= _FEWEST_SUBJECTS else None
     # A lack of fit at the same places has the same evidence, and misses that are this rough are
@@ -68,20 +66,30 @@ def dependent_rows(
     return Finding(_warning(best, context), best.evidence + 1, estimator)
 
 
+def _has_other_cause(tested: ResidualSample, share: float) -> bool:
+    """Return whether rounding, or a curve of the wrong shape, explains as much as the labels."""
+    is_smooth = len(tested.predictors) == 1 and tested.smooth_share > SMOOTH_SHARE * share
+    return is_smooth or tested.is_only_rounding
+
+
 def _candidates(context: CheckContext) -> Iterator[tuple[Subjects, str]]:
     dataset = context.dataset
-    if dataset.replicates:
+    if dataset.replicates and not dataset.groups:
         yield Subjects.of_rows(dataset.rows), ""
     for column in dataset.unused.labels:
         labels = dataset.labels(column)
         yield Subjects.labelled(column, labels.names, dataset.rows, labels.codes), column
 
 
-def _agreement(fit: Fit, subjects: Subjects, column: str) -> _Agreement | None:
-    codes, residuals = subjects.codes(fit), pearson_residuals(fit)
-    roots = np.ones(len(codes)) if fit.weights is None else np.sqrt(fit.weights)
+def _agreement(fits: Sequence[Fit], subjects: Subjects, column: str) -> _Agreement | None:
+    codes, residuals = subjects.codes(*fits), np.concatenate([*map(pearson_residuals, fits)])
+    weights = (np.ones(fit.sample.size) if fit.weights is None else fit.weights for fit in fits)
+    roots = np.sqrt(np.concatenate([*weights]))
     totals, sums = np.bincount(codes, roots * roots), np.bincount(codes, roots * residuals)
-    count, spare = int(np.count_nonzero(totals)), fit.statistics.degrees_of_freedom
+    count, spare = (
+        int(np.count_nonzero(totals)),
+        len(codes) - sum(fit.statistics.free_parameters for fit in fits),
+    )
     between, within = count - 1, spare - (count - 1)
     share = float(np.nansum(sums * sums / totals) / (residuals @ residuals))
     if between < 1 or within < 1 or isnan(share):

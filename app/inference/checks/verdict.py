@@ -54,7 +54,7 @@ def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
 def _counts_verdict(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the checks of counts, where subjects take the place of the dispersion they cause."""
     own = check_counts(fit, context)
-    subjects = _with_sound_errors(dependent_rows(diagnostics, None, context), fit, context)
+    subjects = _with_sound_errors(dependent_rows([diagnostics], context), fit, context)
     explained = own.sound.code if own.sound and subjects.sound else None
     notes = (note for note in own.notes if note.code != explained)
     return Verdict((*subjects.notes, *notes), subjects.sound or own.sound)
@@ -72,7 +72,7 @@ def _likeliest_pattern(diagnostics: Diagnostics, context: CheckContext) -> Findi
     if not (tested := diagnostics.residual_sample):
         return None
     findings = [*filter(None, (pattern(diagnostics, tested, context) for pattern in _PATTERNS))]
-    if subjects := dependent_rows(diagnostics, tested, context):
+    if subjects := dependent_rows([diagnostics], context):
         # Errors by subject allow for unequal scatter too, so that is no rival.
         findings = [subjects, *(each for each in findings if each.estimator is not HC3)]
     elif diagnostics.fit.covariance.estimator == CLUSTER:

@@ -14,7 +14,7 @@ from ..declaration import (
 from ..domain import Domain
 from ..methods.counts import lethal_doses
 
-_ANY_COUNTS = ANY_FIT | GROUPS | OTHER_ERRORS | {"predict_y", "fixed", "share"}
+_ANY_COUNTS = ANY_FIT | GROUPS | OTHER_ERRORS | {"predict_y", "fixed", "share", "reference"}
 _TERMS = frozenset({"x_transform", "interactions", "squares", "categorical", "reference", "terms"})
 _OUTCOMES = frozenset({"trials", "trials_column", "percentages", "event"})
 _LINKS = {"logit": LOGIT, "probit": PROBIT}
@@ -76,6 +76,7 @@ LETHAL_DOSE = Model(
     ),
     derived=lethal_doses(PROBIT.link.response),
     quoted=("ld50", "ld90"),
+    potency="ld50",
     takes=_ANY_COUNTS | _OUTCOMES,
     methods=(_PROBIT, _LOGIT),
     families=_LINKS,

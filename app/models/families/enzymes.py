@@ -70,6 +70,7 @@ HILL = Model(
     printed="v = Vmax·S^h/(K½^h + S^h)",
     purpose="Cooperative binding or kinetics: an S-shaped rise from 0.",
     source="Hill (1910), Journal of Physiology 40",
+    potency="k_half",
     aliases=("allosteric sigmoidal", "cooperativity", "sigmoid Emax", "Moser"),
     formula="v_max*x^h/(k_half^h + x^h)",
     parameters=(

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ...analysis.grouped import Group, GroupedFit
+from ...analysis.grouped import HEIGHT, Contrast, Group, GroupedFit, pair_subject
 from ...fitting.fit import Estimate, Fit
 from ...inference.claims import WHOLE, Claim
+from ...inference.standard_errors import CLUSTER
 from ...messages import counted, listing
 from ...rounding import to_uncertainty
 from ..names import group_name
@@ -23,6 +24,7 @@ from ..phrases import (
 )
 from ..single.method_line import fitted, method_of
 from ..single.named import NamedFit
+from .gaps import leads_with_means
 
 _MOST_NAMED = 3
 """More groups than this are counted, and not named."""
@@ -36,7 +38,7 @@ def first_fit(result: GroupedFit) -> NamedFit:
 def group_summary(result: GroupedFit) -> str:
     """Return how the groups differ, which are flat, and what they share."""
     result, named = result.with_sound_errors, first_fit(result)
-    sentences = [*_differences(result, named), *_flat_groups(result)]
+    sentences = [*_differences(result, named), *_flat_groups(result), *_means(result, named)]
     shared = [each for each in named.fit.parameters if each.name in result.shared]
     if shared and result.tests.whole and result.with_effect:
         sentences.append(f"For all groups, {listing([_value(named, each) for each in shared])}.")
@@ -55,7 +57,12 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
     if whole := result.tests.whole:
         kind = "extra-sum-of-squares" if named.fit.covariance.estimator == "usual" else "Wald"
         tests = f"Tests are {kind} {'χ²' if whole.df2 is None else 'F'} tests."
-        if result.allowance or kind == "Wald":
+        if CLUSTER in (
+            named.fit.covariance.estimator,
+            result.allowance and result.sound and result.sound.standard_errors,
+        ):
+            tests = "Tests are Hotelling’s, from the errors by subject."
+        elif result.allowance or kind == "Wald":
             tests = (
                 f"{tests[:-1]}, corrected for each group’s own errors as Brown and Forsythe’s is."
             )
@@ -82,7 +89,10 @@ def _differences(result: GroupedFit, named: NamedFit) -> Iterator[str]:
 
 
 def _parameters(result: GroupedFit, named: NamedFit) -> Iterator[str]:
-    level, claims = named.significance, {each.subject: each for each in result.claims.tested}
+    level, claims = (
+        named.significance,
+        {each.subject: each for each in result.claims.tested if each.kind == "differs"},
+    )
     names = named.quoted_first(name for name in claims if name != WHOLE)
     first, *rest = (name for name in names if claims[name].p < level)
     among = _among(result, result.with_effect)
@@ -107,15 +117,20 @@ def _slope_then_height(result: GroupedFit, named: NamedFit) -> Iterator[str]:
         among = ""
     assert heights
     yield f"With one slope, the heights differ {among}".rstrip() + f"{_test(result, heights)}."
-    if slope.name in result.shared:
-        yield _gap(result, named, intercept.name)
+    yield _gap(result, named, intercept.name)
 
 
 def _test(result: GroupedFit, claim: Claim, with_allowance: bool = True) -> str:
     """Return the claim's test in brackets."""
     assert claim.test
-    allowance = result.allowance if with_allowance else ""
+    allowance = (result.allowance or _chosen_allowance(result)) if with_allowance else ""
     return bracketed(tested(claim.test, result.claims.significance), allowance)
+
+
+def _chosen_allowance(result: GroupedFit) -> str:
+    estimator = result.data.estimator
+    is_used = estimator and result.fitted[0].result.fit.covariance.estimator == estimator.name
+    return estimator.purpose if estimator and is_used else ""
 
 
 def _among(result: GroupedFit, groups: Sequence[Group]) -> str:
@@ -128,22 +143,73 @@ def _among(result: GroupedFit, groups: Sequence[Group]) -> str:
 
 
 def _gap(result: GroupedFit, named: NamedFit, name: str) -> str:
-    """Return how far apart two groups are in a parameter that was found to differ."""
-    first, second, *others = result.fitted
-    if others or not all(is_determined(g.result.estimates[name]) for g in (first, second)):
+    """Return how far apart the groups are in a parameter that was found to differ."""
+    if not all(is_determined(group.result.estimates[name]) for group in result.with_effect):
         return ""
-    one, other = (group_name(result.data, group.name) for group in (first, second))
-    if (ratio := second.ratios.get(name)) and not isnan(ratio.low):
-        details = bracketed(agreeing_interval(ratio, named.level, True, 1))
-        times = to_uncertainty(ratio.value, uncertainty_of(ratio), briefly=True).typeset
-        return f"For {other}, {named.symbol(name)} is {times} times that for {one}{details}."
-    if difference := second.differences.get(name):
-        size = scaled(difference, -1 if difference.value < 0 else 1)
-        way = "lower" if difference.value < 0 else "higher"
-        details = bracketed(agreeing_interval(size, named.level, True))
-        amount = plus_minus(size) + named.unit(name)
-        return f"{named.symbol(name)} is {amount} {way} for {other}{details}."
-    return ""
+    compared = result.comparisons
+    if len(result.fitted) > 2:
+        return _pairs_that_differ(result, named, name)
+    ((other, gaps),) = compared.from_reference.items()
+    potency = result.relative_potencies.get(other)
+    if potency and (name == result.model.potency or potency.p < named.significance):
+        ratio = _in_words(result, named, gaps.ratios[potency.name], compared.reference, other)
+        return f"{ratio}, a relative potency of {_ratio(named, potency)}."
+    is_height = gaps.height is not None and name == named.fit.intercept.name
+    contrast = gaps.in_terms_of(HEIGHT if is_height else name)
+    return f"{_in_words(result, named, contrast, compared.reference, other)}." if contrast else ""
+
+
+def _pairs_that_differ(result: GroupedFit, named: NamedFit, name: str) -> str:
+    claims = [
+        (each, result.claims.find("pair", pair_subject(name, each)))
+        for each in result.comparisons.pairs
+    ]
+    tested = [(pair, claim) for pair, claim in claims if claim and not isnan(claim.p)]
+    found = [(pair, claim.estimate) for pair, claim in tested if claim.p < named.significance]
+    if not tested:
+        return ""
+    opening = f"Allowing for the {len(tested)} pairs, " if tested[1:] else ""
+    if not found:
+        return f"{opening}no one pair clearly differs." if opening else ""
+    if len(found) > _MOST_NAMED:
+        return f"{opening}{'all' if len(found) == len(tested) else len(found)} of them differ."
+    gaps = [_in_words(result, named, gap, pair.first, pair.second) for pair, gap in found if gap]
+    return f"{opening}{'; '.join(gaps)}."
+
+
+def _in_words(result: GroupedFit, named: NamedFit, gap: Estimate, first: str, second: str) -> str:
+    """Return a clause such as "Km for B is 2.1 times that for A (95% interval 1.6 to 2.7)"."""
+    one, other = (group_name(result.data, name) for name in (first, second))
+    if isinstance(gap, Contrast) and gap.is_ratio:
+        times = to_uncertainty(gap.value, uncertainty_of(gap), briefly=True).typeset
+        details = bracketed(agreeing_interval(gap, named.level, True, 1))
+        return f"{named.symbol(gap.name)} for {other} is {times} times that for {one}{details}"
+    size = scaled(gap, -1 if gap.value < 0 else 1)
+    details = bracketed(agreeing_interval(size, named.level, True))
+    is_height = gap.name == HEIGHT or (named.is_line and named.fit.slope.name in result.shared)
+    if is_height:
+        amount = plus_minus(size) + named.unit(named.fit.intercept.name)
+        return f"{other} lies {amount} {'below' if gap.value < 0 else 'above'} {one}{details}"
+    amount, way = plus_minus(size) + named.unit(gap.name), "lower" if gap.value < 0 else "higher"
+    return f"{named.symbol(gap.name)} is {amount} {way} for {other} than for {one}{details}"
+
+
+def _ratio(named: NamedFit, ratio: Estimate) -> str:
+    value = to_uncertainty(ratio.value, uncertainty_of(ratio), briefly=True).typeset
+    return value + bracketed(agreeing_interval(ratio, named.level, True, 1))
+
+
+def _means(result: GroupedFit, named: NamedFit) -> Iterator[str]:
+    """Yield the mean over the groups of the chief parameter, where they may be subjects."""
+    if not (leads_with_means(result) and (means := result.across_groups)):
+        return
+    is_slope = named.is_line and named.fit.slope.name in means
+    mean = means[named.fit.slope.name if is_slope else next(iter(named.quoted_first(means)))]
+    if mean.n > 1:
+        what = "slope" if is_slope else f"of {named.symbol(mean.name)}"
+        amount = plus_minus(mean) + named.unit(mean.name) + bracketed(interval(mean, named.level))
+        kind = "geometric mean" if mean.is_geometric else "mean"
+        yield f"Over {mean.n:,} groups, the {kind} {what} is {amount}."
 
 
 def _flat_groups(result: GroupedFit) -> Iterator[str]:

@@ -7,14 +7,13 @@ from ...analysis.single import SingleFit
 from ...rounding import whole
 from ..choices import chosen
 from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of
-from ..estimates import Columns, quotable
+from ..estimates import Columns, error_of, quotable, value_of
 from ..single.named import NamedFit, ParameterRow
 from ..topics.catalogue import brief_statistics_of
+from .gaps import FEW_GROUPS, RELATIVE_POTENCY
 from .sentences import first_fit
 from .troubles import in_a_word, opening
 
-FEW_GROUPS = 4
-"""Up to this many groups need no sorting, and have their details unfolded."""
 _MOST_LETTERS = 88
 """A wider table would be cut off beside the form. The table of intervals has what is left out."""
 
@@ -43,6 +42,8 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
             ]
         values, errors = zip(*cells, strict=True)
         columns += [(row.heading + state, values), (PLUS_MINUS, errors)]
+        if row.name == result.model.potency:
+            columns += _potency_columns(result)
     end = len(columns)
     figures = {
         name: {"n": whole(fit.fit.sample.size)}
@@ -63,6 +64,16 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
     if not (table.order and flat):
         return table
     return replace(table, rows=sorted(table.rows, key=lambda row: words_of(row[0]) in flat))
+
+
+def _potency_columns(result: GroupedFit) -> Columns:
+    potencies = result.with_sound_errors.relative_potencies
+    if not potencies:
+        return []
+    cells: dict[str, tuple[Cell, Cell]] = {result.comparisons.reference: (whole(1), "")}
+    cells |= {name: (value_of(each), error_of(each)) for name, each in potencies.items()}
+    values, errors = zip(*(cells.get(group.name, ("", "")) for group in result.groups), strict=True)
+    return [(RELATIVE_POTENCY, values), (PLUS_MINUS, errors)]
 
 
 def _shown_rows(named: NamedFit, *, is_complete: bool) -> list[ParameterRow]:
