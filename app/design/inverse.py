@@ -10,12 +10,16 @@ from ..arrays import Floats, Integers
 Function = Callable[[Floats], Floats]
 
 _FAR = 1e150
+"""No fitted value is larger, so a branch that reaches this far has no end."""
 _STEPS = np.concatenate([2.0 ** np.arange(-8, 30, 0.125), 2.0 ** np.arange(30, 1000, 8)])
+"""Distances from the data, in spans of the data: fine ones nearby, where a turn would matter."""
 _SIGN_BIT = np.iinfo(np.int64).min
 
 
 @dataclass(frozen=True)
 class Branch:
+    """The stretch from `low` to `high`, on which a function can be undone."""
+
     function: Function
     direction: float
     """1 where the function rises, and -1 where it falls."""
@@ -25,6 +29,7 @@ class Branch:
     @classmethod
     @np.errstate(all="ignore")
     def around(cls, function: Function, slope: Function, low: float, high: float) -> "Branch":
+        """Return the widest stretch about the middle of the data with no turn, pole or gap."""
         middle, span = (low + high) / 2, (high - low) or abs(low) or 1.0
         direction = -1.0 if slope(np.array([middle + span / 1000]))[0] < 0 else 1.0
 
@@ -46,14 +51,14 @@ class Branch:
 
     @np.errstate(all="ignore")
     def inverse(self, targets: Floats) -> Floats:
-        """NaN where the function never has that value."""
+        """Return the value that gives each target, or NaN where none does."""
         ends = self.function(np.array([self.low, self.high]))
         is_reached = (targets >= ends.min()) & (targets <= ends.max())
         return np.where(is_reached, self.nearest(targets), np.nan)
 
     @np.errstate(all="ignore")
     def nearest(self, targets: Floats) -> Floats:
-        """Where the function comes closest. Bisecting the doubles by rank finds every digit."""
+        """Return where the function comes closest, to every digit, by bisecting the doubles."""
         low, high = (
             np.full(np.shape(targets), end) for end in _ranks(np.array([self.low, self.high]))
         )
@@ -70,7 +75,7 @@ class Branch:
 
 
 def _ranks(values: Floats) -> Integers:
-    """Each double's place among all doubles."""
+    """Return each double's place among all doubles."""
     bits = values.view(np.int64)
     return np.where(bits < 0, _SIGN_BIT - bits, bits)
 

@@ -15,6 +15,7 @@ from ..formula.structure import variables, whole_powers
 from ..messages import InputError
 
 MOST_PARAMETERS = 200
+"""The work of an exact solution grows faster than the cube of their number."""
 
 Factors = tuple[tuple[Expression, int], ...]
 """What a term multiplies, each with its power."""
@@ -44,7 +45,7 @@ class Term:
         return self.coefficients[0].name.partition("[")[0]
 
     def is_within(self, other: "Term") -> bool:
-        """Whether the other is one of its interactions."""
+        """Return whether the other term is one of its interactions."""
         return set(self.factors) < set(other.factors)
 
 
@@ -58,7 +59,7 @@ class Predictor:
 
     @property
     def takes_square(self) -> bool:
-        """With two values, a square is no more than the predictor itself."""
+        """Whether it has three values or more. With two, a square adds nothing."""
         is_between = (self.values > self.values.min()) & (self.values < self.values.max())
         return not self.levels and bool(is_between.any())
 
@@ -72,7 +73,7 @@ def linear_terms(
     interactions: bool = False,
     has_intercept: bool = True,
 ) -> tuple[Term, ...]:
-    """The first `chosen` predictors are terms; `computed` ones may use the others too."""
+    """Return the terms: the first `chosen` predictors, the `computed` ones, and any products."""
     mains = [*map(Variable, range(chosen)), *computed]
     numbered = {str(n): _factors(main) for n, main in enumerate(mains, 1)}
     # ln(hp) is one more predictor, where wt² or wt·am is already a square or a product.
@@ -128,7 +129,7 @@ def _coding(
     predictors: Sequence[Predictor],
     present: set[frozenset[tuple[Expression, int]]],
 ) -> list[Sequence[Expression]]:
-    """The columns that stand for each factor.
+    """Return the columns that stand for each factor.
 
     A reference level is left out only where the rest of the term is there to stand for it.
     """

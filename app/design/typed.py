@@ -22,6 +22,7 @@ from .design import Design
 from .transforms import UNCHANGED, Transform, name_of, require_defined
 
 MOST_TERMS = 50
+"""Each typed term is a computed column as long as the data."""
 
 
 def read_transforms(

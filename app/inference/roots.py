@@ -11,13 +11,17 @@ Curve = Callable[[Floats], Floats]
 
 _SECTIONS = np.linspace(0, 1, 33)
 _ZOOMS = 12
+"""Each narrows the place of a turn 16 times, so these reach the last digits of a double."""
 _MOST_ROOTS = 10
+"""A wave has endless roots, and only the nearest are worth listing."""
 _PLACES_A_STEP = 1024
+"""Up to about this many, evaluating a curve costs little more than it does at one place."""
 _BITS = 58
+"""A bracket is narrowed by this many halvings, a few more than a double has bits."""
 
 
 def search_grid(curve: Curve, data: Floats) -> tuple[Floats, Floats]:
-    """Places between which the curve is monotonic, and those of them at which it turns."""
+    """Return places between which the curve is monotonic, and those of them at which it turns."""
     low, high = data.min(), data.max()
     span = (high - low) or abs(high) or 1.0
     outward = span * np.concatenate([np.linspace(0, 1, 100), np.geomspace(1, 1e15, 150)])
@@ -40,7 +44,7 @@ def search_grid(curve: Curve, data: Floats) -> tuple[Floats, Floats]:
 def find_roots(
     curve: Curve, grid: Floats, turns: Floats, targets: Floats, data: Floats
 ) -> list[list[float]]:
-    """Each target's roots: those inside the data from the left, then the others by distance."""
+    """Return each target's roots: those in the data from the left, then the rest by distance."""
     low, high = data.min(), data.max()
     heights = curve(grid)
     if not np.nanmax(heights, initial=-np.inf) > np.nanmin(heights, initial=np.inf):
@@ -76,7 +80,7 @@ def find_roots(
 
 
 def _brackets(signs: Floats, can_touch: Mask) -> Integers:
-    """Three rows: for each root its target, and the grid places on either side of it."""
+    """Return three rows: each root's target, and the grid places on either side of it."""
     touches = (signs == 0).any(axis=1)
     owners, starts = np.nonzero((signs[:, :-1] * signs[:, 1:] < 0) & ~touches[:, None])
     touching = [
@@ -88,7 +92,7 @@ def _brackets(signs: Floats, can_touch: Mask) -> Integers:
 
 
 def _touching_brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:
-    """For a target that the curve has on the grid. A root there is one place twice."""
+    """Return the brackets of a target that the curve has on the grid, each one place twice."""
     apart = np.concatenate([[-1], np.flatnonzero(signs != 0), [len(signs)]])
     sides = np.concatenate([[np.nan], signs[apart[1:-1]], [np.nan]])
     is_crossing = sides[:-1] * sides[1:] < 0
@@ -103,7 +107,7 @@ def _touching_brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:
 
 
 def boundaries(holds: Callable[[Floats], Mask], inside: Floats, outside: Floats) -> Floats:
-    """The last place that holds on each way out. `holds` takes one row of places for each way."""
+    """Return the last place that holds on each way out. `holds` takes a row of places for each."""
     ways = np.arange(len(inside))
     # For a few ways a step costs the same however finely it cuts. Many are bisected.
     parts = max(2, _PLACES_A_STEP // max(len(ways), 4))

@@ -14,7 +14,9 @@ def p_value(p: float) -> str:
 
 def intervals_side_by_side(usual: Fit, sound: SoundErrors, context: CheckContext) -> str:
     """Return a sentence with both intervals of a slope, or of the parameter that changes most."""
-    if not (pairs := _pairs_with_errors(usual, sound.fit)):
+    # One group's errors hardly change those of the parameters that it shares with others.
+    pairs = [p for p in _pairs_with_errors(usual, sound.fit) if p[0].name not in usual.shared]
+    if not pairs:
         return ""
     if usual.is_linear or usual.is_line:
         # A constant far from the data says little.
