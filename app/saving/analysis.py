@@ -1,7 +1,7 @@
 """An analysis as the fields that a person would type, whichever way it was asked for."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +38,9 @@ class SavedAnalysis:
     columns: TypedFields = field(default_factory=dict)
     """The headings of the columns that were used, whether by choice or by default."""
 
+    view: Sequence[str] = ()
+    """The entries of `show` that change what the page reports. Only a page has a use for them."""
+
     def for_other_data(self) -> TypedFields:
         """Return the fields without the data, and without the choices that belong to its rows."""
         specs = fields_of(self.calculator)
@@ -58,12 +61,19 @@ class SavedAnalysis:
 def saved_analysis(data: FitInput) -> SavedAnalysis:
     """Return the analysis, with every declared field that differs from its default."""
     request, fields = data.request, choices_as_typed(data.request)
+    view = view_of(request.show)
     if not (tables := [*opening_steps(request, _NO_LIMITS)]):
         fields |= {name: [_list_text(entry)] for name, entry in request.lists.items()}
-        return SavedAnalysis(request.calculator, fields)
+        return SavedAnalysis(request.calculator, fields, view=view)
     is_pasted = request.file is None and isinstance(request.table, str)
     fields["table"] = [request.table if is_pasted else _text_of(tables[0])]
-    return SavedAnalysis(request.calculator, fields, columns_used(data, tables[-1]))
+    return SavedAnalysis(request.calculator, fields, columns_used(data, tables[-1]), view)
+
+
+def view_of(shown: Iterable[str]) -> list[str]:
+    """Return the entries of `show` that last chose a group and a set of errors."""
+    last = {kind: value for kind, _, value in (each.partition(":") for each in shown)}
+    return [f"{kind}:{last[kind]}" for kind in ("group", "errors") if last.get(kind)]
 
 
 def choices_as_typed(request: Request) -> TypedFields:
@@ -91,7 +101,10 @@ def columns_used(data: FitInput, table: Table | None) -> TypedFields:
         is_own = all(place < table.width and table.headings[place] for place in places)
         return [*dict.fromkeys(map(table.names.value, places))] if is_own else []
 
-    roles = {"y": [dataset.response]} | {each.field: [each] for each in dataset.error_columns}
+    # Cells such as "1.2 ± 0.1" hold their own errors, which then have no column to choose.
+    measured = [each.positions for each in (dataset.response, *dataset.predictors)]
+    roles = {each.field: [each] for each in dataset.error_columns if each.positions not in measured}
+    roles["y"] = [dataset.response]
     roles |= {name: [column] for name, column in dataset.further.items()}
     if data.formula is None or data.formula.is_in_x:
         roles["x"] = [*dataset.predictors]

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from math import inf
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from ..analysis.single import SingleFit
 from ..arrays import Floats
 from ..design.terms import Term
 from ..fitting.fit import Fit, Linearized
+from ..fitting.solution import UNBOUNDED, Interval
 from ..formula.algebra import ONE, ZERO, power, substitute
 from ..formula.expression import Expression, Number, Symbol
 from ..formula.linearity import linear_parts
@@ -57,7 +57,8 @@ class _Model:
 
 def r_script(result: Result) -> str:
     """Return the script. It leaves the last model in `fit`, and prints each one's estimates."""
-    lines, last_rows = [comment(result.data.calculator.title), *map(comment, _OPENING)], []
+    lines = [comment(result.data.calculator.title), *map(comment, _OPENING)]
+    last_rows: list[str] = []
     for _, alike in groupby(_models(result), key=lambda model: id(model.data)):
         models = [*alike]
         frame = RData(models[0].data, _weights(models), is_counts=bool(models[0].fit.counts))
@@ -209,9 +210,9 @@ def _glm(model: _Model, frame: RData, right: str) -> str:
     return f"fit <- {call('glm', arguments)}"
 
 
-def _limits(model: _Model) -> dict[str, tuple[float, float]]:
+def _limits(model: _Model) -> dict[str, Interval]:
     """Return the bounds of the parameters that the user bounded, or that stopped at a bound."""
-    limits = {}
+    limits: dict[str, Interval] = {}
     for result in model.results:
         values, declared = result.fit.values, result.model.parameters
         limits |= {
@@ -225,14 +226,15 @@ def _nls(model: _Model, frame: RData, formula: Expression) -> Iterator[str]:
     free = [each.name for each in model.fit.parameters if not each.fixed]
     names = {name: frame.parameter(name) for name in free}
     indexed = {n: Symbol(f"{r}[{frame.group}]" if model.is_own(n) else r) for n, r in names.items()}
-    limits, starts, lows, highs = _limits(model), {}, [], []
+    limits, starts = _limits(model), {}
+    bounds: list[Interval] = []
     for name in free:
-        low, high = limits.get(name, (-inf, inf))
+        low, high = limits.get(name, UNBOUNDED)
         owners = model.results if model.is_own(name) else model.results[:1]
         values = [float(f"{each.fit.values[name]:.{_START_DIGITS}g}") for each in owners]
         texts = [number(min(max(value, low), high)) for value in values]
         starts[names[name]] = call("c", texts) if texts[1:] else texts[0]
-        lows, highs = lows + [low] * len(texts), highs + [high] * len(texts)
+        bounds += [(low, high)] * len(texts)
     # Without an offset to its test of convergence, nls cannot accept a fit with no residuals.
     is_exact = not 1 - model.fit.statistics.r_squared > 1e-12
     control = "nDcentral = TRUE, warnOnly = TRUE" + ", scaleOffset = 1" * is_exact
@@ -243,7 +245,7 @@ def _nls(model: _Model, frame: RData, formula: Expression) -> Iterator[str]:
         f"control = nls.control({control})",
     ]
     if limits:
-        lower, upper = (call("c", map(number, ends)) for ends in (lows, highs))
+        lower, upper = (call("c", map(number, ends)) for ends in zip(*bounds, strict=True))
         arguments[-1] = f'algorithm = "port", lower = {lower}, upper = {upper}'
     yield comment(
         "nls needs a start. It gets Leastwise's estimates, and moves on if it can do better."

@@ -54,6 +54,7 @@ def sheets_of(saved: SavedAnalysis) -> dict[str, Rows]:
         del fields["table"]
     for name, texts in fields.items():
         rows += [[_label(name), name, *_pieces(_with_newlines(text))] for text in texts]
+    rows += [[_label("show"), "show", entry] for entry in saved.view]
     for name, texts in saved.columns.items():
         if name not in fields:
             rows += [[f"{_label(name)}, by default", _USED + name, text] for text in texts]
@@ -85,12 +86,13 @@ def analysis_in(content: bytes, limits: Limits) -> SavedAnalysis | None:
         if DATA not in book.sheets:
             raise InputError("file", f"This workbook has lost its sheet “{DATA}”, with the table.")
         fields["table"] = [_joined(_texts(book, DATA), separator, first_line)]
+    view = fields.pop("show", [])
     used = [name for name in fields if name.startswith(_USED)]
     columns = {name.removeprefix(_USED): fields.pop(name) for name in used}
     if unknown := [name[:40] for name in (*fields, *columns) if not is_field(name)]:
         message = f"This workbook’s analysis uses {listing(unknown)}, which this version lacks."
         raise InputError("file", message)
-    return SavedAnalysis(calculator, dict(fields), columns)
+    return SavedAnalysis(calculator, dict(fields), columns, view)
 
 
 def _may_have_the_sheet(content: bytes) -> bool:

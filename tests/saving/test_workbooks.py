@@ -98,6 +98,14 @@ def test_the_sheets_can_be_read_and_hold_only_text(shared_book):
     assert AWKWARD in [cell.value for cell in cells]
 
 
+def test_the_open_group_is_saved_for_the_page_and_python_does_without(client, tmp_path):
+    book = saved(client, "michaelis-menten", BY_STRAIN | {"show": f"group:{AWKWARD}"})
+    page = Visitor(client, "linear").send(file=book)
+    assert "show=group:" in page.page.select_one("#share")["href"]
+    (path := tmp_path / "strains.xlsx").write_bytes(book)
+    assert len(leastwise.open(path).to_dict()["groups"]) == 2
+
+
 def test_fields_sent_with_it_win(client, api, shared_book):
     answer = uploaded(client, "michaelis-menten", shared_book, share="v_max", exclude="").json
     assert answer == api("michaelis-menten", **BY_STRAIN, share="v_max")
@@ -184,6 +192,12 @@ def test_python_runs_a_saved_analysis_on_new_data_by_its_headings(tmp_path):
     assert leastwise.open(path, new, confidence=90).table()["low"].tolist() == pytest.approx(
         expected.table()["low"]
     )
+
+
+def test_errors_inside_the_cells_of_y_are_found_again_in_new_data(tmp_path):
+    old, new = (f"x,y\n1,2 ± 0.1\n2,4.1 ± 0.2\n3,{y} ± 0.3\n4,8 ± 0.2\n" for y in (5.8, 6.4))
+    leastwise.fit("linear", old).save(path := tmp_path / "week.xlsx")
+    assert leastwise.open(path, new).to_dict() == leastwise.fit("linear", new).to_dict()
 
 
 def test_python_saves_each_kind_of_file(tmp_path):

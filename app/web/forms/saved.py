@@ -21,6 +21,7 @@ def saved_draft(submission: Submission, limits: Limits) -> Draft | None:
     if (saved := analysis_in(file, limits)) is None:
         return None
     fields = Fields([(name, text) for name, texts in saved.fields.items() for text in texts])
+    fields.setlist("show", saved.view)
     for name, values in () if is_form else sent.lists():
         fields.setlist(name, values)
     fields["source"], fields["whole_form"] = "table" if "table" in fields else "lists", "on"

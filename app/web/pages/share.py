@@ -7,7 +7,7 @@ from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, fields_of
 from ...models.declaration import Calculator
 from ...reading import Table
-from ...saving.analysis import SavedAnalysis, choices_as_typed, columns_used
+from ...saving.analysis import SavedAnalysis, choices_as_typed, columns_used, view_of
 from ..forms.controls import COLUMN_FIELDS
 from ..forms.lists import is_filled, predictor_lists
 from ..forms.roles import index_of
@@ -33,8 +33,7 @@ def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> s
         if table and name in COLUMN_FIELDS:
             values = [_by_heading(table, value) for value in values]
         pairs += [(name, value.replace("\r\n", "\n")) for value in values]
-    opened = [each for each in fields.getlist("show") if each.startswith("group:")]
-    pairs += [("show", each) for each in opened[-1:] if each != "group:"]
+    pairs += [("show", each) for each in view_of(fields.getlist("show"))]
     link = f"{calculator.name}?{urlencode(pairs, safe=',/:()*')}#result"
     return link if len(link) <= LONGEST_LINK else None
 
