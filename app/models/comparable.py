@@ -119,6 +119,7 @@ def predictors_needed(names: Sequence[str]) -> int:
 
 
 def names_everything(names: Sequence[str]) -> bool:
+    """Return whether the names ask for the whole library."""
     return "all" in map(_as_name, names)
 
 

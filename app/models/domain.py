@@ -13,7 +13,9 @@ from ..messages import InputError, Remedy, named_rows
 ABOVE_ZERO = nextafter(0, 1)
 BELOW_ONE = nextafter(1, 0)
 _LIQUID_NITROGEN, _WARMEST_AT_LEAST = 77, 200
+"""Rates are seldom measured below the first in kelvins, or only below the second."""
 _MOST_SPANS = 200
+"""A decay that is traced back over this many times the range of its data overflows."""
 _FROM_CELSIUS = [Remedy("Convert °C to kelvins", {"x_transform": "x + 273.15"})]
 _FAHRENHEIT = re.compile(r"(?i:fahrenheit|deg[\s._]?f\b)|℉|F\b")
 _DEGREES = re.compile(r"(?i:celsius|fahrenheit|deg[\s._]?[cf]\b)|[℃℉]|[°º] ?[CF]|[(\[/_] ?[CF]\b")
@@ -21,6 +23,8 @@ _DEGREES = re.compile(r"(?i:celsius|fahrenheit|deg[\s._]?[cf]\b)|[℃℉]|[°º]
 
 @dataclass(frozen=True)
 class Domain:
+    """The range that every predictor of a model must lie in."""
+
     need: str
     """The start of a sentence, such as "A dose must be 0 or more"."""
     low: float = 0.0
@@ -28,17 +32,18 @@ class Domain:
     remedy: str = ""
 
     def check(self, sample: Sample) -> None:
+        """Refuse the rows that lie outside the range."""
         for field, column in zip(sample.predictor_fields, sample.predictors, strict=True):
             outside = (column < self.low) | (column > self.high)
             refuse_rows(sample, outside, field, self.need, self.remedy)
 
     def check_label(self, field: str, label: str) -> None:
-        """A column's heading and unit may show what its values cannot."""
+        """Refuse a column whose heading or unit shows a fault that its values cannot."""
 
 
 @dataclass(frozen=True)
 class Kelvins(Domain):
-    """Degrees Celsius would fit about as well, and give a wrong energy."""
+    """Absolute temperatures. Degrees Celsius would fit about as well, and give a wrong energy."""
 
     need: str = "A temperature must be in kelvins, and so above 0"
     low: float = ABOVE_ZERO
@@ -68,7 +73,7 @@ class Kelvins(Domain):
 
 @dataclass(frozen=True)
 class NearZero(Domain):
-    """For a decay whose size is given at time 0. Long before the data, that would overflow."""
+    """Times that start near 0, for a decay whose size is given at time 0."""
 
     need: str = "Time must be counted from near the data"
     low: float = -inf
@@ -88,6 +93,7 @@ TIMES = Domain("Time is counted from the start, so it must be 0 or more")
 
 
 def refuse_rows(sample: Sample, unusable: Mask, field: str, need: str, remedy: str = "") -> None:
+    """Raise a refusal that names the unusable rows, if there are any."""
     if unusable.any():
         message = f"{need}, which rules out {named_rows(sample.rows[unusable])}. {remedy}"
         raise InputError(field, message.rstrip())

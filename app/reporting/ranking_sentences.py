@@ -23,7 +23,7 @@ _FAULTS = {
 def ranking_summary(result: Ranking) -> str:
     """Return the sentences that sum up a ranking."""
     if tests := result.mechanisms:
-        return _mechanism(result, tests)
+        return _mechanism_summary(result, tests)
     leader, count = result.leader, len(result.distinct)
     named, size = NamedFit(leader.result), f"n = {leader.statistics.size:,}"
     if result.claims.fails("effect"):
@@ -80,9 +80,14 @@ def _how_surely(result: Ranking) -> str:
     if rivals := [entry.title for entry in result.rivals]:
         return f"The data cannot tell it from {listing(rivals, _MOST_NAMED)} (AICc within {CLOSE})."
     share = "over 99%" if best.weight > 0.99 else f"{best.weight:.0%}"
-    faults = [_FAULTS.get(note.code, "it fails a check") for note in result.failed_checks]
-    doubt = f", but {listing([*dict.fromkeys(faults)])}" if faults else ""
+    doubt = (faults := _faults(result)) and f", but {faults}"
     return f"It has {share} of the evidence among them{doubt}; {others[0].title} comes next."
+
+
+def _faults(result: Ranking) -> str:
+    """Return a clause on the checks that the leader fails, or nothing if it passes them all."""
+    clauses = (_FAULTS.get(note.code, "it fails a check") for note in result.failed_checks)
+    return listing([*dict.fromkeys(clauses)])
 
 
 def _groups_that_differ(result: Ranking) -> str:
@@ -101,39 +106,44 @@ def _groups_that_differ(result: Ranking) -> str:
     )
 
 
-def _mechanism(result: Ranking, tests: MechanismTests) -> str:
-    named, level = NamedFit(result.leader.result.with_sound_errors), tests.significance
+def _mechanism_summary(result: Ranking, tests: MechanismTests) -> str:
+    """Return the type of inhibition with its Ki, the tests that show it, and any doubt of them."""
+    named = NamedFit(result.leader.result.with_sound_errors)
     if not tests.shows_inhibition:
-        details = bracketed(tested(tests.inhibition, level), named.size)
+        details = bracketed(tested(tests.inhibition, tests.significance), named.size)
         return f"The data show no clear inhibition{details}."
-    kept = [_type(name) for name in tests.plausible]
-    rejected = {
-        _type(name): test.p for name, test in tests.simple.items() if _type(name) not in kept
-    }
-    rows = [row for row in (*named.parameters, *named.derived) if row.name.endswith("k_i")]
-    *others, last = rows
-    constants = [quoted(named, row.label, row) for row in others]
-    constants.append(quoted(named, last.label, last, named.allowance, named.size))
-    if len(kept) > 1:
-        found = (
-            f"There is inhibition, but the data cannot choose between {listing(kept)}. If it is "
-            f"{kept[0]}, {constants[0]}. Measure at substrate concentrations farther from Km."
+    if result.leader_misfits:
+        doubt = (
+            "But the data depart from this model in a pattern, so none of the four may be right."
         )
     else:
-        found = f"The data point to {(kept or ['mixed'])[0]} inhibition, with {listing(constants)}."
-    evidence = []
-    if len(kept) == 1:
-        test = tests.simple[tests.plausible[0]]
-        evidence.append(f"the mixed model fits no better ({tested(test, level)})")
-    if rejected:
-        verb, p = "are" if len(rejected) > 1 else "is", p_is(max(rejected.values()), level)
-        most = p.replace("=", "≤") if len(rejected) > 1 else p
-        evidence.append(f"{listing([*rejected])} inhibition {verb} rejected ({most})")
-    why = ", and ".join(evidence)
-    doubt = "But the data depart from this model in a pattern, so none of the four may be right."
-    return joined(
-        [found, why and f"{why[0].upper()}{why[1:]}.", doubt if result.leader_misfits else ""]
+        doubt = (faults := _faults(result)) and f"But {faults}, which may mislead these tests."
+    return joined([_type_found(named, tests), _tests_made(tests), doubt])
+
+
+def _type_found(named: NamedFit, tests: MechanismTests) -> str:
+    *others, last = (row for row in (*named.parameters, *named.derived) if row.name.endswith("k_i"))
+    constants = [quoted(named, row.label, row) for row in others]
+    constants.append(quoted(named, last.label, last, named.allowance, named.size))
+    first, *rivals = [*map(_type, tests.plausible)] or ["mixed"]
+    if not rivals:
+        return f"The data point to {first} inhibition, with {listing(constants)}."
+    return (
+        f"There is inhibition, but the data cannot choose between {listing([first, *rivals])}. If "
+        f"it is {first}, {constants[0]}. Measure at substrate concentrations farther from Km."
     )
+
+
+def _tests_made(tests: MechanismTests) -> str:
+    level, kept, clauses = tests.significance, tests.plausible, []
+    if len(kept) == 1:
+        clauses.append(f"the mixed model fits no better ({tested(tests.simple[kept[0]], level)})")
+    if rejected := {_type(name): test.p for name, test in tests.simple.items() if name not in kept}:
+        p = p_is(max(rejected.values()), level)
+        verb, p = ("are", p.replace("=", "≤")) if len(rejected) > 1 else ("is", p)
+        clauses.append(f"{listing([*rejected])} inhibition {verb} rejected ({p})")
+    sentence = ", and ".join(clauses)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 
 
 def _type(calculator: str) -> str:

@@ -90,6 +90,13 @@ def test_models_of_a_transformed_y_are_compared_and_the_result_pickles():
     assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
 
 
+def test_models_are_not_taken_for_nested_because_y_is_far_from_zero():
+    frame = FRAME.assign(mpg=FRAME.mpg + 1e11)
+    formulas = "mpg ~ hp\nmpg ~ wt + cyl\nmpg ~ wt + hp"
+    tests = leastwise.fit("compare", frame, formulas=formulas).nested_tests
+    assert [(test.simpler, test.fuller) for test in tests] == [("mpg ~ hp", "mpg ~ wt + hp")]
+
+
 def test_nested_models_are_tested_on_the_rows_that_all_of_them_can_use():
     frame = FRAME.assign(hp=FRAME.hp.mask(FRAME.index == 3))
     chain = ["mpg ~ 1", "mpg ~ cyl", "mpg ~ factor(cyl)", "mpg ~ factor(cyl) + hp"]

@@ -59,6 +59,14 @@ def test_the_test_against_the_mixed_model_is_scipys():
     assert (test["f"], test["p"]) == pytest.approx((f, stats.f.sf(f, 1, 20)), rel=1e-5)
 
 
+def test_mixed_inhibition_is_named_with_too_few_points_to_rank_it(api):
+    rows = [0, 2, 5, 18, 20, 23]
+    lists = {"x1": S, "x2": INHIBITOR, "y": rates("mixed", deviation=0.02)}
+    answer = api("inhibition", **{name: values[rows].tolist() for name, values in lists.items()})
+    assert named(answer) == ["mixed-inhibition"]
+    assert "αKi = 15" in answer["summary"] or "αKi = 14.9" in answer["summary"]
+
+
 def test_no_type_is_named_without_inhibition():
     answer = fitted(rates("none"))
     assert answer["claims"] == []

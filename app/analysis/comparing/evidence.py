@@ -78,6 +78,8 @@ class RankedModel:
 
 @dataclass(frozen=True)
 class OmittedModel:
+    """A candidate that could not be ranked, with the reason as a sentence."""
+
     candidate: Candidate
     reason: str
 

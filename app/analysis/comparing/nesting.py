@@ -11,14 +11,16 @@ from ...fitting.fit import Fit
 from ...fitting.nested import FTest, nested_test
 from ...fitting.refusals import accepted
 from ...fitting.sample import Sample
+from ...fitting.statistics import FitStatistics
 from ...fitting.weighting import FITTED_RULES
 from ...formula.linearity import linear_parts
 from ...models.catalogue import CALCULATORS
 from ...models.declaration import Model
 from .evidence import RankedModel, pooled_statistics
 
-_REPRODUCED = 1e-18
-"""The share of a curve's own sum of squares that a model containing it may leave, by rounding."""
+_OF_VARIATION, _OF_SQUARES = Fraction(1e-18), Fraction(1e-27)
+"""What rounding may leave when a model is fitted to a curve that it contains, as shares of the
+squares about the mean and about 0. The second matters only where y lies very far from 0."""
 _AS_GOOD = 1.0001
 """A search may stop this far above a simpler model that lies at the limit of a parameter."""
 _MOST_POINTS = 100
@@ -29,6 +31,8 @@ _MOST_SEARCHES = 60
 
 @dataclass(frozen=True)
 class NestedTest:
+    """The test of one ranked model against another that contains it."""
+
     simpler: RankedModel
     fuller: RankedModel
     test: FTest
@@ -70,6 +74,7 @@ def _may_contain(fuller: RankedModel, simpler: RankedModel) -> bool:
 
 
 def _has_own_weights(entry: RankedModel) -> bool:
+    """Return whether its weights follow its own fitted values."""
     weighting = entry.fit.sample.weighting
     return weighting is not None and weighting.rule in FITTED_RULES
 
@@ -92,7 +97,13 @@ def special_cases(name: str) -> frozenset[str]:
     return frozenset(direct).union(*map(special_cases, direct))
 
 
+def _rounding(statistics: FitStatistics) -> Fraction:
+    """Return the deviance that a fit which is exact may still show."""
+    return _OF_VARIATION * statistics.null_deviance + _OF_SQUARES * statistics.about_zero
+
+
 def _is_linear(fit: Fit) -> bool:
+    """Return whether the model is linear in its parameters."""
     return fit.is_linear or linear_parts(fit.equations[0].expression) is not None
 
 
@@ -104,7 +115,7 @@ def _spans(fuller: Fit, simpler: Fit) -> bool:
     basis, values = fuller.basis(fuller.sample.predictors) * roots, simpler.fitted * roots
     for _ in range(2):  # The second pass removes what the rounding of the first one left.
         values = values - basis @ values @ basis
-    return bool(values @ values <= _REPRODUCED * fuller.statistics.about_zero)
+    return bool(values @ values <= _rounding(fuller.statistics))
 
 
 def _reproduced(fuller: RankedModel, others: Sequence[RankedModel]) -> Iterator[RankedModel]:
@@ -118,8 +129,5 @@ def _reproduced(fuller: RankedModel, others: Sequence[RankedModel]) -> Iterator[
     ]
     fits = fuller.candidate.model.fit_each(curves, options) if curves else []
     for other, fit in zip(others, fits, strict=True):
-        if (
-            isinstance(fit, Fit)
-            and fit.statistics.deviance <= _REPRODUCED * fit.statistics.about_zero
-        ):
+        if isinstance(fit, Fit) and fit.statistics.deviance <= _rounding(fit.statistics):
             yield other

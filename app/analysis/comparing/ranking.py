@@ -24,6 +24,7 @@ MOST_DRAWN = 6
 """More curves than this cannot be told apart by their lines."""
 _USUALLY_DRAWN = 3
 _FEW = 5
+"""Up to this many models were chosen one by one, as the four mechanisms of inhibition are."""
 WHOLE_LIBRARY = Remedy("Try the whole library", {"models": "all"})
 _MISFITS = ("lack_of_fit", "curvature", "autocorrelation", "error_bars")
 """The warnings that a model of another shape may answer."""
@@ -31,6 +32,8 @@ _MISFITS = ("lack_of_fit", "curvature", "autocorrelation", "error_bars")
 
 @dataclass(frozen=True)
 class Ranking:
+    """The result of comparing models: those that were ranked, best first, and those left out."""
+
     data: FitInput
     entries: tuple[RankedModel, ...]
     omitted: tuple[OmittedModel, ...]
@@ -59,11 +62,19 @@ class Ranking:
         if not (tests and tests.shows_inhibition):
             return self.entries[0]
         name = (tests.plausible or [MIXED_INHIBITION.name])[0]
-        entry = next((each for each in self.entries if each.calculator == name), self.entries[0])
-        # Its Ki is the answer, and so gets its profile interval.
-        data = replace(entry.result.data, options=self.data.options)
-        fit = entry.candidate.model.fit(entry.fit.sample, data.options)
-        return replace(entry, results={"": put_to_use(entry.candidate.model, data, fit)})
+        # It may have too few points for AICc. Its Ki is the answer, and gets a profile interval.
+        candidate = self._candidates[name]
+        data = replace(candidate.data, options=self.data.options)
+        fit = candidate.model.fit(data.sample(), data.options)
+        return RankedModel(candidate, {"": put_to_use(candidate.model, data, fit)})
+
+    @property
+    def _candidates(self) -> dict[str, Candidate]:
+        """Every model that was tried, by the name of its calculator."""
+        tried = [each.candidate for each in self.entries] + [
+            each.candidate for each in self.omitted
+        ]
+        return {candidate.model.name: candidate for candidate in tried}
 
     @property
     def drawn(self) -> list[RankedModel]:
@@ -77,17 +88,18 @@ class Ranking:
 
     @cached_property
     def nested_tests(self) -> list[NestedTest]:
+        """The F test of each pair of models of which one contains the other."""
         return nested_tests(self.entries, are_few=self.has_few_models)
 
     @cached_property
     def mechanisms(self) -> MechanismTests | None:
         """The tests that name the type of inhibition, if the four mechanisms are compared."""
-        tried = {each.calculator for each in self.entries}
-        tried |= {each.candidate.model.name for each in self.omitted}
-        if tried != {each.name for each in (*SIMPLE_MECHANISMS, MIXED_INHIBITION)}:
+        if self._candidates.keys() != {
+            each.name for each in (*SIMPLE_MECHANISMS, MIXED_INHIBITION)
+        }:
             return None
-        best = self.entries[0]
-        mixed = MIXED_INHIBITION.fit(best.fit.sample, best.candidate.data.options)
+        data = self._candidates[MIXED_INHIBITION.name].data
+        mixed = MIXED_INHIBITION.fit(data.sample(), data.options)
         return mechanism_tests(SIMPLE_MECHANISMS, mixed)
 
     @cached_property
