@@ -69,8 +69,11 @@ def problem_of(model, random):
         for each in np.eye(len(names))
     ]
     shares = 0.3 * np.minimum(1, np.ptp(curve(typical)) / np.array(effects))
-    while not np.isfinite(exact := curve(truth := typical * random.lognormal(0, shares))).all():
-        pass
+    bounds = np.transpose([parameter.bounds for parameter in model.parameters])
+    while True:
+        exact = curve(truth := typical * random.lognormal(0, shares))
+        if np.isfinite(exact).all() and (truth > bounds[0]).all():
+            break
     is_weighted = random.random() < 1 / 3 and exact.min() > 0
     noise = 10 ** random.uniform(-2, -1) * (exact if is_weighted else exact.std())
     y = exact + random.normal(0, noise, len(exact))
@@ -80,7 +83,6 @@ def problem_of(model, random):
         weight_by_rule("1/y2", y, np.arange(len(y)), of_response=True) if is_weighted else None
     )
     scales = np.sqrt(weighting.weights if weighting else 1) / exact.std()
-    bounds = np.transpose([parameter.bounds for parameter in model.parameters])
     found = least_squares(
         lambda v: (curve(v) - y) * scales, truth, bounds=bounds, x_scale="jac", ftol=1e-12
     )

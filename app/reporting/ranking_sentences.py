@@ -15,8 +15,9 @@ _MOST_PARAMETERS = 8
 _MOST_NAMED = 4
 _FAULTS = {
     "outlier": "it leaves an outlier",
+    "dependent_rows": "its rows are not independent",
     "unequal_scatter": "its scatter is unequal",
-    "influential_point": "one point decides much of it",
+    "influential": "one point decides much of it",
 }
 
 

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import least_squares
 
+from benchmarks.library import problem_of
+from leastwise.fitting.options import Options
 from leastwise.models.catalogue import CALCULATORS
 
 DOSES = np.array([0, 1, 2.5, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000])
@@ -51,6 +53,13 @@ def test_with_no_asymmetry_the_sign_is_positive(api):
 def test_log_counts_have_their_lag_from_microbial_growth(api):
     expected = {"y0": 2.9809965, "a": 5.9829853, "mu_max": 0.50311902, "lag": 6.0404989}
     assert values(api("microbial-growth", **LOG_COUNTS)) == pytest.approx(expected, rel=1e-5)
+
+
+def test_microbial_growth_reaches_the_minimum_in_any_units():
+    model, random = CALCULATORS["microbial-growth"], np.random.default_rng(3)
+    samples, sums = zip(*(problem_of(model, random) for _ in range(10)), strict=True)
+    for fit, least in zip(model.fit_each(samples, Options(intervals=False)), sums, strict=True):
+        assert fit.statistics.sum_of_squares <= least * (1 + 1e-6)
 
 
 @pytest.mark.parametrize("shift", [0, -2.2])

@@ -9,6 +9,7 @@ from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics
 from ...messages import InputError
 from ...models.glance import promised_share
+from ...models.gompertz import SEPARABLE, fit_microbial_growth
 from ..single import SingleFit
 from .candidates import Candidate
 from .evidence import RankedModel, broken_meaning, too_few_points
@@ -69,7 +70,8 @@ def _promised_criterion(candidate: Candidate, sample: Sample) -> float:
         return -inf
     if too_few_points(count, sample.size, sample.has_absolute_errors):
         return inf
-    if not isfinite(share := promised_share(model.curve, sample)) or share < _EXACT:
+    curve = SEPARABLE if model.fitter is fit_microbial_growth else model.curve
+    if not isfinite(share := promised_share(curve, sample)) or share < _EXACT:
         return -inf
     sums = _ROUGHNESS * Fraction(share) * sample.about_zero, sample.about_mean, sample.about_zero
     return FitStatistics.of_sums(sample, count, sums, candidate.data.options.confidence).aicc

@@ -4,7 +4,7 @@ from functools import partial
 
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
-from ..lag import fit_from_zero, has_lag
+from ..gompertz import fit_from_zero, fit_microbial_growth, has_lag
 
 _AXES = {"x": "Time t", "y": "Size y"}
 _HOURS = "2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 24, 28, 32"
@@ -55,6 +55,7 @@ MICROBIAL_GROWTH = Model(
         Parameter("lag", "λ", "the lag time, where that slope’s tangent meets y₀"),
     ),
     derived=(Derived("y_max", "y0 + a", "ymax", "the log count in the end"),),
+    fitter=fit_microbial_growth,
     quoted=("mu_max", "lag", "y_max"),
     advice="Count from before the growth starts until it levels off, or fix y₀.",
     hints={"y": "Logarithms of the counts, to any base."},
