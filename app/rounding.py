@@ -119,6 +119,14 @@ def probability(value: float) -> Rounded:
     return Rounded(value, "< 1e-300" if value < 1e-300 else number_text(value, 2))
 
 
+def p_is(p: float, threshold: float = 0.05) -> str:
+    """Return a p-value, with the digits that show which side of the threshold it is on."""
+    if p < 0.001:
+        return "p < 0.001"
+    digits = next((d for d in range(2, 6) if float(f"{p:.{d}g}") != round(threshold, 9)), 2)
+    return f"p = {p:#.{digits}g}"
+
+
 def percent(value: float, sign: str = "") -> Rounded:
     """Round a percentage to one decimal place. A `sign` of "+" marks positive values."""
     return Rounded(value, f"{value:{sign}z.1f}" if abs(value) < 1e6 else number_text(value, 3))

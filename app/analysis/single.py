@@ -171,7 +171,7 @@ class SingleFit:
         method = next((each for each in self.model.methods if each.name == self.fit.method), None)
         takes = (self.model.takes | method.adds) - method.refuses if method else self.model.takes
         bounds, excluded = _bounds(self.model, data), data.request.exclude
-        return CheckContext(data.dataset, predictors, response, self.label, bounds, takes, excluded)
+        return CheckContext(data.dataset, predictors, response, bounds, takes, excluded)
 
     @cached_property
     def claims(self) -> Claims:
@@ -194,9 +194,7 @@ class SingleFit:
         notes = [
             *self.data.notes,
             *self.dataset.notes,
-            *remarks.on_the_effect(self.claims),
-            *self.fit.notes,
-            *self.checked.notes,
+            *remarks.with_the_effect(self.claims, [*self.fit.notes, *self.checked.notes]),
             *remarks.on_the_fit(self.fit, self._fitted_names[-1]),
             *(plate.notes if plate else ()),
             *remarks.on_readings(self.inversions, self.unknowns, x, y),

@@ -1,6 +1,7 @@
 """Say why a figure is undefined or an answer is missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import isnan
 
 from ..fitting.fit import Fit
@@ -10,23 +11,29 @@ from .derived import DerivedQuantity
 from .inversion import Inversion
 from .unknowns import Unknown
 
+_NO_EFFECT = Note(
+    "no_effect",
+    "This fit follows the data no better than a flat line, allowing for all the shapes that it "
+    "could have taken. Its shape may be pure chance, so do not quote it.",
+    "warning",
+)
+_ON_THE_SHAPE = {"undetermined", "not_converged", "at_bound", "influential"}
+"""These doubt a shape that is not quoted anyway, so beside no effect they are only remarks."""
 REPLICATES_UNUSED = Note(
     "option_unused", "Replicates count the readings under “Find x from y”, and none were given."
 )
 
 
-def on_the_effect(claims: Claims) -> Iterator[Note]:
-    """Yield a warning for a curve, or several terms, that chance would fit as well.
+def with_the_effect(claims: Claims, notes: Iterable[Note]) -> list[Note]:
+    """Return a fit's notes, after a warning if chance would fit as well.
 
     A single slope needs none, since its own interval says as much.
     """
     has_one_slope = [claim.kind for claim in claims.tested] == ["effect", "trend"]
-    if claims.fails("effect") and not has_one_slope:
-        message = (
-            "This fit follows the data no better than a flat line, allowing for all the shapes "
-            "that it could have taken. Its shape may be pure chance, so do not quote it."
-        )
-        yield Note("no_effect", message, "warning")
+    if has_one_slope or not claims.fails("effect"):
+        return list(notes)
+    rest = (replace(note, level="info") if note.code in _ON_THE_SHAPE else note for note in notes)
+    return [_NO_EFFECT, *rest]
 
 
 def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from math import inf, isclose, isnan, nan, ulp
+from math import isclose, isnan, nan, ulp
 
 from ..fitting.covariance import Distribution
 from ..fitting.fit import Estimate, Fit
+from ..fitting.solution import UNBOUNDED
 
 Bounds = Mapping[str, tuple[float, float]]
-UNBOUNDED = (-inf, inf)
 
 
 def with_sound_tests(fit: Fit, bounds: Bounds) -> Fit:

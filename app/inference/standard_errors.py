@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats, Integers, blocks
 from ..fitting.covariance import Covariance, Distribution
 from ..fitting.fit import Estimate, Fit, Linearized, wald_estimate
+from ..fitting.solution import UNBOUNDED
 from ..formula.structure import symbols
 from ..messages import InputError, named_rows
 from ..solvers.lines.pairwise.estimators import theil_sen
@@ -20,7 +21,7 @@ from ..solvers.lines.pairwise.slopes import PairwiseSlopes
 from .derived import carried_interval
 from .diagnostics import Diagnostics, capped_residuals, in_series
 from .jackknife import Subjects, jackknife_mixings
-from .significance import UNBOUNDED, Bounds
+from .significance import Bounds
 
 FIELD = "standard_errors"
 _FEWEST_INDEPENDENT = 1
@@ -110,9 +111,9 @@ def _ar1(fit: Fit, diagnostics: Diagnostics) -> Errors:
     if (spare := worth - statistics.free_parameters) < _FEWEST_INDEPENDENT:
         raise InputError(
             FIELD,
-            f"Each residual follows the one before so closely (ρ = {correlation:.2f}) that these "
-            f"rows are worth only {worth:.1f} independent ones, too few for any interval. "
-            "Try a curve of another shape, or fit the changes from row to row.",
+            f"With an autocorrelation of {correlation:.2f}, these rows are worth only {worth:.1f} "
+            "independent ones, too few for any interval. Try a curve of another shape, or fit the "
+            "changes from row to row.",
         )
     own_freedom = statistics.size - statistics.free_parameters  # not that of a whole joint fit
     return widened(fit, sqrt(own_freedom / spare), spare)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
 from ..rounding import Rounded, interval_end, shown, statistic, to_uncertainty, whole
+from ..rounding import p_is as p_is
 from ..typography import times_ten_to
 
 AnyEstimate = TypeVar("AnyEstimate", bound=Estimate)
@@ -75,14 +76,6 @@ def scaled(estimate: AnyEstimate, factor: float) -> AnyEstimate:
 def bracketed(*parts: str) -> str:
     """Return the parts in brackets after a space, or nothing if they are all empty."""
     return f" ({', '.join(filter(None, parts))})" if any(parts) else ""
-
-
-def p_is(p: float, threshold: float = 0.05) -> str:
-    """Return a p-value, with the digits that show which side of the threshold it is on."""
-    if p < 0.001:
-        return "p < 0.001"
-    digits = next((d for d in range(2, 6) if float(f"{p:.{d}g}") != round(threshold, 9)), 2)
-    return f"p = {p:#.{digits}g}"
 
 
 def tested(test: FTest, threshold: float) -> str:

@@ -1,6 +1,7 @@
 """Single results whose claims, sentences and figures are known."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import variance_inflation_factor
@@ -95,7 +96,7 @@ def hill():
 def test_a_surfaces_term_tests_and_vifs_are_about_the_means(hill):
     a, b, y = hill
     fit = leastwise.fit("plane", x1=a + 500, x2=b - 40, y=y, squares=True, interactions=True)
-    data = {"a": a - a.mean(), "b": b - b.mean(), "y": y}
+    data = pd.DataFrame({"a": a - a.mean(), "b": b - b.mean(), "y": y})
     full = smf.ols("y ~ a + b + I(a**2) + I(b**2) + I(a*b)", data).fit()
     without = [
         smf.ols(f"y ~ {terms} + I(a**2) + I(b**2)", data).fit().ssr for terms in ("b", "a + b")

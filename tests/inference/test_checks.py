@@ -113,18 +113,15 @@ def test_each_remedy_ends_its_warning(fields, remedies):
 
 @needs_shared_data
 @pytest.mark.parametrize(
-    ("name", "code", "errors", "quoted"),
-    [
-        ("engel", "unequal_scatter", "hc3", "0.354 to 0.616"),
-        ("huron", "autocorrelation", "ar1", "−0.050 to 0.002"),
-    ],
+    ("name", "code", "errors"),
+    [("engel", "unequal_scatter", "hc3"), ("huron", "autocorrelation", "ar1")],
 )
-def test_the_sound_interval_stands_beside_the_usual(name, code, errors, quoted):
+def test_the_sound_interval_stands_beside_the_usual(name, code, errors):
     path = SHARED_DATA / "real" / f"{name}.csv"
     usual = leastwise.fit("linear", path, derive="q = 1/alpha")
     chosen = leastwise.fit("linear", path, derive="q = 1/alpha", standard_errors=errors)
     (note,) = warnings_of(usual)
-    assert (note.code, quoted in note.message) == (code, True)
+    assert note.code == code
     assert usual.sound.parameters["beta"].low == chosen.parameters["beta"].low
     assert usual.sound.derived["q"] == chosen.derived["q"]
     assert warnings_of(chosen) == []
@@ -144,7 +141,6 @@ def test_error_bars_far_too_small_are_shown_scaled(calculator):
     result = leastwise.fit(calculator, **fields)
     scaled = leastwise.fit(calculator, **fields, errors="scaled").parameters["beta"]
     assert warning_codes(result) == ["error_bars"]
-    assert "0.11 for β" in warnings_of(result)[0].message
     assert result.sound.parameters["beta"].high == pytest.approx(scaled.high)
 
 

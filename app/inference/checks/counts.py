@@ -9,13 +9,12 @@ from scipy import special
 from ...fitting.discrete import DiscreteFamily, Dispersion
 from ...fitting.fit import Fit
 from ...messages import Note
-from ...rounding import statistic
+from ...rounding import p_is, statistic
 from ..residual_sample import rows_to_test
 from ..significance import with_sound_tests
 from ..standard_errors import restated, widened
 from .collinearity import collinearity
 from .findings import CheckContext, SoundErrors, Verdict
-from .wording import p_value
 
 _LEVEL, _LEVEL_FOR_FEW_ROWS, _FEW_ROWS = 0.05, 0.1, 30
 """With few rows the test of dispersion has little power. At 0.05, the intervals of an LD50 from
@@ -79,7 +78,7 @@ def overdispersion_note(dispersion: Dispersion, family: DiscreteFamily) -> Note:
     message = (
         f"The counts vary more than {name} counts do (overdispersion: Pearson’s χ² = "
         f"{statistic(dispersion.chi_squared, 3).typeset} on {dispersion.degrees_of_freedom:,} "
-        f"degrees of freedom, {p_value(dispersion.p)}), or the curve has the wrong shape. Errors "
+        f"degrees of freedom, {p_is(dispersion.p)}), or the curve has the wrong shape. Errors "
         f"that allow for it are {statistic(sqrt(dispersion.ratio), 3).typeset} times as wide."
     )
     return Note("overdispersion", message, "warning")
@@ -112,7 +111,7 @@ def curvature(fit: Fit, context: CheckContext) -> Note | None:
     if not p < _CURVATURE_LEVEL:
         return None
     message = (
-        f"The data bend away from this curve ({p_value(p)}): on the {family.link_name} scale they "
+        f"The data bend away from this curve ({p_is(p)}): on the {family.link_name} scale they "
         "do not follow a straight line."
     )
     return Note(

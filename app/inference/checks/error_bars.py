@@ -3,13 +3,12 @@
 from math import inf, sqrt
 
 from ...fitting.fit import Fit
-from ...messages import Note, listing
-from ...rounding import statistic
+from ...messages import Note
+from ...rounding import p_is, statistic
 from ..goodness import chi_squared_test
 from ..significance import with_sound_tests
 from ..standard_errors import restated, widened
 from .findings import CheckContext, SoundErrors, Verdict
-from .wording import errors_side_by_side, p_value
 
 _LEVEL = 0.001
 """Error bars are seldom known to better than a fifth, so only a gross misfit is worth a warning."""
@@ -28,11 +27,9 @@ def error_bars(fit: Fit, context: CheckContext) -> Verdict:
     message = (
         f"The points scatter {statistic(growth, 2 if growth < 99 else 3).typeset} times as far as "
         f"their error bars allow (χ² = {statistic(test.chi_squared).typeset} on "
-        f"{test.degrees_of_freedom:,} degrees of freedom, {p_value(test.p)}): the bars are too "
+        f"{test.degrees_of_freedom:,} degrees of freedom, {p_is(test.p)}): the bars are too "
         "small, or the model is wrong."
     )
-    if quoted := errors_side_by_side(fit, scaled, context):
-        message += f" Scaled to the scatter, the standard errors are {listing(quoted, 4)}."
     remedies = context.remedies("Scale the errors to the scatter", errors="scaled")
     note = Note("error_bars", message, "warning", remedies=remedies)
     return Verdict((note,), SoundErrors(note.code, "scaled to the scatter", scaled))

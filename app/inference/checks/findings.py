@@ -1,6 +1,6 @@
 """What a check is given, and what it may find."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf, log
@@ -26,8 +26,6 @@ class CheckContext:
     dataset: Dataset
     predictor_names: Sequence[str]
     response_name: str
-    label: Callable[[str], str]
-    """Gives what the user calls a parameter."""
     bounds: Bounds
     takes: Collection[str]
     """The fields that this calculator and method honour."""

@@ -6,12 +6,11 @@ import numpy as np
 
 from ...fitting.fit import Fit
 from ...messages import Note
-from ...rounding import statistic
+from ...rounding import p_is, statistic
 from ..diagnostics import Diagnostics
 from ..goodness import lack_of_fit
 from ..residual_sample import ResidualSample
 from .findings import UNMISTAKABLE_SHARE, CheckContext, Finding, evidence_of, significant_share
-from .wording import p_value
 
 _CURVATURE_LEVEL = _LACK_OF_FIT_LEVEL = 0.01
 """These tests' share of the 3% or so of sound samples that may get some warning."""
@@ -34,7 +33,7 @@ def misfit(
         return bend
     message = (
         "The fit misses the means of the replicates by more than their own scatter explains "
-        f"(F({test.df1:,}, {test.df2:,}) = {statistic(test.f, 3).typeset}, {p_value(test.p)}). "
+        f"(F({test.df1:,}, {test.df2:,}) = {statistic(test.f, 3).typeset}, {p_is(test.p)}). "
     )
     if bend:
         note = replace(bend.note, code="lack_of_fit", message=message + bend.note.message)

@@ -9,13 +9,12 @@ from scipy import special
 
 from ...fitting.fit import Fit
 from ...messages import Note, Remedy
-from ...rounding import statistic
+from ...rounding import p_is, statistic
 from ..diagnostics import Diagnostics
 from ..jackknife import Subjects, pearson_residuals
 from ..residual_sample import ResidualSample
 from ..standard_errors import CLUSTER, by_subject
 from .findings import SMOOTH_SHARE, CheckContext, Finding, evidence_of
-from .wording import p_value
 
 CODE = "dependent_rows"
 _LEVEL = 0.002
@@ -113,7 +112,7 @@ def _warning(found: _Agreement, context: CheckContext) -> Note:
         who = "The replicates in a row"
         remedies += context.remedies("Allow for the rows", standard_errors=CLUSTER)
     message = (
-        f"{who} miss the fit together (F = {statistic(found.f, 3).typeset}, {p_value(found.p)}), "
+        f"{who} miss the fit together (F = {statistic(found.f, 3).typeset}, {p_is(found.p)}), "
         "so they are not independent, and the usual errors mislead."
     )
     return Note(CODE, message, "warning", remedies=tuple(remedies))

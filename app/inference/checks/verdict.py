@@ -21,7 +21,6 @@ from .robust import growing_scatter, without_wild_points
 from .scatter import unequal_scatter
 from .shape import misfit
 from .subjects import dependent_rows
-from .wording import intervals_side_by_side
 
 _PATTERNS = (outliers, misfit, unequal_scatter, autocorrelation)
 _LEAST_UNEXPLAINED = 1e-12
@@ -125,5 +124,4 @@ def _with_sound_errors(finding: Finding | None, fit: Fit, context: CheckContext)
         # With too few independent points, no error at all is the only sound one.
         allowing = restated(fit, widened(fit, nan, 0), AR1.name, context.bounds)
     sound = SoundErrors(note.code, estimator.purpose, with_sound_tests(allowing, context.bounds))
-    message = note.message + intervals_side_by_side(fit, sound, context)
-    return Verdict((replace(note, message=message),), sound)
+    return Verdict((note,), sound)

@@ -9,7 +9,6 @@ from ..names import group_name
 from ..notes import remedies_of
 
 _MOST_TOLD_AT_ONCE = 2
-_ON_THE_SHAPE = {"no_effect", "undetermined", "not_converged", "at_bound", "influential"}
 _IN_A_WORD = {
     "at_bound": "At a bound",
     "error_bars": "Beyond its error bars",
@@ -59,10 +58,8 @@ def _opening(name: str, label: str) -> Action:
 
 
 def _warnings(group: Group) -> list[Note]:
-    """Return a group's warnings. A flat one is called so elsewhere, and has no shape to doubt."""
-    is_flat = group.result.claims.fails("effect")
-    warnings = (note for note in group.result.notes if note.level == "warning")
-    return [note for note in warnings if not (is_flat and note.code in _ON_THE_SHAPE)]
+    """Return a group's warnings. That it is flat is said in the summary and in the table."""
+    return [n for n in group.result.notes if n.level == "warning" and n.code != "no_effect"]
 
 
 def _troubled(result: GroupedFit) -> list[Group | FailedGroup]:
