@@ -107,3 +107,23 @@ def test_a_pasted_table_is_folded_away_and_calculate_stays_in_reach(page):
         unfold(page, fold)
     page.evaluate("scrollTo(0, 0)")
     expect(page.locator("#calculate")).to_be_in_viewport()
+
+
+def test_a_question_is_answered_and_the_unknowns_get_their_roles(page):
+    fill_table(page, "Area,Conc\n10.3,1\n19.8,2\n51.2,5\n99.1,10\n203.3,20")
+    page.locator(".question button").first.click()
+    expect(page.get_by_label("Role of Conc")).to_have_value("x")
+    unfold(page, "Predict").get_by_label("Table of unknowns").fill(
+        "Name,Area,Times\nA,50,3\nB,90,7"
+    )
+    settle(page)
+    choose(page, "Role of the unknowns’ Times", "Dilution")
+    expect(page.get_by_role("region", name="Unknowns", exact=True)).to_contain_text("Dilution")
+
+
+def test_on_a_phone_a_suggestion_opens_on_the_result(open_page):
+    page = open_page(viewport={"width": 390, "height": 750})
+    page.goto("./")
+    page.get_by_label("Paste your data").fill("t,a\n1,2\n2,4\n4,8\n7,14")
+    page.locator("#suggested").get_by_role("button", name="Linear regression").click()
+    expect(page.locator("#equation")).to_be_in_viewport()

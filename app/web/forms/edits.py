@@ -11,7 +11,7 @@ from ..serving.submission import MOST_FIELDS, Fields, Submission
 from .draft import Draft
 from .exclusions import toggled
 from .files import carried_file, choose_source
-from .lists import has_groups, predictor_lists, table_is_in_use
+from .lists import grouping_of, predictor_lists, table_is_in_use
 from .memory import Memory
 from .moving import move
 from .roles import change_roles
@@ -41,8 +41,7 @@ def draft_of(calculator: Calculator, submission: Submission, limits: Limits) -> 
     change_unknown_roles(draft)
     if observation := fields.get("toggle_row"):
         _toggle(draft, observation, limits)
-    if memory.has_groups and not has_groups(fields):
-        fields.poplist("share")
+    _follow_grouping(draft)
     return draft
 
 
@@ -65,6 +64,15 @@ def _press_button(calculator: Calculator, fields: Fields, memory: Memory) -> Non
     for name, values in parse_qs(settings, keep_blank_values=True).items():
         fields.setlist(name, [*fields.getlist(name), *values] if name == "show" else values)
         memory.values.choices.pop(name, None)  # An answer is meant for the data now in the form.
+
+
+def _follow_grouping(draft: Draft) -> None:
+    """Clear the reference group when the groups change, and the sharing when they go."""
+    fields, before = draft.fields, draft.memory.grouping
+    if before and (now := grouping_of(fields)) != before:
+        fields.poplist("reference")
+        if not now:
+            fields.poplist("share")
 
 
 def _toggle(draft: Draft, observation: str, limits: Limits) -> None:

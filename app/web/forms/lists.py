@@ -53,7 +53,10 @@ def rename_first_list(fields: Fields, name: str) -> None:
         fields.setlist(name, fields.poplist(other))
 
 
-def has_groups(fields: Fields) -> bool:
-    """Return whether the rows are sorted into groups, by a column, a list or their y columns."""
-    is_labelled = is_filled(fields, "group_column") or is_filled(fields, "group")
-    return is_labelled or fields.get("y_as") == "groups"
+def grouping_of(fields: Fields) -> str:
+    """Return what sorts the rows into groups: a column, a list or the y columns; else nothing."""
+    if is_filled(fields, "group_column"):
+        return fields["group_column"]
+    if is_filled(fields, "group"):
+        return "list"
+    return "y columns" if fields.get("y_as") == "groups" else ""

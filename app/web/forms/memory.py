@@ -71,7 +71,7 @@ class Memory(msgspec.Struct, omit_defaults=True):
     controls: int = 0
     """The checksum of the controls that the form has."""
     predictors: int = 0
-    has_groups: bool = False
+    grouping: str = ""
     y_columns: int = 1
     grid_fields: FieldValues = {}
     """The user's choices that have no control but the grid."""

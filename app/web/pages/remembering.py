@@ -7,7 +7,7 @@ from ..forms.controls import GRID_FIELDS
 from ..forms.draft import PART_FIELDS, Draft
 from ..forms.files import MOST_TEXT_BYTES
 from ..forms.following import fixed_coefficients, remember_headings
-from ..forms.lists import has_groups, is_filled
+from ..forms.lists import grouping_of, is_filled
 from ..forms.memory import SourceMemory, checksum, lines_of, sample_of
 from ..forms.roles import Roles, name_by_position
 from ..forms.stale_choices import forget_stale_choices, remember_values
@@ -33,7 +33,7 @@ def update_fields(draft: Draft, outcome: Outcome, limits: Limits) -> None:
 def remember(draft: Draft, outcome: Outcome, roles: Roles) -> None:
     """Note the choices as the form now shows them, with the data that they were made for."""
     fields, memory, name = draft.fields, draft.memory, draft.calculator.name
-    memory.calculator, memory.has_groups = name, has_groups(fields)
+    memory.calculator, memory.grouping = name, grouping_of(fields)
     hidden = (*GRID_FIELDS, *ROLE_FIELDS.values())
     memory.grid_fields = {n: fields.getlist(n) for n in hidden if is_filled(fields, n)}
     if outcome.table and outcome.has_table:

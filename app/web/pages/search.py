@@ -53,7 +53,7 @@ class _Entry:
 def search(query: str) -> list[Hit]:
     """Return what fits the query, best first. Loose matches are left out beside close ones."""
     words = tuple(map(_known_spelling, _words(query)))
-    found = [(*match, entry) for entry in _entries() if words and (match := _match(entry, words))]
+    found = [(*best, entry) for entry in _entries() if words and (best := _match(entry, words))]
     if any(match < Match.NAME_IN_QUERY for match, _, _ in found):
         found = [each for each in found if each[0] < Match.NAME_IN_QUERY]
     found.sort(key=lambda each: _precedence(*each))
