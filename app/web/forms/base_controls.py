@@ -46,6 +46,7 @@ def base_specs(name: str) -> dict[str, FieldSpec]:
             specs[field] = with_looks(specs[field], rows=rows)
     for control in CONTROLS[Place.STEPS]:
         specs[control.name] = with_looks(specs[control.name], is_folded=True)
+    specs["where"] = replace(specs["where"], hint="Such as Time <= 60. Or drag across the plot.")
     for field in specs.keys() & {"x_transform", "y_transform"}:
         menu = [transform.format(field[0]) for transform in _TRANSFORMS]
         specs[field] = with_looks(specs[field], menu=menu)

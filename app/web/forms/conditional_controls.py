@@ -11,7 +11,7 @@ from ...analysis.counting import counts_of
 from ...analysis.fields import FIELDS, FieldSpec
 from ...arrays import Floats
 from ...messages import listing
-from ...models.declaration import SUBJECTS, Model
+from ...models.declaration import SUBJECTS, Model, Predictors
 from ...preparing.offers import MOST_ASSAY_ROWS, REFERENCES_OFFERED, UNKNOWNS_OFFERED
 from ...preparing.plates import plate_of
 from ...reading import Column
@@ -104,6 +104,18 @@ def event_menu(situation: Situation, spec: FieldSpec) -> Specs:
     is_chosen = is_filled(situation.fields, spec.name)
     choices = {situation.fields[spec.name] if is_chosen else "": yes, no: no}
     return {spec.name: replace(spec, hint="", choices=choices)}
+
+
+def may_use_y_columns_otherwise(situation: Situation) -> bool:
+    """Return whether there are several y columns, or spare ones that may be a wide table's.
+
+    A table that was stacked by its headings has no other reading to offer.
+    """
+    table, result = situation.table, situation.result
+    if result and result.data.choices.y_as == "x2":
+        return False
+    may_be_wide = situation.calculator.predictors is Predictors.TWO
+    return has_several_y_columns(situation) or bool(may_be_wide and table and table.numeric[3:])
 
 
 def has_dates(situation: Situation) -> bool:

@@ -93,7 +93,7 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("event", conditional.has_labels_as_y, conditional.event_menu, scope=Scope.HEADINGS),
         Control("unknown_rows", conditional.has_rows_without_x, scope=Scope.HEADINGS),
         Control("group_column", adapt=conditional.group_column_menu, scope=Scope.HEADINGS),
-        Control("y_as", conditional.has_several_y_columns, scope=Scope.HEADINGS),
+        Control("y_as", conditional.may_use_y_columns_otherwise, scope=Scope.HEADINGS),
         Control("share", adapt=conditional.shared_parameter_boxes, scope=Scope.MODEL),
         Control("reference", adapt=conditional.reference_menus, scope=Scope.HEADINGS),
         Control("time_unit", conditional.has_dates),

@@ -31,6 +31,7 @@ def x_roles(count: int) -> tuple[str, ...]:
 def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[str, str]:
     """Return the label of each role on offer. `predictors` is 0 where there may be any number."""
     taken = fields_of(calculator.name)
+    predictors += bool(predictors) and y_as == "x2"  # The headings stand in for the second.
     offered = {role: subscripted(role) for role in x_roles(predictors)}
     if "categorical" in taken:
         offered["category"] = "Category"
@@ -52,7 +53,7 @@ def name_by_position(fields: Fields, table: Table) -> None:
     """
 
     for name in COLUMN_FIELDS:
-        positions = []
+        positions: list[str] = []
         for value in fields.getlist(name):
             found = table.names.matches(value) if value.strip() else []
             is_clear = len(found) == 1 or (found and name == "y_column")
