@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from math import nan
+from math import nan, sqrt
 
 from ..fitting.covariance import Distribution
+from ..fitting.discrete import Dispersion
 from ..fitting.fit import Fit
 from ..inference.checks.autocorrelation import are_autocorrelated_together
+from ..inference.checks.counts import is_excessive, overdispersion_note
 from ..inference.checks.subjects import dependent_rows
 from ..inference.diagnostics import Diagnostics
 from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
 from ..messages import InputError, Note
 from .data import Data
-from .group_tests import Contrasts, UnpooledContrasts
+from .group_tests import Contrasts, DispersedContrasts, UnpooledContrasts
 from .single import SingleFit
 from .subject_contrasts import SubjectContrasts
 
@@ -40,6 +42,8 @@ def group_errors(data: Data, results: Sequence[SingleFit], pooled: Contrasts) ->
     """Return errors that allow for subjects, autocorrelation, overdispersion or unequal scatter."""
     if errors := _by_subject(data, results, pooled):
         return errors
+    if pooled.fits[0].counts:
+        return _by_dispersion(results, pooled)
     own = [*map(_with_own_scatter, pooled.fits)]
     found = [each.sound for each in results if each.sound]
 
@@ -81,6 +85,24 @@ def _by_subject(data: Data, results: Sequence[SingleFit], pooled: Contrasts) -> 
     code, label = finding.note.code, finding.estimator.purpose
     is_told = any(note.code == code for each in results for note in each.checked.notes)
     return GroupErrors(contrasts, code, CLUSTER, label, True, () if is_told else (finding.note,))
+
+
+def _by_dispersion(results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors:
+    """Return errors scaled by the dispersion of all the groups together, if that is too large."""
+    fits, counts = pooled.fits, [fit.counts for fit in pooled.fits if fit.counts]
+    # Groups that were fitted together each hold the dispersion of all.
+    dispersion = Dispersion.of_all(
+        [each.dispersion for each in counts[: 1 if pooled.shared else None]]
+    )
+    notes: tuple[Note, ...] = ()
+    if is_called_for := is_excessive(dispersion):
+        distribution = Distribution(dispersion.degrees_of_freedom, fits[0].statistics.confidence)
+        fits = [_with_scale(fit, sqrt(dispersion.ratio), distribution) for fit in fits]
+        if not any(each.sound for each in results):
+            notes = (overdispersion_note(dispersion, counts[0].family),)
+    contrasts = pooled.with_errors_of(fits, DispersedContrasts)
+    label = "allowing for overdispersion"
+    return GroupErrors(contrasts, "overdispersion", "scaled", label, is_called_for, notes)
 
 
 def _with_own_scatter(fit: Fit) -> Fit:

@@ -226,7 +226,8 @@ class Contrasts:
 
     @cached_property
     def _factors(self) -> Floats:
-        factors = []
+        # Of groups of counts, only some may have a natural response, and an error of it.
+        factors, height = [], max(len(fit.covariance.parameter_factor) for fit in self.fits)
         for fit, deviation, derived in zip(
             self.fits, self._deviations(), self._linearized, strict=True
         ):
@@ -240,7 +241,7 @@ class Contrasts:
             for column, (_, slopes) in enumerate(derived, len(self.own)):
                 gradient = [slopes.get(name, 0.0) for name in covariance.names]
                 factor[:, column] = covariance.parameter_factor @ gradient
-            factors.append(deviation * factor)
+            factors.append(deviation * np.pad(factor, [(0, height - len(factor)), (0, 0)]))
         return np.array(factors)
 
     def _deviations(self) -> list[float]:
@@ -344,6 +345,27 @@ class UnpooledContrasts(Contrasts):
         shares = variances / variances.sum(axis=0)
         own, confidence = self._freedoms[[*groups], None], self.fits[0].statistics.confidence
         return [Distribution(df, confidence) for df in (1 / (shares**2 / own).sum(0)).tolist()]
+
+
+@dataclass(frozen=True)
+class DispersedContrasts(UnpooledContrasts):
+    """The same for counts, where all groups have the errors of one dispersion."""
+
+    has_own_scatters: ClassVar[bool] = False
+
+    def _corrected(self, combinations: Floats, among: Mask, usual: FTest | None) -> FTest:
+        test = usual or super()._corrected(combinations, among, None)
+        if (freedom := self._freedoms[0]) == math.inf:
+            return test
+        f = test.f / self.fits[0].covariance.scale ** 2 if usual else test.f
+        return FTest(f, test.df1, float(freedom), float(special.fdtrc(test.df1, freedom, f)))
+
+    @cached_property
+    def _errors(self) -> Floats:
+        return self._factors
+
+    def _distributions(self, groups: Sequence[int], moves: Floats) -> list[Distribution]:
+        return [self.fits[0].covariance.distribution] * moves.shape[2]
 
 
 def _doubled(test: FTest) -> FTest:

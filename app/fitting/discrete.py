@@ -1,6 +1,6 @@
 """The binomial and Poisson families, for outcomes that are yes or no and for counts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import nan, pi, sqrt
 
@@ -64,6 +64,13 @@ class Dispersion:
     degrees_of_freedom: int
     can_exceed: bool
     """False for single yes/no outcomes, whose variance follows from their mean alone."""
+
+    @classmethod
+    def of_all(cls, parts: Sequence["Dispersion"]) -> "Dispersion":
+        """Return that of several fits together."""
+        freedom = sum(each.degrees_of_freedom for each in parts)
+        can_exceed = any(each.can_exceed for each in parts)
+        return cls(sum(each.chi_squared for each in parts), freedom, can_exceed)
 
     @property
     def ratio(self) -> float:

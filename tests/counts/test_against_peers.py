@@ -193,6 +193,21 @@ def test_groups_that_share_a_slope_have_the_errors_of_a_model_with_a_category():
     assert difference.standard_error == pytest.approx(full.t_test([-1, 1, 0, 0]).sd.item(), 1e-6)
 
 
+def test_overdispersed_groups_are_compared_as_by_a_quasi_binomial_model():
+    dose, group = np.tile(DOSES[1:], 2), np.repeat(["a", "b"], 5)
+    y = np.array([9, 8, 31, 27, 48, 1, 9, 6, 28, 29])
+    terms, counts = np.c_[np.ones(10), np.log10(dose), group == "b"], np.c_[y, 50 - y]
+    one, full = (sm.GLM(counts, x, sm.families.Binomial()).fit() for x in (terms[:, :2], terms))
+    dispersion = full.pearson_chi2 / 7
+    fit = leastwise.fit(
+        "lethal-dose", x=dose, y=y, trials=50, group=group, share="beta", method="logit"
+    )
+    test = fit.sound.group_tests.whole
+    assert (test.f, test.df2) == pytest.approx(((one.deviance - full.deviance) / dispersion, 7))
+    error = fit.pairs[0].differences["alpha"].standard_error
+    assert error == pytest.approx(full.bse[2] * np.sqrt(dispersion), 1e-5)
+
+
 def test_fiellers_limits_are_where_the_band_meets_the_probability():
     fields = {"x": DOSES, "y": [0, 2, 3, 9, 12, 18], "trials": 20}
     fit = leastwise.fit("lethal-dose", **fields, predict_y=0.9)

@@ -74,6 +74,12 @@ def test_the_first_screen_has_only_x_y_and_the_total(client):
             {"x": [0, 1, 2], "y": [100, 200, 400]},
             "mean of y rises with x (rate ratio 2.00",
         ),
+        (*RESULTS["groups"], "may be parallel (χ²(1) = 1.8, p = 0.18). LD50 for F is 2.1 times"),
+        (
+            "lethal-dose",
+            {"x": [1, 2, 4] * 2, "y": [1, 25, 49, 15, 25, 35], "trials": 50, "group": [*"aaabbb"]},
+            "so no one relative potency holds",
+        ),
         ("lethal-dose", {"x": [1, 2, 4], "y": [6, 6, 6], "trials": 20}, "give no LD50"),
         ("lethal-dose", {"x": [1, 2, 4], "y": [19, 9, 2], "trials": 20}, "counting survivors"),
         ("lethal-dose", {"x": [1, 2, 4], "y": [2, 9, 30], "trials": 99}, "an extrapolation"),

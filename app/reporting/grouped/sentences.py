@@ -55,13 +55,16 @@ def group_method(result: GroupedFit, named: NamedFit) -> str:
         how = f"{fitted(named)} to all groups with one {shared}"
     tests = ""
     if whole := result.tests.whole:
-        kind = "extra-sum-of-squares" if named.fit.covariance.estimator == "usual" else "Wald"
+        kind = "likelihood-ratio" if named.fit.counts else "extra-sum-of-squares"
+        kind = kind if named.fit.covariance.estimator in ("usual", "scaled") else "Wald"
         tests = f"Tests are {kind} {'χ²' if whole.df2 is None else 'F'} tests."
         if CLUSTER in (
             named.fit.covariance.estimator,
             result.allowance and result.sound and result.sound.standard_errors,
         ):
             tests = "Tests are Hotelling’s, from the errors by subject."
+        elif result.allowance and kind == "likelihood-ratio":
+            tests = "Tests are F tests of the deviance, over the dispersion of all groups."
         elif result.allowance or kind == "Wald":
             tests = (
                 f"{tests[:-1]}, corrected for each group’s own errors as Brown and Forsythe’s is."
@@ -79,6 +82,9 @@ def _differences(result: GroupedFit, named: NamedFit) -> Iterator[str]:
         yield _untested(result, named)
     elif not result.claims.holds("differs"):
         yield f"There is no evidence that the {what} differ {among}{_test(result, whole)}."
+    elif named.fit.counts and (slope := _slope_of_counts(named.fit)):
+        yield f"The {what} differ {among}{_test(result, whole)}."
+        yield from _parallel_then_gap(result, named, slope)
     elif any(claim.subject != WHOLE for claim in result.claims):
         yield from (_slope_then_height if named.is_line else _parameters)(result, named)
     else:
@@ -118,6 +124,25 @@ def _slope_then_height(result: GroupedFit, named: NamedFit) -> Iterator[str]:
     assert heights
     yield f"With one slope, the heights differ {among}".rstrip() + f"{_test(result, heights)}."
     yield _gap(result, named, intercept.name)
+
+
+def _slope_of_counts(fit: Fit) -> str:
+    """Return the name of the slope, if the curve is a straight line on its link's scale."""
+    slopes = [name for name in fit.values if name.startswith("beta")]
+    return slopes[0] if len(slopes) == 1 else ""
+
+
+def _parallel_then_gap(result: GroupedFit, named: NamedFit, slope: str) -> Iterator[str]:
+    slopes, name = result.claims.find("differs", slope), result.model.potency
+    they = "They" if len(result.with_effect) == len(result.fitted) else "Those with an effect"
+    if slopes and slopes.p < named.significance:
+        so = ", so no one relative potency holds" if name else ""
+        yield f"{they} are not parallel{_test(result, slopes, False)}{so}."
+        return
+    if slopes and not isnan(slopes.p):
+        yield f"{they} may be parallel{_test(result, slopes, False)}."
+    if name or slope in result.shared:
+        yield _gap(result, named, name or "alpha")
 
 
 def _test(result: GroupedFit, claim: Claim, with_allowance: bool = True) -> str:

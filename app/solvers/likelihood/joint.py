@@ -64,10 +64,9 @@ class JointCounts:
             )
             solutions.append(maxima[-1].solution(factor, self.options.confidence))
         members = with_one_scatter(solutions, shared)
-        dispersion = Dispersion(
-            sum(each.dispersion.chi_squared for each in maxima),
-            members[0].statistics.degrees_of_freedom,
-            any(each.dispersion.can_exceed for each in maxima),
+        dispersion = replace(
+            Dispersion.of_all([each.dispersion for each in maxima]),
+            degrees_of_freedom=members[0].statistics.degrees_of_freedom,
         )
         return [
             make_fit(
