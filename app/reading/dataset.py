@@ -1,4 +1,4 @@
-"""What the reader hands on: columns of numbers, paired reading by reading."""
+"""What the reader hands on: columns of numbers, paired observation by observation."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -23,9 +23,9 @@ class Column:
     heading: str
     """Empty where the data gave none."""
     values: Floats
-    """Of the readings used."""
+    """Of the observations used."""
     excluded_values: Floats
-    """Of the excluded readings; NaN where the cell is no number."""
+    """Of the excluded observations; NaN where the cell is no number."""
     date_origin: datetime | None = None
     """For dates and times, the moment from which the values count `time_unit`s."""
     is_time_of_day: bool = False
@@ -49,16 +49,16 @@ class Column:
 
     @property
     def label(self) -> str:
-        """What to call it in a sentence or on an axis; empty if the data do not say."""
+        """Return what to call it in a sentence or on an axis, which may be nothing."""
         return self.heading if self.stem is None else self.stem
 
     @property
     def time_step(self) -> timedelta:
-        """What a value of 1 stands for, in a column of dates or times."""
+        """Return what a value of 1 stands for, in a column of dates or times."""
         return TIME_UNITS[self.time_unit]
 
     def moments(self, values: Floats) -> NDArray[np.datetime64]:
-        """The dates and times that values on this column's scale stand for."""
+        """Return the dates and times that values on this column's scale stand for."""
         microseconds = np.rint(values * (self.time_step / timedelta(microseconds=1)))
         return np.asarray(np.datetime64(self.date_origin, "us") + microseconds.astype("m8[us]"))
 
@@ -70,14 +70,14 @@ class Column:
 
 @dataclass(frozen=True)
 class Labels:
-    """A name for each reading, as an index into `names`."""
+    """A name for each observation, as an index into `names`."""
 
     heading: str
     names: tuple[str, ...]
     """In order of first appearance."""
     codes: Integers
     excluded_codes: Integers
-    """-1 where the reading has no name that a used one has."""
+    """-1 where the observation has no name that a used one has."""
 
     def take(self, indexes: Integers, excluded: Integers = _NONE) -> Self:
         return replace(
@@ -85,7 +85,7 @@ class Labels:
         )
 
     def members(self) -> list[tuple[Integers, Integers]]:
-        """For each name, the indexes of its used readings and of its excluded ones."""
+        """Return, for each name, the indexes of its used observations and of its excluded ones."""
 
         def sorted_out(codes: Integers) -> list[Integers]:
             order = np.argsort(codes.astype(np.int16), kind="stable")  # A radix sort.
@@ -115,7 +115,7 @@ class Dataset:
     x_error: Column | None
     y_error: Column | None
     rows: Integers
-    """The data row of each reading used, from 1. Replicates share theirs."""
+    """The data row of each observation used, from 1. Replicates share theirs."""
     excluded_rows: Integers
     rows_given: int
     summary: str
@@ -123,7 +123,7 @@ class Dataset:
     notes: tuple[Note, ...] = ()
     groups: Labels | None = None
     replicates: Labels | None = None
-    """With several y columns, the one that each reading came from."""
+    """With several y columns, the one that each observation came from."""
     extras: Mapping[str, Column] = field(default_factory=dict)
     """By the names in `Choices.extra_columns`."""
     unused: UnusedColumns = UnusedColumns()
@@ -148,19 +148,19 @@ class Dataset:
         return Labels(column, found.names, codes[self.rows - 1], codes[self.excluded_rows - 1])
 
     def exclusion(self, index: int) -> str:
-        """What `exclude` takes to leave out this reading alone: "4", or "4:3"."""
+        """Return what `exclude` takes to leave out this observation alone: "4", or "4:3"."""
         if self.replicates is None:
             return str(self.rows[index])
         return f"{self.rows[index]}:{self.replicates.codes[index] + 1}"
 
     def reading_name(self, index: int) -> str:
-        """Such as "row 4", or "row 4 of Rep 3"."""
+        """Return an observation's name in a message, such as "row 4" or "row 4 of Rep 3"."""
         if self.replicates is None:
             return f"row {self.rows[index]}"
         return f"row {self.rows[index]} of {self.replicates.names[self.replicates.codes[index]]}"
 
     def take(self, indexes: Integers, excluded: Integers = _NONE) -> "Dataset":
-        """Some of the used and excluded readings, without the groups and notes of the whole."""
+        """Return some of the used and excluded observations, with no groups or notes."""
         rows = self.rows[indexes]
         return Dataset(
             predictors=tuple(column.take(indexes, excluded) for column in self.predictors),
@@ -179,7 +179,7 @@ class Dataset:
         )
 
     def averaged(self) -> "Dataset":
-        """With the mean of each row's replicates as its one reading."""
+        """Return the data with the mean of each row's replicates as its one observation."""
         if self.replicates is None:
             return self
         rows, firsts, counts = np.unique(self.rows, return_index=True, return_counts=True)
@@ -189,7 +189,7 @@ class Dataset:
         # Fifteen digits give the decimal that the mean of typed decimals usually is.
         means = np.array([float(f"{mean:.15g}") for mean in means.tolist()])
         message = (
-            f"Each row is one sample, so its readings of {self.response.heading} are averaged."
+            f"Each row is one sample, so its replicates of {self.response.heading} are averaged."
         )
         return replace(
             part,
@@ -201,7 +201,7 @@ class Dataset:
         )
 
     def by_group(self) -> dict[str, "Dataset"]:
-        """Each group's data, in order of first appearance; empty if there are no groups."""
+        """Return each group's data in order of first appearance, or nothing if there are none."""
         if self.groups is None:
             return {}
         named = zip(self.groups.names, self.groups.members(), strict=True)

@@ -39,7 +39,7 @@ def read_number(text: str, field: str, decimal: DecimalMark = "auto") -> float:
 
 
 def read_values(entry: Entry, field: str, like: Column, choices: Choices) -> Floats:
-    """A list on the scale of a column: dates count from its origin, and levels become codes."""
+    """Return a list on a column's scale: dates count from its origin, and levels become codes."""
     if is_nested(entry):
         entry = as_lines(entry)
     if not isinstance(entry, str):
@@ -73,7 +73,7 @@ def _split_values(text: str, field: str, like: Column, choices: Choices) -> Cell
 def read_points(
     entry: Entry, field: str, like: Sequence[Column], choices: Choices
 ) -> tuple[Floats, ...]:
-    """One point a line or a row, with a value for each of the columns."""
+    """Return the values for each of the columns, from one point a line or a row."""
     if len(like) == 1:
         return (read_values(entry, field, like[0], choices),)
     if isinstance(entry, str) or is_scalar(entry):
@@ -181,7 +181,7 @@ def _kind(is_dated: bool, is_time_of_day: bool) -> str:
 
 
 def level_index(like: Column, name: str) -> int | None:
-    """Which of a category's levels a name means: as typed, in another case, or as a number."""
+    """Return the level of a category that a name means: as typed, in any case, or as a number."""
     name = name.strip().strip("\"'")
     if name in like.levels:
         return like.levels.index(name)

@@ -16,7 +16,7 @@ _FENCE = re.compile(r"^```\w*$\n?", re.MULTILINE)
 
 
 def uniform(text: str) -> str:
-    """The text with one kind of line end, and without what copying and terminals leave in it."""
+    """Return the text with one kind of line end, and without what copying leaves in it."""
     if not text.isascii():
         text = text.encode(errors="replace").decode()  # JSON can carry half a character.
     if "\x1b" in text:
@@ -31,7 +31,7 @@ def uniform(text: str) -> str:
 
 
 def replaced(text: str, pattern: str, replacement: str) -> str:
-    """Like re.sub, but fast on text of many megabytes, and in linear time whatever it holds."""
+    """Return what re.sub would, but fast on long text, and in linear time whatever it holds."""
     if pattern == replacement:
         return text
     return str(pl.Series([text]).str.replace_all(pattern, replacement).item())

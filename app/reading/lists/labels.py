@@ -12,7 +12,7 @@ _WORD = re.compile(r'"[^"]*"|\S+')
 
 
 def split_labels(text: str) -> Split:
-    """Names may hold spaces, so those separate only where nothing else does."""
+    """Return a list of names. They may hold spaces, which separate only if nothing else does."""
     heading, text = without_code(uniform(text))
     if "\n" in text.strip() and not text.strip().partition("\n")[0].rstrip().endswith(","):
         names = text.split("\n")

@@ -47,7 +47,7 @@ class Candidates:
 def list_sources(
     lists: Mapping[str, Entry], choices: Choices, limits: Limits, rows: int | None = None
 ) -> dict[str, Source]:
-    """The lists, all of one length: `rows`, if they stand beside a table."""
+    """Return the lists, all of one length, which is `rows` if they stand beside a table."""
     shared = (*ERROR_FIELDS, *(role.name for role in choices.further_roles if not role.is_label))
     singles = {field: one for field in shared if (one := _single(lists.get(field)))}
     options = {
@@ -73,7 +73,7 @@ def list_sources(
 
 
 def _single(entry: Entry | None) -> Cells | None:
-    """0,5 is one value; 100,200,300 and 100 200 are lists."""
+    """Return the one value of an entry such as 0,5, or None for a list such as 100,200,300."""
     if not isinstance(entry, str):
         is_single = entry is not None and (is_scalar(entry) or len(entry) == 1)
         return array_cells(entry) if entry is not None and is_single else None
@@ -129,7 +129,7 @@ def _refuse_doubt(chosen: Mapping[str, Split], options: Mapping[str, Candidates]
 
 
 def _with_headings(chosen: Mapping[str, Split], size: int | None) -> dict[str, Split]:
-    """For lists of unequal length: a first item is a heading, or is not, if that evens them."""
+    """Return the lists with a first item taken as a heading, where that evens their lengths."""
     evened = dict(chosen)
     for field, split in chosen.items():
         cells = split.cells
@@ -150,7 +150,7 @@ def _with_headings(chosen: Mapping[str, Split], size: int | None) -> dict[str, S
 
 
 def _length(chosen: Mapping[str, Split], size: int | None) -> int:
-    """What the lists should have: the array size if one has it, else what most have."""
+    """Return the length that the lists should have: the array size, or else what most have."""
     lengths = [len(split.cells) for split in chosen.values()]
     if size in lengths:
         return size or 0
@@ -179,7 +179,7 @@ def _source(field: str, chosen: Mapping[str, Split], length: int, beside_table: 
 
 
 def _refuse_text(chosen: Mapping[str, Split]) -> None:
-    """Text among the values is the likelier cause of unequal lengths, and the easier to find."""
+    """Refuse text among the values, which is the likeliest cause of unequal lengths."""
     for field, split in chosen.items():
         if split.cells.has(TEXT) and not split.is_label:
             row = int((split.cells.kinds == TEXT).argmax())

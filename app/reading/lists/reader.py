@@ -62,7 +62,7 @@ def _numbered_fields(given: Mapping[str, Entry], limits: Limits) -> tuple[str, .
 
 
 def _points(given: Mapping[str, Entry], choices: Choices, limits: Limits) -> Table | None:
-    """Whole points in the first list, such as (1, 2), (3, 4); None if it holds something else."""
+    """Return the table of points such as (1, 2), (3, 4) in the first list, or else None."""
     field = choices.predictor_fields[0] if choices.predictor_fields else "x1"
     entry = given[field]
     if isinstance(entry, str):
@@ -93,7 +93,7 @@ def _points(given: Mapping[str, Entry], choices: Choices, limits: Limits) -> Tab
 
 
 def _without_summary(sources: dict[str, Source]) -> tuple[dict[str, Source], list[Note]]:
-    """Columns copied from a sheet may bring the total beneath them."""
+    """Return the lists without the totals that were copied with them, and a note on those."""
     labels: list[str] = []
     while len(sources["y"].cells) > 1 and len(labels) < 9:
         numeric = [each.cells for each in sources.values() if not each.is_label]

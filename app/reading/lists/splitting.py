@@ -77,7 +77,7 @@ def splits(text: str, field: str, decimal: DecimalMark, limits: Limits) -> Itera
 
 
 def _plain_split(text: str, limits: Limits) -> Split | None:
-    """Most lists are plain numbers with one separator throughout, and can be read no other way."""
+    """Return the values of a list of plain numbers with one separator, or None for any other."""
     start = _FIRST_SEPARATOR.match(text)
     if not start or re.search(r"[,;\s]", text[:200].strip()[:-1].replace(start[1], "")):
         return None
@@ -112,7 +112,7 @@ def _cut_as_csv(text: str, separator: str, limits: Limits) -> pl.Series:
 
 
 def _separators(text: str) -> Iterator[str]:
-    """Patterns that may separate this text's values, besides the line end."""
+    """Return the patterns that may separate this text's values, besides the line end."""
     body = text.strip()
     lines = body[:2000].split("\n")
     has_commas, has_semicolons = "," in body, ";" in body
@@ -150,7 +150,7 @@ def _has_decimal_commas(cells: Cells) -> bool:
 
 
 def filled_and_blanks(cells: Cells) -> tuple[int, int]:
-    """The cells up to the last value, and the blanks after it. One separator only closes a list."""
+    """Return the counts of the cells up to the last value, and of the blanks after it."""
     filled = cells.kinds != BLANK
     end = len(cells) - int(filled[::-1].argmax()) if filled.any() else 0
     return end, max(len(cells) - end - 1, 0)

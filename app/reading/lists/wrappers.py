@@ -18,7 +18,7 @@ _MOST_HEADING_LINES = 3
 
 
 def unwrapped(text: str) -> tuple[str, str]:
-    """The heading and the values of `x = c(1, 2)`, or of a column pasted with its heading."""
+    """Return the heading and the values of `x = c(1, 2)`, or of a column with its heading."""
     if "#" in text:
         text = replaced(text, r"(?m)^#(?: .*)?\n", "")
     if "\n" not in text.strip() and re.search(r"\d[,; \t]+[-\d]", text[:99]):
@@ -37,7 +37,7 @@ def unwrapped(text: str) -> tuple[str, str]:
 
 
 def without_code(text: str) -> tuple[str, str]:
-    """The name and the items of a list as a program writes or prints it."""
+    """Return the name and the items of a list as a program writes or prints it."""
     heading = ""
     if named := _ASSIGNMENT.match(text):
         heading, text = heading_of(named[1]), text[named.end() :]

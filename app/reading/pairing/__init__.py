@@ -1,1 +1,1 @@
-"""Lists and table columns alike become a Dataset here, reading by reading."""
+"""Lists and table columns alike become a Dataset here, observation by observation."""

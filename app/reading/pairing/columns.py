@@ -165,7 +165,7 @@ def _replicates(sources: Sequence[Source], chosen: Observations) -> Labels | Non
 
 
 def _columns_as_groups(sources: Sequence[Source], replicates: Labels) -> Labels:
-    """Each column is a group, except that "WT rep 1" and "WT rep 2" are one beside "KO rep 1"."""
+    """Return a group for each y column, or for each series where several columns make one."""
     names = [each.series or name for each, name in zip(sources, replicates.names, strict=True)]
     counts = np.bincount(replicates.codes, minlength=len(names))
     places = {name: place for place, name in enumerate(dict.fromkeys(compress(names, counts)))}

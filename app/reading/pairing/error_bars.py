@@ -14,7 +14,7 @@ _PERCENT_HEADING = re.compile(r"%|\bper ?cent\b", re.IGNORECASE)
 
 
 def in_units_of(measured: Values, errors: Values) -> Values:
-    """The errors on the scale of what they belong to, with a note on any percentages."""
+    """Return the errors on the scale of what they belong to, with a note on any percentages."""
     is_headed = bool(_PERCENT_HEADING.search(errors.source.heading))
     if not (errors.is_percent or is_headed):
         _refuse_other_unit(measured, errors)

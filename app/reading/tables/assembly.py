@@ -77,7 +77,7 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
 
 
 def _names(runs: Runs) -> Headings:
-    """Without the empty columns at the end."""
+    """Return the headings, without those of the empty columns at the end."""
     names = runs.first.names
     if names.all[-1]:
         return names

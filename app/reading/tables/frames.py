@@ -29,7 +29,7 @@ _OTHER_ARGUMENT = re.compile(rf"{_NAME}[\w.]{{1,30}}\(")
 
 
 def named_columns(source: Any, field: str) -> list[tuple[str, Array]] | None:
-    """The headings and columns; None for rows of cells, whose layout is yet to be found."""
+    """Return the headings and columns, or None for rows whose layout is yet to be found."""
     if isinstance(source, Mapping):
         return [(str(name), column) for name, column in source.items()]
     if isinstance(source, pl.DataFrame):
@@ -51,7 +51,7 @@ def named_columns(source: Any, field: str) -> list[tuple[str, Array]] | None:
 
 
 def _pandas_columns(frame: Any) -> list[tuple[str, Array]]:
-    """An index that has a name or holds dates is a column too."""
+    """Return a frame's columns, with its index first if that has a name or holds dates."""
     index = frame.index
     levels = [index.get_level_values(level) for level in range(index.nlevels)]
     kept = [each for each in levels if each.name is not None or each.dtype.kind in "Mm"]

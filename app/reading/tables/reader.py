@@ -75,7 +75,7 @@ def _sources(
 
 
 def _refuse_unstored(table: Table, choices: Choices) -> None:
-    """Such a column has no numbers, so the defaults would pass over it to another."""
+    """Refuse a column of formulas with no values, which the defaults would silently pass over."""
     chosen = [*choices.x_columns, *choices.y_columns]
     is_all_chosen = choices.x_columns and choices.y_columns and all(chosen)
     for index in table.unstored:

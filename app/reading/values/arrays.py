@@ -28,7 +28,7 @@ def is_scalar(value: object) -> bool:
 
 
 def is_nested(entry: Entry) -> bool:
-    """Whether each item is a row of several values."""
+    """Return whether each item is a row of several values."""
     if is_scalar(entry) or not len(entry):
         return False
     if shape := getattr(entry, "shape", None):
@@ -91,7 +91,7 @@ def cell_text(value: object) -> str:
 
 
 def as_lines(entry: Entry) -> str:
-    """A short entry as a person would type it: one item a line, with tabs inside each row."""
+    """Return a short entry as it would be typed: one item a line, with tabs inside each row."""
     if is_scalar(entry):
         return cell_text(entry)
     if not is_nested(entry):

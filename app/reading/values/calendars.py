@@ -45,7 +45,7 @@ _SERIAL_RANGE = (25_569, 55_153)
 
 
 def as_dates(source: Source) -> Cells | None:
-    """Numbers such as 20240131, 202309 and 09.2023 as dates, where something says that they are."""
+    """Return numbers such as 20240131 and 09.2023 as dates, if something says that they are."""
     cells = source.cells
     is_headed = bool(source.heading and _DATE_HEADING.search(source.heading))
     if not len(cells) or not (cells.is_typed or is_headed):
@@ -83,7 +83,7 @@ def as_first_years(source: Source) -> Cells | None:
 
 
 def _from_serials(cells: Cells) -> Cells | None:
-    """Dates that a spreadsheet has saved as its own count of days, such as 45306."""
+    """Return the dates that a spreadsheet saved as its own count of days, such as 45306."""
     is_plain = cells.kinds == PLAIN
     days = cells.plain[is_plain]
     if not len(days) or days.min() < _SERIAL_RANGE[0] or days.max() > _SERIAL_RANGE[1]:
@@ -94,7 +94,7 @@ def _from_serials(cells: Cells) -> Cells | None:
 
 
 def _passes_new_year(dates: pl.Series) -> bool:
-    """Whether they run month by month, or closer, from one year into the next."""
+    """Return whether they run month by month, or closer, from one year into the next."""
     parts = dates.str.extract_groups("^([0-9]+)-([0-9]+)").struct.unnest().cast(pl.Int64)
     years, months = (part.to_numpy() for part in parts)
     steps = np.abs(np.diff(12 * years + months))
@@ -102,7 +102,7 @@ def _passes_new_year(dates: pl.Series) -> bool:
 
 
 def as_hours(source: Source) -> Cells | None:
-    """Minutes and seconds, such as 75:30, rewritten as 1:15:30; None if the times are not so."""
+    """Return minutes and seconds such as 75:30 as 1:15:30, or None if the times are not so."""
     cells = source.cells
     sample = cells[:_SAMPLE_ROWS]
     is_headed = _MINUTES_HEADING.search(source.heading)
@@ -117,14 +117,14 @@ def as_hours(source: Source) -> Cells | None:
 
 
 def as_ratios(source: Source) -> Cells | None:
-    """Under Dilution, 1:20 is a twentieth and no time."""
+    """Return 1:20 as a twentieth under a heading such as Dilution, and None under any other."""
     if source.cells.is_plain or not _RATIO_HEADING.search(source.heading):
         return None
     return classify(source.cells.tidy().str.replace("^([0-9]+) ?: ?([0-9]+)$", "$1/$2"))
 
 
 def with_fractions(cells: Cells) -> Cells:
-    """Among numbers, 1/2000 is a dilution and not a month."""
+    """Return the cells with 1/2000 as a fraction and not a month, if others are fractions."""
     kinds, dated = cells.kinds.copy(), cells.kinds == DATED
     if matches(cells.tidy(cells.kinds == STYLED), FRACTION).any():
         kinds[dated] = np.where(matches(cells.tidy(dated), FRACTION), STYLED, DATED)
@@ -132,7 +132,7 @@ def with_fractions(cells: Cells) -> Cells:
 
 
 def refuse_dates_without_year(source: Source) -> None:
-    """3/14, 3/15, 3/16 are days of March, where 1/2, 1/4, 1/8 are fractions."""
+    """Refuse 3/14, 3/15, 3/16, which are days of March where 1/2, 1/4, 1/8 are fractions."""
     sample = source.cells[:_SAMPLE_ROWS]
     text = sample.tidy(sample.kinds >= STYLED)
     if _RATIO_HEADING.search(source.heading):

@@ -94,7 +94,7 @@ class Cells:
 
     @property
     def is_plain(self) -> bool:
-        """Whether there is nothing but plain numbers."""
+        """Return whether there is nothing but plain numbers."""
         return self._kind_bytes == PLAIN.to_bytes() * len(self.kinds)
 
     def tidy(self, rows: Mask | None = None) -> pl.Series:
@@ -105,13 +105,13 @@ class Cells:
         return Cells(text, np.append(self.plain, below.plain), np.append(self.kinds, below.kinds))
 
     def blanked(self, rows: Mask) -> Self:
-        """With these cells marked as missing."""
+        """Return a copy in which these cells are marked as missing."""
         plain, kinds = np.where(rows, np.nan, self.plain), np.where(rows, MISSING, self.kinds)
         return type(self)(self.typed, plain, kinds.astype(np.int8), self.moments)
 
     @cached_property
     def _kind_bytes(self) -> bytes:
-        """In which Python finds a kind sooner than numpy can start."""
+        """Return the kinds as bytes, in which Python finds one sooner than numpy can start."""
         return self.kinds.tobytes()
 
     @cached_property
@@ -139,13 +139,13 @@ class _Durations(Cells):
 
 
 def written(numbers: pl.Series) -> pl.Series:
-    """1.234 is written 1.2340, which no choice of decimal mark can take for a thousand."""
+    """Return numbers as text, with 1.234 as 1.2340 so that it cannot be taken for a thousand."""
     text = numbers.cast(pl.String).str.strip_suffix(".0")
     return text.str.replace(r"^-?[1-9]\d{0,2}\.\d{3}$", "${0}0")
 
 
 def classify(text: pl.Series) -> Cells:
-    """Each step looks only at the cells that the one before left, so clean data cost one pass."""
+    """Return the text as typed cells. Each step sees only what the one before could not read."""
     plain = plain_values(text)
     kinds = np.full(len(text), PLAIN, np.int8)
     is_odd = np.isnan(plain)
@@ -191,7 +191,7 @@ def of_moments(values: NDArray[Any]) -> Cells:
 
 
 def kind_of(text: str) -> int:
-    """For the few cells that decide a layout, where a call to polars would cost too much."""
+    """Return the kind of one cell, for which a call to polars would cost too much."""
     if _SIMPLE.fullmatch(text):
         return PLAIN
     if len(text := tidy_cell(text)) > 60:
@@ -201,7 +201,7 @@ def kind_of(text: str) -> int:
 
 
 def is_value(text: str) -> bool:
-    """A number or a date. One with a unit counts only if the unit is a known one."""
+    """Return whether a cell is a date or a number, with a known unit if it has any."""
     kind = kind_of(text)
     if kind == QUANTITY:
         return re.search(rf"[\d%] ?{UNIT}$|{PLUS_MINUS}", tidy_cell(text)) is not None

@@ -162,7 +162,7 @@ def _read_numbers(source: Source, conventions: Conventions) -> Values:
 
 
 def _out_of_range(cells: Cells, numbers: Floats, low: float, high: float) -> Mask | None:
-    """Numbers too large or too small to calculate with; None if there are none."""
+    """Return the numbers too large or too small to calculate with, or None if there are none."""
     is_bounded, is_far_from_zero = low >= -LARGEST and high <= LARGEST, low >= TINY or high <= -TINY
     if is_bounded and is_far_from_zero:
         return None
@@ -195,7 +195,7 @@ def _read_dates(source: Source, conventions: Conventions) -> Values:
 
 
 def _refuse_midnight(source: Source, times: Moments, valid: Mask) -> None:
-    """Times that only rise, but for leaps back of 12 to 24 hours, may have run into the next."""
+    """Refuse times that rise but for leaps back of 12 to 24 hours, which may pass midnight."""
     steps = np.diff(times[valid]) / np.timedelta64(1, "h")
     is_leap = np.abs(steps[steps < 0] + 18) < 6
     # Runs that each start again at one time are no such leaps.

@@ -36,7 +36,7 @@ class _Numbers:
         self.fits = {mark: matches(self.text, pattern) for mark, pattern in _GRAMMARS.items()}
 
     def shown(self) -> DecimalMark | None:
-        """The mark under which more of the cells are numbers."""
+        """Return the mark under which more of the cells are numbers."""
         lead = self.fits["point"].sum() - self.fits["comma"].sum()
         if not lead and matches(self.text, r"[^0-9]*[$£¥₹].*,[0-9]{3}\)?").any():
             return "point"  # Nobody writes $1,200 for a dollar and twenty cents.
@@ -71,7 +71,7 @@ class Conventions:
         self._has_styled_numbers = any(cells.has(STYLED) for cells in self.columns)
 
     def numbers(self, source: Source) -> tuple[Floats, DecimalMark]:
-        """The values, NaN where there is none, and the mark: auto if nothing showed one."""
+        """Return the values, with NaN for none, and the mark, which is auto if none showed."""
         cells, name, chosen = source.cells, source.name, self.choices.decimal
         is_plain = chosen != "comma" and not self._has_styled_numbers and not cells.has(STYLED)
         if is_plain or not cells.is_typed:
@@ -99,7 +99,7 @@ class Conventions:
         return with_point, "auto"
 
     def refuse_thousands_point(self, source: Source, largest: float) -> None:
-        """Beside 950, or beside 15.01.2024 and semicolons, 1.050 may well be no 1.05."""
+        """Refuse 1.050 beside 950, or beside 15.01.2024 and semicolons: it may not be 1.05."""
         cells, has_semicolons = source.cells, source.separator.startswith(";")
         is_possible = cells.is_typed and largest < 1000 and not source.separator.startswith(",")
         if not is_possible or self.choices.decimal != "auto":

@@ -15,7 +15,7 @@ _MOST_ROWS_OFFERED = 20
 
 
 def refuse_faults(values: Values, excluded: Mask, exclude: str) -> None:
-    """`exclude` is what the user has excluded so far."""
+    """Refuse the first unreadable cell in use. `exclude` is what has been excluded so far."""
     source = values.source
     if source.is_label:
         return
@@ -45,7 +45,7 @@ def unstored_formula(field: str, subject: str) -> InputError:
 
 
 def fault(values: Values, row: int) -> str:
-    """What is wrong with a cell, as the end of a sentence about it."""
+    """Return what is wrong with a cell, as the end of a sentence about it."""
     cells = values.source.cells
     text, kind = cells.at(row), cells.kinds[row]
     if values.moments is not None:

@@ -46,7 +46,7 @@ class LabelColumn:
 
 
 def holds_text(cells: Cells, heading: str = "") -> bool:
-    """Lenient, so that a column of numbers with faulty cells is reported as one."""
+    """Return whether a column is of text, and not of numbers with some faulty cells."""
     words = cells.count(TEXT)
     if cells.has(QUANTITY) and _are_names(cells, heading):
         words += cells.count(QUANTITY)
@@ -54,7 +54,7 @@ def holds_text(cells: Cells, heading: str = "") -> bool:
 
 
 def _are_names(cells: Cells, heading: str) -> bool:
-    """Whether cells such as 1A and "2 low" are names, and not amperes or an unknown unit."""
+    """Return whether cells such as 1A and "2 low" are names, and not numbers with units."""
     if LABELS_HEADING.fullmatch(heading) or 2 * cells.count(TEXT) >= cells.count(QUANTITY):
         return True
     sample = cells[:_SAMPLE_ROWS]
@@ -103,7 +103,7 @@ def _by_spelling(cells: Cells) -> CodedLabels:
 
 
 def _look_alikes(counts: Counter[str]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
-    """Those to join and those to keep apart, each with its commonest spelling first."""
+    """Return the labels to join and those to keep apart, each with its commonest spelling first."""
     by_key: dict[str, list[str]] = {}
     for name, _ in counts.most_common():
         by_key.setdefault(folded(name).removesuffix("."), []).append(name)

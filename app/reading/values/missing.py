@@ -24,7 +24,7 @@ _SAMPLE_ROWS = 1000
 
 
 def declared_codes(lines: Iterable[str]) -> tuple[str, ...]:
-    """The codes that lines such as "Missing: -999" name."""
+    """Return the codes that lines such as "Missing: -999" name."""
     codes: list[str] = []
     for line in (line.replace("−", "-") for line in lines):
         if found := [code[1] or code[2] for code in _DECLARATION.finditer(line)]:
@@ -66,7 +66,7 @@ class MissingCodes:
         return cells.blanked(found), (note,)
 
     def may_hide_in(self, numbers: Floats, low: float, high: float) -> bool:
-        """A sample mostly shows that an extreme such as 999 is not far from the rest."""
+        """Return whether an extreme such as 999 may be a code. A long column is sampled."""
         codes = [] if self.is_settled else filter(_is_likely_code, (low, high))
         if len(numbers) < _SAMPLE_ROWS:
             return any(codes)
@@ -74,14 +74,14 @@ class MissingCodes:
 
 
 def _spellings(code: str) -> str:
-    """-999 is also -999,00."""
+    """Return the pattern of a code, by which -999 is also -999,00."""
     if number := re.fullmatch(r"(-?\d+)(?:[.,](\d*?)0*)?", code):
         return rf"{number[1]}[.,]{number[2]}0*" if number[2] else rf"{number[1]}(?:[.,]0*)?"
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: rf"\x{ord(mark[0]):02x}", code)
 
 
 def _is_likely_code(number: float) -> bool:
-    # 99 is more often a reading, or the last of a series, than a code.
+    # 99 is more often measured, or the last of a series, than a code.
     return not -9 < number < 900 and _LIKELY_CODE.fullmatch(f"{number:.10g}") is not None
 
 
@@ -93,7 +93,7 @@ def _is_far(code: float, numbers: Floats) -> bool:
 
 
 def question_codes(source: Source, numbers: Floats) -> list[Note]:
-    """Refuse a likely code. A lone 999 may as well be a wild reading, and only gets a warning."""
+    """Refuse a likely code. A lone 999 may as well be a wild value, and only gets a warning."""
     present, notes = numbers[~np.isnan(numbers)], []
     for code in filter(_is_likely_code, (present.min(initial=0), present.max(initial=0))):
         count = np.count_nonzero(present == code)

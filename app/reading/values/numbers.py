@@ -39,7 +39,7 @@ FRACTION = r"[-+]? ?(?:[0-9]{1,9} )?[0-9]{1,9}(?:/| / )0?[1-9][0-9]{0,11}"
 
 
 def plain_values(text: pl.Series) -> Floats:
-    """Numbers as a program writes them, correctly rounded; NaN for anything else."""
+    """Return numbers as a program writes them, correctly rounded, and NaN for anything else."""
     if len(text) < _WORTH_THREADS:
         return text.cast(pl.Float64, strict=False).to_numpy()
     query = text.to_frame().lazy().cast(pl.Float64, strict=False)
@@ -73,5 +73,5 @@ def _fractions(text: pl.Series) -> Floats:
 
 
 def underflows(text: pl.Series) -> Mask:
-    """Among cells that were read as zero or nearly so, those whose digits say otherwise."""
+    """Return which cells that were read as zero have digits that say otherwise."""
     return matches(text, "(?s)[^eEdDxX×*·⋅/]*[1-9].*")

@@ -59,7 +59,7 @@ def first_match_of(cell: str, patterns: Patterns, otherwise: int) -> int:
 
 
 def first_match(text: pl.Series, patterns: Patterns, otherwise: int) -> NDArray[np.int8]:
-    """For each cell, the code of the first pattern that it matches."""
+    """Return for each cell the code of the first pattern that it matches."""
     if (cells := _few(text)) is not None:
         return np.array([first_match_of(cell, patterns, otherwise) for cell in cells], np.int8)
     codes = np.full(len(text), otherwise, np.int8)
@@ -70,7 +70,7 @@ def first_match(text: pl.Series, patterns: Patterns, otherwise: int) -> NDArray[
 
 
 def tidy_cell(cell: str) -> str:
-    """Without padding or quotes, and with ASCII for its typographic look-alikes."""
+    """Return a cell without padding or quotes, and with ASCII for typographic look-alikes."""
     if not cell.isascii():
         cell = re.sub(_RAISED, r"^\g<0>", cell).translate(_TRANSLATION)
     return cell.strip(_PADDING)
@@ -103,7 +103,7 @@ def exchanged(text: pl.Series, mark: str, replacement: str) -> pl.Series:
 
 
 def distinct(text: pl.Series) -> tuple[pl.Series, Integers]:
-    """The different cells in the order met, and each cell's index among them."""
+    """Return the different cells in the order met, and each cell's index among them."""
     if (cells := _few(text)) is not None:
         places: dict[str, int] = {}
         indexes = np.array([places.setdefault(cell, len(places)) for cell in cells], np.int64)
@@ -114,7 +114,7 @@ def distinct(text: pl.Series) -> tuple[pl.Series, Integers]:
 
 
 def repeats(text: pl.Series) -> bool:
-    """Whether a long column holds so few different cells that each is best looked at once."""
+    """Return whether a long column has so few different cells that each is best read once."""
     if len(text) < 4 * _SAMPLE_CELLS:
         return False
     return 2 * text.gather_every(len(text) // _SAMPLE_CELLS).n_unique() < _SAMPLE_CELLS

@@ -26,7 +26,7 @@ _SPELLINGS = {
 
 
 def split_quantities(source: Source) -> tuple[Source, str, Source | None]:
-    """The bare numbers, their unit and their error bars.
+    """Return the bare numbers, their unit and their error bars.
 
     A cell whose unit is not the column's stays a QUANTITY, and so becomes a fault.
     """
@@ -56,7 +56,7 @@ def _amounts_and_units(text: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 
 def _commonest(units: pl.Series, counted: Mask) -> tuple[str, Mask]:
-    """The unit that most of the counted cells have, and those among them that have another."""
+    """Return the unit that most of the counted cells have, and which of them have another."""
     typed, indexes = distinct(units)
     places: dict[str, int] = {}
     codes = np.array([places.setdefault(_spelled(unit), len(places)) for unit in typed])[indexes]
@@ -69,7 +69,7 @@ def _commonest(units: pl.Series, counted: Mask) -> tuple[str, Mask]:
 
 
 def _spelled(unit: str) -> str:
-    """One spelling for each unit."""
+    """Return the one spelling that stands for all those of a unit."""
     for pattern, spelling in _SPELLINGS.items():
         unit = re.sub(pattern, spelling, unit)
     return unit

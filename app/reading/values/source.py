@@ -30,6 +30,6 @@ class Source:
         return self.heading or (f"column {self.position}" if self.position else self.field)
 
     def place(self, row: int) -> str:
-        """Such as: “1o.5” in row 3 of column “dose”."""
+        """Return a cell as a message names it: “1o.5” in row 3 of column “dose”."""
         name = f"column {quoted(self.heading)}" if self.position and self.heading else self.name
         return f"{quoted(self.cells.at(row))} in row {row + 1} of {name}"

@@ -17,7 +17,7 @@ _INNER_GUARD = r"([;\t] *)'([=+\-@])"
 
 
 def exported_roles(headings: Sequence[str]) -> dict[str, list[int]]:
-    """Empty for any other table."""
+    """Return the columns of each role in a download, and nothing for any other table."""
     if "residual" not in headings[1:]:
         return {}
     end = len(headings) - 2 - headings[::-1].index("residual")
@@ -41,6 +41,6 @@ def without_mark(heading: str) -> str:
 
 
 def without_guards(cells: Cells) -> Cells:
-    """Labels as they were before apostrophes kept a spreadsheet from running them."""
+    """Return labels as they were before apostrophes kept a spreadsheet from running them."""
     text = cells.text.str.replace(r"^'(['=+\-@])", "$1").str.replace_all(_INNER_GUARD, "$1$2")
     return cells if text.equals(cells.text) else classify(text)

@@ -120,7 +120,7 @@ def _chosen_aside(table: Table, choices: Choices, typed: Collection[str]) -> Col
 
 
 def _refuse_two_roles(table: Table, chosen: Columns, aside: Columns) -> None:
-    """A column fitted against itself gives a perfect fit that means nothing."""
+    """Refuse a column that is fitted against itself, or that is both fitted and the groups."""
     xs = {indexes[0] for field, indexes in chosen.items() if field != "y"}
     for index in xs.intersection(chosen.get("y", ())):
         raise InputError(

@@ -38,7 +38,7 @@ class _Shape:
 
 
 def with_tabs(text: str, field: str) -> str:
-    """Each table has its own columns. One ends where values give way to a gap and then words."""
+    """Return the text with tabs between its cells. Each table in it has its own columns."""
     starts = [0]
     for gap in islice(_GAP_BEFORE_WORDS.finditer(text), _MOST_TABLES):
         above = text[max(starts[-1], gap.start() - 2000) : gap.start()].split("\n")[-5:]
@@ -79,7 +79,7 @@ def _table_with_tabs(text: str, field: str) -> str:
 
 
 def _model_lines(sample: list[str]) -> list[str]:
-    """Typical lines from the longest run of lines that hold values."""
+    """Return typical lines from the longest run of lines that hold values."""
     rows = [(line, cells_in(line, SPACES)) for line in sample]
     counted = [(line, len(cells), count_values(cells)) for line, cells in rows]
     runs = [list(run) for _, run in groupby(counted, key=lambda row: row[2] > 0)]
@@ -134,7 +134,7 @@ def _merged(extents: list[Span]) -> list[Span]:
 
 
 def _has_wide_gaps(model: list[str], sample: list[str]) -> bool:
-    """Whether single spaces lie only inside cells, as in "Sample 1" or "12 500"."""
+    """Return whether single spaces lie only inside cells, as in "Sample 1" or "12 500"."""
     rows = [re.findall(_PHRASE, line) for line in model]
     if any(count_values(row) < 2 for row in rows) or '"' in model[0]:
         return False
@@ -149,7 +149,7 @@ def _has_wide_gaps(model: list[str], sample: list[str]) -> bool:
 
 
 def _refit(line: str, shape: _Shape) -> list[str]:
-    """The cells of a line with too many words or too few; the whole line if that is unclear."""
+    """Return the cells of a line with too many words or too few, or else the whole line."""
     whole = [line.strip().replace("\t", " ")]
     words = [word.strip() for word in cells_in(line, SPACES)]
     if not count_values(words) or not any(is_value(word) for word in words[-2:] + words[:1]):
@@ -198,7 +198,7 @@ def _headings(line: str, shape: _Shape) -> list[str]:
 
 
 def _by_position(line: str, shape: _Shape) -> list[str]:
-    """Each word in the column that it lies in or nearest; nothing if values would collide."""
+    """Return each word in the column that it lies nearest, or nothing if values would collide."""
     if not shape.spans:
         return []
     columns: list[list[str]] = [[] for _ in shape.spans]

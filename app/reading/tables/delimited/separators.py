@@ -29,7 +29,7 @@ _FIRST_BRACKET = re.compile(
 
 
 def sample_lines(text: str) -> list[str]:
-    """The first lines and the last, without comments, and with each run of empty ones as one."""
+    """Return the first lines and the last, without comments or repeated empty lines."""
     lines: list[str] = []
     end = 0
     for found in islice(_LINE.finditer(text), 20 * _SAMPLE_LINES):
@@ -59,7 +59,7 @@ def count_values(cells: list[str]) -> int:
 
 
 def commonest(counts: Iterable[int]) -> int:
-    """The smallest of the most frequent counts; 0 if there are none."""
+    """Return the smallest of the most frequent counts, or 0 if there are none."""
     tally = Counter(counts)
     return max(sorted(tally), key=tally.__getitem__, default=0)
 
@@ -87,13 +87,13 @@ def find_separator(sample: list[str]) -> str:
 
 
 def _is_regular(lines: list[str], mark: str) -> bool:
-    """Whether it cuts every line alike, and the last into values."""
+    """Return whether it cuts every line alike, and the last into values."""
     last = lines[min(2, len(lines) - 1)].split(mark)[:_SAMPLE_CELLS]
     return len({line.count(mark) for line in lines}) == 1 and count_values(last) == len(last) > 1
 
 
 def _leaves_nothing_to_spaces(lines: list[str], mark: str) -> bool:
-    """Whether the mark is in most lines of values, and spaces hardly part any values besides."""
+    """Return whether the mark is in most lines of values, and spaces hardly part any others."""
     data = [line for line in lines if count_values(cells_in(line, SPACES)) > 1]
     marked = [line for line in data if mark in line.strip()]
     parted = [
@@ -105,13 +105,13 @@ def _leaves_nothing_to_spaces(lines: list[str], mark: str) -> bool:
 
 
 def _has_padding_tabs(lines: list[str]) -> bool:
-    """Tabs that only line the columns up vary in number while the cells do not."""
+    """Return whether tabs only line the columns up: they vary in number, and the cells do not."""
     tabs = {line.rstrip().count("\t") for line in lines}
     return len(tabs) > 1 and len({len(re.split("\t+", line.strip())) for line in lines}) == 1
 
 
 def _score(lines: list[str], separator: str) -> float:
-    """How well the separator gives rows of values, of one width, under as many headings."""
+    """Return how well the separator gives rows of values of one width, under as many headings."""
     rows = [cells_in(line, separator)[:_SAMPLE_CELLS] for line in lines]
     values = [sum(kind_of(cell) >= DATED for cell in row) for row in rows]
     width = commonest(len(row) for row, count in zip(rows, values, strict=True) if count)
@@ -127,13 +127,13 @@ def _score(lines: list[str], separator: str) -> float:
 
 
 def _is_torn(cell: str) -> bool:
-    """Whether a cell looks like several run together, or like the tail of 1 000."""
+    """Return whether a cell looks like several run together, or like the tail of 1 000."""
     cell = cell.strip()
     return cell.startswith("000") or (bool(_TORN.search(cell)) and kind_of(cell) < DATED)
 
 
 def unbracketed(text: str) -> str:
-    """Points copied from code or a book, such as [(1, 2), (3, 4)], as one a line."""
+    """Return points copied from code or a book, such as [(1, 2), (3, 4)], as one a line."""
     start = _FIRST_BRACKET.match(text)
     if not start or len(text) > MOST_POINT_CHARACTERS:
         return text

@@ -56,7 +56,7 @@ class Delimited:
     may_hold_formulas: bool = False
 
     def refuse_long_rows(self, parts: Sequence[Grid], header: Header, top: int, field: str) -> None:
-        """Where commas separate, a row with too many cells shows a number cut at its own comma."""
+        """Refuse a row of CSV with too many cells, in which a number was cut at its own comma."""
         last = max(int(np.flatnonzero(part.is_value.any(axis=1)).max(initial=0)) for part in parts)
         is_named = any(any(row[last:]) for row in header.rows)
         if self.separator != "," or is_named:
@@ -112,13 +112,13 @@ def _with_row_name_heading(text: str, separator: str) -> str:
 
 
 def _lacks_row_name_heading(headings: list[str], first: list[str]) -> bool:
-    """R writes one heading fewer than it has columns, and quotes them."""
+    """Return whether there is one heading fewer than there are columns, as R writes them."""
     has_row_names = not is_value(first[0]) or headings[0].startswith('"')
     return has_row_names and len(headings) == len(first) - 1 and bool(first[-1].strip())
 
 
 def _delimited(text: str, field: str) -> tuple[str, str]:
-    """The text with one character between its cells, and that character."""
+    """Return the text with one character between its cells, and that character."""
     text = _with_named_rows(text) or unbracketed(text)
     for start in range(0, len(text) - _MOST_LINE_CHARACTERS, _MOST_LINE_CHARACTERS):
         if text.find("\n", start, start + _MOST_LINE_CHARACTERS) < 0:
@@ -144,7 +144,7 @@ def _delimited(text: str, field: str) -> tuple[str, str]:
 
 
 def _with_named_rows(text: str) -> str:
-    """Lists such as "x = 1, 2, 3" above "y = 4, 5, 6" as rows of a table; empty for other text."""
+    """Return lists such as "x = 1, 2" above "y = 4, 5" as rows, and nothing for other text."""
     lines = text.split("\n") if len(text) < _MOST_NAMED_ROW_CHARACTERS else []
     rows = []
     for line in filter(None, map(str.strip, lines)):
@@ -162,7 +162,7 @@ def _from_latex(text: str) -> str:
 
 
 def _well_quoted(text: str, separator: str, field: str) -> str:
-    """Strict CSV from text with spaces around its quotes, or stray ones as in 5" pipe."""
+    """Return strict CSV for text with spaces around its quotes, or stray ones as in 5" pipe."""
     ends = rf"\x{ord(separator):02x}\n"
     through_last_quote = pl.Series([text[: text.rfind('"') + 2]])
     if matches(through_last_quote, rf'(?:(?:{QUOTED}|[^"{ends}]*)(?:[{ends}]|$))*')[0]:

@@ -38,7 +38,7 @@ class Runs:
 
     @property
     def are_repeated(self) -> bool:
-        """Whether a later section starts anew, with a title or with headings."""
+        """Return whether a later section starts anew, with a title or with headings."""
         return any(each.header.rows or _has_title(each) for each in self.sections[1:])
 
     @property
@@ -47,7 +47,7 @@ class Runs:
 
 
 def find_tables(grid: Grid, choices: Choices, field: str) -> tuple[list[Runs], int]:
-    """The tables in order, and the index of the one to read. All else is preamble or footer."""
+    """Return the tables in order, and the index of the one to read."""
     if not grid.has_data.any():
         raise InputError(
             field,
@@ -106,7 +106,7 @@ def _joined(sections: Sequence[Section], choices: Choices) -> list[Runs]:
 
 
 def _continuation(runs: Runs, section: Section) -> Section | None:
-    """A section with no headings of its own as more of the table above; None if it is not that."""
+    """Return a section that has no headings as more of the table above, or None if it is not."""
     first, grid = runs.first, section.grid
     if first.turned_rows is not None:
         return None
@@ -130,12 +130,12 @@ def _is_under_comment(section: Section) -> bool:
 
 
 def _fits(first: Section, section: Section) -> bool:
-    """Whether the section has its numbers and its labels where the first has."""
+    """Return whether the section has its numbers and its labels where the first has."""
     above, below = first.grid, section.grid
     is_headed = np.array([*map(bool, first.names.all)])
     has_room = (above.numeric | is_headed) & ~above.labelled
     misplaced = below.labelled & above.numeric
-    # Sample numbers may well go on as S4, S5; and <0.05 is a reading, to be reported.
+    # Sample numbers may well go on as S4, S5; and <0.05 is a value, to be reported.
     if LABELS_HEADING.fullmatch(first.names.all[0]):
         misplaced[0], has_room[0] = False, True
     if misplaced.any() and not section.data.says(r"(?s)[<>≤≥\d].*")[misplaced].all():
@@ -144,7 +144,7 @@ def _fits(first: Section, section: Section) -> bool:
 
 
 def _has_title(section: Section) -> bool:
-    """Directly above its rows, as a run under shared headings has."""
+    """Return whether a title stands directly above the rows, as it does above a run."""
     above = section.grid.filled[: int(section.body.argmax())]
     start = section.header.end if section.header.rows else 0
     return bool((above[start:] > 0).any())

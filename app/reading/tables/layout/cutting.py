@@ -19,7 +19,7 @@ _MOST_NAMED_ROWS = 4
 
 
 def cut(grid: Grid, field: str) -> list[slice]:
-    """The rows of each section: its titles and headings, its values, and what follows them."""
+    """Return the rows of each section: its titles and headings, its values, and what follows."""
     data = grid.has_data
     first = int(data.argmax())
     if data[first:].all() and not grid.is_text[0, first:].any():
@@ -42,14 +42,14 @@ def _is_name(grid: Grid, columns: Integers, rows: Integers) -> Mask:
 
 
 def _clash(grid: Grid, above: Integers, below: Integers) -> Mask:
-    """Whether one of each pair of rows has text where the other has a value."""
+    """Return whether one of each pair of rows has text where the other has a value."""
     text, value = grid.is_text, grid.is_value
     clashes = (text[:, above] & value[:, below]) | (value[:, above] & text[:, below])
     return np.asarray(clashes.any(axis=0))
 
 
 def _at_words(grid: Grid, rows: Integers) -> Integers:
-    """At a title or a row of headings between two rows of values."""
+    """Return the cuts at a title or a row of headings between two rows of values."""
     wordy = np.flatnonzero(~grid.has_data & grid.is_text.any(axis=0))
     wordy = wordy[wordy < rows.max(initial=0)]
     following = np.searchsorted(rows, wordy)
@@ -81,7 +81,7 @@ def _at_words(grid: Grid, rows: Integers) -> Integers:
 
 
 def _at_gaps(grid: Grid, rows: Integers) -> Integers:
-    """At an empty row, below which the values lie differently."""
+    """Return the cuts at an empty row, below which the values lie differently."""
     places = np.flatnonzero(np.diff(rows) > 1)
     above, below = rows[places], rows[places + 1]
     is_new = _clash(grid, above, below)
@@ -97,7 +97,7 @@ def _at_gaps(grid: Grid, rows: Integers) -> Integers:
 
 
 def _at_settings(grid: Grid) -> Integers:
-    """Where bare values give way to lines of a name and its value, or the other way round."""
+    """Return the cuts between bare values and lines that each hold a name and its value."""
     rows = np.flatnonzero(grid.is_text[0] & grid.has_data & (grid.all_values == 1))
     is_setting, is_bare, is_heading = np.zeros((3, grid.height + 5), bool)
     is_setting[rows] = _is_name(grid, np.zeros_like(rows), rows)

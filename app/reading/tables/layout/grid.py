@@ -30,7 +30,7 @@ class Grid:
 
     @classmethod
     def of(cls, cells: Cells, width: int) -> "Grid":
-        """From cells that run column after column."""
+        """Return the grid of cells that run column after column."""
         height = len(cells) // width
         kinds = cells.kinds.reshape(width, height)
         return cls(cells, np.arange(width) * height, np.arange(height), kinds)
@@ -64,7 +64,7 @@ class Grid:
         return [(text[place] or "").strip() for place in places.tolist()]
 
     def line(self, index: int) -> str:
-        """The row's first cells, as they would be read out."""
+        """Return the row's first cells, as they would be read out."""
         filled = self.column_places[self.found_kinds[:, index] != BLANK][:_MOST_CELLS_IN_LINE]
         return " ".join(self.cells.at(place)[:300] for place in filled + self.row_places[index])
 
@@ -77,7 +77,7 @@ class Grid:
         return self.cells.plain[np.add.outer(self.column_places[columns], self.row_places[rows])]
 
     def says(self, pattern: str) -> Mask:
-        """The cells of text that match, shaped like `kinds`."""
+        """Return the cells of text that match, shaped like `kinds`."""
         found = self.is_text.copy()
         words, indexes = self._words
         found[self.is_text] = matches(words, pattern)[indexes]
@@ -92,7 +92,7 @@ class Grid:
 
     @cached_property
     def kinds(self) -> Kinds:
-        """As they bear on the layout: 24h or 8N is a value only above or below another such."""
+        """Return the kinds as they bear on the layout: 24h is a value only beside another such."""
         is_quantity = self.found_kinds == QUANTITY
         if not is_quantity.any():
             return self.found_kinds
@@ -114,7 +114,7 @@ class Grid:
 
     @cached_property
     def filled(self) -> Counts:
-        """For each row, as are the counts and masks below."""
+        """Return the number of cells in each row that are not blank."""
         return _per_row(self.kinds != BLANK)
 
     @cached_property
@@ -127,12 +127,12 @@ class Grid:
 
     @cached_property
     def values(self) -> Counts:
-        """In the numeric columns."""
+        """Return the number of values that each row has in the numeric columns."""
         return self.all_values if self.numeric.all() else _per_row(self.is_value[self.numeric])
 
     @cached_property
     def words(self) -> Counts:
-        """Cells of text in the numeric columns."""
+        """Return the number of cells of text that each row has in the numeric columns."""
         return _per_row(self.is_text[self.numeric])
 
     @cached_property
@@ -155,13 +155,13 @@ class Grid:
 
     @cached_property
     def numeric(self) -> Mask:
-        """For each column: it holds numbers or dates, and is no mere remark beside the table."""
+        """Return for each column whether it holds values, and is no remark beside the table."""
         values, words = self._per_column
         return np.asarray((values > 0) & (values >= words) & (4 * values >= values.max()))
 
     @cached_property
     def labelled(self) -> Mask:
-        """For each column: most rows of data have text there."""
+        """Return for each column whether most rows of data have text there."""
         values, words = self._per_column
         return (words > values) & (2 * words > np.count_nonzero(self.has_data))
 

@@ -73,13 +73,13 @@ def _are_scales(grid: Grid, row: int) -> bool:
 
 
 def _is_spanned(names: list[str], below: list[str]) -> bool:
-    """Whether one heading stands over the columns that the next row numbers 1, 2, …"""
+    """Return whether one heading stands over the columns that the next row numbers 1, 2, …"""
     second = below.index("2") if "2" in below else 0
     return numbers_replicates(below) and names[second] in ("", names[second - 1])
 
 
 def _first_typical(grid: Grid) -> int:
-    """The first row that is as full of values as most are, and so is no title or detail."""
+    """Return the first row that is as full of values as most are, and so is no title or detail."""
     values = np.where(grid.comments[:_SAMPLE_ROWS], 0, grid.values[:_SAMPLE_ROWS])
     counts = np.sort(values[values > 0])
     if not len(counts):
@@ -95,12 +95,12 @@ def _last(rows: Mask, before: int) -> int | None:
 
 
 def _names_all(grid: Grid, row: int) -> bool:
-    """The first column may go without a heading."""
+    """Return whether a row names every column of numbers. The first may go without."""
     return bool(grid.words[row] + (grid.kinds[0, row] == BLANK) >= np.count_nonzero(grid.numeric))
 
 
 def _without_heading_row(grid: Grid, start: int) -> Header:
-    """The data begin below any title or detail. A comment just above them may be the headings."""
+    """Return a header that ends below any title. A comment above the data may be the headings."""
     if not start:
         return Header(0, 0)
     is_title = grid.is_text.any(axis=0) & (grid.values == 0)
@@ -119,7 +119,7 @@ def _without_heading_row(grid: Grid, start: int) -> Header:
 
 
 def _has_numbers_for_names(grid: Grid, row: int) -> bool:
-    """Tell a row of headings such as "country, 2019, 2020" from a row of data."""
+    """Return whether a row is headings such as "country, 2019, 2020", and not data."""
     following = np.flatnonzero(grid.values[row + 1 : row + 200])
     if not grid.values[row] or not len(following):
         return False

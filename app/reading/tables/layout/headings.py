@@ -44,7 +44,7 @@ class Header:
 
     @property
     def doubtful_row(self) -> list[str]:
-        """The cells of a heading row that might be taken for data."""
+        """Return the cells of a heading row that might be taken for data."""
         rows = self._without_formats()
         if self.has_numbers:
             return rows[0]
@@ -63,7 +63,7 @@ class Header:
 
 
 def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
-    """Fill blanks from above, and tell "Rep 1" under Control from "Rep 1" under Treated."""
+    """Return the names with what the rows above add, such as Control above "Rep 1"."""
     upper = _filled_across(above[-1])
     both = [
         f"{top} {name}".strip() if top != name else name
@@ -89,7 +89,7 @@ def _qualified(names: list[str], above: list[list[str]]) -> list[str]:
 
 
 def _spread(names: list[str]) -> list[str]:
-    """In "Dose, Control, , , Treated, , ", each heading was merged across its replicates."""
+    """Return "Dose, Control, , Treated, " with each merged heading over all its replicates."""
     places = [index for index, name in enumerate(names) if name]
     steps = {later - earlier for earlier, later in pairwise([*places, len(names)][1:])}
     if places[:2] != [0, 1] or len(places) < 3 or len(steps) > 1:
@@ -105,7 +105,7 @@ def _filled_across(cells: list[str]) -> list[str]:
 
 
 def numbers_replicates(cells: list[str]) -> bool:
-    """Whether the row is the 1, 2, 3 beneath a heading that spans its replicates."""
+    """Return whether the row is the 1, 2, 3 beneath a heading that spans its replicates."""
     numbers = [int(cell) if cell.isdecimal() and len(cell) < 3 else -9 for cell in cells if cell]
     counts_on = all(later in (1, earlier + 1) for earlier, later in pairwise(numbers))
     return not cells[0] and numbers[:2] == [1, 2] and counts_on

@@ -35,7 +35,7 @@ def run_parts(source: Grid, runs: Runs, width: int) -> list[Part]:
 
 
 def _titles(source: Grid, section: Section, ceiling: int) -> list[str]:
-    """The lines above a section's rows, other than its headings, the nearest first."""
+    """Return the lines above a section's rows, other than its headings, the nearest first."""
     rows = [*range(max(ceiling, section.top - 2 * _MOST_TITLE_LINES), section.top)]
     if section.turned_rows is None:
         start = section.span.start
@@ -45,7 +45,7 @@ def _titles(source: Grid, section: Section, ceiling: int) -> list[str]:
 
 
 def folding_period(headings: Sequence[str], choices: Choices) -> int:
-    """The width of each half of a table that is folded side by side; 0 for any other."""
+    """Return the width of each half of a table that is folded side by side, or 0 for any other."""
     named = [heading for heading in headings if heading]
     if len(named) < 4 or named.count(named[0]) < 2:
         return 0
@@ -85,7 +85,7 @@ def stacked_columns(parts: Sequence[Part]) -> list[Cells]:
 
 
 def title_column(parts: Sequence[Part]) -> Cells:
-    """From the nearest line that tells all runs apart, else the nearest that differs at all."""
+    """Return each row's title, from the nearest line that best tells the runs apart."""
     lines = [each for each in zip(*(part.titles for part in parts), strict=False) if all(each)]
     titles = max(lines, key=lambda each: len(set(each)), default=())
     if len(set(titles)) < 2:

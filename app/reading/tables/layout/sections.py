@@ -49,12 +49,12 @@ class Section:
 
     @cached_property
     def points(self) -> int:
-        """The rows of data with at least two values."""
+        """Return the number of rows of data with at least two values."""
         return int(np.count_nonzero(self.body & (self.grid.values > 1)))
 
     @cached_property
     def is_headed(self) -> bool:
-        """Whether most of its columns of numbers have a heading."""
+        """Return whether most of its columns of numbers have a heading."""
         named = [
             bool(self.names.all[index]) for index in np.flatnonzero(self.grid.numeric).tolist()
         ]
@@ -62,21 +62,21 @@ class Section:
 
     @property
     def top(self) -> int:
-        """The source's row where its headings start, or else its data."""
+        """Return the source's row where its headings start, or else its data."""
         if self.turned_rows is not None:
             return int(self.turned_rows[0])
         return int(self.span.start + self.header.start)
 
     @property
     def bottom(self) -> int:
-        """The source's row below its last row of data."""
+        """Return the source's row below its last row of data."""
         if self.turned_rows is not None:
             return int(self.turned_rows[-1]) + 1
         return int(self.span.stop - self.body[::-1].argmax())
 
 
 def read_section(source: Grid, span: slice) -> Section:
-    """With its series taken to lie in columns."""
+    """Return the section in these rows, with its series taken to lie in columns."""
     return _read(source if span == slice(0, source.height) else source.rows(span), span)
 
 
@@ -95,14 +95,14 @@ def _read(grid: Grid, span: slice, turned_rows: Integers | None = None) -> Secti
 
 
 def _titles_under_headings(grid: Grid, header: Header) -> list[int]:
-    """The name of the first run, alone in a column of numbers."""
+    """Return the rows that hold the name of the first run, alone in a column of numbers."""
     rows = range(header.end, header.end + min(int(grid.has_data[header.end :].argmax()), 9))
     alone = (row for row in rows if grid.filled[row] == 1 and grid.is_text[0, row])
     return [row for row in alone if grid.numeric[0] and is_name(grid.line(row))]
 
 
 def upright(section: Section, choices: Choices) -> Section:
-    """The section itself or, if it lies on its side, turned."""
+    """Return the section itself or, if it lies on its side, turned."""
     if choices.layout == "columns" or not len(rows := _rows_to_turn(section, choices)):
         return section
     if len(rows) > MOST_COLUMNS:
@@ -114,7 +114,7 @@ def upright(section: Section, choices: Choices) -> Section:
 
 
 def _rows_to_turn(section: Section, choices: Choices) -> Integers:
-    """The rows that hold a series each; none if the series lie in columns."""
+    """Return the rows that hold a series each, or none if the series lie in columns."""
     grid, header = section.grid, section.header
     if choices.layout == "rows" or _are_row_labels(section, choices):
         rows = np.flatnonzero((grid.filled > 1) & ~grid.comments)
@@ -127,7 +127,7 @@ def _rows_to_turn(section: Section, choices: Choices) -> Integers:
 
 
 def _are_row_labels(section: Section, choices: Choices) -> bool:
-    """Whether a column that is asked for heads a row instead."""
+    """Return whether a column that is asked for heads a row instead."""
     grid, asked = section.grid, (*choices.x_columns, *choices.y_columns)
     lacking = [name for name in asked if name.strip() and not section.names.matches(name)]
     if not lacking or grid.height > MOST_COLUMNS:
@@ -140,7 +140,7 @@ def _are_row_labels(section: Section, choices: Choices) -> bool:
 
 
 def _lies_in_rows(grid: Grid, data: Integers) -> bool:
-    """Long rows of values with no headings above: x in one row, y in the next."""
+    """Return whether these are long rows with no headings above: x in one, and y in the next."""
     first, width = data[0], int(np.count_nonzero(grid.numeric))
     if (grid.words[:first] > 1).any() or grid.comments[data].any():
         return False

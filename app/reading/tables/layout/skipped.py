@@ -55,14 +55,14 @@ class SkippedLines:
         return found
 
     def remarks(self) -> list[str]:
-        """The text around the table, in which it may declare things."""
+        """Return the text around the table, in which it may declare things."""
         rows = self.rows[self.reasons != _OTHER_TABLE]
         if len(rows) > _MOST_LINES_READ:
             rows = np.append(rows[: _MOST_LINES_READ - 50], rows[-50:])
         return [self.source.line(row) for row in rows]
 
     def notes(self) -> Iterator[Note]:
-        """No number goes unused without a word."""
+        """Yield the notes that name the skipped lines which hold a number."""
         if not len(self.rows):
             return
         lines = self.source.rows(self.rows)

@@ -25,7 +25,7 @@ def check_cells(cells: int, limits: Limits) -> None:
 
 
 def unpacked(content: bytes, limits: Limits) -> bytes:
-    """The archive without compression, so that what is measured is what calamine reads.
+    """Return the archive without compression, so that calamine reads just what was measured.
 
     It also has none of the harmless flaws for which calamine refuses one.
     """
@@ -47,7 +47,7 @@ def unpacked(content: bytes, limits: Limits) -> bytes:
 
 
 def pieces(archive: zipfile.ZipFile, name: str) -> Iterator[str]:
-    """A member's markup in ASCII, cut between rows where it can be, and else between tags."""
+    """Yield a member's markup in ASCII, cut between rows where it can be, or else between tags."""
     rest = ""
     with archive.open(name) as stream:
         while piece := stream.read(_PIECE_BYTES):

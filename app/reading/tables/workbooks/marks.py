@@ -21,7 +21,7 @@ class Marks:
 
 
 def shows_percent(number_format: str) -> bool:
-    """A quoted or escaped sign is only a label, and leaves the number as it is."""
+    """Return whether a format shows a percentage. A quoted or escaped sign is only a label."""
     return "%" in re.sub(r'"[^"]*"|[\\_*].', "", number_format)
 
 

@@ -61,7 +61,7 @@ def _count(pattern: re.Pattern[str], attributes: str) -> int:
 
 
 def ods_marks(archive: zipfile.ZipFile, limits: Limits) -> list[Marks]:
-    """For each sheet. All count together against the limit, as calamine loads them at once."""
+    """Return each sheet's marks. All count against the limit, as calamine loads them at once."""
     sheets = [_Sheet(limits.workbook_cells)]
     for piece in pieces(archive, "content.xml"):
         for name, attributes in _TAG.findall(piece):

@@ -58,7 +58,7 @@ def _columns(sheet: CalamineSheet) -> Iterator[pl.Series]:
 
 
 def _as_percentages(columns: dict[int, pl.Series], places: Sequence[Place]) -> dict[int, pl.Series]:
-    """The columns that hold such cells, written as they are shown but with every digit."""
+    """Return the columns that hold such cells, written as shown but with every digit."""
     rows_of = defaultdict(list)
     for row, column in places:
         if column in columns and row < len(columns[column]):

@@ -1,6 +1,6 @@
 """The size and the marks of an xlsx sheet, from its markup.
 
-Patterns do it, as an XML parser would take several times as long as calamine's whole reading.
+Patterns do it, as an XML parser would take several times as long as calamine's whole work.
 """
 
 import posixpath
@@ -26,7 +26,7 @@ _ATTRIBUTE = re.compile(r"""(\w+)=["']([^"']*)""")
 
 
 def spans(archive: zipfile.ZipFile, name: str) -> Iterator[int]:
-    """The cells that a member is known to span, growing as it is read."""
+    """Yield the number of cells that a member is known to span, which grows as it is read."""
     count = height = width = 0
     for piece in pieces(archive, name):
         tags = _found(piece, _FILLED_CELL)
@@ -93,7 +93,7 @@ def _found(piece: str, pattern: str) -> pl.Series:
 
 
 def _attributes(piece: str, pattern: str) -> list[dict[str, str]]:
-    """Those of the first tag of each match."""
+    """Return the attributes of the first tag of each match."""
     return [dict(_ATTRIBUTE.findall(each.partition(">")[0])) for each in _found(piece, pattern)]
 
 
