@@ -160,6 +160,7 @@ def _with_column(table: Table, heading: str, values: Floats, scope: Scope) -> Ta
         if len(rows):
             named = tuple(rows.tolist()) if len(rows) <= _MOST_ROWS_NAMED else ()
             notes = [*notes, Note(UNDEFINED, message, "warning", rows=named)]
+    table = replace(table, inputs=table.inputs.union(scope.used))
     existing = [i for i, each in enumerate(table.headings) if heading in (each, short_name(each))]
     if not existing and heading in scope.roles:
         existing = [scope.roles[heading]]

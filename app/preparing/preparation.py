@@ -9,7 +9,16 @@ import numpy as np
 from ..arrays import Mask
 from ..limits import Limits
 from ..messages import InputError, Note, named_rows
-from ..reading import Choices, Dataset, Entry, Roles, Table, Unknowns, excluded_readings, read_table
+from ..reading import (
+    Choices,
+    Dataset,
+    Entry,
+    Roles,
+    Table,
+    Unknowns,
+    excluded_observations,
+    read_table,
+)
 from ..reading.values.column import Values
 from .computed import UNDEFINED
 from .offers import reference_offer, unknowns_offer
@@ -145,7 +154,7 @@ def _finished(
     """Return the corrected data, with the record of their corrections, unknowns and wells."""
     table, references, ys = marked.table, marked.references, roles["y"]
     ownership = ownership_of(dataset, marked.groups, (table.rows, len(ys)))
-    excluded = excluded_readings(choices.exclude, table.rows, len(ys), rows_below=table.rows)
+    excluded = excluded_observations(choices.exclude, table.rows, len(ys), rows_below=table.rows)
     is_reference, plate = rows_of(references, table.rows), plate_of(table)
     record = Preparation(references)
     notes = [*_on_exclusions(np.asarray(excluded.any(axis=1)), is_reference, marked.is_unknown)]

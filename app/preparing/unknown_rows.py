@@ -9,12 +9,12 @@ import numpy as np
 from ..arrays import Mask
 from ..reading import Choices, Column, Table, UnknownRoles, Unknowns, unknowns_of
 from ..reading.entries import check_count
+from ..reading.tables.columns.signals import is_dilution
 from ..reading.values.cells import MISSING, TEXT
 from .ownership import Ownership
 from .plate_maps import BLANK
 from .plates import plate_of
 
-_DILUTION = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
 _WELL = r"^[A-P][0-2]?[0-9]$"
 
 
@@ -54,7 +54,7 @@ def unknowns_by_group(
         if is_served.any():
             chosen = np.zeros(table.rows, bool)
             chosen[places[is_served.any(axis=1)]] = True
-            own = replace(columns, readings=[*compress(roles["y"], is_served.any(axis=0))])
+            own = replace(columns, signals=[*compress(roles["y"], is_served.any(axis=0))])
             unknowns = unknowns_of(table, own, like, choices, chosen)
             found[name] = _in_natural_order(unknowns) if plate_of(table) else unknowns
     return found
@@ -68,7 +68,7 @@ def _unknown_roles(table: Table, roles: dict[str, list[int]], rows: Mask) -> Unk
     """
     taken = {*roles["y"], *roles.get("group", ())}
     others = [index for index in range(len(table.columns)) if index not in taken]
-    dilution = next((i for i in others if _DILUTION.search(table.headings[i])), None)
+    dilution = next((i for i in others if is_dilution(table, i)), None)
 
     def merit(index: int) -> tuple[bool, int]:
         labels = table.columns[index][rows].text

@@ -8,7 +8,7 @@ from ..limits import Limits
 from .choices import TIME_UNITS, Choices, DateOrder, DecimalMark, FurtherRole, Layout, TimeUnit, YAs
 from .dataset import Column, Dataset, Labels
 from .entries import level_index, read_number, read_points, read_values
-from .exclusions import excluded_readings
+from .exclusions import excluded_observations
 from .lists.reader import read_lists, table_of_lists
 from .tables.columns.exported import CATEGORY_MARK, GROUP_MARK
 from .tables.columns.roles import Roles, assign_roles
@@ -59,7 +59,7 @@ __all__ = [
     "Workbook",
     "YAs",
     "assign_roles",
-    "excluded_readings",
+    "excluded_observations",
     "is_given",
     "is_workbook",
     "level_index",

@@ -153,7 +153,7 @@ class Dataset:
             return str(self.rows[index])
         return f"{self.rows[index]}:{self.replicates.codes[index] + 1}"
 
-    def reading_name(self, index: int) -> str:
+    def observation_name(self, index: int) -> str:
         """Return an observation's name in a message, such as "row 4" or "row 4 of Rep 3"."""
         if self.replicates is None:
             return f"row {self.rows[index]}"

@@ -69,7 +69,7 @@ def explains(x: Floats, y: Floats) -> bool:
     x, y = _complete(x, y)
     if len(x) < FEWEST_ROWS or not y.std():
         return False
-    ranks = _ranks(y) - (len(y) - 1) / 2
+    ranks = _ranks(y) - len(y) / 2
     is_steady = _chance(_off_line(_ranks(x), ranks), ranks, len(x) - 2) < _BY_CHANCE
     return is_steady or scatter(x, y) < (0.4 if len(x) > 11 else 0.15) * y.std()
 
@@ -126,7 +126,7 @@ def may_be_errors_of(errors: Floats, values: Floats) -> bool:
 def last_digit(values: Floats) -> Floats:
     """Return the place value of the last digit that the values on the first axis are given to."""
     places = 10.0 ** -np.arange(10).reshape(-1, *[1] * values.ndim)
-    fits = ~(np.abs(values / places - np.round(values / places)) > 1e-4).any(axis=1)
+    fits = np.asarray(~(np.abs(values / places - np.round(values / places)) > 1e-4).any(axis=1))
     fits[-1] = True
     return np.asarray(10.0 ** -fits.argmax(axis=0))
 
@@ -167,9 +167,11 @@ def _typical(values: Floats) -> float:
 
 
 def _ranks(values: Floats) -> Floats:
-    """Return the ranks from 0, with ties sharing their mean rank."""
+    """Return the ranks less a half, with ties sharing their mean rank."""
     ordered = np.sort(values)
-    return np.asarray(ordered.searchsorted(values) + ordered.searchsorted(values, "right") - 1) / 2
+    return (
+        np.asarray(ordered.searchsorted(values) + ordered.searchsorted(values, "right"), float) / 2
+    )
 
 
 def _off_line(x: Floats, y: Floats) -> Floats:

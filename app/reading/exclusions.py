@@ -13,7 +13,7 @@ _MOST_CHARACTERS = 200_000
 _MOST_RANGES_OFFERED = 200
 
 
-def excluded_readings(text: str, rows: int, replicates: int = 1, rows_below: int = 0) -> Mask:
+def excluded_observations(text: str, rows: int, replicates: int = 1, rows_below: int = 0) -> Mask:
     """Return what "3, 7-9, 4:3" names, with a row for each data row and a column for each y.
 
     The lines below a table are left out anyway, and may be named as if they were its last rows.

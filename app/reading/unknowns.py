@@ -47,7 +47,7 @@ def read_readings(
         values = read_values(entry, field, like, choices)
         return values, np.ones(len(values), np.int64)
     table = open_unknowns(entry, field)
-    signals = unknown_roles(table, like, Choices()).readings
+    signals = unknown_roles(table, like, Choices()).signals
     samples = Samples(table)
     for index in table.numeric:  # This field has no choice of columns, so all must be replicates.
         if index not in signals and signals and samples.likeness(index, signals[0]) > Likeness.NEAR:
@@ -103,10 +103,10 @@ def unknowns_of(
     """Return the samples in a table's `chosen` rows, on the scale of the column `like`."""
     field, rows = table.field, np.arange(table.rows) if chosen is None else np.flatnonzero(chosen)
     check_count(len(rows), field)
-    if not roles.readings:
+    if not roles.signals:
         raise InputError(field, "Give one sample a line: its name, and then its signals.")
     missing = MissingCodes.of(choices.missing, table.missing_codes)
-    columns = [missing.blanked(table.source(index))[0][rows] for index in roles.readings]
+    columns = [missing.blanked(table.source(index))[0][rows] for index in roles.signals]
     names = ["" if roles.name is None else table.columns[roles.name].at(row) for row in rows]
     names = [name or f"Row {row + 1}" for row, name in zip(rows, names, strict=True)]
     folds = np.ones(len(rows))

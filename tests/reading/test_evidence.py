@@ -55,7 +55,9 @@ def seeded(count=8):
 
 
 @in_each_language
-@pytest.mark.parametrize("style", ["{0}1|{0}2|{0}3", "{0} a|{0} b|{0} c", "{0}||", "I|II|III"])
+@pytest.mark.parametrize(
+    "style", ["{0}1|{0}2|{0}3", "{0} a|{0} b|{0} c", "{0}||", "I|II|III", "A|A'|A''"]
+)
 def test_replicates_are_pooled_and_their_mean_is_not(words, style):
     x, y, mean, *_ = words
     for rng in seeded(4):
@@ -241,6 +243,28 @@ def test_each_table_is_read_rightly_or_asked_about(table, expected, asked):
     assert [asked in note.message for note in questions(dataset)] == [True] * bool(asked)
     for remedy in (remedy for note in questions(dataset) for remedy in note.remedies):
         assert not questions(leastwise.fit("linear", table, **remedy.fields))
+
+
+def test_a_short_heading_of_x_hides_no_column():
+    rows = "\n1,0.11,0.12\n2,0.21,0.19\n4,0.40,0.42\n8,0.83,0.79\n16,1.61,1.58"
+    found = [from_table(names + rows).response.positions for names in ("T,T1,T2", "t,rate,k")]
+    assert found == [(2, 3), (2,)]
+
+
+def test_a_third_replicate_is_no_mean_of_the_other_two():
+    blocks = [
+        (1, 0.11, 0.11, 0.11),
+        (2, 0.2, 0.22, 0.21),
+        (4, 0.41, 0.42, 0.41),
+        (8, 0.8, 0.8, 0.8),
+    ]
+    lines = (f"Ann,{x},{a}\nBob,{x},{b}\nCy,{x},{c}" for x, a, b, c in blocks)
+    assert len(from_table("\n".join(["By,x,y", *lines])).rows) == 12
+
+
+def test_a_first_row_of_marks_leaves_the_headings_alone():
+    table = "Region,Age,a,b\nN,young,x,x\n,old,1,2.1\nS,young,2,3.9\n,old,x,x\nE,young,3,6.2"
+    assert numbers(from_table(table)) == [[1, 2, 3], [2.1, 3.9, 6.2]]
 
 
 def test_an_x_that_is_written_once_holds_for_its_replicates():

@@ -117,7 +117,7 @@ def test_replicates_in_rows():
 
 def test_a_reading_is_named_so_that_it_can_be_excluded():
     dataset = from_table(REPLICATES)
-    assert (dataset.exclusion(5), dataset.reading_name(5)) == ("2:3", "row 2 of Rep 3")
+    assert (dataset.exclusion(5), dataset.observation_name(5)) == ("2:3", "row 2 of Rep 3")
     assert_refused(lambda: from_table(REPLICATES, exclude="3:0"), "exclude", "3 y columns")
 
 

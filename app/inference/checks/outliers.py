@@ -160,7 +160,7 @@ def note_on_rows(
     if fit.sample.size < len(dataset.rows):  # A linearization had to leave some out.
         names, entries = [f"row {row}" for row in rows], tuple(map(str, rows))
     else:
-        names = [*map(dataset.reading_name, indexes)]
+        names = [*map(dataset.observation_name, indexes)]
         entries = tuple(map(dataset.exclusion, indexes))
     exclude = ", ".join(filter(None, [context.excluded, *entries]))
     remedies = (Remedy(f"Exclude {listing(names, 3)}", {"exclude": exclude}),)

@@ -208,7 +208,7 @@ def _tags(read: Dataset, values: Sequence[Floats]) -> list[tuple[str, str]]:
         name = original_name(column)
         told.append([f"{name} = {text}" for text in value_names(own.tolist(), column)])
     return [
-        (read.exclusion(index), f"R{read.reading_name(index)[1:]}: {', '.join(cells)}")
+        (read.exclusion(index), f"R{read.observation_name(index)[1:]}: {', '.join(cells)}")
         for index, cells in enumerate(zip(*told, strict=True))
     ]
 

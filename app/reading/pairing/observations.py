@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Integers, Mask
 from ...messages import InputError, Note, counted, listing, named_rows, question
-from ..exclusions import excluded_readings, excluding
+from ..exclusions import excluded_observations, excluding
 from ..tables.table import Table
 from ..text import quoted
 from ..values.cells import TEXT
@@ -63,7 +63,7 @@ def choose_observations(table: Table, read: Read, exclude: str) -> Observations:
     rows_below = table.skipped.count_after(size) if table.skipped and exclude else 0
     dropped = np.zeros(size, bool) if table.dropped is None else table.dropped
     outside = np.zeros(size, bool) if table.outside is None else table.outside & ~dropped
-    excluded = excluded_readings(exclude, size, width, rows_below).T & ~(outside | dropped)
+    excluded = excluded_observations(exclude, size, width, rows_below).T & ~(outside | dropped)
     wanted = ~(excluded | outside | dropped)
     if not wanted.any():
         raise InputError("exclude", "Every row is excluded. Keep some to fit.")

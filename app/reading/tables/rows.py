@@ -8,7 +8,7 @@ from ...messages import Note, Remedy, counted, question
 from ..choices import Choices
 from ..dataset import Dataset
 from ..evidence import is_designed, is_sorted
-from ..exclusions import excluded_readings, excluding
+from ..exclusions import excluded_observations, excluding
 from ..text import quoted
 from ..values.cells import BLANK, DATED
 from ..values.conventions import likely_numbers
@@ -34,7 +34,9 @@ def with_x_repeated(table: Table, roles: Roles, choices: Choices) -> Table:
     steps = np.append(np.nan, np.abs(np.diff(likely_numbers(table.columns[y]))))
     within, between = (np.nanmedian(np.append(steps[i], 0)) for i in (is_repeat, is_written))
     do_agree = within < between / 2
-    excluded = excluded_readings(choices.exclude, table.rows, len(roles.columns["y"]), table.rows)
+    excluded = excluded_observations(
+        choices.exclude, table.rows, len(roles.columns["y"]), table.rows
+    )
     if not (do_agree or np.ptp(sizes) == 0) or excluded[is_repeat].all():
         return table
     message = f"Each value of {roles.samples.name(x)} holds for the rows below it that have none."

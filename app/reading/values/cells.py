@@ -90,7 +90,7 @@ class Cells:
         return int(np.count_nonzero(self.kinds == kind)) if self.has(kind) else 0
 
     def has(self, kind: int) -> bool:
-        return kind.to_bytes() in self._kind_bytes
+        return kind in self._kind_bytes
 
     @property
     def is_plain(self) -> bool:

@@ -75,9 +75,9 @@ class Dates:
             return orders[0], ()
         courses = {order: _Course.of(self.read[order]) for order in orders}
         best = min((each.reversals, each.is_erratic) for each in courses.values())
-        if best[0] <= 0.2:
+        if best[0] <= 0.1:  # Runs or groups may each start again.
             orders = [o for o in orders if (courses[o].reversals, courses[o].is_erratic) == best]
-        rivals = [order for order in orders if order != "year-first"]
+        rivals: list[DateOrder] = [order for order in orders if order != "year-first"]
         if rivals and "year-first" in orders:
             ratio = min(courses[order].step for order in rivals) / courses["year-first"].step
             if self._is_recent and ratio > 1 / _MUCH:

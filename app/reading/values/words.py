@@ -23,11 +23,14 @@ _TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
 """What R and polars print where a unit would be."""
 _UNIT_CELL = re.compile(rf"{_TYPE}|[(\[].*[)\]]|[-–1]")
 _NAME = re.compile(NAME)
-_SERIES = ("i ii iii iv v vi vii viii", *map(" ".join, ("abcdefgh", "абвгде", "一二三四五六")))
+_SERIES = (
+    "i ii iii iv v vi vii viii",
+    *map(" ".join, ("abcdefgh", "абвгде", "αβγδ", "一二三四五六")),
+)
 _ORDINALS = {mark: place for each in _SERIES for place, mark in enumerate(each.split(), 1)}
 _MARK = re.compile(
     r"(?i)[ _.#-]*\(?(?:(?<![\d^⁻])(\d{1,2})(?!\d)(?:st|nd|rd|th)?"
-    rf"|(?<![^\W\d_])({'|'.join(_ORDINALS)})(?![^\W\d_])|([一二三四五六]))\)?"
+    rf"|(?<![^\W\d_])({'|'.join(_ORDINALS)})(?![^\W\d_])|([一二三四五六])|['′]+$)\)?"
 )
 _MOST_CHARACTERS = 200
 
@@ -69,13 +72,16 @@ def stems(headings: Sequence[str]) -> list[str]:
         if max(ordinals) - min(ordinals) <= len(ordinals) and (len(ordinals) > 1 or stem in counts):
             for index in members:
                 found[index] = stem
-    return found
+    # Beside A' and A'', A is the stem and no mark.
+    shared = set(found)
+    return [own if own in shared else stem for own, stem in zip(headings, found, strict=True)]
 
 
 def _without_each_mark(heading: str) -> Iterator[tuple[str, int]]:
     heading = re.sub("[₀-₉Ⅰ-Ⅷ①-⑨０-９]", lambda m: unicodedata.normalize("NFKC", m[0]), heading)
     for mark in _MARK.finditer(heading):
-        ordinal = int(mark[1]) if mark[1] else _ORDINALS.get((mark[2] or mark[3]).lower(), 0)
+        ordinal = int(mark[1]) if mark[1] else _ORDINALS.get((mark[2] or mark[3] or "").lower(), 0)
+        ordinal += len(re.findall("['′]", mark[0]))
         yield f"{heading[: mark.start()]}\0{heading[mark.end() :]}", ordinal
 
 

@@ -5,15 +5,15 @@ import re
 import numpy as np
 
 from ...arrays import Mask
-from ...reading import excluded_readings
+from ...reading import excluded_observations
 
 
 def toggled(exclusions: str, observation: str, y_columns: int, most_rows: int) -> str:
     """Return the list with "4" or "4:3" restored if all of it is excluded, and else excluded."""
     named = map(int, re.findall(r"\d{1,12}", f"{exclusions} {observation}"))
     rows = min(max(named, default=1), most_rows // y_columns)
-    excluded = excluded_readings(exclusions, rows, y_columns)
-    chosen = excluded_readings(observation, rows, y_columns)
+    excluded = excluded_observations(exclusions, rows, y_columns)
+    chosen = excluded_observations(observation, rows, y_columns)
     excluded[chosen] = not excluded[chosen].all()
     whole = np.asarray(excluded.all(axis=1))
     singles = [

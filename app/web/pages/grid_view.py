@@ -122,7 +122,7 @@ def unknowns_grid(draft: Draft, outcome: Outcome) -> UnknownsGrid | None:
     if table is None or table.width < 2:
         return None
     found = unknown_roles(table, dataset.response if dataset else None, outcome.choices)
-    roles = dict.fromkeys(found.readings, "signal")
+    roles = dict.fromkeys(found.signals, "signal")
     for index, role in ((found.name, "name"), (found.dilution, "dilution")):
         if index is not None:
             roles[index] = role

@@ -8,7 +8,9 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from ....arrays import Floats
 from ....headings import without_unit
+from ...evidence import are_whole
 from ...values.cells import BLANK, DATED, TEXT, Cells, classify, kind_of
 from ...values.dates import TIME
 from ...values.patterns import matches
@@ -35,10 +37,11 @@ def joined_moments(columns: Sequence[Cells], headings: Sequence[str]) -> JoinedM
     """Return the one column of dates that several make, or None if there are no such columns."""
     columns = columns[:_MOST_COLUMNS_TRIED]
     years = (index for index, cells in enumerate(columns) if 1600 <= cells.plain[0] <= 2200)
-    year = next(years, None) if len(columns) > 2 else None
-    return _date_and_time(columns, headings) or (
-        None if year is None else _year_and_parts(columns, headings, year)
-    )
+    joined, year = _date_and_time(columns, headings), next(years, None)
+    if joined or year is None or len(columns) < 3:
+        return joined
+    names = [without_unit(heading).lower() for heading in headings[: len(columns)]]
+    return _year_and_parts(columns, names, year)
 
 
 def _date_and_time(columns: Sequence[Cells], headings: Sequence[str]) -> JoinedMoment | None:
@@ -54,49 +57,44 @@ def _date_and_time(columns: Sequence[Cells], headings: Sequence[str]) -> JoinedM
     return None
 
 
-def _year_and_parts(
-    columns: Sequence[Cells], headings: Sequence[str], year: int
-) -> JoinedMoment | None:
+def _year_and_parts(columns: Sequence[Cells], names: list[str], year: int) -> JoinedMoment | None:
+    """Join a year that repeats, or is written once, with its quarter or its month, day and time."""
     years = columns[year].plain[columns[year].kinds != BLANK]
-    if not np.isin(years, range(1600, 2201)).all() or (
-        len(set(years[:_SAMPLE_ROWS])) == len(columns[0])
-    ):
+    if not _are_within(years, 1600, 2200) or len(set(years[:_SAMPLE_ROWS])) == len(columns[0]):
         return None
-    names = [without_unit(heading).lower() for heading in headings[: len(columns)]]
-    text, parts = _digits(columns[year]).forward_fill(), [year]
-    following = columns[min(year + 1, len(columns) - 1)]
-    if following.kinds[0] == TEXT and kind_of(f"{text[0]} {following.at(0)}") == DATED:
-        text, parts = text + " " + following.tidy(), [year, year + 1]  # Such as Jan or Q1.
-    elif (
-        re.match("q|trim", "".join(names[year + 1 : year + 2]))
-        and np.isin(following.plain, range(1, 5)).all()
-    ):
-        text, parts = text + "-Q" + following.tidy(), [year, year + 1]
+    after = min(year + 1, len(columns) - 1)
+    period, parts, separators = columns[after], [year], [""]
+    if period.kinds[0] == TEXT and kind_of(f"{years[0]:.0f} {period.at(0)}") == DATED:
+        parts, separators = [year, after], ["", " "]  # Such as Jan or Q1.
+    elif re.match("q|trim", names[after]) and _are_within(period.plain, 1, 4):
+        parts, separators = [year, after], ["", "-Q"]
     for pattern, low, high, separator in _PARTS if len(parts) == 1 else ():
-        named = (
-            i for i, name in enumerate(names) if i not in parts and re.fullmatch(pattern, name)
-        )
-        beside = (
-            i
-            for i in (parts[-1] + 1, parts[-1] - 1)
-            if 0 <= i < len(columns) and i not in parts and _runs_through(columns[i], low, high)
-        )
-        index = next(named, next(beside, None))
-        if index is None or not np.isin(columns[index].plain, range(low, high + 1)).all():
+        free = [index for index in range(len(columns)) if index not in parts]
+        named = [index for index in free if re.fullmatch(pattern, names[index])]
+        beside = (i for i in free if abs(i - parts[-1]) == 1 and _rises_to(columns[i], low, high))
+        index = named[0] if named else next(beside, None)
+        if index is None or not _are_within(columns[index].plain, low, high):
             break
-        text, parts = text + separator + _digits(columns[index]), [*parts, index]
+        parts, separators = [*parts, index], [*separators, separator]
     if len(parts) == 1:
         return None
+    text = _digits(columns[year]).forward_fill()
+    for index, separator in zip(parts[1:], separators[1:], strict=True):
+        is_period = separators[1] != "-"
+        text += separator + (period.tidy() if is_period else _digits(columns[index]))
     cells = classify(text + ":00" if len(parts) == 4 else text)
     return JoinedMoment(tuple(parts), "Date (joined)" if "date" in names else "Date", cells)
 
 
-def _runs_through(cells: Cells, low: int, high: int) -> bool:
+def _are_within(numbers: Floats, low: int, high: int) -> bool:
+    return bool(low <= numbers.min() and numbers.max() <= high and are_whole(numbers))
+
+
+def _rises_to(cells: Cells, low: int, high: int) -> bool:
     """Return whether the numbers rise to about the top of this range, and only then start again."""
-    restarts = np.flatnonzero(np.diff(cells.plain.clip(-1, 99)) < 0)
-    return bool(
-        len(restarts) and (cells.plain[restarts] >= 0.75 * high).all() and cells.plain.min() == low
-    )
+    numbers = cells.plain[: 40 * _SAMPLE_ROWS].clip(-1, 99)
+    tops = numbers[:-1][np.diff(numbers) < 0]
+    return bool(len(tops) and tops.min() >= 0.75 * high and numbers.min() == low)
 
 
 def _digits(cells: Cells) -> pl.Series:

@@ -87,7 +87,7 @@ def _are_errors_of_x(samples: Samples, x: int, errors: int, *later: int) -> bool
     if not (later and may_be_errors_of(samples[errors], samples[x])):
         return False
     name, own = (without_unit(samples.headings[index]) for index in (x, errors))
-    if name and name in own and len(own) <= len(name) + len("u()"):
+    if re.fullmatch(rf"[dδΔ∆sσue][_( ]?{re.escape(name)}\)?", own):
         return True
     is_paired = len(later) > 1 and may_be_errors_of(samples[later[1]], samples[later[0]])
     if (
@@ -160,9 +160,10 @@ def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
     first, second = spare[:2]
     if spare[2:] and samples.headings[first] and samples.stems[first] == samples.stems[second]:
         stems = samples.stems
-        other = next((index for index in spare if stems[index] != stems[first]), second)
+        other = next((index for index in spare if stems[index] != stems[first]), first)
         do_agree = is_designed(samples[other]) and samples.likeness(first, second) == Likeness.SAME
-        if stems.count(stems[other]) == stems.count(stems[first]):  # As in x1, x2, y1, y2.
+        # As in x1, x2, y1, y2.
+        if stems[first] and stems.count(stems[other]) == stems.count(stems[first]):
             return sorted(spare, key=lambda index: index not in (first, other))
         if stems.count(stems[other]) == 1 and (do_agree or REPLICATE_WORD.search(stems[first])):
             return sorted(spare, key=lambda index: index != other)

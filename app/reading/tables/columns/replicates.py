@@ -14,15 +14,11 @@ def with_replicates(
     """Return y and its replicates, and ask about doubtful ones. With several x, `x` is None."""
     if not (others := [index for index in spare if index != y]):
         return [y]
-    stem = samples.stems[y]
-    # In x1, y1, x2, y2 each y has its own x. Under a, b and c, the letters are only names.
-    pairs = zip(samples.headings, samples.stems, strict=True)
-    x_recurs = (
-        x is not None and sum(bool(name) and own == samples.stems[x] for name, own in pairs) > 1
-    )
-    if x_recurs and x is not None and samples.stems[x]:
+    stem, headings = samples.stems[y], samples.headings
+    if x is not None and _x_recurs(samples, x, y):
         return [y]
-    is_marked = bool(stem) or (x is not None and not (x_recurs and samples.headings[x]))
+    # Under a, b and c, the letters are only names if a is x.
+    is_marked = stem or (x is not None and headings[x].lower() not in ("a", "1"))
     alike = {i: samples.likeness(y, i, x) for i in others if is_marked and samples.stems[i] == stem}
     if REPLICATE_WORD.search(stem):
         pooled, doubtful = list(alike), [i for i in alike if alike[i] > Likeness.NEAR]
@@ -48,6 +44,13 @@ def with_replicates(
             remedies = [Remedy("Fit them as replicates", chosen), *as_groups]
         samples.ask(f"Are {samples.name(*every)} replicates? {outcome}", *remedies)
     return pooled
+
+
+def _x_recurs(samples: Samples, x: int, y: int) -> bool:
+    """Return whether each y has an x of its own, as in x1, y1, x2, y2 but not in T, T1, T2."""
+    stem, pairs = samples.stems[x], zip(samples.headings, samples.stems, strict=True)
+    is_repeated = sum(bool(heading) and own == stem for heading, own in pairs) > 1
+    return is_repeated and stem != "" and not stem == samples.headings[x] == samples.stems[y]
 
 
 def series_names(samples: Samples, ys: Sequence[int], x: int) -> list[str]:

@@ -31,7 +31,7 @@ class UnknownRoles:
     """The columns of a table of unknowns, from 0."""
 
     name: int | None
-    readings: Sequence[int]
+    signals: Sequence[int]
     dilution: int | None = None
     notes: tuple[Note, ...] = ()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....arrays import Mask
 from ....headings import SCALE
-from ...values.cells import BLANK, DATED, STYLED, TEXT
+from ...values.cells import BLANK, DATED, MISSING, STYLED, TEXT
 from ...values.words import LABELS_HEADING, are_years, in_order, is_name, is_unit
 from .grid import Grid
 from .headings import Header, are_units, numbers_replicates
@@ -24,12 +24,13 @@ def find_header(grid: Grid) -> Header:
     is_title = (grid.filled[top] == 1) & (grid.kinds[0, top] != BLANK)
     wordy = (grid.values[top] == 0) & (grid.words[top] > 0) & ~is_title & ~grid.comments[top]
     in_use = (grid.filled[top] > 0) & ~grid.comments[top]
+    may_be_data = ~wordy & ((grid.values[top] > 0) | (grid.kinds[:, top] == MISSING).any(axis=0))
 
     last = _last(in_use, start)
     if last is None or not (wordy[last] and _names_all(grid, last)):
         for row in (last, start):
             # Rows such as Blank and DMSO lie between the headings and the first plain row.
-            above = _last(in_use & (wordy | (grid.filled[top] != grid.filled[start])), row or 0)
+            above = _last(in_use & ~may_be_data, row or 0)
             is_named = above is not None and wordy[above] and _names_all(grid, above)
             if row is not None and not is_named and _has_numbers_for_names(grid, row):
                 end = row + 1 + bool(wordy[row + 1 : row + 2].any())

@@ -32,6 +32,7 @@ _MOST_ROWS_CHECKED = 5000
 """A longer table comes from a program, which names its summaries in English if it writes any."""
 _MOST_COLUMNS_CHECKED = 6
 _MOST_STATISTICS = 6
+_MOST_BLOCKS_CHECKED = 12
 
 
 def left_out_note(labels: list[str], count: int) -> Note:
@@ -48,7 +49,7 @@ def are_statistics(grid: Grid) -> bool:
 def not_data(grid: Grid, body: Mask) -> tuple[Mask, Mask]:
     """Return the rows of the body that sum up others, and those that are a footer."""
     summaries, footer = np.zeros((2, grid.height), bool)
-    has_text = grid.is_text[:, int(body.argmax()) :].any()
+    has_text = bool(grid.is_text[:, int(body.argmax()) :].any())
     if has_text and grid.says(SUMMARY).any():
         # A label stands before the row's second value; later words are remarks beside the table.
         is_early = np.cumsum(grid.is_value, axis=0, dtype=np.int16) < 2
@@ -77,7 +78,7 @@ def _sum_up_others(grid: Grid, rows: Integers, has_text: bool) -> Iterator[int]:
         every = [grid.column(index)[rows] for index in columns.tolist()]
         numbers = np.array([likely_numbers(cells, every) for cells in every]).T
     text = grid.is_text[:, rows]
-    is_labelled, is_misplaced = text.any(axis=0), text[grid.numeric].any(axis=0)
+    is_labelled, is_misplaced = text.sum(axis=0) > 0, text[grid.numeric].sum(axis=0) > 0
     for row in range(max(3, len(rows) - (_MOST_STATISTICS if has_text else 1)), len(rows)):
         if _is_sure_summary(numbers[row], numbers[:row], is_labelled[row], is_misplaced[row]):
             # What follows a mean is its standard deviation and the like, if no more data do.
@@ -113,7 +114,7 @@ def _is_sure_summary(row: Floats, parts: Floats, is_labelled: bool, is_misplaced
         return False
     # The chance that a row of data would do so too, where each column may follow the earlier ones.
     centred = np.nan_to_num(parts - mean_of(parts))[:, ~np.isnan(row)]
-    spreads = 2.5 * np.abs(np.linalg.qr(centred, "r").diagonal()) / len(parts) ** 0.5
+    spreads = 2.5 * np.abs(np.linalg.qr(centred).R.diagonal()) / len(parts) ** 0.5
     digits = last_digit(np.vstack([parts, row]))[~np.isnan(row)][: len(spreads)]
     is_beyond = (np.fmax.reduce(np.abs(parts)) < np.abs(row)).any()
     chance = np.prod(digits / np.maximum(spreads, digits)) / (10 if is_beyond else 1)
@@ -134,27 +135,30 @@ def _recurring(labels: list[str | None]) -> list[tuple[str, list[int]]]:
     places: dict[str, list[int]] = {}
     for place, label in enumerate(labels):
         # "Mean 1" and "Mean 2" are one word, but Rep 1 to Rep 3 then follow one another.
-        places.setdefault((label or "").strip("0123456789 "), []).append(place)
-    words = (word for word in places if places[word][1:] and len(word.encode()) > 2)
+        places.setdefault(re.sub("[0-9]", "", label or "").strip(), []).append(place)
+    words = (word for word in places if places[word][1:] and len(word.encode()) > 1)
     return [(w, places[w]) for w in words if min(np.diff(places[w])) > 1][:_MOST_STATISTICS]
 
 
 def _sum_up_blocks(numbers: Floats, rows: list[int], *, is_named: bool) -> bool:
-    """Return whether most of these rows sum up the rows just above each, or else just below."""
+    """Return whether these rows sum up the rows just above each, or else those just below."""
 
-    def sums_up(row: int, parts: Floats) -> bool:
+    def chance(row: int, parts: Floats) -> float:
+        """Return how often a row of data would agree as well, or NaN if this one does not."""
         if len(parts) < 2:
-            return False
+            return np.nan
+        low, high = np.fmin.reduce(parts), np.fmax.reduce(parts)
         # With the name of a summary, a weighted mean will do.
-        is_between = (numbers[row] >= np.fmin.reduce(parts)) & (
-            numbers[row] <= np.fmax.reduce(parts)
-        )
-        return bool((_sums_up(numbers[row], parts) | (is_between & is_named)).all())
+        is_between = is_named & (low <= numbers[row]) & (numbers[row] <= high)
+        if not (_sums_up(numbers[row], parts) | is_between).all():
+            return np.nan
+        digits = np.where(np.isnan(numbers[row]), np.nan, last_digit(parts))
+        return float(np.fmin.reduce(digits / np.fmax(high - low, digits), initial=1))
 
-    edges = [-1, *rows, len(numbers)]
-    blocks = [numbers[start + 1 : end] for start, end in pairwise(edges[:12])]
-    verdicts = (list(map(sums_up, edges[1:-1], side)) for side in (blocks, blocks[1:]))
-    return any(sum(each) > 0.7 * len(each) for each in verdicts)
+    edges = [-1, *rows, len(numbers)][:_MOST_BLOCKS_CHECKED]
+    blocks = [numbers[start + 1 : end] for start, end in pairwise(edges)]
+    sides = (np.array([*map(chance, edges[1:-1], side)]) for side in (blocks, blocks[1:]))
+    return any(np.isnan(each).mean() < 0.3 if is_named else each.prod() < 0.01 for each in sides)
 
 
 def _footer(grid: Grid, places: Integers, summaries: Mask) -> Mask:
