@@ -18,17 +18,23 @@ from .weighting import weight_by_rule
 
 FitEach = Callable[[Sequence[Sample]], Sequence[Fit | InputError]]
 
-_MOST_ROUNDS = 60
-"""A round usually gains a digit, so this leaves room for the slow cases near a fitted 0."""
+_PATIENCE = 6
+"""The rounds that may pass without a `_GAIN`. A single round usually gains a digit."""
+_GAIN = 4
+"""The factor by which the change in the weights must shrink, to count as progress."""
 _SETTLED = 1e-10
 """The change in the logarithm of any fitted value below which no printed digit would move."""
 _SEARCH_NOISE = 1e-4
 """A search along a flat valley repeats its fitted values only to about this share."""
+_UNSETTLED = (
+    "Weights from the fitted values do not settle, as happens where the fit comes near 0. "
+    "Exclude the rows there, or choose other weights."
+)
 
 
 @dataclass
 class _Iteration:
-    """One sample's progress. It ends as a sample whose weights have settled, or as a refusal."""
+    """One sample's progress towards weights that agree with its fit."""
 
     sample: Sample
     logs: Floats
@@ -36,18 +42,27 @@ class _Iteration:
     last_step: Floats
     step_share: float = 1.0
     has_settled: bool = False
+    change_to_beat: float = np.inf
+    idle_rounds: int = 0
 
     def advance(self, fit: Fit) -> None:
-        """Move the weights towards those of this fit, unless they are there already."""
+        """Move the weights towards those of this fit, or refuse if they are getting no nearer."""
         sizes = np.abs(fit.fitted)
         if not sizes.all():
             _weighted_by(self.sample, fit.fitted)  # which refuses those rows
         step = np.log(sizes) - self.logs
         change, last_change = np.abs(step).max(), np.abs(self.last_step).max()
-        self.has_settled = change < _SETTLED or 0 < last_change <= change < _SEARCH_NOISE
+        is_stalled = self.has_settled or 0 < last_change <= change
+        self.has_settled = change < (_SEARCH_NOISE if is_stalled else _SETTLED)
         if self.has_settled:
-            self.sample = _weighted_by(self.sample, fit.fitted)
+            self.sample, self.logs = _weighted_by(self.sample, fit.fitted), np.log(sizes)
             return
+        if change < self.change_to_beat / _GAIN:
+            self.change_to_beat, self.idle_rounds = change, 0
+        elif (idle_rounds := self.idle_rounds + 1) < _PATIENCE:
+            self.idle_rounds = idle_rounds
+        else:
+            raise InputError(Fault.WEIGHTS, _UNSETTLED)
         # A low value can swing to and fro, as its weight draws the fit to it and lets it go again.
         if step @ self.last_step < 0 and change > last_change / 2:
             self.step_share /= 2
@@ -65,7 +80,10 @@ def settle_weights(
     """
     iterations = dict(enumerate(map(_begun, samples)))
     outcomes: dict[int, Sample | InputError] = {}
-    for _ in range(_MOST_ROUNDS):
+    while len(outcomes) < len(samples):
+        if are_joined:
+            outcomes.clear()
+        iterations = {index: each for index, each in iterations.items() if index not in outcomes}
         fits = fit_each([each.sample for each in iterations.values()])
         for (index, iteration), fit in zip(iterations.items(), fits, strict=True):
             refusal = fit if isinstance(fit, InputError) else attempt(iteration.advance, fit)
@@ -73,18 +91,7 @@ def settle_weights(
                 raise refusal
             if refusal or iteration.has_settled:
                 outcomes[index] = refusal or iteration.sample
-        if len(outcomes) == len(samples):
-            break
-        if are_joined:
-            outcomes.clear()
-        iterations = {index: each for index, each in iterations.items() if index not in outcomes}
-    message = (
-        "Weights from the fitted values do not settle, as happens where the fit comes near 0. "
-        "Exclude the rows there, or choose other weights."
-    )
-    return [
-        outcomes.get(index) or InputError(Fault.WEIGHTS, message) for index in range(len(samples))
-    ]
+    return [outcomes[index] for index in range(len(samples))]
 
 
 def _begun(sample: Sample) -> _Iteration:
