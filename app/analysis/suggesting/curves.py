@@ -55,7 +55,8 @@ def best_curves(experiment: Experiment) -> list[Trial]:
     trials, hopes = [], []
     for rule, (sample, cost) in samples.items():
         trials.append(_trial(LINE, rule, sample, cost))
-        noise, levels = _least_variance(sample), len(np.unique(sample.predictors[0]))
+        noise = _least_variance(sample, is_monotonic=not experiment.may_turn)
+        levels = len(np.unique(sample.predictors[0]))
         for shape, handicap in shapes.items():
             if (count := shape.parameter_count) < levels:
                 least = _score(sample, noise * (sample.size - count), count)
@@ -100,7 +101,7 @@ def _trial(shape: Shape, rule: str, sample: Sample, handicap: float) -> Trial:
     return Trial(shape, rule, fit, score)
 
 
-def _least_variance(sample: Sample) -> float:
+def _least_variance(sample: Sample, *, is_monotonic: bool) -> float:
     """Return a low estimate of the variance about the true curve, whatever its shape.
 
     It is the least of those about a few polynomials, and of that between neighbouring points.
@@ -112,7 +113,7 @@ def _least_variance(sample: Sample) -> float:
         return 0.0
     # The variance of a second difference is six times that of one point.
     squares = weights[1:-1] * np.diff(y, 2) ** 2 / 6
-    variances = [squares.mean(), np.median(squares) / _MEDIAN_SQUARE]
+    variances = [squares.mean(), np.median(squares) / _MEDIAN_SQUARE if is_monotonic else inf]
     for across in (x, ranks, *([np.log(x)] if x[0] > 0 else [])):
         terms = chebvander(2 * (across - across[0]) / np.ptp(across) - 1, degree)
         fits = [_projected(terms, y, weights)]

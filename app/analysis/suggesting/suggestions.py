@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from ...arrays import Floats
 from ...headings import folded
@@ -118,22 +119,22 @@ def _for_numbers(source: Source, dataset: Dataset) -> list[Suggestion]:
     experiment = Experiment(shown.predictors[0], shown.response)
     curves = best_curves(experiment)
     is_explained = curves[0].fit.statistics.r_squared > _WELL_EXPLAINED
-    shaped = [*_shaped(dataset, experiment, curves)]
-    others = [*_for_a_line(source, experiment, curves), _LIBRARY]
-    one_x = [
-        Suggestion(each.calculator, each.fields | grouping, f"{each.reason} {remark}".strip())
-        for each in (*_leading(experiment, curves), *shaped, *others)
+    curved = (*_leading(experiment, curves), *_shaped(source, dataset, experiment, curves))
+    first, *others = (
+        replace(each, fields=each.fields | grouping)
+        for each in (*curved, *_for_a_line(source, experiment, curves), _LIBRARY)
         if not grouping or "group" in CALCULATORS[each.calculator].takes
-    ]
+    )
+    one_x = [replace(first, reason=f"{first.reason} {remark}".strip()), *others]
     outcomes = _outcomes(source)
     # Two labels beside a y that x explains are more likely its groups than an outcome.
     if outcomes and not (is_explained and grouping and outcomes[0].calculator == "logistic"):
         return [*outcomes, *one_x]
     several, is_first = [], False
-    if spare := dataset.unused.variables:
-        several, _ = _several_predictors(source)
-        is_needed = len(spare) > 1 or not is_explained or _is_a_setting(dataset.response.values)
-        is_first = is_needed and not grouping
+    if (spare := dataset.unused.variables) and "y_as" not in grouping:
+        several, r_squared = _several_predictors(source)
+        is_better = len(spare) > 1 and r_squared > _WELL_EXPLAINED
+        is_first = is_better or not is_explained or _is_a_setting(dataset.response.values)
     if factor := _second_factor(source, dataset, grouping):
         several, r_squared = _several_predictors(source, **factor)
         is_first = r_squared > _AS_BY_DESIGN
@@ -193,14 +194,17 @@ def _are_series(groups: list[Dataset]) -> bool:
     )
 
 
-def _shaped(dataset: Dataset, experiment: Experiment, curves: list[Trial]) -> Iterator[Suggestion]:
+def _shaped(
+    source: Source, dataset: Dataset, experiment: Experiment, curves: list[Trial]
+) -> Iterator[Suggestion]:
     """Yield the best curves and the line, with the weights or the error bars that suit them."""
     common, remark = {}, ""
-    if column := dataset.unused.error_bars:
+    column, table = dataset.unused.error_bars, source.table
+    if column and not (table.columns[table.names.matches(column)[0]].plain <= 0).any():
         # Scaled, they give the same fit whether they are standard deviations or standard errors.
         common = {"y_error_column": column, "errors": "scaled"}
         remark = f" “{column}” gives the weights."
-    elif curves[0].weights and not dataset.y_error:
+    elif curves[0].weights and not dataset.y_error and dataset.response.values.min() > 0:
         common, remark = (
             {"weights": curves[0].weights},
             " The scatter grows with y, so it is weighted.",
@@ -215,7 +219,9 @@ def _shaped(dataset: Dataset, experiment: Experiment, curves: list[Trial]) -> It
             reason = "No trend or curve stands out. A line shows how large a trend could be."
         if place < _MOST_CURVES or trial.shape is LINE:
             fields = dict(trial.shape.candidate.fields) | common
-            yield Suggestion(trial.shape.candidate.model.name, fields, reason + remark)
+            yield Suggestion(
+                trial.shape.candidate.model.name, fields, reason if place else reason + remark
+            )
 
 
 def _leading(experiment: Experiment, curves: list[Trial]) -> Iterator[Suggestion]:
