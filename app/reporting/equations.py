@@ -9,7 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..design.design import Design
-from ..fitting.fit import Fit
+from ..fitting.fit import Counts, Fit
 from ..formula.algebra import substitute
 from ..formula.evaluation import evaluate, value_of
 from ..formula.expression import (
@@ -94,8 +94,7 @@ class PrintedEquation:
         mean = names[-1]
         if natural := equation.values.get("natural"):
             mean = f"({mean} − {natural:.4g})/{1 - natural:.4g}"
-        link = counts.family.link_name if counts.family.is_binomial else "ln"
-        return prose_equation(_substituted(equation), [*names[:-1], f"{link}({mean})"])
+        return prose_equation(_substituted(equation), [*names[:-1], _linked(counts, mean)])
 
     def solved_for_predictor(self, names: Sequence[str]) -> str:
         """Return a sloping line's equation, rearranged to give its predictor."""
@@ -128,6 +127,19 @@ class PrintedEquation:
         left = notation.write(self.design.response.expression, [sample.response_field])
         right = notation.write(self._in_original_units(self._rounded), sample.predictor_fields)
         return f"{left} = {right}"
+
+
+def equation_in_symbols(fit: Fit, names: Sequence[str], symbols: Mapping[str, str]) -> str:
+    """Return the equation for reading, with the parameters' symbols in place of their values."""
+    if not fit.counts:
+        return prose_equation(fit.equations[0].expression, names, symbols)
+    mean, natural = names[-1], symbols.get("natural")
+    left = _linked(fit.counts, f"({mean} − {natural})/(1 − {natural})" if natural else mean)
+    return prose_equation(fit.counts.linear_predictor, [*names[:-1], left], symbols)
+
+
+def _linked(counts: Counts, mean: str) -> str:
+    return f"{counts.family.link_name if counts.family.is_binomial else 'ln'}({mean})"
 
 
 def printed_equation(fit: Fit, design: Design) -> PrintedEquation:

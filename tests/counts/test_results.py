@@ -101,6 +101,11 @@ def test_overdispersion_widens_the_errors_that_the_page_uses(client, api):
     assert f"{usual['ratio']['high']:.2f}" not in page
 
 
+def test_groups_are_headed_by_the_line_on_the_links_scale(client):
+    page = Visitor(client, "lethal-dose").send(source="auto", **RESULTS["groups"][1])
+    assert "probit(P(Dead)) = α + β·log10(Dose)" in page.text("#result")
+
+
 def test_outcomes_at_one_x_do_not_hide_each_other():
     outcomes = np.tile([0.0, 1], 8)
     heights = spread_out(np.repeat([1.0, 2], 8), outcomes)

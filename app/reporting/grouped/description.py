@@ -16,7 +16,7 @@ from ..content import (
     ResultSection,
     ResultTable,
 )
-from ..equations import prose_equation
+from ..equations import equation_in_symbols
 from ..notes import note_paragraphs
 from ..phrases import joined
 from ..rows import data_section
@@ -74,7 +74,7 @@ def describe_groups(result: GroupedFit) -> Description:
     summary = group_summary(result)
     symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
     return Description(
-        heading=prose_equation(named.fit.equations[0].expression, named.variables, symbols),
+        heading=equation_in_symbols(named.fit, named.variables, symbols),
         summary=summary,
         method=closed(group_method(result, named), summary, named.fit, result.data.dataset),
         headline=(),
