@@ -9,6 +9,7 @@ from scipy import special
 
 from ...fitting.fit import Fit
 from ...messages import Note, Remedy
+from ...reading import Dataset
 from ...rounding import p_is, statistic
 from ..diagnostics import Diagnostics
 from ..jackknife import Subjects, pearson_residuals
@@ -45,9 +46,8 @@ class _Agreement:
 def dependent_rows(groups: Sequence[Diagnostics], context: CheckContext) -> Finding | None:
     """Return the labels that best explain the residuals of one fit or of several groups' fits."""
     fits = [each.fit for each in groups]
-    if fits[0].covariance.estimator == CLUSTER:
-        return None
-    tests = [_agreement(fits, *each) for each in _candidates(context)]
+    has_subjects = fits[0].covariance.estimator == CLUSTER
+    tests = [_agreement(fits, *each) for each in _candidates(context.dataset, has_subjects)]
     found = [
         each
         for each in tests
@@ -59,10 +59,9 @@ def dependent_rows(groups: Sequence[Diagnostics], context: CheckContext) -> Find
     samples = (each.residual_sample for each in groups if each.fit.family.is_normal)
     if sum(_has_other_cause(each, best.share) for each in samples if each) > len(groups) / 2:
         return None
-    estimator = by_subject(best.subjects) if best.count >= _FEWEST_SUBJECTS else None
-    # A lack of fit at the same places has the same evidence, and misses that are this rough are
-    # better put down to what the replicates share.
-    return Finding(_warning(best, context), best.evidence + 1, estimator)
+    estimator = by_subject(best.subjects)
+    sound = estimator if best.count >= _FEWEST_SUBJECTS else None
+    return Finding(_warning(best, context), best.evidence, sound, (estimator,))
 
 
 def _has_other_cause(tested: ResidualSample, share: float) -> bool:
@@ -71,11 +70,11 @@ def _has_other_cause(tested: ResidualSample, share: float) -> bool:
     return is_smooth or tested.is_only_rounding
 
 
-def _candidates(context: CheckContext) -> Iterator[tuple[Subjects, str]]:
-    dataset = context.dataset
+def _candidates(dataset: Dataset, has_subjects: bool) -> Iterator[tuple[Subjects, str]]:
+    """Yield the labels to try. Given subjects, this test would blame any label that they share."""
     if dataset.replicates and not dataset.groups:
         yield Subjects.of_rows(dataset.rows), ""
-    for column in dataset.unused.labels:
+    for column in () if has_subjects else dataset.unused.labels:
         labels = dataset.labels(column)
         yield Subjects.labelled(column, labels.names, dataset.rows, labels.codes), column
 

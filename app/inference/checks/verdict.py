@@ -71,11 +71,12 @@ def _likeliest_pattern(diagnostics: Diagnostics, context: CheckContext) -> Findi
     if not (tested := diagnostics.residual_sample):
         return None
     findings = [*filter(None, (pattern(diagnostics, tested, context) for pattern in _PATTERNS))]
-    if subjects := dependent_rows([diagnostics], context):
-        # Errors by subject allow for unequal scatter too, so that is no rival.
-        findings = [subjects, *(each for each in findings if each.estimator is not HC3)]
-    elif diagnostics.fit.covariance.estimator == CLUSTER:
+    if diagnostics.fit.covariance.estimator == CLUSTER:
         findings = [each for each in findings if each.estimator is None]
+    if subjects := dependent_rows([diagnostics], context):
+        # Errors by subject allow for unequal scatter too, and what replicates share is a misfit.
+        rivals = (f for f in findings if f.note.code not in ("unequal_scatter", "lack_of_fit"))
+        findings = [subjects, *rivals]
     return max(findings, key=lambda finding: finding.evidence, default=None)
 
 
