@@ -33,7 +33,7 @@ from ..preparing.preparation import Preparation
 from ..reading import Choices, Column, Dataset, Limits, Table
 from .choosing import choose, guessed_columns
 from .counting import as_shares_or_rates, sizes_of
-from .designing import design_of, in_model_order, is_sideways, with_new_extras
+from .designing import design_of, with_new_extras
 from .discrete_response import discrete_response
 from .linear_models import LINEAR_MODEL, linear_design, with_categories
 from .request import Request
@@ -61,11 +61,6 @@ class FitInput:
     group: str = ""
     """The group's name, if these are the data of one among several."""
 
-    @property
-    def is_sideways(self) -> bool:
-        """Whether x is the response."""
-        return is_sideways(self.calculator)
-
     @cached_property
     def estimator(self) -> Estimator | None:
         """Return the standard errors that were asked for, or None for the usual ones."""
@@ -77,7 +72,7 @@ class FitInput:
         dataset, rows = self.dataset, self.dataset.rows
         if not (self.design.is_transformed or dataset.extras):
             return dataset
-        *xs, y = in_model_order([*self.design.predictors, self.design.response], self.calculator)
+        *xs, y = self.calculator.in_model_order([*self.design.predictors, self.design.response])
         return replace(
             dataset,
             predictors=tuple(x.applied(rows) for x in xs),
@@ -90,8 +85,8 @@ class FitInput:
     def sample(self) -> Sample:
         """Return the arrays and the weights that a solver takes."""
         dataset = self.as_fitted
-        *predictors, response = in_model_order(_columns(dataset), self.calculator)
-        across, along = in_model_order([dataset.x_error, dataset.y_error], self.calculator)
+        *predictors, response = self.calculator.in_model_order(_columns(dataset))
+        across, along = self.calculator.in_model_order([dataset.x_error, dataset.y_error])
         return Sample(
             tuple(column.values for column in predictors),
             response.values,
@@ -128,7 +123,7 @@ class FitInput:
         """Return the input of each group by its name, in order of first appearance."""
 
         def part(name: str, dataset: Dataset) -> FitInput:
-            *predictors, response = in_model_order(_columns(dataset), self.calculator)
+            *predictors, response = self.calculator.in_model_order(_columns(dataset))
             design = self.design.on(predictors, response)
             return replace(self, dataset=dataset, design=design, notes=(), group=name)
 

@@ -1,7 +1,6 @@
 """From a request and its columns to a design: transforms, categories and terms."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from ..design.design import Design
 from ..design.predictors import describe
@@ -11,15 +10,12 @@ from ..design.typed import read_terms, read_transforms, transform_of
 from ..formula.pasted import TypedFormula
 from ..messages import InputError, Note, listing
 from ..models.catalogue import CALCULATORS
-from ..models.declaration import Calculator, Model
 from ..reading import Column, Dataset
 from .request import Request
 
-Item = TypeVar("Item")
-
 
 def with_new_extras(dataset: Dataset) -> Dataset:
-    """Of the columns that terms use, keep those that are not predictors, and number them on."""
+    """Return the data with the columns that only terms use, numbered after the predictors."""
     chosen = {column.positions for column in dataset.predictors}
     extras: dict[str, Column] = {}
     for name, column in dataset.extras.items():
@@ -33,6 +29,7 @@ def with_new_extras(dataset: Dataset) -> Dataset:
 def design_of(
     request: Request, dataset: Dataset, formula: TypedFormula | None, notes: list[Note]
 ) -> Design:
+    """Return the transforms and the terms that a request asks for, and add to the `notes`."""
     calculator = CALCULATORS[request.calculator]
     xs, on_x = read_transforms(request.x_transform, dataset.predictors, "x_transform")
     (y,), on_y = read_transforms(request.y_transform, [dataset.response], "y_transform")
@@ -44,7 +41,7 @@ def design_of(
         y, on_left = transform_of(formula.y_transform, dataset.response, "formula")
         notes += on_left
     extras = map(Transform, dataset.extras.values())
-    *predictors, response = in_model_order([*xs, *extras, y], calculator)
+    *predictors, response = calculator.in_model_order([*xs, *extras, y])
     if "interactions" not in calculator.takes:
         return Design(tuple(predictors), response)
     computed, on_terms = read_terms(request.terms, predictors, dataset.rows)
@@ -61,12 +58,3 @@ def design_of(
         message = f"No square was added for {listing(plain)}: that needs three or more numbers."
         notes.append(Note("no_square", message))
     return Design(tuple(predictors), response, terms)
-
-
-def is_sideways(calculator: Calculator) -> bool:
-    return isinstance(calculator, Model) and calculator.is_sideways
-
-
-def in_model_order(items: list[Item], calculator: Calculator) -> list[Item]:
-    """From x then y to predictor then response, or back."""
-    return items[::-1] if is_sideways(calculator) else items

@@ -14,7 +14,7 @@ from ..inference.checks.subjects import dependent_rows
 from ..inference.diagnostics import Diagnostics
 from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
 from ..messages import InputError, Note
-from .data import Data
+from .data import FitInput
 from .group_tests import Contrasts, DispersedContrasts, UnpooledContrasts
 from .single import SingleFit
 from .subject_contrasts import SubjectContrasts
@@ -38,7 +38,7 @@ class GroupErrors:
     """The warning of a fault that only the groups together show."""
 
 
-def group_errors(data: Data, results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors:
+def group_errors(data: FitInput, results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors:
     """Return errors that allow for subjects, autocorrelation, overdispersion or unequal scatter."""
     if errors := _by_subject(data, results, pooled):
         return errors
@@ -72,7 +72,9 @@ def group_errors(data: Data, results: Sequence[SingleFit], pooled: Contrasts) ->
     return GroupErrors(using(own), "unequal_scatter", "unpooled", HC3.purpose, is_unequal)
 
 
-def _by_subject(data: Data, results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors | None:
+def _by_subject(
+    data: FitInput, results: Sequence[SingleFit], pooled: Contrasts
+) -> GroupErrors | None:
     """Return errors by the labels of an unused column, if those explain the groups' residuals."""
     context = replace(results[0].check_context, dataset=data.dataset)
     finding = dependent_rows([Diagnostics.of(fit) for fit in pooled.fits], context)

@@ -15,7 +15,7 @@ from ..inference.claims import WHOLE, Claim, Claims
 from ..inference.conclusions.potency import POTENCY
 from ..messages import Note
 from ..models.declaration import Model
-from .data import Data
+from .data import FitInput
 from .single import SingleFit
 
 HEIGHT = "height"
@@ -104,7 +104,7 @@ class FailedGroup:
     """A group that could not be fitted, with the reason."""
 
     name: str
-    data: Data
+    data: FitInput
     error: str
 
 
@@ -183,7 +183,7 @@ class GroupedFit:
     """One model fitted to each of several groups, and how they compare."""
 
     model: Model
-    data: Data
+    data: FitInput
     groups: tuple[Group | FailedGroup, ...]
     """In order of first appearance."""
     pooled: Pooled

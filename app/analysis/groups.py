@@ -18,7 +18,7 @@ from ..formula.structure import symbols
 from ..inference.standard_errors import with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
-from .data import Data
+from .data import FitInput
 from .group_errors import GroupErrors, group_errors
 from .group_tests import Contrasts, UnpooledContrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled, SoundComparison
@@ -26,7 +26,7 @@ from .joining import by_least_squares, fitted_together, joint_model
 from .pairs import comparisons
 from .quantities import quantities_of
 from .questions import Questions, read_request
-from .single import put_to_use
+from .single import build_result
 from .subject_contrasts import SubjectContrasts
 
 Outcomes = dict[str, Fit | InputError]
@@ -47,7 +47,7 @@ _BY_WALD_TESTS = Note(
 )
 
 
-def fit_groups(model: Model, data: Data) -> GroupedFit:
+def fit_groups(model: Model, data: FitInput) -> GroupedFit:
     """Return each group's result, and the tests and differences between them."""
     _check_request(data)
     questions, parts = read_request(data), data.by_group()
@@ -68,7 +68,7 @@ def fit_groups(model: Model, data: Data) -> GroupedFit:
     if shared and data.estimator:
         fits = dict(zip(fits, contrasts.fits, strict=True))
 
-    fitted = [Group(name, put_to_use(model, parts[name], fits[name], questions)) for name in fits]
+    fitted = [Group(name, build_result(model, parts[name], fits[name], questions)) for name in fits]
     failed = [
         FailedGroup(name, parts[name], outcome.message)
         for name, outcome in outcomes.items()
@@ -122,7 +122,7 @@ def _compared(result: GroupedFit, contrasts: Contrasts, joint: JointModel) -> Gr
 
 
 def _first_fits(
-    model: Model, data: Data, parts: Mapping[str, Data]
+    model: Model, data: FitInput, parts: Mapping[str, FitInput]
 ) -> tuple[Outcomes, tuple[str, ...]]:
     """Return each group's own fit or its refusal, and the names of the parameters to share."""
     is_start = bool(data.request.share) and not model.methods
@@ -138,7 +138,11 @@ def _first_fits(
 
 
 def _contrasts(
-    model: Model, data: Data, parts: Mapping[str, Data], fits: list[Fit], shared: tuple[str, ...]
+    model: Model,
+    data: FitInput,
+    parts: Mapping[str, FitInput],
+    fits: list[Fit],
+    shared: tuple[str, ...],
 ) -> Contrasts:
     """Return the contrasts that rest on the standard errors that were asked for."""
     same = {*shared, *data.options.fixed}
@@ -168,7 +172,7 @@ def _check_answers(groups: int, questions: Questions) -> None:
             )
 
 
-def _check_request(data: Data) -> None:
+def _check_request(data: FitInput) -> None:
     request = data.request
     if len(data.dataset.predictors) > 1:
         field = "group_column" if request.uses_table else "group"
@@ -178,7 +182,7 @@ def _check_request(data: Data) -> None:
         raise InputError("standard_errors", message)
 
 
-def _fitted_alone(model: Model, parts: Mapping[str, Data], options: Options) -> Outcomes:
+def _fitted_alone(model: Model, parts: Mapping[str, FitInput], options: Options) -> Outcomes:
     outcomes: Outcomes = {}
     samples: dict[str, Sample] = {}
     for name, part in parts.items():
@@ -211,12 +215,12 @@ def _common_refusal(outcomes: Outcomes) -> InputError:
     return InputError(first.field, f"No group can be fitted. For “{name}”: {first.message}")
 
 
-def _guides(model: Model, data: Data, outcomes: Outcomes) -> list[Fit]:
+def _guides(model: Model, data: FitInput, outcomes: Outcomes) -> list[Fit]:
     """Return the groups' fits or, if there are none, one fit to all their rows."""
     return [*_successes(outcomes).values()] or [model.fit(data.sample(), data.options)]
 
 
-def _shared_names(model: Model, data: Data, outcomes: Outcomes) -> tuple[str, ...]:
+def _shared_names(model: Model, data: FitInput, outcomes: Outcomes) -> tuple[str, ...]:
     """Return the parameters that `share` names, in the model's order."""
     names, chosen = [*_guides(model, data, outcomes)[0].values], set()
     for typed in data.request.share:
@@ -230,7 +234,11 @@ def _shared_names(model: Model, data: Data, outcomes: Outcomes) -> tuple[str, ..
 
 
 def _fitted_with_help(
-    model: Model, data: Data, parts: Mapping[str, Data], outcomes: Outcomes, shared: tuple[str, ...]
+    model: Model,
+    data: FitInput,
+    parts: Mapping[str, FitInput],
+    outcomes: Outcomes,
+    shared: tuple[str, ...],
 ) -> Outcomes:
     """Return fits for the groups that are too small alone, given the others' shared values."""
     failed = {name: parts[name] for name, each in outcomes.items() if isinstance(each, InputError)}
@@ -247,7 +255,7 @@ def _fitted_with_help(
 
 
 def _joined(
-    model: Model, data: Data, fits: list[Fit]
+    model: Model, data: FitInput, fits: list[Fit]
 ) -> tuple[list[Fit], JointModel | None, list[Note]]:
     """Return the fits to compare, their joint model if they have one, and notes on the tests."""
     compared = by_least_squares(fits) if "share" in model.takes and len(fits) > 1 else None
@@ -284,7 +292,7 @@ def _pooled(groups: Contrasts) -> Pooled:
     return Pooled(groups.pool.size, freedom, rounded(sse), error)
 
 
-def pooling_note(data: Data) -> list[Note]:
+def pooling_note(data: FitInput) -> list[Note]:
     """Return the offer to fit in groups, if a column looks as if it sorts the rows into some."""
     columns = data.dataset.group_candidates[:_MOST_OFFERS]
     if not columns:

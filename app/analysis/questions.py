@@ -16,14 +16,14 @@ from ..reading import (
     read_unknowns,
     read_values,
 )
-from .data import Data
+from .data import FitInput
 
 _MOST_REPLICATES = 1e9
 
 
 @dataclass(frozen=True, eq=False)
 class Questions:
-    """In the units that were typed."""
+    """What is asked of a fit, in the units that were typed."""
 
     points: Points | None = None
     readings: Floats | None = None
@@ -41,7 +41,8 @@ class Questions:
         }
 
 
-def read_request(data: Data) -> Questions:
+def read_request(data: FitInput) -> Questions:
+    """Return the points to predict at, and the values of y to find x from."""
     request = data.request
     questions = read_questions(data, request.predict_x, request.predict_y, request.replicates)
     if request.unknowns is None:
@@ -51,7 +52,7 @@ def read_request(data: Data) -> Questions:
     return replace(questions, unknowns=plate)
 
 
-def with_prepared_unknowns(questions: Questions, data: Data) -> Questions:
+def with_prepared_unknowns(questions: Questions, data: FitInput) -> Questions:
     """Return the questions with a group's unknown rows, all corrected as its standards are."""
     unknowns = data.preparation.unknowns_for(data.group, questions.unknowns)
     if unknowns is questions.unknowns:
@@ -61,10 +62,11 @@ def with_prepared_unknowns(questions: Questions, data: Data) -> Questions:
 
 
 def read_questions(
-    data: Data, predict_x: Entry | None, predict_y: Entry | None, replicates: Entry | None
+    data: FitInput, predict_x: Entry | None, predict_y: Entry | None, replicates: Entry | None
 ) -> Questions:
+    """Return the questions that these entries ask, or refuse an entry that the fit cannot take."""
     entries = [("predict_x", predict_x), ("predict_y", predict_y)]
-    (forward, places), (backward, heights) = entries[:: -1 if data.is_sideways else 1]
+    (forward, places), (backward, heights) = data.calculator.in_model_order(entries)
     points = None if places is None else _points(places, forward, data)
     response, choices = data.design.response.column, data.choices
     stated = _replicates(replicates, response, choices)
@@ -75,13 +77,13 @@ def read_questions(
     return Questions(points, means, _counts(stated, pasted))
 
 
-def _require_one_predictor(data: Data, field: str) -> None:
+def _require_one_predictor(data: FitInput, field: str) -> None:
     first, *others = data.design.columns
     if others or first.levels:
         raise InputError(field, "Finding x from y needs a model with one numeric predictor.")
 
 
-def _points(entry: Entry, field: str, data: Data) -> Points:
+def _points(entry: Entry, field: str, data: FitInput) -> Points:
     design, columns = data.design, data.design.columns
     if len(columns) > 1 or columns[0].levels:
         points = read_points(entry, field, columns, data.choices)
@@ -94,7 +96,7 @@ def _points(entry: Entry, field: str, data: Data) -> Points:
 
 
 def _counts(stated: Integers, pasted: Integers) -> Integers:
-    """The measurements in each reading, from `replicates` and from the columns pasted."""
+    """Return how many measurements each y averages, from `replicates` and the columns pasted."""
     if len(stated) not in (1, len(pasted)):
         raise InputError(
             "replicates",

@@ -17,7 +17,7 @@ def _about(title: str, description: str = "", **more: Any) -> Meta:
 
 
 def _data(title: str, description: str = "", *, kinds: tuple[str, ...] = ()) -> Meta:
-    """For what the reader takes as it comes: text, an array or a number."""
+    """Return the description of a field that the reader takes as it comes, as text or an array."""
     schema = {"type": ["string", "array", *(kinds or ["number"]), "null"]}
     return Meta(title=title, description=description, extra_json_schema=schema)
 
@@ -315,6 +315,8 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Request(Fields, frozen=True, kw_only=True):
+    """All that is asked of one calculator."""
+
     calculator: str
     lists: dict[str, DataList] = {}
     """x, or x1, x2, …; and y. Only those that were given."""
@@ -329,7 +331,7 @@ class Request(Fields, frozen=True, kw_only=True):
 
     @property
     def uses_table(self) -> bool:
-        """With the table chosen, a missing one is asked for, and never made up for by lists."""
+        """Whether the data are a table. If that was chosen, lists never stand in for it."""
         if self.source == "auto":
             return self.has_table
         return self.source == "table" or (self.has_table and not self.lists)

@@ -10,18 +10,18 @@ from ..models.catalogue import CALCULATORS
 from ..models.declaration import Model
 from ..reading import Limits, Table
 from .comparing.ranking import Ranking, rank
-from .data import Data, open_source, read_data
+from .data import FitInput, open_source, read_data
 from .grouped import GroupedFit
 from .groups import fit_groups, pooling_note
 from .request import Request
-from .single import SingleFit, put_to_use
+from .single import SingleFit, build_result
 
 Result = SingleFit | GroupedFit | Ranking
 
 
 @np.errstate(all="ignore")
 def analyse(request: Request, limits: Limits, table: Table | None = None) -> Result:
-    """`table` is from `open_source`, for a caller that has opened it already."""
+    """Return the request's result. `table` is from `open_source`, if the caller has opened it."""
     try:
         return fit_data(read_data(request, table or open_source(request, limits), limits))
     except InputError as error:
@@ -31,7 +31,8 @@ def analyse(request: Request, limits: Limits, table: Table | None = None) -> Res
 
 
 @np.errstate(all="ignore")
-def fit_data(data: Data) -> Result:
+def fit_data(data: FitInput) -> Result:
+    """Return one fit, a fit to each group, or a ranking of models, as the input calls for."""
     if notes := pooling_note(data):
         data = replace(data, notes=tuple(dict.fromkeys([*data.notes, *notes])))
     if not isinstance(model := data.calculator, Model):
@@ -42,4 +43,4 @@ def fit_data(data: Data) -> Result:
         raise InputError("share", "Parameters are shared among groups. Choose what to group by.")
     if any(data.request.reference) and "terms" not in CALCULATORS[data.request.calculator].takes:
         raise InputError("reference", "The reference is a group. Choose what to group by.")
-    return put_to_use(model, data, model.fit(data.sample(), data.options))
+    return build_result(model, data, model.fit(data.sample(), data.options))

@@ -35,17 +35,17 @@ from ..inference.unknowns import Standard, Unknown, find_unknowns, read_back
 from ..messages import Note, warnings_first
 from ..models.declaration import Model
 from ..reading import Column, Dataset, Entry
-from .data import Data
+from .data import FitInput
 from .quantities import quantities_of
 from .questions import Questions, read_questions, read_request, with_prepared_unknowns
 
 
 @dataclass(frozen=True)
 class SingleFit:
-    """Answers are in the units that were typed, except those called fitted."""
+    """A fit and its answers, which are in the units that were typed unless called fitted."""
 
     model: Model
-    data: Data
+    data: FitInput
     fit: Fit
     quantities: tuple[Quantity, ...] = ()
     questions: Questions = field(default_factory=Questions)
@@ -64,11 +64,11 @@ class SingleFit:
 
     @property
     def columns(self) -> list[Column]:
-        """In the user's order, with y last."""
+        """The columns in the user's order, with y last."""
         return [*self.dataset.predictors, self.dataset.response]
 
     def label(self, name: str) -> str:
-        """What the user calls a parameter: its column, or else its symbol."""
+        """Return what the user calls a parameter: its column, or else its symbol."""
         return self._term_labels.get(name) or self.model.symbol(name)
 
     @cached_property
@@ -99,7 +99,7 @@ class SingleFit:
 
     @cached_property
     def calibration(self) -> Calibration | None:
-        """Its limits are for a line in the units that were typed."""
+        """The calibration figures, which only a line in the units that were typed has."""
         if not self.model.calibrates or self.data.design.is_transformed:
             return None
         return calibration_of(self.fit, int(self.questions.replicates.min()))
@@ -155,7 +155,7 @@ class SingleFit:
 
     @property
     def passes_through_origin(self) -> bool:
-        """A linear model's first parameter is its intercept; a formula's may be anything."""
+        """Whether a linear model's intercept, its first parameter, is fixed at 0."""
         first = self.fit.parameters[0]
         return self.fit.is_exact and first.fixed and first.value == 0
 
@@ -209,10 +209,11 @@ class SingleFit:
     def asked(
         self, predict_x: Entry | None, predict_y: Entry | None, replicates: Entry | None
     ) -> "SingleFit":
-        """With y at each of `predict_x`, and x from each of `predict_y`."""
+        """Return the result with y at each of `predict_x`, and x from each of `predict_y`."""
         return self.answering(read_questions(self.data, predict_x, predict_y, replicates))
 
     def answering(self, questions: Questions) -> "SingleFit":
+        """Return the result with the answers to these questions, in place of any others."""
         fit, design = self.fit, self.data.design
         result = SingleFit(
             self.model, self.data, fit, self.quantities, questions, original=self.original
@@ -236,13 +237,15 @@ class SingleFit:
 
     @cached_property
     def _fitted_names(self) -> list[str]:
-        """Of the fit's predictors, then of its response."""
+        """The names of the fit's predictors, and then that of its response."""
         design = self.data.design
         return [transform.label for transform in (*design.predictors, design.response)]
 
 
-def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None = None) -> SingleFit:
-    """Answer what the request asks of a fit. Groups share their `questions`, read once."""
+def build_result(
+    model: Model, data: FitInput, fit: Fit, questions: Questions | None = None
+) -> SingleFit:
+    """Return a fit with all that the request asks of it. Groups share their `questions`."""
     model = model.worded_for(fit)
     bounds, chosen = _bounds(model, data), data.estimator
     if chosen and chosen.name != fit.covariance.estimator:
@@ -254,8 +257,8 @@ def put_to_use(model: Model, data: Data, fit: Fit, questions: Questions | None =
     return result.answering(with_prepared_unknowns(questions or read_request(data), data))
 
 
-def _bounds(model: Model, data: Data) -> Bounds:
-    """What each parameter can be, by its meaning and by the user's word."""
+def _bounds(model: Model, data: FitInput) -> Bounds:
+    """Return what each parameter can be, by its meaning and by the user's bounds."""
     bounds = {each.name: each.bounds for each in model.parameters}
     for name, (low, high) in data.options.bounds.items():
         own_low, own_high = bounds.get(name, (low, high))

@@ -19,12 +19,14 @@ _MOST_ENTRIES = 20_000
 
 
 def is_blank(value: object) -> bool:
+    """Return whether a field was left empty."""
     if isinstance(value, list | tuple):
         return all(isinstance(each, str) and is_blank(each) for each in value)
     return value is None or (isinstance(value, str) and (not value or value.isspace()))
 
 
 def typed_value(spec: FieldSpec, value: object, decimal: DecimalMark) -> Any:
+    """Return a field's value in the type that the request holds, or refuse it."""
     if isinstance(spec.kind, inspect.AnyType):
         return data_value(spec.name, value)
     if not spec.is_repeated:
@@ -45,7 +47,7 @@ def one_column_each(names: Iterable[str]) -> list[str]:
 
 
 def data_value(field: str, value: object) -> Any:
-    """Text and arrays go to the reader as they are."""
+    """Return a field of data as the reader takes it. Text and arrays stay as they are."""
     if isinstance(value, str | list | Mapping) or len(getattr(value, "shape", ())) > 0:
         return value
     if isinstance(value, bytes | set | frozenset):
@@ -54,6 +56,7 @@ def data_value(field: str, value: object) -> Any:
 
 
 def number_value(field: str, value: object, decimal: DecimalMark, unit: str = "") -> float:
+    """Return a number that was given as one, or as text that may end in its unit."""
     if isinstance(value, Real) and not isinstance(value, bool) and abs(value) <= 1e150:  # type: ignore[operator]
         return float(value)
     return read_number(str(value).strip().removesuffix(unit), field, decimal)
@@ -100,7 +103,7 @@ def _choice(spec: FieldSpec, text: str) -> str:
 
 
 def _text(spec: FieldSpec, value: object) -> str:
-    """What a person would type: an object as a=1, b=2, and an array one entry a line."""
+    """Return what a person would type: an object as a=1, b=2, and an array one entry a line."""
     if isinstance(value, Mapping):
         return ", ".join(f"{name}={each}" for name, each in value.items())
     entries = [str(each) for each in _entries(spec.name, value) if each is not None]

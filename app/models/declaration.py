@@ -43,10 +43,14 @@ LINEAR = ONE_PREDICTOR | LEAST_SQUARES | {"share", "reference"}
 CURVE = LINEAR | {"bounds"}
 SURFACE = ANY_FIT | LEAST_SQUARES | {"y_transform", "azimuth"}
 
+Item = TypeVar("Item")
+
 _GREEK = {"alpha": "α", "beta": "β"}
 
 
 class Predictors(Enum):
+    """How many predictors a calculator takes."""
+
     ONE = auto()
     TWO = auto()
     ANY = auto()
@@ -54,12 +58,14 @@ class Predictors(Enum):
 
     @property
     def count(self) -> int | None:
-        """None where the user decides."""
+        """The number of predictors, or None where the user decides."""
         return {Predictors.ONE: 1, Predictors.TWO: 2}.get(self)
 
 
 @dataclass(frozen=True)
 class Parameter:
+    """A model's parameter, with its meaning and what values it can have."""
+
     name: str
     symbol: str
     meaning: str = ""
@@ -102,6 +108,8 @@ class Derived:
 
 @dataclass(frozen=True)
 class Method:
+    """One of the ways in which a calculator can fit its model."""
+
     name: str
     label: str
     adds: frozenset[str] = frozenset()
@@ -112,7 +120,7 @@ class Method:
 
 @dataclass(frozen=True, kw_only=True)
 class Calculator:
-    """Anything with a form and an address."""
+    """The declaration of anything that has a form and an address."""
 
     name: str
     title: str
@@ -136,6 +144,11 @@ class Calculator:
     aliases: tuple[str, ...] = ()
     """Other names that people search for."""
     source: str = ""
+    x_is_response: bool = False
+
+    def in_model_order(self, items: Sequence[Item]) -> list[Item]:
+        """Return things that go with x and then y as predictors and then response, or back."""
+        return list(reversed(items) if self.x_is_response else items)
 
     def method_label(self, name: str) -> str:
         return next(method.label for method in self.methods if method.name == name)
@@ -160,6 +173,8 @@ Procedure = Callable[["Model", Sample, Options, DirectFit], Fit]
 
 @dataclass(frozen=True, kw_only=True)
 class Model(Calculator):
+    """A calculator that fits one model."""
+
     takes: frozenset[str] = CURVE
     formula: str = ""
     """In x, or x1 and x2, and the parameters' names. Enough by itself to fit a curve."""
@@ -194,8 +209,6 @@ class Model(Calculator):
     """The data or the options add parameters to those declared."""
     is_classic: bool = False
     """Its page leads with α and β or their like, r, the standard error and the σ."""
-    is_sideways: bool = False
-    """With x as the response."""
     calibrates: bool = False
     averages_replicates: bool = False
     """Each row is one sample, however many readings it has."""
@@ -224,10 +237,11 @@ class Model(Calculator):
         return {each.symbol: each.name for each in (*self.parameters, *falling)}
 
     def worded_for(self, *fits: Fit) -> "Model":
-        """The declaration with the symbols that suit these fits: IC50, if all of them fall."""
+        """Return the declaration with the symbols that suit these fits: IC50, if all fall."""
         return self._falling if self.when_falling and all(map(_falls, fits)) else self
 
     def worded_if_falling(self, text: str) -> str:
+        """Return the text with the words for a curve that falls."""
         for usual, falling in self.when_falling.items():
             text = text.replace(usual, falling)
         return text
@@ -247,7 +261,7 @@ class Model(Calculator):
         return {}
 
     def symbol(self, name: str) -> str:
-        """Of a parameter or a derived quantity."""
+        """Return the printed symbol of a parameter or a derived quantity."""
         for quantities in (self.parameters, self.derived):
             for quantity in quantities:
                 if quantity.name == name:
@@ -281,6 +295,7 @@ class Model(Calculator):
         return [refusal or next(fits) for refusal in refusals]
 
     def _check(self, sample: Sample, options: Options) -> None:
+        """Refuse a sample or a method that this model cannot take."""
         names = [method.name for method in self.methods]
         if options.method and options.method not in names:
             raise InputError("method", f"The methods here are {listing(names or ['one'], 9)}.")
@@ -314,6 +329,8 @@ def _falls(fit: Fit) -> bool:
 
 @dataclass(frozen=True)
 class Family:
+    """The calculators that are listed together under one title."""
+
     name: str
     title: str
     members: tuple[Calculator, ...]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..headings import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column
@@ -31,7 +31,7 @@ def method_label(method: str) -> str:
     return _METHODS.get(method) or method.capitalize()
 
 
-def column_labels(data: Data) -> dict[str, str]:
+def column_labels(data: FitInput) -> dict[str, str]:
     """Return each column's label for axes and the headings of tables, by field."""
     usual = data.calculator.axis_labels
     return {
@@ -40,7 +40,7 @@ def column_labels(data: Data) -> dict[str, str]:
     }
 
 
-def column_names(data: Data) -> dict[str, str]:
+def column_names(data: FitInput) -> dict[str, str]:
     """Return each column's name for sentences, by field, with a unit only to tell two apart."""
     own = {field: without_markup(label) for field, label in _own_labels(data).items()}
     if formula := data.formula:
@@ -64,24 +64,24 @@ def original_name(column: Column) -> str:
     return _without_unit(column.label, column.unit) or subscripted(column.field)
 
 
-def group_name(data: Data, name: str) -> str:
+def group_name(data: FitInput, name: str) -> str:
     """Return a group's name for a sentence, in which a bare 3 becomes "Run 3"."""
     if re.search(r"[^\W\d_]", name) or data.dataset.groups is None:
         return name
     return f"{data.dataset.groups.heading or 'group'} {name}"
 
 
-def confidence_level(data: Data) -> str:
+def confidence_level(data: FitInput) -> str:
     """Return the confidence level as text, such as "95%"."""
     return f"{data.request.confidence:g}%"
 
 
-def significance(data: Data) -> float:
+def significance(data: FitInput) -> float:
     """Return the p-value below which a test agrees with an interval that leaves out zero."""
     return 1 - data.options.confidence
 
 
-def _own_labels(data: Data) -> dict[str, str]:
+def _own_labels(data: FitInput) -> dict[str, str]:
     """Return each axis label as typed, or else the column's heading, which may be empty."""
     predictors, request = data.as_fitted.predictors, data.request
     typed = request.x_label.split(";", len(predictors) - 1)
@@ -92,7 +92,7 @@ def _own_labels(data: Data) -> dict[str, str]:
     }
 
 
-def model_symbol(data: Data, field: str) -> str:
+def model_symbol(data: FitInput, field: str) -> str:
     """Return the letter that the model uses for a column, as S in "Substrate S", if it has one."""
     *words, last = data.calculator.axis_labels.get(field, "").split(" ")
     return last if words and len(last) <= 3 and last in data.calculator.printed else ""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..messages import Note, listing
 from ..typography import without_markup
 from .content import Action, Paragraph
@@ -14,7 +14,7 @@ _MOST_BUTTONS = 3
 _MOST_NAMED = 50
 
 
-def note_paragraphs(notes: Sequence[Note], data: Data) -> list[Paragraph]:
+def note_paragraphs(notes: Sequence[Note], data: FitInput) -> list[Paragraph]:
     """Return the warnings, then what was read, and then the other notes."""
     warnings = [_paragraph(note, "warning") for note in notes if note.level == "warning"]
     others = [_paragraph(note, "hint") for note in notes if note.level != "warning"]
@@ -35,7 +35,7 @@ def _paragraph(note: Note, tone: Literal["warning", "hint"]) -> Paragraph:
     )
 
 
-def _reading(data: Data) -> Paragraph:
+def _reading(data: FitInput) -> Paragraph:
     text = data.dataset.summary
     if data.request.uses_table:
         *predictors, response = map(without_markup, column_labels(data).values())
@@ -43,7 +43,7 @@ def _reading(data: Data) -> Paragraph:
     return Paragraph(text, "hint")
 
 
-def _exclusions(data: Data) -> Iterator[Paragraph]:
+def _exclusions(data: FitInput) -> Iterator[Paragraph]:
     dataset = data.dataset
     if not (named := dict(named_exclusions(dataset, _MOST_NAMED))):
         return

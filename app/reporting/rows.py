@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.counting import counts_of, sizes_of
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..arrays import Floats, Integers
 from ..reading import Column, Dataset, Labels
 from ..rounding import UNDEFINED, whole
@@ -19,7 +19,7 @@ MOST_ROWS_SHOWN = 100
 _MOST_PREDICTORS_SHOWN = 12
 
 
-def data_section(data: Data) -> ResultSection:
+def data_section(data: FitInput) -> ResultSection:
     """Return the fold that shows the rows as they were read."""
 
     def make() -> Iterator[Element]:

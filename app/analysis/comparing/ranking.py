@@ -12,7 +12,7 @@ from ...models.comparable import names_everything
 from ...models.families.inhibition import MIXED_INHIBITION, SIMPLE_MECHANISMS
 from ...models.mechanisms import MechanismTests, mechanism_tests
 from ..data import FitInput
-from ..single import SingleFit, put_to_use
+from ..single import SingleFit, build_result
 from .candidates import Candidate, candidates_of
 from .evidence import OmittedModel, RankedModel, weigh
 from .fitting import FAR_BEHIND, Outcomes, fitted, fitted_if_promising
@@ -66,7 +66,7 @@ class Ranking:
         candidate = self._candidates[name]
         data = replace(candidate.data, options=self.data.options)
         fit = candidate.model.fit(data.sample(), data.options)
-        return RankedModel(candidate, {"": put_to_use(candidate.model, data, fit)})
+        return RankedModel(candidate, {"": build_result(candidate.model, data, fit)})
 
     @property
     def _candidates(self) -> dict[str, Candidate]:

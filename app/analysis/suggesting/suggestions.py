@@ -15,7 +15,7 @@ from ...preparing.plates import plate_of
 from ...reading import Dataset, Limits, evidence
 from ...reading.values.words import LABELS_HEADING
 from ..count_columns import counts_in
-from ..data import Data, read_data
+from ..data import FitInput, read_data
 from ..decoding import decode
 from ..run import Result, analyse
 from ..single import SingleFit
@@ -76,7 +76,7 @@ class Source:
                 raise
         self.table = tables[-1]
 
-    def read(self, calculator: str, **fields: str) -> Data:
+    def read(self, calculator: str, **fields: str) -> FitInput:
         request = decode(CALCULATORS[calculator], self._fields | fields, self._limits, self._file)
         return read_data(request, self.table, self._limits)
 

@@ -51,7 +51,7 @@ X_ON_Y = Model(
     takes=LINEAR - Y_ERRORS - {"unknowns"} | X_ERRORS,
     solver=fit_x_on_y,
     is_classic=True,
-    is_sideways=True,
+    x_is_response=True,
     about_methods="x on y minimises horizontal distances, and y on x vertical ones. "
     "The lines cross at the means. Weights and fixed values apply to x on y alone.",
 )

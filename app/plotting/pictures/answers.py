@@ -34,7 +34,7 @@ def answer_marks(series: Series) -> list[Mark]:
         marks += prediction_marks(predicted.points[series.along][shown], limits, own)
     marks += _inversions(result.fitted_inversions, own, "Read off the fit")
     marks += _inversions([each.as_fitted for each in result.unknowns], own, "Unknowns")
-    return [mark.transposed() for mark in marks] if result.model.is_sideways else marks
+    return [mark.transposed() for mark in marks] if result.model.x_is_response else marks
 
 
 def prediction_marks(x: Floats, limits: Band, colour: str | None = None) -> list[Mark]:

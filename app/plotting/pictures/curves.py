@@ -34,8 +34,8 @@ class DrawnCurve:
         self, fit: Fit, series: Series, extent: Extent, closeness: Closeness = CLOSE
     ) -> None:
         self._fit, self._series = fit, series
-        self._is_sideways = fit.sample.response_field == series.x.field
-        self._span, self._window = extent[::-1] if self._is_sideways else extent
+        self._x_is_response = fit.sample.response_field == series.x.field
+        self._span, self._window = extent[::-1] if self._x_is_response else extent
         if fit.is_line and not (extent.x.axis.is_log or extent.y.axis.is_log):
             self._trace = Trace(self._span.values_at(_EVEN_SHARES))
         else:
@@ -82,7 +82,7 @@ class DrawnCurve:
         """Return the places where a narrow peak may lie: at an observation, or a parameter's
         value."""
         series = self._series
-        x, y = (series.y, series.x) if self._is_sideways else (series.x, series.y)
+        x, y = (series.y, series.x) if self._x_is_response else (series.x, series.y)
         some = x.values[:: 1 + len(x.values) // _MOST_HINTS]
         farthest = x.values[[y.values.argmin(), y.values.argmax()]]
         return np.concatenate([some, farthest, [*self._fit.values.values()]])
@@ -94,13 +94,13 @@ class DrawnCurve:
         return room_for(self._trace.x[[0, -1]], values[is_near])
 
     def _turned(self, marks: list[Mark]) -> list[Mark]:
-        return [mark.transposed() for mark in marks] if self._is_sideways else marks
+        return [mark.transposed() for mark in marks] if self._x_is_response else marks
 
 
 def rough_line(fit: Fit, series: Series, extent: Extent, pen: Pen) -> list[Mark]:
     """Return a curve for a crowd of them. One that is plainly smooth is spared the tracing."""
     span, window = extent
-    if not series.data.is_sideways:
+    if not series.data.calculator.x_is_response:
         x = span.values_at(span.cut + (1 - span.cut) * _EVEN_SHARES)
         y = fit.surface.values([x])
         heights, observed = window.place(y), series.x.values >= x[0]

@@ -98,7 +98,12 @@ def _residual_places(every: Sequence[Series]) -> list[tuple[Series, Floats]]:
     """Return each fitted series with the x of its residuals. Where x is the response, it is
     fitted."""
     return [
-        (series, series.x.values - series.residuals if series.data.is_sideways else series.x.values)
+        (
+            series,
+            series.x.values - series.residuals
+            if series.data.calculator.x_is_response
+            else series.x.values,
+        )
         for series in every
         if series.result
     ]

@@ -102,7 +102,7 @@ def _starts_at_zero(series: Series) -> bool:
     assert series.result
     fit = series.result.fit
     if fit.is_line:
-        return series.result.passes_through_origin and not series.data.is_sideways
+        return series.result.passes_through_origin
     origin = series.points_at(np.zeros(1))
     return bool(series.result.model.asymptote or fit.surface.values(origin)[0] == 0)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.comparing.ranking import Ranking
-from ...analysis.data import Data
+from ...analysis.data import FitInput
 from ...analysis.grouped import Group, GroupedFit
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
@@ -42,7 +42,7 @@ class Level:
 class Series:
     """One set of observations with its own curve: a whole fit, a group, or a level."""
 
-    data: Data
+    data: FitInput
     result: SingleFit | None
     """It is None for a group that could not be fitted."""
     name: str = ""
@@ -164,7 +164,7 @@ def _share_their_axes(result: Ranking) -> bool:
     return all(other == first and not all(first) for other in others)
 
 
-def _can_be_plotted(data: Data) -> bool:
+def _can_be_plotted(data: FitInput) -> bool:
     """Return whether a failed group has points to show, which lie in its transforms' domains."""
     try:
         return bool(data.as_fitted.rows.size)
@@ -196,7 +196,7 @@ def _by_level(result: SingleFit) -> list[Series]:
     ]
 
 
-def _short_name(data: Data, column: Column) -> str:
+def _short_name(data: FitInput, column: Column) -> str:
     usual = data.calculator.axis_labels.get(column.field)
     is_named = column.heading or ";" in data.request.x_label
     return usual if usual and not is_named else column_names(data)[column.field]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...analysis.data import Data
+from ...analysis.data import FitInput
 from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...reporting.names import column_names, model_symbol
@@ -24,7 +24,7 @@ _FARTHEST_INTERCEPT = 30
 _THROUGH_ZERO = [level_line(0, Pen(FRAME)), level_line(0, Pen(FRAME)).transposed()]
 
 
-def transformed_picture(fit: Fit, title: str = "", data: Data | None = None) -> Picture:
+def transformed_picture(fit: Fit, title: str = "", data: FitInput | None = None) -> Picture:
     """Return a linearized fit's line, drawn out to the intercepts that give its parameters."""
     assert fit.linearized
     line = fit.linearized.line
@@ -81,7 +81,7 @@ def _intercepts(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return np.zeros(1), np.array([at_zero])
 
 
-def _units(data: Data) -> dict[str, str]:
+def _units(data: FitInput) -> dict[str, str]:
     """Return each column's unit, by every symbol that a linearization may give the column."""
     columns = data.as_fitted.predictors[0], data.as_fitted.response
     return {

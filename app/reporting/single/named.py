@@ -159,7 +159,7 @@ class NamedFit:
         if request.x_label or request.y_label:
             units = [split_unit(self.labels[column.field])[1] or column.unit for column in columns]
             columns = [replace(c, unit=unit) for c, unit in zip(columns, units, strict=True)]
-        return columns[::-1] if self.result.model.is_sideways else columns
+        return self.result.model.in_model_order(columns)
 
     @cached_property
     def dated(self) -> set[str]:

@@ -11,7 +11,7 @@ from .topic import Topic
 
 
 def _remarks(named: NamedFit) -> Iterator[Paragraph]:
-    if named.result.model.is_sideways and named.fit.values["beta"]:
+    if named.result.model.x_is_response and named.fit.values["beta"]:
         solved = named.equation.solved_for_predictor(named.variables)
         yield Paragraph(f"Solved for {named.predictor}: {solved}", "hint")
     if formula := named.result.data.formula:

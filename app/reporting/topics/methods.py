@@ -62,7 +62,7 @@ def has_reciprocal_plot(result: Result) -> bool:
 def _side_by_side(named: NamedFit) -> Iterator[Element]:
     lead, fits, design = named.fit, named.fit.by_every_method, named.result.data.design
     columns: Columns = [("Method", [method_label(fit.method) for fit in fits])]
-    if named.result.model.is_sideways:
+    if named.result.model.x_is_response:
         names = [named.predictor, named.response]
         # The other line is of y on x.
         equations = [

@@ -70,7 +70,7 @@ def inversions(result: SingleFit) -> list[Point]:
 def point_keys(result: SingleFit) -> Keys:
     """Return both kinds of answer under the user's x and y, whichever is the model's response."""
     at_x, from_y = predictions(result), inversions(result)
-    if result.model.is_sideways:
+    if result.model.x_is_response:
         from_y, at_x = (
             [point | {"x": point["y"], "y": point["x"]} for point in points]
             for points in (at_x, from_y)

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from ...analysis.data import Data
+from ...analysis.data import FitInput
 from ...analysis.decoding import is_field
 from ...analysis.fields import FIELDS, fields_of
 from ...models.declaration import Calculator
@@ -38,7 +38,7 @@ def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> s
     return link if len(link) <= LONGEST_LINK else None
 
 
-def link_without_data(data: Data, table: Table | None) -> str | None:
+def link_without_data(data: FitInput, table: Table | None) -> str | None:
     """Return the link that keeps the choices for another file, or None if none was made."""
     request = data.request
     saved = SavedAnalysis(request.calculator, choices_as_typed(request), columns_used(data, table))
