@@ -122,3 +122,17 @@ def test_subjects_bring_no_false_claims_and_independent_rows_no_warning():
     assert sum(differs(seed, subject_column="Who") for seed in range(60)) <= 6
     assert sum(differs(seed) for seed in range(60)) <= 7
     assert sum("dependent_rows" in codes_of(fit(study(seed, spread=0))) for seed in range(100)) <= 1
+
+
+@pytest.mark.parametrize("fields", [{}, {"subject_column": "Who"}])
+@pytest.mark.parametrize("grouping", [{}, {"group_column": "Arm", "share": "beta"}])
+def test_the_page_says_what_its_errors_allow_for(client, fields, grouping):
+    table = study(7)
+    rows = [[*table], *zip(*table.values(), strict=True)]
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    sent = {"table": text, "x_column": "Visit", "y_column": "Score"} | fields | grouping
+    for download in ("xlsx", ""):
+        response = client.post("/linear", data=sent | {"download": download})
+        assert response.status_code == 200
+    assert ("Allow for Who" in response.text) == (not fields)
+    assert "allowing for each Who" in response.text or "allowing for the subjects" in response.text

@@ -25,7 +25,12 @@ def gap_sections(result: GroupedFit, named: NamedFit) -> Iterator[ResultSection]
     has_gaps = any(gaps.all for gaps in compared.from_reference.values())
     makers = {
         "potency": (result.relative_potencies, _potencies, place, RELATIVE_POTENCY),
-        "pairs": (len(compared.pairs) > 1, _every_pair, place, "Every pair"),
+        "pairs": (
+            len(compared.pairs) > 1,
+            _every_pair,
+            place if result.claims.holds("differs") else Place.FOLDED,
+            "Every pair",
+        ),
         "gaps": (
             has_gaps,
             _from_reference,
@@ -95,12 +100,15 @@ def _tables(
             (label, each) for each in ([gaps.height, *shown[1:]] if gaps.height else shown)
         ]
     order = {row.name: place for place, row in enumerate((*named.parameters, *named.derived))}
-    for found, title, heading in zip(
-        (differences, ratios), titles, ("Difference", "Ratio"), strict=True
-    ):
+    for found, title, heading in [
+        (ratios, titles[1], "Ratio"),
+        (differences, titles[0], "Difference"),
+    ]:
         if found:
             found.sort(key=lambda row: order.get(row[1].name, -1))
             columns = listed(named, who, found, heading)
+            if found is ratios:  # A ratio has no unit.
+                columns[1] = ("Parameter", [named.symbol(each.name) for _, each in found])
             columns += p_column([each for _, each in found]) if has_p else []
             yield ResultTable.of_columns(title, columns, is_sortable=len(rows) > 2 * FEW_GROUPS)
     if not (named.fit.is_linear or named.fit.is_line):

@@ -37,7 +37,7 @@ _ESTIMATORS = {
     "hc3": "HC3",
     "newey-west": "Newey-West",
     "ar1": "AR(1)",
-    "cluster": "cluster-robust",
+    "cluster": "the jackknife",
 }
 
 

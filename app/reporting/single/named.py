@@ -20,6 +20,7 @@ ALLOWANCES = {
     "hc3": "allowing for unequal scatter",
     "newey-west": "allowing for autocorrelation",
     "ar1": "allowing for autocorrelation",
+    "cluster": "allowing for the subjects",
 }
 _ITERATED_DIGITS = 10
 """An iterative solver stops when about this many digits have settled."""
