@@ -20,13 +20,7 @@ from .tables.preview import Preview, PreviewColumn, PreviewRow, preview
 from .tables.reader import read_table
 from .tables.table import Block, Table
 from .tables.workbooks.book import Workbook, is_workbook
-from .unknowns import (
-    Unknowns,
-    open_unknowns,
-    read_readings,
-    read_unknowns,
-    unknowns_of,
-)
+from .unknowns import Unknowns, open_unknowns, read_readings, read_unknowns, unknowns_of
 from .values.arrays import Entry, is_given
 
 __all__ = [

@@ -267,6 +267,12 @@ def test_a_first_row_of_marks_leaves_the_headings_alone():
     assert numbers(from_table(table)) == [[1, 2, 3], [2.1, 3.9, 6.2]]
 
 
+@pytest.mark.parametrize("values", ["seq(0, 6, 2)", "1:99999999"])
+def test_code_that_would_have_to_be_run_is_refused(values):
+    with pytest.raises(leastwise.InputError, match="Write out the values of “t”"):
+        from_table(f"data.frame(t = {values}, u = 1:4, y = c(3.1, 5.2, 8.8, 17L))")
+
+
 def test_an_x_that_is_written_once_holds_for_its_replicates():
     dataset = from_table("Amount,OD\n80,1.71\n,1.62\n40,0.81\n,0.88\n20,0.47\n,0.41")
     assert (numbers(dataset)[0], questions(dataset)) == ([80, 80, 40, 40, 20, 20], [])

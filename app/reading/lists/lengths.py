@@ -17,8 +17,7 @@ from ..values.cells import TEXT, Cells, cells_of, classify, is_value
 from ..values.labels import holds_text
 from ..values.source import Source
 from ..values.words import are_years
-from .labels import split_labels
-from .splitting import Split, splits, trimmed
+from .splitting import Split, split_labels, splits, trimmed
 
 
 class Candidates:

@@ -17,7 +17,6 @@ from ..tables.reader import read_table, typed_beside
 from ..tables.table import Table
 from ..values.arrays import Entry, is_given, is_nested
 from ..values.cells import TEXT
-from ..values.patterns import matches
 from ..values.source import Source
 from .lengths import list_sources
 
@@ -96,10 +95,8 @@ def _without_summary(sources: dict[str, Source]) -> tuple[dict[str, Source], lis
     """Return the lists without the totals that were copied with them, and a note on those."""
     labels: list[str] = []
     while len(sources["y"].cells) > 1 and len(labels) < 9:
-        numeric = [each.cells for each in sources.values() if not each.is_label]
-        lasts = [cells[-1:] for cells in numeric if cells.kinds[-1] == TEXT]
-        label = next((last.at(0) for last in lasts if matches(last.text, SUMMARY)[0]), None)
-        if label is None:
+        lasts = (s.cells.at(-1) for s in sources.values() if s.cells.has(TEXT) and not s.is_label)
+        if not (label := next((last for last in lasts if re.fullmatch(SUMMARY, last[:99])), "")):
             break
         labels.insert(0, label)
         sources = {field: replace(each, cells=each.cells[:-1]) for field, each in sources.items()}

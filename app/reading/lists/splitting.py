@@ -1,9 +1,8 @@
-"""The ways in which the text of one list can be cut into values, the likeliest first."""
+"""The ways in which the text of one list can be cut into values or names."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import polars as pl
 
@@ -26,7 +25,7 @@ from ..values.dates import DATE
 from ..values.numbers import FRACTION, WITH_POINT
 from ..values.patterns import matches
 from ..values.words import heading_of, is_name
-from .wrappers import unwrapped
+from .wrappers import unwrapped, without_code
 
 _FIRST_SEPARATOR = re.compile(r"[-+.0-9eE]{1,40}(, ?|; ?|\r?\n|\t| )")
 _COMMA_SPACE = r",(?: *\n| +|\z)"
@@ -50,7 +49,7 @@ class Split:
     may_be_value: bool = False
     """The heading stood in line with the values, and may be the first of them, mistyped."""
 
-    @cached_property
+    @property
     def faults(self) -> int:
         # In "1 kg, 2 kg" the units are no fault, but in "1 2 and 3" nothing has a unit.
         quantities = self.cells.count(QUANTITY)
@@ -168,3 +167,17 @@ def trimmed(cells: Cells, heading: str) -> Split:
         start += 1
     heading = heading or heading_of(" ".join(map(cells.at, range(start))))
     return Split(cells[start:end], heading, blanks, may_be_value=start == 1)
+
+
+def split_labels(text: str) -> Split:
+    """Return a list of names. They may hold spaces, which separate only if nothing else does."""
+    heading, text = without_code(uniform(text))
+    if "\n" in text.strip() and not text.strip().partition("\n")[0].rstrip().endswith(","):
+        names = text.split("\n")
+    elif separator := next((each for each in "\t;,，" if each in text), None):
+        names = text.strip().split(separator)
+    else:
+        names = re.findall(r'"[^"]*"|\S+', text)
+    cells = cells_of([name.strip().strip("\"'") for name in names])
+    end, blanks = filled_and_blanks(cells)
+    return Split(cells[:end], heading, blanks, is_label=True)

@@ -26,10 +26,8 @@ def pair_rows(
     table: Table, roles: Mapping[str, Sequence[Source]], choices: Choices, limits: Limits
 ) -> Dataset:
     """Return the observations in these sources, which are by role, with the predictors first."""
-    beside = (
-        each for group in roles.values() for each in group if not (each.position or table.lists)
-    )
-    conventions = table.conventions(choices, [each.cells for each in beside if not each.is_label])
+    typed = [] if table.lists else [first for first, *_ in roles.values() if not first.position]
+    conventions = table.conventions(choices, [each.cells for each in typed if not each.is_label])
     read = {
         role: [read_column(source, conventions) for source in sources]
         for role, sources in roles.items()
@@ -48,6 +46,7 @@ def pair_rows(
             raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
         groups = _columns_as_groups(roles["y"], replicates)
     excluded = chosen.row_of(chosen.excluded)
+    is_outside = np.zeros(len(excluded), bool) if table.outside is None else table.outside[excluded]
     return Dataset(
         predictors=tuple(c for role, c in columns.items() if is_predictor(role)),
         response=columns["y"],
@@ -66,16 +65,14 @@ def pair_rows(
             if role.startswith(EXTRA)
         },
         further={name: columns[name] for name in further if name in columns},
-        is_outside=np.zeros(len(excluded), bool)
-        if table.outside is None
-        else table.outside[excluded],
+        is_outside=is_outside,
     )
 
 
 def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) -> list[Note]:
     """Take up those typed with their values, as in 1.2 ± 0.1, and put all in the values' units."""
     owners = {"x_error": next(iter(read)), "y_error": "y"}
-    unused = {role: group for role, group in read.items() if any(v.errors for v in group)}
+    unused = {role: group for role, group in read.items() for values in group if values.errors}
     for field, owner in owners.items():
         if owner in unused and field not in read and field in conventions.choices.error_fields:
             sources = [values.errors for values in read[owner] if values.errors]
@@ -97,9 +94,8 @@ def _column(role: str, group: Sequence[Values], chosen: Observations, choices: C
     origin = None
     if dated := next((values for values in group if values.moments is not None), None):
         if len(group) > 1 or role in ERROR_FIELDS:
-            raise InputError(
-                dated.source.field, f"{dated.source.name} holds dates, where numbers are needed."
-            )
+            message = f"{dated.source.name} holds dates, where numbers are needed."
+            raise InputError(dated.source.field, message)
         origin = np.asarray(dated.moments)[chosen.rows - 1].min().item()
     used, excluded = chosen.pick([v.counted_from(origin, choices.time_unit) for v in group])
     levels: tuple[str, ...] = ()
@@ -159,9 +155,8 @@ def _replicates(sources: Sequence[Source], chosen: Observations) -> Labels | Non
     names = [source.name for source in sources]
     if len(set(names)) < len(names):
         names = [f"{each.heading} (column {each.position})".lstrip() for each in sources]
-    return Labels(
-        "", tuple(names), np.asarray(chosen.used) % chosen.width, chosen.excluded % chosen.width
-    )
+    used, excluded = (np.asarray(each) % chosen.width for each in (chosen.used, chosen.excluded))
+    return Labels("", tuple(names), used, excluded)
 
 
 def _columns_as_groups(sources: Sequence[Source], replicates: Labels) -> Labels:

@@ -1,7 +1,6 @@
 """Make a Table of the chosen block, and say what became of the rest of the source."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -28,8 +27,7 @@ _MOST_BLOCKS_NAMED = 200
 
 def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) -> Table:
     grid, marks = with_marks_as_gaps(source.grid)
-    source = replace(source, grid=grid, notes=(*source.notes, *marks)) if marks else source
-    tables, index = find_tables(source.grid, choices, field)
+    tables, index = find_tables(grid, choices, field)
     runs = tables[index]
     if runs.rows > limits.rows:
         raise too_many_rows(field, limits)
@@ -38,8 +36,8 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
         source.refuse_long_rows(
             [each.data for each in runs.sections], runs.first.header, runs.first.top, field
         )
-    parts = run_parts(source.grid, runs, len(names.all))
-    notes = [*source.notes, *_layout_notes(runs)]
+    parts = run_parts(grid, runs, len(names.all))
+    notes = [*source.notes, *marks, *_layout_notes(runs)]
     has_runs = runs.are_repeated
     if len(parts) == 1 and (period := folding_period(names.all, choices)):
         parts, has_runs = halves(runs.first, parts[0].grid, period), True
@@ -55,8 +53,8 @@ def assemble(source: Delimited, choices: Choices, limits: Limits, field: str) ->
     if has_runs:
         columns.append(title_column(parts))
         headings.append("Run title" if names.has("Run") else "Run")
-    skipped = skipped_lines(source.grid, tables, runs)
-    blocks = _blocks(source.grid, tables) if len(tables) > 1 else ()
+    skipped = skipped_lines(grid, tables, runs)
+    blocks = _blocks(grid, tables) if len(tables) > 1 else ()
     return Table(
         field,
         Headings(tuple(headings), names.aliases),

@@ -25,7 +25,8 @@ _NAME = r"""(?<=[,({\s])["'`]?([^\W\d][^"'`=:,\n]{0,60}?)["'`]? ?[=:]\s{0,9}"""
 _VECTOR = re.compile(
     rf"{_NAME}(?:(?:factor\()?(?:c\(|\[)([^()\[\]]*+)[)\]]|(\d{{1,6}}):(\d{{1,6}}))"
 )
-_OTHER_ARGUMENT = re.compile(rf"{_NAME}[\w.]{{1,30}}\(")
+_OTHER_ARGUMENT = re.compile(rf"{_NAME}[\w.]{{1,30}}[(:]")
+_ITEM = re.compile(r"""'([^']*+)'|"([^"]*+)"|(\d++)L|([^,\s][^,]*+)""")
 
 
 def named_columns(source: Any, field: str) -> list[tuple[str, Array]] | None:
@@ -103,21 +104,15 @@ def _most_cells(rows: Sequence[Sized]) -> int:
 
 def vectors_in_code(text: str, field: str) -> list[tuple[str, Array]]:
     """Return the columns of `data.frame(a = c(1, 2), …)` or the like, and none for other text."""
-    if not (call := _FRAME_CALL.match(text)):
-        return []
-    arguments = text[call.end() - 1 :]
+    call = _FRAME_CALL.match(text)
+    arguments = text[call.end() - 1 :] if call else ""
     if other := _OTHER_ARGUMENT.search(_VECTOR.sub("", arguments)):
-        raise InputError(
-            field, f"Code is not run. Write out the values of {quoted(other[1])}, as c(1, 2, 3)."
-        )
+        advice = f"Write out the values of {quoted(other[1])}, as c(1, 2, 3)."
+        raise InputError(field, f"Code is not run. {advice}")
     vectors: list[tuple[str, Array]] = []
     for name, values, first, last in _VECTOR.findall(arguments):
-        items = [
-            each.strip().strip("\"'")
-            for each in re.findall(r"\s*(\"[^\"]*\"|'[^']*'|[^,\s][^,]*)", values)
-        ]
-        numbers = range(int(first), int(last) + 1) if first else ()
-        vectors.append(
-            (name, [re.sub(r"(?<=^\d)(\d*)L$", r"\1", each) for each in items] or [*numbers])
-        )
+        items = ["".join(parts).strip() for parts in _ITEM.findall(values)]
+        vectors.append((name, range(int(first), int(last) + 1) if first else items))
+    if sum(len(items) for _, items in vectors) > len(text) + 100_000:  # As by many a 1:9999.
+        raise too_large(field)
     return vectors

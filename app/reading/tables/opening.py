@@ -97,13 +97,12 @@ def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
         except InputError as error:
             if error.field == "block" and wanted:
                 raise
-            if UNSTORED in sheet.text:
+            if UNSTORED in sheet.text and not most[0]:
                 raise unstored_formula("file", f"Sheet {quoted(name)} has formulas") from None
             outcome, merit = f"Sheet {quoted(name)}: {error.message}", (False, 0, len(sheet.text))
         else:
-            outcome = replace(
-                table, sheets=workbook.sheets, sheet=name, notes=(*sheet.notes, *table.notes)
-            )
+            notes = (*sheet.notes, *table.notes)
+            outcome = replace(table, sheets=workbook.sheets, sheet=name, notes=notes)
             has_data = (len(table.numeric) > 1 and table.rows > 1) or UNSTORED in sheet.text
             found = sum(bool(table.names.matches(each)) for each in choices.named_columns)
             merit = (has_data, found * has_data, 0 if has_data else len(sheet.text))
@@ -117,7 +116,5 @@ def _open_sheet(workbook: Workbook, choices: Choices, limits: Limits) -> Table:
         return best
     others = [name for name in names if name != best.sheet]
     message = f"The sheet {quoted(best.sheet)} is read, and not {listing([*map(quoted, others)])}."
-    offers = tuple(
-        Remedy(f"Read {quoted(name)}", {"sheet": name}) for name in others[:_MOST_SHEETS_OFFERED]
-    )
-    return best.with_notes(Note("sheets", message, remedies=offers))
+    offers = [Remedy(f"Read {quoted(name)}", {"sheet": name}) for name in others]
+    return best.with_notes(Note("sheets", message, remedies=(*offers[:_MOST_SHEETS_OFFERED],)))

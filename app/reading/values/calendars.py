@@ -118,7 +118,7 @@ def as_hours(source: Source) -> Cells | None:
 
 def as_ratios(source: Source) -> Cells | None:
     """Return 1:20 as a twentieth under a heading such as Dilution, and None under any other."""
-    if source.cells.is_plain or not _RATIO_HEADING.search(source.heading):
+    if not _RATIO_HEADING.search(source.heading) or source.cells.is_plain:
         return None
     return classify(source.cells.tidy().str.replace("^([0-9]+) ?: ?([0-9]+)$", "$1/$2"))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self, SupportsInt
 
@@ -58,20 +58,18 @@ class Cells:
     kinds: Kinds
     moments: Moments | None = None
     """If they came as dates or durations."""
+    are_durations: bool = False
+    """Their moments then count from the start of 1970, as times of day do."""
 
     def __len__(self) -> int:
         return len(self.kinds)
 
     def __getitem__(self, rows: slice | Mask | Integers) -> Self:
         typed = self.typed
-        if typed is not None and isinstance(rows, slice):
-            typed = typed[rows]
-        elif typed is not None and not isinstance(rows, slice):
-            typed = (
-                typed.filter(rows) if rows.dtype == bool else picked(typed, rows.astype(np.int64))
-            )
+        if typed is not None:
+            typed = typed[rows] if isinstance(rows, slice) else picked(typed, _places(rows))
         moments = None if self.moments is None else self.moments[rows]
-        return type(self)(typed, self.plain[rows], self.kinds[rows], moments)
+        return type(self)(typed, self.plain[rows], self.kinds[rows], moments, self.are_durations)
 
     @property
     def is_typed(self) -> bool:
@@ -100,14 +98,10 @@ class Cells:
     def tidy(self, rows: Mask | None = None) -> pl.Series:
         return self._tidy if rows is None or rows.all() else self._tidy.filter(rows)
 
-    def joined(self, below: "Cells") -> "Cells":
-        text = pl.concat([self.text, below.text]) if self.is_typed else None
-        return Cells(text, np.append(self.plain, below.plain), np.append(self.kinds, below.kinds))
-
     def blanked(self, rows: Mask) -> Self:
         """Return a copy in which these cells are marked as missing."""
         plain, kinds = np.where(rows, np.nan, self.plain), np.where(rows, MISSING, self.kinds)
-        return type(self)(self.typed, plain, kinds.astype(np.int8), self.moments)
+        return replace(self, plain=plain, kinds=kinds.astype(np.int8))
 
     @cached_property
     def _kind_bytes(self) -> bytes:
@@ -125,17 +119,9 @@ class Cells:
         text = pl.Series(self.moments).cast(pl.String).str.strip_suffix(".000000")
         return text.str.strip_prefix("1970-01-01 ") if self.are_durations else text
 
-    @property
-    def are_durations(self) -> bool:
-        return False
 
-
-class _Durations(Cells):
-    """Their moments count from the start of 1970, as times of day do."""
-
-    @property
-    def are_durations(self) -> bool:
-        return True
+def _places(rows: Mask | Integers) -> Integers:
+    return np.flatnonzero(rows) if rows.dtype == bool else rows.astype(np.int64)
 
 
 def written(numbers: pl.Series) -> pl.Series:
@@ -186,8 +172,7 @@ def of_moments(values: NDArray[Any]) -> Cells:
     are_durations = values.dtype.kind == "m"
     moments = (values + np.datetime64(0, "us") if are_durations else values).astype("M8[us]")
     kinds = np.where(np.isnat(moments), BLANK, DATED).astype(np.int8)
-    holder = _Durations if are_durations else Cells
-    return holder(None, np.full(len(values), np.nan), kinds, moments)
+    return Cells(None, np.full(len(values), np.nan), kinds, moments, are_durations)
 
 
 def kind_of(text: str) -> int:

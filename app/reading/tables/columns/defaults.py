@@ -7,17 +7,8 @@ import numpy as np
 
 from ....headings import without_unit
 from ....messages import Remedy
-from ...evidence import (
-    FEWEST_ROWS,
-    Likeness,
-    are_whole,
-    explains,
-    is_designed,
-    is_rather_x,
-    is_sorted,
-    may_be_errors_of,
-    scatter,
-)
+from ... import evidence
+from ...evidence import Likeness, explains, is_designed, may_be_errors_of, scatter
 from ...values.words import REPLICATE_WORD
 from .samples import MOST_COLUMNS_TRIED, Samples
 
@@ -89,17 +80,13 @@ def _are_errors_of_x(samples: Samples, x: int, errors: int, *later: int) -> bool
     name, own = (without_unit(samples.headings[index]) for index in (x, errors))
     if re.fullmatch(rf"[dδΔ∆sσue][_( ]?{re.escape(name)}\)?", own):
         return True
-    is_paired = len(later) > 1 and may_be_errors_of(samples[later[1]], samples[later[0]])
-    if (
-        is_paired := is_paired
-        and scatter(samples[x], samples[errors]) > np.nanstd(samples[errors]) / 4
-        and explains(samples[x], samples[later[0]])
-    ):
-        message = (
-            f"Is {samples.name(errors)} y? It looks like the error bars of x, and is not used."
-        )
-        samples.ask(message, samples.use_as("y", errors))
-    return is_paired
+    y = samples[later[0]]
+    if not (later[1:] and may_be_errors_of(samples[later[1]], y) and explains(samples[x], y)):
+        return False
+    if is_noisy := scatter(samples[x], samples[errors]) > np.nanstd(samples[errors]) / 4:
+        reason = "It looks like the error bars of x, and is not used."
+        samples.ask(f"Is {samples.name(errors)} y? {reason}", samples.use_as("y", errors))
+    return bool(is_noisy)
 
 
 def _is_label(samples: Samples, index: int, others: list[int], is_x: bool, predictors: int) -> bool:
@@ -133,7 +120,7 @@ def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
     # How many times better the next column explains y than the counter does.
     gain = scatter(samples[counter], samples[y]) / (scatter(samples[x], samples[y]) or 1e-300)
     # Small counts are round whether they were chosen or not.
-    is_surely_set = is_set and not (are_whole(samples[x]) and np.nanmax(samples[x]) < 20)
+    is_surely_set = is_set and not (evidence.are_whole(samples[x]) and np.nanmax(samples[x]) < 20)
     start = np.nanmin(samples[counter])
     if is_explained and (not follows_counter or is_surely_set or (start > 1 and gain > 2)):
         return True
@@ -141,7 +128,7 @@ def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
         _ask_about_label(samples, counter, samples.use_as("x", counter))
         return True
     # A time starts at 0, and serial numbers at 1 or anywhere.
-    if is_explained and is_sorted(samples[x]) and start and (gain > 0.8 or start > 1):
+    if is_explained and evidence.is_sorted(samples[x]) and start and (gain > 0.8 or start > 1):
         samples.ask(
             f"Does {samples.name(counter)} only number the rows? It is fitted as x, but "
             f"{samples.name(x)} also explains {samples.name(y)}.",
@@ -158,6 +145,7 @@ def _ask_about_label(samples: Samples, index: int, remedy: Remedy) -> None:
 def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
     """Return the columns with x and y first, and ask if y seems to stand before x."""
     first, second = spare[:2]
+    x, y = samples[first], samples[second]
     if spare[2:] and samples.headings[first] and samples.stems[first] == samples.stems[second]:
         stems = samples.stems
         other = next((index for index in spare if stems[index] != stems[first]), first)
@@ -167,7 +155,7 @@ def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
             return sorted(spare, key=lambda index: index not in (first, other))
         if stems.count(stems[other]) == 1 and (do_agree or REPLICATE_WORD.search(stems[first])):
             return sorted(spare, key=lambda index: index != other)
-    elif samples.table.rows > FEWEST_ROWS and is_rather_x(samples[second], samples[first]):
+    elif samples.table.rows > evidence.FEWEST_ROWS and evidence.is_rather_x(y, x):
         samples.ask(
             f"Which column is x? {samples.name(first)} comes first and is fitted as x, but the "
             f"values of {samples.name(second)} are round or in order, as if they had been set.",
@@ -180,8 +168,5 @@ def is_x_a_response(samples: Samples, x: int) -> bool:
     """Return whether a column headed x is a position, measured at the times in the first column."""
     first = min([x, *samples.table.numeric])
     is_set = is_designed(samples[first]) and not is_designed(samples[x])
-    return (
-        first < x
-        and not samples.is_headed_as_label(first)
-        and (is_set or samples.is_headed_as_time(first))
-    )
+    is_before = first < x and not samples.is_headed_as_label(first)
+    return is_before and (is_set or samples.is_headed_as_time(first))

@@ -85,7 +85,7 @@ def _label_columns(table: Table, used: set[int]) -> Iterator[int]:
     for index in free[: 2 * MOST_COLUMNS_TRIED]:
         cells = table.columns[index]
         if len(cells) > _SAMPLE_ROWS:
-            cells = cells[:_SAMPLE_ROWS].joined(cells[-_SAMPLE_ROWS // 10 :])
+            cells = cells[np.r_[:_SAMPLE_ROWS, len(cells) - _SAMPLE_ROWS // 10 : len(cells)]]
         if index in numeric and not np.array_equal(cells.plain, cells.plain.round()):
             continue
         codes = label_codes(cells, may_fill=True).codes
