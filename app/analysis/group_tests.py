@@ -22,7 +22,7 @@ from ..inference.derived import Quantity, value_and_slopes
 from .grouped import HEIGHT, Contrast, GroupTests
 
 _SECOND_LESS_FIRST = np.array([-1, 1])[:, None, None]
-_NOISY_LEVEL = 0.02
+_NOISY_LEVEL = 0.05
 """The chance that some group is called noisy where all have one scatter."""
 _LEAST_VARIANCE_RATIO = 1.5
 """On large data anything is significant. Less than this hardly changes a test."""
