@@ -160,11 +160,17 @@ def _with_column(table: Table, heading: str, values: Floats, scope: Scope) -> Ta
         if len(rows):
             named = tuple(rows.tolist()) if len(rows) <= _MOST_ROWS_NAMED else ()
             notes = [*notes, Note(UNDEFINED, message, "warning", rows=named)]
-    table = replace(table, inputs=table.inputs.union(scope.used))
+    table = replace(table, inputs=table.inputs.union(scope.used)).with_notes(*notes)
     existing = [i for i, each in enumerate(table.headings) if heading in (each, short_name(each))]
     if not existing and heading in scope.roles:
         existing = [scope.roles[heading]]
-    if len(existing) == 1 and scope.field == "compute":
-        notes = [*notes, Note("column_replaced", f"{heading} holds the computed values.")]
-        return table.with_values(existing[0], values).with_notes(*notes)
-    return table.with_column(heading, values).with_notes(*notes)
+    if len(existing) != 1 or scope.field != "compute":
+        return table.with_column(heading, values)
+    # After Time = Time/60, the unit in the old heading "Time (s)" would be wrong.
+    headings = [
+        heading if i in existing and each else each for i, each in enumerate(table.headings)
+    ]
+    table = replace(
+        table.with_values(existing[0], values), names=replace(table.names, all=tuple(headings))
+    )
+    return table.with_notes(Note("column_replaced", f"{heading} holds the computed values."))

@@ -38,11 +38,6 @@ class Correction:
     blank: float = 0.0
     scale: float = 1.0
 
-    @property
-    def control(self) -> float:
-        """Return the raw reading that becomes 100."""
-        return self.blank + 100 / self.scale
-
     def of_unknowns(self, unknowns: Unknowns) -> Unknowns:
         net = unknowns.means - self.blank
         with np.errstate(all="ignore"):

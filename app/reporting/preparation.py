@@ -9,7 +9,7 @@ from ..messages import counted
 from ..preparing.references import Reference
 from ..preparing.wells import Wells
 from ..rounding import shown
-from .content import Cell, Element, Paragraph, Place, Prose, ResultSection, ResultTable
+from .content import Element, Paragraph, Place, ResultSection
 from .plates import plate_picture
 from .single.named import NamedFit
 from .topics.unknowns import found_values
@@ -20,12 +20,6 @@ _CORRECTED = {
     (True, True): "100·(reading − blank)/(control − blank)",
 }
 """By whether there is a blank, and whether there is a control."""
-_STEPS = {
-    "compute": "Computed column",
-    "blank": "Blank",
-    "control": "Control",
-    "where": "Rows used",
-}
 
 
 def condition_sentence(data: Data) -> str:
@@ -50,12 +44,10 @@ def correction_sentences(data: Data) -> str:
 
 
 def preparation_sections(result: Result) -> Iterator[ResultSection]:
-    """Yield the plate, if the data are one, and the workbook's record of the steps."""
+    """Yield the plate, if the data are one."""
     data = result.data
     if (wells := data.preparation.wells) and not data.group:
         yield ResultSection("plate", lambda: _plate(result, wells), Place.BELOW_PLOT, sheet="Plate")
-    if any(getattr(data.request, name).strip() for name in _STEPS):
-        yield ResultSection("steps", lambda: _steps(data), Place.WORKBOOK_ONLY, sheet="Preparation")
 
 
 def _described(reference: Reference, is_by_group: bool) -> str:
@@ -64,27 +56,6 @@ def _described(reference: Reference, is_by_group: bool) -> str:
     rows = "each group’s rows" if is_by_group else counted(int(reference.rows.sum()), "row")
     link = "with" if any(sign in reference.text for sign in "=<>≤≥≠") else "labelled"
     return f"the mean of {rows} {link} {reference.text}" + " (or of common ones)" * is_by_group
-
-
-def _steps(data: Data) -> Iterator[Element]:
-    lines = [
-        (title, line.strip())
-        for name, title in _STEPS.items()
-        for line in getattr(data.request, name).splitlines()
-        if line.strip()
-    ]
-    yield ResultTable("Steps, in their order", ["Step", Prose("As it was given")], lines)
-    if corrections := data.preparation.corrections:
-        has_control = bool(data.request.control.strip())
-        columns: list[tuple[str, list[Cell]]] = [
-            ("Group", [name or "All rows" for name in corrections]),
-            ("Blank", [shown(each.blank) for each in corrections.values()]),
-            (
-                "Control",
-                [shown(each.control) if has_control else "" for each in corrections.values()],
-            ),
-        ]
-        yield ResultTable.of_columns("Means of the raw readings", columns)
 
 
 def _plate(result: Result, wells: Wells) -> Iterator[Element]:

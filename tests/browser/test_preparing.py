@@ -77,17 +77,13 @@ def test_an_elisa_plate_with_40_unknowns(page):
     assert any(row[0] == "H" and row[12] == found[-1] for row in sheets["Plate"])
 
 
-def test_a_viability_plate_with_four_compounds(page):
-    start(page, "dose-response", as_grid(assays.viability_readings()))
-    if has_script(page):
-        page.locator("#fill-replicates").select_option(label="Duplicates, one below the other")
-        fill_wells(page, "A12:H12", "blank")
-        fill_wells(page, "A1:H10", "compound", first="100", factor="3")
-        fill_wells(page, "A11:H11", "control", name="DMSO")
-        press(page, "Subtract Blank")
-    else:
-        type_step(page, "Plate map", assays.viability_map())
-        press(page, "Subtract Blank, and set DMSO as 100%")
+def test_a_viability_plate_with_four_compounds(open_page):
+    start(page := open_page(), "dose-response", as_grid(assays.viability_readings()))
+    page.locator("#fill-replicates").select_option(label="Duplicates, one below the other")
+    fill_wells(page, "A12:H12", "blank")
+    fill_wells(page, "A1:H10", "compound", first="100", factor="3")
+    fill_wells(page, "A11:H11", "control", name="DMSO")
+    press(page, "Subtract Blank")
     expect(page.locator("#plate_map")).to_have_value(assays.viability_map())
     expect(page.locator("#finding")).to_contain_text("the mean of 8 rows labelled DMSO")
     rows = take_away(page)["Parameters"]
@@ -96,8 +92,8 @@ def test_a_viability_plate_with_four_compounds(page):
     assert found == pytest.approx(assays.IC50S, rel=0.05)
 
 
-def test_an_isotherm_from_what_was_measured(page):
-    start(page, "langmuir", assays.isotherm())
+def test_an_isotherm_from_what_was_measured(open_page):
+    start(page := open_page(), "langmuir", assays.isotherm())
     type_step(page, "Add a column", "qe (mg/g) = (C0 - Ce)*V/m")
     choose(page, "Role of qe (mg/g)", "y")
     choose(page, "Role of Ce (mg/L)", "x")
@@ -108,7 +104,7 @@ def test_an_isotherm_from_what_was_measured(page):
 def test_km_from_progress_curves(page):
     page.goto("linear")
     fill_table(page, assays.progress_curves())
-    press(page, "Fit each further column as a group")
+    press(page, "Compare the columns as groups")
     if has_script(page):
         drag_across_plot(page, 0.5, 0.8)
         expect(page.locator("#where")).to_have_value(re.compile(r"^\d+ <= Time <= \d+$"))

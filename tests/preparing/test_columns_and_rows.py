@@ -113,6 +113,12 @@ def test_an_undefined_value_is_warned_of_unless_its_row_is_left_out_anyway():
     assert (warnings(), warnings(where="Time > 0")) == ([[1]], [])
 
 
+def test_a_column_that_is_replaced_loses_its_old_unit():
+    answer = fitted(compute="Time = Time/60")
+    assert answer["reading"]["headings"]["x"] == "Time"
+    assert answer["parameters"]["beta"]["value"] == pytest.approx(60 * np.polyfit(TIMES, YS, 1)[0])
+
+
 def test_a_computed_column_leaves_the_other_role_where_it_was():
     table = {"Dose": [1, 10, 100, 1000], "Effect": [1, 3, 5, 7]}
     fit = leastwise.fit("linear", table, compute="lg = log10(Dose)", x_column="lg")

@@ -66,3 +66,16 @@ def test_a_plate_is_shown_before_it_has_a_map_and_its_labels_stay_text(client):
     assert visitor.text("#result .plate").count('<b>"S</b>') == 2
     visitor.send(table="t,h\n1,2\n2,4\n3,6\n4,8")
     assert visitor.equation.startswith("h =")
+
+
+def test_a_blank_and_a_control_are_applied_in_one_press(client):
+    plate = {"table": as_grid(assays.viability_readings()), "plate_map": assays.viability_map()}
+    visitor = Visitor(client, "linear").send(source="table", **plate)
+    visitor.press("Subtract Blank, and set DMSO as 100%")
+    assert "the control is the mean of 8 rows labelled DMSO" in visitor.text("#finding")
+
+
+def test_the_grid_shows_the_roles_of_a_stacked_table(client):
+    table = "S,0 µM,5 µM\n1,10.3,5.1\n2,21.4,7.3\n5,37,17.3\n20,71.1,49.6"
+    visitor = Visitor(client, "competitive-inhibition").send(source="table", table=table)
+    assert visitor.roles == ["x1", "y", "replicate"]
