@@ -112,6 +112,8 @@ def _spread(numbers: Floats) -> float:
 
 def _likeliest_pair(table: Table, free: Collection[int], y: int | None) -> Counted | None:
     """Return a count and a total that is never smaller. The steadiest total is the likeliest."""
+    if y is not None and y not in table.numeric:
+        return None
     whole = _whole_columns(table, free)
     numbers = {index: _numbers(table, index) for index in (*whole, *([] if y is None else [y]))}
     pairs = permutations(whole, 2) if y is None else ((y, total) for total in whole if total != y)

@@ -4,10 +4,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..design.transforms import name_of
-from ..messages import Note, Remedy
+from ..messages import InputError, Note, Remedy
 from ..reading import Dataset, Table
-from .count_columns import counts_in
+from ..reading.text import quoted
+from .count_columns import Counted, counts_in
 from .counting import is_percentage
+from .fields import fields_of
 
 _ROWS_SEEN = 2000
 _FEWEST_OUTCOMES = 5
@@ -44,6 +46,19 @@ def discrete_response(dataset: Dataset, table: Table | None, is_dose: bool) -> l
         fields = {"trials": str(subjects), "percentages": "on"}
         return [_note(message, _remedy(dataset, fields, is_dose))]
     return []
+
+
+def refusal_of_labels(error: InputError, table: Table, calculator: str) -> InputError | None:
+    """Return the way to logistic regression, if the error is about a last column of two labels."""
+    last = len(table.columns) - 1
+    if "event" in fields_of(calculator) or last < 1 or last in table.numeric:
+        return None
+    name = quoted(table.headings[last])
+    if f"of column {name}" not in error.message or counts_in(table, y=last) != Counted(last):
+        return None
+    message = f"{name} holds two labels, and this calculator needs numbers."
+    fields = {"y_column": table.names.value(last)}
+    return InputError(error.field, message, [Remedy("Use logistic regression", fields, "logistic")])
 
 
 def _note(message: str, remedy: Remedy) -> Note:

@@ -11,6 +11,7 @@ from ..models.declaration import Model
 from ..reading import Limits, Table
 from .comparing.ranking import Ranking, rank
 from .data import FitInput, open_source, read_data
+from .discrete_response import refusal_of_labels
 from .grouped import GroupedFit
 from .groups import fit_groups, pooling_note
 from .request import Request
@@ -23,8 +24,11 @@ Result = SingleFit | GroupedFit | Ranking
 def analyse(request: Request, limits: Limits, table: Table | None = None) -> Result:
     """Return the request's result. `table` is from `open_source`, if the caller has opened it."""
     try:
-        return fit_data(read_data(request, table or open_source(request, limits), limits))
+        table = table or open_source(request, limits)
+        return fit_data(read_data(request, table, limits))
     except InputError as error:
+        if table and (refusal := refusal_of_labels(error, table, request.calculator)):
+            raise refusal from None
         if request.uses_table and re.fullmatch(r"x\d*|y", error.field):
             raise InputError(f"{error.field[0]}_column", error.message, error.remedies) from None
         raise

@@ -27,7 +27,7 @@ def test_a_workbook_takes_over_another_calculators_page_and_can_be_edited(page):
     expect_equation(page, equation)
     expect(page.locator("#x")).to_have_value(EIGHT["x"])
 
-    type_lists(page, y="1,9,16,36,64,81,121,196")
+    type_lists(page, y="1,2,4,4,5,7,8,12")
     press(page, "Calculate")
     expect(page.locator("#result")).to_contain_text("7 of 8 rows used")
     expect(page.locator("#equation")).not_to_have_text(equation)

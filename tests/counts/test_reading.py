@@ -135,6 +135,12 @@ def test_the_csv_gives_the_same_fit(client, api, calculator, fields):
             "odds of y = 1",
         ),
         (
+            "linear",
+            {"table": "Age,Died\n1,no\n2,no\n3,yes\n4,no\n5,yes\n6,yes"},
+            "Use logistic regression",
+            "odds of Died = yes",
+        ),
+        (
             "dose-response",
             {
                 "table": "Dose,Dead (%)\n1,0\n2,10\n4,50\n8,90\n16,100",
