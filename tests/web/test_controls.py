@@ -36,7 +36,7 @@ def test_every_field_has_a_place():
         (
             "linear",
             {"table": LABELLED, "group_column": "state"},
-            {"group_column", "shared", "points"},
+            {"group_column", "shared", "reference", "points"},
         ),
         ("linear", {"table": "c,Rep 1,Rep 2\n1,2,3\n2,4,5\n3,7,7"}, {"y_as", "points"}),
         ("linear", {"x": "2024-01-01\n2024-02-01\n2024-04-01", "y": "1,2,4"}, {"time_unit"}),
@@ -100,7 +100,7 @@ def test_ticking_nothing_draws_nothing_and_the_usual_ticks_stay_out_of_the_link(
 def test_sharing_ends_with_the_groups(client):
     visitor = Visitor(client, "linear").send(source="table", table=LABELLED).press("Group by state")
     assert visitor.roles == ["x", "y", "group"]
-    visitor.send(share="beta").send(group_column="")
+    visitor.send(share="beta", reference="off").send(group_column="")
     assert (visitor.status, visitor.has("#shared")) == (200, False)
 
 

@@ -25,6 +25,7 @@ SHARE_ID = "shared"
 """The id of the control for `share`, whose own name is the id of the result's link."""
 
 _MOST_CONTROLS_OF_A_FIELD = 40  # More would bury the rest of the form.
+_MOST_GROUPS_OFFERED = 400  # Enough for a screening plate.
 _ROWS_SEARCHED_FOR_REPEATS = 10_000  # Sorting a million would slow the page noticeably.
 _CHARACTERS_SEARCHED = 100_000
 _LIKE_A_CODE = re.compile(r"(?<![\w.])(?:-[1-9]|99|888)")
@@ -228,7 +229,7 @@ def shared_parameter_boxes(situation: Situation, spec: FieldSpec) -> Specs:
 
 
 def reference_menus(situation: Situation, spec: FieldSpec) -> Specs:
-    """Return a menu of levels for each category, and one for each value that is in none."""
+    """Return a menu of the groups or of each category's levels, and one for any other value."""
     given = [value for value in situation.fields.getlist(spec.name) if value]
     menus = []
     for column in _predictors(situation):
@@ -238,6 +239,10 @@ def reference_menus(situation: Situation, spec: FieldSpec) -> Specs:
         }
         if levels:
             menus.append((f"Compare {_name(column)} against", {"": "Its first level"} | levels))
+    if situation.dataset and (groups := situation.dataset.groups):
+        names = groups.names[:_MOST_GROUPS_OFFERED]
+        choices = {"": "The first group"} | {name: name for name in (*names, *given[:1])}
+        menus = [("Compare the groups against", choices)]
     offered = {value for _, choices in menus for value in choices}
     strays = [value for value in given[:_MOST_CONTROLS_OF_A_FIELD] if value not in offered]
     menus += [(spec.label, {"": "The first level", value: value}) for value in strays]
