@@ -66,6 +66,10 @@ function bringResultIntoView() {
   if (top < 0 || top > innerHeight / 2) byId("result").scrollIntoView();
 }
 
+function showResultIfBelowForm() {
+  if (isCalculated() && matchMedia("(width < 58rem)").matches) bringResultIntoView();
+}
+
 /** `isStep` gives the change an entry of its own in the history, if the last one was settled. */
 async function calculate({ button, isStep = false, isMinor = false } = {}) {
   stopFollowing();
@@ -97,7 +101,7 @@ async function moveTo(address) {
   saveEntry({ isNew: true, isSettled: isCalculated() });
   scrollTo(0, 0);
   document.querySelector("h1").focus({ preventScroll: true });
-  if (isCalculated() && matchMedia("(width < 58rem)").matches) bringResultIntoView();
+  showResultIfBelowForm();
   announce();
 }
 
@@ -187,6 +191,9 @@ document.addEventListener("click", ({ target }) => {
 });
 addEventListener("beforeunload", saveDraftNow);
 addEventListener("popstate", restore);
+
+// Saving the entry takes #result out of the address before the browser has gone there.
+if (location.hash === "#result" && !history.state) showResultIfBelowForm();
 
 // A link's address holds its own data. A form that was posted here leaves none for a reload.
 const isLink = Boolean(location.search) && !location.search.includes("action=");

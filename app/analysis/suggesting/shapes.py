@@ -58,6 +58,10 @@ _BY_CUSTOM = 10
 """What a shape gains where the design or the headings show that it is the usual one."""
 _TIME = r"^t\b|time|zeit|temps\b|tiempo|tempo|\b(?:s|sec|min|h|hr|hour|day|week|year|age)s?\b"
 _DOSE_OR_IMMUNOASSAY = r"dos[ei]|viab|inhib|\bOD|A ?450|elisa"
+_RIVALS_OF_A_DOSE_CURVE = (
+    *("michaelis-menten", "exponential-plateau", "logistic-growth", "boltzmann"),
+    *("exponential", "logarithmic", "two-segment", "quadratic"),
+)
 _DECADES_OF_A_DOSE_SERIES = 2.5  # Substrates for a Km seldom span more; doses seldom span less.
 
 
@@ -105,9 +109,7 @@ def _gains(experiment: Experiment) -> dict[str, float]:
         )
         is_dose_series = is_headed or decades > _DECADES_OF_A_DOSE_SERIES
         # Doses are diluted in order to be fitted so, even where two parameters would do.
-        others = ("michaelis-menten", "exponential-plateau", "logistic-growth", "boltzmann")
-        others += ("exponential", "logarithmic", "two-segment", "quadratic")
-        gains = dict.fromkeys(others, -2.0 * _BY_CUSTOM * is_dose_series)
+        gains = dict.fromkeys(_RIVALS_OF_A_DOSE_CURVE, -2.0 * _BY_CUSTOM * is_dose_series)
         gains["dose-response"] = _BY_CUSTOM * (1 + is_dose_series / 2)
     if not experiment.x_says(_TIME):
         gains["oral-dose"] = -_BY_CUSTOM / 2

@@ -24,8 +24,10 @@ from .curves import Trial, best_curves, score_of
 from .experiment import Experiment
 from .shapes import LINE
 
-READING_FIELDS = ("table", "sheet", "block", "layout", "encoding", "decimal", "date_order")
-READING_FIELDS += ("missing", "x_column", "y_column", "group_column", "plate_map", "exclude")
+READING_FIELDS = (
+    *("table", "sheet", "block", "layout", "encoding", "decimal", "date_order", "missing"),
+    *("exclude", "x_column", "y_column", "group_column", "plate_map"),
+)
 """The fields that a request for suggestions takes."""
 
 _MOST_SUGGESTED = 5
@@ -35,7 +37,11 @@ _AS_BY_DESIGN = 0.9  # A surface that fits so well is no chance pattern among nu
 _SURFACE_HANDICAP = 4  # On the scale of `shapes.py`.
 _MOST_FACTORS = 5  # Designs for a response surface seldom have more.
 _MOST_SETTINGS = 8
-_ROWS_SEEN = 2000
+_ROWS_SEEN, _COLUMNS_SEEN = 2000, 24  # More would take longer, and show nothing new.
+_MOST_UNLIKE = 20  # Runs of one experiment differ in size by less than this factor.
+_NEAR_IDENTITY = 0.4  # Two methods differ by less than this share of the spread of their levels.
+_POISSON_LIKE = (0.4, 5)  # Variance over mean. Ratings have less, and measurements any amount.
+_LARGE_COUNT = 30  # Above this mean, counts are nearly normal.
 _FEWEST_PAIRS = 5
 _FEWEST_COUNTS = 12
 _TWO_YEARS = 730
@@ -130,7 +136,8 @@ def _for_numbers(source: Source, dataset: Dataset) -> list[Suggestion]:
     # Two labels beside a y that x explains are more likely its groups than an outcome.
     if outcomes and not (is_explained and grouping and outcomes[0].calculator == "logistic"):
         return [*outcomes, *one_x]
-    several, is_first = [], False
+    several: list[Suggestion] = []
+    is_first = False
     if (spare := dataset.unused.variables) and "y_as" not in grouping:
         several, r_squared = _several_predictors(source)
         is_better = len(spare) > 1 and r_squared > _WELL_EXPLAINED
@@ -178,20 +185,22 @@ def _grouping(source: Source, dataset: Dataset) -> tuple[dict[str, str], str, Da
 
 def _can_be_fitted_apart(groups: list[Dataset]) -> bool:
     levels = [len(np.unique(group.predictors[0].values)) for group in groups]
-    return len(groups) > 1 and np.median(levels) > 2
+    return len(groups) > 1 and bool(np.median(levels) > 2)
 
 
 def _are_series(groups: list[Dataset]) -> bool:
     """Return whether columns are of one size, and most follow x, as runs of one experiment do."""
-    pairs = [(each.predictors[0].values[:500], each.response.values[:500]) for each in groups[:24]]
-    sizes = [np.abs(y).max() for _, y in pairs]
-    following = sum(evidence.explains(x, y) or abs(np.corrcoef(x, y)[0, 1]) > 0.9 for x, y in pairs)
+    pairs = [
+        (group.predictors[0].values[:_ROWS_SEEN], group.response.values[:_ROWS_SEEN])
+        for group in groups[:_COLUMNS_SEEN]
+    ]
+    sizes = np.array([np.abs(y).max() for _, y in pairs])
+    is_alike = np.abs(np.log(sizes / np.median(sizes))).max() < np.log(_MOST_UNLIKE)
     is_set = evidence.is_designed(pairs[0][0]) or evidence.is_sorted(pairs[0][0])
-    return (
-        is_set
-        and 2 * following > len(pairs)
-        and max(sizes) < 20 * np.median(sizes) < 400 * min(sizes)
+    following = sum(
+        evidence.explains(x, y) or np.corrcoef(x, y)[0, 1] ** 2 > _WELL_EXPLAINED for x, y in pairs
     )
+    return bool(is_alike and is_set and 2 * following > len(pairs))
 
 
 def _shaped(
@@ -230,7 +239,7 @@ def _leading(experiment: Experiment, curves: list[Trial]) -> Iterator[Suggestion
         yield Suggestion("method-comparison", {}, "x and y look like two measures of one thing.")
     if _are_peaks(experiment, curves):
         yield Suggestion("peaks", {}, "Several peaks stand on a baseline.")
-    if _are_small_counts(experiment) and not curves[0].shape.turns:
+    if _are_small_counts(experiment) and not (experiment.must_turn and curves[0].shape.turns):
         yield Suggestion("poisson", {}, "y holds small counts, whose scatter grows with them.")
 
 
@@ -252,7 +261,9 @@ def _for_a_line(
 def _are_two_methods(experiment: Experiment) -> bool:
     """Return whether y is close to x itself, and not just to a line in x."""
     x, y = experiment.x, experiment.y
-    is_close = np.std(y - x) < 0.4 * np.std(x) and abs(np.mean(y - x)) < 0.2 * np.mean(np.abs(x))
+    is_close = (
+        np.std(y - x) < _NEAR_IDENTITY * np.std(x) and abs(np.mean(y - x)) < np.abs(x).mean() / 5
+    )
     return bool(is_close and len(x) >= _FEWEST_PAIRS and not experiment.is_calendar)
 
 
@@ -271,7 +282,9 @@ def _are_small_counts(experiment: Experiment) -> bool:
         return False
     # Half the mean square of the steps between neighbours is the variance about any smooth curve.
     dispersion = np.mean(np.diff(y) ** 2) / 2 / y.mean()
-    return bool(0.5 < dispersion < 5 and y.mean() < 30 and (y.min() == 0 or y.max() > 10))
+    is_rating = y.min() == 1 and y.max() <= 10
+    is_alike = _POISSON_LIKE[0] < dispersion < _POISSON_LIKE[1]
+    return bool(is_alike and y.mean() < _LARGE_COUNT and not is_rating)
 
 
 def _outcomes(source: Source) -> list[Suggestion]:
