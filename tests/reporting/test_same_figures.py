@@ -41,11 +41,13 @@ def page_tables(page):
 
 def workbook_tables(fit):
     """The same from the workbook, which is made without its slow figure."""
-    book = openpyxl.load_workbook(io.BytesIO(workbook(fit._analysed, "Fit", [])))
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(fit._analysed, "Fit", [], {})), read_only=True
+    )
     tables = {}
     for sheet in (each for each in book if each.title in ("Parameters", "Tests")):
         for cells in sheet.iter_rows():
-            if cells[0].font.b and cells[0].font.sz == 12:
+            if cells and cells[0].font and cells[0].font.b and cells[0].font.sz == 12:
                 rows = tables[cells[0].value] = []
             elif sum(cell.value is not None for cell in cells) > 1:
                 rows.append([cell.value for cell in cells])
@@ -78,7 +80,7 @@ def test_every_output_gives_the_same_figures(client, name):
     example = CALCULATORS[name].example
     fit = leastwise.fit(name, **example)
     answer, in_book = fit.to_dict(), workbook_tables(fit)
-    on_page = page_tables(page_of(client, name, **example, show="goodness"))
+    on_page = page_tables(page_of(client, name, **example, show=["goodness", "parameters"]))
     trusted = answer.get("sound", answer)
     wanted = [
         [each[key] for key in FIGURES]
@@ -90,7 +92,7 @@ def test_every_output_gives_the_same_figures(client, name):
     for figures, texts, cells in outputs:
         assert all(map(rounds_to, figures, texts)), (figures, texts)
         assert [number(cell) or 0 for cell in cells] == pytest.approx([x or 0 for x in figures])
-    assert len([*estimates_in(on_page)]) >= len(answer["parameters"])
+    assert len([*estimates_in(on_page)]) == len([*estimates_in(in_book)]) >= len(wanted)
 
     statistics = fit.table("statistics")
     keys = [key for key in statistics if key not in ("group", "model")]

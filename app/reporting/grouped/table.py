@@ -1,9 +1,9 @@
 """The table that has a row for each group."""
 
+from collections import defaultdict
 from dataclasses import replace
 
-from ...analysis.grouped import GroupedFit
-from ...analysis.single import SingleFit
+from ...analysis.grouped import FailedGroup, Group, GroupedFit
 from ...rounding import whole
 from ..choices import chosen
 from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of
@@ -23,51 +23,64 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
 
     A complete table is for a file, and has every parameter and derived quantity.
     """
-    named, labels = first_fit(result), result.data.dataset.groups
-    fits = {group.name: NamedFit(group.result.with_sound_errors) for group in result.fitted}
-    in_turn = [fits[group.name].result if group.name in fits else None for group in result.groups]
-    flat = {
-        name: "inactive" if name in result.inactive else "no effect"
-        for name, fit in fits.items()
-        if fit.result.claims.fails("effect")
-    }
-    columns: Columns = [((labels and labels.heading) or "Group", [*map(opening, result.groups)])]
-    for row in _shown_rows(named, is_complete=is_complete):
+    result, labels = result.with_sound_errors, result.data.dataset.groups
+    names = (labels and labels.heading) or "Group", [*map(opening, result.groups)]
+    estimates, closing = _estimate_columns(result, is_complete), _closing_columns(result)
+    is_long = len(result.groups) > FEW_GROUPS
+    # Each estimate has two columns. The last are dropped until the table fits, but never the first.
+    for count in range(len(estimates), 0, -2):
+        columns = [names, *estimates[:count], *closing]
+        table = ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
+        if is_complete or table.letters(words_of) <= _MOST_LETTERS:
+            break
+    table = table.in_order(chosen(result.data.request, "sort"))
+    flat = {group.name for group in result.fitted if group.result.claims.fails("effect")}
+    last = flat if table.order else set()
+    return replace(table, rows=sorted(table.rows, key=lambda row: words_of(row[0]) in last))
+
+
+def _estimate_columns(result: GroupedFit, is_complete: bool) -> Columns:
+    columns: Columns = []
+
+    def cells(group: Group | FailedGroup, name: str) -> tuple[Cell, Cell]:
+        if isinstance(group, FailedGroup):
+            return "", ""
+        if group.result.claims.fails("effect"):
+            return (
+                "" if columns else "inactive" if group.name in result.inactive else "no effect",
+                "",
+            )
+        fit = group.result.with_sound_errors
+        value, error = quotable(fit, fit.estimates[name])
+        return value, error or ""
+
+    for row in _shown_rows(first_fit(result), is_complete=is_complete):
         state = ", shared" if row.name in result.shared else ", fixed" if row.fixed else ""
-        cells = [_with_error(each, row.name) for each in in_turn]
-        if not columns[1:]:
-            cells = [
-                (flat[g.name], "") if g.name in flat else c
-                for g, c in zip(result.groups, cells, strict=True)
-            ]
-        values, errors = zip(*cells, strict=True)
+        values, errors = zip(*(cells(group, row.name) for group in result.groups), strict=True)
         columns += [(row.heading + state, values), (PLUS_MINUS, errors)]
         if row.name == result.model.potency:
             columns += _potency_columns(result)
-    end = len(columns)
-    figures = {
-        name: {"n": whole(fit.fit.sample.size)}
-        | {each.symbol: each.value for each in brief_statistics_of(fit)}
-        for name, fit in fits.items()
-    }
-    for heading in figures[result.fitted[0].name]:
-        columns.append((heading, [figures.get(g.name, {}).get(heading, "") for g in result.groups]))
-    columns.append((Prose("Warnings"), [*map(in_a_word, result.groups)]))
-    is_long = len(result.groups) > FEW_GROUPS
-    while True:
-        table = ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
-        if is_complete or end <= 3 or table.letters(words_of) <= _MOST_LETTERS:
-            break
-        end -= 2
-        del columns[end : end + 2]
-    table = table.in_order(chosen(result.data.request, "sort"))
-    if not (table.order and flat):
-        return table
-    return replace(table, rows=sorted(table.rows, key=lambda row: words_of(row[0]) in flat))
+    return columns
+
+
+def _closing_columns(result: GroupedFit) -> Columns:
+    """Return each group's size, the statistics that stand for its fit, and its warnings."""
+    figures: dict[str, dict[str, Cell]] = defaultdict(dict)
+    for group in result.fitted:
+        figures["n"][group.name] = whole(group.result.fit.sample.size)
+        for each in brief_statistics_of(NamedFit(group.result)):
+            figures[each.symbol][group.name] = each.value
+    return [
+        *(
+            (heading, [cells.get(g.name, "") for g in result.groups])
+            for heading, cells in figures.items()
+        ),
+        (Prose("Warnings"), [*map(in_a_word, result.groups)]),
+    ]
 
 
 def _potency_columns(result: GroupedFit) -> Columns:
-    potencies = result.with_sound_errors.relative_potencies
+    potencies = result.relative_potencies
     if not potencies:
         return []
     cells: dict[str, tuple[Cell, Cell]] = {result.comparisons.reference: (whole(1), "")}
@@ -85,10 +98,3 @@ def _shown_rows(named: NamedFit, *, is_complete: bool) -> list[ParameterRow]:
         others = [*rows]
     typed = [name for name, row in rows.items() if row.is_typed]
     return [rows[name] for name in dict.fromkeys([*typed, *quoted, *others])]
-
-
-def _with_error(result: SingleFit | None, name: str) -> tuple[Cell, Cell]:
-    if result is None or result.claims.fails("effect"):
-        return "", ""
-    value, error = quotable(result, result.estimates[name])
-    return value, error or ""

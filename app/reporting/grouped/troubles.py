@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from ...analysis.grouped import FailedGroup, Group, GroupedFit
 from ...messages import Note, counted, listing
-from ..content import Action, Cell, Paragraph, Prose, ResultSection, ResultTable
+from ..content import Action, Cell, Paragraph, Place, Prose, ResultSection, ResultTable
 from ..names import group_name
 from ..notes import remedies_of
 
 _MOST_TOLD_AT_ONCE = 2
+"""The warnings of more groups than this would push the plot off the screen."""
 _IN_A_WORD = {
     "at_bound": "At a bound",
     "error_bars": "Beyond its error bars",
@@ -19,11 +20,12 @@ _IN_A_WORD = {
 
 
 def opening(group: Group | FailedGroup) -> Cell:
-    """Its name, as a button if it has a result to open."""
+    """Return a group's name, as a button if it has a result to open."""
     return _opening(group.name, group.name) if isinstance(group, Group) else group.name
 
 
 def in_a_word(group: Group | FailedGroup) -> str:
+    """Return a word or two for each of a group's warnings."""
     if isinstance(group, FailedGroup):
         return "Not fitted"
     codes = dict.fromkeys(note.code for note in _warnings(group))
@@ -31,6 +33,7 @@ def in_a_word(group: Group | FailedGroup) -> str:
 
 
 def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
+    """Yield the warnings of a few groups in full, or else the names of the many that have some."""
     troubled = _troubled(result)
     if len(troubled) > _MOST_TOLD_AT_ONCE:
         names = listing([group_name(result.data, group.name) for group in troubled])
@@ -45,10 +48,11 @@ def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
 
 
 def trouble_sections(result: GroupedFit) -> Iterator[ResultSection]:
+    """Yield the table of warnings, if there were too many to tell above the plot."""
     if len(troubled := _troubled(result)) > _MOST_TOLD_AT_ONCE:
         rows = [(opening(group), _in_full(group)) for group in troubled]
         table = ResultTable("Warnings by group", ["Group", Prose("Warning")], rows, len(rows) > 8)
-        yield ResultSection("warnings", lambda: [table], sheet="Warnings")
+        yield ResultSection("warnings", lambda: [table], Place.FOLDED, table.title, "Warnings")
 
 
 def _opening(name: str, label: str) -> Action:
