@@ -1,12 +1,13 @@
 """Fit many samples together, where one that cannot be fitted must stop no other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.refusals import accepted
 from ..fitting.sample import Sample
+from ..fitting.solution import UNBOUNDED
 from ..messages import InputError
 from ..solvers.nonlinear.curve import Curve
 
@@ -33,3 +34,12 @@ class BatchedFits:
     def fit(self, index: int, intervals: bool) -> Fit:
         """Return one sample's fit, or raise its refusal."""
         return accepted(self.fits(intervals)[index])
+
+
+def starting_from(values: Mapping[str, float], options: Options) -> Options:
+    """Return the options with a start at these values, as far as the user's choices allow."""
+    start = {}
+    for name in values.keys() - options.fixed.keys():
+        low, high = options.bounds.get(name, UNBOUNDED)
+        start[name] = min(max(values[name], low), high)
+    return replace(options, start=start)

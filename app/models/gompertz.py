@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import e
 
-import numpy as np
-
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.refusals import attempt
 from ..fitting.sample import Sample
-from ..fitting.solution import POSITIVE, UNBOUNDED
+from ..fitting.solution import POSITIVE
 from ..formula.parser import parse
 from ..messages import InputError, Note, Remedy
 from ..solvers.nonlinear.curve import FROM_START, Curve
 from ..solvers.nonlinear.solver import fit_curves
+from .batch import starting_from
 from .declaration import DirectFit, Model
 
 SEPARABLE = Curve(
@@ -50,14 +49,9 @@ def fit_microbial_growth(
             continue
         y0, a, rate, fastest = found.values.values()
         values = {"y0": y0, "a": a, "mu_max": a * rate / e, "lag": fastest - 1 / rate}
-        start = {
-            name: float(np.clip(value, *options.bounds.get(name, UNBOUNDED)))
-            for name, value in values.items()
-            if name not in options.fixed
-        }
         # What is fixed or bounded may move the minimum far from there, so it is searched for too.
         searched = curve if options.fixed or options.bounds else replace(curve, effort=FROM_START)
-        fits += fit_curves(searched, [sample], replace(options, start=start))
+        fits += fit_curves(searched, [sample], starting_from(values, options))
     return fits
 
 

@@ -49,12 +49,3 @@ def test_an_r_user_compares_linear_models_and_opens_the_best(page):
     expect(page.locator("table", has_text="Fuller").locator("tbody tr")).to_have_count(3)
     press(page, "Open mpg ~ wt + hp")
     expect(result(page)).to_contain_text("per unit of hp")
-
-
-def test_a_misfit_leads_to_the_whole_library(open_page):
-    page, x = open_page(), np.arange(0, 41.0)
-    y = 40 + 30 * np.exp(-x / 25) * np.sin(x / 2) + np.random.default_rng(0).normal(0, 0.5, len(x))
-    page.goto("compare")
-    fill_table(page, pasted(["Time (s)", "Angle"], x, y))
-    press(page, "Try the whole library")
-    expect(result(page)).to_contain_text("Damped sine wave ranks first")

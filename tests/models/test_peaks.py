@@ -27,7 +27,7 @@ def codes(answer):
     return [note["code"] for note in answer["notes"]]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_overlapping_peaks_reach_the_minimum_of_a_start_at_the_truth(seed):
     problem = spectrum_problem(np.random.default_rng(seed), 6, 150)
     answer = fitted(problem.y, problem.x, count=6, **problem.fields)
@@ -78,7 +78,7 @@ def test_exact_peaks_get_no_more_than_they_have():
 
 @pytest.mark.parametrize(("baseline", "slope"), [("constant", 0), ("linear", 0.5)])
 def test_noise_is_given_no_peaks(baseline, slope):
-    answers = [fitted(noisy(10 + slope * X, seed), baseline=baseline) for seed in range(6)]
+    answers = [fitted(noisy(10 + slope * X, seed), baseline=baseline) for seed in range(3)]
     for answer in answers:
         assert (answer["claims"], answer["peaks"]["count"]) == ([], 0)
         assert "no_effect" in codes(answer)

@@ -17,6 +17,7 @@ from ...solvers.exact.models import fit_line
 from ...solvers.nonlinear.curve import FROM_START, Curve
 from ...solvers.nonlinear.solver import fit_curves
 from ...typography import subscripted
+from ..batch import starting_from
 from ..declaration import Derived, Model, Parameter
 from .search import Arrangement, arrangements, least_bic, peak_bounds
 from .shapes import MOST_PEAKS, SHAPES, Layout
@@ -127,15 +128,9 @@ def _fit_peaks(
         )
         bounds = {**peak_bounds(layout, sample, are_dips=near.are_dips)}
         bounds |= dict.fromkeys(options.fixed, UNBOUNDED)
-        start = {
-            name: float(
-                np.clip(np.clip(value, *bounds[name]), *options.bounds.get(name, UNBOUNDED))
-            )
-            for name, value in near.values.items()
-            if name not in options.fixed
-        }
+        values = {name: float(np.clip(each, *bounds[name])) for name, each in near.values.items()}
         bounded = replace(curve, bounds=bounds, effort=FROM_START)
-        [fit] = fit_curves(bounded, [sample], replace(options, start=start))
+        [fit] = fit_curves(bounded, [sample], starting_from(values, options))
         if isinstance(fit, Fit) and layout.baseline == "linear":
             fit = replace(fit, background=fit_line(sample, Options()).statistics)
         fits.append(fit)

@@ -57,8 +57,6 @@ class Arrangement:
     peaks: Floats
     """A row for each peak, from the left."""
     baseline: Floats
-    sse: float
-    """On all the rows, in the solver's units."""
     bic: float
 
     @property
@@ -225,7 +223,7 @@ class _Search:
             misfit = size * log(max(sse, _EXACT * self._about_zero) or 1)
             # AICc's factor. Without it, few points are given peaks until no scatter is left.
             penalty *= size / max(size - used - 2, 1)
-        return Arrangement(layout, peaks, baseline, sse, misfit + penalty)
+        return Arrangement(layout, peaks, baseline, misfit + penalty)
 
     def _problem(self, layout: Layout) -> Problem:
         bounds = {name: self._bounds[name] for name in layout.names}
