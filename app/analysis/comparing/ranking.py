@@ -185,7 +185,7 @@ def rank(data: FitInput) -> Ranking:
         raise InputError(field, "Groups need models with one predictor.")
     candidates, notes = candidates_of(data)
     design = replace(data.design, response=candidates[0].data.design.response)
-    data = replace(data, design=design, notes=(*data.notes, *notes))
+    data = replace(data, design=design, notes=tuple(dict.fromkeys([*data.notes, *notes])))
     if data.dataset.groups:
         return _ranking_of_groups(data, candidates)
     if not names_everything(data.request.models):
