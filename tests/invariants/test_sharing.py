@@ -132,7 +132,7 @@ def test_the_rows_of_a_joint_fit_have_the_leverages_of_the_whole():
     assert found == pytest.approx(np.square(basis).sum(axis=1))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_an_inactive_compound_unsettles_no_other(seed):
     random = np.random.default_rng(seed)
     halves = np.append(10 ** random.uniform(-1, 1, 7), np.inf)

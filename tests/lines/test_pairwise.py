@@ -93,3 +93,8 @@ def test_sens_interval_and_kendalls_test_match_scipy(kind, size):
     # SciPy makes no correction for continuity.
     z = stats.norm.isf(peer.pvalue / 2) * (1 - 1 / abs(trend.s))
     assert trend.p == pytest.approx(2 * stats.norm.sf(z))
+
+
+def test_level_pairs_whose_runs_are_beyond_the_machines_integers():
+    x, y = np.array([1 / 3, 2 / 3, 1000, 5000, 7000]), np.array([2.0, 2, 2, 2, 3])
+    assert theil_sen(PairwiseSlopes(x, y), 0.95).value == 0

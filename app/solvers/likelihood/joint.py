@@ -16,7 +16,7 @@ from ...fitting.solution import make_fit, with_one_scatter
 from ...messages import InputError
 from .newton import Minima, minimize
 from .problem import Likelihood, Quadratic
-from .solver import NATURAL, LinearPredictor, Maximum, first_guess, is_long_step
+from .solver import NATURAL, LinearPredictor, Maximum, first_guess, fit_counts, is_long_step
 
 _JOINT_ERRORS = "All groups were fitted together, by maximum likelihood. Intervals are Wald’s."
 _RIDGE = 1e-14
@@ -68,7 +68,7 @@ class JointCounts:
             Dispersion.of_all([each.dispersion for each in maxima]),
             degrees_of_freedom=members[0].statistics.degrees_of_freedom,
         )
-        return [
+        fits = [
             make_fit(
                 member,
                 self.alone[0].method,
@@ -77,14 +77,17 @@ class JointCounts:
             )
             for member, maximum in zip(members, maxima, strict=True)
         ]
+        if not problem.is_shared.all() or any(each.is_penalized for each in problem.likelihoods):
+            return fits
+        # With everything shared this is the pooled fit, which has profile intervals.
+        one = fit_counts(self.model, self._pooled.sample, self.options)
+        return [replace(f, parameters=one.parameters, error_method=one.error_method) for f in fits]
 
     @cached_property
     def _pooled(self) -> Maximum:
         """The first guess of one curve for all rows, which is a start that every sharing allows."""
         samples, fixed = [fit.sample for fit in self.alone], self.options.fixed
         sample = PooledSamples(samples).together
-        if samples[0].sizes is not None:
-            sample = replace(sample, sizes=np.concatenate([each.prior_weights for each in samples]))
         basis, columns = self.model.basis(sample, fixed)
         likelihood = self.model.likelihood(sample, basis, fixed.get(NATURAL), columns)
         return Maximum(self.model, sample, basis, likelihood, first_guess(likelihood)[0])
