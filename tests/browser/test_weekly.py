@@ -116,7 +116,7 @@ def test_a_question_is_answered_and_the_unknowns_get_their_roles(page):
     unfold(page, "Predict").get_by_label("Table of unknowns").fill(
         "Name,Area,Times\nA,50,3\nB,90,7"
     )
-    settle(page)
+    press(page, "Calculate")
     choose(page, "Role of the unknowns’ Times", "Dilution")
     expect(page.get_by_role("region", name="Unknowns", exact=True)).to_contain_text("Dilution")
 

@@ -1,18 +1,8 @@
-"""Everyday kinds of table, each with the suggestions that suit it.
+"""Everyday kinds of table, each with the suggestions that suit it."""
 
-    python -m tests.suggesting.kinds [TRIALS] [SEED] [PART OF A NAME]
-
-prints how often the first suggestion is right, and the CPU time that one takes.
-"""
-
-import sys
-import time
-from collections import Counter
 from datetime import date, timedelta
 
 import numpy as np
-
-import leastwise
 
 X_WORDS = ["Conc", "Profondeur", "Last (kN)", "x", "Abstand", "濃度", "Setting"]
 Y_WORDS = ["Signal", "y", "Höhe", "Réponse", "Lectura", "Output (V)"]
@@ -256,21 +246,3 @@ def plate(rng):
 def is_right(name, first):
     _, wanted, fields = KINDS[name]
     return first.calculator in wanted and fields.items() <= first.fields.items()
-
-
-def main(trials="100", seed="1", only=""):
-    for name in (name for name in KINDS if only in name):
-        rng, wrong = np.random.default_rng([int(seed), *name.encode()]), Counter()
-        tables = [table_of(*KINDS[name][0](rng)) for _ in range(int(trials))]
-        start = time.process_time()
-        for table in tables:
-            if not is_right(name, first := leastwise.suggest(table)[0]):
-                wrong[" ".join([first.calculator, *first.fields.values()])] += 1
-        seconds = (time.process_time() - start) / len(tables)
-        print(
-            f"{name}: {1 - wrong.total() / len(tables):.0%} in {seconds:.2f} s", dict(wrong) or ""
-        )
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
