@@ -9,7 +9,7 @@ from ..fitting.covariance import Distribution
 from ..fitting.discrete import Dispersion
 from ..fitting.fit import Fit
 from ..inference.checks.autocorrelation import are_autocorrelated_together
-from ..inference.checks.counts import is_excessive, overdispersion_note
+from ..inference.checks.counts import SCALED, is_excessive, overdispersion_note
 from ..inference.checks.subjects import dependent_rows
 from ..inference.diagnostics import Diagnostics
 from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
@@ -103,8 +103,7 @@ def _by_dispersion(results: Sequence[SingleFit], pooled: Contrasts) -> GroupErro
         if not any(each.sound for each in results):
             notes = (overdispersion_note(dispersion, counts[0].family),)
     contrasts = pooled.with_errors_of(fits, DispersedContrasts)
-    label = "allowing for overdispersion"
-    return GroupErrors(contrasts, "overdispersion", "scaled", label, is_called_for, notes)
+    return GroupErrors(contrasts, "overdispersion", "scaled", SCALED, is_called_for, notes)
 
 
 def _with_own_scatter(fit: Fit) -> Fit:

@@ -23,7 +23,7 @@ _LEAST_DISPERSION = 1.1
 """Less would widen the errors by under 5%, however clear the test of many rows makes it."""
 _CURVATURE_LEVEL = 0.002
 
-_SCALED = "allowing for overdispersion"
+SCALED = "allowing for overdispersion"
 
 
 def check_counts(fit: Fit, context: CheckContext) -> Verdict:
@@ -70,7 +70,7 @@ def with_dispersion(fit: Fit, dispersion: Dispersion, context: CheckContext) -> 
     errors = widened(fit, sqrt(dispersion.ratio), dispersion.degrees_of_freedom)
     scaled = with_sound_tests(restated(fit, errors, "scaled", context.bounds), context.bounds)
     method = "Errors are scaled by the root of the dispersion, and intervals use t."
-    return SoundErrors("overdispersion", _SCALED, replace(scaled, error_method=method))
+    return SoundErrors("overdispersion", SCALED, replace(scaled, error_method=method))
 
 
 def overdispersion_note(dispersion: Dispersion, family: DiscreteFamily) -> Note:
