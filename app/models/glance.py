@@ -32,6 +32,6 @@ def promised_share(curve: Curve, sample: Sample) -> float:
     trials = descend(search.problem, starts, _STEPS, tolerance=_TOLERANCE, damping=damping)
     if not (trials.sse < np.inf).any():
         return np.nan
-    best = trials[trials.sse.argmin(keepdims=True)]
+    best = trials[np.argsort(trials.sse)[:1]]
     triangle = (best if search.problem is problem else problem.tried(best)).r_factors[0]
     return float(np.square(triangle[-1, -1] / np.linalg.norm(problem.response * problem.scales)))

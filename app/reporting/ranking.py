@@ -104,7 +104,7 @@ def _ranking(result: Ranking) -> Iterator[Element]:
         ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
         ("R²", [near_one(each.r_squared, 4) for each in statistics]),
         ("SSE", [shown(each.sum_of_squares, 3) for each in statistics]),
-        (Prose("Same curve as"), [entry.same_as for entry in entries]),
+        (Prose("Note"), [each.same_as and f"The same curve as {each.same_as}" for each in entries]),
     ]
     yield ResultTable.of_columns("Ranking", columns, is_sortable=len(entries) > _MOST_UNSORTED)
     yield Paragraph(_ABOUT_AICC, "hint")
@@ -146,7 +146,7 @@ def _by_group(result: Ranking) -> Iterator[Element]:
         )
         return [name, best.title, to_uncertainty(best.weight, 0.01), *second]
 
-    headings = ["Group", Prose("Ranks first"), "Weight", Prose("Comes next"), "Gap"]
+    headings = ["Group", "Ranks first", "Weight", "Comes next", "Gap"]
     rows = [row(name, group) for name, group in result.groups.items()]
     yield ResultTable("Each group by itself", headings, rows, len(rows) > _MOST_UNSORTED)
 
@@ -176,8 +176,7 @@ def _side_by_side(result: Ranking) -> Iterator[Element]:
         }
     labels = [*dict.fromkeys(label for cells in by_model.values() for label in cells)]
     columns: Columns = [
-        (Prose(title), [cells.get(label, "") for label in labels])
-        for title, cells in by_model.items()
+        (title, [cells.get(label, "") for label in labels]) for title, cells in by_model.items()
     ]
     yield ResultTable.of_columns("Coefficients side by side", [("Parameter", labels), *columns])
 

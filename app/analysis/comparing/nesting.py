@@ -115,7 +115,7 @@ def _spans(fuller: Fit, simpler: Fit) -> bool:
     basis, values = fuller.basis(fuller.sample.predictors) * roots, simpler.fitted * roots
     for _ in range(2):  # The second pass removes what the rounding of the first one left.
         values = values - basis @ values @ basis
-    return bool(values @ values <= _rounding(fuller.statistics))
+    return float(values @ values) <= _rounding(fuller.statistics)
 
 
 def _reproduced(fuller: RankedModel, others: Sequence[RankedModel]) -> Iterator[RankedModel]:
