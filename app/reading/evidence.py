@@ -169,9 +169,7 @@ def _typical(values: Floats) -> float:
 def _ranks(values: Floats) -> Floats:
     """Return the ranks less a half, with ties sharing their mean rank."""
     ordered = np.sort(values)
-    return (
-        np.asarray(ordered.searchsorted(values) + ordered.searchsorted(values, "right"), float) / 2
-    )
+    return np.asarray((ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / 2)
 
 
 def _off_line(x: Floats, y: Floats) -> Floats:

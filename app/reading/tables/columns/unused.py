@@ -73,6 +73,8 @@ def _error_bars(samples: Samples, y: int, unused: list[int]) -> int | None:
 
 def _is_like(samples: Samples, y: int, other: int) -> bool:
     """Return whether a later column has y's unit and about its size, as another series would."""
+    if all(samples.headings[index][:1].isdigit() for index in (y, other)):
+        return other > y  # Under 0.1 mM and 20 mM, the sizes may well differ.
     units = {split_unit(samples.headings[index])[1] for index in (y, other)}
     own, size = (np.fmax.reduce(np.abs(samples[index])) for index in (y, other))
     return bool(other > y and len(units) == 1 and own / 10 < size < 10 * own)
