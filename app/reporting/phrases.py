@@ -14,9 +14,18 @@ from ..typography import times_ten_to
 AnyEstimate = TypeVar("AnyEstimate", bound=Estimate)
 
 
+def _has_useful_error(estimate: Estimate) -> bool:
+    """Return whether there is a standard error that the interval does not belie.
+
+    At a sharp step, the linearized error can be many times the whole profile interval.
+    """
+    width = estimate.high - estimate.low
+    return isfinite(estimate.standard_error) and not estimate.standard_error > 2 * width > 0
+
+
 def uncertainty_of(estimate: Estimate) -> float:
     """Return what to round an estimate to: its standard error, or a like share of its interval."""
-    if isfinite(estimate.standard_error):
+    if _has_useful_error(estimate):
         return estimate.standard_error
     sides = (estimate.value - estimate.low, estimate.high - estimate.value)
     return min((side / 2 for side in sides if side > 0), default=inf)
@@ -32,10 +41,10 @@ def plus_minus(estimate: Estimate) -> str:
     """Return a value with its error, such as "0.064 ± 0.008" or "(1.64 ± 0.06)×10⁻⁷"."""
     error = uncertainty_of(estimate)
     value = to_uncertainty(estimate.value, error, briefly=True)
-    if not 0 < estimate.standard_error < inf:
+    if not (estimate.standard_error > 0 and _has_useful_error(estimate)):
         return value.typeset
     if error > 100 * abs(estimate.value):
-        value = shown(estimate.value, 1)
+        value = shown(estimate.value if abs(estimate.value) > 1e-12 * error else 0, 1)
     elif 0 < abs(power := int(value.text.partition("e")[2] or 0)) < 300:
         return times_ten_to(f"({plus_minus(scaled(estimate, 10.0**-power))})", power)
     return f"{value.typeset} ± {to_uncertainty(error, error, briefly=True).typeset}"

@@ -7,6 +7,8 @@ import statsmodels.formula.api as smf
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import leastwise
+from leastwise.fitting.fit import Estimate
+from leastwise.reporting.phrases import plus_minus
 from tests.claims.experiments import wandering
 
 NOISE = "10.3 10.8 10.3 8.7 10.9 10.4 9.5 10.6 10.4 10.3 10 10.5 9.3 9.8 9.5 10.6 10 9.7 9.2 9.7"
@@ -152,3 +154,8 @@ def test_a_prediction_with_no_value_is_refused():
 def test_nothing_is_derived_from_a_parameter_with_no_limit():
     fit = leastwise.fit("exponential-plateau", x=range(6), y=[1, 0, 0, 0, 0, 0])
     assert "do not determine k and t½" in fit.summary
+
+
+def test_an_error_that_its_interval_belies_is_not_quoted():
+    assert plus_minus(Estimate("ec50", 9.6, 700, 9.0, 10.0)) == "9.60"
+    assert plus_minus(Estimate("ec50", 9.6, 0.5, 8.5, 10.7)) == "9.6 ± 0.5"
