@@ -130,9 +130,6 @@ class FitInput:
         return {name: part(name, dataset) for name, dataset in self.dataset.by_group().items()}
 
 
-Data = FitInput
-
-
 def open_source(request: Request, limits: Limits) -> Table | None:
     """Return the table with its plate unfolded and its columns computed, or None for lists."""
     return [None, *opening_steps(request, limits)][-1]

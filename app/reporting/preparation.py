@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..analysis.data import Data
+from ..analysis.data import FitInput
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..messages import counted
@@ -22,13 +22,13 @@ _CORRECTED = {
 """By whether there is a blank, and whether there is a control."""
 
 
-def condition_sentence(data: Data) -> str:
+def condition_sentence(data: FitInput) -> str:
     """Return the sentence that limits the summary to the rows that were chosen, if some were."""
     condition = " ".join(data.request.where.split())
     return f"Only the rows where {condition} are used." if condition else ""
 
 
-def correction_sentences(data: Data) -> str:
+def correction_sentences(data: FitInput) -> str:
     """Return what the method line must say of a blank and a control."""
     references = data.preparation.references
     if not references:

@@ -78,7 +78,7 @@ def test_relative_potency_allows_for_what_is_shared():
     assert np.log(ratio.high / ratio.value) == pytest.approx(2.13145 * error**0.5, rel=1e-4)
 
 
-@pytest.mark.parametrize("count", [3, 30])
+@pytest.mark.parametrize("count", [2, 3, 30])
 def test_each_parameter_is_tested_by_sharing_it(count):
     x, y, codes, truth = plate(4, count)
     tests = leastwise.fit("dose-response", x=x, y=y, group=codes).group_tests
@@ -86,7 +86,7 @@ def test_each_parameter_is_tested_by_sharing_it(count):
     for name in ("top", "hill"):
         extra = joint_peer(x, y, codes, truth, [name])[0].cost - full
         wanted = extra / (count - 1) / (full / (6 * count))
-        assert tests.parameters[name].f == pytest.approx(wanted, rel=1e-4)
+        assert tests.parameters[name].f == pytest.approx(wanted, rel=1e-6)
 
 
 def test_with_nothing_shared_each_group_is_its_own_fit():

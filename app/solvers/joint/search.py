@@ -33,8 +33,9 @@ _GROUP_STEPS = 15
 """The steps that a group takes after each shared one. It goes on from there after the next."""
 _LAST_DIGITS = 1e-22
 """The share of SSE that a step of 1e-11 of the scatter promises."""
-_FOR_MANY_GROUPS = 1e-7
-"""The share of SSE to which tests of many groups descend. It leaves F right to six digits."""
+_FOR_FEW_GROUPS, _FOR_MANY_GROUPS = 1e-12, 1e-7
+"""The shares of SSE to which a test descends. They leave F right to six digits, since a test of
+two groups can have an F near 0, and one of many cannot."""
 _TRAPPED = 1e-6
 """A fresh search must save this share of the SSE. Less is a runaway that has gone further."""
 
@@ -52,7 +53,7 @@ class JointSearch:
 
     def minima(self, is_shared: Mask) -> JointTrials:
         """Return the minimum for each hypothesis, as closely as a test needs it."""
-        tolerance = SETTLED if len(self.alone) <= FEW_GROUPS else _FOR_MANY_GROUPS
+        tolerance = _FOR_FEW_GROUPS if len(self.alone) <= FEW_GROUPS else _FOR_MANY_GROUPS
         return self._minima(is_shared, tolerance)
 
     def polished_minimum(self, is_shared: Mask) -> JointTrials:
