@@ -238,6 +238,12 @@ def deaths(rng):
     return ["mg/L", "Morts", "n"], x, rng.binomial(30, 1 / (1 + (15 / x) ** 1.5)), [30] * 6
 
 
+@kind("poisson", exposure_column="Total")
+def rare_events(rng):
+    age, years = np.arange(20, 80, 5), rng.integers(2000, 9000, 12)
+    return ["Age", "Total", "Cases"], age, years, rng.poisson(years * np.exp(age / 14 - 11))
+
+
 @kind("dose-response")
 def plate(rng):
     return ["", *map(str, range(1, 13))], "ABCDEFGH", *rng.uniform(0.05, 2.5, (12, 8))

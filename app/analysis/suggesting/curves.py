@@ -18,7 +18,8 @@ from .experiment import Experiment
 from .shapes import LINE, Shape, shapes_for
 
 _MOST_ROWS_FITTED = 400  # A random few show an everyday shape as well as all do.
-_MOST_ROWS_AS_EVIDENCE = 80  # With more, a bend too slight to matter would always be significant.
+_MOST_ROWS_AS_EVIDENCE = 40  # With more, a bend too slight to matter would always be significant.
+_MOST_RELATIVE_SCATTER = 0.25  # Beyond it, y is a poor stand-in for its fitted value.
 _LEAST_SPAN_FOR_WEIGHTS = 5  # Where y varies less, weights by its size change little.
 _FLEXIBLE_DEGREE = 4  # It has one parameter more than most of the shapes.
 _MEDIAN_SQUARE = 0.455  # Of a standard normal variable. A median passes over a steep rise.
@@ -137,11 +138,18 @@ def _weighted_samples(experiment: Experiment) -> dict[str, tuple[Sample, float]]
     plain = Sample((experiment.x[rows],), y, rows + 1)
     samples = {"": (plain, 0.0)}
     is_wide = 0 < _LEAST_SPAN_FOR_WEIGHTS * y.min() < y.max()
-    if is_wide and len(y) > _FLEXIBLE_DEGREE and not experiment.has_baseline:
-        custom = _WEIGHTS_BY_CUSTOM * (y.max() > _SPAN_OF_STANDARDS * y.min())
-        custom *= bool(experiment.decades_of_dilution)
-        for rule, cost in _WEIGHTS.items():
-            # The observed y stands in for the fitted one, so that all curves have the same weights.
-            weighting = weight_by_rule(rule.replace("fit", "y"), y, rows, of_response=True)
-            samples[rule] = replace(plain, weighting=weighting), cost - custom
+    if not is_wide or len(y) <= _FLEXIBLE_DEGREE or experiment.has_baseline:
+        return samples
+    # The observed y stands in for the fitted one, so that all curves have the same weights.
+    weightings = {
+        rule: weight_by_rule(rule.replace("fit", "y"), y, rows, of_response=True)
+        for rule in _WEIGHTS
+    }
+    relative = weightings["1/fit2"]
+    variance = _least_variance(replace(plain, weighting=relative), is_monotonic=True)
+    if variance * relative.mean < _MOST_RELATIVE_SCATTER**2:
+        is_diluted = experiment.decades_of_dilution and y.max() > _SPAN_OF_STANDARDS * y.min()
+        for rule, weighting in weightings.items():
+            cost = _WEIGHTS[rule] - _WEIGHTS_BY_CUSTOM * bool(is_diluted)
+            samples[rule] = replace(plain, weighting=weighting), cost
     return samples

@@ -57,11 +57,12 @@ _CURVES = (
 _BY_CUSTOM = 10
 """What a shape gains where the design or the headings show that it is the usual one."""
 _TIME = r"^t\b|time|zeit|temps\b|tiempo|tempo|\b(?:s|sec|min|h|hr|hour|day|week|year|age)s?\b"
-_DOSE_OR_IMMUNOASSAY = r"dos[ei]|viab|inhib|\bOD|A ?450|elisa"
+_DOSE_OR_IMMUNOASSAY = r"dos[ei]|viab|inhib|\bOD|densit|A ?450|elisa"
 _RIVALS_OF_A_DOSE_CURVE = (
     *("michaelis-menten", "exponential-plateau", "logistic-growth", "boltzmann"),
     *("exponential", "logarithmic", "two-segment", "quadratic"),
 )
+_MOST_SUBSTRATE_LEVELS = 30  # Each is made up by hand, so more values of x are no assay.
 _DECADES_OF_A_DOSE_SERIES = 2.5  # Substrates for a Km seldom span more; doses seldom span less.
 
 
@@ -111,6 +112,8 @@ def _gains(experiment: Experiment) -> dict[str, float]:
         # Doses are diluted in order to be fitted so, even where two parameters would do.
         gains = dict.fromkeys(_RIVALS_OF_A_DOSE_CURVE, -2.0 * _BY_CUSTOM * is_dose_series)
         gains["dose-response"] = _BY_CUSTOM * (1 + is_dose_series / 2)
+    if len(experiment.levels) > _MOST_SUBSTRATE_LEVELS:
+        gains["michaelis-menten"] = gains.get("michaelis-menten", 0) - _BY_CUSTOM / 2
     if not experiment.x_says(_TIME):
         gains["oral-dose"] = -_BY_CUSTOM / 2
     return gains

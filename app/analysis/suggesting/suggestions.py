@@ -12,7 +12,7 @@ from ...headings import folded
 from ...messages import InputError, listing
 from ...models.catalogue import CALCULATORS
 from ...preparing.plates import plate_of
-from ...reading import Dataset, Limits, evidence
+from ...reading import Dataset, Limits, Table, evidence
 from ...reading.values.words import LABELS_HEADING
 from ..count_columns import counts_in
 from ..data import FitInput, read_data
@@ -41,6 +41,7 @@ _ROWS_SEEN, _COLUMNS_SEEN = 2000, 24  # More would take longer, and show nothing
 _MOST_UNLIKE = 20  # Runs of one experiment differ in size by less than this factor.
 _NEAR_IDENTITY = 0.4  # Two methods differ by less than this share of the spread of their levels.
 _POISSON_LIKE = (0.4, 5)  # Variance over mean. Ratings have less, and measurements any amount.
+_RARE = 0.02  # Counts below this share of their totals are rates over an exposure.
 _LARGE_COUNT = 30  # Above this mean, counts are nearly normal.
 _FEWEST_PAIRS = 5
 _FEWEST_COUNTS = 12
@@ -133,8 +134,9 @@ def _for_numbers(source: Source, dataset: Dataset) -> list[Suggestion]:
     )
     one_x = [replace(first, reason=f"{first.reason} {remark}".strip()), *others]
     outcomes = _outcomes(source)
-    # Two labels beside a y that x explains are more likely its groups than an outcome.
-    if outcomes and not (is_explained and grouping and outcomes[0].calculator == "logistic"):
+    # Two labels in runs, or beside a y that x explains, are more likely groups than an outcome.
+    are_groups = grouping and (is_explained or _ends_in_two_runs(source.table))
+    if outcomes and not (are_groups and outcomes[0].calculator == "logistic"):
         return [*outcomes, *one_x]
     several: list[Suggestion] = []
     is_first = False
@@ -146,6 +148,12 @@ def _for_numbers(source: Source, dataset: Dataset) -> list[Suggestion]:
         several, r_squared = _several_predictors(source, **factor)
         is_first = r_squared > _AS_BY_DESIGN
     return [*several, *one_x] if is_first else [*one_x[:2], *several, *outcomes, *one_x[2:]]
+
+
+def _ends_in_two_runs(table: Table) -> bool:
+    """Return whether the last column is text that changes only once."""
+    last = table.width - 1
+    return table.is_text(last) and len(table.columns[last].text.rle()) == 2
 
 
 def _is_a_setting(values: Floats) -> bool:
@@ -300,6 +308,11 @@ def _outcomes(source: Source) -> list[Suggestion]:
         reason = f"{name} is a count out of “{table.names.label(counted.total)}”"
         doses = Suggestion("lethal-dose", {}, f"{reason}, at each dose.")
         found = [doses, Suggestion("logistic", {}, f"{reason}.")]
+        counts, totals = (table.columns[index].plain for index in (counted.y, counted.total))
+        if np.nansum(counts) < _RARE * np.nansum(totals):
+            columns = (table.names.value(index) for index in (counted.y, counted.total))
+            fields = dict(zip(("y_column", "exposure_column"), columns, strict=True))
+            found.insert(0, Suggestion("poisson", fields, f"{name} counts rare events."))
     return [each for each in found if _can_read(source, each)]
 
 
