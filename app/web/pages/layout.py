@@ -1,7 +1,7 @@
 """The form's controls as HTML, each in its place. Untouched ones are rendered once for everyone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from markupsafe import Markup
@@ -95,13 +95,14 @@ def laid_out(
     shown = ["n", *(key for place in placed.values() for key in place)]
     to_see = {*errors, *fields.getlist("open")}
     in_use = {key for key in shown if key in to_see or situation.is_set(specs[key])}
-    touched = [key for key in shown if key in in_use or specs[key] != base.get(key)]
+    touched = [key for key in shown if key in in_use or not _is_stock(specs[key], base.get(key))]
     html = rendered({key: specs[key] for key in touched}, fields, errors)
     faulty = {name: specs[name] for name in (*lists, "y", "table") if name in errors}
     html |= rendered(faulty, MultiDict(), errors)
 
     def control(key: str) -> Markup:
-        return html.get(key) or _untouched(calculator.name, key)
+        choices = specs[key].choices if key in specs else {}
+        return html.get(key) or _untouched(calculator.name, key, tuple(choices.items()))
 
     def box(name: str) -> DataBox:
         opening, end, closing = control(name).partition(Markup("</textarea>"))
@@ -124,7 +125,16 @@ def laid_out(
     )
 
 
+def _is_stock(spec: FieldSpec, base: FieldSpec | None) -> bool:
+    """Return whether a control holds only declared words, so that its HTML may be kept."""
+    if base is None or spec is base:
+        return spec is base
+    is_narrowed = spec.choices.keys() <= base.choices.keys()
+    has_stock_labels = {*spec.choices.values()} <= {*base.choices.values()}
+    return is_narrowed and has_stock_labels and replace(spec, choices=base.choices) == base
+
+
 @cache
-def _untouched(calculator: str, name: str) -> Markup:
+def _untouched(calculator: str, name: str, choices: tuple[tuple[str, str], ...]) -> Markup:
     spec = base_specs(calculator).get(name) or list_spec(calculator, name)
-    return rendered({name: spec}, MultiDict(), {})[name]
+    return rendered({name: replace(spec, choices=dict(choices))}, MultiDict(), {})[name]
