@@ -67,8 +67,8 @@ class JointSearch:
         ends = tried(few, refine, hypotheses, is_shared[hypotheses], starts)
         ends = descend_jointly(few, refine, ends, tolerance)
         best = ends[ends.sse.argsort(kind="stable")].firsts()
-        doubted, most = np.arange(len(best)), FEW_GROUPS
-        for _ in range(_MOST_ROUNDS):
+        doubted, most = self._doubted(ends, best), FEW_GROUPS
+        for _ in range(_MOST_ROUNDS if doubted.size else 0):
             values, gains = self._searched_afresh(best[doubted], most)
             was_trapped = gains > np.fmin(_TRAPPED * best.sse[doubted], np.finfo(float).max)
             if not (doubted := doubted[was_trapped]).size:
@@ -120,6 +120,12 @@ class JointSearch:
         totals = sses.min(axis=0).reshape(len(is_shared), -1, size).sum(axis=2)
         kept = _least(totals, totals.shape[1] if size <= FEW_GROUPS else 1)
         return hypotheses[kept], starts.reshape(shape)[kept]
+
+    def _doubted(self, ends: JointTrials, best: JointTrials) -> Integers:
+        """Return the hypotheses to search afresh: all but those whose varied starts agree."""
+        if len(self.alone) > _MOST_ANCHORS:
+            return best.samples
+        return np.unique(ends.samples[~(ends.sse < best.sse[ends.samples] * (1 + _TRAPPED))])
 
     def _searched_afresh(self, trials: JointTrials, most: int) -> tuple[Floats, Floats]:
         """Return the values with the `most` worst groups searched afresh, and the SSE saved."""
