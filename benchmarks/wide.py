@@ -34,16 +34,25 @@ TRUTHS = {
     "logarithmic": lambda x: 30 + 20 * np.log(x),
     **dict.fromkeys(["michaelis-menten", "langmuir", "compare"], lambda x: 300 * x / (12 + x)),
     "dose-response": lambda x: 30 + 100 / (1 + (30 / x) ** 3),
-    **dict.fromkeys(["formula", "gaussian"], lambda x: 30 + 100 * np.exp(-((x - 40) ** 2) / 200)),
+    **dict.fromkeys(
+        ["formula", "gaussian", "peaks"], lambda x: 30 + 100 * np.exp(-((x - 40) ** 2) / 200)
+    ),
     "sips": lambda x: 300 / (1 + (20 / x) ** 1.5),
     "two-phase-decay": lambda x: 10 + 200 * np.exp(-x / 5) + 100 * np.exp(-x / 40),
 }
-OPTIONS = {"formula": {"formula": "c + a*exp(-(x - m)^2/(2*s^2))"}}
+COUNTS = {
+    "logistic": lambda x: RANDOM.binomial(1, x / (x + 40)),
+    "poisson": lambda x: RANDOM.poisson(np.exp(x / 40)),
+    "lethal-dose": lambda x: RANDOM.binomial(20, x / (x + 40)),
+}
+OPTIONS = {"formula": {"formula": "c + a*exp(-(x - m)^2/(2*s^2))"}, "lethal-dose": {"trials": 20}}
 
 
 def columns_for(name, rows):
     x, other = RANDOM.uniform(1, 100, (2, rows))
     noise = RANDOM.normal(0, 2, rows)
+    if name in COUNTS:
+        return {"x": x, "y": COUNTS[name](x)}
     if name in TRUTHS:
         return {"x": x, "y": TRUTHS[name](x) + noise}
     level = 20 * x**0.4 * other**0.2 if name == "power-plane" else 30 + x + 2 * other
@@ -71,7 +80,7 @@ def labels(rows, count):
     return np.array([f"g{number}" for number in range(count)])[np.arange(rows) % count]
 
 
-def calculator(name, groups=0, **options):
+def calculator(name, groups=0, role="group", **options):
     """Its name, and from a number of rows, the request's body and the Python call's keywords."""
 
     def make(rows):
@@ -80,7 +89,7 @@ def calculator(name, groups=0, **options):
         if not groups:
             return multipart(lists(columns) | fields), columns | fields
         table = columns | {"kind": labels(rows, groups)}
-        fields |= {"group_column": "kind"}
+        fields |= {f"{role}_column": "kind"}
         return multipart({"file": as_csv(table).encode()} | fields), {"table": table} | fields
 
     return name, make
@@ -96,7 +105,7 @@ def route(encode, **options):
 
 UNKNOWNS = "\n".join(f"S{number},{50 + number},{51 + number}" for number in range(40))
 CASES = {
-    **{name: calculator(name) for name in [*TRUTHS, "plane", "multiple", "power-plane"]},
+    **{name: calculator(name) for name in [*TRUTHS, *COUNTS, "plane", "multiple", "power-plane"]},
     "robust, Huber": calculator("robust", method="huber"),
     "robust, power 4": calculator("robust", method="power"),
     "robust, Theil-Sen": calculator("robust", method="theil-sen"),
@@ -107,6 +116,11 @@ CASES = {
     "linear, HC3": calculator("linear", standard_errors="hc3"),
     "linear, Newey-West": calculator("linear", standard_errors="newey-west"),
     "linear, 2 groups": calculator("linear", groups=2),
+    "linear, 4 groups in pairs": calculator("linear", groups=4),
+    "linear, 10 subjects": calculator("linear", groups=10, role="subject"),
+    "linear, weighted by the fit": calculator("linear", weights="1/fit2"),
+    "linear, prepared": calculator("linear", compute="y = y/x", where="x > 10", blank=1),
+    "dose-response, 2 groups": calculator("dose-response", groups=2),
     "linear, diagnostics": web_only("linear", show="diagnostics", rows="on"),
     "dose-response, 2 groups sharing": calculator("dose-response", groups=2, share="top"),
     "dose-response, 40 unknowns": calculator("dose-response", unknowns=UNKNOWNS),
@@ -123,7 +137,7 @@ CASES = {
     ),
     **{
         f"download {kind}": web_only("linear", download=kind)
-        for kind in ("svg", "png", "pdf", "csv", "xlsx")
+        for kind in ("svg", "png", "pdf", "csv", "xlsx", "py", "r")
     },
     "download gif": web_only("plane", download="gif"),
 }
