@@ -471,7 +471,7 @@ class RankingAnswer(Answer, kw_only=True):
     rows: list[RowAnswer] | UnsetType = UNSET
 
 
-class Refusal(Answer, kw_only=True):
+class Refusal(Answer, kw_only=True, omit_defaults=True):
     """Messages by field, or under `request`."""
 
     errors: dict[str, list[str]]
