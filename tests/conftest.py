@@ -1,3 +1,8 @@
+import os
+
+# The tests run side by side, and idle BLAS threads would spin against them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 import pytest
 
 from leastwise.web.application import create_app

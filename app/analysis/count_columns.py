@@ -14,7 +14,8 @@ from ..reading import Choices, FurtherRole, Table
 TRIALS, EXPOSURE = "trials", "exposure"
 """The roles of the column that each count is out of, or over. A download heads it so."""
 
-_ROWS_SEEN = 2000
+_ROWS_SEEN, _COLUMNS_SEEN = 2000, 200
+"""They show what a table holds, and a vast one costs no more."""
 _MOST_COLUMNS = 12
 """Of whole numbers, from the right, among which every pair is tried."""
 # These words only break ties between readings that the values allow.
@@ -33,7 +34,7 @@ class Counted:
 
 def counts_in(table: Table, taken: Collection[int] = (), y: int | None = None) -> Counted | None:
     """Return the columns that are plainly outcomes, or a count and its total, if there are any."""
-    free = [index for index in range(len(table.columns)) if index not in taken]
+    free = _free_columns(table, taken)
     binary = [index for index in (free if y is None else [y]) if _is_binary(table, index)]
     pair = _likeliest_pair(table, free, y)
     if pair and _is_plainly_a_total(table, pair):
@@ -61,7 +62,7 @@ def with_count_columns(choices: Choices, table: Table, *, has_list_of_sizes: boo
     if role.name == EXPOSURE or {"fitted", "residual"} <= {*table.headings}:
         return choices  # In a download, the order of the columns gives their roles.
     taken, y = named - set(ys[:1]), ys[0] if ys else None
-    free = [index for index in range(len(table.columns)) if index not in taken]
+    free = _free_columns(table, taken)
     found = counts_in(table, taken, y)
     if found is None or found.total is not None:
         _refuse_two_outcomes(table, free, y)
@@ -87,6 +88,11 @@ def _numbers(table: Table, index: int) -> Floats:
     return table.columns[index].plain[:_ROWS_SEEN]
 
 
+def _free_columns(table: Table, taken: Collection[int]) -> list[int]:
+    seen = range(min(len(table.columns), _COLUMNS_SEEN))
+    return [index for index in seen if index not in taken]
+
+
 def _is_binary(table: Table, index: int) -> bool:
     """Return whether a column holds 0 and 1, or two labels."""
     if index in table.numeric:
@@ -102,7 +108,7 @@ def _whole_columns(table: Table, free: Collection[int]) -> list[int]:
         numbers = numbers[~np.isnan(numbers)]
         return bool(len(numbers) and (numbers >= 0).all() and (numbers == numbers.round()).all())
 
-    return [i for i in table.numeric if i in free and is_whole(i)][-_MOST_COLUMNS:]
+    return [i for i in free if i in table.numeric and is_whole(i)][-_MOST_COLUMNS:]
 
 
 def _spread(numbers: Floats) -> float:

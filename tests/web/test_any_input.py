@@ -99,7 +99,7 @@ def test_any_series_of_edits_and_presses(client):
     for _ in range(8):
         visitor = Visitor(client, "linear").send(source="table", table=tables[0])
         for _ in range(8):
-            menu = chance.choice(visitor.page.select("form select"))
+            menu = chance.choice(visitor.page.select("form select[name]"))
             button = chance.choice(visitor.page.select("#menus div button, #result [name=set]"))
             steps = [
                 *[{menu["name"]: chance.choice(menu.select("option"))["value"]}] * 2,

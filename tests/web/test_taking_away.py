@@ -11,10 +11,11 @@ from PIL import Image
 from leastwise.formula.evaluation import value_of
 from leastwise.formula.parser import parse
 from leastwise.models.catalogue import CALCULATORS
+from leastwise.models.declaration import Model
 from tests.pages import element
 from tests.samples import EIGHT, lists
 
-MODELS = {name: each.example for name, each in CALCULATORS.items() if name != "compare"}
+MODELS = {name: each.example for name, each in CALCULATORS.items() if isinstance(each, Model)}
 TIMES = 1.7e9 + 3600 * np.arange(12.0)
 AWKWARD = [
     ("polynomial", {**lists(TIMES, np.sin(np.arange(12) / 3).round(3)), "degree": 3}),
