@@ -9,7 +9,6 @@ from ..arrays import Floats, Integers
 from ..messages import InputError, named_rows
 from .refusals import Fault
 
-"""The rules whose weights follow from the data alone."""
 FITTED_RULES = ("1/fit", "1/fit2")
 """The rules whose weights follow from the fitted values, and so are found by `reweighting`."""
 
