@@ -15,7 +15,7 @@ from benchmarks.harness import median_seconds, milliseconds, print_table
 from leastwise.fitting.options import Options
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.models.methods import typed
-from leastwise.solvers.nonlinear.solver import fit_curve
+from tests.curves.declaring import fit_curve
 from tests.curves.nist import nonlinear_problems
 from tests.samples import sample_of
 

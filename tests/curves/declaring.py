@@ -1,8 +1,10 @@
 """Curves for tests of the solver."""
 
+from leastwise.fitting.refusals import accepted
 from leastwise.formula.parser import parse
 from leastwise.formula.structure import symbols
 from leastwise.solvers.nonlinear.curve import Curve
+from leastwise.solvers.nonlinear.solver import fit_curves
 
 
 def curve_of(formula, predictors=1, **declared):
@@ -12,3 +14,8 @@ def curve_of(formula, predictors=1, **declared):
 
 def codes(fit):
     return [note.code for note in fit.notes]
+
+
+def fit_curve(curve, sample, options):
+    """Returns one sample's fit, or raises the reason why it has none."""
+    return accepted(*fit_curves(curve, [sample], options))

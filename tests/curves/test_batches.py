@@ -7,8 +7,8 @@ from leastwise.messages import InputError
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.solvers.nonlinear import solver
 from leastwise.solvers.nonlinear.curve import THOROUGH
-from leastwise.solvers.nonlinear.solver import fit_curve, fit_curves
-from tests.curves.declaring import codes, curve_of
+from leastwise.solvers.nonlinear.solver import fit_curves
+from tests.curves.declaring import codes, curve_of, fit_curve
 from tests.samples import sample_of
 
 DOSE_RESPONSE = CALCULATORS["dose-response"].curve

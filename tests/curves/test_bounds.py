@@ -9,8 +9,7 @@ from leastwise.fitting.options import Options
 from leastwise.messages import InputError
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.solvers.nonlinear.curve import POSITIVE, QUICK, THOROUGH, Order
-from leastwise.solvers.nonlinear.solver import fit_curve
-from tests.curves.declaring import codes, curve_of
+from tests.curves.declaring import codes, curve_of, fit_curve
 from tests.samples import sample_of
 
 X = np.arange(8.0)

@@ -5,8 +5,7 @@ import pytest
 
 from leastwise.fitting.options import Options
 from leastwise.solvers.nonlinear.curve import THOROUGH
-from leastwise.solvers.nonlinear.solver import fit_curve
-from tests.curves.declaring import codes, curve_of
+from tests.curves.declaring import codes, curve_of, fit_curve
 from tests.samples import sample_of
 
 X = np.linspace(0.25, 12, 24)

@@ -11,8 +11,8 @@ from leastwise.fitting.options import Options
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.solvers.nonlinear.curve import THOROUGH
 from leastwise.solvers.nonlinear.problem import Problem
-from leastwise.solvers.nonlinear.solver import fit_curve, fit_curves
-from tests.curves.declaring import codes, curve_of
+from leastwise.solvers.nonlinear.solver import fit_curves
+from tests.curves.declaring import codes, curve_of, fit_curve
 from tests.samples import sample_of
 
 X = np.linspace(0.5, 10, 14)

@@ -14,7 +14,7 @@ from leastwise.formula.structure import symbols
 from leastwise.messages import InputError
 from leastwise.models.methods.typed import fit_formula
 from leastwise.solvers.nonlinear.curve import THOROUGH, Curve
-from leastwise.solvers.nonlinear.solver import fit_curve
+from tests.curves.declaring import fit_curve
 from tests.samples import EIGHT, EIGHT_X, EIGHT_Y, sample_of
 
 PEAK = "a{0}*exp(-(x - c{0})^2/(2*w{0}^2))"

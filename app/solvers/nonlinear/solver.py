@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import blocks
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.refusals import Fault, accepted
+from ...fitting.refusals import Fault
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
 from ...messages import InputError
@@ -34,11 +34,6 @@ CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputE
 
 class NoFitError(InputError):
     """No values within the bounds were found for which the curve is defined at every row."""
-
-
-def fit_curve(curve: Curve, sample: Sample, options: Options) -> Fit:
-    """Return the curve's least-squares fit to one sample, or raise the reason why it has none."""
-    return accepted(*fit_curves(curve, [sample], options))
 
 
 @np.errstate(all="ignore")
