@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from math import inf, log
 
 import numpy as np
@@ -11,7 +12,7 @@ from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
-from ...fitting.weighting import weight_by_rule
+from ...fitting.weighting import provisional_weights, weight_by_rule
 from ...messages import InputError
 from ..comparing.evidence import broken_meaning
 from .experiment import Experiment
@@ -68,6 +69,7 @@ def best_curves(experiment: Experiment) -> list[Trial]:
             with suppress(InputError):
                 trials.append(_trial(shape, rule, samples[rule][0], handicap))
     trials.sort(key=lambda trial: trial.score)
+    trials = [*dropwhile(_fails_to_settle, trials)]
     rule, limit = trials[0].weights, trials[0].score + _NEARLY_AS_GOOD
     alike = (trial for trial in trials if trial.weights == rule)
     return [trial for trial in alike if trial.score < limit or trial.shape is LINE]
@@ -92,11 +94,27 @@ def _score(sample: Sample, deviance: float, parameters: int) -> float:
     return misfit + parameters * (log(size) - log(min(left, 1)))
 
 
-def _trial(shape: Shape, rule: str, sample: Sample, handicap: float) -> Trial:
-    """Return a shape's fit, with no chance of winning if it is undetermined or means nothing."""
+def _fit(shape: Shape, sample: Sample) -> Fit:
     model, fields = shape.candidate.model, shape.candidate.fields
     degree = int(fields.get("degree", 1))
-    fit = model.fit(sample, Options(fields.get("method", ""), degree=degree, intervals=False))
+    return model.fit(sample, Options(fields.get("method", ""), degree=degree, intervals=False))
+
+
+def _fails_to_settle(trial: Trial) -> bool:
+    """Return whether the fit would be refused, once its weights follow the fitted values."""
+    if not trial.weights:
+        return False
+    weighting = provisional_weights(trial.weights, trial.fit.sample.response)
+    try:
+        _fit(trial.shape, replace(trial.fit.sample, weighting=weighting))
+    except InputError:
+        return True
+    return False
+
+
+def _trial(shape: Shape, rule: str, sample: Sample, handicap: float) -> Trial:
+    """Return a shape's fit, with no chance of winning if it is undetermined or means nothing."""
+    model, fit = shape.candidate.model, _fit(shape, sample)
     is_unsound = broken_meaning(model, fit) or any(note.level == "warning" for note in fit.notes)
     score = inf if is_unsound and shape is not LINE else score_of(fit) + handicap
     return Trial(shape, rule, fit, score)
