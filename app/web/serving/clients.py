@@ -1,6 +1,7 @@
 """The open connections, and the bounds on what slow or silent clients can hold."""
 
 import asyncio
+import math
 import socket
 import sys
 import time
@@ -19,6 +20,8 @@ _MOST_CONNECTIONS = 800
 _STALLED_SECONDS = 2
 # A new client has this long to send its request, before a newer one may take its place.
 _GRACE_SECONDS = 0.2
+# A person who edits large data sends them again within this time, into memory that is warm.
+_QUIET_SECONDS = 10
 _NO_ROOM = "The server has no room for this request now. Please try again soon."
 
 
@@ -52,6 +55,7 @@ class Clients:
         self._most_bytes = most_bytes
         self._most = max(1, min(_MOST_CONNECTIONS, _most_open_files() - other_files))
         self._by_protocol: dict[asyncio.BaseProtocol, Client] = {}
+        self._last_large_body = math.inf
 
     async def accept(
         self, listener: socket.socket, new_protocol: Callable[[], asyncio.BaseProtocol]
@@ -99,7 +103,7 @@ class Clients:
                 if holders[-1].silent_seconds < _STALLED_SECONDS:
                     raise RefusedError(_NO_ROOM, 503)
                 holders.pop().disconnect()
-            client.held_bytes = size
+            client.held_bytes, self._last_large_body = size, time.monotonic()
 
     def drop_silent(self) -> None:
         """Disconnect those that have been silent for too long, and forget closed connections."""
@@ -108,6 +112,16 @@ class Clients:
                 client.disconnect()
             if client.connection.fileno() < 0:
                 del self._by_protocol[protocol]
+
+    def have_just_gone_quiet(self) -> bool:
+        """Return True once after large bodies, when none is left and none has come for a while."""
+        is_quiet = time.monotonic() > self._last_large_body + _QUIET_SECONDS
+        if not is_quiet or any(
+            e.held_bytes or e.is_calculating for e in self._by_protocol.values()
+        ):
+            return False
+        self._last_large_body = math.inf
+        return True
 
     def are_being_served(self) -> bool:
         """Return whether a request is under way whose client has not stalled."""

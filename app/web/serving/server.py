@@ -1,7 +1,10 @@
 """Serve until told to stop, then finish the requests under way."""
 
 import asyncio
+import ctypes
+import gc
 import logging
+import platform
 import signal
 import socket
 import threading
@@ -49,6 +52,8 @@ async def serve(settings: Settings) -> None:
         while not stopping.is_set():
             await asyncio.sleep(_TICK_SECONDS)
             clients.drop_silent()
+            if clients.have_just_gone_quiet():
+                _give_back_memory()
 
         for task in accepting:
             task.cancel()
@@ -58,6 +63,13 @@ async def serve(settings: Settings) -> None:
         deadline = time.monotonic() + settings.time_limit + 5
         while clients.are_being_served() and time.monotonic() < deadline:
             await asyncio.sleep(_TICK_SECONDS / 4)
+
+
+def _give_back_memory() -> None:
+    """Return to the system what large bodies took, since this process is never replaced."""
+    gc.collect()  # The traceback of a request that was cut off still refers to its body.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _runner(front: Front) -> web.AppRunner:

@@ -7,6 +7,9 @@ from ...evidence import FEWEST_ROWS, Likeness
 from ...values.words import REPLICATE_WORD
 from .samples import MOST_COLUMNS_TRIED, Samples
 
+_MOST_JUDGED = 100
+"""Further columns under the same heading are taken to be as unlike y as the worst of these."""
+
 
 def with_replicates(
     samples: Samples, y: int, x: int | None, spare: Sequence[int], may_group: bool
@@ -19,7 +22,10 @@ def with_replicates(
         return [y]
     # Under a, b and c, the letters are only names if a is x.
     is_marked = stem or (x is not None and headings[x].lower() not in ("a", "1"))
-    alike = {i: samples.likeness(y, i, x) for i in others if is_marked and samples.stems[i] == stem}
+    marked = [index for index in others if is_marked and samples.stems[index] == stem]
+    alike = {index: samples.likeness(y, index, x) for index in marked[:_MOST_JUDGED]}
+    if rest := marked[_MOST_JUDGED:]:
+        alike |= dict.fromkeys(rest, max(alike.values()))
     if REPLICATE_WORD.search(stem):
         pooled, doubtful = list(alike), [i for i in alike if alike[i] > Likeness.NEAR]
     else:

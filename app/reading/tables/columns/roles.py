@@ -173,7 +173,8 @@ def _with_defaults(
         else:  # The first columns are kept for the predictors that are still to be found.
             free, x = spare[len(fields or "x") - len(xs) :], xs[0] if is_curve else None
             roles["y"] = with_replicates(samples, y, x, free, choices.allows_groups)
-    spare = [index for index in spare if index not in roles["y"]]
+    ys = set(roles["y"])
+    spare = [index for index in spare if index not in ys]
     if not fields:
         spare = sorted({*spare, *marked}.difference(roles["y"]))
         fields = numbered(len(spare))
