@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..analysis.data import FitInput
+from ..analysis.fields import FIELDS
 from ..headings import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column
@@ -15,15 +16,7 @@ _METHODS = {
     "x-on-y": "x on y",
     "y-on-x": "y on x",
 } | {method.name: method.label for each in CALCULATORS.values() for method in each.methods}
-WEIGHTS = {
-    "none": "None",
-    "1/x": "1/x",
-    "1/x2": "1/x²",
-    "1/fit": "1/fit",
-    "1/fit2": "1/fit²",
-    "1/y": "1/y",
-    "1/y2": "1/y²",
-}
+WEIGHTS = FIELDS["weights"].choices
 
 
 def method_label(method: str) -> str:
