@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -41,15 +42,16 @@ def comparisons(result: GroupedFit, contrasts: Contrasts, tests: GroupTests) -> 
     slopes = tests.parameters[groups[0].result.fit.slope.name] if tests.heights else None
     has_heights = slopes is not None and slopes.p >= 1 - result.data.options.confidence
 
+    @cache  # The reference's gaps are among the pairs' too.
     def gaps(first: int, second: int) -> Gaps:
         """A flat curve has no shape to compare, and a potency beyond the doses is only a limit."""
         pair = groups[first].result, groups[second].result
         if any(each.claims.fails("effect") for each in pair):
             return Gaps()
-        is_limit = any(each.potency_limit for each in pair)
+        limits = {result.model.potency for each in pair if each.potency_limit}
         return Gaps(
             contrasts.differences(first, second),
-            contrasts.ratios(first, second, ratio_names - {result.model.potency * is_limit}),
+            contrasts.ratios(first, second, ratio_names - limits),
             contrasts.height(first, second, slopes) if slopes and has_heights else None,
         )
 
