@@ -51,6 +51,8 @@ class SubjectContrasts(UnpooledContrasts):
 
     def _corrected(self, combinations: Floats, among: Mask, usual: FTest | None) -> FTest:
         """Return Hotelling's test that each combination of the parameters is the same in all."""
+        if among.sum() < 2:  # All the other groups are flat.
+            return FTest(math.nan, combinations.shape[1] * (len(among) - 1), 0, math.nan)
         used = combinations.any(axis=1)
         values = self._values[among][:, used] @ combinations[used]
         errors = self._errors[among][..., used] @ combinations[used]

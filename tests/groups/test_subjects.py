@@ -136,3 +136,10 @@ def test_the_page_says_what_its_errors_allow_for(client, fields, grouping):
         assert response.status_code == 200
     assert ("Allow for Who" in response.text) == (not fields)
     assert "allowing for each Who" in response.text or "allowing for the subjects" in response.text
+
+
+def test_one_active_group_beside_a_flat_one_is_answered():
+    doses, who = np.tile(10.0 ** np.arange(-2, 3), 12), np.repeat(np.arange(12), 5)
+    y = np.where(who % 2, 100, 5 + 95 / (1 + doses)) + np.random.default_rng(77).normal(0, 3, 60)
+    answer = leastwise.fit("dose-response", x=doses, y=y.round(1), group=who % 2, subject=who)
+    assert "group 1 is inactive" in answer.summary.lower()
