@@ -11,15 +11,12 @@ import msgspec
 import numpy as np
 
 from .analysis.comparing.ranking import Ranking
-from .analysis.data import FitInput
-from .analysis.decoding import decode, is_field
-from .analysis.fields import fields_of
 from .analysis.grouped import GroupedFit
+from .analysis.inputs import FitInput, data_value, decode, fields_of, is_field
 from .analysis.run import analyse, fit_data
 from .analysis.single import SingleFit
 from .analysis.suggesting import suggestions
 from .analysis.suggesting.suggestions import Suggestion
-from .analysis.values import data_value
 from .answers.answer import answer_of, as_json
 from .answers.filling import filled
 from .answers.types import Answer, PointAnswer, RowAnswer

@@ -14,8 +14,8 @@ from ..inference.checks.subjects import dependent_rows
 from ..inference.diagnostics import Diagnostics
 from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
 from ..messages import InputError, Note
-from .data import FitInput
 from .group_tests import Contrasts, DispersedContrasts, UnpooledContrasts
+from .inputs import FitInput
 from .single import SingleFit
 from .subject_contrasts import SubjectContrasts
 

@@ -15,7 +15,7 @@ from ..inference.claims import WHOLE, Claim, Claims
 from ..inference.conclusions.potency import POTENCY
 from ..messages import Note
 from ..models.declaration import Model
-from .data import FitInput
+from .inputs import FitInput
 from .single import SingleFit
 
 HEIGHT = "height"

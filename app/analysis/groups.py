@@ -18,14 +18,13 @@ from ..formula.structure import symbols
 from ..inference.standard_errors import with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
 from ..models.declaration import Model
-from .data import FitInput
 from .group_errors import GroupErrors, group_errors
 from .group_tests import Contrasts, UnpooledContrasts
 from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled, SoundComparison
+from .inputs import FitInput, Questions, read_request
 from .joining import by_least_squares, fitted_together, joint_model
 from .pairs import comparisons
 from .quantities import quantities_of
-from .questions import Questions, read_request
 from .single import build_result
 from .subject_contrasts import SubjectContrasts
 

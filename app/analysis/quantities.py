@@ -13,7 +13,7 @@ from ..formula.statements import parse_derived
 from ..inference.derived import Quantity, must_be_positive
 from ..inference.significance import Bounds
 from ..models.declaration import Derived, Model
-from .data import FitInput
+from .inputs import FitInput
 
 Aliases = tuple[tuple[str, str], ...]
 """What the page calls something, and its name."""

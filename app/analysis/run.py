@@ -10,11 +10,9 @@ from ..models.catalogue import CALCULATORS
 from ..models.declaration import Model
 from ..reading import Limits, Table
 from .comparing.ranking import Ranking, rank
-from .data import FitInput, open_source, read_data
-from .discrete_response import refusal_of_labels
 from .grouped import GroupedFit
 from .groups import fit_groups, pooling_note
-from .request import Request
+from .inputs import FitInput, Request, open_source, read_data, refusal_of_labels
 from .single import SingleFit, build_result
 
 Result = SingleFit | GroupedFit | Ranking

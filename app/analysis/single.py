@@ -35,9 +35,8 @@ from ..inference.unknowns import Standard, Unknown, find_unknowns, read_back
 from ..messages import Note, warnings_first
 from ..models.declaration import Model
 from ..reading import Column, Dataset, Entry
-from .data import FitInput
+from .inputs import FitInput, Questions, read_questions, read_request, with_prepared_unknowns
 from .quantities import quantities_of
-from .questions import Questions, read_questions, read_request, with_prepared_unknowns
 
 
 @dataclass(frozen=True)

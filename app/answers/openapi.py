@@ -6,8 +6,7 @@ from typing import Any
 
 import msgspec
 
-from ..analysis.fields import FIELDS, fields_of
-from ..analysis.request import Fields
+from ..analysis.inputs import FIELDS, Fields, fields_of
 from ..analysis.suggesting.suggestions import READING_FIELDS, SuggestionList
 from ..models.catalogue import CALCULATORS, FAMILIES
 from ..models.declaration import Calculator, Model, Predictors

@@ -10,7 +10,7 @@ from itertools import combinations, product
 from ..arrays import Floats
 from ..formula.algebra import multiply, power
 from ..formula.expression import Expression, Indicator, Number, Variable
-from ..formula.labels import label_of
+from ..formula.notation import label_of
 from ..formula.structure import variables, whole_powers
 from ..messages import InputError
 

@@ -9,7 +9,7 @@ from ..arrays import Floats, Integers
 from ..formula.derivatives import derivative
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Number, Operation, Variable
-from ..formula.labels import label_of
+from ..formula.notation import label_of
 from ..headings import short_name
 from ..messages import InputError, named_rows
 from ..reading import Column

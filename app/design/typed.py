@@ -10,7 +10,7 @@ from ..formula.angles import in_degrees, with_radians
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Variable
 from ..formula.functions import is_function
-from ..formula.labels import label_of
+from ..formula.notation import label_of
 from ..formula.parser import X_NAME, parse_over
 from ..formula.structure import variables, whole_powers
 from ..formula.tokens import tokenize

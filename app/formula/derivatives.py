@@ -3,6 +3,7 @@
 from .algebra import ONE, ZERO, add, divide, multiply, negate, power, substitute, subtract
 from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable
 from .parser import parse
+from .structure import symbols
 
 # The slope of each function at u, where f is its value there.
 _SLOPES = {
@@ -65,3 +66,26 @@ def _of_operation(node: Operation, d_left: Expression, d_right: Expression) -> E
     lowered = Number(right.value - 1) if isinstance(right, Number) else subtract(right, ONE)
     through_base = multiply(multiply(right, d_left), power(left, lowered))
     return add(through_base, multiply(node, multiply(Call("ln", left), d_right)))
+
+
+def linear_parts(expression: Expression) -> tuple[dict[str, Expression], Expression] | None:
+    """Return what each parameter multiplies and what is left, or None if it is not linear."""
+    if not _is_linear(expression):
+        return None
+    names = symbols(expression)
+    zeros = dict.fromkeys(names, ZERO)
+    slopes = {name: substitute(derivative(expression, name), zeros) for name in names}
+    return slopes, substitute(expression, zeros)
+
+
+def _is_linear(node: Expression) -> bool:
+    match node:
+        case Negation(operand):
+            return _is_linear(operand)
+        case Operation("+" | "-", left, right):
+            return _is_linear(left) and _is_linear(right)
+        case Operation("*" | "/", left, right) if not symbols(right):
+            return _is_linear(left)
+        case Operation("*", left, right) if not symbols(left):
+            return _is_linear(right)
+    return isinstance(node, Symbol) or not symbols(node)

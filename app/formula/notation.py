@@ -1,7 +1,7 @@
 """Write an expression with no more brackets than a notation needs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 from ..rounding import in_full
@@ -131,6 +131,19 @@ PROSE = Notation(
     raises_whole_powers=True,
 )
 """The notation for people to read."""
+
+_LABEL = replace(
+    PROSE,
+    indicator="{} = {}".format,
+    binding_of_name=lambda name: (
+        Binding.ATOM if name.replace(".", "").isidentifier() else Binding.PRODUCT
+    ),
+)
+
+
+def label_of(expression: Expression, names: Sequence[str]) -> str:
+    """Return the expression as a label, with these names for its variables."""
+    return _LABEL.write(expression, names)
 
 
 def _without_leading_minus(node: Expression) -> Expression | None:

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ..analysis.data import FitInput
-from ..analysis.request import Request
+from ..analysis.inputs import FitInput, Request
 from ..messages import InputError
 from ..models.catalogue import CALCULATORS
 from ..models.declaration import Model

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
-from ..analysis.request import Request
+from ..analysis.inputs import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..inference.percent_differences import percent_differences

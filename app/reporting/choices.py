@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..analysis.grouped import Group, GroupedFit
-from ..analysis.request import Request
+from ..analysis.inputs import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..messages import counted

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.counting import counts_of, sizes_of
 from ..analysis.grouped import GroupedFit
+from ..analysis.inputs import counts_of, sizes_of
 from ..analysis.run import Result
 from ..arrays import Floats, Integers
 from ..reading import CATEGORY_MARK, GROUP_MARK, Column

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..analysis.data import FitInput
-from ..analysis.fields import FIELDS
+from ..analysis.inputs import FIELDS, FitInput
 from ..headings import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column

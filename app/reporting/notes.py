@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from ..analysis.data import FitInput
+from ..analysis.inputs import FitInput
 from ..messages import Note, listing
 from ..typography import without_markup
 from .content import Action, Paragraph

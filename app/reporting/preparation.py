@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..analysis.data import FitInput
+from ..analysis.inputs import FitInput
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..messages import counted

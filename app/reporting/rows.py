@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.counting import counts_of, sizes_of
-from ..analysis.data import FitInput
+from ..analysis.inputs import FitInput, counts_of, sizes_of
 from ..arrays import Floats, Integers
 from ..reading import Column, Dataset, Labels
 from ..rounding import UNDEFINED, whole

@@ -7,11 +7,7 @@ from typing import Any
 
 from msgspec import inspect
 
-from ..analysis.choosing import choices_of
-from ..analysis.data import FitInput
-from ..analysis.fields import FieldSpec, fields_of
-from ..analysis.request import Request
-from ..analysis.source import opening_steps
+from ..analysis.inputs import FieldSpec, FitInput, Request, choices_of, fields_of, opening_steps
 from ..limits import Limits
 from ..reading import Column, Entry, Table, open_table
 from ..reading.values.arrays import as_lines, name_of

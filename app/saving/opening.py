@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..analysis.fields import FIELDS, fields_of
-from ..analysis.values import is_blank
+from ..analysis.inputs import FIELDS, fields_of, is_blank
 from ..limits import Limits
 from ..messages import Note, Remedy, listing
 from ..models.catalogue import CALCULATORS

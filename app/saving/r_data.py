@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from ..analysis.counting import counts_of, sizes_of
-from ..analysis.data import FitInput
+from ..analysis.inputs import FitInput, counts_of, sizes_of
 from ..arrays import Floats
 from ..design.transforms import name_of
 from ..formula.algebra import substitute

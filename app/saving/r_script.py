@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.data import FitInput
 from ..analysis.grouped import GroupedFit
+from ..analysis.inputs import FitInput
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..arrays import Floats
@@ -16,8 +16,8 @@ from ..design.terms import Term
 from ..fitting.fit import Fit, Linearized
 from ..fitting.solution import UNBOUNDED, Interval
 from ..formula.algebra import ONE, ZERO, power, substitute
+from ..formula.derivatives import linear_parts
 from ..formula.expression import Expression, Number, Symbol
-from ..formula.linearity import linear_parts
 from .r_data import RData, data_frame
 from .r_language import call, comment, named, number, string
 

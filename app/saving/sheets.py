@@ -7,8 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ..analysis.decoding import is_field
-from ..analysis.fields import FIELDS
+from ..analysis.inputs import FIELDS, is_field
 from ..limits import Limits
 from ..messages import InputError, listing
 from ..models.catalogue import CALCULATORS

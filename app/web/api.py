@@ -2,7 +2,7 @@
 
 import msgspec
 
-from ..analysis.decoding import decode, field_meant, is_field
+from ..analysis.inputs import decode, field_meant, is_field
 from ..analysis.run import analyse
 from ..analysis.suggesting.suggestions import Source, SuggestionList, suggest
 from ..answers.answer import answer_of, as_json

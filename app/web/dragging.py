@@ -2,7 +2,7 @@
 
 from datetime import UTC, timedelta
 
-from ..analysis.data import FitInput
+from ..analysis.inputs import FitInput
 from ..headings import short_name
 from ..plotting.picture import DrawnAxis
 from ..reading import Table

@@ -1,6 +1,6 @@
 """A form's or an address's fields, as the request's decoder takes them."""
 
-from ..analysis.fields import FIELDS
+from ..analysis.inputs import FIELDS
 from .serving.submission import Fields
 
 

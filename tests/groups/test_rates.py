@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from leastwise.analysis.decoding import decode
+from leastwise.analysis.inputs import decode
 from leastwise.analysis.run import analyse
 from leastwise.limits import Limits
 from leastwise.models.catalogue import CALCULATORS

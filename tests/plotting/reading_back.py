@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from leastwise.analysis.decoding import decode
+from leastwise.analysis.inputs import decode
 from leastwise.analysis.run import analyse
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.plotting.drawing.canvas import FRAME, MUTED

@@ -11,8 +11,7 @@ import polars as pl
 import pytest
 
 import leastwise
-from leastwise.analysis.decoding import decode
-from leastwise.analysis.fields import FIELDS, fields_of
+from leastwise.analysis.inputs import FIELDS, decode, fields_of
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.reading import Limits
 from leastwise.saving import sheets

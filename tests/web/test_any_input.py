@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from leastwise.analysis.fields import fields_of
+from leastwise.analysis.inputs import fields_of
 from leastwise.models.catalogue import CALCULATORS
 from tests.pages import Visitor, labels_in, plot_of, text_of
 

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from leastwise.analysis.fields import FIELDS
+from leastwise.analysis.inputs import FIELDS
 from leastwise.web.forms.controls import CONTROLS, GRID_FIELDS
 from tests.pages import Visitor
 

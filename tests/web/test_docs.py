@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from leastwise.analysis.fields import FIELDS
+from leastwise.analysis.inputs import FIELDS
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.web.serving.settings import Settings
 

@@ -17,9 +17,7 @@ from ...models.comparable import CandidateModel, candidates_named
 from ...models.declaration import Model
 from ...models.families.typed import typed_model
 from ...models.methods.several import with_terms
-from ..data import FitInput
-from ..designing import design_of
-from .columns import SAME_Y, formula_lines, named_models, refusing_line
+from ..inputs import SAME_Y, FitInput, design_of, formula_lines, named_models, refusing_line
 
 
 @dataclass(frozen=True)

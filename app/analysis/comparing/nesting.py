@@ -13,7 +13,7 @@ from ...fitting.refusals import accepted
 from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics
 from ...fitting.weighting import FITTED_RULES
-from ...formula.linearity import linear_parts
+from ...formula.derivatives import linear_parts
 from ...models.catalogue import CALCULATORS
 from ...models.declaration import Model
 from .evidence import RankedModel, pooled_statistics

@@ -11,7 +11,7 @@ from ...messages import InputError, Note, Remedy, listing, warnings_first
 from ...models.comparable import names_everything
 from ...models.families.inhibition import MIXED_INHIBITION, SIMPLE_MECHANISMS
 from ...models.mechanisms import MechanismTests, mechanism_tests
-from ..data import FitInput
+from ..inputs import FitInput
 from ..single import SingleFit, build_result
 from .candidates import Candidate, candidates_of
 from .evidence import OmittedModel, RankedModel, weigh

@@ -14,12 +14,9 @@ from ...models.catalogue import CALCULATORS
 from ...preparing.plates import plate_of
 from ...reading import Dataset, Limits, Table, evidence
 from ...reading.values.words import LABELS_HEADING
-from ..count_columns import counts_in
-from ..data import FitInput, read_data
-from ..decoding import decode
+from ..inputs import FitInput, counts_in, decode, opening_steps, read_data
 from ..run import Result, analyse
 from ..single import SingleFit
-from ..source import opening_steps
 from .curves import Trial, best_curves, score_of
 from .experiment import Experiment
 from .shapes import LINE

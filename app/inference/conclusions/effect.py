@@ -20,10 +20,9 @@ from ...arrays import Floats
 from ...design.terms import Term
 from ...fitting.fit import Fit
 from ...fitting.statistics import rounded
-from ...formula.derivatives import derivative
+from ...formula.derivatives import derivative, linear_parts
 from ...formula.evaluation import evaluate
 from ...formula.expression import Call, Equation, Expression, Variable
-from ...formula.linearity import linear_parts
 from ...formula.structure import nodes, symbols, terms, variables
 from ..claims import WHOLE, Claim
 from ..residual_sample import rows_to_test

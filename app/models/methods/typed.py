@@ -10,9 +10,9 @@ from ...fitting.options import Options
 from ...fitting.refusals import accepted
 from ...fitting.sample import Sample
 from ...formula.algebra import ZERO
+from ...formula.derivatives import linear_parts
 from ...formula.evaluation import value_of
 from ...formula.expression import Equation, Expression, Operation
-from ...formula.linearity import linear_parts
 from ...formula.pasted import read_formula
 from ...formula.structure import nodes, symbols
 from ...formula.tokens import FormulaError

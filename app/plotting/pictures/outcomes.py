@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...analysis.counting import sizes_of
+from ...analysis.inputs import sizes_of
 from ...arrays import Floats
 from ...fitting.discrete import DiscreteFamily
 from ...inference.observed import Observed

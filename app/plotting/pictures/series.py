@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.comparing.ranking import Ranking
-from ...analysis.data import FitInput
 from ...analysis.grouped import Group, GroupedFit
+from ...analysis.inputs import FitInput
 from ...analysis.run import Result
 from ...analysis.single import SingleFit
 from ...arrays import Floats, Integers, Points

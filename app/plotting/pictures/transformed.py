@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...analysis.data import FitInput
+from ...analysis.inputs import FitInput
 from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...reporting.names import column_names, model_symbol

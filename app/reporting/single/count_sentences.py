@@ -1,6 +1,6 @@
 """What a fit of yes/no outcomes or counts found, in odds ratios, rate ratios or lethal doses."""
 
-from ...analysis.counting import counts_of, event_of, sizes_of
+from ...analysis.inputs import counts_of, event_of, sizes_of
 from ...design.terms import Term
 from ...design.transforms import name_of
 from ...formula.expression import Indicator

@@ -6,7 +6,7 @@ from math import nan
 import numpy as np
 from scipy import special
 
-from ...analysis.counting import counts_of, event_of
+from ...analysis.inputs import counts_of, event_of
 from ...fitting.fit import Fit
 from ...inference.classification import Confusion
 from ...messages import counted

@@ -8,7 +8,7 @@ import numpy as np
 from flint import fmpz_mat
 
 from ...formula.expression import Indicator
-from ...formula.labels import label_of
+from ...formula.notation import label_of
 from ...formula.structure import variables
 from ...messages import InputError, listing
 from .surface import column_values

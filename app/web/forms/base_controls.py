@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from ...analysis.fields import FIELDS, FieldSpec, fields_of
+from ...analysis.inputs import FIELDS, FieldSpec, fields_of
 from ...messages import listing
 from ...models.catalogue import CALCULATORS
 from ...models.comparable import COMPARABLE

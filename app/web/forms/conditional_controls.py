@@ -7,8 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from ...analysis.counting import counts_of
-from ...analysis.fields import FIELDS, FieldSpec
+from ...analysis.inputs import FIELDS, FieldSpec, counts_of
 from ...arrays import Floats
 from ...messages import listing
 from ...models.declaration import SUBJECTS, Model, Predictors

@@ -1,6 +1,6 @@
 """Every control of the form, and every role that a column can have, is declared here.
 
-A control takes its label, hint, type and choices from its field in `analysis/request.py`, and a
+A control takes its label, hint, type and choices from its field in the `Request`, and a
 calculator has it only if it takes that field.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from ...analysis.fields import FieldSpec
+from ...analysis.inputs import FieldSpec
 from . import conditional_controls as conditional
 from .situation import Situation
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from ...analysis.fields import FIELDS
+from ...analysis.inputs import FIELDS
 from ...messages import Note, listing
 from ...models.declaration import Calculator
 from ...reading import Table

@@ -2,7 +2,7 @@
 
 from urllib.parse import parse_qs
 
-from ...analysis.values import one_column_each
+from ...analysis.inputs import one_column_each
 from ...messages import InputError
 from ...models.declaration import Calculator
 from ...plotting.choices import default_drawn

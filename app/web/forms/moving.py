@@ -1,7 +1,6 @@
 """Carry a form to another calculator, and set aside what does not suit it until one does."""
 
-from ...analysis.decoding import decode
-from ...analysis.fields import FIELDS, fields_of
+from ...analysis.inputs import FIELDS, decode, fields_of
 from ...messages import InputError, Note, listing
 from ...models.declaration import Predictors
 from ...reading import Limits

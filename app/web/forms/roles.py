@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from ...analysis.fields import fields_of
+from ...analysis.inputs import fields_of
 from ...models.declaration import Calculator, Predictors
 from ...reading import Table
 from ...typography import subscripted

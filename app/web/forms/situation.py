@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ...analysis.fields import FieldSpec
+from ...analysis.inputs import FieldSpec
 from ...analysis.run import Result
 from ...models.declaration import Calculator
 from ...reading import Dataset, Table

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ...analysis.fields import FIELDS
+from ...analysis.inputs import FIELDS
 from ...messages import InputError
 from ...reading import Dataset
 from .controls import Scope, fields_in

@@ -11,8 +11,7 @@ from wtforms.fields import SelectChoice
 from wtforms.form import BaseForm
 from wtforms.widgets import CheckboxInput
 
-from ...analysis.fields import FieldSpec
-from ...analysis.values import typed_value
+from ...analysis.inputs import FieldSpec, typed_value
 from ...messages import InputError
 from ..rendering import macro
 from ..serving.submission import Fields

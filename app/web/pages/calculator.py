@@ -3,8 +3,7 @@
 from dataclasses import replace
 from zlib import crc32
 
-from ...analysis.decoding import is_field
-from ...analysis.fields import fields_of
+from ...analysis.inputs import fields_of, is_field
 from ...messages import InputError
 from ...models.declaration import Calculator
 from ...reading import Limits, sheet_names

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
-from ...analysis.decoding import is_field
-from ...analysis.fields import FIELDS, FieldSpec
+from ...analysis.inputs import FIELDS, FieldSpec, is_field
 from ...formula.tokens import FormulaError
 from ...formula.variables import WhichVariableError
 from ...messages import Note, Remedy

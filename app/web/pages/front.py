@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import urlencode
 
+from ...analysis.inputs import is_blank
 from ...analysis.suggesting.suggestions import Source, Suggestion, suggest
-from ...analysis.values import is_blank
 from ...messages import InputError
 from ...models.catalogue import CALCULATORS
 from ...plotting.picture import Drawing

@@ -7,7 +7,7 @@ from functools import cache
 from markupsafe import Markup
 from werkzeug.datastructures import MultiDict
 
-from ...analysis.fields import FieldSpec
+from ...analysis.inputs import FieldSpec
 from ...models.declaration import Predictors
 from ..forms.base_controls import base_specs, list_spec
 from ..forms.controls import CONTROLS, FOLDS, Place

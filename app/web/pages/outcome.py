@@ -4,12 +4,16 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from ...analysis.choosing import choices_of, choose
-from ...analysis.data import read_data
-from ...analysis.decoding import decode
-from ...analysis.request import Request
+from ...analysis.inputs import (
+    Request,
+    choices_of,
+    choose,
+    completed_choices,
+    decode,
+    opening_steps,
+    read_data,
+)
 from ...analysis.run import Result, analyse
-from ...analysis.source import completed_choices, opening_steps
 from ...messages import InputError
 from ...reading import Choices, Dataset, Limits, Table
 from ...typography import subscripted

@@ -2,9 +2,7 @@
 
 from urllib.parse import urlencode
 
-from ...analysis.data import FitInput
-from ...analysis.decoding import is_field
-from ...analysis.fields import FIELDS, fields_of
+from ...analysis.inputs import FIELDS, FitInput, fields_of, is_field
 from ...models.declaration import Calculator
 from ...reading import Table
 from ...saving.analysis import SavedAnalysis, choices_as_typed, columns_used, view_of

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from ...analysis.decoding import decode
+from ...analysis.inputs import decode
 from ...analysis.run import analyse
 from ...analysis.single import SingleFit
 from ...arrays import Floats, Points

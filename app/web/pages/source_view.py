@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from ...analysis.fields import FIELDS, FieldSpec
+from ...analysis.inputs import FIELDS, FieldSpec
 from ...reading import ENCODINGS
 from ..forms.draft import Draft
 from ..forms.files import as_carried

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from ..design.typed import headings_in_terms
-from ..formula.linear_models import LinearFormula
-from ..formula.pasted import TypedFormula, read_formula
-from ..formula.tokens import FormulaError
-from ..messages import InputError, Note, Remedy, listing
-from ..models.catalogue import CALCULATORS
-from ..models.declaration import Comparison
-from ..reading import Choices, Dataset, FurtherRole, Table
-from .comparing.columns import comparison_choices
+from ...design.typed import headings_in_terms
+from ...formula.linear_models import LinearFormula
+from ...formula.pasted import TypedFormula, read_formula
+from ...formula.tokens import FormulaError
+from ...messages import InputError, Note, Remedy, listing
+from ...models.catalogue import CALCULATORS
+from ...models.declaration import Comparison
+from ...reading import Choices, Dataset, FurtherRole, Table
+from .compared import comparison_choices
 from .count_columns import EXPOSURE, TRIALS, with_count_columns
 from .linear_models import choosing_columns, linear_formula_in, predictor_fields
 from .request import Request

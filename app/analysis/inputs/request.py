@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta
 
-from ..formula.tokens import MAX_LENGTH
-from ..messages import Note
+from ...formula.tokens import MAX_LENGTH
+from ...messages import Note
 
 
 def _about(title: str, description: str = "", **more: Any) -> Meta:

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from ..design.design import Design
-from ..design.predictors import describe
-from ..design.terms import linear_terms
-from ..design.transforms import Transform
-from ..design.typed import read_terms, read_transforms, transform_of
-from ..formula.pasted import TypedFormula
-from ..messages import InputError, Note, listing
-from ..models.catalogue import CALCULATORS
-from ..reading import Column, Dataset
+from ...design.design import Design
+from ...design.predictors import describe
+from ...design.terms import linear_terms
+from ...design.transforms import Transform
+from ...design.typed import read_terms, read_transforms, transform_of
+from ...formula.pasted import TypedFormula
+from ...messages import InputError, Note, listing
+from ...models.catalogue import CALCULATORS
+from ...reading import Column, Dataset
 from .request import Request
 
 

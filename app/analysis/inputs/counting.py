@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Mask
-from ..design.transforms import name_of
-from ..messages import InputError, Note, Remedy, listing, named_rows
-from ..models.catalogue import CALCULATORS
-from ..reading import Column, Dataset, level_index
+from ...arrays import Mask
+from ...design.transforms import name_of
+from ...messages import InputError, Note, Remedy, listing, named_rows
+from ...models.catalogue import CALCULATORS
+from ...reading import Column, Dataset, level_index
 from .count_columns import EXPOSURE, TRIALS
 from .request import Request
 

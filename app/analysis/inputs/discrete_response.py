@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Floats
-from ..design.transforms import name_of
-from ..messages import InputError, Note, Remedy
-from ..reading import Dataset, Table
-from ..reading.text import quoted
+from ...arrays import Floats
+from ...design.transforms import name_of
+from ...messages import InputError, Note, Remedy
+from ...reading import Dataset, Table
+from ...reading.text import quoted
 from .count_columns import Counted, counts_in
 from .counting import is_percentage
 from .fields import fields_of

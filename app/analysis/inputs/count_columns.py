@@ -7,9 +7,9 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from ..arrays import Floats
-from ..messages import InputError, Remedy
-from ..reading import Choices, FurtherRole, Table
+from ...arrays import Floats
+from ...messages import InputError, Remedy
+from ...reading import Choices, FurtherRole, Table
 
 TRIALS, EXPOSURE = "trials", "exposure"
 """The roles of the column that each count is out of, or over. A download heads it so."""

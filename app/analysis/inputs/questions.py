@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers, Points
-from ..messages import InputError, counted
-from ..reading import (
+from ...arrays import Floats, Integers, Points
+from ...messages import InputError, counted
+from ...reading import (
     Choices,
     Column,
     Entry,

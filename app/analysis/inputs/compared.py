@@ -9,8 +9,8 @@ from ...models.catalogue import CALCULATORS
 from ...models.comparable import predictors_needed
 from ...models.declaration import Comparison
 from ...reading import Choices, Table
-from ..linear_models import choosing_columns, linear_formula_in
-from ..request import Request
+from .linear_models import choosing_columns, linear_formula_in
+from .request import Request
 
 MOST_FORMULAS = 20
 SAME_Y = "All models must be of the same y"

@@ -6,31 +6,31 @@ from functools import cached_property
 
 import numpy as np
 
-from ..design.design import Design
-from ..design.typed import label_with_unit, with_angles
-from ..fitting.options import Options
-from ..fitting.sample import Sample
-from ..fitting.weighting import (
+from ...design.design import Design
+from ...design.typed import label_with_unit, with_angles
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...fitting.weighting import (
     FITTED_RULES,
     Weighting,
     provisional_weights,
     weight_by_errors,
     weight_by_rule,
 )
-from ..formula.ambiguities import logarithm_questions
-from ..formula.linear_models import LinearFormula
-from ..formula.pasted import TypedFormula
-from ..formula.statements import parse_bounds, parse_start
-from ..inference.standard_errors import Estimator
-from ..messages import InputError, Note
-from ..models.catalogue import CALCULATORS
-from ..models.declaration import Calculator, Model
-from ..models.families.typed import typed_model
-from ..models.methods.counts import with_likelihood
-from ..models.methods.several import with_terms
-from ..models.peaks.model import with_peaks
-from ..preparing.preparation import Preparation
-from ..reading import Choices, Column, Dataset, Limits, Table
+from ...formula.ambiguities import logarithm_questions
+from ...formula.linear_models import LinearFormula
+from ...formula.pasted import TypedFormula
+from ...formula.statements import parse_bounds, parse_start
+from ...inference.standard_errors import Estimator
+from ...messages import InputError, Note
+from ...models.catalogue import CALCULATORS
+from ...models.declaration import Calculator, Model
+from ...models.families.typed import typed_model
+from ...models.methods.counts import with_likelihood
+from ...models.methods.several import with_terms
+from ...models.peaks.model import with_peaks
+from ...preparing.preparation import Preparation
+from ...reading import Choices, Column, Dataset, Limits, Table
 from .choosing import choose, guessed_columns
 from .counting import as_shares_or_rates, sizes_of
 from .designing import design_of, with_new_extras

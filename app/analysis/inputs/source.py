@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..headings import Headings
-from ..messages import InputError, Note, Remedy
-from ..models.catalogue import CALCULATORS
-from ..preparing.computed import (
+from ...headings import Headings
+from ...messages import InputError, Note, Remedy
+from ...models.catalogue import CALCULATORS
+from ...preparing.computed import (
     computed_left_side,
     with_computed_columns,
     with_default_roles_kept,
     with_formula_columns,
 )
-from ..preparing.plates import labelled, require_doses, unfolded
-from ..preparing.preparation import Preparation, Steps, prepare
-from ..preparing.wide import stacked, with_wide_columns
-from ..reading import (
+from ...preparing.plates import labelled, require_doses, unfolded
+from ...preparing.preparation import Preparation, Steps, prepare
+from ...preparing.wide import stacked, with_wide_columns
+from ...reading import (
     Choices,
     Dataset,
     Entry,

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
-from ..messages import CombinedInputError, InputError, listing
-from ..models.declaration import SUBJECTS, Calculator, Model, Predictors
-from ..reading import Limits
+from ...messages import CombinedInputError, InputError, listing
+from ...models.declaration import SUBJECTS, Calculator, Model, Predictors
+from ...reading import Limits
 from .fields import FIELDS, fields_of
 from .request import Request
 from .values import data_value, is_blank, number_value, typed_value

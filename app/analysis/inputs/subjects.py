@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..inference.jackknife import Subjects
-from ..inference.standard_errors import CLUSTER, ESTIMATORS, Estimator, by_subject
-from ..messages import InputError
-from ..reading import Dataset
+from ...inference.jackknife import Subjects
+from ...inference.standard_errors import CLUSTER, ESTIMATORS, Estimator, by_subject
+from ...messages import InputError
+from ...reading import Dataset
 from .request import Request
 
 SUBJECT = "subject"

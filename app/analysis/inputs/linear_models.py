@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..design.design import Design
-from ..design.predictors import describe
-from ..design.terms import MOST_PARAMETERS, linear_terms
-from ..design.transforms import Transform, name_of
-from ..design.typed import read_terms, read_transforms
-from ..formula.linear_models import LinearFormula, read_linear_formula
-from ..formula.tokens import FormulaError
-from ..formula.variables import MAX_VARIABLES
-from ..headings import Headings
-from ..messages import InputError, Note
-from ..models.families.several import MULTIPLE
-from ..reading import Choices, Column, Dataset, Table
+from ...design.design import Design
+from ...design.predictors import describe
+from ...design.terms import MOST_PARAMETERS, linear_terms
+from ...design.transforms import Transform, name_of
+from ...design.typed import read_terms, read_transforms
+from ...formula.linear_models import LinearFormula, read_linear_formula
+from ...formula.tokens import FormulaError
+from ...formula.variables import MAX_VARIABLES
+from ...headings import Headings
+from ...messages import InputError, Note
+from ...models.families.several import MULTIPLE
+from ...reading import Choices, Column, Dataset, Table
 from .request import Request
 
 LINEAR_MODEL = replace(MULTIPLE, name="formula", title="Linear model", is_classic=False)

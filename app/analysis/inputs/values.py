@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from ..messages import InputError, listing
-from ..reading import DecimalMark, read_number
+from ...messages import InputError, listing
+from ...reading import DecimalMark, read_number
 from .fields import FieldSpec
 
 _OFF = ("false", "off", "no", "0")

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
-from ..models.catalogue import CALCULATORS
-from ..models.declaration import Calculator, Predictors
+from ...models.catalogue import CALCULATORS
+from ...models.declaration import Calculator, Predictors
 from .request import Fields
 
 
