@@ -9,7 +9,7 @@ from ...models.catalogue import CALCULATORS
 from ...models.comparable import predictors_needed
 from ...models.declaration import Comparison
 from ...reading import Choices, Table
-from .linear_models import choosing_columns, linear_formula_in
+from .formula_columns import choosing_columns, linear_formula_in
 from .request import Request
 
 MOST_FORMULAS = 20

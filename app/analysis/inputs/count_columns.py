@@ -3,170 +3,175 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise, permutations
 
 import numpy as np
 
 from ...arrays import Floats
 from ...messages import InputError, Remedy
-from ...reading import Choices, FurtherRole, Table
+from ...reading import Choices, Table
 
 TRIALS, EXPOSURE = "trials", "exposure"
 """The roles of the column that each count is out of, or over. A download heads it so."""
+ROWS_SEEN, _COLUMNS_SEEN = 2000, 200
+"""So many show what a table holds, and a vast one costs no more."""
 
-_ROWS_SEEN, _COLUMNS_SEEN = 2000, 200
-"""They show what a table holds, and a vast one costs no more."""
-_MOST_COLUMNS = 12
-"""Of whole numbers, from the right, among which every pair is tried."""
-# These words only break ties between readings that the values allow.
+_MOST_WHOLE_COLUMNS = 12
+"""Every pair is tried among so many columns of whole numbers, from the right."""
+_STEADY = 0.1
+"""The coefficient of variation below which totals look like a planned number of subjects."""
+# These words only break ties between choices that the values allow.
 _TOTAL = re.compile(r"(?i)n\b|total|trials|tested|exposed|treated|out of|gesamt")
 _DOSE = re.compile(r"(?i)dos|conc|konz")
 
 
 @dataclass(frozen=True)
 class Counted:
-    """Columns of a table, from 0."""
+    """The column of counts and that of their totals, from 0. Yes/no outcomes have no total."""
 
     y: int
     total: int | None = None
-    """None for outcomes that are yes or no."""
 
 
-def counts_in(table: Table, taken: Collection[int] = (), y: int | None = None) -> Counted | None:
+def counts_in(table: Table, y: int | None = None) -> Counted | None:
     """Return the columns that are plainly outcomes, or a count and its total, if there are any."""
-    free = _free_columns(table, taken)
-    binary = [index for index in (free if y is None else [y]) if _is_binary(table, index)]
-    pair = _likeliest_pair(table, free, y)
-    if pair and _is_plainly_a_total(table, pair):
-        # Outcomes in the last column are never above anything, so only a heading outweighs them.
-        is_last_binary = (free[-1] if y is None else y) in binary
-        if not is_last_binary or _TOTAL.match(table.headings[pair.total or 0]):
-            return pair
-    # A column of two labels is more often a group than an outcome, unless it comes last.
-    numbered = [index for index in binary if index in (*table.numeric, free[-1], y)]
-    return Counted(numbered[-1]) if numbered else None
+    return _CountSearch(table, (), y).plain()
 
 
-def with_count_columns(choices: Choices, table: Table, *, has_list_of_sizes: bool) -> Choices:
+def with_count_columns(choices: Choices, table: Table) -> Choices:
     """Return the choices, with y and the trials or the exposure chosen if the user has not."""
     role = next((each for each in choices.further_roles if each.name in (TRIALS, EXPOSURE)), None)
-    if role is None:
+    if role is None or role.column:
         return choices
+
+    def with_total(index: int) -> Choices:
+        total = replace(role, column=table.names.value(index))
+        roles = tuple(total if each is role else each for each in choices.further_roles)
+        return replace(choices, further_roles=roles)
+
     named = {index for name in choices.named_columns for index in table.names.matches(name)}
-    ys = [index for name in choices.y_columns for index in table.names.matches(name)]
     headed = [index for index in table.names.matches(role.name) if index not in named]
-    if has_list_of_sizes or role.column or (role.name == EXPOSURE and not headed):
-        return choices
     if headed and table.headings[headed[0]] == role.name:
-        return _with_total(choices, role, table.names.value(headed[0]))
+        return with_total(headed[0])
     if role.name == EXPOSURE or {"fitted", "residual"} <= {*table.headings}:
         return choices  # In a download, the order of the columns gives their roles.
-    taken, y = named - set(ys[:1]), ys[0] if ys else None
-    free = _free_columns(table, taken)
-    found = counts_in(table, taken, y)
-    if found is None or found.total is not None:
-        _refuse_two_outcomes(table, free, y)
-    if found is None and len(table.numeric) > 2:
-        found = _likeliest_pair(table, free, y)
-    if found is None:
-        found = next((Counted(i) for i in reversed(free) if _is_binary(table, i)), None)
-    if found and not ys and choices.y_as != "groups":
+    y = next((index for name in choices.y_columns for index in table.names.matches(name)), None)
+    found = _CountSearch(table, named - {y}, y).likeliest()
+    if found and y is None and choices.y_as != "groups":
         choices = replace(choices, y_columns=(table.names.value(found.y),))
-    if found and found.total is not None:
-        choices = _with_total(choices, role, table.names.value(found.total))
-    return choices
+    return with_total(found.total) if found and found.total is not None else choices
 
 
-def _with_total(choices: Choices, role: FurtherRole, column: str) -> Choices:
-    roles = (
-        replace(each, column=column) if each is role else each for each in choices.further_roles
-    )
-    return replace(choices, further_roles=tuple(roles))
+class _CountSearch:
+    """Looks for counts among the columns that are not `taken`. `y` is theirs, if it is chosen."""
 
+    def __init__(self, table: Table, taken: Collection[int], y: int | None) -> None:
+        self.table, self.y = table, y
+        self.free = [i for i in range(min(len(table.columns), _COLUMNS_SEEN)) if i not in taken]
+        self.has_room_for_total = len(table.numeric) > 2
 
-def _numbers(table: Table, index: int) -> Floats:
-    return table.columns[index].plain[:_ROWS_SEEN]
+    def plain(self) -> Counted | None:
+        """Return what the table shows even to someone who does not expect counts."""
+        tried = self.free if self.y is None else [self.y]
+        binary = [index for index in tried if self._is_binary(index)]
+        if self._pair and self._is_plainly_a_total(*self._pair):
+            count, total = self._pair
+            # Outcomes in the last column are below any total, so only a heading outweighs them.
+            if tried[-1] not in binary or self._is_headed_as_total(total):
+                return Counted(count, total)
+        # A column of two labels is more often a group than an outcome, unless it comes last.
+        outcomes = [index for index in binary if index in (*self.table.numeric, tried[-1])]
+        return Counted(outcomes[-1]) if outcomes else None
 
+    def likeliest(self) -> Counted | None:
+        """Return the likeliest columns, given that the table is meant to hold counts."""
+        found = self.plain()
+        if found is None or found.total is not None:
+            self._refuse_two_outcomes()
+        if found is None and self.has_room_for_total and self._pair:
+            return Counted(*self._pair)
+        return found or next((Counted(i) for i in reversed(self.free) if self._is_binary(i)), None)
 
-def _free_columns(table: Table, taken: Collection[int]) -> list[int]:
-    seen = range(min(len(table.columns), _COLUMNS_SEEN))
-    return [index for index in seen if index not in taken]
+    def _numbers(self, index: int) -> Floats:
+        return self.table.columns[index].plain[:ROWS_SEEN]
 
+    def _present(self, index: int) -> Floats:
+        return self._numbers(index)[~np.isnan(self._numbers(index))]
 
-def _is_binary(table: Table, index: int) -> bool:
-    """Return whether a column holds 0 and 1, or two labels."""
-    if index in table.numeric:
-        numbers = _numbers(table, index)
-        return bool(np.isin(numbers[~np.isnan(numbers)], (0, 1)).all() and np.nansum(numbers) > 0)
-    texts = table.columns[index][:_ROWS_SEEN].text.drop_nulls().unique()
-    return len({text.strip().casefold() for text in texts} - {"", "na", "n/a"}) == 2
+    def _variation(self, index: int) -> float:
+        """Return a column's coefficient of variation."""
+        return float(np.nanstd(self._numbers(index)) / (np.nanmean(self._numbers(index)) or 1))
 
+    def _is_headed_as_total(self, index: int) -> bool:
+        return bool(_TOTAL.match(self.table.headings[index]))
 
-def _whole_columns(table: Table, free: Collection[int]) -> list[int]:
-    def is_whole(index: int) -> bool:
-        numbers = _numbers(table, index)
-        numbers = numbers[~np.isnan(numbers)]
-        return bool(len(numbers) and (numbers >= 0).all() and (numbers == numbers.round()).all())
+    def _has_dose(self, *indexes: int) -> bool:
+        return any(_DOSE.search(self.table.headings[index]) for index in indexes)
 
-    return [i for i in free if i in table.numeric and is_whole(i)][-_MOST_COLUMNS:]
+    def _is_binary(self, index: int) -> bool:
+        """Return whether a column holds 0 and 1, or two labels."""
+        if index in self.table.numeric:
+            numbers = self._present(index)
+            return bool(np.isin(numbers, (0, 1)).all() and numbers.any())
+        texts = self.table.columns[index][:ROWS_SEEN].text.drop_nulls().unique()
+        return len({text.strip().casefold() for text in texts} - {"", "na", "n/a"}) == 2
 
+    @cached_property
+    def _whole(self) -> list[int]:
+        """The free columns that hold whole numbers from 0."""
+        columns = {
+            index: self._present(index) for index in self.free if index in self.table.numeric
+        }
+        whole = [i for i, n in columns.items() if len(n) and ((n >= 0) & (n == n.round())).all()]
+        return whole[-_MOST_WHOLE_COLUMNS:]
 
-def _spread(numbers: Floats) -> float:
-    """Return the coefficient of variation."""
-    return float(np.nanstd(numbers) / (np.nanmean(numbers) or 1))
+    @cached_property
+    def _pair(self) -> tuple[int, int] | None:
+        """A count and a total that is never smaller. The steadiest total is the likeliest."""
+        if self.y is None:
+            pairs = [*permutations(self._whole, 2)]
+        else:
+            is_numeric = self.y in self.table.numeric
+            pairs = [(self.y, total) for total in self._whole if is_numeric and total != self.y]
 
+        def can_be(count: int, total: int) -> bool:
+            # Under such a heading, a count above its total is a slip, to be refused by its row.
+            slips = len(self._numbers(total)) // 3 if self._is_headed_as_total(total) else 0
+            too_many = self._numbers(count) > self._numbers(total)
+            return too_many.sum() <= slips and self._variation(count) > 0
 
-def _likeliest_pair(table: Table, free: Collection[int], y: int | None) -> Counted | None:
-    """Return a count and a total that is never smaller. The steadiest total is the likeliest."""
-    if y is not None and y not in table.numeric:
-        return None
-    whole = _whole_columns(table, free)
-    numbers = {index: _numbers(table, index) for index in (*whole, *([] if y is None else [y]))}
-    pairs = permutations(whole, 2) if y is None else ((y, total) for total in whole if total != y)
+        def merit(pair: tuple[int, int]) -> tuple[bool, bool, float, int]:
+            count, total = pair
+            steadiness = -round(self._variation(total), 1)
+            return not self._has_dose(*pair), self._is_headed_as_total(total), steadiness, count
 
-    def likelihood(pair: Counted) -> tuple[object, ...]:
-        assert pair.total is not None
-        count, total = table.headings[pair.y], table.headings[pair.total]
-        is_dose = bool(_DOSE.search(count) or _DOSE.search(total))
-        steadiness = -round(_spread(numbers[pair.total]), 1)
-        return not is_dose, bool(_TOTAL.match(total)), steadiness, pair.y
+        return max((pair for pair in pairs if can_be(*pair)), key=merit, default=None)
 
-    def can_be(count: int, total: int) -> bool:
-        # Under such a heading, a count above its total is a slip, to be refused by its row.
-        slips = len(numbers[total]) // 3 if _TOTAL.match(table.headings[total]) else 0
-        return (numbers[count] > numbers[total]).sum() <= slips and _spread(numbers[count]) > 0
+    def _is_plainly_a_total(self, count: int, total: int) -> bool:
+        """Return whether two signs agree, of a steady total, a count at a limit and a heading."""
+        counts, totals = self._numbers(count), self._numbers(total)
+        is_at_limit = bool(((counts == 0) | (counts == totals)).any())
+        signs = self._variation(total) < _STEADY, is_at_limit, self._is_headed_as_total(total)
+        return self.has_room_for_total and sum(signs) >= 2
 
-    return max((Counted(*pair) for pair in pairs if can_be(*pair)), key=likelihood, default=None)
-
-
-def _is_plainly_a_total(table: Table, pair: Counted) -> bool:
-    """Return whether two of three signs agree: a steady total, a count at a limit, a heading."""
-    assert pair.total is not None
-    counts, totals = _numbers(table, pair.y), _numbers(table, pair.total)
-    signs = (
-        _spread(totals) < 0.1,
-        ((counts == 0) | (counts == totals)).any(),
-        _TOTAL.match(table.headings[pair.total]),
-    )
-    return len(table.numeric) > 2 and sum(map(bool, signs)) >= 2
-
-
-def _refuse_two_outcomes(table: Table, free: Collection[int], y: int | None) -> None:
-    """Ask which is the event, where two columns such as Dead and Alive add up to a steady total."""
-    whole = _whole_columns(table, free)
-    for first, second in pairwise(whole):
-        one, other = _numbers(table, first), _numbers(table, second)
-        is_steady = 3 * np.nanstd(one + other) < min(np.nanstd(one), np.nanstd(other))
-        has_total = any(np.array_equal(one + other, _numbers(table, each)) for each in whole)
-        names = table.headings[first], table.headings[second]
-        is_dose = any(map(_DOSE.search, names)) or len(table.numeric) < 3
-        if is_steady and y in (None, first, second) and all(names) and not (has_total or is_dose):
-            total = {"compute": "Out_of = `{}` + `{}`".format(*names), "trials_column": "Out_of"}
-            xs = [i for i in table.numeric if i in free and i not in (first, second)]
-            total |= {"x_column": table.names.value(xs[0])} if len(xs) == 1 else {}
+    def _refuse_two_outcomes(self) -> None:
+        """Ask which is the event, where columns such as Dead and Alive add up to a steady total."""
+        table = self.table
+        for pair in pairwise(self._whole if self.has_room_for_total else ()):
+            one, other = map(self._numbers, pair)
+            names = [table.headings[index] for index in pair]
+            is_steady = 3 * np.nanstd(one + other) < min(np.nanstd(one), np.nanstd(other))
+            if not (is_steady and self.y in (None, *pair) and all(names)) or self._has_dose(*pair):
+                continue
+            if any(np.array_equal(one + other, self._numbers(each)) for each in self._whole):
+                continue
+            fields = {"compute": "Out_of = `{}` + `{}`".format(*names), "trials_column": "Out_of"}
+            if len(xs := [i for i in table.numeric if i in self.free and i not in pair]) == 1:
+                fields["x_column"] = table.names.value(xs[0])
             raise InputError(
                 "trials_column",
                 f"“{names[0]}” and “{names[1]}” look like the two outcomes, and neither is a "
                 "total. Choose the one to count.",
-                [Remedy(f"{name} out of both", {**total, "y_column": name}) for name in names],
+                [Remedy(f"{name} out of both", {**fields, "y_column": name}) for name in names],
             )

@@ -1,35 +1,24 @@
 """Check yes/no outcomes and counts, and turn each into its share of the trials, or its rate."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Mask
 from ...design.transforms import name_of
-from ...messages import InputError, Note, Remedy, listing, named_rows
-from ...models.catalogue import CALCULATORS
+from ...messages import InputError, Remedy, listing, named_rows, question
 from ...reading import Column, Dataset, level_index
 from .count_columns import EXPOSURE, TRIALS
-from .request import Request
 
 _COUNTS = "counts"
-_YES = {
-    "yes",
-    "y",
-    "true",
-    "t",
-    "1",
-    "+",
-    "positive",
-    "pos",
-    "present",
-    "success",
-    "pass",
-    "passed",
-}
-_YES |= {"dead", "died", "case", "event", "ja", "oui", "si", "sí", "sim", "tak", "wahr", "vrai"}
-_NO = {"no", "n", "false", "f", "0", "-", "negative", "neg", "absent", "none", "control", "alive"}
-_NO |= {"nein", "non", "não", "nee", "nie"}
+_YES = re.compile(
+    r"yes|y|true|t|1|\+|positive|pos|present|success|pass|passed|dead|died|case|event"
+    r"|ja|oui|si|sí|sim|tak|wahr|vrai"
+)
+_NO = re.compile(
+    r"no|n|false|f|0|-|negative|neg|absent|none|control|alive|nein|non|não|nee|nie|(?s:not? .*)"
+)
 _PERCENT_ROUNDING = 0.0051
 """A share that was rounded to a whole percentage is within this of the true one."""
 _LARGEST_COUNT = 1e15
@@ -59,16 +48,7 @@ def is_percentage(column: Column) -> bool:
     return column.is_percent or "%" in column.heading or "percent" in column.heading.casefold()
 
 
-def as_shares_or_rates(dataset: Dataset, request: Request) -> Dataset:
-    """Return the data as they are fitted, or refuse the rows that cannot be outcomes or counts."""
-    first, *others = dataset.predictors
-    if not (others or dataset.extras):  # Alone, it is called x and not x1.
-        dataset = replace(dataset, predictors=(replace(first, field="x"),))
-    takes_trials = TRIALS in CALCULATORS[request.calculator].takes
-    return _as_shares(dataset, request) if takes_trials else _as_rates(dataset)
-
-
-def _as_rates(dataset: Dataset) -> Dataset:
+def as_rates(dataset: Dataset) -> Dataset:
     """Return the data with each count divided by its exposure, if it has one."""
     _require_counts(dataset, dataset.response, "A count")
     if (exposure := sizes_of(dataset)) is None:
@@ -78,21 +58,18 @@ def _as_rates(dataset: Dataset) -> Dataset:
     return _divided(dataset, dataset.response, exposure, f"{name_of(dataset.response)} per {per}")
 
 
-def _as_shares(dataset: Dataset, request: Request) -> Dataset:
+def as_shares(dataset: Dataset, trials: Column, event: str, are_percentages: bool) -> Dataset:
     """Return the data with y as the share of each row's trials that were yes."""
-    response, trials = dataset.response, sizes_of(dataset)
-    if trials is None:
-        outcomes, notes = _outcomes(response, request)
-        return _as_probabilities(replace(dataset, notes=(*dataset.notes, *notes)), outcomes, None)
-    if response.levels or request.event:
+    response = dataset.response
+    if response.levels or event:
         message = "Totals are for counts, and an event is for outcomes of two kinds. Give only one."
-        raise InputError("event" if request.event else _field(trials), message)
+        raise InputError("event" if event else _field(trials), message)
     _require_counts(dataset, trials, "A total")
     _refuse(dataset, trials, trials.values == 0, "A total must be 1 or more")
     is_whole = (response.values == response.values.round()).all()
     if response.is_percent or (response.values.max() <= 1 and not is_whole):
         response = _counted(dataset, trials, 1)
-    elif request.percentages or is_percentage(response):
+    elif are_percentages or is_percentage(response):
         response = _counted(dataset, trials, 100)
     _require_counts(dataset, response, "A count")
     if (too_many := response.values > trials.values).any():
@@ -106,6 +83,32 @@ def _as_shares(dataset: Dataset, request: Request) -> Dataset:
             [Remedy("They are percentages", {"percentages": "on"})] if could_be else [],
         )
     return _as_probabilities(dataset, response, trials)
+
+
+def as_outcomes(dataset: Dataset, event: str, trials_field: str) -> Dataset:
+    """Return the data with y as 0 and 1, and with any two labels as its levels.
+
+    `event` is the label that counts as yes, if it was given. A y of more than two kinds is refused
+    beside `trials_field`, where its totals would be given.
+    """
+    response = dataset.response
+    codes, labels = _kinds(response, trials_field)
+    if not response.levels and not event and labels == ("0", "1"):
+        return _as_probabilities(dataset, response, None)
+    yes = _event(replace(response, levels=labels), event)
+    if yes is None:  # The later one, as in R.
+        yes = int(labels[1].casefold() > labels[0].casefold()) if response.levels else 1
+        message = f"Which outcome is the event? “{labels[yes]}” is counted as yes."
+        other = Remedy(f"Count “{labels[1 - yes]}” as yes", {"event": labels[1 - yes]})
+        dataset = replace(dataset, notes=(*dataset.notes, question(message, other)))
+    left_out = [response.excluded_values == codes[place] for place in (1 - yes, yes)]
+    outcomes = replace(
+        response,
+        values=(response.values == codes[yes]).astype(np.float64),
+        excluded_values=np.select(left_out, [0.0, 1.0], np.nan),
+        levels=(labels[1 - yes], labels[yes]),
+    )
+    return _as_probabilities(dataset, outcomes, None)
 
 
 def _as_probabilities(dataset: Dataset, counts: Column, trials: Column | None) -> Dataset:
@@ -144,28 +147,7 @@ def _counted(dataset: Dataset, trials: Column, whole: float) -> Column:
     )
 
 
-def _outcomes(response: Column, request: Request) -> tuple[Column, list[Note]]:
-    """Return y as 0 and 1, with any two labels as its levels, and any question about them."""
-    codes, labels = _kinds(response, request)
-    if not response.levels and not request.event and labels == ("0", "1"):
-        return response, []
-    yes, notes = _event(replace(response, levels=labels), request), []
-    if yes is None:  # The later one, as in R.
-        yes = int(labels[1].casefold() > labels[0].casefold()) if response.levels else 1
-        message = f"Which outcome is the event? “{labels[yes]}” is counted as yes."
-        other = Remedy(f"Count “{labels[1 - yes]}” as yes", {"event": labels[1 - yes]})
-        notes.append(Note("question", message, "warning", remedies=(other,)))
-    left_out = [response.excluded_values == codes[place] for place in (1 - yes, yes)]
-    outcomes = replace(
-        response,
-        values=(response.values == codes[yes]).astype(np.float64),
-        excluded_values=np.select(left_out, [0.0, 1.0], np.nan),
-        levels=(labels[1 - yes], labels[yes]),
-    )
-    return outcomes, notes
-
-
-def _kinds(response: Column, request: Request) -> tuple[list[float], tuple[str, ...]]:
+def _kinds(response: Column, trials_field: str) -> tuple[list[float], tuple[str, ...]]:
     """Return the values that y takes and their labels, if there are no more than two."""
     name, values = name_of(response), response.values
     low, high = float(values.min()), float(values.max())
@@ -179,22 +161,22 @@ def _kinds(response: Column, request: Request) -> tuple[list[float], tuple[str, 
     if low == high or ((values > low) & (values < high)).any() or response.date_origin:
         example = values[np.argmax((values != 0) & (values != 1))]
         raise InputError(
-            "trials_column" if request.uses_table else TRIALS,
+            trials_field,
             f"{name} is not just yes or no: it holds {example:.15g}. If those are counts, say what "
             "each is out of.",
         )
     return [low, high], (f"{low:.15g}", f"{high:.15g}")
 
 
-def _event(response: Column, request: Request) -> int | None:
+def _event(response: Column, event: str) -> int | None:
     """Return which of the two labels is yes, by the user's word or its own, or else None."""
-    if request.event:
-        if (code := level_index(response, request.event)) is None:
+    if event:
+        if (code := level_index(response, event)) is None:
             outcomes = listing([f"“{each}”" for each in response.levels])
-            raise InputError("event", f"There is no outcome “{request.event}”, only {outcomes}.")
+            raise InputError("event", f"There is no outcome “{event}”, only {outcomes}.")
         return code
     words = [label.casefold() for label in response.levels]
-    scores = [(word in _YES) - (word in _NO or word.startswith(("no ", "not "))) for word in words]
+    scores = [bool(_YES.fullmatch(word)) - bool(_NO.fullmatch(word)) for word in words]
     is_numbered = all(word.lstrip("-").isdecimal() for word in words) and "0" not in words
     return None if scores[0] == scores[1] or is_numbered else scores.index(max(scores))
 
@@ -208,11 +190,10 @@ def _require_counts(dataset: Dataset, column: Column, what: str) -> None:
 
 
 def _refuse(dataset: Dataset, column: Column, impossible: Mask, need: str) -> None:
-    if impossible.any():
-        first = (
-            f"{'such as ' if impossible.sum() > 1 else ''}{column.values[impossible.argmax()]:.15g}"
-        )
-        message = f"{need}, which rules out {named_rows(dataset.rows[impossible])} ({first})."
+    """Refuse the `impossible` rows of a column, if any, with the `need` that they fail."""
+    if len(values := column.values[impossible]):
+        rows, such_as = named_rows(dataset.rows[impossible]), "such as " if len(values) > 1 else ""
+        message = f"{need}, which rules out {rows} ({such_as}{values[0]:.15g})."
         raise InputError(_field(column), message)
 
 

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import suppress
 from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from ...messages import CombinedInputError, InputError, listing
 from ...models.declaration import SUBJECTS, Calculator, Model, Predictors
 from ...reading import Limits
+from ...reading.choices import numbered
 from .fields import FIELDS, fields_of
 from .request import Request
 from .values import data_value, is_blank, number_value, typed_value
@@ -17,6 +19,7 @@ _LIST_NAME = re.compile(r"y|x(?:[1-9]\d{0,5})?")
 _LEAST_LIKENESS = 0.8
 """By difflib's ratio, which lets one slip in five letters pass, but not format for formula."""
 _FEWEST_LETTERS = 4
+"""A shorter name that starts a field's name may be another word altogether."""
 _REASONS = {
     "weights": "it has no sound way to weight its rows",
     "y_error": "it cannot use uncertainties of y",
@@ -32,6 +35,7 @@ _REASONS = {
     "subject": "only least squares and likelihood have errors that allow for subjects",
     "standard_errors": "its errors are not those of least squares",
 }
+"""Why a calculator that does not take a field cannot."""
 
 
 def is_field(name: str) -> bool:
@@ -56,108 +60,79 @@ def decode(
     calculator: Calculator, fields: Mapping[str, object], limits: Limits, file: bytes | None = None
 ) -> Request:
     """Return the request, or refuse every faulty field at once. Unknown names are passed over."""
-    decoder = _Decoder(calculator, limits)
-    given = {name: value for name, value in fields.items() if not is_blank(value)}
+    given = {name: each for name, each in fields.items() if is_field(name) and not is_blank(each)}
     if not SUBJECTS & given.keys() and str(given.get("standard_errors")) == "usual":
         del given["standard_errors"]  # That is what any calculator gives then.
-    # Every number is read by the decimal mark.
-    for name in sorted(filter(is_field, given), key=lambda name: name != "decimal"):
-        with decoder.collecting():
-            decoder.add(name, given[name])
-    with decoder.collecting():
-        decoder.check_method()
-    lists = decoder.named_lists()
-    if decoder.errors:
-        raise CombinedInputError(decoder.errors)
-    return Request(
-        calculator=calculator.name, lists=lists, file=file, fixed=decoder.fixed, **decoder.values
-    )
-
-
-class _Decoder:
-    """The values and the errors that have been found so far in one request."""
-
-    def __init__(self, calculator: Calculator, limits: Limits) -> None:
-        self.calculator, self.limits = calculator, limits
-        self.specs = fields_of(calculator.name)
-        self.values: dict[str, Any] = dict(calculator.defaults)
-        self.lists: dict[str, object] = {}
-        self.fixed: dict[str, float] = {}
-        self.errors: list[InputError] = []
-        if calculator.methods:
-            self.values["method"] = calculator.methods[0].name
-
-    @contextmanager
-    def collecting(self) -> Iterator[None]:
-        """Record a refusal that is raised within, and go on."""
+    specs = fields_of(calculator.name)
+    values: dict[str, Any] = dict(calculator.defaults)
+    if calculator.methods:
+        values["method"] = calculator.methods[0].name
+    lists, fixed, errors = {}, {}, []
+    # The decimal mark comes first, since every number is read by it.
+    for name in sorted(given, key=lambda name: name != "decimal"):
+        value, decimal = given[name], values.get("decimal", "auto")
         try:
-            yield
+            if name in specs:
+                values[name] = typed_value(specs[name], value, decimal)
+            elif name in FIELDS:
+                _require_default(calculator, name, value)
+            elif name.startswith("fix_"):
+                parameter = _fixed_parameter(calculator, name)
+                fixed[parameter] = number_value(name, value, decimal)
+            else:
+                lists[name] = data_value(name, value)
         except InputError as error:
-            self.errors.append(error)
+            errors.append(error)
+    if not any(error.field == "method" for error in errors):
+        errors += islice(_refused_by_method(calculator, values), 1)
+    lists, surplus = _named_lists(calculator, lists, limits)
+    if errors or surplus:
+        raise CombinedInputError([*errors, *surplus])
+    return Request(calculator=calculator.name, lists=lists, file=file, fixed=fixed, **values)
 
-    def add(self, name: str, value: object) -> None:
-        """Decode one field, or refuse it if the calculator cannot honour it."""
-        decimal = self.values.get("decimal", "auto")
-        if name in self.specs:
-            self.values[name] = typed_value(self.specs[name], value, decimal)
-        elif name in FIELDS:
-            self._refuse_unless_default(name, value)
-        elif name.startswith("fix_"):
-            self._check_fixable(name[4:])
-            self.fixed[name[4:]] = number_value(name, value, decimal)
-        else:
-            self.lists[name] = data_value(name, value)
 
-    def check_method(self) -> None:
-        """Refuse a field that the chosen method cannot use, though another could."""
-        methods = self.calculator.methods
-        chosen = next((each for each in methods if each.name == self.values["method"]), None)
-        if chosen is None or any(error.field == "method" for error in self.errors):
+def _require_default(calculator: Calculator, name: str, value: object) -> None:
+    """Refuse a field that the calculator cannot honour, unless it asks for nothing."""
+    with suppress(InputError):
+        if FIELDS[name].is_default(typed_value(FIELDS[name], value, "auto")):
             return
-        for name, value in self.values.items():
-            if not FIELDS[name].is_default(value):
-                takers = [m.name for m in methods if self.calculator.method_takes(m, name)]
-                if name != "method" and takers and chosen.name not in takers:
-                    raise InputError(
-                        name,
-                        f"The method “{chosen.name}” cannot use {name}: only "
-                        f"{listing(takers)} can.",
-                    )
+    reason = _REASONS.get(name.removesuffix("_column"), "it has no meaning for this model")
+    raise InputError(name, f"“{calculator.title}” cannot use {name}: {reason}.")
 
-    def named_lists(self) -> dict[str, object]:
-        """Return the lists, with x called x1 or x1 called x, as the calculator names them."""
-        predictors = self.calculator.predictors
-        numbers = [int(name[1:]) for name in self.lists if name[1:]]
-        count = predictors.count or min(max(numbers, default=1), self.limits.predictors)
-        is_numbered = count > 1 or (
-            predictors is Predictors.ANY and isinstance(self.calculator, Model)
-        )
-        names = [f"x{number}" for number in range(1, count + 1)] if is_numbered else ["x"]
-        lists = dict(self.lists)
-        if (other := "x" if is_numbered else "x1") in lists and names[0] not in lists:
-            lists[names[0]] = lists.pop(other)
-        taken = " and ".join(names) if count < 3 else f"at most {count} predictors"
-        self.errors += [
-            InputError(name, f"This calculator takes {taken}, so it cannot use {name}.")
-            for name in lists
-            if name not in (*names, "y")
-        ]
-        return lists
 
-    def _refuse_unless_default(self, name: str, value: object) -> None:
-        spec = FIELDS[name]
-        try:
-            if spec.is_default(typed_value(spec, value, "auto")):
-                return
-        except InputError:
-            pass
-        reason = _REASONS.get(name.removesuffix("_column"), "it has no meaning for this model")
-        raise InputError(name, f"“{self.calculator.title}” cannot use {name}: {reason}.")
+def _fixed_parameter(calculator: Calculator, field: str) -> str:
+    """Return the parameter of a field such as fix_alpha, if the calculator may have it."""
+    name = field.removeprefix("fix_")
+    is_open = isinstance(calculator, Model) and calculator.has_open_terms
+    is_declared = any(parameter.name == name for parameter in calculator.parameters)
+    if "fixed" not in calculator.takes or not (is_open or is_declared):
+        raise InputError(field[:60], f"This calculator cannot fix a parameter “{name[:56]}”.")
+    return name
 
-    def _check_fixable(self, name: str) -> None:
-        model = self.calculator
-        is_open = isinstance(model, Model) and model.has_open_terms
-        is_declared = any(parameter.name == name for parameter in model.parameters)
-        if "fixed" not in model.takes or not (is_open or is_declared):
-            message = f"This calculator cannot fix a parameter “{name[:56]}”."
-            raise InputError(f"fix_{name[:56]}", message)
+
+def _refused_by_method(calculator: Calculator, values: Mapping[str, Any]) -> Iterator[InputError]:
+    """Yield a refusal of each field that the chosen method cannot use, though another could."""
+    for name, value in values.items():
+        takers = [each.name for each in calculator.methods if calculator.method_takes(each, name)]
+        if takers and values["method"] not in takers and not FIELDS[name].is_default(value):
+            message = f"The method “{values['method']}” cannot use {name}"
+            yield InputError(name, f"{message}: only {listing(takers)} can.")
+
+
+def _named_lists(
+    calculator: Calculator, lists: dict[str, Any], limits: Limits
+) -> tuple[dict[str, Any], list[InputError]]:
+    """Return the lists with the first called x or x1 as the calculator has it, and any refusals."""
+    last = max((int(name[1:] or 1) for name in lists), default=1)
+    count = calculator.predictors.count or min(last, limits.predictors)
+    takes_any = calculator.predictors is Predictors.ANY and isinstance(calculator, Model)
+    names = numbered(count) if count > 1 or takes_any else ("x",)
+    other_name = "x1" if names[0] == "x" else "x"
+    if other_name in lists and names[0] not in lists:
+        lists[names[0]] = lists.pop(other_name)
+    taken = " and ".join(names) if count < 3 else f"at most {count} predictors"
+    return lists, [
+        InputError(name, f"This calculator takes {taken}, so it cannot use {name}.")
+        for name in lists
+        if name not in (*names, "y")
+    ]

@@ -5,13 +5,12 @@ import numpy as np
 from ...arrays import Floats
 from ...design.transforms import name_of
 from ...messages import InputError, Note, Remedy
+from ...models.catalogue import CALCULATORS
 from ...reading import Dataset, Table
 from ...reading.text import quoted
-from .count_columns import Counted, counts_in
+from .count_columns import ROWS_SEEN, Counted, counts_in
 from .counting import is_percentage
-from .fields import fields_of
 
-_ROWS_SEEN = 2000
 _FEWEST_OUTCOMES = 5
 """Fewer values of 0 and 1 may as well be measurements that happen to be round."""
 _MOST_SUBJECTS = 30
@@ -29,8 +28,7 @@ def discrete_response(dataset: Dataset, table: Table | None, is_dose: bool) -> l
             "them: it can give a probability below 0, and its intervals are wrong."
         )
         return [_note(message, Remedy("Use logistic regression", {}, "logistic"))]
-    is_wide = table and not table.lists and len(table.numeric) > 2
-    if table and is_wide and (fields := _count_and_total(dataset, table)):
+    if table and (fields := _count_and_total(dataset, table)):
         message = (
             f"“{fields['y_column']}” looks like a count out of “{fields['trials_column']}”. Least "
             "squares does not know how many subjects stand behind it, so its intervals are wrong."
@@ -38,7 +36,7 @@ def discrete_response(dataset: Dataset, table: Table | None, is_dose: bool) -> l
         return [_note(message, _remedy(dataset, fields, is_dose))]
     if not (is_dose or is_percentage(response)):
         return []
-    if subjects := _subjects(response.values[:_ROWS_SEEN] * (100 if response.is_percent else 1)):
+    if subjects := _subjects(response.values[:ROWS_SEEN] * (100 if response.is_percent else 1)):
         message = (
             f"{name} looks like percentages of {subjects} subjects, or of a multiple of that. "
             "Least squares does not know how few they are, so its intervals may be far too narrow."
@@ -51,7 +49,7 @@ def discrete_response(dataset: Dataset, table: Table | None, is_dose: bool) -> l
 def refusal_of_labels(error: InputError, table: Table, calculator: str) -> InputError | None:
     """Return the way to logistic regression, if the error is about a last column of two labels."""
     last = len(table.columns) - 1
-    if "event" in fields_of(calculator) or last < 1 or last in table.numeric:
+    if "event" in CALCULATORS[calculator].takes or last < 1 or last in table.numeric:
         return None
     name = quoted(table.headings[last])
     if f"of column {name}" not in error.message or counts_in(table, y=last) != Counted(last):
@@ -82,15 +80,16 @@ def _are_outcomes(values: Floats) -> bool:
 
 def _is_geometric(values: Floats) -> bool:
     """Return whether the different values are spaced more evenly on a log scale, as doses are."""
-    levels = np.unique(values[:_ROWS_SEEN])
+    levels = np.unique(values[:ROWS_SEEN])
     levels = levels[levels > 0]
+    # The median of evenly spaced values is half the sum of their ends.
     return len(levels) > 2 and bool(np.median(levels) < (levels[0] + levels[-1]) / 2.5)
 
 
 def _count_and_total(dataset: Dataset, table: Table) -> dict[str, str]:
     """Return the fields that choose a count and its total, if either is being fitted as y."""
-    ys, values = dataset.response.positions, dataset.response.values[:_ROWS_SEEN]
-    if len(ys) != 1 or (values != values.round()).any():
+    ys, values = dataset.response.positions, dataset.response.values[:ROWS_SEEN]
+    if table.lists or len(table.numeric) < 3 or len(ys) != 1 or (values != values.round()).any():
         return {}
     found = counts_in(table)
     if not found or found.total is None or ys[0] - 1 not in (found.y, found.total):

@@ -10,7 +10,7 @@ from msgspec import inspect
 
 from ...models.catalogue import CALCULATORS
 from ...models.declaration import Calculator, Predictors
-from .request import Fields
+from .request import CHOICE_LABELS, Fields
 
 
 @dataclass(frozen=True)
@@ -22,29 +22,35 @@ class FieldSpec:
     hint: str
     annotation: Any
     kind: inspect.Type
-    """Of one value, without its None, or of each entry if the field may be repeated."""
+    """The type of the value without its None, or of each entry if the field may be repeated."""
     is_repeated: bool
     default: Any
     choices: Mapping[str, str]
-    """Each one's label. Empty for a field that is no choice."""
+    """The label of each choice, by its value. It is empty for a field that is no choice."""
     extra: Mapping[str, Any]
 
     def is_default(self, value: object) -> bool:
         return value is None if self.default is None else bool(value == self.default)
 
 
-def _spec(field: inspect.Field, annotation: Any) -> FieldSpec:
-    assert isinstance(field.type, inspect.Metadata)
-    kind, about, extra = field.type.type, field.type.extra_json_schema or {}, field.type.extra or {}
+def _spec(field: msgspec.structs.FieldInfo) -> FieldSpec:
+    described = inspect.type_info(field.type)
+    assert isinstance(described, inspect.Metadata)
+    kind, about = described.type, described.extra_json_schema or {}
     if isinstance(kind, inspect.UnionType):
         kind = kind.types[0]
-    is_repeated = isinstance(kind, inspect.VarTupleType)
-    if isinstance(kind, inspect.VarTupleType):
-        kind = kind.item_type
-    choices = extra.get("labels") or {value: value.capitalize() for value in _literals(annotation)}
-    label, hint = about["title"], about.get("description", "")
     return FieldSpec(
-        field.name, label, hint, annotation, kind, is_repeated, field.default, choices, extra
+        field.name,
+        label=about["title"],
+        hint=about.get("description", ""),
+        annotation=field.type,
+        kind=kind.item_type if isinstance(kind, inspect.VarTupleType) else kind,
+        is_repeated=isinstance(kind, inspect.VarTupleType),
+        default=field.default,
+        choices={
+            each: CHOICE_LABELS.get(each, each.capitalize()) for each in _literals(field.type)
+        },
+        extra=described.extra or {},
     )
 
 
@@ -55,17 +61,11 @@ def _literals(annotation: Any) -> list[str]:
     return [value for part in getattr(annotation, "__args__", ()) for value in _literals(part)]
 
 
-def _specs() -> dict[str, FieldSpec]:
-    described = inspect.type_info(Fields)
-    assert isinstance(described, inspect.StructType)
-    pairs = zip(described.fields, msgspec.structs.fields(Fields), strict=True)
-    return {field.name: _spec(field, declared.type) for field, declared in pairs}
-
-
-FIELDS = _specs()
+FIELDS = {field.name: _spec(field) for field in msgspec.structs.fields(Fields)}
 
 
 def _particular(calculator: Calculator) -> frozenset[str]:
+    """Return the fields that this calculator or one of its methods takes, and others may not."""
     return calculator.takes.union(*(method.adds for method in calculator.methods))
 
 
@@ -88,19 +88,12 @@ def fields_of(name: str) -> dict[str, FieldSpec]:
     }
     if methods := {method.name: method.label for method in calculator.methods}:
         specs["method"] = replace(specs["method"], choices=methods, default=next(iter(methods)))
-    if len(uses := _uses_of_y_columns(calculator)) > 1:
-        specs["y_as"] = replace(specs["y_as"], choices=uses)
-    else:
+    uses = dict(specs["y_as"].choices)
+    if "group" not in calculator.takes:
+        del uses["groups"]
+    if calculator.predictors is Predictors.ONE:
+        del uses["x2"]
+    specs["y_as"] = replace(specs["y_as"], choices=uses)
+    if len(uses) == 1:
         del specs["y_as"]
     return specs
-
-
-def _uses_of_y_columns(calculator: Calculator) -> dict[str, str]:
-    """Return the choices of `y_as` that the calculator can honour, with their labels."""
-    is_possible = {
-        "groups": "group" in calculator.takes,
-        "x2": calculator.predictors is not Predictors.ONE,
-    }
-    return {
-        use: label for use, label in FIELDS["y_as"].choices.items() if is_possible.get(use, True)
-    }

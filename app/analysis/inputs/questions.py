@@ -1,4 +1,4 @@
-"""Read what is asked of a fit: where to predict, and the readings to find x from."""
+"""Read what is asked of a fit: where to predict, and the values of y to find x from."""
 
 from dataclasses import dataclass, field, replace
 
@@ -16,9 +16,10 @@ from ...reading import (
     read_unknowns,
     read_values,
 )
-from .data import FitInput
+from .fit_input import FitInput
 
 _MOST_REPLICATES = 1e9
+"""This only keeps a count within what an integer holds."""
 
 
 @dataclass(frozen=True, eq=False)

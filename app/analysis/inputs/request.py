@@ -10,15 +10,21 @@ from msgspec import Meta
 
 from ...formula.tokens import MAX_LENGTH
 from ...messages import Note
+from ...reading import DateOrder, DecimalMark, Layout, TimeUnit, YAs
 
 
-def _about(title: str, description: str = "", **more: Any) -> Meta:
-    return Meta(title=title, description=description, extra=more)
+def _about(title: str, description: str = "", **extra: Any) -> Meta:
+    """Return a field's label and hint, with what decoding needs beside its type.
+
+    `extra` may hold the `separator` that joins or splits its entries, a `unit` that may follow its
+    number, and what that number is `expected` to be.
+    """
+    return Meta(title=title, description=description, extra=extra)
 
 
-def _data(title: str, description: str = "", *, kinds: tuple[str, ...] = ()) -> Meta:
+def _data(title: str, description: str = "", *, also: str = "number") -> Meta:
     """Return the description of a field that the reader takes as it comes, as text or an array."""
-    schema = {"type": ["string", "array", *(kinds or ["number"]), "null"]}
+    schema = {"type": ["string", "array", also, "null"]}
     return Meta(title=title, description=description, extra_json_schema=schema)
 
 
@@ -27,16 +33,39 @@ Heading = Annotated[str, Meta(max_length=300)]
 Lines = Annotated[str, Meta(max_length=2000)]
 Positive = Annotated[float, Meta(gt=0)]
 Scale = Literal["linear", "log"]
+Shape = Literal["gaussian", "lorentzian", "pseudo-voigt"]
 Drawn = Literal["band", "prediction", "residuals", "methods", "excluded", "equation"]
 DataList = Annotated[Any, _data("Values")]
 
-_SCALES = {"linear": "Linear", "log": "Logarithmic"}
+CHOICE_LABELS = {
+    "auto": "Automatic",
+    "point": "Point (1.5)",
+    "comma": "Comma (1,5)",
+    "day-first": "Day first (31/01)",
+    "month-first": "Month first (01/31)",
+    "year-first": "Year first (24/01/31)",
+    "x2": "Headed by the second predictor",
+    "pseudo-voigt": "Pseudo-Voigt",
+    "1/x2": "1/x²",
+    "1/fit2": "1/fit²",
+    "1/y2": "1/y²",
+    "absolute": "Absolute: taken as given",
+    "scaled": "Scaled to the scatter",
+    "hc3": "For unequal scatter (HC3)",
+    "newey-west": "For a series (Newey-West)",
+    "ar1": "For a series (AR(1))",
+    "cluster": "For repeated subjects",
+    "log": "Logarithmic",
+    "all": "Every point",
+    "mean-sd": "Mean ± SD",
+    "mean-sem": "Mean ± SEM",
+    "column": "Column (85 mm)",
+}
+"""What a menu calls each choice whose label is not just its value with a capital letter."""
 
 
 class Fields(msgspec.Struct, frozen=True, kw_only=True):
-    """A field's `extra` may hold the `labels` of its choices, the `separator` that joins or
-    splits its entries, a `unit` that may follow its number, and what that number is `expected`
-    to be."""
+    """Every field that some calculator takes, apart from the lists and the fixed parameters."""
 
     # The data
     n: Annotated[
@@ -45,9 +74,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     ] = None
     table: Annotated[
         Any,
-        _data(
-            "Table", "Paste cells from a spreadsheet, or any text with columns.", kinds=("object",)
-        ),
+        _data("Table", "Paste cells from a spreadsheet, or any text with columns.", also="object"),
     ] = None
     source: Annotated[
         Literal["auto", "lists", "table"], _about("Source", "Which to use, if both are given.")
@@ -58,36 +85,14 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         Annotated[int, Meta(ge=1, le=100_000)] | None,
         _about("Table in the file", "Which, if it holds several."),
     ] = None
-    layout: Annotated[
-        Literal["auto", "columns", "rows"],
-        _about("Series lie in", labels={"auto": "Automatic", "columns": "Columns", "rows": "Rows"}),
-    ] = "auto"
+    layout: Annotated[Layout, _about("Series lie in")] = "auto"
     x_column: Annotated[tuple[Heading, ...], _about("x column")] = ()
     y_column: Annotated[tuple[Heading, ...], _about("y column")] = ()
     x_error_column: Annotated[Heading, _about("Column of x uncertainties")] = ""
     y_error_column: Annotated[Heading, _about("Column of y uncertainties")] = ""
-    decimal: Annotated[
-        Literal["auto", "point", "comma"],
-        _about(
-            "Decimal mark",
-            labels={"auto": "Automatic", "point": "Point (1.5)", "comma": "Comma (1,5)"},
-        ),
-    ] = "auto"
-    date_order: Annotated[
-        Literal["auto", "day-first", "month-first", "year-first"],
-        _about(
-            "Date order",
-            labels={
-                "auto": "Automatic",
-                "day-first": "Day first (31/01)",
-                "month-first": "Month first (01/31)",
-                "year-first": "Year first (24/01/31)",
-            },
-        ),
-    ] = "auto"
-    time_unit: Annotated[
-        Literal["days", "seconds", "minutes", "hours", "years"], _about("Count time in")
-    ] = "days"
+    decimal: Annotated[DecimalMark, _about("Decimal mark")] = "auto"
+    date_order: Annotated[DateOrder, _about("Date order")] = "auto"
+    time_unit: Annotated[TimeUnit, _about("Count time in")] = "days"
     missing: Annotated[Word, _about("Codes for no value", "Such as -999", separator=", ")] = ""
     exclude: Annotated[
         Annotated[str, Meta(max_length=20_000)],
@@ -123,17 +128,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     subject_column: Annotated[
         Heading, _about("Subject", "Rows with the same label are not independent.")
     ] = ""
-    y_as: Annotated[
-        Literal["replicates", "groups", "x2"],
-        _about(
-            "The y columns are",
-            labels={
-                "replicates": "Replicates",
-                "groups": "Groups",
-                "x2": "Headed by the second predictor",
-            },
-        ),
-    ] = "replicates"
+    y_as: Annotated[YAs, _about("The y columns are")] = "replicates"
     share: Annotated[tuple[Word, ...], _about("Same in all groups", separator=",")] = ()
 
     # Yes or no, and counts
@@ -167,17 +162,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         Annotated[int, Meta(ge=1, le=10)] | None,
         _about("Number of peaks", "Leave it empty to have it found."),
     ] = None
-    shape: Annotated[
-        Literal["gaussian", "lorentzian", "pseudo-voigt"],
-        _about(
-            "Shape",
-            labels={
-                "gaussian": "Gaussian",
-                "lorentzian": "Lorentzian",
-                "pseudo-voigt": "Pseudo-Voigt",
-            },
-        ),
-    ] = "gaussian"
+    shape: Annotated[Shape, _about("Shape")] = "gaussian"
     baseline: Annotated[Literal["constant", "none", "linear"], _about("Baseline")] = "constant"
     interactions: Annotated[
         bool, _about("Add interactions", "Every product of two predictors.")
@@ -207,42 +192,13 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     bounds: Annotated[Lines, _about("Bounds", "Such as c >= 0, 0 < k < 5")] = ""
     weights: Annotated[
         Literal["none", "1/x", "1/x2", "1/fit", "1/fit2", "1/y", "1/y2"],
-        _about(
-            "Weights",
-            "For scatter that grows with the values.",
-            labels={
-                "none": "None",
-                "1/x": "1/x",
-                "1/x2": "1/x²",
-                "1/fit": "1/fit",
-                "1/fit2": "1/fit²",
-                "1/y": "1/y",
-                "1/y2": "1/y²",
-            },
-        ),
+        _about("Weights", "For scatter that grows with the values."),
     ] = "none"
     x_error: Annotated[Any, _data("Uncertainties of x", "One for each row, or one for all.")] = None
     y_error: Annotated[Any, _data("Uncertainties of y", "One for each row, or one for all.")] = None
-    errors: Annotated[
-        Literal["absolute", "scaled"],
-        _about(
-            "Uncertainties are",
-            labels={"absolute": "Absolute: taken as given", "scaled": "Scaled to the scatter"},
-        ),
-    ] = "absolute"
+    errors: Annotated[Literal["absolute", "scaled"], _about("Uncertainties are")] = "absolute"
     standard_errors: Annotated[
-        Literal["auto", "usual", "hc3", "newey-west", "ar1", "cluster"],
-        _about(
-            "Standard errors",
-            labels={
-                "auto": "Automatic",
-                "usual": "Usual",
-                "hc3": "For unequal scatter (HC3)",
-                "newey-west": "For a series (Newey-West)",
-                "ar1": "For a series (AR(1))",
-                "cluster": "For repeated subjects",
-            },
-        ),
+        Literal["auto", "usual", "hc3", "newey-west", "ar1", "cluster"], _about("Standard errors")
     ] = "auto"
     confidence: Annotated[
         Annotated[float, Meta(gt=1, le=99.9999)],
@@ -262,7 +218,7 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         _data(
             "Table of unknowns",
             "A name, its signals and, if you like, a column headed Dilution.",
-            kinds=("object",),
+            also="object",
         ),
     ] = None
     unknown_name_column: Annotated[Heading, _about("Column of the unknowns’ names")] = ""
@@ -274,8 +230,8 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
     title: Annotated[Word, _about("Title")] = ""
     x_label: Annotated[Lines, _about("x label", separator="; ")] = ""
     y_label: Annotated[Word, _about("y label")] = ""
-    x_scale: Annotated[Scale, _about("x axis", labels=_SCALES)] = "linear"
-    y_scale: Annotated[Scale, _about("y axis", labels=_SCALES)] = "linear"
+    x_scale: Annotated[Scale, _about("x axis")] = "linear"
+    y_scale: Annotated[Scale, _about("y axis")] = "linear"
     x_min: Annotated[Word, _about("x from", "A number, or a date.")] = ""
     x_max: Annotated[Word, _about("x to")] = ""
     y_min: Annotated[float | None, _about("y from")] = None
@@ -288,17 +244,8 @@ class Fields(msgspec.Struct, frozen=True, kw_only=True):
         tuple[Lines, ...],
         _about("Models to draw", "By their titles. Default: the best few.", separator="\n"),
     ] = ()
-    points: Annotated[
-        Literal["all", "mean-sd", "mean-sem"],
-        _about(
-            "Replicates as",
-            labels={"all": "Every point", "mean-sd": "Mean ± SD", "mean-sem": "Mean ± SEM"},
-        ),
-    ] = "all"
-    size: Annotated[
-        Literal["page", "column", "slide"],
-        _about("Size", labels={"page": "Page", "column": "Column (85 mm)", "slide": "Slide"}),
-    ] = "page"
+    points: Annotated[Literal["all", "mean-sd", "mean-sem"], _about("Replicates as")] = "all"
+    size: Annotated[Literal["page", "column", "slide"], _about("Size")] = "page"
     azimuth: Annotated[
         Annotated[float, Meta(ge=-3600, le=3600)] | None,
         _about("Viewing angle, °", unit="°", expected="an angle"),
@@ -319,15 +266,20 @@ class Request(Fields, frozen=True, kw_only=True):
 
     calculator: str
     lists: dict[str, DataList] = {}
-    """x, or x1, x2, …; and y. Only those that were given."""
+    """Those of x (or x1, x2, …) and y that were given."""
     file: bytes | None = None
     fixed: dict[str, float] = {}
     notes: tuple[Note, ...] = ()
-    """On the request itself."""
+    """Remarks on the request itself, such as that a workbook supplied its fields."""
 
     @property
     def has_table(self) -> bool:
         return self.file is not None or self.table is not None
+
+    @property
+    def x_lists(self) -> int:
+        """The number of the last list of x that was given, or 1."""
+        return max((int(name[1:] or 1) for name in self.lists), default=1)
 
     @property
     def uses_table(self) -> bool:

@@ -6,17 +6,13 @@ from dataclasses import replace
 from ...headings import Headings
 from ...messages import InputError, Note, Remedy
 from ...models.catalogue import CALCULATORS
-from ...preparing.computed import (
-    computed_left_side,
-    with_computed_columns,
-    with_default_roles_kept,
-    with_formula_columns,
-)
+from ...preparing.computed import computed_left_side, with_computed_columns, with_formula_columns
 from ...preparing.plates import labelled, require_doses, unfolded
 from ...preparing.preparation import Preparation, Steps, prepare
-from ...preparing.wide import stacked, with_wide_columns
+from ...preparing.wide import stacked
 from ...reading import (
     Choices,
+    Column,
     Dataset,
     Entry,
     Limits,
@@ -32,6 +28,12 @@ from .request import Request
 _LISTS_BESIDE = ("x_error", "y_error", "group", "subject", "trials", "exposure")
 
 
+def open_source(request: Request, limits: Limits) -> Table | None:
+    """Return the table with its plate unfolded and its columns computed, or None for lists."""
+    tables = list(opening_steps(request, limits))
+    return tables[-1] if tables else None
+
+
 def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:
     """Yield the table after each step, so that the page can show it even if the next one fails."""
     if not request.uses_table:
@@ -41,8 +43,9 @@ def opening_steps(request: Request, limits: Limits) -> Iterator[Table]:
     choices = choices_of(request)
     table = open_table(request.table if request.file is None else request.file, choices, limits)
     yield table
-    yield (table := unfolded(table, request.plate_map, choices))
-    yield (table := labelled(table, request.plate_map, choices))
+    for step in (unfolded, labelled):
+        table = step(table, request.plate_map, choices)
+        yield table
     require_doses(table)
     yield _with_columns(request, table, choices)
 
@@ -56,15 +59,6 @@ def computed_lists(request: Request, limits: Limits) -> Table | None:
     if "x" in request.lists and not choices.predictor_fields:
         choices = replace(choices, predictor_fields=("x",))
     return _with_columns(request, _table_of_lists(request, choices, limits), choices)
-
-
-def completed_choices(choices: Choices, table: Table | None, limits: Limits) -> Choices:
-    """Return the choices with the roles that a wide table, or a computed column, calls for."""
-    if table is not None and not table.lists:
-        return with_default_roles_kept(with_wide_columns(choices, table), table, limits)
-    if choices.y_as == "x2":
-        raise InputError("y_as", "This needs a table, and a model with two predictors.")
-    return choices
 
 
 def read_dataset(
@@ -84,7 +78,7 @@ def read_dataset(
     dataset, preparation = prepare(table, roles, steps, choices, limits, beside)
     if choices.y_as == "x2":
         dataset = stacked(dataset, [table.headings[i] for i in roles.columns["y"]], choices)
-    return dataset, preparation
+    return _with_new_extras(dataset), preparation
 
 
 def _with_columns(request: Request, table: Table, choices: Choices) -> Table:
@@ -109,14 +103,27 @@ def _table_of_lists(request: Request, choices: Choices, limits: Limits) -> Table
 
 def _idle_column(request: Request, table: Table, roles: Roles) -> list[Note]:
     """Return a note if the last column that was computed has no use, with the likely roles."""
-    last = len(table.columns) - 1
-    name, used = table.headings[last], {i for indexes in roles.columns.values() for i in indexes}
-    conditions = f"{request.where} {request.blank} {request.control}"
-    if not name or last < table.width or name not in request.compute:
+    last, name = len(table.columns) - 1, table.headings[-1]
+    if not name or not table.added or name not in request.compute:
         return []
-    if last in used or name.split()[0] in conditions:
+    has_role = any(last in indexes for indexes in roles.columns.values())
+    if has_role or name.split()[0] in f"{request.where} {request.blank} {request.control}":
         return []
-    value = table.names.value(last)
-    remedies = [Remedy(f"Use {name} as y", {"y_column": value})]
-    remedies += [Remedy(f"Use {name} as x", {"x_column": value})] if "x" in roles.columns else []
-    return [Note("column_idle", f"{name} is computed, but has no role.", remedies=tuple(remedies))]
+    remedies = tuple(
+        Remedy(f"Use {name} as {role}", {f"{role}_column": table.names.value(last)})
+        for role in ("y", "x")
+        if role in roles.columns
+    )
+    return [Note("column_idle", f"{name} is computed, but has no role.", remedies=remedies)]
+
+
+def _with_new_extras(dataset: Dataset) -> Dataset:
+    """Return the data with the columns that only terms use, numbered after the predictors."""
+    chosen = {column.positions for column in dataset.predictors}
+    extras: dict[str, Column] = {}
+    for name, column in dataset.extras.items():
+        if column.positions[0] in dataset.response.positions:
+            raise InputError("terms", f"{name} is the column being fitted, so no term can use it.")
+        if column.positions not in chosen:
+            extras[name] = replace(column, field=f"x{len(dataset.predictors) + len(extras) + 1}")
+    return replace(dataset, extras=extras) if dataset.extras else dataset

@@ -1,4 +1,4 @@
-"""One field's value, as typed or as JSON or Python gave it, to the type that the request holds."""
+"""Convert one field's value, as a form, JSON or Python gave it, to the request's type for it."""
 
 import math
 import re
@@ -16,6 +16,7 @@ from .fields import FieldSpec
 
 _OFF = ("false", "off", "no", "0")
 _MOST_ENTRIES = 20_000
+"""A field that is not data never needs more, and each entry costs time."""
 
 
 def is_blank(value: object) -> bool:
@@ -63,6 +64,7 @@ def number_value(field: str, value: object, decimal: DecimalMark, unit: str = ""
 
 
 def _single(spec: FieldSpec, value: object, decimal: DecimalMark) -> Any:
+    """Return the value of a field that has one, or one entry of a field that may be repeated."""
     if isinstance(spec.kind, inspect.BoolType):
         return str(value).strip().lower() not in _OFF
     if isinstance(spec.kind, inspect.IntType | inspect.FloatType):
