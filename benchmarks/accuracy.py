@@ -26,8 +26,8 @@ from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
 from leastwise.formula.parser import parse
 from leastwise.models.catalogue import LIBRARY
-from leastwise.models.methods.typed import fit_formula
 from leastwise.solvers.exact.models import fit_linear_terms
+from tests.curves.declaring import fit_formula
 from tests.curves.nist import as_start, digits, linear_problems, nonlinear_problems
 from tests.samples import sample_of
 
@@ -86,8 +86,8 @@ def statsmodels_linear(problem):
 
 
 def leastwise_nonlinear(problem, start):
-    options = Options(formula=problem.formula, start=start or {})
-    return estimates_of(fit_formula(problem.sample, options), problem)
+    options = Options(start=start or {})
+    return estimates_of(fit_formula(problem.formula, problem.sample, options), problem)
 
 
 def r_nonlinear(problem, start):
@@ -166,7 +166,7 @@ def nist_searches(problems):
     """Our fit, then what pyeq3 is given, then the certified SSE."""
     for p in problems:
         if len(p.sample.predictors) == 1:
-            ours = partial(fit_formula, p.sample, Options(formula=p.formula, intervals=False))
+            ours = partial(fit_formula, p.formula, p.sample, Options(intervals=False))
             yield ours, (p.formula, p.values, p.sample), p.sse
 
 

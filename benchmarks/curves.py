@@ -14,8 +14,7 @@ import leastwise
 from benchmarks.harness import median_seconds, milliseconds, print_table
 from leastwise.fitting.options import Options
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.models.methods import typed
-from tests.curves.declaring import fit_curve
+from tests.curves.declaring import fit_curve, fit_formula
 from tests.curves.nist import nonlinear_problems
 from tests.samples import sample_of
 
@@ -52,8 +51,8 @@ CURVES = {
     ),
     "dose-response": (CALCULATORS["dose-response"].fit, Options(), four_parameter, (1, 9, 3, 2)),
     "formula, a peak": (
-        typed.fit_formula,
-        Options(formula="a*exp(-((x - c)/w)^2) + p"),
+        partial(fit_formula, "a*exp(-((x - c)/w)^2) + p"),
+        Options(),
         peak,
         (5, 4, 1.5, 2),
     ),
@@ -95,7 +94,7 @@ def undetermined_curves():
 def nist_without_starts():
     times = []
     for problem in nonlinear_problems():
-        work = partial(typed.fit_formula, problem.sample, Options(formula=problem.formula))
+        work = partial(fit_formula, problem.formula, problem.sample, Options())
         times.append(median_seconds(work, 3))
         yield problem.name, milliseconds(times[-1])
     yield "median", milliseconds(median(times))

@@ -5,35 +5,21 @@ from dataclasses import replace
 
 from ..fitting.fit import Fit
 from ..fitting.options import Options
-from ..fitting.refusals import accepted
 from ..fitting.sample import Sample
 from ..fitting.solution import UNBOUNDED
 from ..messages import InputError
-from ..solvers.nonlinear.curve import Curve
 
-CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputError]]
+Outcomes = list[Fit | InputError]
+"""Each sample's fit, or the reason why it has none."""
 
 
-class BatchedFits:
-    """The direct fits of a curve, all made when the first of them is asked for."""
-
-    def __init__(
-        self, fitter: CurveFitter, curve: Curve, samples: Sequence[Sample], options: Options
-    ) -> None:
-        self._fitter, self._curve, self._samples, self._options = fitter, curve, samples, options
-        self._made: dict[bool, Sequence[Fit | InputError]] = {}
-
-    def fits(self, intervals: bool) -> Sequence[Fit | InputError]:
-        """Return every sample's fit or refusal, with profile intervals or without."""
-        intervals = intervals and self._options.intervals
-        if intervals not in self._made:
-            options = replace(self._options, intervals=intervals)
-            self._made[intervals] = self._fitter(self._curve, self._samples, options)
-        return self._made[intervals]
-
-    def fit(self, index: int, intervals: bool) -> Fit:
-        """Return one sample's fit, or raise its refusal."""
-        return accepted(self.fits(intervals)[index])
+def fit_remaining(
+    fit_each: Callable[[list[Sample]], Outcomes], items: Sequence[Sample | Fit | InputError]
+) -> Outcomes:
+    """Return the items with each sample replaced by its outcome. They are fitted as one batch."""
+    samples = [each for each in items if isinstance(each, Sample)]
+    outcomes = iter(fit_each(samples) if samples else ())
+    return [next(outcomes) if isinstance(each, Sample) else each for each in items]
 
 
 def starting_from(values: Mapping[str, float], options: Options) -> Options:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum, auto
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,38 +12,40 @@ import numpy as np
 from ..fitting.discrete import DiscreteFamily
 from ..fitting.fit import Fit
 from ..fitting.options import Options
-from ..fitting.refusals import accepted, attempt
+from ..fitting.refusals import Fault, accepted, attempt
 from ..fitting.requirements import free_names, require_spread
 from ..fitting.reweighting import settle_weights
 from ..fitting.sample import Sample
+from ..fitting.solution import POSITIVE, UNBOUNDED, Interval
 from ..formula.expression import Equation
 from ..formula.parser import parse
 from ..messages import InputError, listing
 from ..solvers.likelihood.solver import LinearPredictor
-from ..solvers.nonlinear.curve import POSITIVE, UNBOUNDED, Curve, Order
-from ..solvers.nonlinear.solver import fit_curves
+from ..solvers.nonlinear.curve import Curve, Order
+from ..solvers.nonlinear.solver import CurveFitter, fit_curves
 from ..typography import subscripted
-from .batch import BatchedFits, CurveFitter
+from .batch import Outcomes, fit_remaining
 from .domain import Domain
 
 # The request's fields that only some calculators can honour.
 Y_ERRORS = frozenset({"y_error", "y_error_column", "errors"})
 X_ERRORS = frozenset({"x_error", "x_error_column", "errors"})
 WEIGHTS = Y_ERRORS | {"weights"}
-UNKNOWN_ROLES = frozenset({"unknown_name_column", "unknown_columns", "dilution_column"})
-INVERSE = UNKNOWN_ROLES | {"predict_y", "replicates", "unknowns", "unknown_rows"}
+_UNKNOWN_ROLES = frozenset({"unknown_name_column", "unknown_columns", "dilution_column"})
+INVERSE = _UNKNOWN_ROLES | {"predict_y", "replicates", "unknowns", "unknown_rows"}
 GROUPS = frozenset({"group", "group_column"})
 TRANSFORMS = frozenset({"x_transform", "y_transform"})
 ANY_FIT = frozenset({"predict_x", "derive"})
 ONE_PREDICTOR = ANY_FIT | INVERSE | GROUPS | TRANSFORMS
 SUBJECTS = frozenset({"subject", "subject_column"})
 OTHER_ERRORS = SUBJECTS | {"standard_errors"}
-LEAST_SQUARES = WEIGHTS | OTHER_ERRORS | {"fixed"}
-LINEAR = ONE_PREDICTOR | LEAST_SQUARES | {"share", "reference"}
+_LEAST_SQUARES = WEIGHTS | OTHER_ERRORS | {"fixed"}
+LINEAR = ONE_PREDICTOR | _LEAST_SQUARES | {"share", "reference"}
 CURVE = LINEAR | {"bounds"}
-SURFACE = ANY_FIT | LEAST_SQUARES | {"y_transform", "azimuth"}
+SURFACE = ANY_FIT | _LEAST_SQUARES | {"y_transform", "azimuth"}
 
 Item = TypeVar("Item")
+Special = TypeVar("Special", bound="Model")
 
 _GREEK = {"alpha": "α", "beta": "β"}
 
@@ -69,11 +71,11 @@ class Parameter:
     name: str
     symbol: str
     meaning: str = ""
-    bounds: tuple[float, float] = UNBOUNDED
+    bounds: Interval = UNBOUNDED
     is_scale: bool = False
-    """Positive in any sound fit, though not bounded."""
+    """Whether it is positive in any sound fit, though the search does not bound it."""
     is_factor: bool = False
-    """It multiplies the whole curve, and may have either sign."""
+    """Whether it multiplies the whole curve, and may have either sign."""
     unit: str = ""
     """Its unit, if the formula does not show it. {x}, {x2} and {y} stand for the columns' units."""
 
@@ -88,6 +90,7 @@ class Parameter:
 
 
 def positive(name: str, symbol: str, meaning: str, unit: str = "") -> Parameter:
+    """Return a parameter that the search keeps at 0 or above."""
     return Parameter(name, symbol, meaning, POSITIVE, unit=unit)
 
 
@@ -131,16 +134,16 @@ class Calculator:
     takes: frozenset[str]
     predictors: Predictors = Predictors.ONE
     methods: tuple[Method, ...] = ()
-    """The default first."""
+    """The first is the default."""
     parameters: tuple[Parameter, ...] = ()
     defaults: Mapping[str, object] = field(default_factory=dict)
-    """For fields whose usual default does not suit."""
+    """The defaults of the fields whose usual ones do not suit."""
     leading: tuple[str, ...] = ()
     """Fields that belong on the first screen."""
     hints: Mapping[str, str] = field(default_factory=dict)
-    """By field, where this calculator has more to say than the field itself."""
+    """The hints of the fields about which this calculator has more to say."""
     axis_labels: Mapping[str, str] = field(default_factory=dict)
-    """By field, for data with no headings."""
+    """The label of each field's axis, for data with no headings."""
     aliases: tuple[str, ...] = ()
     """Other names that people search for."""
     source: str = ""
@@ -154,6 +157,7 @@ class Calculator:
         return next(method.label for method in self.methods if method.name == name)
 
     def method_takes(self, method: Method, field: str) -> bool:
+        """Return whether the calculator honours a field when it fits by this method."""
         return field in method.adds or (field in self.takes and field not in method.refuses)
 
 
@@ -165,10 +169,21 @@ class Comparison(Calculator):
     """The names of those that it always compares. Empty where the user chooses."""
 
 
-DirectFit = Callable[[bool], Fit]
-"""Gives the curve's least-squares fit, with profile intervals or without."""
-Special = TypeVar("Special", bound="Model")
-Procedure = Callable[["Model", Sample, Options, DirectFit], Fit]
+@dataclass(frozen=True)
+class FitTask:
+    """What a model's procedure is given: one sample, and the curve to fit to it."""
+
+    model: "Model"
+    curve: Curve
+    sample: Sample
+    options: Options
+    batch: Callable[[bool], Sequence[Fit | InputError]]
+    """Gives the direct fits of all the samples of its batch, with profile intervals or without."""
+    index: int
+
+    def direct_fit(self, *, intervals: bool = True) -> Fit:
+        """Return the curve's least-squares fit in y, or raise the reason why it has none."""
+        return accepted(self.batch(intervals and self.options.intervals)[self.index])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -177,7 +192,7 @@ class Model(Calculator):
 
     takes: frozenset[str] = CURVE
     formula: str = ""
-    """In x, or x1 and x2, and the parameters' names. Enough by itself to fit a curve."""
+    """It is in x, or x1 and x2, and the parameters' names, and is enough to fit a curve."""
     order: Order | None = None
     domain: Domain | None = None
     advice: str = Curve.advice
@@ -188,10 +203,10 @@ class Model(Calculator):
     """Values that give a curve like the example's."""
     fitter: CurveFitter = fit_curves
     """Finds the direct fits. A curve may know better than the general search where to look."""
-    procedure: Procedure | None = None
-    """For a curve that needs more than its direct fit, such as other methods beside it."""
+    procedure: Callable[[FitTask], Fit] | None = None
+    """Fits a curve that needs more than its direct fit, such as other methods beside it."""
     solver: Callable[[Sample, Options], Fit] | None = None
-    """For a model that is not found by a search for its formula's parameters."""
+    """Fits a model that is not found by a search for its formula's parameters."""
     families: Mapping[str, DiscreteFamily] = field(default_factory=dict)
     """For yes/no outcomes or counts, the response's family under each method."""
     linear_predictor: LinearPredictor | None = None
@@ -201,25 +216,25 @@ class Model(Calculator):
     """The parameters and derived quantities that sum up a fit. Empty for all the parameters."""
     potency: str = ""
     """For a dose-response model: the dose whose ratio between groups is their relative potency."""
-    when_falling: Mapping[str, str] = field(default_factory=dict)
-    """Words to replace in the symbols of a curve that falls."""
     is_drawn_by_level: bool = False
-    """As a curve in x1 for each value of x2."""
+    """Whether it is drawn as a curve in x1 for each value of x2."""
     has_open_terms: bool = False
-    """The data or the options add parameters to those declared."""
+    """Whether the data or the options add parameters to those declared."""
     is_classic: bool = False
-    """Its page leads with α and β or their like, r, the standard error and the σ."""
+    """Whether its page leads with α and β or their like, r, the standard error and the σ."""
     calibrates: bool = False
+    """Whether its results include the limits of detection and quantitation."""
     averages_replicates: bool = False
-    """Each row is one sample, however many readings it has."""
+    """Whether the replicates of a row count as one observation."""
     asymptote: str = ""
-    """The parameter to draw as one."""
+    """The parameter to draw as a level that the curve approaches."""
     about_methods: str = ""
     presets: Mapping[str, str] = field(default_factory=dict)
     """Formulas to start from, by name."""
 
     @cached_property
     def curve(self) -> Curve:
+        """The formula and what is known of its parameters, as the solver takes them."""
         names = tuple(parameter.name for parameter in self.parameters)
         bounds = {each.name: each.bounds for each in self.parameters if each.bounds != UNBOUNDED}
         labels = {each.name: each.symbol for each in self.parameters}
@@ -233,27 +248,20 @@ class Model(Calculator):
     @property
     def spellings(self) -> dict[str, str]:
         """Each parameter's name, by any symbol that it may be printed as."""
-        falling = self._falling.parameters if self.when_falling else ()
-        return {each.symbol: each.name for each in (*self.parameters, *falling)}
+        parameters = (*self.parameters, *self.worded_for().parameters)
+        return {each.symbol: each.name for each in parameters}
 
     def worded_for(self, *fits: Fit) -> "Model":
         """Return the declaration with the symbols that suit these fits: IC50, if all fall."""
-        return self._falling if self.when_falling and all(map(_falls, fits)) else self
-
-    def worded_if_falling(self, text: str) -> str:
-        """Return the text with the words for a curve that falls."""
-        for usual, falling in self.when_falling.items():
-            text = text.replace(usual, falling)
-        return text
+        return self._inhibitory if self.potency == "ec50" and all(map(_falls, fits)) else self
 
     @cached_property
-    def _falling(self) -> "Model":
-        worded = self.worded_if_falling
+    def _inhibitory(self) -> "Model":
         return replace(
             self,
-            printed=worded(self.printed),
-            parameters=tuple(replace(p, symbol=worded(p.symbol)) for p in self.parameters),
-            derived=tuple(replace(each, symbol=worded(each.symbol)) for each in self.derived),
+            printed=as_inhibitory(self.printed),
+            parameters=tuple(replace(p, symbol=as_inhibitory(p.symbol)) for p in self.parameters),
+            derived=tuple(replace(d, symbol=as_inhibitory(d.symbol)) for d in self.derived),
         )
 
     def components(self, fit: Fit) -> dict[str, Equation]:
@@ -275,30 +283,33 @@ class Model(Calculator):
         """Return the fit to one sample, or raise the reason why it has none."""
         return accepted(self.fit_each([sample], options)[0])
 
-    def fit_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
+    def fit_each(self, samples: Sequence[Sample], options: Options) -> Outcomes:
         """Return each sample's fit, or the reason why it has none, which stops no other."""
         if not any(sample.weighting and sample.weighting.is_provisional for sample in samples):
             return self.fit_as_weighted(samples, options)
         roughly = partial(self.fit_as_weighted, options=replace(options, intervals=False))
         settled = settle_weights(roughly, samples)
-        usable = [each for each in settled if isinstance(each, Sample)]
-        fits = iter(self.fit_as_weighted(usable, options))
-        return [next(fits) if isinstance(each, Sample) else each for each in settled]
+        return fit_remaining(partial(self.fit_as_weighted, options=options), settled)
 
-    def fit_as_weighted(
-        self, samples: Sequence[Sample], options: Options
-    ) -> list[Fit | InputError]:
+    def fit_as_weighted(self, samples: Sequence[Sample], options: Options) -> Outcomes:
         """Return what `fit_each` does, with the weights that the samples hold now."""
-        refusals = [attempt(self._check, sample, options) for sample in samples]
-        usable = [each for each, refusal in zip(samples, refusals, strict=True) if not refusal]
-        fits = iter(self._solve_each(usable, options))
-        return [refusal or next(fits) for refusal in refusals]
+        checked = [attempt(self._checked, sample, options) for sample in samples]
+        return fit_remaining(partial(self._solve_each, options=options), checked)
 
-    def _check(self, sample: Sample, options: Options) -> None:
-        """Refuse a sample or a method that this model cannot take."""
+    def tasks(self, curve: Curve, samples: Sequence[Sample], options: Options) -> list[FitTask]:
+        """Return a task for each sample. All their direct fits are made when one is asked for."""
+
+        @cache
+        def batch(intervals: bool) -> Sequence[Fit | InputError]:
+            return self.fitter(curve, samples, replace(options, intervals=intervals))
+
+        return [FitTask(self, curve, each, options, batch, i) for i, each in enumerate(samples)]
+
+    def _checked(self, sample: Sample, options: Options) -> Sample:
+        """Return the sample, or refuse it or the method if this model cannot take them."""
         names = [method.name for method in self.methods]
         if options.method and options.method not in names:
-            raise InputError("method", f"The methods here are {listing(names or ['one'], 9)}.")
+            raise InputError(Fault.METHOD, f"The methods here are {listing(names or ['one'], 9)}.")
         if self.domain:
             self.domain.check(sample)
         if not self.solver:
@@ -306,19 +317,19 @@ class Model(Calculator):
             # With two predictors, what is fixed may stand in for the spread of one.
             several = 1 if options.fixed else 2
             require_spread(sample, free if len(sample.predictors) == 1 else several)
+        return sample
 
-    def _solve_each(self, samples: Sequence[Sample], options: Options) -> list[Fit | InputError]:
-        if not samples:
-            return []
+    def _solve_each(self, samples: Sequence[Sample], options: Options) -> Outcomes:
         if self.solver:
             return [attempt(self.solver, sample, options) for sample in samples]
-        batch = BatchedFits(self.fitter, self.curve, samples, options)
         if self.procedure is None:
-            return list(batch.fits(intervals=True))
-        return [
-            attempt(self.procedure, self, sample, options, partial(batch.fit, index))
-            for index, sample in enumerate(samples)
-        ]
+            return list(self.fitter(self.curve, samples, options))
+        return [attempt(self.procedure, task) for task in self.tasks(self.curve, samples, options)]
+
+
+def as_inhibitory(text: str) -> str:
+    """Return the text in the words for a response that falls with the dose: IC50 for EC50."""
+    return text.replace("EC", "IC")
 
 
 def _falls(fit: Fit) -> bool:

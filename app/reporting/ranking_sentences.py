@@ -3,7 +3,7 @@
 from ..analysis.comparing.ranking import CLOSE, Ranking
 from ..fitting.fit import Estimate
 from ..messages import counted, listing
-from ..models.mechanisms import MechanismTests
+from ..models.methods.mechanisms import MechanismTests
 from .phrases import bracketed, joined, p_is, plus_minus, tested
 from .single.curve_sentences import quoted
 from .single.named import NamedFit, ParameterRow

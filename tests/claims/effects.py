@@ -7,11 +7,11 @@ from leastwise.fitting.fit import Fit
 from leastwise.fitting.options import Options
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
-from leastwise.formula.parser import parse
+from leastwise.formula.pasted import read_formula
 from leastwise.inference.conclusions.evidence import Evidence
 from leastwise.inference.conclusions.single import claims_of
 from leastwise.models.catalogue import LIBRARY
-from leastwise.models.methods.typed import fit_expressions, typed_curve
+from leastwise.models.families.typed import typed_model
 from tests.samples import sample_of
 
 CURVES = {
@@ -44,7 +44,7 @@ def are_claimed(model, points, responses):
     samples, options = [sample_of(*points, y) for y in responses], Options(intervals=False)
     with np.errstate(all="ignore"):
         if isinstance(model, str):
-            fits = fit_expressions(typed_curve(parse(model, 1)), samples, options)
+            fits = typed_model(read_formula(model, predictors=1)).fit_each(samples, options)
         else:
             fits = model.fit_each(samples, options)
     no_terms = Design((), None)

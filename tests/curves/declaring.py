@@ -2,7 +2,9 @@
 
 from leastwise.fitting.refusals import accepted
 from leastwise.formula.parser import parse
+from leastwise.formula.pasted import read_formula
 from leastwise.formula.structure import symbols
+from leastwise.models.families.typed import typed_model
 from leastwise.solvers.nonlinear.curve import Curve
 from leastwise.solvers.nonlinear.solver import fit_curves
 
@@ -10,6 +12,12 @@ from leastwise.solvers.nonlinear.solver import fit_curves
 def curve_of(formula, predictors=1, **declared):
     expression = parse(formula, predictors)
     return Curve(expression, symbols(expression), **declared)
+
+
+def fit_formula(formula, sample, options):
+    """Returns the fit of a formula in x or in x1, x2, …, as the formula calculator makes it."""
+    model = typed_model(read_formula(formula, predictors=len(sample.predictors)))
+    return model.fit(sample, options)
 
 
 def codes(fit):

@@ -92,6 +92,12 @@ def test_logarithmic_takes_weights():
     assert variance == pytest.approx(covariance.sum())
 
 
+@pytest.mark.parametrize(("name", "is_median"), [("logarithmic", False), ("power", True)])
+def test_a_prediction_is_a_median_only_where_y_was_transformed(api, name, is_median):
+    notes = api(name, **CALCULATORS["power"].example, predict_x=50)["notes"]
+    assert ("median_prediction" in [note["code"] for note in notes]) == is_median
+
+
 def test_a_decay_into_its_noise_is_fitted_directly():
     y = [100.3, 50.1, 24.6, 12.9, 6.1, 3.4, 1.2, 0.9, 0.02, 0.4]
     fit = fit_exponential(sample_of(range(10), y), Options())
@@ -141,9 +147,10 @@ def test_fixing_a_parameter_at_its_estimate_leaves_the_other(model, method, name
     assert held.statistics.free_parameters == 1
 
 
+@pytest.mark.parametrize("origin", [1.7e9, -1.7e9])
 @pytest.mark.parametrize("method", ["linearized", "direct"])
-def test_timestamps_move_the_origin(method):
-    x = 1.7e9 + 86400 * GROWTH.predictors[0]
+def test_timestamps_move_the_origin(method, origin):
+    x = origin + 86400 * GROWTH.predictors[0]
     fit = fit_exponential(sample_of(x, GROWTH.response), Options(method))
     assert [note.code for note in fit.notes] == ["origin_moved"]
     in_days = fit_exponential(GROWTH, Options(method))

@@ -1,3 +1,4 @@
+from functools import partial
 from math import inf
 
 import numpy as np
@@ -8,11 +9,11 @@ from scipy.optimize import curve_fit, least_squares
 from leastwise.fitting.options import Options
 from leastwise.fitting.weighting import weight_by_errors
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.models.methods.typed import fit_formula
 from leastwise.solvers.nonlinear.profiles import intervals, walking
+from tests.curves.declaring import fit_formula
 from tests.samples import sample_of
 
-DECAY = Options(formula="a*exp(-b*x) + c", confidence=0.9)
+fit_decay = partial(fit_formula, "a*exp(-b*x) + c", options=Options(confidence=0.9))
 
 
 def decay(x, a, b, c):
@@ -32,7 +33,7 @@ def noisy_decay(rows, errors):
 @pytest.mark.parametrize("errors", ["none", "scaled", "absolute"])
 def test_values_errors_and_bands_agree_with_scipy(errors):
     sample, sigma = noisy_decay(15, errors)
-    x, fit = sample.predictors[0], fit_formula(sample, DECAY)
+    x, fit = sample.predictors[0], fit_decay(sample)
     values, covariance = curve_fit(
         decay, x, sample.response, (5, 1, 0), sigma, errors == "absolute", ftol=1e-14, xtol=1e-14
     )
@@ -49,7 +50,7 @@ def test_values_errors_and_bands_agree_with_scipy(errors):
 )
 def test_each_end_is_where_the_refitted_sse_reaches_the_threshold(rows, errors):
     sample, sigma = noisy_decay(rows, errors)
-    fit = fit_formula(sample, DECAY)
+    fit = fit_decay(sample)
 
     def chi_squared(index, value):
         def residuals(others):
@@ -87,8 +88,8 @@ def test_a_step_bounds_ec50_by_its_neighbours_and_leaves_the_slope_open():
 
 def test_an_interval_may_span_many_powers_of_ten():
     sample = sample_of(np.arange(2000, 2008), [10, 14, 11, 17, 15, 22, 19, 27])
-    a, b = fit_formula(sample, Options(formula="a*exp(b*x)")).parameters
-    log_a, same_b = fit_formula(sample, Options(formula="exp(a + b*x)")).parameters
+    a, b = fit_formula("a*exp(b*x)", sample, Options()).parameters
+    log_a, same_b = fit_formula("exp(a + b*x)", sample, Options()).parameters
     assert np.log([a.low, a.high]) == pytest.approx([log_a.low, log_a.high])
     assert (b.low, b.high) == pytest.approx((same_b.low, same_b.high))
 
@@ -96,6 +97,6 @@ def test_an_interval_may_span_many_powers_of_ten():
 def test_an_end_that_was_not_found_is_not_called_open(monkeypatch):
     monkeypatch.setattr(walking, "_MOST_WORK", 1)
     monkeypatch.setattr(intervals, "_MOST_LEAPS", 0)
-    fit = fit_formula(noisy_decay(9, "none")[0], DECAY)
+    fit = fit_decay(noisy_decay(9, "none")[0])
     assert np.isnan(fit.parameters[1].high)
     assert "reached its limit" in fit.notes[0].message

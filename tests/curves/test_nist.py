@@ -1,7 +1,7 @@
 import pytest
 
 from leastwise.fitting.options import Options
-from leastwise.models.methods.typed import fit_formula
+from tests.curves.declaring import fit_formula
 from tests.curves.nist import digits, nonlinear_problems
 from tests.shared import needs_shared_data
 
@@ -11,15 +11,15 @@ each_problem = pytest.mark.parametrize("problem", list(nonlinear_problems()), id
 
 @each_problem
 def test_the_certified_minimum_is_found_with_no_start(problem):
-    fit = fit_formula(problem.sample, Options(formula=problem.formula))
+    fit = fit_formula(problem.formula, problem.sample, Options())
     assert problem.is_minimum(fit.statistics.deviance)
     assert not [note for note in fit.notes if note.level == "warning"]
 
 
 @each_problem
 def test_certified_digits_in_the_order_of_the_start(problem):
-    options = Options(formula=problem.formula, intervals=False, start=problem.starts[1])
-    found = {p.name: p for p in fit_formula(problem.sample, options).parameters}
+    options = Options(intervals=False, start=problem.starts[1])
+    found = {p.name: p for p in fit_formula(problem.formula, problem.sample, options).parameters}
     ordered = [found[name] for name in problem.values]
     assert digits([p.value for p in ordered], problem.values.values()) >= 10
     if problem.name != "Lanczos1":  # its residuals are at the level of rounding

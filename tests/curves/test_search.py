@@ -12,9 +12,8 @@ from leastwise.formula.parser import parse
 from leastwise.formula.statements import parse_start
 from leastwise.formula.structure import symbols
 from leastwise.messages import InputError
-from leastwise.models.methods.typed import fit_formula
 from leastwise.solvers.nonlinear.curve import THOROUGH, Curve
-from tests.curves.declaring import fit_curve
+from tests.curves.declaring import fit_curve, fit_formula
 from tests.samples import EIGHT, EIGHT_X, EIGHT_Y, sample_of
 
 PEAK = "a{0}*exp(-(x - c{0})^2/(2*w{0}^2))"
@@ -44,7 +43,7 @@ PROBLEMS = {
 
 def fitted(formula, *columns, start="", **options):
     options["start"] = parse_start(start, symbols(parse(formula, len(columns) - 1)))
-    return fit_formula(sample_of(*columns), Options(formula=formula, **options))
+    return fit_formula(formula, sample_of(*columns), Options(**options))
 
 
 @pytest.mark.parametrize("seed", range(2))

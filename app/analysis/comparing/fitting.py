@@ -9,7 +9,7 @@ from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics
 from ...messages import InputError
 from ...models.glance import promised_share
-from ...models.gompertz import SEPARABLE, fit_microbial_growth
+from ...models.methods.gompertz import SEPARABLE, fit_microbial_growth
 from ..single import SingleFit
 from .candidates import Candidate
 from .evidence import RankedModel, broken_meaning, too_few_points

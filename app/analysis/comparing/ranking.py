@@ -10,7 +10,7 @@ from ...inference.claims import WHOLE, Claim, Claims
 from ...messages import InputError, Note, Remedy, listing, warnings_first
 from ...models.comparable import names_everything
 from ...models.families.inhibition import MIXED_INHIBITION, SIMPLE_MECHANISMS
-from ...models.mechanisms import MechanismTests, mechanism_tests
+from ...models.methods.mechanisms import MechanismTests, mechanism_tests
 from ..inputs import FitInput
 from ..single import SingleFit, build_result
 from .candidates import Candidate, candidates_of

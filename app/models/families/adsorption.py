@@ -3,17 +3,19 @@
 from functools import partial
 
 from ...solvers.nonlinear.curve import Order
-from ..declaration import CURVE, Derived, Family, Model, Parameter, positive
+from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import ABOVE_ZERO, BELOW_ONE, CONCENTRATIONS, Domain
 from ..methods.saturation import Parameterization, saturation_methods
-from .enzymes import ABOUT_SATURATION, SATURATION_ADVICE, SATURATION_METHODS
+from .enzymes import SATURATION_ADVICE, saturation_model
 
 _AXES = {"x": "Equilibrium concentration c", "y": "Amount adsorbed q"}
+_isotherm = partial(Model, domain=CONCENTRATIONS, axis_labels=_AXES)
+_with_plateau = partial(_isotherm, advice=SATURATION_ADVICE, asymptote="q_max")
 _CAPACITY = positive("q_max", "qmax", "the amount adsorbed at saturation")
 _AFFINITY = positive("k", "K", "the affinity")
 _MONOLAYER = positive("q_m", "qm", "the amount in one full layer")
 
-LANGMUIR = Model(
+LANGMUIR = saturation_model(
     name="langmuir",
     title="Langmuir isotherm",
     printed="Γ = Γmax·Kc/(1 + Kc)",
@@ -25,11 +27,7 @@ LANGMUIR = Model(
         Parameter("gamma_max", "Γmax", "the amount in a full layer", is_scale=True),
         Parameter("k", "K", "the affinity", is_scale=True),
     ),
-    advice=SATURATION_ADVICE,
-    takes=CURVE | {"acf"},
     procedure=partial(saturation_methods, Parameterization("c", "Γ", power=-1)),
-    methods=SATURATION_METHODS,
-    about_methods=ABOUT_SATURATION,
     hints={
         "x": "Equilibrium concentrations or pressures c, separated by commas.",
         "y": "Amounts adsorbed Γ.",
@@ -39,7 +37,7 @@ LANGMUIR = Model(
     typical={"gamma_max": 2650, "k": 0.0094},
     example={"x": "20, 50, 100, 200, 400, 800", "y": "410, 820, 1290, 1730, 2110, 2340"},
 )
-FREUNDLICH = Model(
+FREUNDLICH = _isotherm(
     name="freundlich",
     title="Freundlich isotherm",
     printed="q = KF·c^(1/n)",
@@ -50,15 +48,13 @@ FREUNDLICH = Model(
         positive("k", "KF", "the amount adsorbed at a concentration of 1"),
         positive("n", "n", "the curvature, above 1 for favourable adsorption"),
     ),
-    domain=CONCENTRATIONS,
-    axis_labels=_AXES,
     typical={"k": 12, "n": 2.4},
     example={
         "x": "1, 2.5, 5, 10, 20, 40, 70, 110, 160",
         "y": "11.3, 18.9, 25.0, 31.9, 42.2, 56.3, 70.8, 85.1, 98.7",
     },
 )
-TEMKIN = Model(
+TEMKIN = _isotherm(
     name="temkin",
     title="Temkin isotherm",
     printed="q = B·ln(AT·c)",
@@ -71,14 +67,13 @@ TEMKIN = Model(
         positive("a", "AT", "the binding constant"),
     ),
     domain=Domain("The Temkin isotherm needs concentrations above 0", ABOVE_ZERO),
-    axis_labels=_AXES,
     typical={"b": 18, "a": 0.9},
     example={
         "x": "2, 4, 8, 15, 30, 55, 90, 140, 200",
         "y": "10.0, 23.1, 36.2, 47.4, 59.4, 70.8, 79.0, 86.4, 92.6",
     },
 )
-SIPS = Model(
+SIPS = _with_plateau(
     name="sips",
     title="Sips isotherm",
     printed="q = qmax·(Kc)^m/(1 + (Kc)^m)",
@@ -87,10 +82,6 @@ SIPS = Model(
     aliases=("Langmuir-Freundlich", "Liu", "Koble-Corrigan"),
     formula="q_max*(k*x)^m/(1 + (k*x)^m)",
     parameters=(_CAPACITY, _AFFINITY, positive("m", "m", "the heterogeneity, 1 for Langmuir")),
-    domain=CONCENTRATIONS,
-    advice=SATURATION_ADVICE,
-    axis_labels=_AXES,
-    asymptote="q_max",
     contains=("langmuir",),
     typical={"q_max": 140, "k": 0.08, "m": 0.75},
     example={
@@ -98,7 +89,7 @@ SIPS = Model(
         "y": "11.1, 23.9, 36.7, 50.9, 68.4, 89.3, 101.7, 115.0, 125.2, 132.1",
     },
 )
-REDLICH_PETERSON = Model(
+REDLICH_PETERSON = _isotherm(
     name="redlich-peterson",
     title="Redlich-Peterson isotherm",
     printed="q = KR·c/(1 + aR·c^g)",
@@ -110,9 +101,7 @@ REDLICH_PETERSON = Model(
         positive("a", "aR", "how soon the curve bends"),
         positive("g", "g", "the exponent, 1 for Langmuir"),
     ),
-    domain=CONCENTRATIONS,
     advice="Measure at lower concentrations, where q is still in proportion to c.",
-    axis_labels=_AXES,
     contains=("langmuir",),
     typical={"k": 15, "a": 0.25, "g": 0.85},
     example={
@@ -120,7 +109,7 @@ REDLICH_PETERSON = Model(
         "y": "6.3, 16.4, 27.1, 42.3, 59.6, 76.2, 94.8, 110.1, 124.3, 137.6",
     },
 )
-TOTH = Model(
+TOTH = _with_plateau(
     name="toth",
     title="Tóth isotherm",
     printed="q = qmax·Kc/(1 + (Kc)^t)^(1/t)",
@@ -129,10 +118,6 @@ TOTH = Model(
     aliases=("Toth",),
     formula="q_max*k*x/(1 + (k*x)^m)^(1/m)",
     parameters=(_CAPACITY, _AFFINITY, positive("m", "t", "the heterogeneity, 1 for Langmuir")),
-    domain=CONCENTRATIONS,
-    advice=SATURATION_ADVICE,
-    axis_labels=_AXES,
-    asymptote="q_max",
     contains=("langmuir",),
     typical={"q_max": 6.2, "k": 0.15, "m": 0.7},
     example={
@@ -140,7 +125,7 @@ TOTH = Model(
         "y": "0.37, 0.87, 1.45, 2.16, 3.00, 3.90, 4.53, 5.06, 5.39, 5.57",
     },
 )
-TWO_SITE_LANGMUIR = Model(
+TWO_SITE_LANGMUIR = _isotherm(
     name="two-site-langmuir",
     title="Two-site Langmuir isotherm",
     printed="q = q₁K₁c/(1 + K₁c) + q₂K₂c/(1 + K₂c)",
@@ -157,10 +142,8 @@ TWO_SITE_LANGMUIR = Model(
     order=Order("k1", "k2", swap=(("q1", "q2"),)),
     derived=(Derived("q_max", "q1 + q2", "qmax", "the capacity of all sites", is_positive=True),),
     quoted=("q_max", "k1", "k2"),
-    domain=CONCENTRATIONS,
     advice="Measure at both lower and higher concentrations, or use one Langmuir site.",
     defaults={"x_scale": "log"},
-    axis_labels=_AXES,
     contains=("langmuir",),
     typical={"q1": 40, "k1": 2, "q2": 90, "k2": 0.02},
     example={

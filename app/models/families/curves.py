@@ -1,5 +1,7 @@
 """The classic curves in one predictor."""
 
+from functools import partial
+
 from ...solvers.exact.models import fit_polynomial
 from ..declaration import LINEAR, WEIGHTS, Family, Method, Model, Parameter
 from ..domain import ABOVE_ZERO, Domain
@@ -11,14 +13,17 @@ from ..methods.classic import (
 )
 from .lines import EIGHT_POINTS, INTERCEPT
 
-ABOUT_LOGS = (
-    "Spreadsheet trendlines give the linearized fit: a straight line through the logarithms, "
-    "which treats percent errors as equal. The direct fit minimises the errors in y itself, "
-    "so the largest values count for more."
-)
 _LINEARIZED = Method("linearized", "Linearized", refuses=WEIGHTS | {"bounds"})
 _DIRECT = Method("direct", "Direct")
-LOG_METHODS = (Method("auto", "Automatic"), _LINEARIZED, _DIRECT)
+_FACTOR = Parameter("a", "a", "factor", is_factor=True)
+through_logs = partial(
+    Model,
+    methods=(Method("auto", "Automatic"), _LINEARIZED, _DIRECT),
+    is_classic=True,
+    about_methods="Spreadsheet trendlines give the linearized fit: a straight line through the "
+    "logarithms, which treats percent errors as equal. The direct fit minimises the errors in y "
+    "itself, so the largest values count for more.",
+)
 
 POLYNOMIAL = Model(
     name="polynomial",
@@ -35,7 +40,7 @@ POLYNOMIAL = Model(
     has_open_terms=True,
     is_classic=True,
 )
-POWER = Model(
+POWER = through_logs(
     name="power",
     title="Power law",
     printed="y = a·x^b",
@@ -44,29 +49,23 @@ POWER = Model(
         "x": "25, 46, 78, 22, 99, 89, 83, 52, 73",
         "y": "124, 254, 378, 101, 678, 540, 490, 267, 350",
     },
-    parameters=(Parameter("a", "a", "factor", is_factor=True), Parameter("b", "b", "exponent")),
+    parameters=(_FACTOR, Parameter("b", "b", "exponent")),
     formula="a*x^b",
     procedure=power_methods,
     aliases=("allometry", "log-log", "Ostwald-de Waele"),
     typical={"a": 2.9, "b": 1.15},
-    methods=LOG_METHODS,
-    is_classic=True,
-    about_methods=ABOUT_LOGS,
 )
-EXPONENTIAL = Model(
+EXPONENTIAL = through_logs(
     name="exponential",
     title="Exponential",
     printed="y = a·e^(bx)",
     purpose="Growth or decay at a steady percent rate.",
     example={"x": "0, 1, 2, 3, 4, 5", "y": "1.2, 2.1, 5.5, 9, 26, 48"},
-    parameters=(Parameter("a", "a", "factor", is_factor=True), Parameter("b", "b", "rate")),
+    parameters=(_FACTOR, Parameter("b", "b", "rate")),
     formula="a*exp(b*x)",
     procedure=exponential_methods,
     aliases=("first-order decay", "Malthus", "semi-log"),
     typical={"a": 1.1, "b": 0.76},
-    methods=LOG_METHODS,
-    is_classic=True,
-    about_methods=ABOUT_LOGS,
 )
 HYPERBOLIC = Model(
     name="hyperbolic",
@@ -74,7 +73,7 @@ HYPERBOLIC = Model(
     printed="y = a/(x + b)",
     purpose="A value that falls in inverse proportion, as rain intensity does with duration.",
     example={"x": "5, 10, 15, 30, 60, 120, 180", "y": "8, 5, 4, 2.5, 1.5, 1, 0.8"},
-    parameters=(Parameter("a", "a", "factor", is_factor=True), Parameter("b", "b", "shift of x")),
+    parameters=(_FACTOR, Parameter("b", "b", "shift of x")),
     formula="a/(x + b)",
     procedure=hyperbola_methods,
     aliases=("inverse proportion", "reciprocal"),

@@ -5,19 +5,22 @@ from functools import partial
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
-from ..either_sign import fit_either_sign
-from ..methods.dose_response import fit_doses, fit_five_parameters, fit_log_doses, fit_sigmoid
+from ..methods.dose_response import fit_doses, fit_log_doses, fit_sigmoid
+from ..methods.five_parameters import fit_either_sign, fit_five_parameters
 
-_DOSES = Domain(
-    "A dose must be 0 or more (not its log)", remedy="For logarithms, use Log dose-response."
-)
-_AXES = {"x": "Dose", "y": "Response"}
-_HINTS = {"x": "Doses, not their logarithms. Zero is allowed.", "y": "Responses."}
-_LOG_AXIS = {"x_scale": "log"}
-_INHIBITORY = {"EC": "IC"}
 _BOTH_ENDS = (
     "Add doses until the response is flat at both ends, and some on the slope between; "
     "or fix a plateau at a control’s value."
+)
+_in_dose = partial(
+    Model,
+    domain=Domain(
+        "A dose must be 0 or more (not its log)", remedy="For logarithms, use Log dose-response."
+    ),
+    advice=_BOTH_ENDS,
+    defaults={"x_scale": "log"},
+    hints={"x": "Doses, not their logarithms. Zero is allowed.", "y": "Responses."},
+    axis_labels={"x": "Dose", "y": "Response"},
 )
 _PLATEAUS = (
     Parameter("bottom", "bottom", "the lower plateau"),
@@ -27,7 +30,7 @@ _HILL = Parameter("hill", "hill", "the steepness, negative for a falling curve")
 _HALFWAY = "the dose halfway between the plateaus"
 _PART_WAY = "the dose {}% of the way from one fitted plateau to the other"
 
-DOSE_RESPONSE = Model(
+DOSE_RESPONSE = _in_dose(
     name="dose-response",
     title="Dose-response",
     printed="y = bottom + (top − bottom)/(1 + (EC50/x)^hill)",
@@ -44,13 +47,7 @@ DOSE_RESPONSE = Model(
     ),
     potency="ec50",
     quoted=("ec50", "hill"),
-    when_falling=_INHIBITORY,
-    domain=_DOSES,
-    advice=_BOTH_ENDS,
     procedure=fit_doses,
-    defaults=_LOG_AXIS,
-    hints=_HINTS,
-    axis_labels=_AXES,
     contains=("hill", "hyperbolic"),
     typical={"bottom": 3.5, "top": 100, "ec50": 3, "hill": 1.1},
     example={
@@ -71,7 +68,6 @@ LOG_DOSE_RESPONSE = Model(
     derived=(Derived("ec50", "10^log_ec50", "EC50", _HALFWAY, is_positive=True),),
     potency="ec50",
     quoted=("ec50", "hill"),
-    when_falling=_INHIBITORY,
     advice=_BOTH_ENDS,
     procedure=fit_log_doses,
     hints={"x": "Logarithms of the doses, to base 10.", "y": "Responses."},
@@ -83,7 +79,7 @@ LOG_DOSE_RESPONSE = Model(
         "y": "101.1, 100.8, 99.5, 96.7, 88.1, 64.8, 39.7, 20.5, 13.0, 8.7, 7.4",
     },
 )
-FIVE_PARAMETER_LOGISTIC = Model(
+FIVE_PARAMETER_LOGISTIC = _in_dose(
     name="five-parameter-logistic",
     title="Five-parameter logistic",
     printed="y = D + (A − D)/(1 + (x/C)^B)^G",
@@ -98,17 +94,12 @@ FIVE_PARAMETER_LOGISTIC = Model(
         Parameter("d", "D", "the other plateau"),
         positive("g", "G", "the asymmetry, 1 for none"),
     ),
-    fitter=partial(fit_either_sign, "b"),
+    fitter=fit_either_sign,
     procedure=fit_five_parameters,
     derived=(Derived("ec50", "c*(2^(1/g) - 1)^(1/b)", "EC50", _HALFWAY, is_positive=True),),
     potency="ec50",
     quoted=("ec50", "b", "g"),
-    when_falling=_INHIBITORY,
-    domain=_DOSES,
     advice="Add doses until the response is flat at both ends, or use the four-parameter curve.",
-    defaults=_LOG_AXIS,
-    hints=_HINTS,
-    axis_labels=_AXES,
     contains=("dose-response", "toth"),
     typical={"a": 0.08, "b": 1.5, "c": 30, "d": 2.9, "g": 0.5},
     example={
@@ -116,7 +107,7 @@ FIVE_PARAMETER_LOGISTIC = Model(
         "y": "0.07, 0.08, 0.11, 0.18, 0.33, 0.78, 1.31, 1.83, 2.34, 2.57, 2.70, 2.79, 2.83",
     },
 )
-HORMESIS = Model(
+HORMESIS = _in_dose(
     name="hormesis",
     title="Hormesis",
     printed="y = c + (d − c + f·x)/(1 + (x/m)^b)",
@@ -133,11 +124,6 @@ HORMESIS = Model(
         positive("b", "b", "the steepness of the fall"),
     ),
     quoted=("f", "m", "b"),
-    domain=_DOSES,
-    advice=_BOTH_ENDS,
-    defaults=_LOG_AXIS,
-    hints=_HINTS,
-    axis_labels=_AXES,
     contains=("dose-response",),
     typical={"c": 8, "d": 100, "f": 22, "m": 4, "b": 2.3},
     example={

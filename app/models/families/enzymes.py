@@ -22,22 +22,25 @@ SATURATION_ADVICE = (
     "Measure at higher concentrations, until the curve clearly levels off, and at some where it "
     "is still rising."
 )
-ABOUT_SATURATION = (
-    "Judge the methods by η² and η*², which are on the original axes. A linearization’s own r² "
-    "describes only its transformed plot. v-NLLS minimises vertical distances, and n-NLLS "
-    "distances normal to the curve."
-)
 _VERTICAL_ONLY = WEIGHTS | {"bounds", "share"}
-SATURATION_METHODS = (
-    Method("v-nlls", "v-NLLS"),
-    Method("n-nlls", "n-NLLS", refuses=_VERTICAL_ONLY | OTHER_ERRORS),
-    Method("lineweaver-burk", "Lineweaver-Burk", refuses=_VERTICAL_ONLY),
-    Method("eadie-hofstee", "Eadie-Hofstee", refuses=_VERTICAL_ONLY),
-    Method("scatchard", "Scatchard", refuses=_VERTICAL_ONLY),
-    Method("hanes-woolf", "Hanes-Woolf", refuses=_VERTICAL_ONLY),
+saturation_model = partial(
+    Model,
+    advice=SATURATION_ADVICE,
+    takes=CURVE | {"acf"},
+    methods=(
+        Method("v-nlls", "v-NLLS"),
+        Method("n-nlls", "n-NLLS", refuses=_VERTICAL_ONLY | OTHER_ERRORS),
+        Method("lineweaver-burk", "Lineweaver-Burk", refuses=_VERTICAL_ONLY),
+        Method("eadie-hofstee", "Eadie-Hofstee", refuses=_VERTICAL_ONLY),
+        Method("scatchard", "Scatchard", refuses=_VERTICAL_ONLY),
+        Method("hanes-woolf", "Hanes-Woolf", refuses=_VERTICAL_ONLY),
+    ),
+    about_methods="Judge the methods by η² and η*², which are on the original axes. A "
+    "linearization’s own r² describes only its transformed plot. v-NLLS minimises vertical "
+    "distances, and n-NLLS distances normal to the curve.",
 )
 
-MICHAELIS_MENTEN = Model(
+MICHAELIS_MENTEN = saturation_model(
     name="michaelis-menten",
     title="Michaelis-Menten",
     printed="v = Vmax·S/(Km + S)",
@@ -49,11 +52,7 @@ MICHAELIS_MENTEN = Model(
         _V_MAX,
         Parameter("k_m", "Km", "the concentration at half that rate", is_scale=True),
     ),
-    advice=SATURATION_ADVICE,
-    takes=CURVE | {"acf"},
     procedure=partial(saturation_methods, Parameterization("S", "v", power=1)),
-    methods=SATURATION_METHODS,
-    about_methods=ABOUT_SATURATION,
     hints={"x": "Substrate concentrations S, separated by commas.", "y": "Rates v."},
     axis_labels=_AXES,
     asymptote="v_max",

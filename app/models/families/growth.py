@@ -4,7 +4,7 @@ from functools import partial
 
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import Domain
-from ..gompertz import fit_from_zero, fit_microbial_growth, has_lag
+from ..methods.gompertz import fit_from_zero, fit_microbial_growth, has_lag
 
 _AXES = {"x": "Time t", "y": "Size y"}
 _HOURS = "2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 24, 28, 32"
@@ -14,8 +14,9 @@ _ZWIETERING = "Zwietering et al. (1990), Applied and Environmental Microbiology 
 _FINAL_SIZE = positive("y_max", "K", "the final size, or carrying capacity")
 _FASTEST = Parameter("x0", "t₀", "the time of the fastest growth")
 _SIGMOID = (_FINAL_SIZE, Parameter("r", "r", "the rate constant, negative for a decline"), _FASTEST)
+_to_final_size = partial(Model, advice=_UNTIL_LEVEL, axis_labels=_AXES, asymptote="y_max")
 
-LOGISTIC_GROWTH = Model(
+LOGISTIC_GROWTH = _to_final_size(
     name="logistic-growth",
     title="Logistic growth",
     printed="y = K/(1 + e^(−r(t − t₀)))",
@@ -29,9 +30,6 @@ LOGISTIC_GROWTH = Model(
         _FASTEST,
     ),
     derived=(Derived("max_rate", "y_max*r/4", "max slope", _STEEPEST),),
-    advice=_UNTIL_LEVEL,
-    axis_labels=_AXES,
-    asymptote="y_max",
     typical={"y_max": 1.4, "r": 0.35, "x0": 12},
     example={
         "x": _HOURS,
@@ -67,7 +65,7 @@ MICROBIAL_GROWTH = Model(
         "y": "3.04, 2.95, 3.11, 3.37, 4.12, 4.96, 6.05, 6.80, 7.58, 8.33, 8.79, 8.87, 8.98",
     },
 )
-GOMPERTZ = Model(
+GOMPERTZ = _to_final_size(
     name="gompertz",
     title="Gompertz growth",
     printed="y = K·exp(−e^(−r(t − t₀)))",
@@ -84,16 +82,13 @@ GOMPERTZ = Model(
     ),
     procedure=partial(fit_from_zero, MICROBIAL_GROWTH),
     quoted=("y_max", "max_rate", "lag"),
-    advice=_UNTIL_LEVEL,
-    axis_labels=_AXES,
-    asymptote="y_max",
     typical={"y_max": 6.5, "r": 0.22, "x0": 8},
     example={
         "x": _HOURS,
         "y": "0.20, 0.51, 1.41, 2.49, 3.36, 4.38, 5.04, 5.46, 5.88, 6.08, 6.30, 6.45, 6.53",
     },
 )
-RICHARDS = Model(
+RICHARDS = _to_final_size(
     name="richards",
     title="Richards growth",
     printed="y = K/(1 + ν·e^(−r(t − t₀)))^(1/ν)",
@@ -104,13 +99,11 @@ RICHARDS = Model(
     parameters=(*_SIGMOID, positive("v", "ν", "the shape: 1 for logistic, near 0 for Gompertz")),
     advice="Measure from before the fastest growth until it levels off, or use the logistic or "
     "the Gompertz curve.",
-    axis_labels=_AXES,
-    asymptote="y_max",
     contains=("logistic-growth",),
     typical={"y_max": 210, "r": 0.45, "x0": 14, "v": 2.2},
     example={"x": _HOURS, "y": "12, 18, 24, 44, 62, 95, 124, 156, 183, 196, 208, 210, 210"},
 )
-VON_BERTALANFFY = Model(
+VON_BERTALANFFY = _to_final_size(
     name="von-bertalanffy",
     title="Von Bertalanffy growth",
     printed="L = L∞·(1 − e^(−K(t − t₀)))",
@@ -125,7 +118,6 @@ VON_BERTALANFFY = Model(
     ),
     advice="Add older individuals, whose growth has slowed, and very young ones.",
     axis_labels={"x": "Age t", "y": "Length L"},
-    asymptote="y_max",
     contains=("pseudo-first-order",),
     typical={"y_max": 72, "k": 0.24, "x0": -0.5},
     example={

@@ -19,7 +19,7 @@ from ..declaration import (
     positive,
 )
 from ..domain import CONCENTRATIONS, Domain
-from ..mechanisms import fit_mixed
+from ..methods.mechanisms import fit_mixed
 
 _INHIBITOR = re.compile(r"\[?I\b|(?i:\[?inhib)")
 _EXCHANGE = "The substrate comes first and the inhibitor second, so exchange them."

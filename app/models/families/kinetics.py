@@ -1,18 +1,21 @@
 """How things change with time, and rates with temperature. The examples are made up."""
 
+from functools import partial
+
 from ...solvers.nonlinear.curve import Order
 from ..declaration import Derived, Family, Model, Parameter, positive
 from ..domain import TIMES, Kelvins, NearZero
 from ..methods.wide_range import fit_wide_range
 
-_UPTAKE = {"x": "Time t", "y": "Amount taken up q"}
 _SIGNAL = {"x": "Time t", "y": "Signal y"}
 _CONCENTRATION = {"x": "Time t", "y": "Concentration C"}
 _MINUTES = "2, 5, 10, 15, 20, 30, 45, 60, 90, 120"
 _LONGER = "Measure for longer, until the curve levels off, and early, while it still changes fast."
 _PLATEAU = Parameter("plateau", "plateau", "the value after a long time")
+_in_time = partial(Model, domain=TIMES, advice=_LONGER, axis_labels=_SIGNAL)
+_uptake = partial(_in_time, axis_labels={"x": "Time t", "y": "Amount taken up q"})
 
-PSEUDO_FIRST_ORDER = Model(
+PSEUDO_FIRST_ORDER = _uptake(
     name="pseudo-first-order",
     title="Pseudo-first-order uptake",
     printed="q = qe·(1 − e^(−k₁t))",
@@ -25,14 +28,11 @@ PSEUDO_FIRST_ORDER = Model(
         positive("k", "k₁", "the rate constant"),
     ),
     derived=(Derived("half_time", "ln(2)/k", "t½", "the time to half of qe", is_positive=True),),
-    domain=TIMES,
-    advice=_LONGER,
-    axis_labels=_UPTAKE,
     asymptote="q_e",
     typical={"q_e": 42, "k": 0.055},
     example={"x": _MINUTES, "y": "4.3, 10.5, 17.3, 23.7, 28.0, 34.2, 38.4, 40.8, 41.3, 42.3"},
 )
-PSEUDO_SECOND_ORDER = Model(
+PSEUDO_SECOND_ORDER = _uptake(
     name="pseudo-second-order",
     title="Pseudo-second-order uptake",
     printed="q = k₂·qe²·t/(1 + k₂·qe·t)",
@@ -45,14 +45,11 @@ PSEUDO_SECOND_ORDER = Model(
         positive("k", "k₂", "the rate constant"),
     ),
     derived=(Derived("initial_rate", "k*q_e^2", "h", "the rate at the start", is_positive=True),),
-    domain=TIMES,
-    advice=_LONGER,
-    axis_labels=_UPTAKE,
     asymptote="q_e",
     typical={"q_e": 48, "k": 0.002},
     example={"x": _MINUTES, "y": "7.8, 16.0, 23.3, 28.5, 31.7, 35.8, 38.6, 40.4, 42.4, 44.1"},
 )
-ELOVICH = Model(
+ELOVICH = _uptake(
     name="elovich",
     title="Elovich uptake",
     printed="q = ln(1 + αβt)/β",
@@ -64,13 +61,11 @@ ELOVICH = Model(
         positive("a", "α", "the rate at the start"),
         positive("b", "β", "how fast the rate falls as q grows"),
     ),
-    domain=TIMES,
     advice="Measure both earlier and later.",
-    axis_labels=_UPTAKE,
     typical={"a": 6, "b": 0.12},
     example={"x": _MINUTES, "y": "6.7, 12.5, 17.4, 20.6, 23.3, 25.7, 29.0, 31.5, 34.7, 37.4"},
 )
-EXPONENTIAL_PLATEAU = Model(
+EXPONENTIAL_PLATEAU = _in_time(
     name="exponential-plateau",
     title="Exponential approach to a plateau",
     printed="y = plateau + (y₀ − plateau)·e^(−kt)",
@@ -98,8 +93,6 @@ EXPONENTIAL_PLATEAU = Model(
     ),
     quoted=("k", "half_life", "plateau"),
     domain=NearZero(),
-    advice=_LONGER,
-    axis_labels=_SIGNAL,
     asymptote="plateau",
     contains=("pseudo-first-order", "exponential"),
     typical={"plateau": 22, "y0": 88, "k": 0.045},
@@ -108,7 +101,7 @@ EXPONENTIAL_PLATEAU = Model(
         "y": "87.7, 73.7, 64.9, 56.0, 48.3, 39.3, 31.9, 29.0, 25.6, 22.8, 23.0",
     },
 )
-TWO_PHASE_DECAY = Model(
+TWO_PHASE_DECAY = _in_time(
     name="two-phase-decay",
     title="Two-phase decay",
     printed="y = plateau + A₁·e^(−k₁t) + A₂·e^(−k₂t)",
@@ -131,7 +124,6 @@ TWO_PHASE_DECAY = Model(
     quoted=("half_life1", "half_life2"),
     domain=NearZero(),
     advice="Measure both earlier and later, fix the plateau, or fit a single phase.",
-    axis_labels=_SIGNAL,
     asymptote="plateau",
     contains=("exponential-plateau", "oral-dose"),
     typical={"plateau": 5, "a1": 60, "k1": 0.8, "a2": 35, "k2": 0.07},
@@ -141,7 +133,7 @@ TWO_PHASE_DECAY = Model(
         "23.5, 21.0, 14.3, 11.2, 6.6, 5.7, 4.8",
     },
 )
-STRETCHED_EXPONENTIAL = Model(
+STRETCHED_EXPONENTIAL = _in_time(
     name="stretched-exponential",
     title="Stretched exponential",
     printed="y = c + A·e^(−(t/τ)^β)",
@@ -156,9 +148,6 @@ STRETCHED_EXPONENTIAL = Model(
         positive("b", "β", "the stretching, 1 for a plain exponential"),
     ),
     quoted=("tau", "b"),
-    domain=TIMES,
-    advice=_LONGER,
-    axis_labels=_SIGNAL,
     asymptote="c",
     contains=("exponential-plateau", "avrami"),
     typical={"c": 0.1, "a": 0.9, "tau": 12, "b": 0.6},
@@ -167,7 +156,7 @@ STRETCHED_EXPONENTIAL = Model(
         "y": "1.006, 0.867, 0.818, 0.741, 0.624, 0.535, 0.431, 0.346, 0.242, 0.171, 0.125, 0.123",
     },
 )
-SECOND_ORDER_DECAY = Model(
+SECOND_ORDER_DECAY = _in_time(
     name="second-order-decay",
     title="Second-order decay",
     printed="C = C₀/(1 + k·C₀·t)",
@@ -180,7 +169,6 @@ SECOND_ORDER_DECAY = Model(
         positive("k", "k", "the rate constant"),
     ),
     derived=(Derived("half_life", "1/(k*y0)", "t½", "the first half-life", is_positive=True),),
-    domain=TIMES,
     advice="Measure from the start, until well over half is gone.",
     axis_labels=_CONCENTRATION,
     typical={"y0": 0.5, "k": 0.09},
@@ -189,7 +177,7 @@ SECOND_ORDER_DECAY = Model(
         "y": "0.490, 0.406, 0.342, 0.264, 0.220, 0.161, 0.132, 0.097, 0.075",
     },
 )
-AVRAMI = Model(
+AVRAMI = _in_time(
     name="avrami",
     title="Avrami transformation",
     printed="X = Xmax·(1 − e^(−(kt)^n))",
@@ -206,8 +194,6 @@ AVRAMI = Model(
         Derived("half_time", "ln(2)^(1/m)/k", "t½", "the time to half of Xmax", is_positive=True),
     ),
     quoted=("k", "m", "half_time"),
-    domain=TIMES,
-    advice=_LONGER,
     axis_labels={"x": "Time t", "y": "Amount transformed X"},
     asymptote="y_max",
     contains=("pseudo-first-order",),
@@ -241,7 +227,7 @@ ARRHENIUS = Model(
         "y": "0.054, 0.078, 0.110, 0.144, 0.194, 0.266, 0.340, 0.452",
     },
 )
-ORAL_DOSE = Model(
+ORAL_DOSE = _in_time(
     name="oral-dose",
     title="Oral dose, one compartment",
     printed="C = A·(e^(−ke·t) − e^(−ka·t))",
@@ -261,7 +247,6 @@ ORAL_DOSE = Model(
         Derived("half_life", "ln(2)/k_e", "t½", "the half-life of elimination", is_positive=True),
     ),
     quoted=("t_max", "auc", "half_life"),
-    domain=TIMES,
     advice="Sample before the peak, and for some half-lives after it.",
     axis_labels=_CONCENTRATION,
     typical={"a": 11, "k_e": 0.12, "k_a": 1.4},

@@ -1,12 +1,13 @@
 """Peaks and waves. The examples are made up."""
 
+from functools import partial
+
 from ...solvers.nonlinear.curve import Order
 from ..declaration import CURVE, INVERSE, Derived, Family, Model, Parameter, positive
 from ..domain import ABOVE_ZERO, Domain, NearZero
 
 _BEVINGTON = "Bevington and Robinson (2003), Data Reduction and Error Analysis, 3rd edition"
 _SPECTRUM = {"x": "Position x", "y": "Signal y"}
-_WAVE = {"x": "Time t", "y": "Signal y"}
 _ACROSS = "Measure across the whole peak and on both sides of it, or fix the baseline."
 _CYCLES = "Measure over more than one cycle, with several points in each; or fix the period."
 _BASELINE = Parameter("c", "y₀", "the baseline")
@@ -19,6 +20,12 @@ _TIMING = (
     Parameter("phase", "φ", "the phase at time 0, in radians", unit="rad"),
 )
 _FREQUENCY = Derived("frequency", "1/period", "f", "cycles in a unit of time", is_positive=True)
+_peak = partial(
+    Model, source=_BEVINGTON, advice=_ACROSS, axis_labels=_SPECTRUM, quoted=("m", "fwhm", "area")
+)
+_wave = partial(
+    Model, derived=(_FREQUENCY,), advice=_CYCLES, axis_labels={"x": "Time t", "y": "Signal y"}
+)
 
 PEAKS = Model(
     name="peaks",
@@ -48,12 +55,11 @@ PEAKS = Model(
         "81.1, 85.1, 79.8, 65.7, 46.6, 29.4, 18.3, 8.2, 8.9, 5.6, 4.5, 6.3",
     },
 )
-GAUSSIAN = Model(
+GAUSSIAN = _peak(
     name="gaussian",
     title="Gaussian peak",
     printed="y = y₀ + h·e^(−(x − μ)²/(2σ²))",
     purpose="A bell-shaped peak or dip on a level baseline.",
-    source=_BEVINGTON,
     aliases=("normal curve", "bell curve", "FWHM", "peak area"),
     formula="c + h*exp(-(x - m)^2/(2*s^2))",
     parameters=(
@@ -66,21 +72,17 @@ GAUSSIAN = Model(
         Derived("fwhm", "2*sqrt(2*ln(2))*s", "FWHM", _FWHM, is_positive=True),
         Derived("area", "sqrt(2*pi)*h*s", "area", _AREA),
     ),
-    quoted=("m", "fwhm", "area"),
-    advice=_ACROSS,
-    axis_labels=_SPECTRUM,
     typical={"c": 40, "h": 520, "m": 662, "s": 9},
     example={
         "x": "630, 636, 642, 648, 652, 656, 660, 664, 668, 672, 678, 684, 692",
         "y": "41, 45, 83, 193, 321, 461, 547, 545, 454, 315, 148, 70, 33",
     },
 )
-LORENTZIAN = Model(
+LORENTZIAN = _peak(
     name="lorentzian",
     title="Lorentzian peak",
     printed="y = y₀ + h/(1 + ((x − x₀)/γ)²)",
     purpose="A resonance or a spectral line, with longer tails than a Gaussian’s.",
-    source=_BEVINGTON,
     aliases=("Cauchy", "Breit-Wigner", "resonance", "linewidth"),
     formula="c + h/(1 + ((x - m)/g)^2)",
     parameters=(
@@ -93,21 +95,17 @@ LORENTZIAN = Model(
         Derived("fwhm", "2*g", "FWHM", _FWHM, is_positive=True),
         Derived("area", "pi*h*g", "area", _AREA),
     ),
-    quoted=("m", "fwhm", "area"),
-    advice=_ACROSS,
-    axis_labels=_SPECTRUM,
     typical={"c": 12, "h": 180, "m": 520.6, "g": 2},
     example={
         "x": "508, 512, 515, 517, 518, 519, 520, 521, 522, 523, 525, 528, 533",
         "y": "13, 19, 32, 54, 79, 121, 172, 184, 133, 85, 45, 26, 15",
     },
 )
-TWO_GAUSSIANS = Model(
+TWO_GAUSSIANS = _peak(
     name="two-gaussians",
     title="Two Gaussian peaks",
     printed="y = y₀ + h₁·e^(−(x − μ₁)²/(2σ₁²)) + h₂·e^(−(x − μ₂)²/(2σ₂²))",
     purpose="Two peaks that overlap, on one level baseline.",
-    source=_BEVINGTON,
     aliases=("double Gaussian", "bimodal", "doublet"),
     formula="c + h1*exp(-(x - m1)^2/(2*s1^2)) + h2*exp(-(x - m2)^2/(2*s2^2))",
     parameters=(
@@ -122,7 +120,6 @@ TWO_GAUSSIANS = Model(
     order=Order("m2", "m1", swap=(("h1", "h2"), ("s1", "s2"))),
     quoted=("m1", "m2"),
     advice="Measure more closely across both peaks, fix a centre or a width, or fit one peak.",
-    axis_labels=_SPECTRUM,
     contains=("gaussian",),
     typical={"c": 5, "h1": 80, "m1": 7.2, "s1": 1.5, "h2": 48, "m2": 12.6, "s2": 2},
     example={
@@ -153,7 +150,7 @@ LOGNORMAL_PEAK = Model(
         "y": "0.9, 5.6, 12.5, 18.3, 22.8, 23.9, 21.7, 17.2, 10.9, 6.4, 3.1, 1.2",
     },
 )
-SINE = Model(
+SINE = _wave(
     name="sine",
     title="Sine wave",
     printed="y = y₀ + A·sin(2πt/T + φ)",
@@ -162,10 +159,7 @@ SINE = Model(
     aliases=("sinusoid", "cosine", "cosinor", "harmonic", "circadian"),
     formula="c + a*sin(2*pi*x/period + phase)",
     parameters=(_MIDLINE, positive("a", "A", "the amplitude"), *_TIMING),
-    derived=(_FREQUENCY,),
     quoted=("a", "period"),
-    advice=_CYCLES,
-    axis_labels=_WAVE,
     typical={"c": 15, "a": 6, "period": 24, "phase": -2.2},
     example={
         "x": "0, 3, 6, 9, 12, 15, 18, 21, 24, 27, 30, 33, 36, 39, 42, 45, 48",
@@ -173,7 +167,7 @@ SINE = Model(
         "9.2, 11.0, 16.3, 19.9, 20.9, 18.8, 14.3, 10.0",
     },
 )
-DAMPED_SINE = Model(
+DAMPED_SINE = _wave(
     name="damped-sine",
     title="Damped sine wave",
     printed="y = y₀ + A·e^(−t/τ)·sin(2πt/T + φ)",
@@ -187,11 +181,8 @@ DAMPED_SINE = Model(
         positive("tau", "τ", "the time in which the amplitude falls by a factor of e"),
         *_TIMING,
     ),
-    derived=(_FREQUENCY,),
     quoted=("period", "tau"),
     domain=NearZero(),
-    advice=_CYCLES,
-    axis_labels=_WAVE,
     contains=("sine",),
     typical={"c": 20, "a": 12, "tau": 12, "period": 6.5, "phase": 1.2},
     example={

@@ -1,36 +1,34 @@
 """Models of several predictors."""
 
+from functools import partial
+
 from ...solvers.exact.models import fit_multiple
 from ..declaration import SURFACE, TRANSFORMS, Family, Model, Parameter, Predictors
 from ..methods.classic import power_methods
-from .curves import ABOUT_LOGS, LOG_METHODS
+from .curves import through_logs
 from .lines import INTERCEPT
 
-TWELVE_POINTS = {
+_TWELVE_POINTS = {
     "n": "12",
     "x1": "3245, 2567, 2783, 1234, 5345, 5329, 3002, 2976, 1034, 2984, 3892, 534",
     "x2": ".008, .011, .009, .015, .006, .007, .008, .010, .018, .010, .007, .020",
     "y": "89, 75, 57, 34, 101, 121, 68, 79, 25, 59, 96, 12",
 }
-
-
 _SEVERAL = SURFACE | TRANSFORMS
 _PRODUCTS = frozenset({"interactions", "squares"})
+_linear = partial(Model, solver=fit_multiple, has_open_terms=True, is_classic=True)
 
-PLANE = Model(
+PLANE = _linear(
     name="plane",
     title="Regression plane",
     printed="y = α + β₁x₁ + β₂x₂",
     purpose="Two predictors, drawn in three dimensions.",
-    example=TWELVE_POINTS,
+    example=_TWELVE_POINTS,
     parameters=(INTERCEPT, Parameter("beta1", "β₁"), Parameter("beta2", "β₂")),
     predictors=Predictors.TWO,
     takes=_SEVERAL | _PRODUCTS,
-    solver=fit_multiple,
-    has_open_terms=True,
-    is_classic=True,
 )
-MULTIPLE = Model(
+MULTIPLE = _linear(
     name="multiple",
     title="Multiple regression",
     printed="y = α + β₁x₁ + … + βₖxₖ",
@@ -46,16 +44,13 @@ MULTIPLE = Model(
     predictors=Predictors.ANY,
     aliases=("ANOVA", "ANCOVA"),
     takes=_SEVERAL - {"azimuth"} | _PRODUCTS | {"categorical", "reference", "terms"},
-    solver=fit_multiple,
-    has_open_terms=True,
-    is_classic=True,
 )
-POWER_PLANE = Model(
+POWER_PLANE = through_logs(
     name="power-plane",
     title="Power law in two predictors",
     printed="y = a·x₁^b₁·x₂^b₂",
     purpose="When two quantities multiply, as in engineering correlations.",
-    example=TWELVE_POINTS,
+    example=_TWELVE_POINTS,
     parameters=(Parameter("a", "a"), Parameter("b1", "b₁"), Parameter("b2", "b₂")),
     formula="a*x1^b1*x2^b2",
     predictors=Predictors.TWO,
@@ -63,9 +58,6 @@ POWER_PLANE = Model(
     procedure=power_methods,
     advice="Vary x1 and x2 separately, and over wider ranges.",
     typical={"a": 0.039, "b1": 1.18, "b2": 0.41},
-    methods=LOG_METHODS,
-    is_classic=True,
-    about_methods=ABOUT_LOGS,
 )
 
 FAMILY = Family("several", "Several predictors", (PLANE, MULTIPLE, POWER_PLANE))

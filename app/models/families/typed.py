@@ -1,18 +1,8 @@
 """A model that the user types."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-
-from ...fitting.fit import Fit
-from ...fitting.options import Options
-from ...fitting.sample import Sample
-from ...formula.expression import Expression
 from ...formula.pasted import TypedFormula
-from ...messages import InputError
-from ...solvers.nonlinear.curve import Curve
 from ..declaration import CURVE, Model, Parameter, Predictors
-from ..methods.typed import fit_expressions, fit_formula, typed_curve
+from ..methods.typed import TypedModel
 
 FORMULA = Model(
     name="formula",
@@ -26,7 +16,6 @@ FORMULA = Model(
     },
     predictors=Predictors.AS_IN_FORMULA,
     takes=CURVE | {"formula", "variable", "start", "azimuth"},
-    solver=fit_formula,
     leading=("formula",),
     has_open_terms=True,
     presets={
@@ -36,20 +25,6 @@ FORMULA = Model(
         "Rating curve": "c(x - h0)^m",
     },
 )
-
-
-@dataclass(frozen=True, kw_only=True)
-class TypedModel(Model):
-    expression: Expression
-
-    @cached_property
-    def curve(self) -> Curve:
-        return typed_curve(self.expression)
-
-    def fit_as_weighted(
-        self, samples: Sequence[Sample], options: Options
-    ) -> list[Fit | InputError]:
-        return fit_expressions(self.curve, samples, options)
 
 
 def typed_model(formula: TypedFormula) -> TypedModel:

@@ -1,31 +1,25 @@
-"""The curves that a straight line can be made of: power, exponential, hyperbolic, logarithmic."""
+"""Fit the curves that have a straight form: power, exponential, hyperbolic and logarithmic."""
 
 import math
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
 
-from ...arrays import Floats
-from ...fitting.family import Link
 from ...fitting.fit import Fit, Linearized
-from ...fitting.options import Options
-from ...fitting.sample import Sample
+from ...fitting.refusals import Fault
 from ...fitting.solution import make_fit
 from ...formula.algebra import substitute
-from ...formula.expression import Expression, Number, Operation, Variable
+from ...formula.expression import Number, Operation, Variable
 from ...messages import InputError, Note, Remedy, listing
 from ...solvers.exact.models import LINE_TERMS, fit_linear_terms
 from ...solvers.nonlinear.curve import Curve
 from ...solvers.nonlinear.solutions import indirect_solution
 from ...typography import subscripted
-from ..batch import BatchedFits
-from ..declaration import DirectFit, Model
+from ..declaration import FitTask
 from ..domain import Domain, refuse_rows
-from .back_substitution import ExpOfIntercept, Ratio, Rule
-from .linearized import Linearization, fit_linearized, measured_as, slope_names
+from .linearized import Linearization, fit_linearized, parsed, shifted_label
 from .side_by_side import lead_with, refuse_weights_and_bounds
 
 _LARGEST_LOG = 500
@@ -36,104 +30,75 @@ _DECISIVE = 10
 """The gain in twice the log-likelihood at which `auto` leaves the spreadsheets' answer."""
 _BASES = Domain("A power law needs x of 0 or more")
 
-
-@np.errstate(all="ignore")
-def _log(values: Floats) -> Floats:
-    return np.log(values)
-
-
-@np.errstate(all="ignore")
-def _exp(values: Floats) -> Floats:
-    return np.exp(values)
+_X, _Y, _LN_X, _LN_Y, _EXP_Y, _OVER_Y = map(parsed, ("x", "y", "ln(x)", "ln(y)", "exp(y)", "1/y"))
+_SEMI_LOG = Linearization("linearized", _X, _LN_Y, ("x",), "ln y", ("exp(α)", "β"), _EXP_Y)
+_LOG_LOG = replace(_SEMI_LOG, across=_LN_X, predictor_labels=("ln x",))
+_RECIPROCAL = Linearization("linearized", _X, _OVER_Y, ("x",), "1/y", ("1/β", "α/β"), _OVER_Y)
+_IN_LOG_X = Linearization("least-squares", _LN_X, _Y, ("ln x",), "y", ("α", "β"), _Y)
 
 
-@np.errstate(all="ignore")
-def _reciprocal(values: Floats) -> Floats:
-    return 1 / values
-
-
-def power_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+def power_methods(task: FitTask) -> Fit:
     """Return the fit of a factor times a power of each predictor, by both methods."""
-    _BASES.check(sample)
-    fields = ["x"] if len(sample.predictors) == 1 else sample.predictor_fields
+    _BASES.check(task.sample)
+    fields = task.sample.predictor_fields
+    if len(fields) == 1:
+        return _fit_within_range(task, _LOG_LOG, "x and y above 0")
     labels = tuple(f"ln {subscripted(field)}" for field in fields)
-    line = _through_logs(model.curve, labels, Link(_log, _log, _exp), listing([*fields, "y"]))
-    if len(labels) > 1:
-        return _fit_both_ways(model, model.curve, line, sample, options, direct)
-    return _fit_within_range(model, line, _as_ratio, sample, options, direct)
+    way = replace(_LOG_LOG, predictor_labels=labels, rules=("exp(α)", "β₁", "β₂"))
+    return _fit_both_ways(task, way, f"{listing([*fields, 'y'])} above 0")
 
 
-def exponential_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+def exponential_methods(task: FitTask) -> Fit:
     """Return the fit of a·exp(b·x), directly and through ln y."""
-    line = _through_logs(model.curve, ("x",), Link(response=_log, response_back=_exp), "y")
-    return _fit_within_range(model, line, _as_difference, sample, options, direct)
+    return _fit_within_range(task, _SEMI_LOG, "y above 0")
 
 
-def hyperbola_methods(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+def hyperbola_methods(task: FitTask) -> Fit:
     """Return the fit of a hyperbola, directly and through 1/y."""
-    rules = zip(model.curve.names, (Ratio("one", "beta"), Ratio("alpha", "beta")), strict=True)
-    link = Link(response=_reciprocal, response_back=_reciprocal)
-    line = Linearization("linearized", ("x",), "1/y", link, dict(rules), "y other than 0")
-    return _fit_both_ways(model, model.curve, line, sample, options, direct)
+    return _fit_both_ways(task, _RECIPROCAL, "y other than 0")
 
 
-def logarithmic_line(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+def logarithmic_line(task: FitTask) -> Fit:
     """Return the line in ln x. Only x is transformed, so it is least squares in y too."""
-    curve = model.curve
+    curve, sample, options, way = task.curve, task.sample, task.options, _IN_LOG_X
     if options.bounds:
-        return replace(direct(True), method="least-squares")
+        return replace(task.direct_fit(), method=way.method)
     coefficients = dict(zip(curve.names, LINE_TERMS, strict=True))
-    line = fit_linear_terms(
-        replace(sample, predictors=(np.log(sample.predictors[0]),)),
-        LINE_TERMS,
-        replace(options, fixed={coefficients[n]: value for n, value in options.fixed.items()}),
-    )
-    names = dict(zip(LINE_TERMS, curve.names, strict=True))
-    values = {names[name]: value for name, value in line.values.items()}
+    fixed = {coefficients[name]: value for name, value in options.fixed.items()}
+    line = fit_linear_terms(way.apply(sample)[0], LINE_TERMS, replace(options, fixed=fixed))
+    values = {name: line.values[coefficient] for name, coefficient in coefficients.items()}
     factor = line.basis([np.array([0.0, 1.0])]) @ [[1, -1], [0, 1]]
     solution = indirect_solution(curve, values, sample, options, factor, minimises_deviance=True)
-    steps = tuple(f"{n} = {Ratio(c).text}" for n, c in coefficients.items())
-    linearized = Linearized(line, ("ln x",), "y", steps, Link(_log))
-    fit = make_fit(
-        replace(solution, statistics=line.statistics), "least-squares", linearized=linearized
-    )
-    return replace(fit, parameters=tuple(replace(p, name=names[p.name]) for p in line.parameters))
+    steps = ("a = α", "b = β")
+    linearized = Linearized(line, way.predictor_labels, way.response_label, steps, way.link)
+    fit = make_fit(replace(solution, statistics=line.statistics), way.method, linearized=linearized)
+    named = zip(line.parameters, curve.names, strict=True)
+    return replace(fit, parameters=tuple(replace(each, name=name) for each, name in named))
 
 
-def _through_logs(curve: Curve, labels: tuple[str, ...], link: Link, logged: str) -> Linearization:
-    factor, *exponents = curve.names
-    rules: dict[str, Rule] = {factor: ExpOfIntercept()}
-    rules |= zip(exponents, map(Ratio, slope_names(len(labels))), strict=True)
-    return Linearization("linearized", labels, "ln y", link, rules, f"{logged} above 0")
+def _fit_both_ways(task: FitTask, way: Linearization, needs: str) -> Fit:
+    """Return the chosen of the linearized and the direct fit, with the other beside it.
 
-
-def _fit_both_ways(
-    model: Model,
-    curve: Curve,
-    line: Linearization,
-    sample: Sample,
-    options: Options,
-    direct: DirectFit,
-) -> Fit:
-    """Return the chosen of the linearized and the direct fit, with the other beside it."""
-    chosen, notes = options.method or model.methods[0].name, []
-    as_line = options.for_method("linearized", "linearized" if chosen == "auto" else chosen)
+    `needs` says what a row must have in order to be transformed.
+    """
+    chosen, notes = task.options.method or task.model.methods[0].name, []
+    options = task.options.for_method("linearized", "linearized" if chosen == "auto" else chosen)
 
     @cache
     def linearized() -> Fit:
-        refuse_weights_and_bounds(sample, options, "direct")
-        transformed, unusable = line.apply(sample)
-        refuse_rows(sample, unusable, "method", f"The linearized method needs {line.needs}")
-        return fit_linearized(curve, line, sample, transformed, as_line)
+        refuse_weights_and_bounds(task, "direct")
+        transformed, unusable = way.apply(task.sample)
+        refuse_rows(task.sample, unusable, Fault.METHOD, f"The linearized method needs {needs}")
+        return fit_linearized(task.curve, way, task.sample, transformed, options)
 
     if chosen == "auto":
         chosen = "direct"
         with suppress(InputError):
             through_logs, chosen = linearized(), "linearized"
-            if _is_decisively_likelier(direct(False), through_logs):
-                chosen, notes = "direct", [_unlike_spreadsheets(curve, through_logs)]
-    in_y = partial(direct, chosen == "direct")
-    fit = lead_with(model, chosen, {"linearized": linearized, "direct": in_y}, options)
+            if _is_decisively_likelier(task.direct_fit(intervals=False), through_logs):
+                chosen, notes = "direct", [_unlike_spreadsheets(task.curve, through_logs)]
+    direct = partial(task.direct_fit, intervals=chosen == "direct")
+    fit = lead_with(task, chosen, {"linearized": linearized, "direct": direct})
     return replace(fit, notes=(*fit.notes, *notes)) if notes else fit
 
 
@@ -157,47 +122,32 @@ def _unlike_spreadsheets(curve: Curve, through_logs: Fit) -> Note:
     return Note("method_chosen", message, remedies=(remedy,))
 
 
-def _fit_within_range(
-    model: Model,
-    line: Linearization,
-    relative_to: Callable[[float], tuple[Expression, str]],
-    sample: Sample,
-    options: Options,
-    direct: DirectFit,
-) -> Fit:
-    """Return the fit, with x from an origin of its own if the factor would overflow otherwise."""
-    x, (factor, rate) = sample.predictors[0], model.curve.names
-    if (link := line.link) and factor not in {*options.fixed, *options.bounds}:
-        origin = float(x.min())
-        near, far = link.predictor(np.array([origin, x.max()])).tolist()
-        if abs(near) > _FAR_FROM_ORIGIN * (far - near) > 0:
-            moved = _fit_moved(model, line, *relative_to(origin), sample, options)
-            rates = [abs(fit.values[rate]) for fit in moved.by_every_method]
-            if abs(near) * max(rates) > _LARGEST_LOG:
-                message = (
-                    f"The usual {factor} would be too large or too small to write down, so x is "
-                    f"taken relative to {origin:.15g}. Here {factor} is the value of y at that x."
-                )
-                return replace(moved, notes=(*moved.notes, Note("origin_moved", message)))
-    return _fit_both_ways(model, model.curve, line, sample, options, direct)
+@np.errstate(all="ignore")
+def _fit_within_range(task: FitTask, way: Linearization, needs: str) -> Fit:
+    """Return the fit, with x from an origin of its own if the factor a would overflow otherwise."""
+    x, options = task.sample.predictors[0], task.options
+    origin, ends = float(x.min()), np.array([x.min(), x.max()])
+    near, far = (np.log(ends) if way is _LOG_LOG else ends).tolist()
+    is_chosen = "a" in options.fixed or "a" in options.bounds
+    if not is_chosen and abs(near) > _FAR_FROM_ORIGIN * (far - near) > 0:
+        fit = _fit_both_ways(*_relative_to(origin, task, way), needs)
+        if abs(near) * max(abs(each.values["b"]) for each in fit.by_every_method) > _LARGEST_LOG:
+            message = (
+                "The usual a would be too large or too small to write down, so x is taken relative "
+                f"to {origin:.15g}. Here a is the value of y at that x."
+            )
+            return replace(fit, notes=(*fit.notes, Note("origin_moved", message)))
+    return _fit_both_ways(task, way, needs)
 
 
-def _as_ratio(origin: float) -> tuple[Expression, str]:
-    return Operation("/", Variable(0), Number(origin)), f"ln(x/{origin:.15g})"
-
-
-def _as_difference(origin: float) -> tuple[Expression, str]:
-    if origin > 0:
-        return Operation("-", Variable(0), Number(origin)), f"x − {origin:.15g}"
-    return Operation("+", Variable(0), Number(-origin)), f"x + {-origin:.15g}"
-
-
-def _fit_moved(
-    model: Model, line: Linearization, x: Expression, label: str, sample: Sample, options: Options
-) -> Fit:
-    """Return the fit in which this function of x takes the place of x."""
-    assert line.link
-    curve = replace(model.curve, expression=substitute(model.curve.expression, {}, [x]))
-    direct = partial(BatchedFits(model.fitter, curve, [sample], options).fit, 0)
-    moved = replace(line, predictor_labels=(label,), transform=measured_as(x, line.link))
-    return _fit_both_ways(model, curve, moved, sample, options, direct)
+def _relative_to(origin: float, task: FitTask, way: Linearization) -> tuple[FitTask, Linearization]:
+    """Return the task and its line with x − origin in place of x, or x/origin for a power law."""
+    if way is _LOG_LOG:
+        x, label = Operation("/", _X, Number(origin)), f"ln(x/{origin:.15g})"
+    else:
+        x = Operation("-" if origin > 0 else "+", _X, Number(abs(origin)))
+        label = shifted_label("x", origin)
+    expression = substitute(task.curve.expression, {}, [substitute(x, {"x": Variable(0)})])
+    curve = replace(task.curve, expression=expression)
+    [moved] = task.model.tasks(curve, [task.sample], task.options)
+    return moved, replace(way, across=substitute(way.across, {"x": x}), predictor_labels=(label,))

@@ -1,19 +1,36 @@
-"""Distances from points to the nearest point of y = Vmax·x/(Km + x), and n-NLLS, built on them.
+"""Measure distances at right angles to y = Vmax·x/(Km + x), for η*² and the n-NLLS fit.
 
 Values are rows of (Vmax, Km), so that the jackknife's fits are made as one batch.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, blocks
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.parts import NormalDistances
+from ...fitting.refusals import Fault
+from ...fitting.sample import Sample
+from ...fitting.solution import UNBOUNDED, make_fit
+from ...messages import InputError
+from ...solvers.nonlinear.curve import Curve
+from ...solvers.nonlinear.notes import undetermined
 from ...solvers.nonlinear.polish import accelerated
+from ...solvers.nonlinear.r_factors import factorize
+from ...solvers.nonlinear.solutions import indirect_solution
 
-MAX_GROUPS = 50
+_MAX_GROUPS = 50
 """The jackknife leaves out this many groups, which gives a standard error to about a tenth."""
+_MAX_ROWS = 10_000
+"""Beyond this many rows, the jackknife's refits would take seconds."""
 _MAX_STEPS = 100
+"""A fit that settles at all takes far fewer."""
+_SETTLED = 1e-9
+"""A relative change in the parameters that is below the digits which are printed."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +40,22 @@ class Plane:
     x: Floats
     y: Floats
     acf: float
+    power: int
+    """The curve's second parameter is Km to this power."""
+
+    @classmethod
+    def of(cls, sample: Sample, acf: float | None, power: int) -> "Plane":
+        """Return the sample on comparable axes, or refuse data that n-NLLS cannot take."""
+        x, y = sample.predictors[0], sample.response
+        field = Fault.METHOD if acf is None else "acf"
+        if sample.size > _MAX_ROWS:
+            raise InputError(field, f"n-NLLS and η*² take at most {_MAX_ROWS:,} rows.")
+        if np.ptp(x) == 0 or np.ptp(y) == 0:
+            raise InputError(field, "n-NLLS and η*² need both x and y to vary.")
+        acf = float(x.std() / y.std()) if acf is None else acf
+        if not 0 < acf < math.inf:
+            raise InputError("acf", "The axes conversion factor must be a number above 0.")
+        return cls(x, y, acf, power)
 
     @cached_property
     def spread(self) -> float:
@@ -31,6 +64,10 @@ class Plane:
     @cached_property
     def middle(self) -> float:
         return float(self.x.mean())
+
+    def converted(self, values: Floats) -> Floats:
+        """Return the curve's parameters as (Vmax, Km), or those as the curve's."""
+        return np.asarray(values ** np.array([1.0, self.power]))
 
     def distances(self, values: Floats) -> tuple[Floats, Floats]:
         """Return each point's distance Q, positive above, and its slopes in ln Vmax and ln Km."""
@@ -50,7 +87,8 @@ class Plane:
     def share_explained(self, values: Floats) -> Floats:
         """Return η*² for each row of values."""
         total = self.acf * self.y.std()
-        return np.asarray(1 - np.mean((self.distances(values)[0] / total) ** 2, axis=1))
+        shares = 1 - np.mean((self.distances(values)[0] / total) ** 2, axis=1)
+        return np.where(np.isfinite(shares), shares, np.nan)
 
     def fit(self, start: Floats, free: list[int]) -> Floats:
         """Return the values of least ΣQ², with ΣQ = 0 if both are free, or else NaN."""
@@ -58,7 +96,7 @@ class Plane:
 
     def jackknife(self, values: Floats, free: list[int], *, one_step: bool) -> Floats:
         """Return the fits without each point in turn or, of many, without each of some groups."""
-        groups = min(len(self.x), MAX_GROUPS)
+        groups = min(len(self.x), _MAX_GROUPS)
         group_of = np.arange(len(self.x))
         if groups < len(self.x):
             group_of = np.random.default_rng(0).permutation(group_of) % groups
@@ -74,7 +112,7 @@ class Plane:
         reach = np.full(len(used), 0.5)
         for _ in range(_MAX_STEPS):
             moves = self._step(start * np.exp(logs), free, used)
-            is_moving = np.minimum(np.abs(moves).max(axis=1), reach) > 1e-9
+            is_moving = np.minimum(np.abs(moves).max(axis=1), reach) > _SETTLED
             if not is_moving.any():
                 break
             if earlier is not None:
@@ -104,6 +142,52 @@ class Plane:
         effect = np.matvec(products, along)
         length = (np.vecdot(along, pulls) + np.vecdot(effect, onto)) / np.vecdot(effect, along)
         return np.asarray(onto - along * length[:, None])
+
+
+def with_eta_star(fit: Fit, plane: Plane) -> Fit:
+    """Return the fit with η*² added to it and to each of its alternatives."""
+    fits = fit.by_every_method
+    values = plane.converted(np.array([[*each.values.values()] for each in fits]))
+    shares = plane.share_explained(values)
+    first, *others = (
+        replace(each, normal_distances=NormalDistances(plane.acf, share))
+        for each, share in zip(fits, shares.tolist(), strict=True)
+    )
+    return replace(first, alternatives={other.method: other for other in others})
+
+
+def fit_normal(
+    curve: Curve, plane: Plane, vertical: Fit, options: Options, *, one_step: bool
+) -> Fit:
+    """Return the n-NLLS fit, which starts from the v-NLLS fit, with errors from the jackknife."""
+    sample = vertical.sample
+    free = [index for index, parameter in enumerate(vertical.parameters) if not parameter.fixed]
+    found = plane.fit(plane.converted(np.array([*vertical.values.values()])), free)
+    if not np.isfinite(found).all():
+        raise InputError(Fault.METHOD, f"n-NLLS did not converge on these data. {curve.advice}")
+    values = vertical.values | {curve.names[i]: float(plane.converted(found)[i]) for i in free}
+    refits = plane.converted(plane.jackknife(found, free, one_step=one_step))
+    deviations = (refits - refits.mean(axis=0)) * math.sqrt(1 - 1 / len(refits))
+    deviations[:, [parameter.fixed for parameter in vertical.parameters]] = 0
+    # Without some point there may be no fit, and then the data set no limits.
+    unlimited = [curve.names[i] for i in free if not np.isfinite(deviations[:, i]).all()]
+    has_spare_points = sample.size > len(free)
+    solution = indirect_solution(
+        curve,
+        values,
+        sample,
+        options,
+        factorize(deviations.T[None])[0],
+        scale=1.0 if has_spare_points else math.nan,
+        intervals=dict.fromkeys(unlimited if has_spare_points else (), UNBOUNDED),
+    )
+    kind = "one-step jackknife" if one_step else "jackknife"
+    left_out = "point" if len(refits) == sample.size else f"of {len(refits)} groups of points"
+    error_method = (
+        f"Errors and intervals come from the {kind}, which leaves out each {left_out} in turn."
+    )
+    fit = make_fit(solution, "n-nlls", error_method=error_method)
+    return replace(fit, notes=tuple(undetermined(fit.parameters, curve)))
 
 
 def _foot(far: Floats, near: Floats) -> Floats:

@@ -4,18 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from ...fitting.fit import Fit
-from ...fitting.options import Options
-from ...fitting.sample import Sample
+from ...fitting.refusals import Fault
 from ...messages import InputError, Note, listing
-from ..declaration import Model
+from ..declaration import FitTask
 
 
-def lead_with(
-    model: Model, chosen: str, methods: Mapping[str, Callable[[], Fit]], options: Options
-) -> Fit:
+def lead_with(task: FitTask, chosen: str, methods: Mapping[str, Callable[[], Fit]]) -> Fit:
     """Return the chosen method's fit, with the others' beside it or their refusals as notes."""
     fit = methods[chosen]()
-    if not options.intervals:  # it is only to be ranked
+    if not task.options.intervals:  # It is only to be ranked.
         return fit
     alternatives: dict[str, Fit] = {}
     missing: dict[str, list[str]] = {}
@@ -23,7 +20,7 @@ def lead_with(
         try:
             alternatives[name] = methods[name]()
         except InputError as refusal:
-            missing.setdefault(refusal.message, []).append(model.method_label(name))
+            missing.setdefault(refusal.message, []).append(task.model.method_label(name))
     notes = [
         Note("method_unavailable", f"Not shown: {listing(labels)}. {reason}")
         for reason, labels in missing.items()
@@ -31,13 +28,13 @@ def lead_with(
     return replace(fit, alternatives=alternatives, notes=(*fit.notes, *notes))
 
 
-def refuse_weights_and_bounds(sample: Sample, options: Options, direct: str) -> None:
+def refuse_weights_and_bounds(task: FitTask, direct: str) -> None:
     """Refuse weights and bounds, naming the `direct` method that can honour them."""
-    if sample.weighting:
+    if weighting := task.sample.weighting:
         raise InputError(
-            "weights" if sample.weighting.rule else "method",
+            Fault.WEIGHTS if weighting.rule else Fault.METHOD,
             f"Weights and error bars apply to y on its own scale, so only the {direct} method "
             "can use them.",
         )
-    if options.bounds:
-        raise InputError("bounds", f"Only the {direct} method can keep to bounds.")
+    if task.options.bounds:
+        raise InputError(Fault.BOUNDS, f"Only the {direct} method can keep to bounds.")

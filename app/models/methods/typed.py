@@ -1,19 +1,18 @@
 """Fit a formula that the user typed: exactly if it is linear in its parameters, else by search."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.refusals import accepted
 from ...fitting.sample import Sample
 from ...formula.algebra import ZERO
 from ...formula.derivatives import linear_parts
 from ...formula.evaluation import value_of
 from ...formula.expression import Equation, Expression, Operation
-from ...formula.pasted import read_formula
 from ...formula.structure import nodes, symbols
 from ...formula.tokens import FormulaError
 from ...messages import InputError, named_rows
@@ -22,36 +21,33 @@ from ...solvers.exact.solver import solve
 from ...solvers.exact.surface import column_values
 from ...solvers.nonlinear.curve import THOROUGH, Curve
 from ...solvers.nonlinear.solver import NoFitError, fit_curves
+from ..batch import Outcomes, fit_remaining
+from ..declaration import Model
+from .linearized import LARGEST
 
 _ADVICE = "Measure over a wider range, or use a formula with fewer parameters."
 KNOWN_PART = "known part"  # no parameter can have this name
 
 
-def typed_curve(expression: Expression) -> Curve:
-    """Return the curve of a typed formula, which gets the thorough search."""
-    return Curve(expression, symbols(expression), _ADVICE, effort=THOROUGH)
+@dataclass(frozen=True, kw_only=True)
+class TypedModel(Model):
+    """The declaration of a formula that the user typed, which gets the thorough search."""
 
+    expression: Expression
 
-def fit_formula(sample: Sample, options: Options) -> Fit:
-    """Return the fit of `options.formula`, which is in x or in x1, x2, …"""
-    formula = read_formula(options.formula, predictors=len(sample.predictors))
-    return accepted(*fit_expressions(typed_curve(formula.expression), [sample], options))
+    @cached_property
+    def curve(self) -> Curve:
+        return Curve(self.expression, symbols(self.expression), _ADVICE, effort=THOROUGH)
 
-
-def fit_expressions(
-    curve: Curve, samples: Sequence[Sample], options: Options
-) -> list[Fit | InputError]:
-    """Return each sample's fit, or why it has none. Those that need the search share one."""
-    exact = [_exact_fit(curve.expression, sample, options) for sample in samples]
-    rest = [sample for sample, fit in zip(samples, exact, strict=True) if fit is None]
-    searched = iter(fit_curves(curve, rest, options) if rest else ())
-    fits: list[Fit | InputError] = [fit or next(searched) for fit in exact]
-    return [
-        FormulaError(f"{fit.message} {_likely_cause(curve.expression, sample)}")
-        if isinstance(fit, NoFitError)
-        else fit
-        for sample, fit in zip(samples, fits, strict=True)
-    ]
+    def fit_as_weighted(self, samples: Sequence[Sample], options: Options) -> Outcomes:
+        exact = [_exact_fit(self.expression, sample, options) or sample for sample in samples]
+        fits = fit_remaining(partial(fit_curves, self.curve, options=options), exact)
+        return [
+            FormulaError(f"{fit.message} {_likely_cause(self.expression, sample)}")
+            if isinstance(fit, NoFitError)
+            else fit
+            for sample, fit in zip(samples, fits, strict=True)
+        ]
 
 
 def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit | None:
@@ -69,7 +65,7 @@ def _exact_fit(expression: Expression, sample: Sample, options: Options) -> Fit 
     if len(set(system.terms)) < len(system.terms):
         return None
     for column in system.computed:
-        if not (np.abs(column_values(column, sample.predictors)) <= 1e150).all():
+        if not (np.abs(column_values(column, sample.predictors)) <= LARGEST).all():
             return None
     try:
         fit = solve(system, options)

@@ -1,12 +1,10 @@
-"""For curves that are usually drawn and fitted in logarithms, such as Arrhenius's."""
+"""Advise weights for curves that are usually fitted in logarithms, such as Arrhenius's."""
 
 from dataclasses import replace
 
 from ...fitting.fit import Fit
-from ...fitting.options import Options
-from ...fitting.sample import Sample
 from ...messages import Note, Remedy
-from ..declaration import DirectFit, Model
+from ..declaration import FitTask
 
 _WIDE = 100
 """Over this ratio, the smallest y is less than a 1% error in the largest, and so has no say."""
@@ -18,9 +16,9 @@ _LARGEST_DECIDE = Note(
 )
 
 
-def fit_wide_range(model: Model, sample: Sample, options: Options, direct: DirectFit) -> Fit:
+def fit_wide_range(task: FitTask) -> Fit:
     """Return the direct fit, with an offer of weights if y spans decades and has none."""
-    fit, y = direct(True), sample.response
-    if sample.weighting or not 0 < _WIDE * y.min() < y.max():
+    fit, y = task.direct_fit(), task.sample.response
+    if task.sample.weighting or not 0 < _WIDE * y.min() < y.max():
         return fit
     return replace(fit, notes=(*fit.notes, _LARGEST_DECIDE))

@@ -1,20 +1,20 @@
-"""Gompertz curves: how one with a baseline is found, and when one without it has a lag."""
+"""Find a Gompertz curve with a baseline, and tell whether one without it has a lag."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from math import e
 
-from ..fitting.fit import Fit
-from ..fitting.options import Options
-from ..fitting.refusals import attempt
-from ..fitting.sample import Sample
-from ..fitting.solution import POSITIVE
-from ..formula.parser import parse
-from ..messages import InputError, Note, Remedy
-from ..solvers.nonlinear.curve import FROM_START, Curve
-from ..solvers.nonlinear.solver import fit_curves
-from .batch import starting_from
-from .declaration import DirectFit, Model
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.refusals import attempt
+from ...fitting.sample import Sample
+from ...fitting.solution import POSITIVE
+from ...formula.parser import parse
+from ...messages import InputError, Note, Remedy
+from ...solvers.nonlinear.curve import FROM_START, Curve
+from ...solvers.nonlinear.solver import fit_curves
+from ..batch import Outcomes, starting_from
+from ..declaration import FitTask, Model
 
 SEPARABLE = Curve(
     parse("y0 + a*exp(-exp(-r*(x - x0)))"),
@@ -23,7 +23,7 @@ SEPARABLE = Curve(
 )
 """Microbial growth, written so that y0 and a are linear and need no search."""
 _BASELINE_LEVEL = 0.01
-"""The warning must be rare on data that do start from 0."""
+"""The p-value below which a baseline is warned of. That must be rare on data that start from 0."""
 _FROM_A_BASELINE = Note(
     "baseline",
     "These values start from a level above 0, as log counts and optical densities do. This curve "
@@ -34,14 +34,12 @@ _FROM_A_BASELINE = Note(
 )
 
 
-def fit_microbial_growth(
-    curve: Curve, samples: Sequence[Sample], options: Options
-) -> list[Fit | InputError]:
+def fit_microbial_growth(curve: Curve, samples: Sequence[Sample], options: Options) -> Outcomes:
     """Return each sample's fit, started from the minimum of the same curve in another notation.
 
     In terms of μmax and the lag, a appears twice, and the search misses a third of the minima.
     """
-    fits: list[Fit | InputError] = []
+    fits: Outcomes = []
     separable = fit_curves(SEPARABLE, samples, Options(intervals=False))
     for sample, found in zip(samples, separable, strict=True):
         if isinstance(found, InputError) or not found.values["a"] * found.values["r"]:
@@ -55,14 +53,12 @@ def fit_microbial_growth(
     return fits
 
 
-def fit_from_zero(
-    with_baseline: Model, model: Model, sample: Sample, options: Options, direct: DirectFit
-) -> Fit:
+def fit_from_zero(with_baseline: Model, task: FitTask) -> Fit:
     """Return the direct fit, with a warning if `with_baseline` finds a start above 0."""
-    fit = direct(True)
-    if not options.intervals:
+    fit = task.direct_fit()
+    if not task.options.intervals:
         return fit
-    fuller = attempt(with_baseline.fit, sample, Options(intervals=False))
+    fuller = attempt(with_baseline.fit, task.sample, Options(intervals=False))
     if isinstance(fuller, Fit):
         start = fuller.parameters[0]
         if start.value > 0 and start.p < _BASELINE_LEVEL:

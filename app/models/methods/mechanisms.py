@@ -1,14 +1,13 @@
-"""Which type of inhibition the data show: each simple mechanism is tested against the mixed one."""
+"""Find the type of inhibition, by testing each simple mechanism against the mixed one."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..fitting.fit import Fit
-from ..fitting.nested import FTest, nested_test
-from ..fitting.options import Options
-from ..fitting.sample import Sample
-from ..messages import InputError, Note, Remedy, listing
-from .declaration import DirectFit, Model
+from ...fitting.fit import Fit
+from ...fitting.nested import FTest, nested_test
+from ...fitting.options import Options
+from ...messages import InputError, Note, Remedy, listing
+from ..declaration import FitTask, Model
 
 _NO_BINDING = 1e300
 """A Ki at which any of the mechanisms is plain Michaelis-Menten kinetics."""
@@ -20,9 +19,9 @@ class MechanismTests:
     """Extra-sum-of-squares F tests of the mixed model against the simpler ones that it contains."""
 
     inhibition: FTest
-    """Against no inhibition at all."""
+    """The test against no inhibition at all."""
     simple: Mapping[str, FTest]
-    """Against each simple mechanism, by the name of its calculator."""
+    """The test against each simple mechanism, by the name of its calculator."""
     significance: float
 
     @property
@@ -44,10 +43,9 @@ class MechanismTests:
 
 def mechanism_tests(simple: Sequence[Model], mixed: Fit) -> MechanismTests:
     """Return the tests of the simple mechanisms, which are fitted here to the same sample."""
-    options = Options(intervals=False)
 
     def against_mixed(model: Model, fixed: Mapping[str, float]) -> FTest:
-        fit = model.fit(mixed.sample, replace(options, fixed=fixed))
+        fit = model.fit(mixed.sample, Options(fixed=fixed, intervals=False))
         return nested_test(fit.statistics, mixed.statistics)
 
     tests = {model.name: against_mixed(model, {}) for model in simple}
@@ -55,14 +53,12 @@ def mechanism_tests(simple: Sequence[Model], mixed: Fit) -> MechanismTests:
     return MechanismTests(inhibition, tests, 1 - mixed.statistics.confidence)
 
 
-def fit_mixed(
-    simple: Sequence[Model], model: Model, sample: Sample, options: Options, direct: DirectFit
-) -> Fit:
+def fit_mixed(simple: Sequence[Model], task: FitTask) -> Fit:
     """Return the mixed fit. Where a simpler mechanism explains the data, a note says which.
 
     α or Ki then has no limit by the mechanism's nature, and no further measurement would set one.
     """
-    fit = direct(True)
+    fit, options = task.direct_fit(), task.options
     if options.fixed or options.bounds or not options.intervals:
         return fit
     try:
@@ -74,9 +70,8 @@ def fit_mixed(
     titles = [each.title.lower() for each in simple if each.name in tests.plausible]
     message = f"The data are explained as well by {listing(titles)}, with one parameter fewer."
     if len(titles) > 1:
-        return replace(
-            fit, notes=(*fit.notes, Note("simpler_mechanism", message, remedies=(_RANK_THEM,)))
-        )
+        note = Note("simpler_mechanism", message, remedies=(_RANK_THEM,))
+        return replace(fit, notes=(*fit.notes, note))
     remedies = (Remedy(f"Fit {titles[0]}", {}, tests.plausible[0]), _RANK_THEM)
     others = [note for note in fit.notes if note.code != "undetermined"]
     is_open = len(others) < len(fit.notes)
