@@ -1,59 +1,145 @@
-"""The binomial and Poisson families, for outcomes that are yes or no and for counts."""
+"""The families that are fitted by maximum likelihood: the binomial and the Poisson."""
 
-from collections.abc import Callable, Sequence
+from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import nan, pi, sqrt
+from math import inf, nan
+from typing import ClassVar
 
 import numpy as np
 from scipy import special
 
-from ..arrays import Floats
-from ..formula.expression import Call, Expression, Negation, Number, Operation
-from .family import Family, Link
+from ..arrays import Floats, Mask
+from .family import Family
+from .links import LOG, LOGIT, Curve, GlmLink
 
-Curve = tuple[Floats, Floats, Floats]
-"""The mean, its complement and its slope by the linear predictor. The variance is the mean times
-its complement, which is 1 − mean for a probability, without that subtraction's rounding, and 1 for
-a rate."""
-
-# The linear predictor is kept within these, where a mean and its square are still doubles.
-_LARGEST_LOG, _LARGEST_PROBIT = 300.0, 25.0
+_LARGEST_COUNT = 1e15
+"""Beyond this, a double does not tell whole numbers from others."""
 
 
 @dataclass(frozen=True)
 class DiscreteFamily(Family):
-    """A family with the derivatives that maximum likelihood needs."""
+    """A family with all that its solver, its checks and its sentences need.
 
-    link_name: str
-    curve: Callable[[Floats], Curve]
-    bend: Callable[[Floats], Floats]
-    """The derivative of the slope's logarithm by the linear predictor."""
-    mean_formula: Callable[[Expression], Expression]
-    """Writes the mean, given the linear predictor."""
+    A new one gives its names, `variance`, `variance_growth` and `deviances`. The defaults suit
+    any counts over an exposure.
+    """
+
+    link: GlmLink
+
+    canonical_link: ClassVar[GlmLink | None] = None
+    """The link under which the observed information is the expected one."""
+    largest_mean: ClassVar[float] = inf
+    ratios: ClassVar[dict[str, str]] = {LOG.name: "rate ratio"}
+    """What the exponential of a coefficient is called, under each link that gives it a meaning."""
+    observation: ClassVar[str] = "A count"
+    domain: ClassVar[str] = "a whole number from 0"
+    """These two say in a refusal what `is_possible` allows."""
+    all_zero: ClassVar[str] = "Every count is 0"
+    separation: ClassVar[str] = "Some rows that the model can single out hold only zeros"
+    """Why estimates run away. It may call the predictors {model}."""
+    separation_advice: ClassVar[str] = "Join rare levels"
+
+    @abstractmethod
+    def variance_growth(self, mean: Floats, complement: Floats) -> Floats:
+        """Return the derivative of the variance's logarithm by the mean."""
+
+    def curve(self, linear: Floats) -> Curve:
+        """Return the mean at each linear predictor, with its complement and its slope."""
+        mean, _, slope = self.link.curve(linear)
+        return mean, self.variance(mean) / mean, slope
+
+    def total_deviance(self, response: Floats, sizes: Floats | None, curve: Curve) -> Floats:
+        """Return the deviance of the rows along the last axis."""
+        return _sum(self.deviances(response, curve[0]), sizes)
+
+    def saturated_log_likelihood(self, response: Floats, sizes: Floats) -> float:
+        """Return the log-likelihood of a model that fits every row, or NaN to give no AIC."""
+        return nan
+
+    def can_be_overdispersed(self, sizes: Floats | None) -> bool:
+        """Return whether rows of these sizes could vary more than the family supposes."""
+        return not self.estimates_scale
+
+    def is_possible(self, values: Floats) -> Mask:
+        """Return whether each value could have been observed."""
+        return are_counts(values)
+
+    @property
+    def ratio_name(self) -> str:
+        """What the exponential of a coefficient is called, or nothing if it has no meaning."""
+        return self.ratios.get(self.link.name, "")
+
+    @property
+    def link_name(self) -> str:
+        return self.link.name
 
     @property
     def is_binomial(self) -> bool:
-        return self.name == "binomial"
+        return self.is_proportion
 
-    @property
-    def is_canonical(self) -> bool:
-        """Whether the observed information is the expected one."""
-        return self.link_name != "probit"
+
+class Binomial(DiscreteFamily):
+    """Outcomes that are yes or no, as the share of each row's trials that were yes."""
+
+    name = r_name = "binomial"
+    is_proportion = True
+    canonical_link = LOGIT
+    largest_mean = 1.0
+    ratios: ClassVar[dict[str, str]] = {LOGIT.name: "odds ratio"}
+    all_zero = "No outcome is yes"
+    separation = "{model} splits some or all of the outcomes perfectly"
+    separation_advice = "Add rows where both outcomes occur"
+
+    def variance(self, means: Floats) -> Floats:
+        return means * (1 - means)
 
     def variance_growth(self, mean: Floats, complement: Floats) -> Floats:
-        """Return the derivative of the variance's logarithm by the mean."""
-        return 1 / mean - 1 / complement if self.is_binomial else 1 / mean
+        return 1 / mean - 1 / complement
+
+    def deviances(self, response: Floats, means: Floats) -> Floats:
+        return _binomial_deviances(response, means, 1 - means)
+
+    def curve(self, linear: Floats) -> Curve:
+        return self.link.curve(linear)
 
     def total_deviance(self, response: Floats, sizes: Floats | None, curve: Curve) -> Floats:
         """Return the deviance along the last axis, with all its digits for a probability near 1."""
         mean, complement, _ = curve
-        if self.is_binomial and sizes is None:  # A single outcome needs only its own probability.
+        if sizes is None:  # A single outcome needs only its own probability.
             return np.asarray(-2 * np.log(response * mean + (1 - response) * complement).sum(-1))
-        if self.is_binomial:
-            deviances = _binomial_deviances(response, mean, complement)
-        else:
-            deviances = self.deviances(response, mean)
-        return np.asarray(deviances.sum(axis=-1) if sizes is None else deviances @ sizes)
+        return _sum(_binomial_deviances(response, mean, complement), sizes)
+
+    def saturated_log_likelihood(self, response: Floats, sizes: Floats) -> float:
+        if not self.can_be_overdispersed(sizes):
+            return 0.0
+        counts = np.rint(sizes * response)
+        ways = -special.betaln(counts + 1, sizes - counts + 1) - np.log(sizes + 1)
+        return float((ways - sizes * (special.entr(response) + special.entr(1 - response))).sum())
+
+    def can_be_overdispersed(self, sizes: Floats | None) -> bool:
+        """Return False for single outcomes, whose variance follows from their mean alone."""
+        return sizes is not None and bool(sizes.max() > 1)
+
+
+class Poisson(DiscreteFamily):
+    """Counts of independent events, as the rate over each row's exposure."""
+
+    name, r_name = "Poisson", "poisson"
+    canonical_link = LOG
+
+    def variance(self, means: Floats) -> Floats:
+        return means
+
+    def variance_growth(self, mean: Floats, complement: Floats) -> Floats:
+        return 1 / mean
+
+    def deviances(self, response: Floats, means: Floats) -> Floats:
+        return 2 * (_log_ratios(response, means) - (response - means))
+
+    def saturated_log_likelihood(self, response: Floats, sizes: Floats) -> float:
+        counts = np.rint(sizes * response)
+        return float((special.xlogy(counts, counts) - counts - special.gammaln(counts + 1)).sum())
 
 
 @dataclass(frozen=True)
@@ -63,11 +149,11 @@ class Dispersion:
     chi_squared: float
     degrees_of_freedom: int
     can_exceed: bool
-    """False for single yes/no outcomes, whose variance follows from their mean alone."""
+    """Whether the rows could vary more than their family supposes."""
 
     @classmethod
     def of_all(cls, parts: Sequence["Dispersion"]) -> "Dispersion":
-        """Return that of several fits together."""
+        """Return the dispersion of several fits together."""
         freedom = sum(each.degrees_of_freedom for each in parts)
         can_exceed = any(each.can_exceed for each in parts)
         return cls(sum(each.chi_squared for each in parts), freedom, can_exceed)
@@ -82,6 +168,15 @@ class Dispersion:
         return float(special.chdtrc(self.degrees_of_freedom, self.chi_squared))
 
 
+def are_counts(values: Floats) -> Mask:
+    """Return whether each value is a whole number from 0."""
+    return np.asarray((values >= 0) & (values == values.round()) & (values <= _LARGEST_COUNT))
+
+
+def _sum(deviances: Floats, sizes: Floats | None) -> Floats:
+    return np.asarray(deviances.sum(axis=-1) if sizes is None else deviances @ sizes)
+
+
 def _log_ratios(observed: Floats, expected: Floats) -> Floats:
     """Return observed · ln(observed/expected), which is 0 where nothing was observed."""
     return np.asarray(observed * np.log((observed + (observed == 0)) / expected))
@@ -89,71 +184,3 @@ def _log_ratios(observed: Floats, expected: Floats) -> Floats:
 
 def _binomial_deviances(response: Floats, mean: Floats, complement: Floats) -> Floats:
     return 2 * (_log_ratios(response, mean) + _log_ratios(1 - response, complement))
-
-
-def _logistic_curve(linear: Floats) -> Curve:
-    odds = np.exp(linear.clip(-_LARGEST_LOG, _LARGEST_LOG))
-    complement = 1 / (1 + odds)
-    mean = odds * complement
-    return mean, complement, mean * complement
-
-
-def _normal_curve(linear: Floats) -> Curve:
-    linear = linear.clip(-_LARGEST_PROBIT, _LARGEST_PROBIT)
-    return special.ndtr(linear), special.ndtr(-linear), np.exp(linear * linear / -2) / sqrt(2 * pi)
-
-
-def _exponential_curve(linear: Floats) -> Curve:
-    mean = np.exp(linear.clip(-_LARGEST_LOG, _LARGEST_LOG))
-    return mean, np.ones(1), mean
-
-
-def _logistic_formula(linear: Expression) -> Expression:
-    return Operation("/", Number(1), Operation("+", Number(1), Call("exp", Negation(linear))))
-
-
-def _normal_formula(linear: Expression) -> Expression:
-    scaled = Operation("/", Negation(linear), Call("sqrt", Number(2)))
-    return Operation("/", Call("erfc", scaled), Number(2))
-
-
-def _binomial_variance(mean: Floats) -> Floats:
-    return mean * (1 - mean)
-
-
-LOGIT = DiscreteFamily(
-    name="binomial",
-    link=Link(response=special.logit, response_back=special.expit),
-    link_slope=lambda mean: 1 / _binomial_variance(mean),
-    variance=_binomial_variance,
-    deviances=lambda response, mean: _binomial_deviances(response, mean, 1 - mean),
-    estimates_scale=False,
-    link_name="logit",
-    curve=_logistic_curve,
-    bend=lambda linear: -np.tanh(linear / 2),
-    mean_formula=_logistic_formula,
-)
-PROBIT = DiscreteFamily(
-    name="binomial",
-    link=Link(response=special.ndtri, response_back=special.ndtr),
-    link_slope=lambda mean: 1 / _normal_curve(special.ndtri(mean))[2],
-    variance=LOGIT.variance,
-    deviances=LOGIT.deviances,
-    estimates_scale=False,
-    link_name="probit",
-    curve=_normal_curve,
-    bend=lambda linear: -linear.clip(-_LARGEST_PROBIT, _LARGEST_PROBIT),
-    mean_formula=_normal_formula,
-)
-POISSON = DiscreteFamily(
-    name="poisson",
-    link=Link(response=np.log, response_back=np.exp),
-    link_slope=np.reciprocal,
-    variance=np.positive,
-    deviances=lambda response, mean: 2 * (_log_ratios(response, mean) - (response - mean)),
-    estimates_scale=False,
-    link_name="log",
-    curve=_exponential_curve,
-    bend=np.ones_like,
-    mean_formula=lambda linear: Call("exp", linear),
-)

@@ -142,16 +142,16 @@ class FitStatistics:
 
     @property
     def multiple_r(self) -> float:
-        has_share = self.null_deviance and self.family.is_normal
-        return square_root(1 - self.deviance / self.null_deviance) if has_share else nan
+        share = self.family.r_squared(self.deviance, self.null_deviance)
+        return nan if share is None else square_root(share)
 
     @property
     def aicc(self) -> float:
         """Akaike's criterion, comparable across weightings. With a known variance it is χ² + 2p.
 
-        One group of a joint fit has none, and nor has a response that is not normal.
+        One group of a joint fit has none.
         """
-        if self.joint or not self.family.is_normal:
+        if self.joint:
             return nan
         if self.known_variance is not None:
             return rounded(self.deviance / self.known_variance) + 2 * self.free_parameters
@@ -175,4 +175,5 @@ class FitStatistics:
         return rounded(self.deviance * Fraction(weight))
 
     def _share_explained(self, left: Fraction, whole: Fraction) -> float:
-        return rounded(1 - left / whole) if whole and self.family.is_normal else nan
+        share = self.family.r_squared(left, whole)
+        return nan if share is None else rounded(share)

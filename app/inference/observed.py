@@ -45,5 +45,5 @@ class Observed:
         variances = sizes * self.family.variance(self.values).clip(0)
         margins = np.outer(np.sqrt(squared * (variances + squared / 4)), [-1, 1])
         middles = sizes * self.values + squared / 2
-        ends = (middles[:, None] + margins) / (sizes + squared * self.family.is_binomial)[:, None]
+        ends = (middles[:, None] + margins) / (sizes + squared / self.family.largest_mean)[:, None]
         return np.asarray(ends.clip(0))

@@ -203,7 +203,7 @@ def _glm(model: _Model, frame: RData, right: str) -> str:
     dosed = [] if model.first.data.design.terms else [f"{frame.predictors[0]} > 0"]
     arguments = [
         f"{left} ~ {right}",
-        f"family = {quasi}{family.name}({string(family.link_name)})",
+        f"family = {quasi}{family.r_name}({string(family.link_name)})",
         *_rows(model, frame, *dosed),
         "epsilon = 1e-12",
     ]

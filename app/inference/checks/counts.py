@@ -47,17 +47,11 @@ def separation(fit: Fit, context: CheckContext) -> Note | None:
     """Return a warning if the estimates are Firth's, because the usual ones would be infinite."""
     if not (fit.counts and fit.counts.is_separated):
         return None
-    if not fit.counts.family.is_binomial:
-        cause, advice = (
-            "Some rows that the model can single out hold only zeros",
-            "Join rare levels",
-        )
-    elif "beta" in fit.values:  # The slope of a lethal dose; those of terms are numbered.
+    names, family = context.predictor_names, fit.counts.family
+    cause = family.separation.format(model=names[0] if len(names) == 1 else "The model")
+    advice = family.separation_advice
+    if "beta" in fit.values:  # The slope of a lethal dose; those of terms are numbered.
         cause, advice = "Fewer than two doses give a partial response", "Add doses in between"
-    else:
-        who = context.predictor_names[0] if len(context.predictor_names) == 1 else "The model"
-        cause = f"{who} splits some or all of the outcomes perfectly"
-        advice = "Add rows where both outcomes occur"
     message = (
         f"{cause}, so the usual estimates would be infinite. These are Firth’s, which are finite. "
         f"The direction of such an effect can be trusted, but hardly its size. {advice}."
@@ -74,9 +68,8 @@ def with_dispersion(fit: Fit, dispersion: Dispersion, context: CheckContext) -> 
 
 
 def overdispersion_note(dispersion: Dispersion, family: DiscreteFamily) -> Note:
-    name = "binomial" if family.is_binomial else "Poisson"
     message = (
-        f"The counts vary more than {name} counts do (overdispersion: Pearson’s χ² = "
+        f"The counts vary more than {family.name} counts do (overdispersion: Pearson’s χ² = "
         f"{statistic(dispersion.chi_squared, 3).typeset} on {dispersion.degrees_of_freedom:,} "
         f"degrees of freedom, {p_is(dispersion.p)}), or the curve has the wrong shape. Errors "
         f"that allow for it are {statistic(sqrt(dispersion.ratio), 3).typeset} times as wide."

@@ -1,6 +1,7 @@
 """Outcomes that are yes or no, and counts. The examples are made up."""
 
-from ...fitting.discrete import LOGIT, POISSON, PROBIT
+from ...fitting.discrete import Binomial, Poisson
+from ...fitting.links import LOG, LOGIT, PROBIT
 from ..declaration import (
     ANY_FIT,
     GROUPS,
@@ -17,7 +18,7 @@ from ..methods.counts import lethal_doses
 _ANY_COUNTS = ANY_FIT | GROUPS | OTHER_ERRORS | {"predict_y", "fixed", "share", "reference"}
 _TERMS = frozenset({"x_transform", "interactions", "squares", "categorical", "reference", "terms"})
 _OUTCOMES = frozenset({"trials", "trials_column", "percentages", "event"})
-_LINKS = {"logit": LOGIT, "probit": PROBIT}
+_LINKS = {"logit": Binomial(LOGIT), "probit": Binomial(PROBIT)}
 _LOGIT, _PROBIT = Method("logit", "Logit"), Method("probit", "Probit")
 _PROBABILITY = "A probability, such as 0.5."
 
@@ -54,7 +55,7 @@ POISSON_REGRESSION = Model(
     parameters=(Parameter("alpha", "α", "the intercept"),),
     predictors=Predictors.ANY,
     takes=_ANY_COUNTS | _TERMS | {"exposure", "exposure_column"},
-    families={"": POISSON},
+    families={"": Poisson(LOG)},
     has_open_terms=True,
     hints={"y": "Counts: whole numbers from 0.", "predict_y": "A count, or a rate."},
     example={
@@ -74,7 +75,7 @@ LETHAL_DOSE = Model(
         Parameter("beta", "β", "the slope, for each tenfold dose"),
         Parameter("natural", "natural", "the share that responds with no dose", (0, 1)),
     ),
-    derived=lethal_doses(PROBIT.link.response),
+    derived=lethal_doses(PROBIT.response),
     quoted=("ld50", "ld90"),
     potency="ld50",
     takes=_ANY_COUNTS | _OUTCOMES,

@@ -99,14 +99,13 @@ def _for_doses(predictor: LinearPredictor, sample: Sample, options: Options) -> 
 
 
 def _require_both_outcomes(predictor: LinearPredictor, sample: Sample) -> None:
-    is_binomial = predictor.family.is_binomial
     dosed = sample.response[sample.predictors[0] > 0] if predictor.is_dose else None
     if dosed is not None and (dosed.min() == 1 or not dosed.any()):
         who, side = ("All", "below the lowest") if dosed.any() else ("None", "above the highest")
         raise InputError("y", f"{who} responded at every dose, so any LD50 lies {side} dose.")
     if not sample.response.any():
-        said = "No outcome is yes" if is_binomial else "Every count is 0"
-    elif is_binomial and sample.response.min() == 1:
+        said = predictor.family.all_zero
+    elif sample.response.min() == predictor.family.largest_mean:
         said = "Every outcome is yes"
     else:
         return

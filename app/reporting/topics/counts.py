@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import nan
 
 import numpy as np
-from scipy import special
 
 from ...analysis.inputs import counts_of, event_of
 from ...fitting.fit import Fit
@@ -55,18 +54,9 @@ def _statistics(named: NamedFit) -> Iterator[Statistic]:
 def _aic(fit: Fit) -> float:
     """Return Akaike's criterion from the whole likelihood, as R's glm gives it."""
     assert fit.counts
-    saturated = _best_log_likelihood(fit) if fit.counts.dispersion.can_exceed else 0.0
+    sample = fit.sample
+    saturated = fit.counts.family.saturated_log_likelihood(sample.response, sample.prior_weights)
     return float(fit.statistics.deviance) - 2 * saturated + 2 * fit.statistics.free_parameters
-
-
-def _best_log_likelihood(fit: Fit) -> float:
-    """Return that of a model that gives every row its own share or rate."""
-    sizes, shares = fit.sample.prior_weights, fit.sample.response
-    counts = np.rint(sizes * shares)
-    if fit.family.name == "poisson":
-        return float((special.xlogy(counts, counts) - counts - special.gammaln(counts + 1)).sum())
-    ways = -special.betaln(counts + 1, sizes - counts + 1) - np.log(sizes + 1)
-    return float((ways - sizes * (special.entr(shares) + special.entr(1 - shares))).sum())
 
 
 def _in_brief(named: NamedFit) -> Iterator[Statistic]:

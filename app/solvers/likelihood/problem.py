@@ -132,7 +132,8 @@ class Likelihood:
         linear, mean, complement, slope = self._means(points)
         deviance = family.total_deviance(self.response, self.sizes, (mean, complement, slope))
         misses = self._sized(self.response - mean)
-        if family.is_canonical and self.controls is None:  # The slope is then the variance.
+        if family.link is family.canonical_link and self.controls is None:
+            # The slope is then the variance.
             information = (self._sized(slope)[:, None] * columns) @ columns.T
             return Quadratic(deviance, misses @ columns.T, information)
         # These two are the log-likelihood's first derivative by the mean, and minus its second.
@@ -142,7 +143,7 @@ class Likelihood:
             curvature = curvature + pull * family.variance_growth(mean, complement)
         scores, weights = pull * slope, curvature * slope * slope
         if not expected:
-            weights -= scores * family.bend(linear)
+            weights -= scores * family.link.bend(linear)
         found = Quadratic(deviance, scores @ columns.T, (weights[:, None] * columns) @ columns.T)
         if not self.estimates_natural:
             return found
@@ -173,14 +174,14 @@ class Likelihood:
         """Return the gradient of ½ ln det(information), which is ½ Σ leverage · ∇ ln(weight).
 
         The penalty acts as if each row had as many more trials as its leverage, which gives about
-        the information that it adds.
+        the information that it adds. A mean with no upper limit has no trials, and gains none.
         """
         family, columns = self.family, self.columns
         linear, mean, complement, slope = self._means(points)
         weights, growth = self.weights(points), family.variance_growth(mean, complement)
         leverages = weights * np.square(whiteners @ columns).sum(axis=1)
-        score = (leverages * (family.bend(linear) - slope * growth / 2)) @ columns.T
-        added = family.is_binomial * leverages * slope / (mean * complement) * slope
+        score = (leverages * (family.link.bend(linear) - slope * growth / 2)) @ columns.T
+        added = leverages / family.largest_mean * slope / (mean * complement) * slope
         information = (added[:, None] * columns) @ columns.T
         if self.estimates_natural:
             by_natural = -np.vecdot(leverages, 1 + complement * growth / 2) / (1 - points[:, -1])

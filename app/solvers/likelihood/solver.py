@@ -47,6 +47,7 @@ _MOST_WORK = 2e9
 _PROFILE = "Intervals are profile likelihood, with likelihood-ratio tests."
 _WALD = "Intervals are Wald’s, which so many rows make the same as the profile likelihood’s."
 _TOO_LARGE = "Intervals and tests are Wald’s, since the model is too large to refit for each."
+_SCALED = "Intervals and tests are Wald’s, with t and the scale from the deviance."
 _FIRTH = "Estimates, intervals and tests are from Firth’s penalized likelihood."
 
 
@@ -72,7 +73,7 @@ class LinearPredictor:
 
     @property
     def mean_expression(self) -> Expression:
-        mean = self.family.mean_formula(self.expression)
+        mean = self.family.link.mean_formula(self.expression)
         if not self.has_natural:
             return mean
         rest = Operation("*", Operation("-", ONE, Symbol(NATURAL)), mean)
@@ -128,9 +129,8 @@ class Maximum:
 
     @cached_property
     def dispersion(self) -> Dispersion:
-        sizes, family = self.sample.sizes, self.model.family
-        is_single = family.is_binomial and (sizes is None or sizes.max() == 1)
-        return Dispersion(self._misfit[1], self.likelihood.rows - len(self.point), not is_single)
+        can_exceed = self.model.family.can_be_overdispersed(self.sample.sizes)
+        return Dispersion(self._misfit[1], self.likelihood.rows - len(self.point), can_exceed)
 
     @cached_property
     def _misfit(self) -> tuple[float, float]:
@@ -151,7 +151,7 @@ class Maximum:
             null_deviance=Fraction(max(likelihood.null_deviance, 0)),
             about_zero=Fraction(0),
             confidence=confidence,
-            known_variance=Fraction(1),
+            known_variance=None if model.family.estimates_scale else Fraction(1),
             family=model.family,
         )
         return Solution(
@@ -190,6 +190,8 @@ def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
     counts = maximum.counts(solution)
     fit = make_fit(solution, options.method or METHOD, counts=counts, error_method=_TOO_LARGE)
     fit = _with_inflation(fit)
+    if model.family.estimates_scale:
+        return replace(fit, error_method=_SCALED)
     if not options.intervals or likelihood.rows * len(free) ** 3 > _MOST_WORK:
         return fit
     profiles = Profiles(likelihood, point, deviance, factor, maximum.to_parameters)
@@ -255,11 +257,10 @@ def first_guess(likelihood: Likelihood) -> Floats:
         if likelihood.estimates_natural:
             natural = float((response @ (sizes * controls) + 0.5) / (sizes @ controls + 1))
     counts = sizes * ((response - natural) / (1 - natural)).clip(0)  # Abbott's correction
-    means = (counts + 0.5) / (sizes + family.is_binomial)
-    targets = family.link.response(means) - (
-        0 if likelihood.offsets is None else likelihood.offsets
-    )
-    roots = dosed * np.sqrt(sizes / family.variance(means)) / family.link_slope(means)
+    means = (counts + 0.5) / (sizes + 1 / family.largest_mean)
+    linear = family.link.response(means)
+    targets = linear if likelihood.offsets is None else linear - likelihood.offsets
+    roots = dosed * np.sqrt(sizes / family.variance(means)) * family.curve(linear)[2]
     start = np.linalg.lstsq((likelihood.columns * roots).T, targets * roots)[0]
     return np.append(start, [natural] * likelihood.estimates_natural)[None]
 

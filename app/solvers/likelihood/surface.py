@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Mask, Points, blocks
-from ...fitting.discrete import Curve, DiscreteFamily
+from ...fitting.discrete import DiscreteFamily
+from ...fitting.links import Curve
 from .basis import Basis
 
-_NEARLY_ONE = np.nextafter(1.0, 0.0)
 _NEARLY_ZERO = 1e-150
 
 
@@ -29,7 +29,7 @@ class MeanSurface:
         means = np.empty(len(points[0]))
         for block in blocks(len(means)):
             means[block] = self.curve([column[block] for column in points])[0]
-        return means.clip(_NEARLY_ZERO, _NEARLY_ONE if self.family.is_binomial else None)
+        return means.clip(_NEARLY_ZERO, np.nextafter(self.family.largest_mean, 0))
 
     def residuals(self, points: Points, response: Floats) -> Floats:
         return response - self.values(points)
@@ -68,7 +68,7 @@ class LinkSurface:
             return (
                 values if self.mean.natural is None else np.where(points[0] == 0, -np.inf, values)
             )
-        # Both links of a probability are symmetric, and the complement keeps its digits near 1.
+        # Both links of a lethal dose are symmetric, and the complement keeps its digits near 1.
         return -self.mean.family.link.response(self.mean.curve(points)[1])
 
     def residuals(self, points: Points, response: Floats) -> Floats:
