@@ -19,7 +19,7 @@ from ..headings import folded
 from ..messages import InputError, Note, listing
 from ..reading import TIME_UNITS
 from ..reading.values.cells import QUANTITY, STYLED, TEXT, kind_of
-from .scope import EMPTY, Scope, rows_labelled
+from .scope import EMPTY, LABELS_SEEN, Scope, rows_labelled
 
 AGGREGATES: dict[str, Callable[[Floats], Any]] = {
     "mean": np.mean,
@@ -38,7 +38,6 @@ QUOTES = "\"'`“”"
 
 _MIRRORED: dict[Comparison, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _ONLY_EQUALITY = "holds labels, which can only be compared with = or !=."
-_LABELS_COMPARED = 1000
 _LEAST_LIKENESS = 0.75
 """By difflib's ratio, which lets one slip in a label of four letters pass."""
 
@@ -187,7 +186,7 @@ def _with_value(
         equal = _has_label(scope, index, other, is_required=sign == "==")
         return equal if sign == "==" else negated(equal)
     if is_equality and kind <= TEXT and table.columns[index].has(TEXT):  # As in Dose = Blank.
-        rows = rows_labelled(table, index, other.text)
+        rows = rows_labelled(table.columns[index], other.text)
         if rows.any():
             marks = scope.variable((index, other.text.lower()), lambda: rows.astype(np.float64))
             return Operation(sign, marks, Number(1))
@@ -205,13 +204,14 @@ def _with_value(
 
 def _against_span(column: Expression, sign: Comparison, start: float, end: float) -> Expression:
     """Return the comparison of moments with a whole day, which runs from `start` until `end`."""
-    has_begun, is_unended = (
-        Operation(">=", column, Number(start)),
-        Operation("<", column, Number(end)),
+    if sign in ("<", ">="):
+        return Operation(sign, column, Number(start))
+    if sign in ("<=", ">"):
+        return Operation("<" if sign == "<=" else ">=", column, Number(end))
+    within = Operation(
+        "and", Operation(">=", column, Number(start)), Operation("<", column, Number(end))
     )
-    within = Operation("and", has_begun, is_unended)
-    tests: dict[str, Expression] = {">=": has_begun, "<=": is_unended, "==": within}
-    return tests.get(sign) or negated(tests[{"<": ">=", ">": "<=", "!=": "=="}[sign]])
+    return within if sign == "==" else negated(within)
 
 
 def _has_label(scope: Scope, index: int, other: _Operand, *, is_required: bool) -> Expression:
@@ -224,7 +224,7 @@ def _has_label(scope: Scope, index: int, other: _Operand, *, is_required: bool) 
         theirs = scope.variable((index, second), lambda: _recoded(*scope.labels(second), names))
         return Operation("==", own, theirs)
     if not wanted:
-        near = get_close_matches(label, names[:_LABELS_COMPARED], 1, _LEAST_LIKENESS)
+        near = get_close_matches(label, names[:LABELS_SEEN], 1, _LEAST_LIKENESS)
         hint = f" Did you mean “{near[0]}”?" if near else f" It has {listing(names, 12)}."
         message = f"{scope.table.names.label(index)} has no label “{label[:40]}”.{hint}"
         if is_required or near:

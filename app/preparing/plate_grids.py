@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from ..messages import InputError
+from ..reading.values.cells import DATED, is_value, kind_of
 
 ROW_NAMES = (*ascii_uppercase, *(f"A{letter}" for letter in "ABCDEF"))
-MOST_COLUMNS = 48
+_MOST_COLUMNS = 48
 """With the 32 rows from A to AF, this is the largest plate, of 1,536 wells."""
-FEWEST_WELLS = 6
+_FEWEST_WELLS = 6
+"""That is the smallest plate."""
 
 _SEPARATORS = "\t;,| "
 _LETTERED_ROW = re.compile(r"""\n[\t;,| "]{0,40}[B-Hb-h]"?[\t;,| ]""")
@@ -26,12 +28,34 @@ Lines = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class WellGrid:
+    """One block of cells in the shape of a plate."""
+
     title: str
     """From its corner, the line above it or the end of its rows. Empty if it has none."""
     rows: tuple[str, ...]
     columns: tuple[int, ...]
     cells: dict[str, str]
     """The text in each well, such as B7, row by row."""
+
+    @property
+    def filled(self) -> int:
+        """The number of wells that hold anything."""
+        return sum(map(bool, self.cells.values()))
+
+    @property
+    def amounts(self) -> int:
+        """The number of wells that hold a number, with or without a unit."""
+        return sum(map(is_amount, self.cells.values()))
+
+    @property
+    def is_worded(self) -> bool:
+        """Whether most of the wells in use hold names."""
+        return 2 * self.amounts < self.filled
+
+
+def is_amount(cell: str) -> bool:
+    """Return whether a cell holds a number, with or without a unit."""
+    return is_value(cell) and kind_of(cell) != DATED
 
 
 def may_hold_plate(text: str) -> bool:
@@ -42,11 +66,11 @@ def may_hold_plate(text: str) -> bool:
 def find_grids(text: str, field: str) -> list[WellGrid]:
     """Return the grids in the text, from top to bottom and from left to right."""
     for separator in _SEPARATORS:
-        if separator in text and (
-            grids := list(_grids(_split_lines(text, separator), separator, field))
-        ):
-            if len(grids) > _MOST_GRIDS:
-                raise InputError(field, f"There are more than {_MOST_GRIDS} grids of wells.")
+        lines = _split_lines(text, separator) if separator in text else []
+        grids = list(_grids(lines, separator, field))
+        if len(grids) > _MOST_GRIDS:
+            raise InputError(field, f"There are more than {_MOST_GRIDS} grids of wells.")
+        if grids:
             return grids
     return []
 
@@ -76,6 +100,7 @@ def _split_lines(text: str, separator: str) -> list[list[str]]:
 
 
 def _grids(lines: Lines, separator: str, field: str) -> Iterator[WellGrid]:
+    """Yield the grids under each run of column numbers that has lettered rows below it."""
     filled = [index for index, line in enumerate(lines) if any(line)]
     for place, top in enumerate(filled[:-1]):
         for start, numbers in _numbered_runs(lines[top]):
@@ -83,7 +108,7 @@ def _grids(lines: Lines, separator: str, field: str) -> Iterator[WellGrid]:
                 continue
             below = [lines[index] for index in filled[place + 1 : place + 1 + _MOST_LINES]]
             rows = _lettered_rows(below, letter)
-            if len(rows) < 2 or len(rows) * len(numbers) < FEWEST_WELLS:
+            if len(rows) < 2 or len(rows) * len(numbers) < _FEWEST_WELLS:
                 continue
             is_spaced = separator == " "
             first = letter + 1 if is_spaced else max(start, letter + 1)
@@ -111,7 +136,7 @@ def _numbered_runs(line: Sequence[str]) -> Iterator[tuple[int, tuple[int, ...]]]
     for index in range(1, len(numbers) + 1):
         if index == len(numbers) or numbers[index] != numbers[index - 1] + 1:
             run = tuple(numbers[start:index])
-            if len(run) > 1 and run[0] >= 1 and run[-1] <= MOST_COLUMNS:
+            if len(run) > 1 and run[0] >= 1 and run[-1] <= _MOST_COLUMNS:
                 yield start, run
             start = index
 
@@ -165,17 +190,14 @@ def _title_above(lines: Lines, top: int, is_spaced: bool) -> str:
 
 
 def _layers(
-    rows: Mapping[str, Lines],
-    first: int,
-    numbers: tuple[int, ...],
-    titles: Sequence[str],
+    rows: Mapping[str, Lines], first: int, numbers: tuple[int, ...], titles: Sequence[str]
 ) -> Iterator[WellGrid]:
     """Yield a grid for each of the lines that a row has."""
+    shared_title = next((title for title in titles if not _NOT_A_TITLE.fullmatch(title)), "")
     depth = min(map(len, rows.values()))
     for layer in range(depth):
         ends = {_cell(lines[layer], first + len(numbers)) for lines in rows.values()}
-        named = [title for title in titles if not _NOT_A_TITLE.fullmatch(title)]
-        title = ends.pop() if depth > 1 and len(ends) == 1 else next(iter(named), "")
+        title = ends.pop() if depth > 1 and len(ends) == 1 else shared_title
         cells = {
             f"{name}{number}": _cell(lines[layer], first + place)
             for name, lines in rows.items()

@@ -1,41 +1,20 @@
 """The steps that follow the roles, from a table to the data to fit, and the record of them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
-from ..arrays import Mask
-from ..limits import Limits
-from ..messages import InputError, Note, named_rows
-from ..reading import (
-    Choices,
-    Dataset,
-    Entry,
-    Roles,
-    Table,
-    Unknowns,
-    excluded_observations,
-    read_table,
-)
-from ..reading.values.column import Values
+from ..arrays import Floats, Mask
+from ..messages import InputError, Note, Remedy, named_rows
+from ..reading import Dataset, Table, Unknowns, excluded_observations, read_table
 from .computed import UNDEFINED
 from .offers import reference_offer, unknowns_offer
-from .ownership import group_labels, ownership_of
 from .plates import plate_of
-from .references import (
-    Correction,
-    Reference,
-    corrected,
-    corrections,
-    find_references,
-    partly_outside,
-    rows_of,
-    without_reference_rows,
-)
-from .rows import condition_on, keeping_rows, without_idle_groupings, without_idle_notes
-from .unknown_rows import rows_of_unknowns, unknowns_by_group
+from .raw_data import RawData
+from .references import Correction, Reference, corrected, corrections, find_references
+from .scope import in_any
+from .unknown_rows import joined, rows_of_unknowns, unknowns_by_group
 from .wells import Wells, wells_of
 
 _NO_UNKNOWNS = Note("no_unknowns", "No row has a reading and no x, so there are no unknown rows.")
@@ -45,11 +24,11 @@ _NO_UNKNOWNS = Note("no_unknowns", "No row has a reading and no x, so there are 
 class Steps:
     """What the user asks for, as the fields of the same names hold it."""
 
-    blank: str = ""
-    control: str = ""
-    where: str = ""
-    unknown_rows: bool = False
-    takes_unknowns: bool = True
+    blank: str
+    control: str
+    where: str
+    unknown_rows: bool
+    takes_unknowns: bool
     """Whether the calculator can find x from y."""
 
 
@@ -57,126 +36,148 @@ class Steps:
 class Preparation:
     """What the steps leave for the fit and its report. Without groups, the one name is empty."""
 
-    references: tuple[Reference, ...] = ()
+    condition: str = ""
+    """The condition that chose the rows, on one line."""
+    references: Sequence[Reference] = ()
     corrections: Mapping[str, Correction] = field(default_factory=dict)
     unknowns: Mapping[str, Unknowns] = field(default_factory=dict)
-    """The raw readings of the rows that have no x, by the group whose curve they are read from."""
+    """The raw signals of the rows that have no x, by the group whose curve gives their x."""
     wells: Wells | None = None
 
     def unknowns_for(self, group: str, typed: Unknowns | None) -> Unknowns | None:
         """Return a group's unknown rows and those `typed` apart, corrected as its standards are."""
-        parts = [each for each in (self.unknowns.get(group), typed) if each is not None]
-        if not parts:
-            return None
-        unknowns = parts[0] if len(parts) == 1 else _joined(*parts)
-        correction = self.corrections.get(group)
-        return correction.of_unknowns(unknowns) if correction else unknowns
-
-
-@dataclass(frozen=True, eq=False)
-class _MarkedTable:
-    """A table whose rows that are no points, or are outside the condition, have been marked."""
-
-    table: Table
-    references: tuple[Reference, ...]
-    groups: Values | None
-    is_unknown: Mask | None
+        own, correction = self.unknowns.get(group), self.corrections.get(group)
+        unknowns = joined(own, typed) if own and typed else own or typed
+        return correction.of_unknowns(unknowns) if unknowns and correction else unknowns
 
 
 @np.errstate(all="ignore")
-def prepare(
-    table: Table,
-    roles: Roles,
-    steps: Steps,
-    choices: Choices,
-    limits: Limits,
-    beside: Mapping[str, Entry],
-) -> tuple[Dataset, Preparation]:
-    """Return the data to fit, and the record of the steps. `beside` holds lists typed apart."""
-    marked = _marked(
-        table,
-        roles.columns,
-        steps,
-        choices,
-        partial(group_labels, table, roles, choices, limits, beside),
+def prepare(raw: RawData, steps: Steps) -> tuple[Dataset, Preparation]:
+    """Return the data to fit, and the record of the steps."""
+    references, plate = find_references(raw, steps.blank, steps.control), plate_of(raw.table)
+    table, is_unknown = _with_rows_marked(raw, steps, references)
+    may_offer_unknowns = steps.takes_unknowns and is_unknown is None
+    dataset = _read_with_offers(raw, table, references, may_offer_unknowns)
+    record = Preparation(" ".join(steps.where.split()), references)
+    if not references and is_unknown is None and not plate:
+        return dataset, record
+
+    excluded = excluded_observations(
+        raw.choices.exclude, table.rows, len(raw.ys), rows_below=table.rows
     )
-    offer = reference_offer(table, roles.columns, [each.field for each in marked.references])
+    is_reference = in_any(table.rows, [each.rows for each in references])
+    notes = [*_on_exclusions(np.asarray(excluded.any(axis=1)), is_reference, is_unknown)]
+    if is_unknown is not None and steps.takes_unknowns:
+        unknowns = unknowns_by_group(raw, is_unknown & ~excluded.all(axis=1), dataset)
+        record = replace(record, unknowns=unknowns)
+        notes += [] if unknowns or plate else [_NO_UNKNOWNS]
+    if references:
+        by_group, warnings = corrections(raw, references, dataset)
+        dataset = corrected(dataset, [*by_group.values()], has_control=bool(steps.control.strip()))
+        record = replace(record, corrections=by_group)
+        notes += warnings
+    if plate:
+        wells = wells_of(plate, table.values(raw.ys[0], raw.choices).numbers, excluded[:, 0])
+        record = replace(record, wells=wells)
+        notes += wells.notes(raw.choices.exclude, is_reference)
+    return replace(dataset, notes=(*dataset.notes, *notes)), record
+
+
+def _with_rows_marked(
+    raw: RawData, steps: Steps, references: Sequence[Reference]
+) -> tuple[Table, Mask | None]:
+    """Return the table with the rows that are not fitted marked, and any rows of unknowns."""
+    table, plate, is_unknown = raw.table, plate_of(raw.table), None
+    if masks := [each.rows for each in references if each.rows is not None]:
+        table = table.dropping(_off_the_curve(raw, masks))
+    if steps.unknown_rows or (plate and plate.has_unknowns):
+        is_unknown = rows_of_unknowns(raw, table.dropped)
+        table = table.dropping(is_unknown)
+    if steps.where.strip():
+        holds, notes = raw.condition(steps.where, "where")
+        table = table.keeping(holds == 1).with_notes(
+            *notes, *_partly_outside(raw, references, holds)
+        )
+        if _unfitted(table).all():
+            remedy = Remedy("Use all rows", {"where": ""})
+            raise InputError("where", f"No row to fit has {steps.where.strip()[:100]}.", [remedy])
+        # A condition on x says nothing of the unknowns, nor does one that only picks the standards.
+        if is_unknown is not None and (is_unknown & (holds != 0)).any():
+            is_unknown = is_unknown & (holds != 0)
+
+    def is_idle(note: Note) -> bool:
+        rows = np.array(note.rows, np.int64) - 1
+        return note.code == UNDEFINED and bool(note.rows and _unfitted(table)[rows].all())
+
+    if any(map(is_idle, table.notes)):
+        table = replace(table, notes=tuple(note for note in table.notes if not is_idle(note)))
+    return table, is_unknown
+
+
+def _off_the_curve(raw: RawData, masks: Sequence[Mask]) -> Mask:
+    """Return those of the rows of a blank or a control that are no points of the curve.
+
+    These have no x, or belong to no group that has other rows. A blank at the very x of the
+    control goes too, since the curve cannot be both 0% and 100% there.
+    """
+    is_reference, is_off = in_any(raw.table.rows, masks), raw.lacks_x.copy()
+    if raw.groups:
+        is_off |= ~np.isin(raw.groups.numbers, raw.groups.numbers[~is_reference])
+    if len(masks) == 2:
+        (blank, control), x = masks, raw.table.columns[raw.x].plain
+        is_off |= blank & ~control & np.isin(x, x[control])
+    return is_reference & is_off
+
+
+def _partly_outside(raw: RawData, references: Sequence[Reference], holds: Floats) -> Iterator[Note]:
+    """Yield a warning where a condition, such as Plate = 2, splits the rows of a common mean."""
+    for reference in references:
+        own = np.empty(0) if reference.rows is None or raw.groups else holds[reference.rows]
+        if (own == 0).any() and (own == 1).any():
+            message = (
+                f"The {reference.field} is the mean of all its rows, of which {(own == 0).sum():,} "
+                f"lie outside the condition. To use only the others, give the {reference.field} "
+                "as a condition that says so too."
+            )
+            yield Note("reference_outside", message, "warning")
+
+
+def _unfitted(table: Table) -> Mask:
+    return in_any(table.rows, [table.outside, table.dropped])
+
+
+def _read_with_offers(
+    raw: RawData, table: Table, references: Sequence[Reference], may_offer_unknowns: bool
+) -> Dataset:
+    """Return the data of the marked table, with an offer of any step that its rows call for."""
+    offer = reference_offer(raw, [each.field for each in references])
     try:
-        dataset = read_table(marked.table, choices, limits, beside, roles)
+        dataset = read_table(table, raw.choices, raw.limits, raw.beside, raw.roles)
     except InputError as error:
         if offer and offer.answers(error.message):
             error.remedies = (*offer.remedies, *error.remedies)
         raise
-    dataset = without_idle_groupings(dataset, marked.table)
+    if table.outside is not None or table.dropped is not None:
+        dataset = _without_idle_groupings(dataset, table)
     if offer:
-        dataset = replace(dataset, notes=offer.among(dataset.notes))
-    elif steps.takes_unknowns and marked.is_unknown is None and not table.lists:
-        dataset = _with_notes(dataset, unknowns_offer(marked.table, roles.columns, dataset))
-    if marked.references or marked.is_unknown is not None or plate_of(table):
-        return _finished(dataset, marked, roles.columns, steps, choices)
-    return dataset, Preparation()
+        return replace(dataset, notes=offer.among(dataset.notes))
+    if may_offer_unknowns and (note := unknowns_offer(raw, table.dropped, dataset)):
+        return replace(dataset, notes=(*dataset.notes, note))
+    return dataset
 
 
-def _marked(
-    table: Table,
-    roles: dict[str, list[int]],
-    steps: Steps,
-    choices: Choices,
-    read_groups: Callable[[], Values | None],
-) -> _MarkedTable:
-    """Return the table after the rows of the blank, the control, the unknowns and `where`."""
+def _without_idle_groupings(dataset: Dataset, table: Table) -> Dataset:
+    """Return the data with no offer to group by a column that has one label in the rows left."""
     plate = plate_of(table)
-    references = find_references(table, steps.blank, steps.control, roles, choices)
-    has_unknowns = steps.unknown_rows or bool(plate and plate.has_unknowns)
-    groups = read_groups() if references or has_unknowns or plate else None
-    table = without_reference_rows(table, references, roles, groups.numbers if groups else None)
-    is_unknown = rows_of_unknowns(table, roles) if has_unknowns else None
-    if is_unknown is not None:
-        table = table.dropping(is_unknown)
-    if steps.where.strip():
-        holds, notes = condition_on(table, steps.where, "where", roles, choices)
-        table = keeping_rows(table, holds, steps.where).with_notes(*notes)
-        if groups is None:
-            table = table.with_notes(*partly_outside(references, holds))
-        # A condition on x says nothing of the unknowns, nor does one that only picks the standards.
-        if is_unknown is not None and (is_unknown & (holds != 0)).any():
-            is_unknown = is_unknown & (holds != 0)
-    return _MarkedTable(without_idle_notes(table, UNDEFINED), references, groups, is_unknown)
 
+    def has_groups(name: str) -> bool:
+        if plate and plate.has_unknowns:  # Its labels are the standards themselves.
+            return False
+        codes = dataset.labels(name).codes
+        return bool(((codes >= 0) & (codes != codes.max())).any())
 
-def _finished(
-    dataset: Dataset,
-    marked: _MarkedTable,
-    roles: dict[str, list[int]],
-    steps: Steps,
-    choices: Choices,
-) -> tuple[Dataset, Preparation]:
-    """Return the corrected data, with the record of their corrections, unknowns and wells."""
-    table, references, ys = marked.table, marked.references, roles["y"]
-    ownership = ownership_of(dataset, marked.groups, (table.rows, len(ys)))
-    excluded = excluded_observations(choices.exclude, table.rows, len(ys), rows_below=table.rows)
-    is_reference, plate = rows_of(references, table.rows), plate_of(table)
-    record = Preparation(references)
-    notes = [*_on_exclusions(np.asarray(excluded.any(axis=1)), is_reference, marked.is_unknown)]
-    if marked.is_unknown is not None and steps.takes_unknowns:
-        rows = marked.is_unknown & ~excluded.all(axis=1)
-        unknowns = unknowns_by_group(table, roles, rows, ownership, dataset.response, choices)
-        record = replace(record, unknowns=unknowns)
-        notes += [] if unknowns or plate else [_NO_UNKNOWNS]
-    if references:
-        by_group, warnings = corrections(references, table, ys, ownership, choices)
-        dataset = corrected(dataset, by_group, has_control=bool(steps.control.strip()))
-        record = replace(record, corrections=dict(zip(ownership.names, by_group, strict=True)))
-        notes += warnings
-    if plate:
-        wells = wells_of(table, plate, ys[0], excluded[:, 0], choices)
-        record = replace(record, wells=wells)
-        notes += wells.notes(choices.exclude, is_reference)
-    return _with_notes(dataset, notes), record
-
-
-def _with_notes(dataset: Dataset, notes: Sequence[Note]) -> Dataset:
-    return replace(dataset, notes=(*dataset.notes, *notes)) if notes else dataset
+    labels = {name: read for name, read in dataset.unused.labels.items() if has_groups(name)}
+    return replace(dataset, unused=replace(dataset.unused, labels=labels))
 
 
 def _on_exclusions(excluded: Mask, is_reference: Mask, is_unknown: Mask | None) -> Iterator[Note]:
@@ -189,9 +190,3 @@ def _on_exclusions(excluded: Mask, is_reference: Mask, is_unknown: Mask | None) 
         yield Note("reference_excluded", message, "warning")
     if is_unknown is not None and len(rows := np.flatnonzero(excluded & is_unknown) + 1):
         yield Note("unknown_excluded", f"Excluded from the unknowns: {named_rows(rows)}.")
-
-
-def _joined(first: Unknowns, second: Unknowns) -> Unknowns:
-    arrays = ("means", "counts", "cvs", "dilutions")
-    joined = {name: np.append(getattr(first, name), getattr(second, name)) for name in arrays}
-    return Unknowns(names=first.names + second.names, notes=first.notes + second.notes, **joined)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,16 +13,18 @@ from ..formula.evaluation import value_of
 from ..formula.expression import Expression, Variable
 from ..formula.tokens import Token
 from ..headings import short_name
-from ..messages import Note, listing
+from ..messages import Note, listing, named_rows
 from ..reading import Choices, Column, Table
 from ..reading.entries import on_scale_of
-from ..reading.values.cells import BLANK, MISSING, cells_of
+from ..reading.values.cells import BLANK, MISSING, TEXT, Cells, cells_of
 from ..reading.values.column import Values
 from ..reading.values.labels import label_codes
 from ..reading.values.missing import question_codes
 
 EMPTY = -1
 """The code of an empty cell among labels."""
+LABELS_SEEN = 1000
+"""So many of a column's labels are searched for one that is meant. More are the rows' names."""
 
 
 @dataclass
@@ -91,6 +93,7 @@ class Scope:
         return self._labels[index]
 
     def value_of(self, expression: Expression) -> Floats:
+        """Return the value in each row of an expression in this scope's variables."""
         return np.asarray(value_of(expression, {}, [*self.arrays.values()]), np.float64)
 
     def no_such_column(self, name: str) -> str:
@@ -122,7 +125,19 @@ class Scope:
     def gaps(self) -> Mask:
         """Return the rows in which one of the columns used has no value."""
         empty = [values.source.cells.kinds <= MISSING for values in self.used.values()]
-        return np.asarray(np.any([np.zeros(self.table.rows, bool), *empty], axis=0))
+        return in_any(self.table.rows, empty)
+
+    def mistyped_cells(self) -> Iterator[Note]:
+        """Yield a warning for each column used that has a mistyped number, such as 1o.5."""
+        for values in (each for each in self.used.values() if not each.is_clean):
+            cells = values.source.cells
+            rows = np.flatnonzero(np.isnan(values.numbers) & (cells.kinds >= TEXT))
+            if len(rows := rows[cells[rows].text.str.contains(r"^\W*\d").to_numpy()]):
+                message = (
+                    f"The condition cannot be tested in {named_rows(rows + 1)}, where "
+                    f"{values.source.name} cannot be read: “{cells.at(rows[0])[:40]}”."
+                )
+                yield Note("condition_untested", message, "warning")
 
     def spellings_in(self, text: str) -> set[str]:
         """Return the stretches of the text that are headings, in whatever letter case."""
@@ -138,7 +153,23 @@ class Scope:
         }
 
 
-def rows_labelled(table: Table, index: int, label: str) -> Mask:
+def rows_labelled(cells: Cells, label: str) -> Mask:
     """Return the rows in which a column's cell is this text, in any letter case."""
-    text = table.columns[index].text.str.strip_chars().str.to_lowercase()
+    text = cells.text.str.strip_chars().str.to_lowercase()
     return np.asarray((text == label.strip().lower()).fill_null(False).to_numpy())
+
+
+def words_in(cells: Cells) -> list[str]:
+    """Return the different texts among a column's cells, in order of first appearance."""
+    if not cells.has(TEXT):
+        return []
+    return cells.tidy(cells.kinds == TEXT).unique(maintain_order=True)[:LABELS_SEEN].to_list()
+
+
+def in_any(count: int, masks: Iterable[Mask | None]) -> Mask:
+    """Return which of so many rows are marked by any of the masks. None marks no row."""
+    marked = np.zeros(count, bool)
+    for mask in masks:
+        if mask is not None:
+            marked |= mask
+    return marked

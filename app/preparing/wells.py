@@ -8,7 +8,6 @@ import numpy as np
 
 from ..arrays import Floats, Mask
 from ..messages import Note, Remedy, listing
-from ..reading import Choices, Table
 from .plates import Plate
 
 MOST_CV = 15
@@ -17,11 +16,14 @@ MOST_CV = 15
 _NOISE_MULTIPLE = 5
 """Of the median SD of the weaker replicates, which for duplicates makes 3.4 times their noise."""
 _FEWEST_SETS = 6
+"""The weaker half of fewer sets is too small to have a median that means anything."""
 _MOST_REMEDIES = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Wells:
+    """A plate as it was fitted."""
+
     plate: Plate
     readings: Floats
     """As the plate reader gave them, row by row. NaN where a well has no number."""
@@ -54,12 +56,12 @@ class Wells:
         return [Note("replicates_disagree", message, "warning", remedies=offered)] if sets else []
 
 
-def wells_of(table: Table, plate: Plate, y: int, excluded: Mask, choices: Choices) -> Wells:
-    """Return the wells of a plate's table, whose readings are in column `y`."""
-    readings = table.values(y, choices).numbers
-    labels = plate.labels or [(well,) for well in plate.wells]
+def wells_of(plate: Plate, readings: Floats, excluded: Mask) -> Wells:
+    """Return the plate with its wells' values of y, and the replicates that disagree."""
     is_used = plate.is_labelled & ~excluded
-    sets = disagreeing_wells(np.where(is_used, readings, np.nan), labels)
+    sets = (
+        disagreeing_wells(np.where(is_used, readings, np.nan), plate.labels) if plate.labels else []
+    )
     return Wells(plate, readings, is_used, tuple(sets))
 
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..arrays import Floats
 from ..headings import UNIT, split_unit
-from ..messages import InputError, Note, listing
+from ..messages import InputError, Note, listing, question
 from ..reading import Choices, Column, Dataset, Table
 
 _LEVEL = re.compile(rf"(?<![\w.,])(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(?: ?({UNIT})(?!\w))?")
 _POWERS = {"p": -12, "n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3}
+"""The power of ten for which each prefix of a unit stands."""
 _MOST_LEVELS = 200
+"""Only so many columns are taken as levels without being chosen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
         message = (
             f"Is the second predictor 0 in “{lacking[0]}”? If not, put its value in the heading."
         )
-        notes.append(Note("question", message, "warning"))
+        notes.append(question(message))
     return Levels(name[1] if name else "", unit, values, tuple(notes))
 
 
@@ -113,9 +115,8 @@ def _in_one_unit(units: Sequence[str]) -> tuple[str, list[float]]:
     usual = max(filter(None, units), key=units.count, default="")
     factors = []
     for unit in (each or usual for each in units):
-        if unit != usual and not (
-            unit[1:] == usual[1:] != "" and {unit[0], usual[0]} <= {*_POWERS}
-        ):
+        has_other_prefix = unit[1:] == usual[1:] != "" and {unit[0], usual[0]} <= {*_POWERS}
+        if unit != usual and not has_other_prefix:
             raise InputError("y_as", f"The headings are in {usual} and {unit}. Use one unit.")
         factors.append(1 if unit == usual else 10.0 ** (_POWERS[unit[0]] - _POWERS[usual[0]]))
     return usual, factors

@@ -7,8 +7,10 @@ from ...headings import Headings
 from ...messages import InputError, Note, Remedy
 from ...models.catalogue import CALCULATORS
 from ...preparing.computed import computed_left_side, with_computed_columns, with_formula_columns
-from ...preparing.plates import labelled, require_doses, unfolded
+from ...preparing.plate_maps import labelled, require_doses
+from ...preparing.plates import unfolded
 from ...preparing.preparation import Preparation, Steps, prepare
+from ...preparing.raw_data import RawData
 from ...preparing.wide import stacked
 from ...reading import (
     Choices,
@@ -75,7 +77,7 @@ def read_dataset(
         request.blank, request.control, request.where, request.unknown_rows, "unknowns" in takes
     )
     table = table.with_notes(*_idle_column(request, table, roles))
-    dataset, preparation = prepare(table, roles, steps, choices, limits, beside)
+    dataset, preparation = prepare(RawData(table, roles, choices, limits, beside), steps)
     if choices.y_as == "x2":
         dataset = stacked(dataset, [table.headings[i] for i in roles.columns["y"]], choices)
     return _with_new_extras(dataset), preparation
