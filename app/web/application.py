@@ -1,16 +1,22 @@
-"""The Flask application: it routes a request, turns it into a job, and sets the headers."""
+"""The Flask application. Importing it loads none of the libraries that calculate."""
 
+import logging
 import mimetypes
+import traceback
 from collections.abc import Mapping
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
-from flask import Flask, Response, jsonify, render_template, request
-from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
+import msgspec
+from flask import Flask, Response, render_template, request
+from werkzeug.exceptions import HTTPException, NotFound
 
-from .serving.exchange import REFUSAL_KEY, Refusal
-from .serving.job import Job
 from .serving.settings import MEGABYTE, Settings
+
+IN_PLACE_KEY = "HTTP_X_LEASTWISE_IN_PLACE"
+"""A request's environment has this if the page's script sent it."""
+REFUSAL_KEY = "leastwise.refusal"
+"""Where a request's environment holds the `Refusal` that is to be its answer."""
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; img-src 'self' data:; style-src 'self'; "
@@ -20,11 +26,19 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
 }
 _STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_IN_PLACE = "HTTP_X_LEASTWISE_IN_PLACE"
+
+
+class Refusal(NamedTuple):
+    """Why a request is not calculated, where the cause lies in none of its fields."""
+
+    message: str
+    status: int
+    shows_form: bool = False
+    """Whether the message stands above all that was typed. It takes a worker to draw that."""
 
 
 def create_app(settings: Settings) -> Flask:
-    """Return the application. It loads the libraries that calculate only when it needs them."""
+    """Return the application, which serves static files itself and has `answer` do the rest."""
     # Windows would take these from its registry, and browsers refuse a script of the wrong type.
     for extension, kind in _STATIC_TYPES.items():
         mimetypes.add_type(kind, extension)
@@ -33,8 +47,12 @@ def create_app(settings: Settings) -> Flask:
         static_folder=str(files("leastwise.static")),
         template_folder=str(files("leastwise.templates")),
     )
-    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 86_400
     app.debug = False
+    app.config["SEND_FILE_MAX_AGE_DEFAULT"] = 365 * 86_400
+    # Errors pass on to whatever runs the application: a worker that is out of memory must end.
+    app.config["PROPAGATE_EXCEPTIONS"] = True
+    app.register_error_handler(HTTPException, _http_error)
+    app.after_request(_with_headers)
 
     @app.get("/healthz")
     def health() -> Response:
@@ -46,78 +64,60 @@ def create_app(settings: Settings) -> Flask:
     @app.route("/api/", methods=["GET", "POST"])
     @app.route("/api/<name>", methods=["GET", "POST"])
     def calculate(name: str = "") -> Response:
-        refused: Refusal | None = request.environ.get(REFUSAL_KEY)
-        if refused and not refused.shows_form:
-            return _plain_message(refused.message, refused.status)
+        refusal: Refusal | None = request.environ.get(REFUSAL_KEY)
+        refusal = refusal or refusal_of_size(request.content_length or 0, settings)
+        if refusal and not refusal.shows_form:
+            return plain_refusal(refusal.message, refusal.status)
 
-        from .answering import answer, refusal
+        from .answering import answer, refuse
 
-        job = _job(name, settings)
-        reply = refusal(job, refused.message, refused.status) if refused else answer(job)
-        return Response(reply.body, reply.status, reply.headers, content_type=reply.content_type)
+        return refuse(name, settings, refusal) if refusal else answer(name, settings)
 
-    # Errors pass on to whatever runs the application: a worker that is out of memory must end.
-    app.config["PROPAGATE_EXCEPTIONS"] = True
-    app.register_error_handler(HTTPException, _http_error)
-    app.after_request(_with_headers)
     return app
 
 
-def needs_calculation(environ: Mapping[str, Any]) -> bool:
-    """Return False for the requests that the server's own process can answer at once."""
-    path: str = environ["PATH_INFO"]
-    return path != "/healthz" and not path.startswith("/static/")
-
-
-def refusal_shows_form(environ: Mapping[str, Any]) -> bool:
-    """Return whether a refusal must bring back what was typed, since no script still has it."""
-    return not _is_api(environ) and _IN_PLACE not in environ
-
-
-def too_large(settings: Settings) -> str:
-    return (
-        f"This request is over the limit of {settings.max_request_mb} MB. "
-        "Send fewer rows, or leave out the columns that you do not need."
-    )
-
-
-def _job(name: str, settings: Settings) -> Job:
-    length = request.content_length or 0
-    if length > settings.max_request_mb * MEGABYTE:
-        raise RequestEntityTooLarge(too_large(settings))
-    return Job(
-        name,
-        settings,
-        request.query_string,
-        # Flask's own stream would copy a large body twice more.
-        request.input_stream.read(length),
-        request.content_type or "",
-        is_api=_is_api(request.environ),
-        is_in_place=_IN_PLACE in request.environ,
-        is_narrow="X-Leastwise-Narrow" in request.headers or "Mobi" in request.user_agent.string,
-    )
-
-
-def _is_api(environ: Mapping[str, Any]) -> bool:
+def is_for_api(environ: Mapping[str, Any]) -> bool:
     return f"{environ['PATH_INFO']}/".startswith("/api/")
+
+
+def needs_form_back(environ: Mapping[str, Any]) -> bool:
+    """Return whether a refusal must bring back what was typed, since no script still has it."""
+    return not is_for_api(environ) and IN_PLACE_KEY not in environ
+
+
+def refusal_of_size(size: int, settings: Settings) -> Refusal | None:
+    """Return the refusal of a body of so many bytes, or None if it is within the limit."""
+    if size <= settings.max_request_mb * MEGABYTE:
+        return None
+    advice = "Send fewer rows, or leave out the columns that you do not need."
+    return Refusal(f"This request is over the limit of {settings.max_request_mb} MB. {advice}", 413)
+
+
+def log_fault(error: BaseException) -> Refusal:
+    """Log a fault of Leastwise's own, and return what the user is told of it.
+
+    An exception's text may quote the user's data, so only its type and place are logged.
+    """
+    places = "".join(traceback.format_tb(error.__traceback__))
+    logging.getLogger("leastwise").error("%s at\n%s", type(error).__name__, places)
+    return Refusal("Something went wrong in Leastwise itself. Your data are as you left them.", 500)
+
+
+def plain_refusal(message: str, status: int) -> Response:
+    """Return the message alone, as JSON or as a page."""
+    if is_for_api(request.environ):
+        body = msgspec.json.encode({"errors": {"request": [message]}})
+        return Response(body, status, mimetype="application/json")
+    # Addresses in pages are relative, so that they hold under any path prefix.
+    root = "../" * (request.path.count("/") - 1) or "./"
+    return Response(render_template("refusal.html", message=message, root=root), status)
 
 
 def _http_error(error: HTTPException) -> Response:
     is_missing = isinstance(error, NotFound)
     message = "There is nothing at this address." if is_missing else error.description
-    response = _plain_message(message or error.name, error.code or 500)
+    response = plain_refusal(message or error.name, error.code or 500)
     response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
-    return response
-
-
-def _plain_message(message: str, status: int) -> Response:
-    if _is_api(request.environ):
-        response = jsonify(errors={"request": [message]})
-    else:
-        # Addresses in pages are relative, so that they hold under any path prefix.
-        root = "../" * (request.path.count("/") - 1) or "./"
-        response = Response(render_template("refusal.html", message=message, root=root))
-    response.status_code = status
     return response
 
 

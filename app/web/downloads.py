@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
+from flask import Response
+
 from ..analysis.run import Result
 from ..files import file_of
 from ..reporting.choices import opened_group
-from .serving.job import Reply
 
 _TYPES = {
     "svg": "image/svg+xml",
@@ -20,19 +21,19 @@ _TYPES = {
 }
 
 
-def download(result: Result) -> Reply:
+def download(result: Result) -> Response:
     """Return the file that the request's `download` asks for."""
     request = result.data.request
-    kind, part = request.download, group.name if (group := opened_group(result)) else ""
+    group = opened_group(result)
+    kind, part = request.download, group.name if group else ""
     content = file_of(result, kind, request.figure)
     if kind == "groups":
         kind, part = "csv", kind
     words = _words(request.title) or [request.calculator]
     stem = "-".join([*words, *_words(part), *_words(request.figure)])
     name = f"{stem}.{'R' if kind == 'r' else kind}"
-    return Reply(
-        content, 200, _TYPES[kind], {"Content-Disposition": f'attachment; filename="{name}"'}
-    )
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, content_type=_TYPES[kind])
 
 
 def _words(text: str) -> list[str]:

@@ -1,7 +1,6 @@
 """What the page shows of a result. Folded sections are made only when they are opened."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
@@ -29,29 +28,22 @@ FILTERS: dict[str, Callable[..., str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Disclosure:
+class Fold(NamedTuple):
     key: str
     title: str
     is_open: bool
     elements: Iterable[Element]
 
 
-class Links(NamedTuple):
-    with_data: str | None
-    without_data: str | None
-
-
 class ResultView:
-    def __init__(
-        self, result: Result, *, is_narrow: bool, links: Links, table: Table | None
-    ) -> None:
-        self.request, self.links = result.data.request, links
+    """A result's description and main plot, and the means to show the rest of it."""
+
+    def __init__(self, result: Result, table: Table | None, *, is_narrow: bool) -> None:
+        self.request = result.data.request
         self._subject = subject = subject_of(result)
         self.group = group.name if (group := opened_group(result)) else ""
         self.description = describe(subject)
         self.has_all_digits = chosen(self.request, "digits") == "all"
-        self.sheet = table.sheet if table and table.sheets[1:] else ""
         self._tables = count(1)
         self._is_narrow, main = is_narrow, plot_named(subject)
         self.plot, self.azimuth, self.turning = self.drawing(main), main.azimuth, ""
@@ -72,7 +64,7 @@ class ResultView:
         return self._elements_at(Place.BELOW_PLOT)
 
     @property
-    def folds(self) -> Iterator[Disclosure]:
+    def folds(self) -> Iterator[Fold]:
         """Yield each fold, with the elements of all the sections that have its key."""
         by_key: dict[str, list[ResultSection]] = {}
         for section in self.description.sections:
@@ -81,7 +73,7 @@ class ResultView:
         for key, sections in by_key.items():
             is_open = sections[0].place is Place.UNFOLDED or key in self.request.show
             elements = [each for section in sections if is_open for each in section.make()]
-            yield Disclosure(key, max(section.title for section in sections), is_open, elements)
+            yield Fold(key, max(section.title for section in sections), is_open, elements)
 
     @property
     def kept_open(self) -> list[str]:

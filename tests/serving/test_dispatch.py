@@ -8,7 +8,6 @@ import pytest
 
 from leastwise.web.serving import dispatch
 from leastwise.web.serving.exchange import HttpRequest, HttpResponse, RefusedError
-from leastwise.web.serving.lane import Lane
 from leastwise.web.serving.settings import Settings
 from leastwise.web.serving.worker import WorkerDiedError
 
@@ -153,7 +152,7 @@ def test_only_two_aborts_are_put_down_to_the_data(run, deaths, status):
 
 
 def test_a_lane_serves_its_smallest_then_its_newest_then_its_oldest():
-    lane, served = Lane(1), []
+    lane, served = dispatch.Lane(1), []
     assert (lane.try_to_enter(), lane.try_to_enter()) == (True, False)
 
     async def wait(number, size):
@@ -163,7 +162,7 @@ def test_a_lane_serves_its_smallest_then_its_newest_then_its_oldest():
 
     async def story():
         waiting = [asyncio.create_task(wait(*each)) for each in enumerate([9, 8, 1, 7, 9])]
-        await until(lambda: lane.waiting == 5)
+        await until(lambda: len(lane.line) == 5)
         lane.leave()
         await asyncio.gather(*waiting)
 

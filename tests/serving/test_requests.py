@@ -5,9 +5,8 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from leastwise.web.serving.job import Job
 from leastwise.web.serving.settings import Settings, parse_settings
-from leastwise.web.serving.submission import read_submission
+from leastwise.web.submission import read_submission
 
 
 @pytest.mark.parametrize(
@@ -50,12 +49,13 @@ def test_a_broken_body_is_refused(client, kind, body):
     assert (response.status_code, list(response.json["errors"])) == (422, ["request"])
 
 
-def test_forms_are_decoded_as_the_standard_library_does():
+def test_forms_are_decoded_as_the_standard_library_does(client):
     choose = random.Random(0).choices
     pieces = ["a", "1", "=", "&", "+", "%", "%2C", "%2b", "%26", "%C3%A9", "%E9", "%zz", "é", ";"]
     for _ in range(300):
         text = "".join(choose(pieces, k=8))
-        fields = read_submission(Job("linear", Settings(), body=text.encode())).fields
+        with client.application.test_request_context(data=text.encode()):
+            fields = read_submission("linear", Settings()).fields
         assert sorted(fields.items(multi=True)) == sorted(parse_qsl(text, keep_blank_values=True))
 
 

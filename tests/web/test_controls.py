@@ -104,6 +104,23 @@ def test_sharing_ends_with_the_groups(client):
     assert (visitor.status, visitor.has("#shared")) == (200, False)
 
 
+@pytest.mark.parametrize(
+    ("flat", "label"), [("a", "The first group with an effect"), ("b", "The first group")]
+)
+def test_the_reference_menu_says_when_a_flat_group_is_passed_over(client, flat, label):
+    doses, noise = [1, 3, 10, 30, 100, 300, 1000], [1, -1, 0.5, -0.5, -1, 1, 0]
+    rows = [
+        f"{dose},{error + (0 if group == flat else 100 * dose / (dose + ec50))},{group}"
+        for group, ec50 in zip("abc", (20, 30, 40), strict=True)
+        for dose, error in zip(doses, noise, strict=True)
+    ]
+    table = "\n".join(["dose,effect,drug", *rows])
+    visitor = Visitor(
+        client, f"dose-response?{urlencode({'table': table, 'group_column': 'drug'})}"
+    )
+    assert visitor.text("#reference option[value='']") == label
+
+
 def test_a_formulas_names_are_explained(client):
     visitor = Visitor(client, "formula").send(source="table", table=LABELLED, formula="v = k*c")
     assert visitor.text(".understood dd") == "v c k"

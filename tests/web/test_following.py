@@ -132,7 +132,7 @@ def test_a_file_that_holds_no_table_leaves_the_table_alone(linear):
 
 @pytest.mark.parametrize("key", ["k", "7"])
 def test_a_stray_key_does_not_drop_a_file(linear, monkeypatch, key):
-    monkeypatch.setattr("leastwise.web.pages.remembering.MOST_TEXT_BYTES", 10)
+    monkeypatch.setattr("leastwise.web.forms.source.MOST_TEXT_BYTES", 10)
     linear.send(file=THIS_WEEK.encode()).send(role_2="y")
     assert linear.send(table=key).status == 422
     assert linear.send(table="").equation == "b = 30·t"

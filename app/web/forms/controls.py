@@ -1,4 +1,4 @@
-"""Every control of the form, and every role that a column can have, is declared here.
+"""Every control of the form: its place, when it appears, and what its value belongs to.
 
 A control takes its label, hint, type and choices from its field in the `Request`, and a
 calculator has it only if it takes that field.
@@ -9,16 +9,21 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from ...analysis.inputs import FieldSpec
-from . import conditional_controls as conditional
-from .situation import Situation
+from ...preparing.plates import plate_of
+from . import adapting, conditions
+from .draft import Draft
+from .fields import COLUMN_FIELDS, is_filled
+from .widgets import Specs
 
 
 class Place(StrEnum):
     """Where a control stands. The places in `FOLDS` are folded under their names."""
 
-    LEADING = "Above the data"
-    STEPS = "Below the grid, each folded under its own label"
-    WITH_THE_DATA = "Below the data"
+    LEADING = "leading"
+    """Above the data. A calculator's `leading` moves further controls here."""
+    STEPS = "steps"
+    """Below the grid, each folded under its own label."""
+    WITH_THE_DATA = "with-the-data"
     MODELS = "Models"
     OPTIONS = "Options"
     PREDICT = "Predict"
@@ -45,65 +50,42 @@ class Scope(Enum):
 class Control:
     name: str
     """The name of the request's field."""
-    when: Callable[[Situation], object] | None = None
+    when: Callable[[Draft], object] = lambda _: True
     """Tells whether the data call for the control. One that holds a value or an error is shown
     regardless, so that the value can be taken back."""
-    adapt: Callable[[Situation, FieldSpec], Mapping[str, FieldSpec]] | None = None
+    adapt: Callable[[Draft, FieldSpec], Specs] = lambda _, spec: {spec.name: spec}
     """Returns the controls to show by their ids, where labels or choices depend on the data."""
     rows: int = 0
     """The height of its box, if it takes several lines of text."""
     scope: Scope = Scope.ANY_DATA
 
 
-@dataclass(frozen=True)
-class ColumnRole:
-    """A role, other than x and y, that one column can be given in the grid."""
-
-    name: str
-    label: str
-
-    @property
-    def field(self) -> str:
-        """Return the name of the request's field that holds the column."""
-        return f"{self.name}_column"
-
-
-COLUMN_ROLES = (
-    ColumnRole("x_error", "± x"),
-    ColumnRole("y_error", "± y"),
-    ColumnRole("group", "Group"),
-    ColumnRole("subject", "Subject"),
-    ColumnRole("trials", "Out of"),
-    ColumnRole("exposure", "Exposure"),
-)
-
 CONTROLS: Mapping[Place, tuple[Control, ...]] = {
-    # A calculator's `leading` moves further controls here.
-    Place.LEADING: (Control("formula", rows=2), Control("variable", conditional.only_when_set)),
+    Place.LEADING: (Control("formula", rows=2), Control("variable", conditions.only_when_set)),
     Place.STEPS: (
-        Control("plate_map", conditional.has_plate, rows=5, scope=Scope.HEADINGS),
-        Control("compute", conditional.has_table, rows=2, scope=Scope.HEADINGS),
-        Control("where", conditional.has_table, rows=1, scope=Scope.HEADINGS),
-        Control("blank", conditional.may_have_references, scope=Scope.HEADINGS),
-        Control("control", conditional.may_have_references, scope=Scope.HEADINGS),
+        Control("plate_map", lambda draft: plate_of(draft.table), rows=5, scope=Scope.HEADINGS),
+        Control("compute", lambda draft: draft.table, rows=2, scope=Scope.HEADINGS),
+        Control("where", lambda draft: draft.table, rows=1, scope=Scope.HEADINGS),
+        Control("blank", conditions.may_have_references, scope=Scope.HEADINGS),
+        Control("control", conditions.may_have_references, scope=Scope.HEADINGS),
     ),
     Place.WITH_THE_DATA: (
-        Control("trials", conditional.lacks_totals, rows=1, scope=Scope.VALUES),
-        Control("percentages", conditional.only_when_set, scope=Scope.HEADINGS),
-        Control("event", conditional.has_labels_as_y, conditional.event_menu, scope=Scope.HEADINGS),
-        Control("unknown_rows", conditional.has_rows_without_x, scope=Scope.HEADINGS),
-        Control("group_column", adapt=conditional.group_column_menu, scope=Scope.HEADINGS),
-        Control("y_as", conditional.may_use_y_columns_otherwise, scope=Scope.HEADINGS),
-        Control("share", adapt=conditional.shared_parameter_boxes, scope=Scope.MODEL),
-        Control("reference", adapt=conditional.reference_menus, scope=Scope.HEADINGS),
-        Control("time_unit", conditional.has_dates),
+        Control("trials", conditions.lacks_totals, rows=1, scope=Scope.VALUES),
+        Control("percentages", conditions.only_when_set, scope=Scope.HEADINGS),
+        Control("event", conditions.labels_of_y, adapting.event_menu, scope=Scope.HEADINGS),
+        Control("unknown_rows", conditions.has_rows_without_x, scope=Scope.HEADINGS),
+        Control("group_column", adapt=adapting.group_menu, scope=Scope.HEADINGS),
+        Control("y_as", conditions.may_use_y_columns_otherwise, scope=Scope.HEADINGS),
+        Control("share", adapt=adapting.share_boxes, scope=Scope.MODEL),
+        Control("reference", adapt=adapting.reference_menus, scope=Scope.HEADINGS),
+        Control("time_unit", conditions.has_dates),
     ),
     Place.MODELS: (
-        Control("models", adapt=conditional.model_boxes),
+        Control("models", adapt=adapting.model_boxes),
         Control("formulas", rows=4),
     ),
     Place.OPTIONS: (
-        Control("method", conditional.has_choice_of_method, scope=Scope.MODEL),
+        Control("method", conditions.has_choice_of_method, scope=Scope.MODEL),
         Control("degree"),
         Control("count"),
         Control("shape"),
@@ -114,56 +96,54 @@ CONTROLS: Mapping[Place, tuple[Control, ...]] = {
         Control("interactions"),
         Control("squares"),
         Control("terms", rows=2),
-        Control("x_transform", conditional.lacks_dates),
+        Control("x_transform", lambda draft: not conditions.has_dates(draft)),
         Control("y_transform"),
-        Control("weights", conditional.lacks_uncertainties),
-        Control("x_error", conditional.lacks_error_column("x_error"), rows=1, scope=Scope.VALUES),
-        Control("y_error", conditional.lacks_error_column("y_error"), rows=1, scope=Scope.VALUES),
-        Control("exposure", conditional.lacks_table, rows=1, scope=Scope.VALUES),
-        Control("errors", conditional.has_uncertainties),
-        Control("standard_errors", adapt=conditional.standard_errors_menu),
+        Control("weights", lambda draft: not conditions.has_uncertainties(draft)),
+        Control("x_error", conditions.lacks_x_errors, rows=1, scope=Scope.VALUES),
+        Control("y_error", conditions.lacks_y_errors, rows=1, scope=Scope.VALUES),
+        Control("exposure", lambda draft: not draft.uses_table, rows=1, scope=Scope.VALUES),
+        Control("errors", conditions.has_uncertainties),
+        Control("standard_errors", adapt=adapting.standard_errors_menu),
         Control("confidence"),
-        Control("fixed", adapt=conditional.fixed_parameter_boxes, scope=Scope.MODEL),
-        Control("start", conditional.is_in_trouble, scope=Scope.MODEL),
+        Control("fixed", adapt=adapting.fixed_boxes, scope=Scope.MODEL),
+        Control("start", conditions.is_in_trouble, scope=Scope.MODEL),
         Control("bounds", scope=Scope.MODEL),
-        Control("group", conditional.has_one_x_list, rows=1, scope=Scope.VALUES),
-        Control("subject", conditional.only_when_set, rows=1, scope=Scope.VALUES),
+        Control("group", conditions.has_one_x_list, rows=1, scope=Scope.VALUES),
+        Control("subject", conditions.only_when_set, rows=1, scope=Scope.VALUES),
         Control("exclude", scope=Scope.VALUES),
-        Control("missing", conditional.may_hold_codes, scope=Scope.VALUES),
-        Control("layout", conditional.may_lie_in_rows),
-        Control("decimal", conditional.may_have_either_decimal_mark, scope=Scope.VALUES),
-        Control("date_order", conditional.may_hold_dates, scope=Scope.VALUES),
+        Control("missing", conditions.may_hold_codes, scope=Scope.VALUES),
+        Control("layout", conditions.may_lie_in_rows),
+        Control("decimal", conditions.may_have_either_decimal_mark, scope=Scope.VALUES),
+        Control("date_order", conditions.may_hold_dates, scope=Scope.VALUES),
     ),
     Place.PREDICT: (
-        Control("predict_x", adapt=conditional.prediction_box, rows=1),
-        Control("predict_y", conditional.has_one_predictor, rows=1),
-        Control("replicates", conditional.finds_x_from_y),
+        Control("predict_x", adapt=adapting.prediction_box, rows=1),
+        Control("predict_y", lambda draft: draft.predictors == 1, rows=1),
+        Control("replicates", lambda draft: is_filled(draft.fields, "predict_y")),
         Control("cutoff"),
         Control("derive", rows=1, scope=Scope.MODEL),
-        Control("unknowns", conditional.has_one_predictor, rows=3),  # Last, above its grid.
+        Control("unknowns", lambda draft: draft.predictors == 1, rows=3),  # Above its grid.
     ),
     Place.PLOT: (
         Control("title", scope=Scope.HEADINGS),
-        Control("x_label", adapt=conditional.x_label_box, scope=Scope.HEADINGS),
+        Control("x_label", adapt=adapting.x_label_box, scope=Scope.HEADINGS),
         Control("y_label", scope=Scope.HEADINGS),
-        Control("x_scale", conditional.x_spans_decades, scope=Scope.MODEL),
-        Control("y_scale", conditional.y_spans_decades),
+        Control("x_scale", conditions.x_may_suit_log_axis, scope=Scope.MODEL),
+        Control("y_scale", conditions.y_may_suit_log_axis),
         Control("x_min", scope=Scope.HEADINGS),
         Control("x_max", scope=Scope.HEADINGS),
         Control("y_min", scope=Scope.HEADINGS),
         Control("y_max", scope=Scope.HEADINGS),
         Control("draw"),
-        Control("curves", conditional.only_when_set, rows=2, scope=Scope.MODEL),
-        Control("points", conditional.has_repeated_x),
+        Control("curves", conditions.only_when_set, rows=2, scope=Scope.MODEL),
+        Control("points", conditions.has_repeated_x),
         Control("size"),
-        Control("azimuth", conditional.has_two_predictors),
+        Control("azimuth", lambda draft: draft.predictors == 2),
     ),
 }
 
 _DECLARED = {control.name: control for controls in CONTROLS.values() for control in controls}
 
-COLUMN_FIELDS = ("x_column", "y_column", "categorical", *(role.field for role in COLUMN_ROLES))
-"""The fields whose values name columns of the table."""
 GRID_FIELDS = tuple(name for name in COLUMN_FIELDS if name not in _DECLARED)
 """The column fields that have no control but the grid."""
 

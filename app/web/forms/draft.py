@@ -1,31 +1,30 @@
-"""The form as it stands between what was sent and the request that is made of it."""
+"""A form on its way from what was sent to what is shown. `steps.py` takes it along that way."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ...analysis.inputs import FIELDS
-from ...messages import Note, listing
-from ...models.declaration import Calculator
-from ...reading import Table
-from ..serving.submission import Fields
-from .controls import COLUMN_FIELDS
-from .lists import filled_lists, is_filled
+from ...analysis.inputs import Request
+from ...analysis.run import Result
+from ...formula.pasted import formula_shape
+from ...messages import InputError, Note, listing
+from ...models.declaration import Calculator, Predictors
+from ...reading import Dataset, Limits, Table
+from ..submission import Fields, Submission
+from .fields import PART_FIELDS, is_chosen, label_of, predictor_lists
 from .memory import FieldChecksums, Memory, checksum
-
-PART_FIELDS = ("sheet", "block", "layout")
-"""The fields that say which of a source's tables is meant."""
 
 
 @dataclass
 class Draft:
     calculator: Calculator
+    submission: Submission
     fields: Fields
     """The fields as the form will show them."""
-    sent: Fields
     memory: Memory
-    uses_table: bool
     file: bytes | None
     """The file at hand, which may be kept only for its other sheets."""
+    uses_table: bool
     reads_file: bool = False
     is_from_workbook: bool = False
     """Whether a saved analysis has taken the place of all that the form held."""
@@ -34,26 +33,66 @@ class Draft:
     stale: list[str] = field(default_factory=list)
     """The fields that were set for other values. They are not used, but stay in the form until
     the new data have been fitted: half-typed data may be on their way back to the old ones."""
-    unknowns: Table | None = None
     notes: list[Note] = field(default_factory=list)
+    """What the form did to the user's choices."""
+    request: Request | None = None
+    """The request without its faulty fields, so that the grid is shown whatever they are."""
+    table: Table | None = None
+    unknowns: Table | None = None
+    result: Result | None = None
+    error: InputError | None = None
 
     @property
-    def has_data(self) -> bool:
-        has_table = self.file is not None or is_filled(self.fields, "table")
-        return has_table or bool(filled_lists(self.fields))
+    def limits(self) -> Limits:
+        return self.submission.settings.limits
+
+    @property
+    def dataset(self) -> Dataset | None:
+        """The data that were fitted, if any were."""
+        return self.result.data.dataset if self.result else None
+
+    @property
+    def has_table(self) -> bool:
+        """Whether a table was read. A single cell, as a stray key makes, is none."""
+        return self.table is not None and self.table.rows * len(self.table.columns) > 1
 
     @property
     def is_other_table(self) -> bool:
-        """Return whether the source, or the part of it that is asked for, has changed."""
-        before = self.memory.source.part
-        changed = (before[name] != self.part(name) for name in PART_FIELDS if name in before)
+        """Whether the source, or the part of it that is asked for, has changed."""
+        changed = (
+            self.has_changed(name) for name in PART_FIELDS if name in self.memory.source.part
+        )
         return self.is_other_source or any(changed)
+
+    @cached_property
+    def predictors(self) -> int:
+        """The number of predictors that the controls are for, once the fit has been tried."""
+        if self.dataset:
+            return len(self.dataset.predictors)
+        if self.calculator.predictors is Predictors.AS_IN_FORMULA:
+            return self.formula_shape()[0]
+        return self.calculator.predictors.count or self.open_lists
+
+    @property
+    def open_lists(self) -> int:
+        """The number of predictors' lists, on a calculator that takes any number of them."""
+        at_first = 2 if "x2" in self.calculator.example else 1
+        return max([at_first, *predictor_lists(self.fields).values()])
+
+    def formula_shape(self) -> tuple[int, tuple[str, ...]]:
+        """Return the number of predictors in the typed formula, and its parameters' names."""
+        formula, variable = self.fields.get("formula", ""), self.fields.get("variable", "")
+        return formula_shape(formula, self.table.headings if self.table else (), variable)
 
     def part(self, name: str) -> str:
         """Return the sheet, block, layout or encoding that is asked for; empty if automatic."""
         return self.fields.get(name, "") if is_chosen(self.fields, name) else ""
 
-    def choices(self, names: Iterable[str]) -> FieldChecksums:
+    def has_changed(self, name: str) -> bool:
+        """Return whether that `part` is another one than last time."""
+        return self.part(name) != self.memory.source.part.get(name)
+
+    def checksums(self, names: Iterable[str]) -> FieldChecksums:
         """Return a checksum for each of these fields that is set, in the form or aside."""
         aside = self.memory.set_aside
         return {
@@ -64,7 +103,7 @@ class Draft:
 
     def carried_over(self, remembered: FieldChecksums) -> list[str]:
         """Return the fields that are still as remembered. Others were set for the new data."""
-        return [name for name, now in self.choices(remembered).items() if now == remembered[name]]
+        return [name for name, now in self.checksums(remembered).items() if now == remembered[name]]
 
     def forget(self, names: Collection[str], reason: str) -> None:
         """Clear these fields, and tell the user which they were."""
@@ -75,45 +114,3 @@ class Draft:
         if labels:
             cleared = listing([*dict.fromkeys(labels)], 12)
             self.notes.append(Note("choices_cleared", f"Cleared, because {reason}: {cleared}."))
-
-    def request_fields(self) -> tuple[Fields, list[Note]]:
-        """Return the fields to calculate with, and notes on any that are left out.
-
-        The form also holds those of its other tab, of other methods and of earlier values.
-        """
-        kept = ((name, each) for name, each in self.fields.lists() if name not in self.stale)
-        fields = Fields({name: values for name, values in kept if any(values)})
-        fields["source"] = "table" if self.uses_table else "lists"
-        if "memory" not in self.fields:  # A link or a program means every field that it sends.
-            return fields, []
-        for name in ("n",) if self.uses_table else (*PART_FIELDS, *COLUMN_FIELDS, "y_as"):
-            fields.poplist(name)
-        return fields, _drop_options_of_other_methods(self.calculator, fields)
-
-
-def is_chosen(fields: Fields, name: str) -> bool:
-    """Return whether a field holds anything but its default."""
-    is_default = name in FIELDS and fields.getlist(name) == [str(FIELDS[name].default)]
-    return is_filled(fields, name) and not is_default
-
-
-def label_of(name: str) -> str:
-    """Return what a note calls a field."""
-    if name in ("x_column", "y_column", "categorical"):
-        return "the columns’ roles"
-    if name in ("unknown_name_column", "unknown_columns", "dilution_column"):
-        return "the roles of the unknowns’ columns"
-    return f"“{FIELDS[name].label}”" if name in FIELDS else name.replace("fix_", "the fixed ")
-
-
-def _drop_options_of_other_methods(calculator: Calculator, fields: Fields) -> list[Note]:
-    """Remove them and say so: an exponent left in the form must not block a method with none."""
-    notes = []
-    for chosen in calculator.methods:
-        if chosen.name == fields.get("method"):
-            others = {name for method in calculator.methods for name in method.adds}
-            for name in sorted(others - chosen.adds - calculator.takes):
-                if is_filled(fields, name) and not FIELDS[name].is_default(fields.pop(name)):
-                    message = f"“{FIELDS[name].label}” is not used by the method {chosen.label}."
-                    notes.append(Note("option_unused", message))
-    return notes

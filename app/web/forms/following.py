@@ -1,16 +1,16 @@
-"""Roles and options follow a table's headings, and a fixed coefficient follows its term."""
+"""Roles and options follow a table's headings, and other choices their terms or their groups."""
 
 from collections.abc import Mapping
 
 from ...messages import Note, listing
 from ...models.declaration import Predictors
 from ...reading import Table
-from .conditional_controls import FIXED_PREFIX
-from .controls import COLUMN_FIELDS, Scope, fields_in
+from ..submission import Fields
+from .controls import Scope, fields_in
 from .draft import Draft
-from .lists import is_filled
+from .fields import COLUMN_FIELDS, FIXED_PREFIX, index_of, is_filled
 from .memory import ColumnMemory, checksum
-from .roles import Roles, assign_columns, index_of
+from .roles import Roles, assign_columns
 
 _OF_THE_HEADINGS = tuple(dict.fromkeys((*COLUMN_FIELDS, *fields_in(Scope.HEADINGS))))
 
@@ -50,6 +50,21 @@ def follow_headings(draft: Draft, table: Table) -> bool:
     return True
 
 
+def name_by_position(fields: Fields, table: Table) -> None:
+    """Write each chosen column as "#3", so that the choice outlives an edit of its heading.
+
+    An added column goes by its heading, since it moves when another is added before it.
+    """
+    for name in COLUMN_FIELDS:
+        positions: list[str] = []
+        for value in fields.getlist(name):
+            found = table.names.matches(value) if value.strip() else []
+            is_clear = len(found) == 1 or (found and name == "y_column")
+            named = (f"#{i + 1}" if i < table.width else table.names.value(i) for i in found)
+            positions += named if is_clear else [value]
+        fields.setlist(name, positions)
+
+
 def remember_headings(draft: Draft, table: Table, roles: Roles) -> None:
     """Note the headings of the columns in use, here or on another calculator."""
     aside = [value for name in COLUMN_FIELDS for value in draft.memory.set_aside.get(name, ())]
@@ -60,7 +75,7 @@ def remember_headings(draft: Draft, table: Table, roles: Roles) -> None:
         {index: table.headings[index] for index in used if index < table.width},
         roles,
         draft.memory.columns.vacant_role,
-        draft.choices(_OF_THE_HEADINGS),
+        draft.checksums(_OF_THE_HEADINGS),
     )
 
 
@@ -83,6 +98,24 @@ def follow_terms(draft: Draft, terms: Mapping[str, str]) -> None:
         draft.notes.append(Note("choices_cleared", message))
 
 
+def grouping_of(fields: Fields) -> str:
+    """Return what sorts the rows into groups: a column, a list or the y columns; else nothing."""
+    if is_filled(fields, "group_column"):
+        return fields["group_column"]
+    if is_filled(fields, "group"):
+        return "list"
+    return "y columns" if fields.get("y_as") == "groups" else ""
+
+
+def follow_grouping(draft: Draft) -> None:
+    """Clear the reference group when the groups change, and the sharing when they go."""
+    before, now = draft.memory.grouping, grouping_of(draft.fields)
+    if before and now != before:
+        draft.fields.poplist("reference")
+        if not now:
+            draft.fields.poplist("share")
+
+
 def _move_roles(draft: Draft, carried: list[str], positions: dict[int, int], growth: int) -> None:
     """Renumber the chosen columns. `growth` is how far the added columns have shifted."""
     fields, aside, before = draft.fields, draft.memory.set_aside, draft.memory.columns
@@ -98,7 +131,7 @@ def _move_roles(draft: Draft, carried: list[str], positions: dict[int, int], gro
     # Roles by default go by position, so they would now fall on other columns.
     has_shifted = any(old != new for old, new in positions.items())
     takes_last_as_y = draft.calculator.predictors is not Predictors.ONE
-    is_by_default = not (is_filled(fields, "x_column") or is_filled(fields, "y_column"))
+    is_by_default = not is_filled(fields, "x_column", "y_column")
     if is_by_default and (has_shifted or (growth and takes_last_as_y)):
         roles = {positions.get(index, index + growth): role for index, role in before.roles.items()}
         assign_columns(fields, roles, roles)

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import msgspec
 
-from ..serving.submission import Fields
+from ..submission import Fields
 
 _LINES_SAMPLED_FROM = 300  # The first lines tell two tables apart, at any length.
 _SAMPLE_SIZE = 12  # Few enough to keep the hidden field short.
@@ -67,6 +67,8 @@ class ValueMemory(msgspec.Struct, omit_defaults=True):
 
 
 class Memory(msgspec.Struct, omit_defaults=True):
+    """All that the next request must know of this one, besides the visible fields."""
+
     calculator: str = ""
     controls: int = 0
     """The checksum of the controls that the form has."""

@@ -3,31 +3,28 @@
 from ...analysis.inputs import FIELDS, decode, fields_of
 from ...messages import InputError, Note, listing
 from ...models.declaration import Predictors
-from ...reading import Limits
-from ..fields import fields_by_name
-from ..serving.submission import Fields
-from .conditional_controls import FIXED_PREFIX
+from ..submission import fields_by_name
 from .controls import Scope, fields_in
-from .draft import Draft, is_chosen, label_of
-from .lists import filled_lists, is_filled
+from .draft import Draft
+from .fields import FIXED_PREFIX, clear, filled_lists, is_chosen, is_filled, label_of
 
 _NEVER_MISSED = {"method", "x_scale", "degree", "formula", "variable", "models", "formulas"}
 _NEVER_MISSED |= {"errors", "azimuth"}
+"""Nobody expects these to come along, so no note says that they did not."""
 _LONGEST_SET_ASIDE = 100_000  # It travels both ways with each request.
 
 
-def move(draft: Draft, asked: Fields, limits: Limits) -> None:
+def move(draft: Draft) -> None:
     """Fit the form to its new calculator, and say what stays behind and what comes back.
 
-    `asked` holds the fields that the button itself set, which are kept in any case.
+    The fields that the button itself set are kept in any case.
     """
     fields, aside = draft.fields, draft.memory.set_aside
-    for name in {"show", "open"}.difference(asked):
-        fields.poplist(name)
-    left = _set_aside_own_options(draft, asked)
-    _choose_x_columns(draft, asked)
+    clear(fields, *{"show", "open"}.difference(draft.submission.overrides))
+    left = _set_aside_own_options(draft)
+    _choose_x_columns(draft)
     returned = _bring_back(draft)
-    for name in _refused(draft, limits):
+    for name in _refused(draft):
         left.append(name)
         if sum(map(len, values := fields.poplist(name))) <= _LONGEST_SET_ASIDE:
             aside[name] = values
@@ -39,9 +36,9 @@ def move(draft: Draft, asked: Fields, limits: Limits) -> None:
             draft.notes.append(Note("moved", f"{sentence}: {listing([*dict.fromkeys(labels)])}."))
 
 
-def _set_aside_own_options(draft: Draft, asked: Fields) -> list[str]:
+def _set_aside_own_options(draft: Draft) -> list[str]:
     """Put the options of the last calculator's model under its name, and return their fields."""
-    fields, memory = draft.fields, draft.memory
+    fields, memory, asked = draft.fields, draft.memory, draft.submission.overrides
     own = [*fields_in(Scope.MODEL), *(name for name in fields if name.startswith(FIXED_PREFIX))]
     if memory.predictors not in (0, _predictor_count(draft)):
         own.append("predict_x")  # Its points have a value for each of the old predictors.
@@ -50,11 +47,11 @@ def _set_aside_own_options(draft: Draft, asked: Fields) -> list[str]:
     return left
 
 
-def _choose_x_columns(draft: Draft, asked: Fields) -> None:
+def _choose_x_columns(draft: Draft) -> None:
     """Keep as many x columns as the calculator takes, and the whole choice aside."""
     fields, aside = draft.fields, draft.memory.set_aside
     chosen, earlier = fields.poplist("x_column"), aside.pop("x_column", [])
-    if chosen == earlier[: len(chosen)] and "x_column" not in asked:
+    if chosen == earlier[: len(chosen)] and "x_column" not in draft.submission.overrides:
         chosen = [column for column in earlier if column not in fields.getlist("y_column")]
     count = draft.calculator.predictors.count or len(chosen)
     fields.setlist("x_column", chosen[:count] if len(chosen) >= count else [])
@@ -85,10 +82,10 @@ def _predictor_count(draft: Draft) -> int:
     return draft.calculator.predictors.count or given
 
 
-def _refused(draft: Draft, limits: Limits) -> list[str]:
+def _refused(draft: Draft) -> list[str]:
     """Return the fields that this calculator lacks. One with a faulty value stays to be mended."""
     try:
-        decode(draft.calculator, fields_by_name(draft.fields), limits)
+        decode(draft.calculator, fields_by_name(draft.fields), draft.limits)
     except InputError as error:
         own = fields_of(draft.calculator.name)
         return [name for name in error.by_field() if name in draft.fields and name not in own]

@@ -1,16 +1,17 @@
-"""The role of each of a table's columns: those on offer, and a change of them."""
+"""The roles of the columns in the data and in the unknowns, as the grids' menus change them."""
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
-from ...analysis.inputs import fields_of
-from ...models.declaration import Calculator, Predictors
-from ...reading import Table
-from ...typography import subscripted
-from ..serving.submission import Fields
-from .controls import COLUMN_FIELDS, COLUMN_ROLES, GRID_FIELDS
+from ...messages import InputError, Note
+from ...models.declaration import Predictors
+from ...reading import NO_COLUMN, Table, open_unknowns
+from ..submission import Fields
+from .controls import GRID_FIELDS
 from .draft import Draft
-from .exclusions import whole_rows
+from .fields import COLUMN_ROLES, UNKNOWN_ROLES, clear, is_filled
+from .memory import checksum
 
 Roles = dict[int, str]
 """Each role by its column's position from 0. A column that is not used has none."""
@@ -21,66 +22,7 @@ _DEPENDENT_FIELDS = {
     "category": ("reference",),
 }
 _STANDS_FOR = {"replicate": "y", "category": "x"}
-
-
-def x_roles(count: int) -> tuple[str, ...]:
-    """Return the roles of so many predictors: x alone, or x1, x2 and so on."""
-    return tuple(f"x{number}" for number in range(1, count + 1)) if count > 1 else ("x",)
-
-
-def offered_roles(calculator: Calculator, predictors: int, y_as: str) -> dict[str, str]:
-    """Return the label of each role on offer. `predictors` is 0 where there may be any number."""
-    taken = fields_of(calculator.name)
-    predictors += bool(predictors) and y_as == "x2"  # The headings stand in for the second.
-    offered = {role: subscripted(role) for role in x_roles(predictors)}
-    if "categorical" in taken:
-        offered["category"] = "Category"
-    offered |= {"y": "y", "replicate": "Replicate" if y_as == "replicates" else "Another y"}
-    offered |= {role.name: role.label for role in COLUMN_ROLES if role.field in taken}
-    return offered | {"": "Unused"}
-
-
-def index_of(value: str) -> int | None:
-    """Return the position from 0 that a value such as "#3" names, or None for a heading."""
-    found = re.fullmatch(r"#([1-9]\d{0,6})", value)
-    return int(found[1]) - 1 if found else None
-
-
-def name_by_position(fields: Fields, table: Table) -> None:
-    """Write each chosen column as "#3", so that the choice outlives an edit of its heading.
-
-    An added column goes by its heading, since it moves when another is added before it.
-    """
-
-    for name in COLUMN_FIELDS:
-        positions: list[str] = []
-        for value in fields.getlist(name):
-            found = table.names.matches(value) if value.strip() else []
-            is_clear = len(found) == 1 or (found and name == "y_column")
-            named = (f"#{i + 1}" if i < table.width else table.names.value(i) for i in found)
-            positions += named if is_clear else [value]
-        fields.setlist(name, positions)
-
-
-def sent_roles(fields: Fields, prefix: str) -> Roles:
-    """Return what a grid's menus hold. Each is named by the prefix and its column's position."""
-    menus = (
-        re.fullmatch(rf"{prefix}(\d{{1,7}})", name) for name in fields if name.startswith(prefix)
-    )
-    return {int(menu[1]): fields[menu[0]] for menu in menus if menu}
-
-
-def changed_roles(shown: Roles, sent: Roles, shared: Collection[str]) -> Roles:
-    """Return the new roles. Two columns swap when one takes a role that is not `shared`."""
-    changes = {index: role for index, role in sent.items() if role != shown.get(index, "")}
-    roles = {**shown, **changes}
-    holders = {role: index for index, role in shown.items() if index not in changes}
-    for index, role in changes.items():
-        if role not in shared and role in holders:
-            former = shown.get(index, "")
-            is_taken = former not in shared and former in changes.values()
-            roles[holders[role]] = "" if is_taken else former
-    return {index: role for index, role in roles.items() if role}
+_NO_SIGNAL = Note("role_needed", "The unknowns need a signal. Give another column that role first.")
 
 
 def change_roles(draft: Draft) -> None:
@@ -88,7 +30,7 @@ def change_roles(draft: Draft) -> None:
     fields, columns = draft.fields, draft.memory.columns
     shown, has_many_x = columns.roles, draft.calculator.predictors is Predictors.ANY
     shared = {"replicate", "category", *(["x"] if has_many_x else [])}
-    roles = changed_roles(shown, sent_roles(fields, "role_"), shared)
+    roles = _changed_roles(fields, "role_", shown, shared)
     if roles == shown:
         return
     assign_columns(fields, shown, roles)
@@ -109,10 +51,58 @@ def assign_columns(fields: Fields, shown: Roles, roles: Roles) -> None:
     fields.setlist("x_column", unnumbered or numbered)
     fields.setlist("y_column", columns.get("y", []) + columns.get("replicate", []))
     fields.setlist("categorical", columns.get("category", []))
-    for each in COLUMN_ROLES:
+    for role in COLUMN_ROLES:
         # A role that also has a control of its own may have been changed there.
-        if each.field in GRID_FIELDS or _holders(shown, each.name) != _holders(roles, each.name):
-            fields.setlist(each.field, columns.get(each.name, []))
+        if f"{role}_column" in GRID_FIELDS or _holders(shown, role) != _holders(roles, role):
+            fields.setlist(f"{role}_column", columns.get(role, []))
+
+
+def change_unknown_roles(draft: Draft) -> None:
+    """Open the table of unknowns, and apply its grid's menus or the change of its headings."""
+    fields, memory = draft.fields, draft.memory
+    if is_filled(fields, "unknowns"):
+        with suppress(InputError):  # The fit will say what is wrong with it.
+            draft.unknowns = open_unknowns(fields["unknowns"])
+    if (table := draft.unknowns) is None:
+        return
+    before, memory.unknown_headings = memory.unknown_headings, checksum("", "", *table.headings)
+    if before == memory.unknown_headings:
+        _apply_menus_of_unknowns(draft, table)
+    elif before:
+        chosen = (value for name in UNKNOWN_ROLES.values() for value in fields.getlist(name))
+        if not all(value in ("", NO_COLUMN) or table.names.has(value) for value in chosen):
+            draft.forget(UNKNOWN_ROLES.values(), "the unknowns have other headings")
+
+
+def _apply_menus_of_unknowns(draft: Draft, table: Table) -> None:
+    shown = draft.memory.unknown_roles
+    roles = _changed_roles(draft.fields, "unknown_role_", shown, shared={"signal"})
+    if roles == shown:
+        return
+    if "signal" not in roles.values():
+        draft.notes.append(_NO_SIGNAL)
+        return
+    for role, name in UNKNOWN_ROLES.items():
+        columns = [index for index in sorted(roles) if roles[index] == role and index < table.width]
+        draft.fields.setlist(name, [*map(table.names.value, columns)] or [NO_COLUMN])
+
+
+def _changed_roles(fields: Fields, prefix: str, shown: Roles, shared: Collection[str]) -> Roles:
+    """Return the roles after a grid's menus, each named by the prefix and its column's position.
+
+    Two columns swap when one takes a role that is not `shared`.
+    """
+    menus = (re.fullmatch(rf"{prefix}(\d{{1,7}})", n) for n in fields if n.startswith(prefix))
+    sent = {int(menu[1]): fields[menu[0]] for menu in menus if menu}
+    changes = {index: role for index, role in sent.items() if role != shown.get(index, "")}
+    roles = {**shown, **changes}
+    holders = {role: index for index, role in shown.items() if index not in changes}
+    for index, role in changes.items():
+        if role not in shared and role in holders:
+            former = shown.get(index, "")
+            is_taken = former not in shared and former in changes.values()
+            roles[holders[role]] = "" if is_taken else former
+    return {index: role for index, role in roles.items() if role}
 
 
 def _needed(roles: Roles) -> set[str]:
@@ -130,8 +120,9 @@ def _forget_dependents(fields: Fields, before: Roles, after: Roles) -> None:
     """Clear the labels, limits, reference levels and excluded replicates of columns that left."""
     for kind, names in _DEPENDENT_FIELDS.items():
         if _holders(before, kind) != _holders(after, kind):
-            for name in names:
-                fields.poplist(name)
+            clear(fields, *names)
     ys = _holders(before, "y", "replicate")
     if len(ys) > 1 and ys != _holders(after, "y", "replicate"):
-        fields["exclude"] = whole_rows(fields.get("exclude", ""))
+        # A single replicate, such as 4:3, is numbered by the y columns that it had.
+        entries = re.split(r"[,;]", fields.get("exclude", ""))
+        fields["exclude"] = ", ".join(entry.strip() for entry in entries if ":" not in entry)

@@ -7,11 +7,12 @@ from zlib import crc32
 import numpy as np
 
 from ...analysis.inputs import FIELDS
+from ...arrays import Mask
 from ...messages import InputError
-from ...reading import Dataset
+from ...reading import Dataset, excluded_observations
 from .controls import Scope, fields_in
 from .draft import Draft
-from .lists import filled_lists
+from .fields import filled_lists
 from .memory import ValueMemory, checksum, is_mostly_among, lines_of, sample_of
 
 _REASON = "the data have changed"
@@ -31,22 +32,41 @@ def mark_stale_choices(draft: Draft) -> None:
         draft.stale = [name for name in carried if name in _LISTED_BY_ROW]
 
 
-def excludes_other_values(draft: Draft, dataset: Dataset | None) -> bool:
-    """Return whether an edit may have put other values in the rows that are excluded.
+def toggle_exclusion(draft: Draft, observation: str) -> None:
+    """Exclude a row or a replicate, such as "4" or "4:3", or restore it if all of it is out."""
+    typed = "" if "exclude" in draft.stale else draft.fields.get("exclude", "")
+    draft.stale = [name for name in draft.stale if name != "exclude"]
+    y_columns = min(max(draft.memory.y_columns, 1), draft.limits.groups)
+    named = map(int, re.findall(r"\d{1,12}", f"{typed} {observation}"))
+    rows = min(max(named, default=1), draft.limits.rows // y_columns)
+    try:
+        excluded = excluded_observations(typed, rows, y_columns)
+        chosen = excluded_observations(observation, rows, y_columns)
+    except InputError:  # Reading the data will say what is wrong with the list.
+        draft.fields["exclude"] = f"{typed}, {observation}".lstrip(", ")
+        return
+    excluded[chosen] = not excluded[chosen].all()
+    whole = np.asarray(excluded.all(axis=1))
+    entries = _ranges(whole)
+    for number, column in enumerate(excluded.T, 1):
+        entries += [f"{run}:{number}" for run in _ranges(column & ~whole)]
+    draft.fields["exclude"] = ", ".join(entries)
 
-    `dataset` is what was read with those rows excluded, or None if that was refused.
-    """
-    before = draft.memory.values
+
+def excludes_other_values(draft: Draft) -> bool:
+    """Return whether an edit may have put other values in the rows that the fit excluded."""
+    before, dataset = draft.memory.values, draft.dataset
     if "exclude" in draft.stale or "exclude" not in draft.carried_over(before.choices):
         return False
     return _is_edited(draft) and (dataset is None or _excluded_checksum(dataset) != before.excluded)
 
 
-def forget_stale_choices(draft: Draft, error: InputError | None) -> None:
+def forget_stale_choices(draft: Draft) -> None:
     """Clear them from the form once the new values are fitted, or are being asked about."""
-    if error is None:
+    error = draft.error
+    if draft.result:
         draft.forget(draft.stale, _REASON)
-    elif error.remedies or error.field in draft.stale:
+    elif error and (error.remedies or error.field in draft.stale):
         answers = [name for name in draft.stale if name in FIELDS and FIELDS[name].choices]
         draft.forget(answers, _REASON)
         for name in answers:
@@ -55,7 +75,7 @@ def forget_stale_choices(draft: Draft, error: InputError | None) -> None:
 
 def remember_values(draft: Draft, dataset: Dataset) -> None:
     """Note the values that were fitted, if any choice belongs to them."""
-    if not (choices := draft.choices(fields_in(Scope.VALUES))):
+    if not (choices := draft.checksums(fields_in(Scope.VALUES))):
         draft.memory.values = ValueMemory()
         return
     draft.memory.values = ValueMemory(
@@ -66,6 +86,13 @@ def remember_values(draft: Draft, dataset: Dataset) -> None:
         _sorted_checksum(draft) if _LISTED_BY_ROW & choices.keys() else 0,
         _excluded_checksum(dataset),
     )
+
+
+def _ranges(mask: Mask) -> list[str]:
+    """Return the numbers of the marked rows, with each run of them written as "7-9"."""
+    rows = np.flatnonzero(mask) + 1
+    runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)
+    return [f"{run[0]}-{run[-1]}" if run.size > 1 else f"{run[0]}" for run in runs if run.size]
 
 
 def _texts(draft: Draft) -> list[str]:

@@ -14,9 +14,9 @@ from wtforms.widgets import CheckboxInput
 from ...analysis.inputs import FieldSpec, typed_value
 from ...messages import InputError
 from ..rendering import macro
-from ..serving.submission import Fields
+from ..submission import Fields
 
-Specs = Mapping[str, FieldSpec]
+Specs = dict[str, FieldSpec]
 """Specs by the ids of their controls. Several controls may share a field's name."""
 
 
@@ -41,6 +41,8 @@ class Choice(SelectField):
 
 
 class CheckboxList(SelectMultipleField):
+    """A box for each choice. A link may name several in one value."""
+
     def __init__(self, spec: FieldSpec, **options: Any) -> None:
         super().__init__(
             choices=_offered(spec.choices),
@@ -55,6 +57,8 @@ class CheckboxList(SelectMultipleField):
 
 
 class Checkbox(BooleanField):
+    """A box that is ticked by whatever the request takes for yes."""
+
     def __init__(self, spec: FieldSpec, **options: Any) -> None:
         super().__init__(**options)
         self.spec = spec
@@ -82,14 +86,11 @@ def entries(values: list[str]) -> list[str]:
     return [entry for value in values for entry in map(str.strip, value.split(",")) if entry]
 
 
-def rendered(specs: Specs, fields: Fields, errors: Mapping[str, str]) -> dict[str, Markup]:
-    """Return the HTML of each control, with its label, hint and error message."""
-    if not specs:
-        return {}
-    form = BaseForm({key: _unbound(key, spec) for key, spec in specs.items()})
+def rendered(key: str, spec: FieldSpec, fields: Fields, error: str) -> Markup:
+    """Return the HTML of the control with this id, with its label, hint, value and error."""
+    form = BaseForm({key: _unbound(key, spec)})
     form.process(fields)
-    control = macro("form/control.html", "control")
-    return {key: control(form[key], spec.extra, errors.get(key, "")) for key, spec in specs.items()}
+    return macro("form/control.html", "control")(form[key], spec.extra, error)
 
 
 def _unbound(key: str, spec: FieldSpec) -> Any:

@@ -1,101 +1,92 @@
 """A calculator's page: the form's fields are edited, decoded and analysed, and then shown."""
 
 from dataclasses import replace
-from zlib import crc32
+from functools import cache
+
+from flask import Response
+from jinja2.environment import TemplateModule
 
 from ...analysis.inputs import fields_of, is_field
 from ...messages import InputError
-from ...models.declaration import Calculator
-from ...reading import Limits, sheet_names
+from ...models.catalogue import CALCULATORS, FAMILIES, LIBRARY
+from ...models.declaration import Model
 from ..downloads import download
+from ..forms import steps
 from ..forms.draft import Draft
-from ..forms.edits import draft_of
-from ..forms.lists import is_filled
-from ..forms.saved import saved_draft
-from ..rendering import render
-from ..result_view import Links, ResultView
-from ..serving.job import Job, Reply
-from ..serving.submission import read_submission
-from .form_view import form_view
-from .frame import frame_of
-from .outcome import Outcome, calculated, opened
-from .remembering import update_fields
-from .share import link_without_data, share_link
+from ..forms.fields import filled_lists, is_filled
+from ..forms.source import is_useless_upload
+from ..rendering import module, render
+from ..result_view import ResultView
+from ..submission import Submission
+from .form_view import FormView
+
+_FAMILIES_IN_EVERY_MENU = len(FAMILIES) - len(LIBRARY)
 
 
-def calculator_page(job: Job, calculator: Calculator) -> Reply:
+def calculator_page(submission: Submission) -> Response:
     """Return the form with its result or its errors, or the file that it asks for."""
-    limits, submission = job.settings.limits, read_submission(job)
     try:
-        draft = saved_draft(submission, limits) or draft_of(calculator, submission, limits)
+        draft = steps.saved_draft(submission) or steps.draft_of(submission)
     except InputError as error:
-        draft = draft_of(calculator, replace(submission, upload=None), limits)
-        return _page(job, draft, replace(opened(draft, limits), error=error), None)
-    outcome = opened(draft, limits)
-    if (
-        draft.file is not None
-        and submission.upload is not None
-        and _is_useless_file(draft, outcome, limits)
-    ):
-        draft = draft_of(calculator, replace(submission, upload=None), limits)
-        outcome = replace(opened(draft, limits), error=outcome.error)
-    elif _asks_for_result(job, draft):
-        outcome = calculated(draft, outcome, limits)
+        return Response(_page(_without_upload(submission, error)), 422)
+    steps.open_table(draft)
+    if is_useless_upload(draft):
+        draft = _without_upload(submission, draft.error)
+    elif _asks_for_result(draft):
+        steps.calculate(draft)
     else:
-        outcome = replace(outcome, error=None)
-    update_fields(draft, outcome, limits)
+        draft.error = None
+    steps.update_fields(draft)
+    if draft.result is None:
+        return Response(_page(draft), 422 if draft.error else 200)
     try:
-        if outcome.result and outcome.result.data.request.download:
-            return download(outcome.result)
-        return _page(job, draft, outcome, _result_view(job, draft, outcome))
-    except InputError as error:  # A figure or a file that cannot be made
-        return _page(job, draft, replace(outcome, error=error), None)
+        if draft.result.data.request.download:
+            return download(draft.result)
+        view = ResultView(draft.result, draft.table, is_narrow=submission.is_narrow)
+        # Back would show a kept page with whatever was typed later, beside this result.
+        headers = {} if submission.has_body else {"Cache-Control": "private, no-store"}
+        return Response(_page(draft, view), headers=headers)
+    except InputError as error:  # A figure or a file cannot be made.
+        return Response(_page(replace(draft, error=error)), 422)
 
 
-def refused_page(job: Job, calculator: Calculator, message: str, status: int) -> Reply:
+def refused_page(submission: Submission, message: str) -> bytes:
     """Return the form with all that was typed. None of it is read, as that may be what failed."""
-    draft = draft_of(calculator, read_submission(job), job.settings.limits)
-    outcome = Outcome(error=InputError("request", message))
-    return replace(_page(job, draft, outcome, None), status=status)
+    return _page(replace(steps.draft_of(submission), error=InputError("request", message)))
 
 
-def _is_useless_file(draft: Draft, outcome: Outcome, limits: Limits) -> bool:
-    """Return whether no choice could get a table out of a new file, so that the old data stay."""
-    file, error = draft.file or b"", outcome.error
-    if outcome.table or not error or error.field != "file" or error.remedies:
+def _without_upload(submission: Submission, error: InputError | None) -> Draft:
+    """Return the form with the data that it had, and the reason that the new file is of no use."""
+    draft = steps.draft_of(replace(submission, upload=None))
+    steps.open_table(draft)
+    return replace(draft, error=error)
+
+
+def _asks_for_result(draft: Draft) -> bool:
+    fields, submission = draft.fields, draft.submission
+    has_data = draft.file is not None or is_filled(fields, "table") or bool(filled_lists(fields))
+    if fields.get("action") in ("refill", "add_list"):
         return False
-    return crc32(file) != draft.memory.source.file and len(sheet_names(file, limits)) < 2
-
-
-def _asks_for_result(job: Job, draft: Draft) -> bool:
-    fields = draft.fields
-    action = fields.get("action")
-    if action in ("refill", "add_list"):
-        return False
-    if action == "move" or "preset" in fields:
+    if fields.get("action") == "move" or "preset" in fields:
         needs_formula = "formula" in fields_of(draft.calculator.name)
-        return draft.has_data and (not needs_formula or is_filled(fields, "formula"))
-    return bool(job.body) or draft.has_data or any(map(is_field, draft.sent))
+        return has_data and (not needs_formula or is_filled(fields, "formula"))
+    return submission.has_body or has_data or any(map(is_field, submission.fields))
 
 
-def _result_view(job: Job, draft: Draft, outcome: Outcome) -> ResultView | None:
-    if outcome.result is None:
-        return None
-    table = outcome.table
-    if table and not any(note.code == "sheets" for note in table.notes):
-        # The form's text may stand for a sheet, which the result must still name.
-        table = replace(table, sheets=draft.memory.source.sheets, sheet=draft.part("sheet"))
-    elif table:
-        table = replace(table, sheets=())  # The note names it already.
-    link = share_link(draft.calculator, draft.request_fields()[0], outcome.table)
-    links = Links(link, link_without_data(outcome.result.data, outcome.table))
-    return ResultView(outcome.result, is_narrow=job.is_narrow, links=links, table=table)
+def _page(draft: Draft, view: ResultView | None = None) -> bytes:
+    template = "in_place.html" if draft.submission.is_in_place else "calculator.html"
+    frame = _frame(draft.calculator.name)
+    return render(template, frame=frame, draft=draft, form=FormView(draft), view=view)
 
 
-def _page(job: Job, draft: Draft, outcome: Outcome, view: ResultView | None) -> Reply:
-    template = "in_place.html" if job.is_in_place else "calculator.html"
-    form = form_view(job, draft, outcome)
-    body = render(template, frame=frame_of(draft.calculator.name), form=form, view=view)
-    # Back would show a kept page with whatever was typed later, beside this result.
-    headers = {"Cache-Control": "private, no-store"} if view and not job.body else {}
-    return Reply(body, 422 if outcome.error else 200, headers=headers)
+@cache
+def _frame(name: str) -> TemplateModule:
+    """Return the parts of a calculator's page that are the same for everyone."""
+    calculator = CALCULATORS[name]
+    families = [
+        family
+        for place, family in enumerate(FAMILIES)
+        if place < _FAMILIES_IN_EVERY_MENU or any(each.name == name for each in family.members)
+    ]
+    model = calculator if isinstance(calculator, Model) else None
+    return module("frame.html", calculator=calculator, model=model, families=families)

@@ -1,159 +1,99 @@
 """What the page shows of the form, and what its script must change in the one that it has."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from zlib import crc32
-
-from ...analysis.inputs import FIELDS, FieldSpec, is_field
+from ...analysis.inputs import is_field
 from ...formula.tokens import FormulaError
 from ...formula.variables import WhichVariableError
-from ...messages import Note, Remedy
-from ...models.declaration import Calculator
 from ...plotting.choices import default_drawn
-from ..forms.base_controls import base_specs, list_spec
-from ..forms.conditional_controls import SHARE_ID
-from ..forms.controls import COLUMN_FIELDS
 from ..forms.draft import Draft
-from ..forms.lists import predictor_names, rename_first_list
-from ..forms.unknowns import ROLE_FIELDS
-from ..serving.job import Job
-from .grid_view import GridView, UnknownsGrid, data_grid, unknowns_grid
-from .layout import Controls, controls_for, laid_out
-from .outcome import Outcome
-from .remembering import remember
-from .situation import names_understood, situation_of
-from .source_view import SourceView, part_specs, source_view
+from ..forms.fields import is_filled
+from ..forms.layout import Layout
+from ..forms.source import as_carried
+from ..forms.steps import remember
+from .grid_view import DataGrid, unknowns_grid
+from .share import link_without_data, share_link
+
+_MEANINGS = {
+    "response": "Response",
+    "variable": "From the data",
+    "parameter": "To fit",
+    "definition": "Defined",
+    "unused": "Not used",
+}
 
 
-@dataclass(frozen=True)
-class PlacedError:
-    message: str
-    control: str
-    """The id of the place where it can be mended, if there is one."""
-    label: str
-
-
-@dataclass(frozen=True)
 class FormView:
-    controls: Controls | None
-    """None where the script's form has the right ones already."""
-    is_from_workbook: bool
-    changes: Mapping[str, list[str]]
-    """The values that the script must put in the form, by field."""
-    problems: Sequence[PlacedError]
-    remedies: Sequence[Remedy]
-    questions: Sequence[Note]
-    """The doubts about how the data were read, each with a remedy for every other reading."""
-    notices: Sequence[Note]
-    """What the form did to the user's choices."""
-    repeated: Sequence[tuple[str, str]]
-    """The controls and sections that were asked for, which the next request must name again."""
-    errors: Mapping[str, str]
-    """The messages, by the id of the place where they are shown."""
-    uses_table: bool
-    source: SourceView
-    grid: GridView | None
-    unknowns: UnknownsGrid | None
-    formula_fault: tuple[str, str, str] | None
-    """The formula before, at and after the character at fault."""
-    variables: Sequence[str]
-    """The names in the formula of which the user must say which is x."""
-    understood: Sequence[tuple[str, str]]
-    memory: str
-    most_megabytes: int
+    """What the templates need besides the draft. Making it brings the form's memory up to date."""
 
+    def __init__(self, draft: Draft) -> None:
+        self._draft, memory, submission = draft, draft.memory, draft.submission
+        if draft.result:
+            self.link = share_link(draft)
+            self.link_without_data = link_without_data(draft.result.data, draft.table)
+        self.layout = Layout(draft)
+        self.grid = DataGrid(draft, draft.table) if draft.table and draft.has_table else None
+        self.unknowns = unknowns_grid(draft)
+        remember(draft, self.grid.roles if self.grid else {})
+        self.is_whole = "whole_form" in draft.fields or memory.controls != self.layout.checksum
+        """Whether the script needs all the controls, since its form lacks the right ones."""
+        memory.controls = self.layout.checksum
 
-def form_view(job: Job, draft: Draft, outcome: Outcome) -> FormView:
-    """Return all that the templates need to show the form, and bring its memory up to date."""
-    calculator, fields, memory = draft.calculator, draft.fields, draft.memory
-    limits, situation = job.settings.limits, situation_of(draft, outcome)
-    lists = predictor_names(calculator, fields, situation.predictors, limits.predictors)
-    rename_first_list(fields, lists[0])
-    placed = controls_for(situation)
-    specs = {key: spec for place in placed.values() for key, spec in place.items()}
-    specs |= {name: base_specs(calculator.name)[name] for name in ("n", "table")}
-    specs |= {name: list_spec(calculator.name, name) for name in (*lists, "y")}
+        has_text = is_filled(draft.fields, "table")
+        self.is_from_file = draft.reads_file or bool(memory.source.file)
+        self.is_too_long_to_edit = draft.has_table and not has_text
+        has_other_parts = memory.source.sheets or memory.source.encoding
+        is_needed = has_other_parts or not has_text or not draft.has_table
+        is_wanted = self.is_from_file or not draft.uses_table
+        self.carried_file: str | None = None
+        """The file, if a later request may need it and no script holds it. Empty if too large."""
+        if draft.file and is_needed and is_wanted and not submission.is_in_place:
+            self.carried_file = as_carried(draft.file, submission.settings)
 
-    grid, unknowns = data_grid(draft, outcome, limits), unknowns_grid(draft, outcome)
-    remember(draft, outcome, grid.roles if grid else {})
-    controls_before, memory.controls = memory.controls, _checksum(calculator, specs)
-    memory.predictors = situation.predictors
-    parts = part_specs(draft, outcome)
-    problems = _problems(outcome, specs | parts, lists[0])
-    errors: dict[str, str] = {}
-    for problem in problems:
-        errors[problem.control] = f"{errors.get(problem.control, '')} {problem.message}".lstrip()
+    def changes(self) -> dict[str, list[str]]:
+        """Return the values that the script must put in the form, by field."""
+        fields, sent = self._draft.fields, self._draft.submission.fields
+        changes = {
+            name: fields.getlist(name)
+            for name in {*fields, *sent}
+            if fields.getlist(name) != sent.getlist(name) and is_field(name)
+        }
+        drawn = fields.getlist("draw") or [*default_drawn(self._draft.calculator.name)]
+        return changes | {"draw": drawn}
 
-    controls = None
-    if not job.is_in_place or "whole_form" in fields or memory.controls != controls_before:
-        controls = laid_out(situation, placed, specs, lists, errors, job)
-    repeated = ("open",) if outcome.result else ("open", "show")  # A result repeats its own.
-    notes = outcome.result.notes if outcome.result else ()
-    return FormView(
-        controls=controls,
-        is_from_workbook=draft.is_from_workbook,
-        changes=_changes(draft) if job.is_in_place else {},
-        problems=problems,
-        remedies=outcome.error.remedies if outcome.error else (),
-        questions=[note for note in notes if note.code == "question"],
-        notices=draft.notes,
-        repeated=[(name, value) for name in repeated for value in fields.getlist(name)],
-        errors=errors,
-        uses_table=draft.uses_table,
-        source=source_view(job, draft, outcome, parts, errors),
-        grid=grid,
-        unknowns=unknowns,
-        formula_fault=_formula_fault(draft, outcome),
-        variables=outcome.error.choices if isinstance(outcome.error, WhichVariableError) else (),
-        understood=names_understood(outcome),
-        memory=memory.as_text(),
-        most_megabytes=job.settings.max_request_mb,
-    )
+    def repeated(self) -> list[tuple[str, str]]:
+        """Return the controls and sections that were asked for, which the next request repeats."""
+        names = ("open",) if self._draft.result else ("open", "show")  # A result has its own.
+        return [(name, value) for name in names for value in self._draft.fields.getlist(name)]
 
+    def sheet(self) -> str:
+        """Return the sheet that the table's text stands for, unless a note names it already."""
+        table, sheets = self._draft.table, self._draft.memory.source.sheets
+        is_named = table is None or any(note.code == "sheets" for note in table.notes)
+        return self._draft.part("sheet") if sheets and not is_named else ""
 
-def _checksum(calculator: Calculator, specs: Mapping[str, FieldSpec]) -> int:
-    """Return a number that changes whenever the form needs other controls."""
-    base = base_specs(calculator.name)
-    looks = [
-        key if spec == base.get(key) else (key, spec.label, spec.hint, spec.choices)
-        for key, spec in specs.items()
-    ]
-    return crc32(ascii((calculator.name, looks)).encode())
+    def formula_fault(self) -> tuple[str, str, str] | None:
+        """Return the formula before, at and after the character at fault, if one is."""
+        error = self._draft.error
+        if (
+            not isinstance(error, FormulaError)
+            or error.position is None
+            or error.field != "formula"
+        ):
+            return None
+        text, place = self._draft.fields.get("formula", "").replace("\r\n", "\n"), error.position
+        return text[:place], text[place : place + 1] or " ", text[place + 1 :]
 
+    def variables(self) -> tuple[str, ...]:
+        """Return the names in the formula of which the user must say which is x."""
+        error = self._draft.error
+        return tuple(error.choices) if isinstance(error, WhichVariableError) else ()
 
-def _problems(
-    outcome: Outcome, specs: Mapping[str, FieldSpec], first_list: str
-) -> list[PlacedError]:
-    """Return each error with the control at which it can be mended."""
-
-    def place(field: str) -> tuple[str, str]:
-        field = {"x": first_list, "x1": first_list, "share": SHARE_ID}.get(field, field)
-        if field in ROLE_FIELDS.values():
-            field = "unknowns"
-        if field in COLUMN_FIELDS and field not in specs:
-            return "columns", FIELDS[field].label
-        if field == "file":
-            return "file", "File"
-        return (field, specs[field].label) if field in specs else ("", "")
-
-    by_field = outcome.error.by_field() if outcome.error else {}
-    return [PlacedError(each, *place(field)) for field, texts in by_field.items() for each in texts]
-
-
-def _changes(draft: Draft) -> dict[str, list[str]]:
-    """Return the fields that differ from those that were sent."""
-    fields, sent = draft.fields, draft.sent
-    changes = {
-        name: fields.getlist(name)
-        for name in {*fields, *sent}
-        if fields.getlist(name) != sent.getlist(name) and is_field(name)
-    }
-    return changes | {"draw": fields.getlist("draw") or [*default_drawn(draft.calculator.name)]}
-
-
-def _formula_fault(draft: Draft, outcome: Outcome) -> tuple[str, str, str] | None:
-    error = outcome.error
-    if not isinstance(error, FormulaError) or error.position is None or error.field != "formula":
-        return None
-    text, place = draft.fields.get("formula", "").replace("\r\n", "\n"), error.position
-    return text[:place], text[place : place + 1] or " ", text[place + 1 :]
+    def understood(self) -> dict[str, list[str]]:
+        """Return the names in a typed formula, by what they were taken for."""
+        result, table = self._draft.result, self._draft.table
+        formula = result.data.formula if result else None
+        names: dict[str, list[str]] = {}
+        for each in formula.meanings if formula else ():
+            heading = table.names.label(each.column) if table and each.column is not None else ""
+            name = each.name if heading in ("", each.name) else f"{each.name} = “{heading}”"
+            names.setdefault(_MEANINGS[each.role], []).append(name)
+        return names

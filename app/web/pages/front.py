@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from urllib.parse import urlencode
+
+from flask import Response
 
 from ...analysis.inputs import is_blank
 from ...analysis.suggesting.suggestions import Source, Suggestion, suggest
@@ -14,8 +16,7 @@ from ...plotting.picture import Drawing
 from ...plotting.plots import plot_named
 from ...reading import Limits
 from ..rendering import render
-from ..serving.job import Job, Reply
-from ..serving.submission import Fields, read_submission
+from ..submission import Fields, Submission
 from .finder import all_families
 
 MADE_UP_TABLE = """\
@@ -44,32 +45,28 @@ class Suggested:
         """Yield each suggestion's title, its reason, and the address that opens on its result."""
         for each in self.suggestions:
             query = urlencode({"action": "move", **each.fields})
-            yield (
-                CALCULATORS[each.calculator].title,
-                each.reason,
-                f"{each.calculator}?{query}#result",
-            )
+            address = f"{each.calculator}?{query}#result"
+            yield CALCULATORS[each.calculator].title, each.reason, address
 
 
-def front_page(job: Job) -> Reply:
+def front_page(submission: Submission) -> Response:
     """Return the page, with the plot and the suggestions for a table if one was pasted."""
-    fields = read_submission(job).fields
-    text = fields.get("table", "")
+    text = submission.fields.get("table", "")
     if is_blank(text):
-        return Reply(_empty_page(job.is_narrow))
-    return _reply(fields, _suggested(text, job.settings.limits, job.is_narrow))
+        return Response(_empty_page(submission.is_narrow))
+    suggested = _suggested(text, submission.settings.limits, submission.is_narrow)
+    return Response(_reply(submission.fields, suggested))
 
 
-def refused_front_page(job: Job, message: str, status: int) -> Reply:
+def refused_front_page(submission: Submission, message: str) -> bytes:
     """Return the page with the paste still in its box, and the reason that it was refused."""
-    suggested = Suggested(suggestions=[_TO_CORRECT_IT], problem=message)
-    return replace(_reply(read_submission(job).fields, suggested), status=status)
+    return _reply(submission.fields, Suggested(suggestions=[_TO_CORRECT_IT], problem=message))
 
 
-def _reply(fields: Fields, suggested: Suggested) -> Reply:
+def _reply(fields: Fields, suggested: Suggested) -> bytes:
     if "is_typing" in fields:
-        return Reply(render("front/suggested.html", suggested=suggested))
-    return Reply(_page(fields.get("table", ""), suggested))
+        return render("front/suggested.html", suggested=suggested)
+    return _page(fields.get("table", ""), suggested)
 
 
 @cache

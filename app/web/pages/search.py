@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cache
 
 from ...models.catalogue import CALCULATORS, FAMILIES
 from ...models.declaration import Calculator, Family, Model
+from .sketches import sketch
 from .tasks import TASKS, Task
 
 _FILLERS = frozenset(
@@ -34,50 +35,62 @@ class Match(IntEnum):
 
 
 @dataclass(frozen=True)
-class Hit:
+class Card:
+    """A calculator, or a task for it, as the list of calculators shows it."""
+
     calculator: Calculator
-    task: Task | None
-    name: str
+    task: Task | None = None
+    alias: str = ""
     """The other name by which it was found, if its title would not show why."""
+
+    @property
+    def options(self) -> str:
+        return self.task.address.partition("?")[2] if self.task else ""
+
+    @property
+    def move(self) -> str:
+        """The address that takes a form's data along. With no data, it waits for them."""
+        return f"{self.calculator.name}?action=move&{self.options}".removesuffix("&")
+
+    @property
+    def sketch(self) -> str:
+        return sketch(self.calculator.name)
 
 
 @dataclass(frozen=True)
 class _Entry:
-    calculator: Calculator
-    task: Task | None
+    card: Card
+    title: str
     names: dict[str, Words]
-    """The title comes first."""
     description: frozenset[str]
 
 
-def search(query: str) -> list[Hit]:
+def search(query: str) -> list[Card]:
     """Return what fits the query, best first. Loose matches are left out beside close ones."""
     words = tuple(map(_known_spelling, _words(query)))
     found = [(*best, entry) for entry in _entries() if words and (best := _match(entry, words))]
-    if any(match < Match.NAME_IN_QUERY for match, _, _ in found):
-        found = [each for each in found if each[0] < Match.NAME_IN_QUERY]
-    found.sort(key=lambda each: _precedence(*each))
-    hits: list[Hit] = []
-    for match, name, entry in found:
+    found = [each for each in found if each[0] < Match.NAME_IN_QUERY] or found
+    cards: list[Card] = []
+    for _, name, entry in sorted(found, key=lambda each: _precedence(*each)):
         # A calculator and one of its tasks, found by the same words, would be the same card twice.
-        twins = (hit for hit in hits if hit.calculator is entry.calculator)
-        if not any(entry.task is None or "?" not in entry.task.address for _ in twins):
-            is_title = match is Match.TITLE or name == next(iter(entry.names))
-            hits.append(Hit(entry.calculator, entry.task, "" if is_title else name))
-    return hits
+        calculator = entry.card.calculator
+        if entry.card.options or all(card.calculator is not calculator for card in cards):
+            alias = "" if name in (entry.title, calculator.name) else name
+            cards.append(replace(entry.card, alias=alias))
+    return cards
 
 
 def _precedence(match: Match, name: str, entry: _Entry) -> tuple[int, ...]:
     """Return a sort key. Of equal matches a title leads, or else the longest name in the query."""
     if match is Match.NAME_IN_QUERY:
         return match, -len(name)
-    is_loose_task = entry.task is not None and match > Match.NAME
-    return match, name != next(iter(entry.names)), is_loose_task
+    is_loose_task = entry.card.task is not None and match > Match.NAME
+    return match, name != entry.title, is_loose_task
 
 
 def _match(entry: _Entry, words: Words) -> tuple[Match, str] | None:
     """Return the best way in which the words fit an entry, with the name that they fit."""
-    phrase, title = "".join(words), next(iter(entry.names))
+    phrase, title = "".join(words), entry.title
     matches = []
     for name, own in entry.names.items():
         if phrase == "".join(own):
@@ -105,9 +118,10 @@ def _words(text: str) -> Words:
     return tuple(re.sub(r"(?<=\w{3}[^isu])s$", "", word) for word in meant)
 
 
-def _entry(calculator: Calculator, task: Task | None, names: Sequence[str], more: str) -> _Entry:
+def _entry(card: Card, names: Sequence[str], more: str = "") -> _Entry:
+    """Return the words under which a card is found. The first of its names is its title."""
     description = frozenset(_words(" ".join([*names, more])))
-    return _Entry(calculator, task, {name: _words(name) for name in names if name}, description)
+    return _Entry(card, names[0], {name: _words(name) for name in names if name}, description)
 
 
 def _calculator_entry(family: Family, calculator: Calculator) -> _Entry:
@@ -116,14 +130,14 @@ def _calculator_entry(family: Family, calculator: Calculator) -> _Entry:
     about += [f"{each.name.replace('_', ' ')} {each.symbol}" for each in derived]
     about += [each.symbol for each in calculator.parameters if len(each.symbol) > 1]
     names = calculator.title, calculator.name, *calculator.aliases
-    return _entry(calculator, None, names, " ".join(about))
+    return _entry(Card(calculator), names, " ".join(about))
 
 
 @cache
 def _entries() -> list[_Entry]:
     """Return the tasks first, since of two exact matches they say more about what to do."""
     tasks = [
-        _entry(CALCULATORS[task.calculator], task, [task.title, *task.names.split(", ")], "")
+        _entry(Card(CALCULATORS[task.calculator], task), [task.title, *task.names.split(", ")])
         for task in TASKS
     ]
     return tasks + [_calculator_entry(home, each) for home in FAMILIES for each in home.members]

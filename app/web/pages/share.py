@@ -3,20 +3,19 @@
 from urllib.parse import urlencode
 
 from ...analysis.inputs import FIELDS, FitInput, fields_of, is_field
-from ...models.declaration import Calculator
 from ...reading import Table
 from ...saving.analysis import SavedAnalysis, choices_as_typed, columns_used, view_of
-from ..forms.controls import COLUMN_FIELDS
-from ..forms.lists import is_filled, predictor_lists
-from ..forms.roles import index_of
-from ..serving.submission import Fields
+from ..forms.draft import Draft
+from ..forms.fields import COLUMN_FIELDS, index_of, is_filled, predictor_lists
+from ..forms.steps import request_fields
 
-LONGEST_LINK = 8000
+LONGEST_LINK = 8000  # Common proxies refuse a longer address.
 _OF_THE_VISIT = ("source", "sheet", "encoding", "show", "download", "figure", "rows")
 
 
-def share_link(calculator: Calculator, fields: Fields, table: Table | None) -> str | None:
+def share_link(draft: Draft) -> str | None:
     """Return the link for the fields that were calculated, or None if it would be too long."""
+    calculator, fields, table = draft.calculator, request_fields(draft), draft.table
     if table and not is_filled(fields, "table"):
         return None
     specs, pairs = FIELDS | fields_of(calculator.name), []

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from ..application import Refusal
 from .exchange import RefusedError
-from .settings import MEGABYTE
+from .settings import MEGABYTE, QUIET_SECONDS
 
 SILENT_SECONDS = 30
 """A connection is closed once its client has neither sent nor read for this long."""
@@ -20,13 +21,13 @@ _MOST_CONNECTIONS = 800
 _STALLED_SECONDS = 2
 # A new client has this long to send its request, before a newer one may take its place.
 _GRACE_SECONDS = 0.2
-# A person who edits large data sends them again within this time, into memory that is warm.
-_QUIET_SECONDS = 10
-_NO_ROOM = "The server has no room for this request now. Please try again soon."
+_NO_ROOM = Refusal("The server has no room for this request now. Please try again soon.", 503)
 
 
 @dataclass
 class Client:
+    """One open connection."""
+
     connection: socket.socket
     transport: asyncio.Transport | None = None
     last_heard: float = field(default_factory=time.monotonic)
@@ -51,6 +52,8 @@ class Client:
 
 
 class Clients:
+    """All the connections, which share a number of places and of bytes."""
+
     def __init__(self, most_bytes: int, other_files: int) -> None:
         self._most_bytes = most_bytes
         self._most = max(1, min(_MOST_CONNECTIONS, _most_open_files() - other_files))
@@ -101,7 +104,7 @@ class Clients:
             holders.sort(key=lambda each: each.silent_seconds)
             while holders and size + sum(each.held_bytes for each in holders) > self._most_bytes:
                 if holders[-1].silent_seconds < _STALLED_SECONDS:
-                    raise RefusedError(_NO_ROOM, 503)
+                    raise RefusedError(_NO_ROOM)
                 holders.pop().disconnect()
             client.held_bytes, self._last_large_body = size, time.monotonic()
 
@@ -115,10 +118,8 @@ class Clients:
 
     def have_just_gone_quiet(self) -> bool:
         """Return True once after large bodies, when none is left and none has come for a while."""
-        is_quiet = time.monotonic() > self._last_large_body + _QUIET_SECONDS
-        if not is_quiet or any(
-            e.held_bytes or e.is_calculating for e in self._by_protocol.values()
-        ):
+        is_busy = any(each.held_bytes or each.is_calculating for each in self._by_protocol.values())
+        if is_busy or time.monotonic() < self._last_large_body + QUIET_SECONDS:
             return False
         self._last_large_body = math.inf
         return True

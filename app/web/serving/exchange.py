@@ -3,14 +3,13 @@
 import io
 import pickle
 import struct
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from wsgiref.types import WSGIApplication
 
 from werkzeug.test import run_wsgi_app
 
-REFUSAL_KEY = "leastwise.refusal"
-"""Where a request's environment holds the `Refusal` that is to be its answer."""
+from ..application import REFUSAL_KEY, Refusal
+
 PREFIX = struct.Struct("!QQ")
 """It begins each message, with the sizes of the pickled head and of the body that follow."""
 
@@ -18,23 +17,12 @@ Chunks = list[bytes]
 """A body stays in the pieces in which it arrived, since joining a large one is slow."""
 
 
-@dataclass(frozen=True)
-class Refusal:
-    """Why the server will not calculate a request."""
-
-    message: str
-    status: int
-    shows_form: bool = False
-    """Whether the message stands above all that was typed. It takes a worker to draw that."""
-
-
 class RefusedError(Exception):
-    def __init__(self, message: str, status: int) -> None:
-        self.refusal = Refusal(message, status)
+    def __init__(self, refusal: Refusal) -> None:
+        self.refusal = refusal
 
 
-@dataclass(frozen=True)
-class HttpRequest:
+class HttpRequest(NamedTuple):
     environ: dict[str, Any]
     """The WSGI environment, without its input stream."""
     body: Chunks
@@ -49,8 +37,7 @@ class HttpRequest:
         return HttpRequest({**self.environ, REFUSAL_KEY: refusal}, body)
 
 
-@dataclass(frozen=True)
-class HttpResponse:
+class HttpResponse(NamedTuple):
     status: int
     headers: list[tuple[str, str]]
     body: Chunks

@@ -2,18 +2,17 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
 from aiohttp import web
 
-from ..application import create_app, needs_calculation, refusal_shows_form, too_large
+from ..application import create_app, needs_form_back, refusal_of_size
 from .clients import Client, Clients
 from .dispatch import Dispatcher
 from .exchange import Chunks, HttpRequest, HttpResponse, RefusedError, respond
-from .settings import MEGABYTE, Settings
+from .settings import Settings
 
 # The body is given to the application whole, so these no longer describe it.
 _SPENT_HEADERS = ("HTTP_TRANSFER_ENCODING", "HTTP_CONTENT_LENGTH")
@@ -32,10 +31,11 @@ class Front:
 
     async def _response(self, incoming: web.Request, client: Client) -> HttpResponse:
         request = HttpRequest(_environ(incoming, self._settings.path_prefix), [])
-        if not needs_calculation(request.environ):
+        path = request.environ["PATH_INFO"]
+        if path == "/healthz" or path.startswith("/static/"):
             return respond(self._app, request)
         try:
-            request = replace(request, body=await self._receive(incoming, client))
+            request = HttpRequest(request.environ, await self._receive(incoming, client))
             client.is_calculating, client.held_bytes = True, 0
             return await self._calculate(request, client)
         except RefusedError as error:
@@ -45,11 +45,10 @@ class Front:
 
     async def _receive(self, incoming: web.Request, client: Client) -> Chunks:
         body, size = [], 0
-        most = self._settings.max_request_mb * MEGABYTE
         async for chunk in incoming.content.iter_any():
             size += len(chunk)
-            if max(size, incoming.content_length or 0) > most:
-                raise RefusedError(too_large(self._settings), 413)
+            if refusal := refusal_of_size(max(size, incoming.content_length or 0), self._settings):
+                raise RefusedError(refusal)
             self._clients.make_room(client, size)
             client.heard()
             body.append(chunk)
@@ -62,9 +61,9 @@ class Front:
         try:
             return await self._dispatcher.answer(request, make_room)
         except RefusedError as error:
-            if not refusal_shows_form(request.environ):
+            if not needs_form_back(request.environ):
                 raise
-            refused = request.refused(replace(error.refusal, shows_form=True))
+            refused = request.refused(error.refusal._replace(shows_form=True))
         return await self._dispatcher.answer(refused, make_room)
 
 

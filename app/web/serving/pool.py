@@ -3,16 +3,16 @@
 import asyncio
 from collections.abc import Coroutine
 
-from .settings import Settings
+from .settings import QUIET_SECONDS, Settings
 from .worker import Worker, WorkerDiedError
 
 # One answers, and the other is ready for the request that overtakes it.
 _LEAST_WORKERS = 2
-# A person who edits large data asks again within this time, and a worker's memory is then warm.
-_QUIET_SECONDS = 10
 
 
 class Pool:
+    """At most `most` workers, each of which is starting, idle or taken."""
+
     def __init__(self, settings: Settings, most: int) -> None:
         self._settings, self.most = settings, most
         self._workers: set[Worker] = set()
@@ -83,7 +83,7 @@ class Pool:
             await asyncio.sleep(1)
             idle = [self._idle.get_nowait() for _ in range(self._idle.qsize())]
             for rank, worker in reversed(list(enumerate(idle))):
-                is_quiet = worker.seconds_since_long_job() > _QUIET_SECONDS
+                is_quiet = worker.seconds_since_long_job() > QUIET_SECONDS
                 is_unwanted = is_quiet and (rank >= _LEAST_WORKERS or worker.has_grown())
                 if worker.is_ready and not is_unwanted:
                     self._idle.put_nowait(worker)

@@ -14,9 +14,9 @@ from contextlib import AsyncExitStack
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from ..application import log_fault
 from .clients import SILENT_SECONDS, Clients
 from .dispatch import Dispatcher
-from .faults import logged_fault
 from .front import Front
 from .settings import MEGABYTE, Settings
 
@@ -29,6 +29,7 @@ _FAULTS_OF_CLIENTS = (ConnectionError, HttpProcessingError, web.RequestPayloadEr
 
 
 async def serve(settings: Settings) -> None:
+    """Listen, print the address, and return once a signal has come and the work is done."""
     stopping = threading.Event()
     for each in (signal.SIGTERM, signal.SIGINT):
         signal.signal(each, lambda *_: stopping.set())
@@ -97,7 +98,7 @@ def _log_only_our_faults(record: logging.LogRecord) -> bool:
     """Return False for every record of aiohttp's, since they quote what the client sent."""
     error = record.exc_info[1] if record.exc_info else None
     if error and not isinstance(error, _FAULTS_OF_CLIENTS):
-        logged_fault(error)
+        log_fault(error)
     return False
 
 

@@ -11,6 +11,8 @@ from typing import Any, NoReturn
 from ...limits import Limits
 
 MEGABYTE = 2**20
+QUIET_SECONDS = 10
+"""A person who edits large data asks again within this time, so memory is kept warm that long."""
 
 
 def _setting(default: object, meaning: str, least: int = 1, most: int = 10**9) -> Any:
@@ -53,11 +55,12 @@ class Settings:
 
 class _FlagParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """One line, without the usage."""
+        """Exit with the message in one line, without the usage."""
         self.exit(2, f"{self.prog}: {message}\n")
 
 
 def parse_settings(arguments: list[str]) -> Settings:
+    """Return the settings that the flags give, or else the environment, or exit at a bad one."""
     parser = _FlagParser(
         "leastwise",
         description="Serve the Leastwise regression calculator.",

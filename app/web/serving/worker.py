@@ -34,6 +34,8 @@ class WorkerDiedError(Exception):
 
 
 class Worker:
+    """A process that answers one request at a time, over a socket."""
+
     def __init__(
         self, child: BaseProcess, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:

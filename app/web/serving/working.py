@@ -10,14 +10,12 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from queue import SimpleQueue
 
 from flask import Flask
 
-from ..application import create_app
-from .exchange import PREFIX, Chunks, HttpRequest, Refusal, framed, respond
-from .faults import logged_fault
+from ..application import create_app, log_fault
+from .exchange import PREFIX, Chunks, HttpRequest, framed, respond
 from .settings import MEGABYTE, Settings
 
 # After a shorter request there is too little garbage to be worth a collection.
@@ -28,46 +26,44 @@ class _InterruptedError(BaseException):
     """Like `KeyboardInterrupt`, it passes through every `except Exception`."""
 
 
-@dataclass
-class _Task:
-    request: HttpRequest | None
-    """None once it is answered, so that the data do not outlast their request."""
-    is_wanted: bool = True
-
-
 class _Inbox:
-    """Listens to the server in a thread, so that it is heard during a calculation too."""
+    """Listens to the server in a thread, so that it is heard during a calculation too.
+
+    The server sends a request only when the last is answered, and an empty message drops it.
+    """
 
     def __init__(self, connection: socket.socket) -> None:
-        self.tasks: SimpleQueue[_Task] = SimpleQueue()
-        self.running: _Task | None = None
+        self.requests: SimpleQueue[HttpRequest] = SimpleQueue()
+        self.is_calculating = self._is_dropped = False
         self._stream = connection.makefile("rb")
-        signal.signal(signal.SIGINT, lambda *_: self.stop_if_unwanted())
+        signal.signal(signal.SIGINT, lambda *_: self.stop_if_dropped())
         threading.Thread(target=self._listen, daemon=True).start()
 
-    def stop_if_unwanted(self) -> None:
-        """Raise if the server has dropped the running task. Ctrl-C alone stops nothing."""
-        if self.running and not self.running.is_wanted:
-            self.running = None
+    def stop_if_dropped(self) -> None:
+        """Raise if the server has dropped the running request. Ctrl-C alone stops nothing."""
+        if self.is_calculating and self._is_dropped:
+            self.is_calculating = False
             raise _InterruptedError
 
     def _listen(self) -> None:
-        latest = _Task(None)
         try:
             while True:
-                head_size, size = PREFIX.unpack(self._stream.read(PREFIX.size))
-                if environ := pickle.loads(self._stream.read(head_size)):
-                    latest = _Task(HttpRequest(environ, [self._stream.read(size)]))
-                    self.tasks.put(latest)
-                    del environ
-                else:
-                    latest.is_wanted = False
-                    _thread.interrupt_main()
+                self._receive()
         finally:
             os._exit(0)  # The server has gone, and nobody else would stop a calculation.
 
+    def _receive(self) -> None:
+        head_size, size = PREFIX.unpack(self._stream.read(PREFIX.size))
+        environ = pickle.loads(self._stream.read(head_size))
+        self._is_dropped = environ is None
+        if self._is_dropped:
+            _thread.interrupt_main()
+        else:
+            self.requests.put(HttpRequest(environ, [self._stream.read(size)]))
+
 
 def work(connection: socket.socket, settings: Settings, warms_up: bool) -> None:
+    """Say that this worker is ready, and then answer each request that the connection brings."""
     app, inbox = create_app(settings), _Inbox(connection)
     if warms_up:
         app.test_client().get("/linear?example=1")
@@ -76,30 +72,29 @@ def work(connection: socket.socket, settings: Settings, warms_up: bool) -> None:
     with suppress(OSError):
         _send(connection, framed("ready", []))
         while True:
-            task, start = inbox.tasks.get(), time.process_time()
-            _send(connection, _outcome(app, inbox, task))
+            start = time.process_time()
+            _send(connection, _answer_next(app, inbox))
             if time.process_time() - start > _LONG_SECONDS:
                 # A form and its fields refer to each other, so only the collector frees their data.
                 gc.collect()
 
 
-def _outcome(app: Flask, inbox: _Inbox, task: _Task) -> Chunks:
-    """Return the message that answers a task: a status, headers and a body, or `MemoryError`."""
-    request, task.request = task.request, None
-    assert request
+def _answer_next(app: Flask, inbox: _Inbox) -> Chunks:
+    """Return the message that answers the next request: a response, or else `MemoryError`."""
+    request = inbox.requests.get()
     try:
         try:
-            inbox.running = task
-            inbox.stop_if_unwanted()
+            inbox.is_calculating = True
+            inbox.stop_if_dropped()
             response = respond(app, request)
         finally:
-            inbox.running = None
+            inbox.is_calculating = False
     except _InterruptedError:
         return framed((503, []), [])
     except MemoryError:
         return framed(MemoryError(), [])
     except BaseException as error:  # A panic in a Rust library is no Exception.
-        response = respond(app, request.refused(Refusal(logged_fault(error), 500)))
+        response = respond(app, request.refused(log_fault(error)))
     return framed((response.status, response.headers), response.body)
 
 

@@ -1,4 +1,4 @@
-"""What a request holds: the fields of its form and address, its JSON, and its upload."""
+"""Read the current request: the fields of its form and address, its JSON, and its upload."""
 
 import codecs
 import io
@@ -7,13 +7,15 @@ from typing import Any, cast
 
 import msgspec
 import yarl
+from flask import g, request
 from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.formparser import MultiPartParser
-from werkzeug.http import parse_options_header
 
-from ...messages import InputError
-from .job import Job
+from ..analysis.inputs import FIELDS
+from ..messages import InputError
+from .application import IN_PLACE_KEY
+from .serving.settings import Settings
 
 MOST_FIELDS = 1000
 _TOO_MANY = f"This request has more than {MOST_FIELDS:,} fields. Send many columns as one table."
@@ -23,30 +25,55 @@ Fields = MultiDict[str, str]
 
 @dataclass(frozen=True)
 class Submission:
+    """All that the pages and the API know of a request."""
+
+    name: str
+    """The address after / or /api/, such as a calculator's name."""
+    settings: Settings
     fields: Fields
     """Those of the form, if one was sent, overridden by those of the address."""
     overrides: Fields
     """The address's own, by which a button changes what its form sends."""
-    document: dict[str, Any] | None = None
+    document: dict[str, Any]
     """The body, if it is JSON."""
-    upload: bytes | None = None
+    upload: bytes | None
+    has_body: bool
+    is_in_place: bool
+    """Whether the page's script sent it, and so still has all that was typed."""
+    is_narrow: bool
 
 
-def read_submission(job: Job) -> Submission:
-    kind, options = parse_options_header(job.content_type)
-    fields: Fields = MultiDict()
-    document = upload = None
-    body = job.body.removeprefix(codecs.BOM_UTF8)
-    if kind == "multipart/form-data":
-        fields, upload = _multipart(job.body, options.get("boundary", ""))
-    elif body and (kind == "application/json" or body.startswith(b"{")):
-        document = _json_object(body)
+def read_submission(name: str, settings: Settings) -> Submission:
+    """Return what the current request holds, or refuse a body that cannot be read."""
+    if "body" not in g:  # A refusal needs it a second time.
+        # Flask's own stream would copy a large body twice more.
+        g.body = request.input_stream.read(request.content_length or 0)
+    body: bytes = g.body
+    text = body.removeprefix(codecs.BOM_UTF8)
+    fields, document, upload = Fields(), {}, None
+    if request.mimetype == "multipart/form-data":
+        fields, upload = _multipart(body, request.mimetype_params.get("boundary", ""))
+    elif text and (request.mimetype == "application/json" or text.startswith(b"{")):
+        document = _json_object(text)
     else:
-        fields = _urlencoded(body)
-    overrides = _urlencoded(job.query)
-    for name, values in overrides.lists():
-        fields.setlist(name, values)
-    return Submission(fields, overrides, document, upload)
+        fields = _urlencoded(text)
+    overrides = _urlencoded(request.query_string)
+    for field, values in overrides.lists():
+        fields.setlist(field, values)
+    is_in_place = IN_PLACE_KEY in request.environ
+    is_narrow = "X-Leastwise-Narrow" in request.headers or "Mobi" in request.user_agent.string
+    return Submission(
+        name, settings, fields, overrides, document, upload, bool(body), is_in_place, is_narrow
+    )
+
+
+def fields_by_name(fields: Fields) -> dict[str, object]:
+    """Return the fields as `decode` takes them: a list if one may be repeated, else its first."""
+    return {
+        name: values if name in FIELDS and FIELDS[name].is_repeated else values[0]
+        for name, values in fields.lists()
+        if values
+    }
 
 
 def _multipart(body: bytes, boundary: str) -> tuple[Fields, bytes | None]:

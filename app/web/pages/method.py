@@ -4,16 +4,17 @@ from functools import cache
 
 import numpy as np
 
-from ..fitting.options import Options
-from ..models.families.lines import EIGHT_POINTS
-from ..plotting.formats import for_page
-from ..plotting.pictures import lessons
-from ..solvers.exact.models import fit_line
-from .rendering import render
+from ...fitting.options import Options
+from ...models.families.lines import EIGHT_POINTS
+from ...plotting.formats import for_page
+from ...plotting.pictures import lessons
+from ...solvers.exact.models import fit_line
+from ..rendering import render
 
 
 @cache
 def method_page() -> bytes:
+    """Return the page, with its figures drawn from the eight-point example."""
     x, y = (np.array(EIGHT_POINTS[name].split(","), dtype=np.float64) for name in "xy")
     fit = fit_line(lessons.sample_of(x, y), Options())
     return render(
