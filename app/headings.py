@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -37,8 +37,8 @@ _SYMBOL = re.compile(r"([^\W\d][\w. ]*?)(?:\(.*\)|/[^\W\d].*)")
 _HOLDS_X = re.compile(r"\b[xX]\d*\b")
 _LEAST_LIKENESS = 0.7
 """By difflib's ratio. One slip in a name of three letters or more still passes."""
-
-Index = dict[str, list[int]]
+_Index = dict[str, list[int]]
+_Spelling = Callable[[str], str]
 
 
 def is_known_unit(text: str) -> bool:
@@ -107,7 +107,17 @@ class Headings:
         unit; its symbol, as S for [S]; and, if `loosely`, any of these in another case or style.
         """
         name = name.strip()[: 2 * _MOST_CHARACTERS]
-        return next(filter(None, self._ever_looser(name, loosely, by_position)), [])
+        # #2 is the second column even where another is headed so.
+        if by_position and (name.startswith("#") or name not in self._exact):
+            numbers = name.removeprefix("#").split(",#")
+            if all(each.isdecimal() and 0 < int(each) <= len(self.all) for each in numbers):
+                return [int(each) - 1 for each in numbers]
+        if name in self._exact:
+            return self._exact[name]
+        for spelling in (str, folded, unstyled) if loosely else (str,):
+            if found := self._columns_by(spelling).get(spelling(name)):
+                return found
+        return []
 
     def has(self, name: str) -> bool:
         """Return whether a heading, and not just a position, answers to the name."""
@@ -174,51 +184,34 @@ class Headings:
             if (name[:1].isalpha() or name.startswith("[")) and not _HOLDS_X.search(name)
         }
 
-    def _ever_looser(
-        self, name: str, loosely: bool, by_position: bool
-    ) -> Iterator[list[int] | None]:
-        numbers = name.removeprefix("#").split(",#")
-        is_position = all(each.isdecimal() and 0 < int(each) <= len(self.all) for each in numbers)
-        position = [int(each) - 1 for each in numbers] if is_position and by_position else None
-        if name.startswith("#"):  # #2 is the second column even where another is headed so.
-            yield position
-        yield self._exact.get(name)
-        yield position
-        yield from (index.get(name) for index in self._shortened)
-        if loosely:
-            yield from (index.get(folded(name)) for index in self._folded)
-            yield from (index.get(unstyled(name)) for index in self._unstyled)
+    @cached_property
+    def _exact(self) -> _Index:
+        return _indexed(self.all, str)
 
     @cached_property
     def _short(self) -> list[str]:
         return [short_name(heading) for heading in self.all]
 
-    @cached_property
-    def _other_names(self) -> list[Sequence[str]]:
-        return [self._short, *reversed(self.aliases), [_symbol(name) for name in self._short]]
+    def _columns_by(self, spelling: _Spelling) -> _Index:
+        """Return the columns under each name, as spelled so. A heading outranks its other names."""
+        if spelling not in self._indexes:
+            rows = [self.all, self._short]
+            if spelling is not unstyled:
+                rows += [*reversed(self.aliases), [_symbol(name) for name in self._short]]
+            indexes = [_indexed(names, spelling) for names in reversed(rows)]
+            self._indexes[spelling] = {key: each[key] for each in indexes for key in each}
+        return self._indexes[spelling]
 
     @cached_property
-    def _exact(self) -> Index:
-        return _indexed(self.all, str)
-
-    @cached_property
-    def _shortened(self) -> list[Index]:
-        return [_indexed(names, str) for names in self._other_names]
-
-    @cached_property
-    def _folded(self) -> list[Index]:
-        return [_indexed(names, folded) for names in (self.all, *self._other_names)]
-
-    @cached_property
-    def _unstyled(self) -> list[Index]:
-        return [_indexed(names, unstyled) for names in (self.all, self._short)]
+    def _indexes(self) -> dict[_Spelling, _Index]:
+        return {}
 
 
-def _indexed(names: Sequence[str], key: Callable[[str], str]) -> Index:
-    index: Index = {}
+def _indexed(names: Sequence[str], spelling: _Spelling) -> _Index:
+    index: _Index = {}
     for place, name in enumerate(names):
-        if name and (spelling := key(name)):
-            index.setdefault(spelling, []).append(place)
+        if key := spelling(name):
+            index.setdefault(key, []).append(place)
     return index
 
 

@@ -9,18 +9,24 @@ from .choices import TIME_UNITS, Choices, DateOrder, DecimalMark, FurtherRole, L
 from .dataset import Column, Dataset, Labels
 from .entries import level_index, read_number, read_points, read_values
 from .exclusions import excluded_observations
-from .lists.reader import read_lists, table_of_lists
-from .tables.columns.exported import CATEGORY_MARK, GROUP_MARK
-from .tables.columns.roles import Roles, assign_roles
-from .tables.columns.signals import NO_COLUMN, UnknownRoles, unknown_roles
-from .tables.files import ENCODINGS
-from .tables.layout.skipped import Skipped
-from .tables.opening import TableSource, open_table, sheet_names
-from .tables.preview import Preview, PreviewColumn, PreviewRow, preview
-from .tables.reader import read_table
-from .tables.table import Block, Table
-from .tables.workbooks.book import Workbook, is_workbook
-from .unknowns import Unknowns, open_unknowns, read_readings, read_unknowns, unknowns_of
+from .layout.skipped import Skipped
+from .preview import Preview, PreviewColumn, preview
+from .reader import read_table
+from .roles.assignment import CATEGORY_MARK, GROUP_MARK, Roles, assign_roles
+from .sources.lists import table_of_lists
+from .sources.opening import ENCODINGS, TableSource, open_table, sheet_names
+from .sources.workbooks import Workbook, is_workbook
+from .table import Block, Table
+from .unknowns import (
+    NO_COLUMN,
+    UnknownRoles,
+    Unknowns,
+    open_unknowns,
+    read_readings,
+    read_unknowns,
+    unknown_roles,
+    unknowns_of,
+)
 from .values.arrays import Entry, is_given
 
 __all__ = [
@@ -42,7 +48,6 @@ __all__ = [
     "Limits",
     "Preview",
     "PreviewColumn",
-    "PreviewRow",
     "Roles",
     "Skipped",
     "Table",
@@ -60,7 +65,6 @@ __all__ = [
     "open_table",
     "open_unknowns",
     "preview",
-    "read_lists",
     "read_number",
     "read_points",
     "read_readings",

@@ -24,6 +24,7 @@ TIME_UNITS: dict[TimeUnit, timedelta] = {
 
 
 def is_predictor(role: str) -> bool:
+    """Return whether a role is x, x1, x2 or the like."""
     return role.rstrip("0123456789") == "x"
 
 

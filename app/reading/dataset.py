@@ -18,6 +18,8 @@ _NONE: Integers = np.empty(0, np.int64)
 
 @dataclass(frozen=True)
 class Column:
+    """The observations of one variable, with how they were written."""
+
     field: str
     """Its role: x, x1, x2, …, y, x_error, y_error or extra."""
     heading: str
@@ -63,6 +65,7 @@ class Column:
         return np.asarray(np.datetime64(self.date_origin, "us") + microseconds.astype("m8[us]"))
 
     def take(self, indexes: Integers, excluded: Integers = _NONE) -> Self:
+        """Return some of the used observations, and some of the excluded ones."""
         return replace(
             self, values=self.values[indexes], excluded_values=self.excluded_values[excluded]
         )
@@ -80,6 +83,7 @@ class Labels:
     """-1 where the observation has no name that a used one has."""
 
     def take(self, indexes: Integers, excluded: Integers = _NONE) -> Self:
+        """Return some of the used observations, and some of the excluded ones."""
         return replace(
             self, codes=self.codes[indexes], excluded_codes=self.excluded_codes[excluded]
         )
@@ -110,6 +114,8 @@ class UnusedColumns:
 
 @dataclass(frozen=True)
 class Dataset:
+    """The observations to fit, those that were excluded, and what the user is told of them."""
+
     predictors: tuple[Column, ...]
     response: Column
     x_error: Column | None

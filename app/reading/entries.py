@@ -12,17 +12,14 @@ from ..limits import Limits
 from ..messages import InputError, counted, listing
 from .choices import Choices, DecimalMark
 from .dataset import Column
-from .lists.lengths import Candidates
-from .lists.splitting import splits
-from .tables.delimited.separators import unbracketed
+from .sources.list_splitting import split_values
+from .sources.separators import unbracketed
 from .text import quoted, uniform
 from .values.arrays import Array, Entry, array_cells, as_lines, is_nested, is_scalar
-from .values.cells import BLANK, QUANTITY, STYLED, Cells, cells_of, kind_of
-from .values.column import Values, read_column
-from .values.conventions import Conventions
-from .values.faults import fault
+from .values.cells import BLANK, QUANTITY, STYLED, Cells, Source, cells_of, kind_of
+from .values.column import Conventions, Values, fault, read_column
+from .values.labels import typed_numbers
 from .values.quantities import same_unit
-from .values.source import Source
 
 MOST_ENTRIES = 1000
 """Of typed text. Arrays are limited by whoever passes them."""
@@ -32,6 +29,7 @@ _POINT_SEPARATORS = ("\t", ";", ", ", ",", " +")
 
 
 def read_number(text: str, field: str, decimal: DecimalMark = "auto") -> float:
+    """Return one number, which may be written in any style that the data may be."""
     values = _read(cells_of([uniform(text)]), field, Choices(decimal=decimal))
     if values.moments is not None or values.unit or values.errors:
         raise InputError(field, f"{quoted(text)} is not a number.")
@@ -49,7 +47,7 @@ def read_values(entry: Entry, field: str, like: Column, choices: Choices) -> Flo
         names = [text] if text in like.levels else re.split("[\n\t;,]", text)
         cells = cells_of([name for name in names if name.strip()])
     else:
-        cells = _split_values(text, field, like, as_in_data(like, choices))
+        cells = _split_values(text, field, like, _as_in_data(like, choices))
     if text and not len(cells):
         raise InputError(field, f"{quoted(text)} holds no value. Enter one, or leave this empty.")
     check_count(len(cells), field)
@@ -62,7 +60,7 @@ def _split_values(text: str, field: str, like: Column, choices: Choices) -> Cell
     kind = kind_of(text)
     if kind == QUANTITY or (kind == STYLED and (choices.decimal == "comma" or is_grouped)):
         return cells_of([text])
-    split = Candidates(splits(text, field, choices.decimal, ENTRY_LIMITS)).likeliest
+    split = split_values(text, field, choices.decimal, ENTRY_LIMITS).likeliest
     if split.heading and not re.search("[=:\n]", text):
         raise InputError(field, f"{quoted(split.heading)} is not a number.")
     if split.is_doubtful:
@@ -106,13 +104,14 @@ def _are_lines(items: Array, like: Sequence[Column]) -> bool:
 def _point(
     row: object, number: int, field: str, like: Sequence[Column], choices: Choices
 ) -> Sequence[object]:
+    """Return one point's values, one for each column."""
     if not isinstance(row, str):
         items: list[object] = [row] if is_scalar(row) else list(row)  # type: ignore[call-overload]
     elif any(column.levels for column in like):
         cut = (re.split(separator, row.strip(" ()[]")) for separator in _POINT_SEPARATORS)
         items = [*next((each for each in cut if len(each) == len(like)), [])]
     else:
-        split = Candidates(splits(row, field, choices.decimal, ENTRY_LIMITS)).of_length(len(like))
+        split = split_values(row, field, choices.decimal, ENTRY_LIMITS).of_length(len(like))
         items = split.cells.text.to_list() if split else []
     if len(items) != len(like):
         names = listing([column.heading or column.field for column in like], 12)
@@ -125,17 +124,20 @@ def _point(
 
 
 def bounded(text: str, field: str) -> str:
+    """Return typed text made uniform, and refuse it if it is far too long."""
     if len(text) > _MOST_CHARACTERS:
         raise InputError(field, f"This is too long. Give at most {MOST_ENTRIES:,} entries.")
     return uniform(text).strip()
 
 
 def check_count(count: int, field: str) -> None:
+    """Refuse more entries than the limit."""
     if count > MOST_ENTRIES:
         raise InputError(field, f"There are {count:,} entries; the limit is {MOST_ENTRIES:,}.")
 
 
-def as_in_data(like: Column, choices: Choices) -> Choices:
+def _as_in_data(like: Column, choices: Choices) -> Choices:
+    """Return the choices that read an entry as a column's own cells were read."""
     return Choices(
         decimal=like.decimal if choices.decimal == "auto" else choices.decimal,
         date_order=like.date_order if choices.date_order == "auto" else choices.date_order,
@@ -143,6 +145,7 @@ def as_in_data(like: Column, choices: Choices) -> Choices:
 
 
 def _read(cells: Cells, field: str, choices: Choices, heading: str = "") -> Values:
+    """Return the values of an entry, in which a gap is a fault too."""
     source = Source(
         cells,
         field,
@@ -159,12 +162,13 @@ def _read(cells: Cells, field: str, choices: Choices, heading: str = "") -> Valu
 
 
 def on_scale_of(like: Column, cells: Cells, field: str, choices: Choices) -> Floats:
+    """Return the values of cells on a column's scale, and refuse any that are not of its kind."""
     if like.levels:
         return _level_codes(like, cells, field)
     is_dated = like.date_origin is not None
     # The heading tells 202309 and 1:30 apart here as it did in the data.
     heading = ("mm:ss" if like.is_in_minutes else "date") if is_dated else ""
-    values = _read(cells, field, as_in_data(like, choices), heading)
+    values = _read(cells, field, _as_in_data(like, choices), heading)
     wanted = _kind(is_dated, like.is_time_of_day)
     if len(cells) and _kind(values.moments is not None, values.is_time_of_day) != wanted:
         raise InputError(field, f"{quoted(cells.at(0))} is not {wanted}, as the data are.")
@@ -187,7 +191,7 @@ def level_index(like: Column, name: str) -> int | None:
         return like.levels.index(name)
     found = [index for index, level in enumerate(like.levels) if folded(level) == folded(name)]
     if not found:
-        numbers = cells_of([each.replace(",", ".") for each in (name, *like.levels)]).plain
+        numbers = typed_numbers([name, *like.levels])
         found = np.flatnonzero(numbers[1:] == numbers[0]).tolist()
     return found[0] if len(found) == 1 else None
 

@@ -19,6 +19,8 @@ _MEDIAN_SIZE = 0.6745
 
 
 class Likeness(IntEnum):
+    """How well two columns agree, from the best to the worst."""
+
     SAME = 0
     """The two columns agree to within their scatter."""
     NEAR = 1
@@ -111,6 +113,7 @@ def is_rather_x(y: Floats, x: Floats) -> bool:
 
 
 def is_sorted(values: Floats) -> bool:
+    """Return whether the values never fall, or never rise."""
     present = values[~np.isnan(values)].tolist()
     return present in (ordered := sorted(present), ordered[::-1])
 
@@ -129,12 +132,6 @@ def last_digit(values: Floats) -> Floats:
     fits = np.asarray(~(np.abs(values / places - np.round(values / places)) > 1e-4).any(axis=1))
     fits[-1] = True
     return np.asarray(10.0 ** -fits.argmax(axis=0))
-
-
-def mean_of(parts: Floats) -> Floats:
-    """Return the mean along the first axis, which is NaN where there are only gaps."""
-    counts = np.count_nonzero(~np.isnan(parts), axis=0)
-    return np.asarray(np.nansum(parts, axis=0) / np.where(counts, counts, np.nan))
 
 
 def is_mean_of_first(values: Floats, parts: Floats) -> bool:
@@ -156,6 +153,7 @@ def is_mean_of_first(values: Floats, parts: Floats) -> bool:
 
 
 def _complete(*columns: Floats) -> Floats:
+    """Return the columns without the rows in which any has a gap."""
     rows = np.array(columns)
     return np.asarray(rows[:, ~np.isnan(rows).any(axis=0)])
 

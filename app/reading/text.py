@@ -1,6 +1,7 @@
 """Raw text: making it uniform on the way in, and quoting it in messages."""
 
 import re
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -37,12 +38,19 @@ def replaced(text: str, pattern: str, replacement: str) -> str:
     return str(pl.Series([text]).str.replace_all(pattern, replacement).item())
 
 
+def as_csv(columns: Sequence[pl.Series]) -> str:
+    """Return columns of text as a file that declares its separator, so that none is guessed."""
+    frame = pl.DataFrame({str(place): column for place, column in enumerate(columns)})
+    return "sep=;\n" + (frame.write_csv(include_header=False, separator=";") if columns else "")
+
+
 def lines_of(text: str) -> pl.Series:
     # polars' own split reserves 16 bytes for every character.
     return pl.Series(text.split("\n"))
 
 
 def quoted(text: str, most: int = 40) -> str:
+    """Return a user's text for a message: in quotation marks, on one line, and not too long."""
     words = " ".join(uniform(text.strip()[: 9 * most]).split())
     return f"“{words[:most]}…”" if len(words) > most else f"“{words}”"
 

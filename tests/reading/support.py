@@ -5,9 +5,13 @@ from collections.abc import Callable
 import pytest
 
 from leastwise.messages import InputError
-from leastwise.reading import Choices, Dataset, Limits, open_table, read_lists, read_table
+from leastwise.reading import Choices, Dataset, Limits, open_table, read_table, table_of_lists
 
 LIMITS = Limits()
+
+
+def read_lists(lists: dict, choices: Choices, limits: Limits) -> Dataset:
+    return read_table(table_of_lists(lists, choices, limits), choices, limits)
 
 
 def from_lists(x: str, y: str, **choices) -> Dataset:

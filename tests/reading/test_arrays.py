@@ -8,8 +8,16 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from leastwise.reading import Choices, open_table, read_lists, read_points, read_table, read_values
-from tests.reading.support import LIMITS, assert_refused, from_lists, from_table, headings, numbers
+from leastwise.reading import Choices, open_table, read_points, read_table, read_values
+from tests.reading.support import (
+    LIMITS,
+    assert_refused,
+    from_lists,
+    from_table,
+    headings,
+    numbers,
+    read_lists,
+)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from leastwise.reading import Choices, open_table
+from leastwise.reading.sources.delimited import read_delimited
 from tests.reading.support import LIMITS, assert_refused, codes, from_table, headings, numbers
 
 X, Y = [1, 2, 3, 4], [2.1, 3.9, 6.2, 8.1]
@@ -253,6 +254,7 @@ def test_words_amid_the_rows_are_reported():
 @pytest.mark.parametrize("ending", ["," * 15_000, "\n# " + "1," * 9000])
 @pytest.mark.parametrize("repeats", [50, 1000])
 def test_the_grid_follows_the_cells_that_are_there(ending, repeats):
-    table = open_table(f"t,v{ending}\n{CSV * repeats}", Choices(), LIMITS)
+    text = f"t,v{ending}\n{CSV * repeats}"
+    table = open_table(text, Choices(), LIMITS)
     assert table.rows == 4 * repeats
-    assert len(table.skipped.source.cells) < 20 * table.rows
+    assert len(read_delimited(text, "table", LIMITS).grid.cells) < 20 * table.rows

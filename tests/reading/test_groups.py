@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from leastwise.reading import Choices, Limits, open_table, read_lists, read_points, read_table
-from tests.reading.support import LIMITS, assert_refused, codes, from_table, numbers
+from leastwise.reading import Choices, Limits, open_table, read_points, read_table
+from tests.reading.support import LIMITS, assert_refused, codes, from_table, numbers, read_lists
 
 ENZYME = "conc,rate,state\n1,5,on\n1,3,off\n2,8,on\n2,,off\n3,9,on\n3,6,off\n4,9,\n"
 REPLICATES = "S,Rep 1,Rep 2,Rep 3\n1,11,12,13\n2,21,22,23\n3,31,32,33\n"

@@ -4,8 +4,16 @@ import math
 
 import pytest
 
-from leastwise.reading import Choices, Limits, read_lists
-from tests.reading.support import LIMITS, assert_refused, codes, from_lists, headings, numbers
+from leastwise.reading import Choices, Limits
+from tests.reading.support import (
+    LIMITS,
+    assert_refused,
+    codes,
+    from_lists,
+    headings,
+    numbers,
+    read_lists,
+)
 
 X = [1, 2.5, 3, 4.75]
 Y = [2.1, 3.9, 6.25, 8.2]

@@ -15,9 +15,7 @@ def shown(text, window=None, **choices):
 def test_roles_and_skipped_lines():
     grid = shown(TEXT, {"most_rows": 2})
     assert [each.role for each in grid.columns] == ["unused", "x", "y", "replicate", "unused"]
-    assert [
-        (row.reason, row.lines) if isinstance(row, Skipped) else row.number for row in grid.rows
-    ] == [
+    assert [(row.reason, row.lines) if isinstance(row, Skipped) else row for row in grid.rows] == [
         ("above the table", ("Gain 5", "Slit 2")),
         1,
         ("comment", ("# lamp",)),

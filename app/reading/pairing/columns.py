@@ -1,31 +1,39 @@
-"""Columns of equal length to a Dataset: rows stay paired while some are skipped or excluded."""
+"""Make a Dataset of columns of equal length, whose rows stay paired while some are left out."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
 import numpy as np
+import polars as pl
 
 from ...arrays import Floats, Integers
 from ...limits import Limits
-from ...messages import InputError, Note, counted
+from ...messages import InputError, Note
 from ..choices import ERROR_FIELDS, EXTRA, GROUP, Choices, is_predictor
 from ..dataset import Column, Dataset, Labels
-from ..tables.table import Table
-from ..values.column import Values, read_column
-from ..values.conventions import Conventions
-from ..values.labels import in_level_order, in_order_met
-from ..values.source import Source
-from ..values.words import shared_stem
-from .error_bars import in_units_of
+from ..table import Table
+from ..text import quoted
+from ..values.cells import Source
+from ..values.column import Conventions, Values, read_column
+from ..values.labels import typed_numbers
+from ..values.quantities import same_unit
+from ..values.words import PERCENT_HEADING, shared_stem
 from .notes import notes_on_values
 from .observations import Observations, choose_observations
 
 
 def pair_rows(
-    table: Table, roles: Mapping[str, Sequence[Source]], choices: Choices, limits: Limits
+    table: Table,
+    roles: Mapping[str, Sequence[Source]],
+    series: Sequence[str],
+    choices: Choices,
+    limits: Limits,
 ) -> Dataset:
-    """Return the observations in these sources, which are by role, with the predictors first."""
+    """Return the observations in these sources, which are by role, with the predictors first.
+
+    Where the y columns are the groups, `series` has the group of each, or "" if it is its own.
+    """
     typed = [] if table.lists else [first for first, *_ in roles.values() if not first.position]
     conventions = table.conventions(choices, [each.cells for each in typed if not each.is_label])
     read = {
@@ -41,10 +49,10 @@ def pair_rows(
             _check_levels(role, column, read[role][0].source, limits)
     replicates = _replicates(roles["y"], chosen)
     groups = _groups(columns[GROUP]) if GROUP in columns else None
-    if replicates and choices.y_as == "groups":
+    if replicates and series:
         if groups:
             raise InputError("y_as", "Group by a column of labels or by the y columns, not both.")
-        groups = _columns_as_groups(roles["y"], replicates)
+        groups = _columns_as_groups(series, replicates)
     excluded = chosen.row_of(chosen.excluded)
     is_outside = np.zeros(len(excluded), bool) if table.outside is None else table.outside[excluded]
     return Dataset(
@@ -70,7 +78,10 @@ def pair_rows(
 
 
 def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) -> list[Note]:
-    """Take up those typed with their values, as in 1.2 ± 0.1, and put all in the values' units."""
+    """Add error bars that are typed with their values, as in 1.2 ± 0.1, and convert percentages.
+
+    Return a note for each column whose error bars are of no use.
+    """
     owners = {"x_error": next(iter(read)), "y_error": "y"}
     unused = {role: group for role, group in read.items() for values in group if values.errors}
     for field, owner in owners.items():
@@ -82,7 +93,7 @@ def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) 
         if errors := read.get(field):
             measured = read[owner]
             pairs = zip(measured, errors * (len(measured) // len(errors)), strict=True)
-            read[field] = [in_units_of(*pair) for pair in pairs]
+            read[field] = [_in_units_of(*pair) for pair in pairs]
     return [
         Note("columns_unused", f"The ± parts of {group[0].source.name} are not used in this fit.")
         for group in unused.values()
@@ -90,6 +101,7 @@ def _settle_error_bars(read: dict[str, list[Values]], conventions: Conventions) 
 
 
 def _column(role: str, group: Sequence[Values], chosen: Observations, choices: Choices) -> Column:
+    """Return the observations of one role, which for y may come from several columns."""
     first = group[0]
     origin = None
     if dated := next((values for values in group if values.moments is not None), None):
@@ -100,9 +112,7 @@ def _column(role: str, group: Sequence[Values], chosen: Observations, choices: C
     used, excluded = chosen.pick([v.counted_from(origin, choices.time_unit) for v in group])
     levels: tuple[str, ...] = ()
     if first.source.is_label:
-        # The order is that of all the rows, so that leaving one out changes no reference.
-        met = in_order_met(first.numbers, used)
-        order = met if role == GROUP else in_level_order(met, first.labels)
+        order = _level_order(first, used, is_sorted=role != GROUP)
         levels = tuple(first.labels[code] for code in order)
         used, excluded = (_recoded(codes, order, len(first.labels)) for codes in (used, excluded))
     sources = {values.source.position: values.source for values in group}.values()
@@ -125,6 +135,19 @@ def _column(role: str, group: Sequence[Values], chosen: Observations, choices: C
     )
 
 
+def _level_order(values: Values, used: Floats, *, is_sorted: bool) -> Integers:
+    """Return the codes of the labels in use: as they are met or, if they are numbers, sorted.
+
+    The order is that of all the rows, so that leaving one out changes no reference level.
+    """
+    met = pl.Series(values.numbers).unique(maintain_order=True).to_numpy()
+    codes = met[np.isin(met, pl.Series(used).unique())].astype(np.int64)
+    if not is_sorted:
+        return codes
+    numbers = typed_numbers(values.labels[code] for code in codes)
+    return codes if np.isnan(numbers).any() else codes[np.argsort(numbers, kind="stable")]
+
+
 def _recoded(codes: Floats, order: Integers, count: int) -> Floats:
     places = np.full(count + 1, np.nan)
     places[order] = np.arange(len(order))
@@ -138,10 +161,9 @@ def _check_levels(role: str, column: Column, source: Source, limits: Limits) -> 
             "group_column" if source.position else GROUP,
             f"{source.name} has {count:,} different labels; the limit is {limits.groups:,} groups.",
         )
-    if role != GROUP and (count > limits.predictors or count == len(column.values) > 2):
-        limit = "one for every row"
-        if count > limits.predictors:
-            limit = f"and the limit is {limits.predictors}"
+    is_over_limit = count > limits.predictors
+    if role != GROUP and (is_over_limit or count == len(column.values) > 2):
+        limit = f"and the limit is {limits.predictors}" if is_over_limit else "one for every row"
         raise InputError(
             "x_column" if source.position else source.field,
             f"As a category, {source.name} has too many levels: {count:,}, {limit}. Leave it out, "
@@ -150,6 +172,7 @@ def _check_levels(role: str, column: Column, source: Source, limits: Limits) -> 
 
 
 def _replicates(sources: Sequence[Source], chosen: Observations) -> Labels | None:
+    """Return the y column of each observation, or None if there is only one."""
     if len(sources) == 1:
         return None
     names = [source.name for source in sources]
@@ -159,9 +182,9 @@ def _replicates(sources: Sequence[Source], chosen: Observations) -> Labels | Non
     return Labels("", tuple(names), used, excluded)
 
 
-def _columns_as_groups(sources: Sequence[Source], replicates: Labels) -> Labels:
+def _columns_as_groups(series: Sequence[str], replicates: Labels) -> Labels:
     """Return a group for each y column, or for each series where several columns make one."""
-    names = [each.series or name for each, name in zip(sources, replicates.names, strict=True)]
+    names = [each or name for each, name in zip(series, replicates.names, strict=True)]
     counts = np.bincount(replicates.codes, minlength=len(names))
     places = {name: place for place, name in enumerate(dict.fromkeys(compress(names, counts)))}
     owners = np.array([places.get(name, -1) for name in names])
@@ -173,10 +196,30 @@ def _groups(column: Column) -> Labels:
     return Labels(column.heading, column.levels, column.values.astype(np.int64), excluded)
 
 
-def check_size(size: int | None, found: int, what: str) -> None:
-    if size is not None and size != found:
-        raise InputError(
-            "n",
-            f"The array size is {size}, but {what} has {counted(found, 'row')}. Correct the "
-            "size, or leave it empty.",
-        )
+def _in_units_of(measured: Values, errors: Values) -> Values:
+    """Return the errors on the scale of what they belong to, with a note on any percentages."""
+    if not (errors.is_percent or PERCENT_HEADING.search(errors.source.heading)):
+        if errors.unit and measured.any_unit and not same_unit(errors.unit, measured.any_unit):
+            raise InputError(
+                errors.source.field,
+                f"The error bars are in {quoted(errors.unit)}, but {measured.source.name} is in "
+                f"{quoted(measured.any_unit)}. Give both in one unit.",
+            )
+        return errors
+    rows = errors.percent_cells() if errors.is_percent else ~np.isnan(errors.numbers)
+    if not rows.any():
+        return errors
+    fractions = errors.numbers if errors.is_percent else errors.numbers / 100
+    name, first = measured.source.name, fractions[rows.argmax()]
+    if measured.moments is not None:
+        raise InputError(errors.source.field, f"{name} holds dates, which have no percentages.")
+    if measured.is_percent or PERCENT_HEADING.search(measured.source.heading):
+        scaled = fractions if measured.is_percent else 100 * fractions
+        rule = f"{100 * first:.12g} percentage points, as {name} is itself in percent"
+    else:
+        scaled = fractions * np.abs(measured.numbers)
+        rule = f"a share of its value: {first:.12g} × |{name}|"
+    note = Note("percent_errors", f"An error bar of {100 * first:.12g}% is {rule}.")
+    # A value's own gap skips its row, and is not to be blamed on the error bar as well.
+    numbers = np.where(rows & ~np.isnan(scaled), scaled, errors.numbers)
+    return replace(errors, numbers=numbers, is_percent=False, notes=(note,))

@@ -10,11 +10,11 @@ from ..dataset import Column
 from ..text import quoted
 from ..values.cells import DATED, STYLED
 from ..values.column import Values
-from ..values.dates import ZONED
+from ..values.grammar import PERCENTAGE, ZONED
 from ..values.patterns import matches
 
 _STYLES = {
-    "percent": (r".*%\)?", "percentages are read as fractions"),
+    "percent": (PERCENTAGE, "percentages are read as fractions"),
     "negatives": (r"[^^*]*\(.*|- .*", "brackets and dashes are read as minus signs"),
     "digit_groups": (r"[^/]*[0-9][ {group}][0-9]{{3}}[^/]*", "digits are read as grouped"),
     "fractions": (r".*/.*", "a slash is read as a fraction"),
@@ -24,6 +24,7 @@ _STYLES = {
 def notes_on_values(
     read: Mapping[str, Sequence[Values]], columns: Mapping[str, Column], choices: Choices
 ) -> Iterator[Note]:
+    """Yield the notes on the columns that were read, each only once."""
     every = [values for group in read.values() for values in group]
     yield from dict.fromkeys(note for values in every for note in values.notes)
     # One note for each way of writing numbers that could have been meant otherwise.
@@ -59,6 +60,7 @@ def _date_note(column: Column, values: Values) -> Note:
 
 
 def _styles(values: Values) -> Iterator[tuple[str, str]]:
+    """Yield the code and message of each doubtful style in a column, with its first example."""
     cells = values.source.cells
     if values.moments is not None or values.source.is_label or not cells.is_typed:
         return

@@ -2,21 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats, Integers, Mask
 from ...messages import InputError, Note, counted, listing, named_rows, question
 from ..exclusions import excluded_observations, excluding
-from ..tables.table import Table
+from ..table import Table
 from ..text import quoted
 from ..values.cells import TEXT
-from ..values.column import Values
-from ..values.faults import refuse_faults
+from ..values.column import Values, refuse_faults
 from ..values.missing import question_codes
 from ..values.patterns import matches
 
-Read = Mapping[str, Sequence[Values]]
+_Read = Mapping[str, Sequence[Values]]
 """The columns of each role, with the predictors first."""
 _NONE: Integers = np.empty(0, np.int64)
 _CONFIRM = "Yes, leave them out"
@@ -24,7 +24,7 @@ _CONFIRM = "Yes, leave them out"
 
 @dataclass(frozen=True)
 class Observations:
-    """Their places are counted along the rows, each of which has `width` columns of y."""
+    """The places of those used and excluded, counted along rows of `width` columns of y."""
 
     height: int
     width: int
@@ -34,8 +34,9 @@ class Observations:
     excluded: Integers = field(default_factory=_NONE.copy)
     notes: tuple[Note, ...] = ()
 
-    @property
+    @cached_property
     def rows(self) -> Integers:
+        """Return the row of each observation used, from 1."""
         return np.arange(1, self.height + 1) if self.used is None else self.row_of(self.used) + 1
 
     def row_of(self, places: Integers) -> Integers:
@@ -51,7 +52,7 @@ class Observations:
         return flat[self.used], flat[self.excluded]
 
 
-def choose_observations(table: Table, read: Read, exclude: str) -> Observations:
+def choose_observations(table: Table, read: _Read, exclude: str) -> Observations:
     """Return which observations are fitted, and refuse a faulty cell in a row that would be."""
     size, width = table.rows, len(read["y"])
     every = [values for group in read.values() for values in group]
@@ -80,21 +81,22 @@ def choose_observations(table: Table, read: Read, exclude: str) -> Observations:
         skipped = named_rows(np.flatnonzero((wanted & ~used).any(axis=0)) + 1)
         notes += _many_skipped(every, lost, in_use, lacking, exclude)
         notes.append(Note("rows_skipped", f"Skipped, with no {lacking}: {skipped}."))
-    whole_rows, count = np.count_nonzero(excluded.all(axis=0)), np.count_nonzero
-    singles = int(count(excluded) - width * whole_rows)
+    count = np.count_nonzero
+    whole_rows = count(excluded.all(axis=0))
+    singles = count(excluded) - width * whole_rows
     parts = {
         f"of {counted(int(size - count(dropped | named)), 'row')} used": count(in_use),
         f"{'has' if count(lost) == 1 else 'have'} no {lacking}": count(lost),
         "outside the condition": count(outside),
         "excluded": whole_rows,
-        f"single reading{'s' * (singles > 1)} excluded": singles,
+        f"single {'reading' if singles == 1 else 'readings'} excluded": singles,
     }
     summary = "; ".join(f"{number:,} {words}" for words, number in parts.items() if number) + "."
     drawn = np.flatnonzero((excluded | outside).T)
     return Observations(size, width, summary, np.flatnonzero(used.T), drawn, tuple(notes))
 
 
-def _without_gaps(read: Read, wanted: Mask, exclude: str, notes: list[Note]) -> tuple[Mask, str]:
+def _without_gaps(read: _Read, wanted: Mask, exclude: str, notes: list[Note]) -> tuple[Mask, str]:
     """Return the wanted observations that are complete, and the names of the columns with gaps."""
     used, lacking = wanted.copy(), {}
     # y comes last, since a row with no x is no point whatever stands in its y.
@@ -113,7 +115,7 @@ def _without_gaps(read: Read, wanted: Mask, exclude: str, notes: list[Note]) -> 
     return used, listing(sorted(lacking, key=lacking.__getitem__), 3).replace(" and ", " or ")
 
 
-def _named_rows(read: Read, wanted: Mask, exclude: str) -> tuple[Mask, list[Note]]:
+def _named_rows(read: _Read, wanted: Mask, exclude: str) -> tuple[Mask, list[Note]]:
     """Return the rows that have a name such as Blank in place of x, and the question about them.
 
     They stand at an end of the table, or recur. A lone word amid the numbers is a fault.

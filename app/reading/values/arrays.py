@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ...arrays import Floats
 from ..text import uniform
-from .cells import Cells, cells_of, classify, of_moments, of_numbers, written
+from .cells import BLANK, DATED, PLAIN, Cells, cells_of, written
 
 Array: TypeAlias = Sequence[object] | NDArray[Any] | pl.Series
 """Or anything else that numpy converts, such as a pandas Series."""
@@ -18,6 +19,7 @@ _NUMBER_TYPES = {float, int, type(None), np.float64, np.int64}
 
 
 def is_given(entry: Entry | None) -> bool:
+    """Return whether a field holds anything."""
     if isinstance(entry, str):
         return bool(entry) and not entry.isspace()
     return entry is not None and (is_scalar(entry) or len(entry) > 0)
@@ -43,8 +45,9 @@ def name_of(array: Array) -> str:
 
 
 def array_cells(array: Array) -> Cells:
+    """Return the cells of an array, or of a single value. None and NaN are blank."""
     if isinstance(array, pl.Series) and array.dtype in (pl.String, pl.Categorical, pl.Enum):
-        return classify(array.cast(pl.String))
+        return cells_of(array.cast(pl.String))
     if is_scalar(array):
         array = [array.item() if isinstance(array, np.ndarray) else array]
     if isinstance(array, np.ma.MaskedArray):
@@ -54,16 +57,27 @@ def array_cells(array: Array) -> Cells:
         if values.ndim == 2 and values.shape[1] == 1:
             values = values[:, 0]
         if values.ndim == 1 and values.dtype.kind in "fiu":
-            return of_numbers(values.astype(np.float64))
+            return _number_cells(values.astype(np.float64))
         if values.ndim == 1 and values.dtype.kind in "Mm":
-            return of_moments(values)
+            return _moment_cells(values)
         array = values.tolist()
     if set(map(type, array)) <= _NUMBER_TYPES:
         try:
-            return of_numbers(np.array(array, np.float64))
+            return _number_cells(np.array(array, np.float64))
         except OverflowError:  # Its text will be quoted as too large.
             pass
     return _text_cells(array)
+
+
+def _number_cells(numbers: Floats) -> Cells:
+    return Cells(None, numbers, np.where(np.isnan(numbers), np.int8(BLANK), np.int8(PLAIN)))
+
+
+def _moment_cells(values: NDArray[Any]) -> Cells:
+    are_durations = values.dtype.kind == "m"
+    moments = (values + np.datetime64(0, "us") if are_durations else values).astype("M8[us]")
+    kinds = np.where(np.isnat(moments), np.int8(BLANK), np.int8(DATED))
+    return Cells(None, np.full(len(values), np.nan), kinds, moments, are_durations)
 
 
 def _text_cells(items: Iterable[object]) -> Cells:
@@ -73,7 +87,7 @@ def _text_cells(items: Iterable[object]) -> Cells:
 def mixed_cells(items: Sequence[object]) -> Cells:
     """Return the cells of floats and other things together. Only the others are parsed."""
     numbers = np.array([item if isinstance(item, float) else np.nan for item in items])
-    cells = of_numbers(numbers)
+    cells = _number_cells(numbers)
     if not len(others := np.flatnonzero(np.isnan(numbers))):
         return cells
     parsed = _text_cells(items[place] for place in others.tolist())
@@ -83,6 +97,7 @@ def mixed_cells(items: Sequence[object]) -> Cells:
 
 
 def cell_text(value: object) -> str:
+    """Return a value as it would be typed into one cell."""
     if isinstance(value, str):
         return value.replace("\x1f", " ")
     if isinstance(value, list | tuple | np.ndarray) and not is_scalar(value):

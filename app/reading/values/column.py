@@ -1,6 +1,7 @@
-"""One column of cells as numbers, dates or labels."""
+"""Read one column of cells as numbers, dates or labels, and say what is wrong with any cell."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -8,42 +9,52 @@ import numpy as np
 
 from ...arrays import Floats, Mask
 from ...headings import split_unit
-from ...messages import InputError, Note, listing
-from ..choices import TIME_UNITS, DateOrder, DecimalMark, TimeUnit
+from ...messages import InputError, Note, counted, named_rows
+from ..choices import TIME_UNITS, Choices, DateOrder, DecimalMark, TimeUnit
+from ..exclusions import excluding
 from ..text import quoted
-from .calendars import (
-    as_dates,
-    as_first_years,
-    as_hours,
-    as_ratios,
-    refuse_dates_without_year,
-    with_fractions,
-)
-from .cells import DATED, PLAIN, QUANTITY, STYLED, Cells
-from .conventions import Conventions
-from .dates import TIME, Moments
-from .labels import CodedLabels, label_codes
-from .numbers import LARGEST, SMALLEST, TINY, underflows
+from . import calendars
+from .cells import DATED, PLAIN, QUANTITY, STYLED, TEXT, UNSTORED, Cells, Moments, Source
+from .dates import read_dates
+from .grammar import PERCENTAGE, TIME
+from .labels import label_codes
+from .missing import MissingCodes
+from .numbers import NumberReader
 from .patterns import matches
 from .quantities import split_quantities
-from .source import Source
 
-_PERCENTAGE = r".*%\)?"
+_LARGEST, _SMALLEST = 1e150, 1e-150
+"""The squares of numbers between these sizes neither overflow nor underflow."""
+_TINY = float(np.finfo(float).tiny)
+_NOT_ZERO = "(?s)[^eEdDxX×*·⋅/]*[1-9].*"
+"""A number with a digit other than 0 before any exponent."""
+_MOST_ROWS_OFFERED = 20
+
+
+class Conventions:
+    """The user's choices, and the columns that serve as evidence where those say auto."""
+
+    def __init__(
+        self, choices: Choices, columns: Sequence[Cells], declared_codes: tuple[str, ...] = ()
+    ) -> None:
+        self.choices = choices
+        self.columns = [cells for cells in columns if cells.is_typed]
+        self.missing = MissingCodes.of(choices.missing, declared_codes)
+        self.numbers = NumberReader(choices.decimal, self.columns)
 
 
 @dataclass(frozen=True)
 class Values:
+    """A column as it was read, with how its cells were written."""
+
     source: Source
     numbers: Floats
     """NaN where the cell is missing or refused. For dates, it tells only that."""
-    low: float = np.nan
-    high: float = np.nan
-    """The extremes of a column of numbers."""
     is_clean: bool = False
     """Every cell is an ordinary number, so none needs a closer look."""
     decimal: DecimalMark = "auto"
     unit: str = ""
-    """Typed after the values."""
+    """That which is typed after the values."""
     is_percent: bool = False
     errors: Source | None = None
     """What follows the ± of each cell."""
@@ -59,12 +70,14 @@ class Values:
 
     @property
     def any_unit(self) -> str:
-        return self.unit or (split_unit(self.source.heading)[1] if self.source.heading else "")
+        """Return the unit that is typed after the values, or else that of the heading."""
+        return self.unit or split_unit(self.source.heading)[1]
 
     def percent_cells(self) -> Mask:
-        return matches(self.source.cells.tidy(), _PERCENTAGE)
+        return matches(self.source.cells.tidy(), PERCENTAGE)
 
     def counted_from(self, origin: datetime | None, unit: TimeUnit) -> Floats:
+        """Return dates as the time since the origin, and numbers as they are."""
         if self.moments is None or origin is None:
             return self.numbers
         elapsed = self.moments - np.datetime64(origin, "us")
@@ -72,110 +85,81 @@ class Values:
 
 
 def read_column(source: Source, conventions: Conventions) -> Values:
-    cells, notes = conventions.missing.blanked(source)
-    if notes:
-        source = replace(source, cells=cells)
-    if not source.is_label and (ratios := as_ratios(source)):
-        cells = with_fractions(ratios)
-        source = replace(source, cells=cells)
-    if not source.is_label and cells.has(DATED) and (years := as_first_years(source)):
-        span = quoted(cells.at((cells.kinds == DATED).argmax()))
-        message = f"In {source.name}, a span such as {span} is read as its first year."
-        cells, notes = years, (*notes, Note("split_years", message))
-        source = replace(source, cells=cells)
+    """Return a column's values. A cell that cannot be read is NaN, for `refuse_faults` to find."""
+    source, notes = conventions.missing.blanked(source)
     if source.is_label:
-        values = _read_labels(source)
-    elif cells.moments is not None:
-        gaps = np.where(cells.kinds == DATED, 0.0, np.nan)
-        values = Values(source, gaps, moments=cells.moments, is_time_of_day=cells.are_durations)
-    elif cells.has(DATED) and cells.count(DATED) >= cells.count(STYLED) + cells.count(PLAIN):
-        values = _read_dates(source, conventions)
-    elif dates := as_dates(source):
-        values = _read_dates(replace(source, cells=dates), conventions)
-    elif cells.has(QUANTITY):
-        amounts, unit, errors = split_quantities(source)
-        values = replace(_read_numbers(amounts, conventions), unit=unit, errors=errors)
-        if unit:
-            message = f"{source.name} is in {unit}, the unit typed after its values."
-            notes = (*notes, Note("units", message))
-    else:
-        values = _read_numbers(source, conventions)
+        labels = label_codes(source.cells, may_fill=bool(source.position))
+        notes, is_clean = (*notes, *labels.notes(source.name)), not np.isnan(labels.codes).any()
+        return Values(source, labels.codes, is_clean, labels=labels.names, notes=notes)
+    if ratios := calendars.as_ratios(source):
+        source = replace(source, cells=ratios)
+    if source.cells.has(DATED) and (years := calendars.as_first_years(source)):
+        span = quoted(source.cells.at((source.cells.kinds == DATED).argmax()))
+        message = f"In {source.name}, a span such as {span} is read as its first year."
+        source, notes = replace(source, cells=years), (*notes, Note("split_years", message))
+    values = _read_values(source, conventions)
     return replace(values, notes=(*notes, *values.notes)) if notes else values
 
 
-def _read_labels(source: Source) -> Values:
-    labels = label_codes(source.cells, may_fill=bool(source.position))
-    codes, notes = labels.codes, [*_spelling_notes(labels, source.name)]
-    if labels.is_filled:
-        notes += [Note("labels_filled", f"Each label in {source.name} holds until the next one.")]
-    is_clean = not np.isnan(codes).any()
-    return Values(source, codes, is_clean=is_clean, labels=labels.names, notes=tuple(notes))
-
-
-def _spelling_notes(labels: CodedLabels, column: str) -> Iterator[Note]:
-    def first_of(sets: Sequence[Sequence[str]]) -> str:
-        return f"In {column}, " + listing([f"“{name}”" for name in sets[0]])
-
-    if sets := labels.joined:
-        more = ", and likewise for other labels" if sets[1:] else ""
-        yield Note("labels_joined", f"{first_of(sets)} are read as one label{more}.")
-    if sets := labels.kept_apart:
-        message = f"{first_of(sets)} are different labels. If they are one, spell them alike."
-        yield Note("labels_alike", message)
+def _read_values(source: Source, conventions: Conventions) -> Values:
+    cells = source.cells
+    if cells.moments is not None:
+        gaps = np.where(cells.kinds == DATED, 0.0, np.nan)
+        return Values(source, gaps, moments=cells.moments, is_time_of_day=cells.are_durations)
+    if cells.has(DATED) and cells.count(DATED) >= cells.count(STYLED) + cells.count(PLAIN):
+        return _read_dates(source, conventions)
+    if dates := calendars.as_dates(source):
+        return _read_dates(replace(source, cells=dates), conventions)
+    if not cells.has(QUANTITY):
+        return _read_numbers(source, conventions)
+    amounts, unit, errors = split_quantities(source)
+    note = Note("units", f"{source.name} is in {unit}, the unit typed after its values.")
+    values = _read_numbers(amounts, conventions)
+    return replace(values, unit=unit, errors=errors, notes=(note,) if unit else ())
 
 
 def _read_numbers(source: Source, conventions: Conventions) -> Values:
     if source.cells.has(DATED):
-        source = replace(source, cells=with_fractions(source.cells))
-    cells = source.cells
-    is_percent = False
+        source = replace(source, cells=calendars.with_fractions(source.cells))
+    cells, is_percent = source.cells, False
     if cells.has(STYLED):
-        refuse_dates_without_year(source)
-        is_percent = bool(matches(cells.tidy(cells.kinds == STYLED), _PERCENTAGE).any())
-    numbers, mark = conventions.numbers(source)
-    low, high = float(numbers.min(initial=np.inf)), float(numbers.max(initial=-np.inf))
-    is_complete = low <= high
-    if (refused := _out_of_range(cells, numbers, low, high)) is not None:
-        numbers, is_complete = np.where(refused, np.nan, numbers), False
-    if not is_complete:
-        low = float(np.fmin.reduce(numbers, initial=np.inf))
-        high = float(np.fmax.reduce(numbers, initial=-np.inf))
-    if 0 < max(high, -low) < SMALLEST:
+        calendars.refuse_dates_without_year(source)
+        is_percent = bool(matches(cells.tidy(cells.kinds == STYLED), PERCENTAGE).any())
+    numbers, mark = conventions.numbers.read(source)
+    numbers, low, high = _within_range(numbers, cells)
+    if 0 < max(high, -low) < _SMALLEST:
         raise InputError(
             source.field,
-            f"The numbers in {source.name} are all smaller than {SMALLEST:g}, too small to "
+            f"The numbers in {source.name} are all smaller than {_SMALLEST:g}, too small to "
             "calculate with. Give them in a smaller unit.",
         )
     if mark == "auto":
-        conventions.refuse_thousands_point(source, high)
-    may_hide_codes = conventions.missing.may_hide_in(numbers, low, high)
-    return Values(
-        source,
-        numbers,
-        low,
-        high,
-        is_clean=is_complete and not may_hide_codes,
-        decimal=mark,
-        is_percent=is_percent,
-        may_hide_codes=may_hide_codes,
-    )
+        conventions.numbers.refuse_thousands_point(source, high)
+    may_hide = conventions.missing.may_hide_in(numbers, low, high)
+    is_clean = not (may_hide or np.isnan(numbers).any())
+    return Values(source, numbers, is_clean, mark, is_percent=is_percent, may_hide_codes=may_hide)
 
 
-def _out_of_range(cells: Cells, numbers: Floats, low: float, high: float) -> Mask | None:
-    """Return the numbers too large or too small to calculate with, or None if there are none."""
-    is_bounded, is_far_from_zero = low >= -LARGEST and high <= LARGEST, low >= TINY or high <= -TINY
-    if is_bounded and is_far_from_zero:
-        return None
-    refused: Mask = np.zeros(len(numbers), bool) if is_bounded else np.abs(numbers) > LARGEST
-    if len(tiny := ((numbers < TINY) & (numbers > -TINY)).nonzero()[0]):
-        refused[tiny] = underflows(cells[tiny].text) if cells.is_typed else numbers[tiny] != 0
-    return refused if refused.any() else None
+def _within_range(numbers: Floats, cells: Cells) -> tuple[Floats, float, float]:
+    """Return the numbers, with NaN for any too large or small to use, and the others' extremes."""
+    low = float(np.fmin.reduce(numbers, initial=np.inf))
+    high = float(np.fmax.reduce(numbers, initial=-np.inf))
+    if _TINY <= low <= high <= _LARGEST or -_LARGEST <= low <= high <= -_TINY:
+        return numbers, low, high
+    refused = (numbers > _LARGEST) | (numbers < -_LARGEST)
+    if len(tiny := np.flatnonzero((numbers < _TINY) & (numbers > -_TINY))):
+        text = cells.typed
+        refused[tiny] = numbers[tiny] != 0 if text is None else matches(text[tiny], _NOT_ZERO)
+    if refused.any():
+        return _within_range(np.where(refused, np.nan, numbers), cells)
+    return numbers, low, high
 
 
 def _read_dates(source: Source, conventions: Conventions) -> Values:
-    in_hours = as_hours(source)
-    cells = in_hours or source.cells
-    moments, order, notes = conventions.dates(cells, source.name)
+    in_hours = calendars.as_hours(source)
+    cells, chosen = in_hours or source.cells, conventions.choices.date_order
+    beside = [each for each in conventions.columns if each is not cells]
+    moments, order, notes = read_dates(cells, source.name, chosen, beside)
     dated = cells.kinds == DATED
     times = matches(cells.tidy(dated), TIME)
     is_time_of_day = bool(2 * times.sum() > len(times))
@@ -207,3 +191,56 @@ def _refuse_midnight(source: Source, times: Moments, valid: Mask) -> None:
             f"{quoted(source.cells.at(row))} in row {row + 1} of {source.name} may be on the next "
             "day. If so, write the dates too; if not, sort the rows by time.",
         )
+
+
+def refuse_faults(values: Values, excluded: Mask, exclude: str) -> None:
+    """Refuse the first unreadable cell in use. `exclude` is what has been excluded so far."""
+    source = values.source
+    faults = np.isnan(values.numbers) & (source.cells.kinds >= TEXT) & ~excluded
+    if source.is_label or not faults.any():
+        return
+    rows = np.flatnonzero(faults)
+    if source.cells.at(rows[0]) == UNSTORED:
+        raise unstored_formula(source.field, f"Row {rows[0] + 1} of {source.name} is a formula")
+    advice = "Correct it, or exclude the row."
+    if source.position and np.isnan(values.numbers).all():
+        advice = "No cell there can be read: correct them, or choose another column."
+    elif len(rows) > 1:
+        advice += f" {counted(len(rows) - 1, 'more cell')} there cannot be read either."
+    is_few = len(rows) <= _MOST_ROWS_OFFERED and len(rows) < len(faults) / 2
+    remedies = excluding(f"Exclude {named_rows(rows + 1)}", rows + 1, exclude) if is_few else ()
+    message = f"{source.place(rows[0])} {fault(values, rows[0])}. {advice}"
+    raise InputError(source.field, message, remedies)
+
+
+def unstored_formula(field: str, subject: str) -> InputError:
+    """Return the refusal of a workbook's formula that was never calculated."""
+    return InputError(
+        field,
+        f"{subject} with no stored value. To store the values, open the workbook in a spreadsheet "
+        "program, let it calculate, and save it again.",
+    )
+
+
+def fault(values: Values, row: int) -> str:
+    """Return what is wrong with a cell, as the end of a sentence about it."""
+    cells = values.source.cells
+    text, kind = cells.at(row), cells.kinds[row]
+    if values.moments is not None:
+        order = f" ({values.date_order.replace('-', ' ')})" if values.date_order != "auto" else ""
+        return "is not a time" if values.is_time_of_day else f"is not a date{order}"
+    if kind == DATED:
+        return "is a date or a time among numbers"
+    if kind == QUANTITY and values.unit:
+        return f"is not in {values.unit}, as the other values are: mixed units are not converted"
+    if kind == QUANTITY:
+        return "is not a number like the others there"
+    if kind <= TEXT:
+        is_limit = text.startswith(("<", ">", "≤", "≥"))
+        return "is a limit, not a measured number" if is_limit else "is not a number"
+    if re.fullmatch("[-+]?inf(inity)?", text, re.IGNORECASE):
+        return "is not a finite number"
+    mark, other = ("comma", ".") if values.decimal == "comma" else ("point", ",")
+    if other in text:
+        return f"is not a number where the decimal mark is a {mark}"
+    return f"is too large or too small: sizes may run from {_SMALLEST:g} to {_LARGEST:g}"

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
-from ...arrays import Floats, Integers
+from ...arrays import Floats
 from ...headings import folded
+from ...messages import Note, listing
 from .cells import BLANK, PLAIN, QUANTITY, TEXT, Cells, cells_of
 from .patterns import distinct
 from .words import LABELS_HEADING, is_unit
@@ -24,6 +25,8 @@ _CASE_MATTERS = re.compile(r"\w|(?:([a-z])/?\1[ /]?)+|.*\d ?m(?:[jnvwω]|ev|hz|o
 
 @dataclass(frozen=True)
 class CodedLabels:
+    """A column's labels, as an index for each cell."""
+
     codes: Floats
     """Each cell's index among `names`; NaN where it has no label."""
     names: tuple[str, ...]
@@ -32,6 +35,19 @@ class CodedLabels:
     kept_apart: tuple[tuple[str, ...], ...] = ()
     """Sets of labels that differ only in letter case."""
     is_filled: bool = False
+
+    def notes(self, column: str) -> Iterator[Note]:
+        """Yield the notes on labels that were joined, kept apart or carried down."""
+        if self.joined:
+            names = listing([f"“{name}”" for name in self.joined[0]])
+            more = ", and likewise for other labels" if self.joined[1:] else ""
+            yield Note("labels_joined", f"In {column}, {names} are read as one label{more}.")
+        if self.kept_apart:
+            names = listing([f"“{name}”" for name in self.kept_apart[0]])
+            advice = "If they are one, spell them alike."
+            yield Note("labels_alike", f"In {column}, {names} are different labels. {advice}")
+        if self.is_filled:
+            yield Note("labels_filled", f"Each label in {column} holds until the next one.")
 
 
 @dataclass(frozen=True)
@@ -89,39 +105,25 @@ def _by_value(cells: Cells) -> CodedLabels | None:
 
 
 def _by_spelling(cells: Cells) -> CodedLabels:
+    """Return text as labels. Those that differ only in case take the commonest spelling."""
     spellings, indexes = distinct(cells.text)
     names = [" ".join(each[:_MOST_CHARACTERS].split()) for each in spellings.to_list()]
     counts: Counter[str] = Counter()
     for name, count in zip(names, np.bincount(indexes).tolist(), strict=True):
         if name not in _NO_LABEL:
             counts[name] += count
-    joined, kept_apart = _look_alikes(counts)
+    by_key: dict[str, list[str]] = {}
+    for name, _ in counts.most_common():
+        by_key.setdefault(folded(name).removesuffix("."), []).append(name)
+    look_alikes = {key: tuple(alike) for key, alike in by_key.items() if alike[1:]}
+    joined = [alike for key, alike in look_alikes.items() if not _CASE_MATTERS.fullmatch(key)]
+    kept_apart = [alike for key, alike in look_alikes.items() if _CASE_MATTERS.fullmatch(key)]
     usual = {name: alike[0] for alike in joined for name in alike[1:]}
     places = {name: place for place, name in enumerate(n for n in counts if n not in usual)}
     codes = np.array([places.get(usual.get(name, name), np.nan) for name in names], float)
     return CodedLabels(codes[indexes], tuple(places), tuple(joined), tuple(kept_apart))
 
 
-def _look_alikes(counts: Counter[str]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
-    """Return the labels to join and those to keep apart, each with its commonest spelling first."""
-    by_key: dict[str, list[str]] = {}
-    for name, _ in counts.most_common():
-        by_key.setdefault(folded(name).removesuffix("."), []).append(name)
-    joined: list[tuple[str, ...]] = []
-    kept_apart: list[tuple[str, ...]] = []
-    for key, alike in by_key.items():
-        if alike[1:]:
-            (kept_apart if _CASE_MATTERS.fullmatch(key) else joined).append(tuple(alike))
-    return joined, kept_apart
-
-
-def in_order_met(codes: Floats, used: Floats) -> Integers:
-    """Return the codes that are used, in the order of their first appearance among all."""
-    met = pl.Series(codes).unique(maintain_order=True).to_numpy()
-    return met[np.isin(met, pl.Series(used).unique())].astype(np.int64)
-
-
-def in_level_order(met: Integers, names: tuple[str, ...]) -> Integers:
-    """Return the codes of numbers in ascending order, and those of text as they were met."""
-    numbers = cells_of([names[code].replace(",", ".") for code in met]).plain
-    return met if np.isnan(numbers).any() else met[np.argsort(numbers, kind="stable")]
+def typed_numbers(texts: Iterable[str]) -> Floats:
+    """Return the values of plain numbers with either decimal mark, and NaN for other text."""
+    return cells_of([text.replace(",", ".") for text in texts]).plain

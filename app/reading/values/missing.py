@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...messages import InputError, Note, Remedy, counted, listing
-from .cells import PLAIN, Cells, cells_of
+from .cells import PLAIN, Source
+from .labels import typed_numbers
 from .patterns import matches
-from .source import Source
 
 _DECLARATION = re.compile(
     r"(?:missing|no[ _-]?data|fill[ _]?value|null[ _]?value|fehlwert|manquant)"
@@ -34,12 +34,15 @@ def declared_codes(lines: Iterable[str]) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class MissingCodes:
+    """The codes that the user or the source has declared."""
+
     codes: tuple[str, ...] = ()
     is_settled: bool = False
     """The user has said which codes there are, so no other value is questioned."""
 
     @classmethod
     def of(cls, chosen: str, declared: tuple[str, ...]) -> "MissingCodes":
+        """Return the codes in the field `missing`, and those that the source declares."""
         if not chosen.strip():
             return cls(declared[:_MOST_CODES])
         if chosen.strip().casefold() == "none":
@@ -49,21 +52,21 @@ class MissingCodes:
             raise InputError("missing", f"Give at most {_MOST_CODES} codes.")
         return cls((*codes, *declared[:_MOST_CODES]), is_settled=True)
 
-    def blanked(self, source: Source) -> tuple[Cells, tuple[Note, ...]]:
-        cells = source.cells
+    def blanked(self, source: Source) -> tuple[Source, tuple[Note, ...]]:
+        """Return the source with a gap for each code, and a note if there is any."""
         if not self.codes:
-            return cells, ()
-        numbers = cells_of([code.replace(",", ".") for code in self.codes]).plain
-        found = np.isin(cells.plain, numbers)
+            return source, ()
+        cells = source.cells
+        found = np.isin(cells.plain, typed_numbers(self.codes))
         if cells.is_typed and (odd := cells.kinds != PLAIN).any():
             spellings = "|".join(map(_spellings, self.codes))
             found[odd] = matches(cells.tidy(odd), f"(?i:{spellings})")
         if not found.any():
-            return cells, ()
+            return source, ()
         shown = listing(list(dict.fromkeys(cells.at(row) for row in np.flatnonzero(found)[:99])))
         count = counted(int(found.sum()), "cell")
         note = Note("missing_code", f"{shown} is read as no value: {count} of {source.name}.")
-        return cells.blanked(found), (note,)
+        return replace(source, cells=cells.blanked(found)), (note,)
 
     def may_hide_in(self, numbers: Floats, low: float, high: float) -> bool:
         """Return whether an extreme such as 999 may be a code. A long column is sampled."""
@@ -86,6 +89,7 @@ def _is_likely_code(number: float) -> bool:
 
 
 def _is_far(code: float, numbers: Floats) -> bool:
+    """Return whether a code lies too far from the other numbers to be one of them."""
     others = numbers[(numbers != code) & ~np.isnan(numbers)]
     if len(others) < 2 or (len(others) > 3 and code < 0 <= others.min()):
         return True

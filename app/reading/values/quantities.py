@@ -9,10 +9,9 @@ import polars as pl
 from ...arrays import Mask
 from ...headings import without_unit
 from ...messages import InputError
-from .cells import BLANK, PLUS_MINUS, QUANTITY, STYLED, Cells, classify
-from .numbers import FRACTION, NUMBER
-from .patterns import distinct, tidy_cell
-from .source import Source
+from .cells import BLANK, QUANTITY, STYLED, Cells, Source, cells_of
+from .grammar import FRACTION, NUMBER, PLUS_MINUS
+from .patterns import distinct, groups_of, tidy_cell
 
 _AMOUNT_AND_UNIT = rf"^({FRACTION}|{NUMBER}) ?([^0-9.,'/ ].*)?$"
 _SPELLINGS = {
@@ -32,12 +31,12 @@ def split_quantities(source: Source) -> tuple[Source, str, Source | None]:
     """
     cells = source.cells
     has_number = cells.kinds >= QUANTITY
-    text = cells.tidy()
-    text = text.str.replace(PLUS_MINUS, "±").str.replace(r"^\((.*±[^()]*)\)", "$1")
-    halves = text.str.splitn("±", 2).struct.unnest()
-    (amounts, units), (errors, error_units) = (_amounts_and_units(half) for half in halves)
+    text = cells.tidy().str.replace(PLUS_MINUS, "±").str.replace(r"^\((.*±[^()]*)\)", "$1")
+    before, after = text.str.splitn("±", 2).struct.unnest()
+    amounts, units = groups_of(before, _AMOUNT_AND_UNIT)
+    errors, error_units = groups_of(after, _AMOUNT_AND_UNIT)
     units = units.fill_null(error_units).fill_null("")
-    bare = classify(amounts)
+    bare = cells_of(amounts)
     # Zero is zero in any unit, and is often typed bare.
     unit, differs = _commonest(units, has_number & ~((bare.plain == 0) & (units == "").to_numpy()))
     differs |= (error_units.fill_null(units) != units).to_numpy() & has_number
@@ -48,11 +47,6 @@ def split_quantities(source: Source) -> tuple[Source, str, Source | None]:
         np.where(is_read, bare.kinds, np.minimum(cells.kinds, QUANTITY)),
     )
     return replace(source, cells=bare), unit, _error_source(source, errors, has_number)
-
-
-def _amounts_and_units(text: pl.Series) -> tuple[pl.Series, pl.Series]:
-    amounts, units = text.str.extract_groups(_AMOUNT_AND_UNIT).struct.unnest()
-    return amounts, units
 
 
 def _commonest(units: pl.Series, counted: Mask) -> tuple[str, Mask]:
@@ -80,14 +74,15 @@ def same_unit(one: str, other: str) -> bool:
 
 
 def _error_source(source: Source, errors: pl.Series, has_number: Mask) -> Source | None:
-    found = classify(errors)
+    """Return the error bars, which every value must have, or None if none has."""
+    found = cells_of(errors)
     has_error = (found.kinds != BLANK) & has_number
     if not has_error.any():
         return None
     if (lacking := has_number & ~has_error).any():
         raise InputError(
             source.field,
-            f"{source.place(int(has_error.argmax()))} has an error bar, but row "
+            f"{source.place(has_error.argmax())} has an error bar, but row "
             f"{lacking.argmax() + 1} has none. Give one with every value, or with none.",
         )
     heading = f"error bar of {without_unit(source.name)}".replace("%", "")

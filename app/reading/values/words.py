@@ -1,4 +1,7 @@
-"""The words that name data: headings, and the marks that tell one replicate from another."""
+"""The words in headings, and the marks that tell one replicate from another.
+
+The values decide how a table is read. These lists only break ties, so each may be a word short.
+"""
 
 import re
 import unicodedata
@@ -9,11 +12,29 @@ from itertools import pairwise, takewhile
 from ...headings import is_known_unit, split_unit
 
 NAME = r"(?is)(?:[^\W\d]|[(\[°%#*]|1/\D|2[θt]).*"
+"""Text that starts as a name does."""
 LABELS_HEADING = re.compile(
     r"(?i)(?:name|label|sample|subject|group|item|country|region|site|well|tube|trial|run|standard)"
     r"(?: ?(?:no\.?|#))?|(?:\w+[ _])?id|no\.?"
 )
-"""It only breaks ties, where the values of a column could be either names or measurements."""
+ROW_NAMES_HEADING = re.compile(
+    r"|#|№|(?:\w+[ _])?id|index|row ?(?:names?)?|n[or°º]\.?|unnamed: 0|\.\.\.1"
+)
+"""What programs write above the names of rows, which may be nothing."""
+TIME_HEADING = re.compile(r"t|time|(?:second|minute|hour|day|week|month|year)s?|age")
+_SPREAD = r"s\.?d\.?|sem?|std\.? ?(?:dev|err)\w*|err(?:or)?|unc(?:ertainty)?|%? ?cv|rsd|±|σ"
+ERRORS_HEADING = re.compile(rf"(?:.*[ _])?(?:{_SPREAD})|(?:{_SPREAD})[ _(].*")
+DATE_HEADING = re.compile(
+    r"(?i)date|datum|fecha|\bdata\b|day|month|monat|mois|\bmes|maand|period|yyyy|jjjj|\bym\b|yrmo"
+)
+SERIAL_DATE_HEADING = re.compile(r"(?i)(?:date|datum|fecha)(?:[ /_]?time)?")
+MINUTES_HEADING = re.compile(
+    r"(?i)(?<![a-z:])(?:mm?|mins?|minutes?) ?: ?(?:ss?|secs?|seconds?)\b"
+    r"|[(\[/] ?min(?:utes?|s)?\b(?!:)"
+)
+RATIO_HEADING = re.compile(r"(?i)dilu|verdünn|\bratio\b|\btit(?:er|re)")
+DILUTION_HEADING = re.compile(r"(?i)dilu|verdünn|^(?:dil|df)\b")
+PERCENT_HEADING = re.compile(r"(?i)%|\bper ?cent\b")
 REPLICATE_WORD = re.compile(
     r"(?i)[ _.,(-]*(?<![^\W\d_])(?:rep(?:l|licate|eat)?|trial|run|reading)(?![^\W\d_])[ _.#-]*\)?"
 )
@@ -22,7 +43,6 @@ REPLICATE_WORD = re.compile(
 _TYPE = r"<(?:dbl|int|chr|fct|date|dttm|lgl)>|[fiu](?:32|64)|str"
 """What R and polars print where a unit would be."""
 _UNIT_CELL = re.compile(rf"{_TYPE}|[(\[].*[)\]]|[-–1]")
-_NAME = re.compile(NAME)
 _SERIES = (
     "i ii iii iv v vi vii viii",
     *map(" ".join, ("abcdefgh", "абвгде", "αβγδ", "一二三四五六")),
@@ -42,7 +62,7 @@ def is_unit(text: str) -> bool:
 
 def is_name(text: str) -> bool:
     """Return whether text starts as a name does, unlike a mistyped number such as 1o.5 or <0.05."""
-    return _NAME.match(text) is not None and text.lower() not in ("inf", "infinity")
+    return re.match(NAME, text) is not None and text.lower() not in ("inf", "infinity")
 
 
 def heading_of(text: str, unit: str = "") -> str:
@@ -78,6 +98,7 @@ def stems(headings: Sequence[str]) -> list[str]:
 
 
 def _without_each_mark(heading: str) -> Iterator[tuple[str, int]]:
+    """Yield the heading with a null character in place of each mark, and the mark's number."""
     heading = re.sub("[₀-₉Ⅰ-Ⅷ①-⑨０-９]", lambda m: unicodedata.normalize("NFKC", m[0]), heading)
     for mark in _MARK.finditer(heading):
         ordinal = int(mark[1]) if mark[1] else _ORDINALS.get((mark[2] or mark[3] or "").lower(), 0)
@@ -100,10 +121,12 @@ def shared_stem(headings: Sequence[str]) -> str:
 
 
 def are_years(numbers: Sequence[float]) -> bool:
+    """Return whether the numbers could be a series of years."""
     are_close = all(abs(later - earlier) <= 25 for earlier, later in pairwise(numbers))
     in_range = all(1800 <= number <= 2100 and number.is_integer() for number in numbers)
     return are_close and in_range and in_order(numbers)
 
 
 def in_order(numbers: Sequence[float]) -> bool:
+    """Return whether the numbers only rise, or only fall."""
     return list(numbers) in (sorted(set(numbers)), sorted(set(numbers), reverse=True))

@@ -1,1 +1,0 @@
-"""The x and y fields: typed lists, sequences and arrays."""

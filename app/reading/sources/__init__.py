@@ -1,0 +1,1 @@
+"""Lists, text, files and frames, each opened as a Table."""

@@ -1,1 +1,0 @@
-"""Pasted tables, files and frames: cut into blocks, one of which is read."""

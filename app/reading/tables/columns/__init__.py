@@ -1,1 +1,0 @@
-"""A table's columns: their names, and the role of each."""

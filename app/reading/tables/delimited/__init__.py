@@ -1,1 +1,0 @@
-"""Text to a grid of cells, whatever separates them."""

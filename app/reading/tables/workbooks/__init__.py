@@ -1,1 +1,0 @@
-"""Workbooks, whose sheets are written out as text and then read like any other table."""
