@@ -20,7 +20,7 @@ import polars as pl
 import psutil
 from python_calamine import CalamineWorkbook
 
-from leastwise.reading import Choices, Entry, Limits, open_table, read_lists, read_table
+from leastwise.reading import Choices, Entry, Limits, open_table, read_table, table_of_lists
 
 MILLION = 1_000_000
 Data = bytes | dict[str, Entry]
@@ -91,7 +91,7 @@ def cases() -> Iterator[tuple[str, Callable[[], Data], Peer]]:
 
 def read(data: Data) -> object:
     if isinstance(data, dict):
-        return read_lists(data, Choices(), Limits())
+        return read_table(table_of_lists(data, Choices(), Limits()), Choices(), Limits())
     return read_table(open_table(data, Choices(), Limits()), Choices(), Limits())
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Integers, Mask
 from ..messages import Note
 from ..reading import Choices, Dataset, Entry, Limits, Roles, Table
-from ..reading.lists.lengths import list_sources
+from ..reading.sources.lists import list_sources
 from ..reading.values.cells import MISSING, TEXT
 from ..reading.values.column import Values, read_column
 from .expressions import evaluate_over

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Mask
 from ..reading import Dataset, UnknownRoles, Unknowns, unknowns_of
 from ..reading.entries import check_count
-from ..reading.tables.columns.signals import is_dilution
+from ..reading.unknowns import is_dilution
 from ..reading.values.cells import MISSING, TEXT
 from .plates import BLANK, plate_of
 from .raw_data import RawData, group_names

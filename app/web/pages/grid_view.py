@@ -11,7 +11,7 @@ from ...analysis.inputs import choices_of, choose, completed_choices, fields_of
 from ...messages import InputError, counted
 from ...models.declaration import Calculator, Predictors
 from ...preparing.plates import Plate, plate_of
-from ...reading import Choices, PreviewColumn, PreviewRow, Skipped, Table, preview, unknown_roles
+from ...reading import Choices, PreviewColumn, Skipped, Table, preview, unknown_roles
 from ...reporting.plates import PlatePicture, plate_picture
 from ...typography import subscripted
 from ..forms.draft import Draft
@@ -96,12 +96,12 @@ class DataGrid:
             index, self._table.names.label(index), role if role in self.offered else ""
         )
 
-    def _row(self, row: PreviewRow | Skipped) -> GridRow:
+    def _row(self, row: int | Skipped) -> GridRow:
         if isinstance(row, Skipped):
             lines = "" if row.count == 1 else f" {row.count:,} lines"
             return GridRow(f"Skipped{lines}, {row.reason}:", text=" ⏎ ".join(row.lines))
-        cells = [_cell(self._table, column.position, row.number - 1) for column in self.columns]
-        return GridRow(_reason(row.number, self._draft), row.number, cells)
+        cells = [_cell(self._table, column.position, row - 1) for column in self.columns]
+        return GridRow(_reason(row, self._draft), row, cells)
 
 
 def unknowns_grid(draft: Draft) -> UnknownsGrid | None:
