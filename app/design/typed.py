@@ -12,9 +12,9 @@ from ..formula.expression import Equation, Expression, Variable
 from ..formula.functions import is_function
 from ..formula.notation import label_of
 from ..formula.parser import X_NAME, parse_over
+from ..formula.script import plain_names
 from ..formula.structure import variables, whole_powers
 from ..formula.tokens import tokenize
-from ..formula.variables import plain_names
 from ..headings import Headings
 from ..messages import InputError, Note
 from ..reading import Column

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable
+from .structure import with_children
 
 ZERO, ONE = Number(0), Number(1)
 
@@ -66,13 +67,4 @@ def substitute(
 
 def replaced(node: Expression, parts: Mapping[Expression, Expression]) -> Expression:
     """Return the node with whole subtrees exchanged, and nothing simplified."""
-    match node:
-        case _ if node in parts:
-            return parts[node]
-        case Negation(operand):
-            return Negation(replaced(operand, parts))
-        case Operation(operator, left, right):
-            return Operation(operator, replaced(left, parts), replaced(right, parts))
-        case Call(function, argument):
-            return Call(function, replaced(argument, parts))
-    return node
+    return parts[node] if node in parts else with_children(node, lambda each: replaced(each, parts))

@@ -13,6 +13,7 @@ from .evaluation import value_of
 from .expression import Call, Expression, Number, Operation, Pi, Variable
 from .structure import nodes, symbols, terms, variables
 
+_HALF_TURN = Number(180)
 _CIRCULAR = ("sin", "cos", "tan")
 _INVERSES = ("asin", "acos", "atan")
 _DEGREES = re.compile(r"(?:[°º]|(?<![a-z])deg(?:rees?|s)?(?![a-z]))(?![\s_]*[cfk])", re.IGNORECASE)
@@ -30,10 +31,7 @@ def with_radians(
             "Any angle added to it is in degrees too."
         )
         converted: dict[Expression, Expression] = {
-            call: Call(
-                call.function, Operation("/", Operation("*", call.argument, Pi()), Number(180))
-            )
-            for call in calls
+            call: Call(call.function, _scaled(call.argument, Pi(), _HALF_TURN)) for call in calls
         }
         return replaced(expression, converted), (Note("degrees", message),)
     if calls and not _RADIANS.search(label) and _looks_like_degrees(values):
@@ -59,9 +57,13 @@ def in_degrees(expression: Expression, label: str) -> tuple[Expression, tuple[No
     for term, _ in terms(expression):
         if isinstance(term, Call) and term.function in _INVERSES and _DEGREES.search(label):
             message = f"“{label}” is in degrees, so {term.function} was converted to degrees."
-            converted = Operation("/", Operation("*", term, Number(180)), Pi())
+            converted = _scaled(term, _HALF_TURN, Pi())
             return replaced(expression, {term: converted}), (Note("degrees", message),)
     return expression, ()
+
+
+def _scaled(angle: Expression, times: Expression, over: Expression) -> Expression:
+    return Operation("/", Operation("*", angle, times), over)
 
 
 def _angle_slope(node: Expression, index: int) -> Expression:

@@ -1,4 +1,4 @@
-"""Exact derivatives of an expression with respect to a parameter or a variable."""
+"""Exact derivatives of an expression, and the terms of one that is linear in its parameters."""
 
 from .algebra import ONE, ZERO, add, divide, multiply, negate, power, substitute, subtract
 from .expression import Call, Expression, Negation, Number, Operation, Symbol, Variable

@@ -114,6 +114,7 @@ class Program:
         self._outputs = [self._slot(expression, visited) for expression in expressions]
 
     def __call__(self, values: Sequence[Floats] | Floats, points: Points) -> list[Floats]:
+        """Return each expression's value, for the parameters' values in the order of `names`."""
         slots = self._constants | dict(enumerate(values))
         for slot, index in self._variables.items():
             slots[slot] = points[index]
@@ -122,6 +123,7 @@ class Program:
         return [slots[slot] for slot in self._outputs]
 
     def _slot(self, node: Expression, visited: dict[int, int]) -> int:
+        """Return where the node's value is kept. Equal nodes share a slot, and so a step."""
         if id(node) not in visited:
             inputs = tuple(self._slot(child, visited) for child in children(node))
             key = (_function(node), inputs) if inputs else node

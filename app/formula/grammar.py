@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, get_args
 
 from .algebra import ONE
 from .conditions import CHOICES, choice, comparison, negated
@@ -13,7 +13,7 @@ from .evaluation import FUNCTIONS
 from .expression import Call, Comparison, Expression, Negation, Number, Operation, Pi, Symbol
 from .functions import ARGUMENTS, DEFINITIONS, EXTREMES, is_function
 from .structure import children, variables
-from .tokens import BRACKETS, FormulaError, Token, tokenize
+from .tokens import BRACKETS, FormulaError, Token, Tokens, texts_of, tokenize
 
 MAX_DEPTH = 60
 """Deep enough for any formula on paper, and far short of Python's limit on recursion."""
@@ -21,15 +21,7 @@ MAX_NODES = 4000
 """Definitions that use each other can double a formula's size with every line."""
 EULER = Call("exp", ONE)
 ONE_LETTER = re.compile(r"[^\W\d_](?:_?\d+)?")
-COMPARISONS: dict[str, Comparison] = {
-    "<": "<",
-    "<=": "<=",
-    ">": ">",
-    ">=": ">=",
-    "=": "==",
-    "==": "==",
-    "!=": "!=",
-}
+COMPARISONS: dict[str, Comparison] = {sign: sign for sign in get_args(Comparison)} | {"=": "=="}
 AND, OR, NOT = ("and", "&", "&&"), ("or", "|", "||"), ("not", "!")
 
 Resolver = Callable[[Token, bool], Expression]
@@ -46,7 +38,7 @@ def is_constant(token: Token) -> bool:
     return token.text in _CONSTANTS and not (token.is_whole and token.text != "pi")
 
 
-def tree(tokens: Sequence[Token], resolve: Resolver) -> Expression:
+def tree(tokens: Tokens, resolve: Resolver) -> Expression:
     """Return the tree of a model's expression, in which `resolve` gives each name its meaning."""
     parser = Parser(tokens, resolve)
     return parser.finished(parser.sum())
@@ -58,7 +50,7 @@ class Parser:
     Conditions become steps, as models need. The parser of computed columns overrides that.
     """
 
-    def __init__(self, tokens: Sequence[Token], resolve: Resolver) -> None:
+    def __init__(self, tokens: Tokens, resolve: Resolver) -> None:
         kept = [token for token in tokens if token.kind != "break"]
         end = kept[-1].position + len(kept[-1].text) if kept else 0
         self.tokens = [*kept, Token("end", "", end)]
@@ -76,8 +68,7 @@ class Parser:
 
     def skip(self, *texts: str) -> bool:
         """Move past these tokens if they come next, in this order, and return whether they did."""
-        ahead = self.tokens[self.index : self.index + len(texts)]
-        found = tuple(token.text for token in ahead) == texts
+        found = texts_of(self.tokens[self.index : self.index + len(texts)]) == list(texts)
         if found:
             self.index += len(texts)
         return found
@@ -103,6 +94,7 @@ class Parser:
         raise FormulaError(_TOO_DEEP)
 
     def unexpected(self) -> FormulaError:
+        """Return the refusal of the next token."""
         token = self.next
         if token.kind == "end":
             message = "the formula stops where a value should follow."
@@ -150,9 +142,11 @@ class Parser:
         return reduce(lambda left, right: self.joined(left, "and", right), tests)
 
     def joined(self, left: Expression, word: Literal["and", "or"], right: Expression) -> Expression:
+        """Return the test that both of two tests hold, or that either does."""
         return Operation("*" if word == "and" else "max", left, right)
 
     def chosen(self, test: Expression, then: Expression, otherwise: Expression) -> Expression:
+        """Return the value of if(test, then, otherwise)."""
         return choice(test, then, otherwise)
 
     def sum(self) -> Expression:
@@ -204,6 +198,7 @@ class Parser:
         return Operation("^", base, exponent)
 
     def exponent(self, base: Expression) -> Expression:
+        """Read an exponent, and refuse a factor after it that may be meant as part of it."""
         is_bracketed = self.next.text in BRACKETS
         exponent = self.signed()
         last = self.tokens[self.index - 1]
@@ -229,6 +224,7 @@ class Parser:
         return self.bracketed(several=False)[0]
 
     def bracketed(self, several: bool) -> list[Expression]:
+        """Read a bracket, in which commas may separate `several` values."""
         opening = self.take()
         inside = [self.condition()]
         while several and self.skip(","):
@@ -248,7 +244,7 @@ class Parser:
             return Operation("^", self.named(token), Number(2))
         is_called = self.next.text in BRACKETS
         if not (is_called and self.is_function(token.text)):
-            ahead = "".join(token.text for token in self.tokens[self.index : self.index + 3])
+            ahead = "".join(texts_of(self.tokens[self.index : self.index + 3]))
             is_called &= not _CONCENTRATION.fullmatch(ahead)
             return _CONSTANTS[token.text] if is_constant(token) else self.resolve(token, is_called)
         opening = self.next.text

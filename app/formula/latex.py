@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from .functions import is_function
-from .tokens import BRACKETS, Token, require_length, tokenize
+from .tokens import BRACKETS, END, Token, require_length, tokenize
 
 _DESMOS = re.compile(r"\\sim|^\s*y_\{?\d\}?\s*[~∼]")
 _LATEX = re.compile(rf"\\[A-Za-z]|_\{{|{_DESMOS.pattern}")
@@ -35,6 +35,7 @@ def is_latex(formula: str) -> bool:
 
 
 def tokenize_latex(formula: str, known: Collection[str]) -> list[Token]:
+    """Return the tokens that the same formula would have in plain text."""
     require_length(formula)
     is_desmos = bool(_DESMOS.search(formula))
     tokens = []
@@ -61,14 +62,12 @@ def _tokens_of(match: re.Match[str], known: Collection[str], is_desmos: bool) ->
 
 def _with_brackets(tokens: list[Token]) -> Iterator[Token]:
     """Yield the tokens, with brackets round the one name after a function, as in ln x + b."""
-    padded = [Token("end", "", 0), *tokens, Token("end", "", 0)]
+    padded = [END, *tokens, END]
     for before, token, after in zip(padded, tokens, padded[2:], strict=False):
         is_alone = after.kind != "name" and after.text not in (*BRACKETS, "^")
         if is_function(before.text) and token.kind in ("name", "number") and is_alone:
-            yield from (
-                Token("sign", "(", token.position),
-                token,
-                Token("sign", ")", token.position),
-            )
+            yield Token("sign", "(", token.position)
+            yield token
+            yield Token("sign", ")", token.position)
         else:
             yield token

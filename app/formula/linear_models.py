@@ -12,11 +12,12 @@ from itertools import pairwise
 from ..headings import Headings
 from ..messages import Note
 from .parser import X_NAME
-from .script import Tokens
-from .tokens import FormulaError, Token, depths, tokenize
+from .script import r_call, without_i
+from .structure import MOST_POWER
+from .tokens import END, FormulaError, Token, Tokens, depths, split, texts_of, tokenize
 
-MOST_TERMS = 200
-_MOST_POWER = 20
+_MOST_TERMS = 200
+"""Each * may double the terms, so the expansion stops at more than any fit can take."""
 
 _LINEAR_CALLS = ("lm", "aov", "glm")
 _CATEGORY_CALLS = ("factor", "as.factor")
@@ -36,6 +37,8 @@ Term = tuple[str, ...]
 
 @dataclass(frozen=True)
 class LinearFormula:
+    """A linear model, with its terms written out in the ordinary formula language."""
+
     response: str
     """The heading of the column to fit, or empty for whichever is y."""
     y_transform: str
@@ -60,23 +63,11 @@ def read_linear_formula(
     if "~" not in text and "∼" not in text:
         return None
     tokens = [each for each in _with_dots(text, headings) if each.kind != "break"]
-    call, model, arguments = _out_of_call(tokens)
+    call, model, keywords = r_call(tokens)
     tilde = next((index for index, token in enumerate(model) if token.text == "~"), 0)
     if not tilde or not (call in _LINEAR_CALLS if call else _is_linear(model, tilde, headings)):
         return None
-    if call == "glm":
-        raise FormulaError("For glm, use the Logistic or the Poisson calculator.")
-    if any(token.text == "|" for token in model):
-        raise FormulaError("Random effects are not fitted. Give that column the role Subject.")
-    for first, second in pairwise(model):
-        if first.kind == second.kind == "name":
-            raise FormulaError(f"a sign is missing before {second.text}.", second.position)
-    for name in (each for each in _names(model) if not _is_column(each, headings)):
-        raise headings.no_such_column(name, "formula")
-    for name in (each for each in arguments if each not in _HARMLESS_ARGUMENTS):
-        raise FormulaError(
-            f"The argument {name} is not read. {_OTHER_ARGUMENTS.get(name, 'Remove it.')}"
-        )
+    _check_call(call, model, keywords, headings)
     response, y_transform = _left_side(model[:tilde], headings)
     reader = _Reader(headings, lambda: [each for each in every_predictor() if each != response])
     terms = reader.sum(model[tilde + 1 :], [()])
@@ -95,13 +86,29 @@ def read_linear_formula(
     )
 
 
+def _check_call(call: str, model: Tokens, keywords: Sequence[str], headings: Headings) -> None:
+    """Refuse what R can fit and this calculator cannot, and any name that is no column."""
+    if call == "glm":
+        raise FormulaError("For glm, use the Logistic or the Poisson calculator.")
+    if "|" in texts_of(model):
+        raise FormulaError("Random effects are not fitted. Give that column the role Subject.")
+    for first, second in pairwise(model):
+        if first.kind == second.kind == "name":
+            raise FormulaError(f"a sign is missing before {second.text}.", second.position)
+    if unknown := [name for name in _names(model) if not _is_column(name, headings)]:
+        raise headings.no_such_column(unknown[0], "formula")
+    if unread := [name for name in keywords if name not in _HARMLESS_ARGUMENTS]:
+        advice = _OTHER_ARGUMENTS.get(unread[0], "Remove it.")
+        raise FormulaError(f"The argument {unread[0]} is not read. {advice}")
+
+
 def _is_linear(model: Tokens, tilde: int, headings: Headings) -> bool:
     """Return whether a model that stands in no call is linear, and has no parameters in it."""
 
     def is_heading(name: str) -> bool:
         return headings.in_formula(name) is not None
 
-    names, right = _names(model[tilde:]), _split(model[tilde + 1 :], "+")[1]
+    names, right = _names(model[tilde:]), split(model[tilde + 1 :], "+")[1]
     if all(_is_column(name, headings) for name in _names(model)):
         # In y ~ a*x + b, which holds x, a and b are parameters even if columns are called so.
         return len({*map(is_heading, names)}) < 2
@@ -117,44 +124,18 @@ def _with_dots(text: str, headings: Headings) -> Iterable[Token]:
         yield token
 
 
-def _out_of_call(tokens: Tokens) -> tuple[str, Tokens, list[str]]:
-    """Return the function that the model stands in, the model, and the arguments' names."""
-    texts, open_after = [token.text for token in tokens], depths(tokens)
-    tilde = texts.index("~") if "~" in texts else 0
-    if not tokens or (depth := open_after[tilde]) < 1:
-        return "", tokens, []
-    start = max((i + 1 for i in range(tilde) if open_after[i] < depth), default=0)
-    end = next((i for i in range(tilde, len(tokens)) if open_after[i] < depth), len(tokens))
-    model, names = tokens[:0], []
-    for argument in _split(tokens[start + 1 : end], ",")[1]:
-        if [token.text for token in argument[1:2]] == ["="]:
-            names.append(argument[0].text)
-            argument = argument[2:]
-        if any(token.text == "~" for token in argument):
-            model = argument
-    return texts[start - 1] if start else "(", model, names
-
-
-def _split(tokens: Tokens, *signs: str) -> tuple[list[str], list[Tokens]]:
-    """Return the signs that stand outside all brackets, and the parts around them."""
-    outside = zip(tokens, depths(tokens), strict=True)
-    cuts = [i for i, (token, depth) in enumerate(outside) if token.text in signs and not depth]
-    parts = [tokens[start + 1 : end] for start, end in pairwise([-1, *cuts, len(tokens)])]
-    return [tokens[cut].text for cut in cuts], parts
-
-
-def _name_places(tokens: Tokens) -> list[int]:
-    """Return the indexes of the names that are values, and not functions, options or constants."""
+def _values(tokens: Tokens) -> list[Token]:
+    """Return the names that are values, and not functions, options or constants."""
     return [
-        index
-        for index, (token, after) in enumerate(pairwise([*tokens, Token("end", "", 0)]))
-        if token.kind == "name" and after.text not in ("(", "=") and token.text != "pi"
-        if not (index and tokens[index - 1].text == "=")
+        token
+        for before, token, after in zip([END, *tokens], tokens, [*tokens[1:], END], strict=False)
+        if token.kind == "name" and token.text != "pi"
+        if before.text != "=" and after.text not in ("(", "=")
     ]
 
 
 def _names(tokens: Tokens) -> list[str]:
-    return [tokens[index].text for index in _name_places(tokens)]
+    return texts_of(_values(tokens))
 
 
 def _is_column(name: str, headings: Headings) -> bool:
@@ -168,20 +149,19 @@ def _heading(name: str, headings: Headings) -> str:
 
 def _written(tokens: Tokens, spell: Callable[[str], str]) -> str:
     """Return the tokens as text, with each column as `spell` gives it, and without R's I()."""
-    places = _name_places(tokens)
-    texts = [spell(token.text) if i in places else token.text for i, token in enumerate(tokens)]
-    return "".join(text for text, after in pairwise([*texts, ""]) if (text, after) != ("I", "("))
+    values = _values(tokens)
+    return "".join(spell(each.text) if each in values else each.text for each in without_i(tokens))
 
 
 def _left_side(tokens: Tokens, headings: Headings) -> tuple[str, str]:
+    """Return the heading of the response, and its transform in terms of y. Either may be empty."""
     names = {_heading(name, headings) for name in _names(tokens)}
     if len(names) != 1:
         message = "the left side may use only one column. Add a column that holds what it computes."
         raise FormulaError(message, tokens[0].position)
-    name = names.pop()
-    return name if name in headings.all else "", _written(tokens, lambda _: "y") if tokens[
-        1:
-    ] else ""
+    heading = names.pop()
+    transform = _written(tokens, lambda _: "y") if len(tokens) > 1 else ""
+    return heading if heading in headings.all else "", transform
 
 
 @dataclass
@@ -190,26 +170,27 @@ class _Reader:
 
     headings: Headings
     others: Callable[[], Sequence[str]]
+    """Returns the headings that a dot stands for."""
     columns: dict[str, list[str]] = field(default_factory=dict)
     """The headings that each factor uses."""
     categories: set[str] = field(default_factory=set)
     notes: list[Note] = field(default_factory=list)
 
     def sum(self, tokens: Tokens, terms: list[Term]) -> list[Term]:
-        signs, parts = _split(tokens, "+", "-")
+        signs, parts = split(tokens, "+", "-")
         for index, (sign, part) in enumerate(zip(["+", *signs], parts, strict=True)):
-            texts = [token.text for token in part]
-            if not part and signs and not index:
+            texts = texts_of(part)
+            if not part and signs and not index:  # A leading sign.
                 continue
             found = [()] if texts in (["0"], ["1"]) else self.product(part)
-            if (sign == "-") != (texts == ["0"]):
+            if (sign == "-") != (texts == ["0"]):  # + 0 is - 1.
                 terms = [term for term in terms if {*term} not in map(set, found)]
             else:
                 terms = _distinct([*terms, *found])
         return terms
 
     def product(self, tokens: Tokens) -> list[Term]:
-        signs, (first, *others) = _split(tokens, "*", "/")
+        signs, (first, *others) = split(tokens, "*", "/")
         terms = self.interaction(first)
         for sign, part in zip(signs, others, strict=True):
             more = self.interaction(part)
@@ -221,12 +202,12 @@ class _Reader:
 
     def interaction(self, tokens: Tokens) -> list[Term]:
         terms: list[Term] = [()]
-        for part in _split(tokens, ":")[1]:
+        for part in split(tokens, ":")[1]:
             terms = _crossed(terms, self.power(part))
         return terms
 
     def power(self, tokens: Tokens) -> list[Term]:
-        base, *exponents = _split(tokens, "^")[1]
+        base, *exponents = split(tokens, "^")[1]
         terms = powered = self.factor(base)
         if exponents and len(terms) == 1:
             written = _written(tokens, str)[:60]
@@ -236,7 +217,7 @@ class _Reader:
         return powered
 
     def factor(self, tokens: Tokens) -> list[Term]:
-        texts = [token.text for token in tokens]
+        texts = texts_of(tokens)
         if texts == ["."]:
             return [self._factor(f"`{name}`", [name]) for name in self.others()]
         if not _names(tokens) and "." not in texts:
@@ -253,14 +234,13 @@ class _Reader:
         return [self._factor(self._in_headings(tokens), names)]
 
     def _powers(self, tokens: Tokens, names: list[str]) -> list[Term]:
-        base, *arguments = _split(tokens[2:-1], ",")[1]
+        base, *arguments = split(tokens[2:-1], ",")[1]
         degree = _whole_number(arguments[0][-1:], tokens) if arguments else 1
-        if not any(token.text in ("TRUE", "T") for token in tokens):
+        if {"TRUE", "T"}.isdisjoint(texts_of(tokens)):
             self.notes.append(_RAW_POWERS)
         text = self._in_headings(base)
-        return [
-            self._factor(f"({text})^{k}" if k > 1 else text, names) for k in range(1, degree + 1)
-        ]
+        powers = [text, *(f"({text})^{power}" for power in range(2, degree + 1))]
+        return [self._factor(each, names) for each in powers]
 
     def _in_headings(self, tokens: Tokens) -> str:
         return _written(tokens, lambda name: f"`{_heading(name, self.headings)}`")
@@ -271,9 +251,9 @@ class _Reader:
 
 
 def _whole_number(tokens: Tokens, within: Tokens) -> int:
-    text = "".join(token.text for token in tokens).strip("()")
-    if not (text.isdecimal() and len(text) < 3 and 1 <= int(text) <= _MOST_POWER):
-        message = f"the power must be a whole number from 1 to {_MOST_POWER}."
+    text = "".join(texts_of(tokens)).strip("()")
+    if not (text.isdecimal() and len(text) < 3 and 1 <= int(text) <= MOST_POWER):
+        message = f"the power must be a whole number from 1 to {MOST_POWER}."
         raise FormulaError(message, within[0].position)
     return int(text)
 
@@ -287,6 +267,6 @@ def _distinct(terms: list[Term]) -> list[Term]:
     found: dict[frozenset[str], Term] = {}
     for term in terms:
         found.setdefault(frozenset(term), term)
-    if len(found) > MOST_TERMS:
-        raise FormulaError(f"That makes more than {MOST_TERMS} terms, which is too many to fit.")
+    if len(found) > _MOST_TERMS:
+        raise FormulaError(f"That makes more than {_MOST_TERMS} terms, which is too many to fit.")
     return [*found.values()]

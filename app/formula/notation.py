@@ -25,6 +25,20 @@ class Binding(IntEnum):
     SUM, SIGN, PRODUCT, POWER, ATOM = range(5)
 
 
+_IN_LINE = {
+    "+": (Binding.SUM, Binding.PRODUCT, Binding.SUM),
+    "-": (Binding.SUM, Binding.PRODUCT, Binding.SUM),
+    "*": (Binding.SIGN, Binding.PRODUCT, Binding.PRODUCT),
+    "/": (Binding.SIGN, Binding.POWER, Binding.PRODUCT),
+    "^": (Binding.ATOM, Binding.ATOM, Binding.POWER),
+}
+"""The binding that each operator's left and right operands need to go unbracketed, and its own."""
+_STACKED = _IN_LINE | {
+    "/": (Binding.SUM, Binding.SUM, Binding.PRODUCT),
+    "^": (Binding.ATOM, Binding.SUM, Binding.POWER),
+}
+
+
 @dataclass(frozen=True)
 class Notation:
     """How one language writes an expression. Each pattern takes its operands in order."""
@@ -92,28 +106,16 @@ class Notation:
             if exponent.removeprefix("-").isdecimal():
                 base = self._operand(node.left, Binding.ATOM, variables)
                 return base + superscript(int(exponent)), Binding.POWER
-        stacked = Binding.SUM if self.is_stacked else None
-        if node.operator in "+-":
-            flipped = _without_leading_minus(node.right)
-            pattern = self.plus if (node.operator == "+") == (flipped is None) else self.minus
-            node = Operation(node.operator, node.left, flipped) if flipped else node
-            left, right, binding = Binding.SUM, Binding.PRODUCT, Binding.SUM
-        elif node.operator == "*":
-            pattern = self.coefficient if _is_coefficient(node) else self.times
-            left, right, binding = Binding.SIGN, Binding.PRODUCT, Binding.PRODUCT
-        elif node.operator == "/":
-            pattern, binding = self.over, Binding.PRODUCT
-            left, right = (Binding.SIGN, Binding.POWER) if stacked is None else (stacked, stacked)
-        else:
-            pattern, binding = self.power, Binding.POWER
-            left, right = Binding.ATOM, Binding.ATOM if stacked is None else stacked
-        operands = (
-            self._operand(node.left, left, variables),
-            self._operand(node.right, right, variables),
-        )
+        if node.operator in "+-" and (positive := _without_leading_minus(node.right)):
+            node = Operation("-" if node.operator == "+" else "+", node.left, positive)
+        times = self.coefficient if _is_coefficient(node) else self.times
+        patterns = {"+": self.plus, "-": self.minus, "*": times, "/": self.over, "^": self.power}
+        on_left, on_right, binding = (_STACKED if self.is_stacked else _IN_LINE)[node.operator]
         if binding == Binding.PRODUCT and _without_leading_minus(node):
             binding = Binding.SIGN
-        return pattern.format(*operands), binding
+        left = self._operand(node.left, on_left, variables)
+        right = self._operand(node.right, on_right, variables)
+        return patterns[node.operator].format(left, right), binding
 
     def _operand(self, node: Expression, least: Binding, variables: Sequence[str]) -> str:
         text, binding = self._written(node, variables)

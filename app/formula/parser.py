@@ -1,7 +1,8 @@
 """Read one expression, and say what its names stand for."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 
 from ..messages import InputError, listing
@@ -32,8 +33,15 @@ def parse_over(text: str, names: Mapping[str, Expression], field: str) -> Expres
         advice = f" Use {listing(list(names), 12)}." if names else ""
         raise FormulaError(f"“{token.text}” is not known here.{advice}")
 
-    try:
+    with refused_in(field, text):
         return tree(tokenize(text, names), resolve)
+
+
+@contextmanager
+def refused_in(field: str, text: str) -> Iterator[None]:
+    """Turn a fault of an expression into a refusal of the field that holds it, which quotes it."""
+    try:
+        yield
     except FormulaError as error:
         raise InputError(field, f"In “{text.strip()[:60]}”: {error.args[0]}") from None
 
@@ -73,6 +81,7 @@ def x_variables(tokens: Iterable[Token], predictors: int) -> dict[str, Expressio
 
 
 def refuse_bare_function(token: Token) -> None:
+    """Refuse a name such as sinx, which holds a function that lacks its brackets."""
     if function := bare_function(token.text):
         message = f"{function} needs brackets straight after it, as in {function}(x)."
         raise FormulaError(message, token.position)

@@ -13,11 +13,11 @@ from .functions import is_function
 from .grammar import tree
 from .latex import is_latex, tokenize_latex
 from .parser import known_or_parameter
-from .script import Line, Script, Tokens, read_script
-from .slips import refuse_slips
+from .script import Line, Script, plain_names, read_script
+from .slips import check_spelling
 from .structure import symbols, variables
-from .tokens import FormulaError, Token, tokenize
-from .variables import Variables, WhichVariableError, find_variables, plain_names
+from .tokens import FormulaError, Token, Tokens, tokenize
+from .variables import Variables, WhichVariableError, find_variables
 
 MAX_PARAMETERS = 20
 
@@ -38,6 +38,8 @@ class Meaning:
 
 @dataclass(frozen=True)
 class TypedFormula:
+    """A model with parameters, and what each of its other names stands for."""
+
     expression: Expression
     variables: tuple[Meaning, ...]
     """The name of each predictor, in order."""
@@ -46,6 +48,7 @@ class TypedFormula:
     """The left side in terms of Variable(0), where it is more than a name."""
     definitions: tuple[Meaning, ...]
     is_in_x: bool
+    """Whether its variables are x or x1, x2, …, and not names of their own."""
     start: str
     """The starting values in a pasted R call."""
     notes: tuple[Note, ...]
@@ -61,24 +64,22 @@ class TypedFormula:
 
 
 def read_formula(
-    text: str,
-    headings: Headings | Sequence[str] = (),
-    variable: str = "",
-    predictors: int | None = None,
+    text: str, headings: Sequence[str] = (), variable: str = "", predictors: int | None = None
 ) -> TypedFormula:
     """Return the model that the text holds, with the meaning of each of its names.
 
     `predictors` is how many the data give to x1, x2, …; by default, as many as the text names.
     """
-    columns = headings if isinstance(headings, Headings) else Headings(headings)
-    script = script_of(text, columns, variable)
+    columns = Headings(headings)
+    chosen = [name.strip() for name in variable.split(",") if name.strip()]
+    script = script_of(text, columns, chosen)
     response, y_transform = _left_side(script.model.left, columns)
     try:
-        script, found = find_variables(script, columns, variable, predictors, response.column)
-    except WhichVariableError:
-        _check_spelling(text, script, columns, response, None)
+        script, found = find_variables(script, columns, chosen, predictors, response.column)
+    except WhichVariableError:  # A slip in a heading would explain it.
+        check_spelling(text, script, columns, response.name, None)
         raise
-    _check_spelling(text, script, columns, response, found)
+    check_spelling(text, script, columns, response.name, found)
     if response.name in found.values:
         message = f"{response.name} stands on both sides. Solve the formula for y."
         raise FormulaError(message, script.model.left[0].position if script.model.left else None)
@@ -103,9 +104,9 @@ def read_formula(
     )
 
 
-def script_of(text: str, columns: Headings, variable: str = "") -> Script:
-    """Return the lines of a formula, in which each heading and each `variable` is one name."""
-    known = columns.spellings | {name.strip() for name in variable.split(",") if name.strip()}
+def script_of(text: str, columns: Headings, variables: Sequence[str] = ()) -> Script:
+    """Return the lines of a formula, in which each heading and each variable is one name."""
+    known = columns.spellings | {*variables}
     # A column that was computed for the formula is headed by its part of the formula.
     known |= {
         heading
@@ -127,31 +128,6 @@ def formula_shape(
     return len(formula.variables), formula.parameters
 
 
-def _check_spelling(
-    text: str, script: Script, columns: Headings, response: Meaning, found: Variables | None
-) -> None:
-    """Refuse a name on either side that is no column, but nearly a heading."""
-    if not any(columns.all):
-        return
-    used = {*found.columns} if found else set()
-    others = [i for i in range(len(columns.all)) if i != response.column]
-    unused = [i for i in others if i not in used]
-    if response.column is None:
-        left = [token for token in script.model.left if token.text == response.name]
-        refuse_slips(text, left, columns, unused)
-        if found and len(unused) == 1:  # That is y, so Count may be the amplitude of Counts.
-            others.remove(unused[0])
-    if found and found.is_x:
-        for token in script.right_sides:
-            if token.text in columns.all and not token.text.replace(".", "").isidentifier():
-                message = f"to use the column {token.text}, write a heading in place of x too."
-                raise FormulaError(message, token.position)
-        return
-    defined = {line.left[0].text for line in script.definitions}
-    names = {name for name in plain_names(script.right_sides) if not columns.has(name)} - defined
-    refuse_slips(text, (each for each in script.right_sides if each.text in names), columns, others)
-
-
 def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | None]:
     """Return the response, and its transform if the left side is more than a name."""
     if not left:
@@ -165,17 +141,14 @@ def _left_side(left: Tokens, columns: Headings) -> tuple[Meaning, Expression | N
         raise FormulaError(message, left[0].position)
     name = names[0]
     response = Meaning(name, "response", columns.in_formula(name))
-    hidden = _HIDDEN_FUNCTION.fullmatch(name)
-    if hidden and response.column is None:
+    hidden = _HIDDEN_FUNCTION.fullmatch(name) if response.column is None else None
+    if hidden and (hidden[2] in ("y", "Y") or columns.in_formula(hidden[2]) is not None):
         function, inner = hidden[1].lower(), hidden[2]
-        if inner in ("y", "Y") or columns.in_formula(inner) is not None:
-            wanted = (
-                f"ln({inner}) or log10({inner})" if function == "log" else f"{function}({inner})"
-            )
-            raise FormulaError(
-                f"Is {name} to be worked out from the data? Then write {wanted}, with brackets. "
-                f"If the data are already {name}, write y."
-            )
+        wanted = f"ln({inner}) or log10({inner})" if function == "log" else f"{function}({inner})"
+        raise FormulaError(
+            f"Is {name} to be worked out from the data? Then write {wanted}, with brackets. "
+            f"If the data are already {name}, write y."
+        )
     expression = tree(left, lambda token, called: Variable(0)) if left[1:] else Variable(0)
     return response, None if expression == Variable(0) else expression
 
@@ -189,19 +162,20 @@ def _right_side(
 
     def resolve(token: Token, called: bool) -> Expression:
         used.add(token.text)
-        if token.text not in known:  # a name may also be defined below its use
-            define(next((line for line in waiting if line.left[0].text == token.text), None))
+        # A name may also be defined below its use.
+        lines = (line for line in waiting if line.left[0].text == token.text)
+        if token.text not in known and (line := next(lines, None)):
+            define(line)
         return known_or_parameter(known, token, called)
 
-    def define(line: Line | None) -> None:
-        if line:
-            waiting.remove(line)
-            known[line.left[0].text] = tree(line.right, resolve)
+    def define(line: Line) -> None:
+        waiting.remove(line)
+        known[line.left[0].text] = tree(line.right, resolve)
 
     while waiting:
         define(waiting[0])
     expression = tree(script.model.right, resolve)
-    names = dict.fromkeys(line.left[0].text for line in script.definitions)
+    names = script.defined
     if circular := [name for name in symbols(expression) if name in names]:
         raise FormulaError(f"{circular[0]} is defined in terms of itself.")
     return expression, tuple(Meaning(n, "definition" if n in used else "unused") for n in names)

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
-from types import MappingProxyType
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from .parser import parse_over
 from .structure import symbols
 
 MAX_DERIVED = 20
-_NONE: Mapping[str, str] = MappingProxyType({})
 
 _COMPARISON = re.compile(r"(<=?|>=?|=<|=>|≤|≥)")
 _NAME = re.compile(r"[^\W\d]\w*(?:\[.*\])?")
@@ -35,7 +33,7 @@ def parse_start(text: str, free: Collection[str]) -> dict[str, float]:
         if len(values) != 1 or not _NAME.fullmatch(typed.strip()):
             message = f"“{entry[:40]}” is not a starting value. Write them as a=2, b=0.1."
             raise InputError("start", message)
-        name = _parameter(typed, free, "start")
+        name = _parameter(typed.strip(), free, "start", {})
         if name in start:
             raise InputError("start", f"{name} has two starting values.")
         start[name] = _constant(values[0], "start")
@@ -43,9 +41,12 @@ def parse_start(text: str, free: Collection[str]) -> dict[str, float]:
 
 
 def parse_bounds(
-    text: str, free: Collection[str] | None = None, printed: Mapping[str, str] = _NONE
+    text: str, free: Collection[str], printed: Mapping[str, str] | None = None
 ) -> dict[str, tuple[float, float]]:
-    """Return the limits in "c >= 0, 0 < k < 5". An open side is infinite, and < means <=."""
+    """Return the limits in "c >= 0, 0 < k < 5". An open side is infinite, and < means <=.
+
+    `printed` gives the parameters' names by their symbols, which may be typed too.
+    """
     bounds: dict[str, tuple[float, float]] = {}
     for entry in _entries(text, re.compile(r"[,;\n]|\band\b")):
         parts = [part.strip() for part in _COMPARISON.split(entry)]
@@ -54,7 +55,7 @@ def parse_bounds(
         if len(named) != 1 or not signs or (len(signs) > 1 and sides[1:-1] != named):
             message = f"“{entry[:40]}” is not a bound. Write them as c >= 0, 0 < k < 5."
             raise InputError("bounds", message)
-        name = named[0] if free is None else _parameter(named[0], free, "bounds", printed)
+        name = _parameter(named[0], free, "bounds", printed or {})
         low, high = bounds.get(name, (-math.inf, math.inf))
         for pair, sign in zip(pairwise(sides), signs, strict=True):
             smaller, larger = pair if "<" in sign or sign == "≤" else pair[::-1]
@@ -100,14 +101,10 @@ def _is_name(text: str) -> bool:
     return bool(_NAME.fullmatch(text)) and text not in ("pi", "π") and not _INFINITY.fullmatch(text)
 
 
-def _parameter(
-    typed: str, free: Collection[str], field: str, printed: Mapping[str, str] = _NONE
-) -> str:
-    if name := parameter_named(typed.strip(), free, printed):
+def _parameter(typed: str, free: Collection[str], field: str, printed: Mapping[str, str]) -> str:
+    if name := parameter_named(typed, free, printed):
         return name
-    message = (
-        f"{typed.strip()[:40]} is not one of the parameters to fit: {listing(list(free), 20)}."
-    )
+    message = f"{typed[:40]} is not one of the parameters to fit: {listing(list(free), 20)}."
     raise InputError(field, message)
 
 

@@ -1,17 +1,33 @@
 """Ways to take an expression apart."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from .expression import Call, Expression, Indicator, Negation, Number, Operation, Symbol, Variable
 
+MOST_POWER = 20
+"""That of a polynomial of the highest degree. A higher power is taken as one factor."""
+
 
 def children(node: Expression) -> tuple[Expression, ...]:
+    """Return the operands of a node, which a number or a name does not have."""
     if isinstance(node, Operation):
         return node.left, node.right
     if isinstance(node, Negation):
         return (node.operand,)
     return (node.argument,) if isinstance(node, Call) else ()
+
+
+def with_children(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """Return the node with each of its operands changed, and nothing simplified."""
+    match node:
+        case Negation(operand):
+            return Negation(change(operand))
+        case Operation(operator, left, right):
+            return Operation(operator, change(left), change(right))
+        case Call(function, argument):
+            return Call(function, change(argument))
+    return node
 
 
 def nodes(expression: Expression) -> Iterator[Expression]:
@@ -68,6 +84,6 @@ def whole_powers(node: Expression) -> Counter[Expression]:
             return whole_powers(left) + Counter([Operation("/", Number(1), right)])
         case Negation(operand):
             return whole_powers(operand) + Counter([Number(-1)])
-        case Operation("^", base, Number(exponent)) if exponent in range(1, 21):
+        case Operation("^", base, Number(exponent)) if exponent in range(1, MOST_POWER + 1):
             return Counter({part: n * int(exponent) for part, n in whole_powers(base).items()})
     return Counter([node])

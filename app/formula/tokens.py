@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Literal, cast
 
 from ..messages import InputError, Remedy
@@ -54,11 +54,17 @@ class FormulaError(InputError):
 
 @dataclass(frozen=True)
 class Token:
+    """A piece of a formula, with the index of its first character."""
+
     kind: Kind
     text: str
     position: int
     is_whole: bool = False
     """Whether it is a quoted or known name, which is never a constant, a product or a keyword."""
+
+
+Tokens = Sequence[Token]
+END = Token("end", "", 0)
 
 
 def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
@@ -69,27 +75,45 @@ def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
     position = 0
     while match := _TOKEN.search(formula, position):
         start, position = match.span()
-        for name in present:
-            if formula.startswith(name, start) and not _NAME_GOES_ON.match(
-                formula, start + len(name)
-            ):
-                tokens.append(Token("name", name, start, is_whole=True))
-                position = start + len(name)
-                break
+        if name := next((each for each in present if _stands_at(formula, start, each)), ""):
+            tokens.append(Token("name", name, start, is_whole=True))
+            position = start + len(name)
         else:
             tokens += _tokens_of(match)
     return _with_keywords(tokens)
 
 
-def depths(tokens: Sequence[Token]) -> list[int]:
+def texts_of(tokens: Tokens) -> list[str]:
+    return [token.text for token in tokens]
+
+
+def depths(tokens: Tokens) -> list[int]:
     """Return how many brackets are open after each token."""
     closing = BRACKETS.values()
     return list(accumulate((each.text in BRACKETS) - (each.text in closing) for each in tokens))
 
 
+def split(tokens: Tokens, *signs: str) -> tuple[list[str], list[Tokens]]:
+    """Return those of these signs that stand outside all brackets, and the parts around them."""
+    outside = zip(tokens, depths(tokens), strict=True)
+    cuts = [i for i, (token, depth) in enumerate(outside) if token.text in signs and not depth]
+    parts = [tokens[start + 1 : end] for start, end in pairwise([-1, *cuts, len(tokens)])]
+    return [tokens[cut].text for cut in cuts], parts
+
+
+def until_closed(tokens: Tokens) -> Tokens:
+    """Return the tokens up to the one that closes a bracket which was opened before them."""
+    return tokens[: next((i for i, depth in enumerate(depths(tokens)) if depth < 0), None)]
+
+
 def require_length(formula: str) -> None:
+    """Refuse a formula that is longer than the limit."""
     if len(formula) > MAX_LENGTH:
         raise FormulaError(f"A formula can have at most {MAX_LENGTH:,} characters.")
+
+
+def _stands_at(formula: str, start: int, name: str) -> bool:
+    return formula.startswith(name, start) and not _NAME_GOES_ON.match(formula, start + len(name))
 
 
 def _with_keywords(tokens: list[Token]) -> list[Token]:
@@ -115,7 +139,7 @@ def _tokens_of(match: re.Match[str]) -> Iterator[Token]:
     elif kind == "name":
         yield from _names(text, position)
     elif kind == "raised":
-        yield from (Token("sign", sign, position) for sign in "^(" + "-" * text.count("-"))
+        yield from (Token("sign", sign, position) for sign in ("^(-" if "-" in text else "^("))
         yield Token("number", text.lstrip("-")[:20], position)
         yield Token("sign", ")", position)
     elif text in _NAMED_SIGNS:

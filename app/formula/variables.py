@@ -3,16 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 
 from ..headings import Headings
 from ..messages import InputError, Note, listing
 from .expression import Expression, Variable
-from .functions import is_function
-from .grammar import ONE_LETTER, is_constant, tree
+from .grammar import ONE_LETTER, tree
 from .parser import X_NAME, known_or_parameter, x_variables
-from .script import Line, Script, Tokens
-from .tokens import BRACKETS, FormulaError, Token
+from .script import Line, Script
+from .tokens import FormulaError, Token
 
 MAX_VARIABLES = 100
 
@@ -21,12 +21,15 @@ _DESMOS_X = re.compile(r"x_[1-9][0-9]?")
 
 @dataclass(frozen=True)
 class Variables:
+    """The names that stand for a formula's predictors, in order."""
+
     names: tuple[str, ...]
     columns: tuple[int | None, ...]
     """The column that each name matched. Those with none take the data's predictors in order."""
     values: Mapping[str, Expression]
     """The variable that each spelling stands for."""
     is_x: bool = False
+    """Whether they are x or x1, x2, …, which stand for the columns that were chosen."""
     notes: tuple[Note, ...] = ()
 
 
@@ -39,25 +42,18 @@ class WhichVariableError(InputError):
         self.choices = choices
 
 
-def plain_names(tokens: Tokens) -> list[str]:
-    """Return the names that are not functions or constants, once each."""
-    pairs = pairwise([*tokens, Token("end", "", 0)])
-    names = (
-        token.text
-        for token, after in pairs
-        if token.kind == "name" and not is_constant(token)
-        if not (is_function(token.text) and after.text in (*BRACKETS, "^"))
-    )
-    return list(dict.fromkeys(names))
-
-
 def find_variables(
-    script: Script, headings: Headings, variable: str, predictors: int | None, response: int | None
+    script: Script,
+    headings: Headings,
+    chosen: Sequence[str],
+    predictors: int | None,
+    response: int | None,
 ) -> tuple[Script, Variables]:
-    """Return the script with products such as kt taken apart, and its variables."""
-    chosen = [name.strip() for name in variable.split(",") if name.strip()]
-    present = plain_names(script.right_sides)
-    declared = _declared(script, present)
+    """Return the script with products such as kt taken apart, and its variables.
+
+    `chosen` are those that the user named, and `response` is the column on the left, if any is.
+    """
+    present, declared = script.names, _declared(script)
     in_x = [name for name in present if X_NAME.fullmatch(name)]
     # As in z = a*x + b*y, for a table with those headings.
     is_in_space = "y" in present and {"x", "y"} <= {*headings.all} and response is not None
@@ -65,21 +61,20 @@ def find_variables(
         if not all(map(X_NAME.fullmatch, chosen)):
             message = f"The formula holds {in_x[0]}, which is its variable. Leave this empty."
             raise InputError("variable", message)
-        found = _in_x(script.right_sides, in_x, predictors)
-        return script, replace(found, notes=_namesakes(script, headings))
+        return script, _in_x(script, in_x, predictors, headings)
 
-    defined = {line.left[0].text for line in script.definitions}
-    free = [name for name in present if name not in defined]
+    free = [name for name in present if name not in script.defined]
     # As the base of a power, e is no column, even in a table whose columns run from a to e.
     is_base = any((a.text, b.text) == ("e", "^") for a, b in pairwise(script.right_sides))
     possible = [name for name in free if name != "e" or not is_base]
     names = chosen or declared or _matching(possible, headings, response) or _subscripted(free)
     if not names:
         raise _question(script, free, headings)
-    kept = {*names, *defined, *script.arguments}
+    kept = {*names, *script.arguments}
     script, notes = _with_products(script, names, [name for name in free if name not in kept])
-    for name in {*chosen} - {*plain_names(script.right_sides)}:
-        raise InputError("variable", f"The formula has no “{name[:40]}”. It has {listing(free)}.")
+    if absent := [name for name in chosen if name not in script.names]:
+        message = f"The formula has no “{absent[0][:40]}”. It has {listing(free)}."
+        raise InputError("variable", message)
     columns = tuple(map(headings.in_formula, names))
     if response is not None and response in columns:
         name = names[columns.index(response)]
@@ -88,35 +83,31 @@ def find_variables(
     return script, Variables(tuple(names), columns, values, notes=notes)
 
 
-def _in_x(tokens: Tokens, spellings: Sequence[str], predictors: int | None) -> Variables:
-    count = predictors or min(MAX_VARIABLES, max(int(name[1:] or 1) for name in spellings))
-    if not predictors and any(len(name) == 1 for name in spellings):
-        count = 1
+def _in_x(
+    script: Script, spellings: Sequence[str], predictors: int | None, headings: Headings
+) -> Variables:
+    """Return the variables of a formula in x, with a note if any parameter is also a heading."""
+    numbers = [int(name[1:]) for name in spellings if name[1:]]
+    count = predictors or (
+        min(max(numbers), MAX_VARIABLES) if len(numbers) == len(spellings) else 1
+    )
     names = tuple(f"x{i + 1}" for i in range(count)) if count > 1 else ("x",)
-    return Variables(names, (None,) * count, x_variables(tokens, count), is_x=True)
-
-
-def _namesakes(script: Script, headings: Headings) -> tuple[Note, ...]:
-    """Return a note if a formula in x has parameters that are also headings."""
-    taken = {line.left[0].text for line in script.definitions}
-    names = [name for name in plain_names(script.right_sides) if not X_NAME.fullmatch(name)]
-    if both := [name for name in names if name in headings.spellings and name not in taken]:
+    found = Variables(names, (None,) * count, x_variables(script.right_sides, count), is_x=True)
+    parameters = (name for name in script.names if name not in (*spellings, *script.defined))
+    if both := [name for name in parameters if name in headings.spellings]:
         message = (
             f"The formula holds x, so {listing(both)} counts as a parameter and not as a column. "
             "To use columns by name, write a heading in place of x too."
         )
-        return (Note("parameter_named_as_column", message),)
-    return ()
+        return replace(found, notes=(Note("parameter_named_as_column", message),))
+    return found
 
 
-def _declared(script: Script, present: Sequence[str]) -> list[str]:
+def _declared(script: Script) -> list[str]:
     """Return the variables among the arguments: x or the first, if the parameters are there too."""
-    arguments = [
-        argument
-        for argument in dict.fromkeys(script.arguments)
-        if any(name == argument or (_is_product(name) and name[-1] == argument) for name in present)
-    ]
-    if script.is_code or set(present) <= set(arguments):
+    used = {*script.names, *(name[-1] for name in script.names if _is_product(name))}
+    arguments = [name for name in dict.fromkeys(script.arguments) if name in used]
+    if script.is_code or set(script.names) <= set(arguments):
         return [name for name in arguments if X_NAME.fullmatch(name)] or arguments[:1]
     return arguments
 
@@ -139,7 +130,7 @@ def _subscripted(free: Sequence[str]) -> list[str]:
 
 
 def _is_product(name: str) -> bool:
-    # KS and Kd are constants by convention.
+    """Return whether a name may be two factors, as kt may. KS and Kd are constants by custom."""
     return bool(ONE_LETTER.fullmatch(name[:-1])) and name[-1].isalpha() and name[0] != "K"
 
 
@@ -172,7 +163,7 @@ def _with_products(
 
 def _question(script: Script, free: Sequence[str], headings: Headings) -> InputError:
     """Return the refusal of a formula with no variable, unless it has a plainer fault."""
-    tree(script.model.right, lambda token, called: known_or_parameter({}, token, called))
+    tree(script.model.right, partial(known_or_parameter, {}))
     choices = tuple(name for name in free if name != "e")
     if not choices:
         return FormulaError("The formula has no variable. Write it in terms of x.")

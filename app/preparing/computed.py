@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..formula.ambiguities import logarithm_questions
 from ..formula.pasted import script_of
-from ..formula.variables import plain_names
+from ..formula.script import plain_names
 from ..headings import Headings, short_name
 from ..messages import InputError, Note, named_rows
 from ..reading import Choices, Limits, Table, assign_roles

@@ -13,10 +13,10 @@ from ..arrays import Floats
 from ..formula.conditions import negated
 from ..formula.expression import Comparison, Expression, Number, Operation
 from ..formula.grammar import AND, COMPARISONS, EULER, OR, Parser
-from ..formula.parser import refuse_bare_function
+from ..formula.parser import refuse_bare_function, refused_in
 from ..formula.tokens import BRACKETS, FormulaError, Token, tokenize
 from ..headings import folded
-from ..messages import InputError, Note, listing
+from ..messages import Note, listing
 from ..reading import TIME_UNITS
 from ..reading.values.cells import QUANTITY, STYLED, TEXT, kind_of
 from .scope import EMPTY, LABELS_SEEN, Scope, rows_labelled
@@ -48,14 +48,12 @@ def evaluate_over(text: str, scope: Scope, *, is_condition: bool = False) -> Flo
 
     A condition gives 1 where it holds and 0 where it fails. A gap in a column gives NaN.
     """
-    try:
+    with refused_in(scope.field, text):
         parser = _ColumnParser(text, scope)
         expression = parser.finished(parser.condition())
         if is_condition and not _is_test(expression):
             raise FormulaError("Compare something with =, !=, <, <=, > or >=, as in x <= 60.")
         return scope.value_of(expression)
-    except FormulaError as error:
-        raise InputError(scope.field, f"In “{text.strip()[:60]}”: {error.args[0]}") from None
 
 
 @dataclass(frozen=True)

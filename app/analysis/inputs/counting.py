@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Mask
 from ...design.transforms import name_of
+from ...fitting.discrete import DiscreteFamily, are_counts
 from ...messages import InputError, Remedy, listing, named_rows, question
 from ...reading import Column, Dataset, level_index
 from .count_columns import EXPOSURE, TRIALS
@@ -21,8 +22,6 @@ _NO = re.compile(
 )
 _PERCENT_ROUNDING = 0.0051
 """A share that was rounded to a whole percentage is within this of the true one."""
-_LARGEST_COUNT = 1e15
-"""Beyond this, a double does not tell whole numbers from others."""
 
 
 def sizes_of(dataset: Dataset) -> Column | None:
@@ -48,14 +47,17 @@ def is_percentage(column: Column) -> bool:
     return column.is_percent or "%" in column.heading or "percent" in column.heading.casefold()
 
 
-def as_rates(dataset: Dataset) -> Dataset:
+def as_rates(dataset: Dataset, family: DiscreteFamily) -> Dataset:
     """Return the data with each count divided by its exposure, if it has one."""
-    _require_counts(dataset, dataset.response, "A count")
+    response = dataset.response
+    _require_numbers(response, family.observation)
+    need = f"{family.observation} must be {family.domain}"
+    _refuse(dataset, response, ~family.is_possible(response.values), need)
     if (exposure := sizes_of(dataset)) is None:
         return dataset
     _refuse(dataset, exposure, exposure.values <= 0, "An exposure must be above 0")
     per = name_of(exposure) if exposure.label else "unit of exposure"
-    return _divided(dataset, dataset.response, exposure, f"{name_of(dataset.response)} per {per}")
+    return _divided(dataset, response, exposure, f"{name_of(response)} per {per}")
 
 
 def as_shares(dataset: Dataset, trials: Column, event: str, are_percentages: bool) -> Dataset:
@@ -181,12 +183,14 @@ def _event(response: Column, event: str) -> int | None:
     return None if scores[0] == scores[1] or is_numbered else scores.index(max(scores))
 
 
-def _require_counts(dataset: Dataset, column: Column, what: str) -> None:
-    values = column.values
+def _require_numbers(column: Column, what: str) -> None:
     if column.levels or column.date_origin:
         raise InputError(_field(column), f"{what} must be a number, and {name_of(column)} is not.")
-    impossible = (values < 0) | (values != values.round()) | (values > _LARGEST_COUNT)
-    _refuse(dataset, column, impossible, f"{what} must be a whole number from 0")
+
+
+def _require_counts(dataset: Dataset, column: Column, what: str) -> None:
+    _require_numbers(column, what)
+    _refuse(dataset, column, ~are_counts(column.values), f"{what} must be a whole number from 0")
 
 
 def _refuse(dataset: Dataset, column: Column, impossible: Mask, need: str) -> None:

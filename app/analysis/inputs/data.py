@@ -84,8 +84,9 @@ def _with_fitted_response(
         return dataset, discrete_response(dataset, table, is_dose)
     if len(dataset.predictors) == 1 and not dataset.extras:  # Alone, it is called x and not x1.
         dataset = replace(dataset, predictors=(replace(dataset.predictors[0], field="x"),))
-    if TRIALS not in calculator.takes:
-        return as_rates(dataset), []
+    family = calculator.families[request.method]
+    if not family.is_proportion:
+        return as_rates(dataset, family), []
     if trials := sizes_of(dataset):
         return as_shares(dataset, trials, request.event, request.percentages), []
     return as_outcomes(

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...design.design import Design
 from ...design.typed import label_with_unit, with_angles
+from ...fitting.family import NORMAL, Family
 from ...fitting.options import Options
 from ...fitting.sample import Sample
 from ...fitting.weighting import (
@@ -57,6 +58,12 @@ class FitInput:
     preparation: Preparation = field(default_factory=Preparation)
     group: str = ""
     """The group's name, if these are the data of one among several."""
+
+    @property
+    def family(self) -> Family:
+        """The family of the response, which is known before it is fitted."""
+        families = self.calculator.families if isinstance(self.calculator, Model) else {}
+        return families.get(self.options.method, NORMAL)
 
     @cached_property
     def as_fitted(self) -> Dataset:
