@@ -123,10 +123,10 @@ class Result(Generic[Analysed]):
         return as_text(self._analysed)
 
     def _repr_html_(self) -> str:
-        from .plotting.notebook import figure_html
+        from .plotting.plots import plot_named
         from .reporting.plain import as_html
 
-        return as_html(self._analysed) + figure_html(self._analysed)
+        return as_html(self._analysed) + plot_named(self._analysed).drawing().as_html()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Return the data that were read, from which unpickling makes the same fit."""

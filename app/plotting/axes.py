@@ -13,29 +13,29 @@ from matplotlib.patches import Polygon
 
 from ..analysis.run import Result
 from ..arrays import Floats
-from .drawing.canvas import PAPER
-from .drawing.chart import Chart
-from .drawing.legend import key_of
+from .choices import options_of
+from .drawing.charts import Chart
 from .drawing.lettering import printable, runs, with_scripts
-from .drawing.marks import CAP, Mark
-from .drawing.panels import x_scale_of, y_scale_of
+from .drawing.marks import Mark, legend_of, with_gaps, x_scale_of, y_scale_of
+from .drawing.painting import CAP
 from .drawing.scales import Scale
+from .drawing.styles import PAPER
+from .pictures.series import series_of
 from .plots import on_one_plot
 
 
 @np.errstate(all="ignore")
 def draw_on_axes(result: Result, ax: Axes | None = None) -> Axes:
     """Add the main plot to the axes, widen their limits to suit, and return them."""
-    picture = on_one_plot(result)
-    chart = picture.parts[0]
+    (chart,) = on_one_plot(result, series_of(result)).parts
     assert isinstance(chart, Chart)
     panel = chart.panels[0]
     if ax is None:
         from matplotlib import pyplot
 
         ax = pyplot.figure(layout="constrained").add_subplot()
-    x_scale = x_scale_of(chart.x_axis, panel.marks, 0)
-    y_scale = y_scale_of(panel.y_axis, panel.marks, 0)
+    x_scale = x_scale_of(chart.x_axis, panel.marks)
+    y_scale = y_scale_of(panel.y_axis, panel.marks)
     across = _set_up_axis(ax.xaxis, x_scale, ax.set_xscale)
     up = _set_up_axis(ax.yaxis, y_scale, ax.set_yscale)
     for mark in panel.marks:
@@ -49,11 +49,11 @@ def draw_on_axes(result: Result, ax: Axes | None = None) -> Axes:
         low, high = scale.axis.low, scale.axis.high
         if low is not None or high is not None:
             limit(None if low is None else ends[0], None if high is None else ends[1])
-    if picture.title:
-        ax.set_title(_as_text(with_scripts(picture.title)))
-    if key := key_of(panel.marks):
-        handles = [tuple(map(_artist, members)) for members in key.values()]
-        ax.legend(handles, [*map(_as_text, key)], frameon=False, fontsize="small")
+    if title := options_of(result.data).title:
+        ax.set_title(_as_text(with_scripts(title)))
+    if legend := legend_of(panel.marks):
+        handles = [tuple(map(_artist, members)) for members in legend.values()]
+        ax.legend(handles, [*map(_as_text, legend)], frameon=False, fontsize="small")
     return ax
 
 
@@ -90,7 +90,7 @@ def _ends(scale: Scale) -> Floats:
 
 
 def _artist(mark: Mark) -> Artist:
-    x, y = (_in_one_run(values) for values in np.broadcast_arrays(mark.x, mark.y))
+    x, y = (with_gaps(np.atleast_2d(values)) for values in np.broadcast_arrays(mark.x, mark.y))
     colour, width, dashes = mark.pen
     if mark.kind == "area":
         corners = np.column_stack([x, y]) if x.size else np.zeros((3, 2))
@@ -108,13 +108,6 @@ def _artist(mark: Mark) -> Artist:
     elif dashes:
         line.set_dashes([length / width for length in dashes])
     return line
-
-
-def _in_one_run(values: Floats) -> Floats:
-    """Return the values as one sequence, with NaN between their rows."""
-    if values.ndim == 1:
-        return values
-    return np.column_stack([values, np.full(len(values), np.nan)]).ravel()
 
 
 def _as_text(label: str) -> str:

@@ -1,103 +1,31 @@
-"""A result's plots, by name. None is worked out until it is drawn."""
+"""Which plots and which layers each kind of result has. None is worked out until it is drawn."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
-from ..analysis.inputs import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..inference.percent_differences import percent_differences
 from ..messages import InputError, listing
+from ..models.declaration import Predictors
 from ..reporting.names import method_label
 from ..reporting.topics.methods import has_reciprocal_plot
-from .choices import drawn
-from .drawing.sizes import PRINTED, on_screen
-from .formats import WRITERS, for_page
-from .picture import Drawing, Picture
-from .pictures import checks, counts, estimates, flat, several, transformed
-from .pictures.series import MOST_OVERLAID, MOST_PANELS, leading, series_of
+from .choices import PlotOptions, layers_asked, options_of
+from .drawing.canvas import Picture
+from .formats import PRINTED, WRITERS, Drawing, for_page, on_screen
+from .pictures import checks, estimates, flat, several, transformed
+from .pictures.series import MOST_OVERLAID, MOST_PANELS, Series, leading, series_of
 
+_Offer = tuple[str, str, Callable[[], Picture]]
+"""A plot's name, its title and the function that makes it."""
 
-@dataclass(frozen=True)
-class FitPlot:
-    """A kind of plot that a single fit may have, besides its main one."""
-
-    name: str
-    """The value of `figure` that downloads it."""
-    title: str
-    section: str
-    """The name of the `Plots` element that shows it. "beside" follows the main plot."""
-    applies: Callable[[SingleFit], object]
-    picture: Callable[[SingleFit], Picture]
-    is_small: bool = False
-
-
-def _classifies(result: SingleFit) -> bool:
-    return "cutoff" in result.model.takes
-
-
-def _is_counted(result: SingleFit) -> bool:
-    return result.fit.counts is not None
-
-
-FIT_PLOTS = (
-    FitPlot(
-        "differences",
-        "Differences",
-        "beside",
-        lambda result: result.fit.agreement,
-        checks.differences_picture,
-    ),
-    FitPlot(
-        "percent-differences",
-        "Differences in percent",
-        "percent-differences",
-        lambda result: percent_differences(result.fit),
-        checks.percent_differences_picture,
-    ),
-    FitPlot("contour", "Contours", "beside", several.has_contours, several.contour_picture),
-    FitPlot(
-        "coefficients",
-        "Coefficients",
-        "beside",
-        estimates.has_coefficients,
-        estimates.coefficients_picture,
-    ),
-    FitPlot(
-        "methods",
-        "All the methods",
-        "methods",
-        lambda result: result.fit.alternatives and series_of(result),
-        flat.methods_picture,
-    ),
-    FitPlot(
-        "qq", "Normal Q-Q plot", "diagnostics", checks.has_scatter, checks.quantile_picture, True
-    ),
-    FitPlot(
-        "leverage",
-        "Leverage plot",
-        "diagnostics",
-        lambda result: result.diagnostics.fit.is_least_squares and checks.has_scatter(result),
-        checks.leverage_picture,
-        is_small=True,
-    ),
-    FitPlot("roc", "ROC curve", "classification", _classifies, counts.roc_picture, True),
-    FitPlot(
-        "calibration",
-        "Calibration plot",
-        "classification",
-        _classifies,
-        counts.calibration_picture,
-        True,
-    ),
-    FitPlot("residuals", "Residuals", "residuals", _is_counted, counts.residuals_picture, True),
-    FitPlot("leverage", "Leverage plot", "residuals", _is_counted, counts.leverage_picture, True),
-)
+_SMALL_SECTIONS = ("diagnostics", "classification", "residuals")
+_READ_AT_INTERCEPTS = ("lineweaver-burk", "eadie-hofstee", "scatchard", "hanes-woolf")
 
 
 @dataclass(frozen=True)
@@ -105,92 +33,151 @@ class Plot:
     """One plot of one result, ready to be drawn for the page or as a file."""
 
     name: str
+    """The value of `figure` that downloads it."""
     title: str
-    request: Request
     make: Callable[[], Picture]
+    options: PlotOptions
     azimuth: float | None = None
     """The angle from which a surface is seen. Only a surface can turn."""
     is_small: bool = False
 
     @property
     def inches(self) -> float:
-        """Return the width of its files."""
-        size = PRINTED[self.request.size]
+        """The width of its files."""
+        size = PRINTED[self.options.size]
         return size.width * size.zoom / 72
 
-    @np.errstate(all="ignore")
     def drawing(self, *, is_narrow: bool = False) -> Drawing:
         """Return the plot as the page shows it."""
-        size = on_screen(self.request.size, is_narrow=is_narrow or self.is_small)
-        return for_page(self.make(), size)
+        size = on_screen(self.options.size, is_narrow=is_narrow or self.is_small)
+        return for_page(self._picture(), size)
 
-    @np.errstate(all="ignore")
     def file(self, kind: str) -> bytes:
         """Return the plot as an svg, png, pdf or gif file."""
         if kind == "gif" and self.azimuth is None:
             raise InputError("download", "Only a surface over two predictors can turn.")
-        return WRITERS[kind](self.make(), PRINTED[self.request.size])
+        return WRITERS[kind](self._picture(), PRINTED[self.options.size])
+
+    @np.errstate(all="ignore")
+    def _picture(self) -> Picture:
+        return replace(self.make(), title=self.options.title)
 
 
 def plots_in(result: Result, section: str) -> list[Plot]:
-    """Return the plots of one part of the page."""
-    request, plots = result.data.request, []
-    if section == "transformed":
-        return [*_transformed(result)]
-    if isinstance(result, SingleFit):
-        for each in FIT_PLOTS:
-            if each.section == section and each.applies(result):
-                make = partial(each.picture, result.with_sound_errors)
-                plots.append(Plot(each.name, each.title, request, make, is_small=each.is_small))
-    elif isinstance(result, GroupedFit) and section == "beside" and estimates.are_many(result):
-        make = partial(estimates.parameters_picture, result)
-        plots.append(Plot("parameters", "Parameters by group", request, make))
-    return plots
+    """Return the plots for the page's `Plots` element of this name."""
+    offers = [*_SECTIONS[section](leading(result))] if isinstance(result, SingleFit) else []
+    if section == "beside" and isinstance(result, GroupedFit) and estimates.are_many(result):
+        offers.append(("parameters", "Parameters by group", partial(estimates.by_group, result)))
+    if section == "transformed" and has_reciprocal_plot(result) and (every := series_of(result)):
+        make = partial(transformed.reciprocals, every)
+        offers.append(("lineweaver-burk", "Lineweaver-Burk plot", make))
+    options, is_small = options_of(result.data), section in _SMALL_SECTIONS
+    return [Plot(*offer, options, is_small=is_small) for offer in offers]
 
 
 def plot_named(result: Result, name: str = "") -> Plot:
     """Return the plot that `figure` names, or the main one if the name is empty."""
     if (name := name.strip().lower()) in ("", "main"):
         return _main(result)
-    sections = dict.fromkeys([*(each.section for each in FIT_PLOTS), "transformed"])
-    plots = {plot.name: plot for section in sections for plot in plots_in(result, section)}
+    plots = {plot.name: plot for section in _SECTIONS for plot in plots_in(result, section)}
     if name not in plots:
         names = listing(["main", *plots], 12)
         raise InputError("figure", f"There is no such plot. This result has {names}.")
     return plots[name]
 
 
-def on_one_plot(result: Result) -> Picture:
+def on_one_plot(result: Result, every: list[Series]) -> Picture:
     """Return the main picture, or the nearest to it that one pair of flat axes can hold."""
-    every = series_of(result)
     if len(every) > MOST_OVERLAID and result.data.dataset.groups:
-        return flat.crowded(result, every)
-    if not 0 < len(every) <= MOST_OVERLAID and not isinstance(result, GroupedFit):
-        models = result.drawn if isinstance(result, Ranking) else []
-        return several.observed_against_fitted(
-            leading(result), {each.title: each.fit for each in models}
-        )
-    return flat.overlaid(result, every, drawn(result.data.request))
+        return flat.crowded(every, _layers(result, every))
+    if 0 < len(every) <= MOST_OVERLAID or isinstance(result, GroupedFit):
+        return flat.overlaid(every, _layers(result, every))
+    models = result.drawn if isinstance(result, Ranking) else []
+    fits = {each.title: each.fit for each in models}
+    return several.observed_against_fitted(leading(result), fits, layers_asked(result.data))
 
 
 def _main(result: Result) -> Plot:
-    plot, every = partial(Plot, "main", "Plot", result.data.request), series_of(result)
+    every, options = series_of(result), options_of(result.data)
+    make, azimuth = partial(on_one_plot, result, every), None
     if MOST_OVERLAID < len(every) <= MOST_PANELS:
-        return plot(partial(flat.in_panels, result, every))
-    if isinstance(result, SingleFit) and not every:
-        angle = several.azimuth_of(result)
-        if angle is not None:
-            return plot(partial(several.surface_picture, leading(result), angle), angle)
-    return plot(partial(on_one_plot, result))
+        make = partial(flat.in_panels, every, _layers(result, every))
+    elif isinstance(result, SingleFit) and not every and several.has_surface(result):
+        azimuth = several.best_azimuth(result.fit) if options.azimuth is None else options.azimuth
+        azimuth %= 360
+        make = partial(several.surface, leading(result), azimuth, layers_asked(result.data))
+    return Plot("main", "Plot", make, options, azimuth)
 
 
-def _transformed(result: Result) -> Iterator[Plot]:
-    request = result.data.request
-    if isinstance(result, SingleFit) and len(result.fit.sample.predictors) == 1:
-        for fit in result.fit.by_every_method:
-            if fit.linearized:
-                make = partial(transformed.transformed_picture, fit, request.title, result.data)
-                yield Plot(fit.method, f"{method_label(fit.method)} plot", request, make)
-    elif has_reciprocal_plot(result) and (every := series_of(result)):
-        make = partial(transformed.reciprocal_picture, every)
-        yield Plot("lineweaver-burk", "Lineweaver-Burk plot", request, make)
+def _layers(result: Result, every: list[Series]) -> frozenset[str]:
+    """Return the names of the layers that were asked for, and of those that the kind adds."""
+    layers = layers_asked(result.data)
+    fit = next(series.result.fit for series in every if series.result)
+    if fit.agreement:  # Two methods are judged against y = x, and their bias is what is predicted.
+        layers |= {"identity", "bias"}
+    if fit.is_line and not isinstance(result, Ranking):  # Such curves need no tracing.
+        layers |= {"straight"}
+    return layers
+
+
+def _beside(result: SingleFit) -> Iterator[_Offer]:
+    agreement, point = result.fit.agreement, result.fit.stationary_point
+    if agreement:
+        yield "differences", "Differences", partial(checks.differences, result, agreement)
+    if several.has_contours(result, point):
+        yield "contour", "Contours", partial(several.contours, result, point)
+    if result.model.predictors is Predictors.ANY and len(result.data.design.labels) > 1:
+        yield "coefficients", "Coefficients", partial(estimates.coefficients, result)
+
+
+def _percent_differences(result: SingleFit) -> Iterator[_Offer]:
+    if percents := percent_differences(result.fit):
+        make = partial(checks.percent_differences, result, percents)
+        yield "percent-differences", "Differences in percent", make
+
+
+def _methods(result: SingleFit) -> Iterator[_Offer]:
+    if result.fit.alternatives and (every := series_of(result)):
+        layers = _layers(result, every) - {"band", "prediction", "residuals", "equation"}
+        yield "methods", "All the methods", partial(flat.overlaid, every, layers | {"methods"})
+
+
+def _diagnostics(result: SingleFit) -> Iterator[_Offer]:
+    diagnostics = result.diagnostics
+    if not result.fit.counts and np.isfinite(diagnostics.scaled_residuals).all():
+        yield "qq", "Normal Q-Q plot", partial(checks.quantiles, diagnostics)
+        if diagnostics.fit.is_least_squares:
+            yield "leverage", "Leverage plot", partial(checks.leverage, diagnostics)
+
+
+def _classification(result: SingleFit) -> Iterator[_Offer]:
+    if "cutoff" in result.model.takes and (classifier := result.classifier):
+        cutoff = options_of(result.data).cutoff
+        yield "roc", "ROC curve", partial(checks.roc_curve, classifier, cutoff)
+        yield "calibration", "Calibration plot", partial(checks.calibration, result)
+
+
+def _residuals(result: SingleFit) -> Iterator[_Offer]:
+    if result.fit.counts:
+        yield "residuals", "Residuals", partial(checks.deviance_residuals, result)
+        yield "leverage", "Leverage plot", partial(checks.deviance_leverage, result)
+
+
+def _transformed(result: SingleFit) -> Iterator[_Offer]:
+    for fit in result.fit.by_every_method:
+        if fit.linearized and len(fit.sample.predictors) == 1:
+            make = partial(transformed.linearization, fit.linearized, result.data)
+            make = partial(make, has_intercepts=fit.method in _READ_AT_INTERCEPTS)
+            yield fit.method, f"{method_label(fit.method)} plot", make
+
+
+_SECTIONS = {
+    "beside": _beside,
+    "percent-differences": _percent_differences,
+    "methods": _methods,
+    "diagnostics": _diagnostics,
+    "classification": _classification,
+    "residuals": _residuals,
+    "transformed": _transformed,
+}
+"""The further plots of a single fit, by the name of the page's `Plots` element that shows them."""

@@ -10,7 +10,7 @@ import pytest
 
 import leastwise
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.plotting.pictures.outcomes import spread_out
+from leastwise.plotting.pictures.observations import jittered
 from tests.pages import Visitor, labels_in
 from tests.saving.analyses import BUDWORMS
 
@@ -108,7 +108,7 @@ def test_groups_are_headed_by_the_line_on_the_links_scale(client):
 
 def test_outcomes_at_one_x_do_not_hide_each_other():
     outcomes = np.tile([0.0, 1], 8)
-    heights = spread_out(np.repeat([1.0, 2], 8), outcomes)
+    heights = jittered(np.repeat([1.0, 2], 8), outcomes)
     assert (np.abs(heights - 0.5) >= 0.5).all()
     assert (heights.round() == outcomes).all()
     assert np.diff(np.sort(heights.reshape(2, 8))).min() > 0.012

@@ -10,7 +10,7 @@ import numpy as np
 from leastwise.analysis.inputs import decode
 from leastwise.analysis.run import analyse
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.plotting.drawing.canvas import FRAME, MUTED
+from leastwise.plotting.drawing.styles import FRAME, MUTED
 from leastwise.plotting.plots import plot_named
 from leastwise.reading import Limits
 

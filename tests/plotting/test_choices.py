@@ -14,8 +14,7 @@ from PIL import Image
 
 from leastwise.messages import InputError
 from leastwise.plotting.axes import draw_on_axes
-from leastwise.plotting.drawing.canvas import INK
-from leastwise.plotting.drawing.styles import BLUE
+from leastwise.plotting.drawing.styles import BLUE, INK
 from leastwise.plotting.plots import plot_named
 from tests.plotting.reading_back import example_of, figure_of, result_of
 from tests.samples import EIGHT

@@ -11,9 +11,9 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.plotting.drawing.canvas import INK
 from leastwise.plotting.drawing.lettering import font
 from leastwise.plotting.drawing.scales import Axis, Scale
+from leastwise.plotting.drawing.styles import INK
 from leastwise.plotting.drawing.ticks import ticks_of
 from leastwise.plotting.plots import plot_named, plots_in
 from tests.plotting.reading_back import Figure, figure_of, result_of
@@ -130,7 +130,7 @@ def test_the_wide_figure_can_be_read_on_a_phone():
 @pytest.mark.parametrize("name", ["michaelis-menten", "linear"])
 def test_any_range_has_an_axis(name, scale, y):
     result = result_of(name, x=[1, 2, 3, 4, 5], y=y, y_scale=scale)
-    for section in ("main", "methods", "transformed", "diagnostics"):
+    for section in ("methods", "transformed", "diagnostics"):
         for plot in plots_in(result, section):
             figure = Figure(plot.drawing().svg)
             assert any(label.anchor == "end" for label in figure.labels)

@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose
 
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.plotting.axes import draw_on_axes
-from leastwise.plotting.drawing.canvas import INK, MUTED
-from leastwise.plotting.drawing.styles import BLUE, PURPLE, STYLES, VERMILION
+from leastwise.plotting.drawing.styles import BLUE, INK, MUTED, PURPLE, STYLES, VERMILION
 from leastwise.plotting.plots import plot_named, plots_in
 from tests.plotting.reading_back import Figure, example_of, figure_of, result_of
 
@@ -29,7 +28,7 @@ def lines_in_groups(count):
 @pytest.mark.parametrize("name", CALCULATORS)
 def test_every_example_has_its_plots(name):
     result = example_of(name)
-    for section in ("main", "beside", "methods", "transformed"):
+    for section in ("beside", "methods", "transformed"):
         for plot in plots_in(result, section):
             assert plot_named(result, plot.name).title == plot.title
             drawing = plot.drawing()

@@ -11,8 +11,7 @@ from numpy.testing import assert_allclose
 from PIL import Image
 
 from leastwise.plotting.axes import draw_on_axes
-from leastwise.plotting.drawing.canvas import INK
-from leastwise.plotting.drawing.styles import BLUE
+from leastwise.plotting.drawing.styles import BLUE, INK
 from leastwise.plotting.plots import plot_named
 from tests.plotting.reading_back import Figure, figure_of, pdf_shapes, result_of
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -72,7 +73,7 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(_advance, text))
 
 
-def widest(texts: list[str], size: float) -> float:
+def widest(texts: Iterable[str], size: float) -> float:
     return max((text_width(text, size) for text in texts), default=0)
 
 

@@ -1,53 +1,69 @@
-"""A canvas on one of matplotlib's renderers, for PNG, PDF and GIF."""
+"""Send a canvas to one of matplotlib's renderers, for PNG, PDF and GIF."""
 
 import math
-from collections.abc import Sequence
-from functools import cache
 
+import matplotlib.text
 import numpy as np
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.colors import to_rgba
 from matplotlib.path import Path
-from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox
-from numpy.typing import ArrayLike
 from PIL import Image
 
-from .canvas import INK, Alignment, Box, Canvas, Pen, baselines, vertices
+from .canvas import Bitmap, Box, Canvas, Shape, Text
 from .lettering import SCRIPT_SIZE, font, runs, text_width
+from .styles import Pen
 
 # Letters are measured one by one, and one ligature would make a PDF embed its font twice.
-_LETTER_BY_LETTER = Text(fontfeatures=["-kern", "-liga"])
+_LETTER_BY_LETTER = matplotlib.text.Text(fontfeatures=["-kern", "-liga"])
+_SHARE_BEFORE = {"left": 0, "center": 0.5, "right": 1}
 
 
-class RenderedCanvas(Canvas):
-    def __init__(self, renderer: RendererBase, zoom: float, *, for_page: bool = False) -> None:
-        super().__init__(zoom, for_page=for_page)
-        self._renderer = renderer
-        self._pixels = float(np.asarray(renderer.points_to_pixels(zoom)))
-        self._to_pixels = Affine2D.from_values(self._pixels, 0, 0, self._pixels, 0, 0)
-        self._clip: Bbox | None = None
+class Rendering:
+    """A canvas on its way to a renderer, which counts pixels from the bottom left."""
 
-    def clip_to(self, box: Box | None) -> None:
-        self._clip = None if box is None else Bbox(np.reshape(box, (2, 2)) * self._pixels)
+    def __init__(self, canvas: Canvas, renderer: RendererBase) -> None:
+        self._canvas, self._renderer, self._zoom = canvas, renderer, canvas.size.zoom
+        self._pixels = pixels = float(np.asarray(renderer.points_to_pixels(self._zoom)))
+        self._to_pixels = Affine2D.from_values(pixels, 0, 0, -pixels, 0, pixels * canvas.height)
 
-    def strokes(self, x: ArrayLike, y: ArrayLike, pen: Pen, *, is_round: bool = False) -> None:
-        context = self._context(pen)
-        if is_round:
+    def draw(self) -> None:
+        for group in self._canvas.groups:
+            clip = self._in_pixels(group.clip) if group.clip else None
+            for item in group.items:
+                context = self._renderer.new_gc()
+                if isinstance(item, Text):
+                    self._text(context, item)
+                    continue
+                context.set_clip_rectangle(clip)
+                if isinstance(item, Shape):
+                    self._shape(context, item)
+                else:
+                    self._bitmap(context, item)
+
+    def _in_pixels(self, box: Box) -> Bbox:
+        return Bbox(self._to_pixels.transform([(box.left, box.bottom), (box.right, box.top)]))
+
+    def _shape(self, context: GraphicsContextBase, shape: Shape) -> None:
+        pen = shape.pen or Pen(shape.fill, 0)
+        context.set_foreground(to_rgba(pen.colour), isRGBA=True)
+        context.set_linewidth(pen.width * self._zoom)
+        # Snapped to a pixel, a dot's two ends would meet, and it would vanish.
+        context.set_snap(False)
+        if pen.dashes:
+            context.set_dashes(0, [length * self._zoom for length in pen.dashes])
+        if shape.has_round_ends:
             context.set_capstyle("round")
-        self._renderer.draw_path(context, _path(x, y), self._to_pixels)
+        codes = np.full(shape.vertices.shape[:-1], Path.LINETO)
+        codes[..., 0] = Path.MOVETO
+        path = Path(shape.vertices.reshape(-1, 2).round(2), codes.ravel())
+        path.should_simplify = False
+        fill = to_rgba(shape.fill) if shape.fill else None
+        self._renderer.draw_path(context, path, self._to_pixels, fill)
 
-    def fill(self, x: ArrayLike, y: ArrayLike, colour: str, edge: Pen | None = None) -> None:
-        context = self._context(edge or Pen(colour, 0))
-        self._renderer.draw_path(context, _path(x, y), self._to_pixels, _rgba(colour))
-
-    def image(self, image: Image.Image, box: Box) -> None:
-        left, bottom, width, height = (
-            self._pixels * length for length in (box.left, box.bottom, box.width, box.height)
-        )
-        context = self._renderer.new_gc()
-        context.set_clip_rectangle(self._clip)
-        image = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+    def _bitmap(self, context: GraphicsContextBase, bitmap: Bitmap) -> None:
+        left, bottom, width, height = self._in_pixels(bitmap.box).bounds
+        image = bitmap.image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
         if self._renderer.option_scale_image():
             stretch = Affine2D().scale(width, height)
             self._renderer.draw_image(context, left, bottom, np.array(image), stretch)
@@ -55,56 +71,18 @@ class RenderedCanvas(Canvas):
             resized = image.resize((round(width), round(height)), Image.Resampling.NEAREST)
             self._renderer.draw_image(context, left, bottom, np.array(resized))
 
-    def text(
-        self,
-        x: float,
-        y: float,
-        lines: Sequence[str],
-        size: float,
-        align: Alignment = "center",
-        colour: str = INK,
-        angle: float = 0,
-    ) -> None:
-        renderer, context = self._renderer, self._renderer.new_gc()
-        context.set_foreground(_rgba(colour), isRGBA=True)
-        cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        for line, drop in zip(lines, baselines(len(lines), size), strict=True):
-            parts = [(run, rise, size * (SCRIPT_SIZE if rise else 1)) for run, rise in runs(line)]
-            widths = [text_width(run, own_size) for run, _, own_size in parts]
-            along = -sum(widths) * {"left": 0, "center": 0.5, "right": 1}[align]
-            for (run, rise, own_size), width in zip(parts, widths, strict=True):
-                up = rise * size - drop
-                start_x = self._pixels * (x + along * cosine - up * sine)
-                start_y = self._pixels * (y + along * sine + up * cosine)
-                if renderer.flipy():
-                    start_y = renderer.get_canvas_width_height()[1] - start_y
-                face = font(own_size * self._zoom)
-                renderer.draw_text(
-                    context, start_x, start_y, run, face, angle, mtext=_LETTER_BY_LETTER
-                )
-                along += width
-
-    def _context(self, pen: Pen) -> GraphicsContextBase:
-        context = self._renderer.new_gc()
-        context.set_foreground(_rgba(pen.colour), isRGBA=True)
-        # Snapped to a pixel, a dot's two ends would meet, and it would vanish.
-        context.set_snap(False)
-        context.set_linewidth(pen.width * self._zoom)
-        context.set_clip_rectangle(self._clip)
-        if pen.dashes:
-            context.set_dashes(0, [length * self._zoom for length in pen.dashes])
-        return context
-
-
-@cache
-def _rgba(colour: str) -> tuple[float, float, float, float]:
-    return to_rgba(colour)
-
-
-def _path(x: ArrayLike, y: ArrayLike) -> Path:
-    pairs = vertices(x, y)
-    codes = np.full(pairs.shape[:-1], Path.LINETO)
-    codes[..., 0] = Path.MOVETO
-    path = Path(pairs.reshape(-1, 2).round(2), codes.ravel())
-    path.should_simplify = False
-    return path
+    def _text(self, context: GraphicsContextBase, text: Text) -> None:
+        renderer = self._renderer
+        context.set_foreground(to_rgba(text.colour), isRGBA=True)
+        cosine, sine = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
+        parts = [(run, up, text.size * (SCRIPT_SIZE if up else 1)) for run, up in runs(text.line)]
+        along = -sum(text_width(run, size) for run, _, size in parts) * _SHARE_BEFORE[text.align]
+        for run, rise, size in parts:
+            up = rise * text.size - text.drop
+            x = self._pixels * (text.x + along * cosine - up * sine)
+            y = self._pixels * (self._canvas.height - text.y + along * sine + up * cosine)
+            if renderer.flipy():
+                y = renderer.get_canvas_width_height()[1] - y
+            face = font(size * self._zoom)
+            renderer.draw_text(context, x, y, run, face, text.angle, mtext=_LETTER_BY_LETTER)
+            along += text_width(run, size)

@@ -21,7 +21,9 @@ class Calendar(NamedTuple):
 
     origin: datetime
     step: timedelta
-    is_time_of_day: bool = False
+    unit: str
+    """The step's name, such as "days"."""
+    is_time_of_day: bool
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Axis:
     calendar: Calendar | None = None
     levels: Sequence[str] = ()
     """The names of the values 0, 1, 2, …"""
-    room_for: Sequence[str] = ()
+    aligned_with: Sequence[str] = ()
     """These are the names on other charts, which must line up with this one."""
     low: float | None = None
     high: float | None = None

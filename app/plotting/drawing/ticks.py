@@ -60,14 +60,10 @@ def axis_label(scale: Scale) -> str:
     if axis.calendar is None:
         return axis.label
     if (ends := _dated_ends(scale)) is None:
-        seconds = axis.calendar.step.total_seconds()
-        unit = {1: "seconds", 60: "minutes", 3600: "hours", 86400: "days"}.get(
-            int(seconds), "years"
-        )
         start = axis.calendar.origin.isoformat(" ").removesuffix(" 00:00:00")
         if axis.calendar.is_time_of_day:
             start = axis.calendar.origin.time().isoformat()
-        return f"{axis.label} ({unit} from {start})"
+        return f"{axis.label} ({axis.calendar.unit} from {start})"
     span = ends[1] - ends[0]
     if axis.calendar.is_time_of_day or span.days > 400:
         return axis.label
@@ -101,7 +97,7 @@ def _level_ticks(scale: Scale, length: float, lettering: float) -> Ticks:
 def _dated_ends(scale: Scale) -> tuple[datetime, datetime] | None:
     if (calendar := scale.axis.calendar) is None or scale.axis.is_log:
         return None
-    origin, step, _ = calendar
+    origin, step = calendar.origin, calendar.step
     if not (_FIRST_DAY - origin) / step < scale.low < scale.high < (_LAST_DAY - origin) / step:
         return None
     first, last = origin + scale.low * step, origin + scale.high * step

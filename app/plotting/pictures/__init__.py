@@ -1,1 +1,1 @@
-"""What each plot of a result holds, as plain data."""
+"""What each plot of a result holds, as plain marks. `plots.py` chooses among them."""

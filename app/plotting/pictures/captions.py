@@ -1,4 +1,4 @@
-"""Words on a picture and about it."""
+"""The words on a picture and about it: equations, axis labels and descriptions."""
 
 import math
 
@@ -6,9 +6,11 @@ from ...analysis.single import SingleFit
 from ...fitting.fit import Fit
 from ...reporting.single.named import NamedFit
 from ...rounding import near_one
-from ..drawing.chart import Chart
-from ..drawing.legend import key_of
+from ..drawing.canvas import Picture
+from ..drawing.charts import Chart, Panel
 from ..drawing.lettering import with_scripts
+from ..drawing.marks import Mark, legend_of
+from ..drawing.scales import Axis
 
 
 def equation_of(result: SingleFit, name: str = "") -> str:
@@ -25,10 +27,16 @@ def r_squared_of(fit: Fit) -> str:
     return f"R²\u00a0=\u00a0{near_one(value, 4).typeset}" if math.isfinite(value) else ""
 
 
-def described(chart: Chart, count: int) -> str:
-    """Return a chart's description, for those who cannot see it."""
+def described(chart: Chart, count: int) -> Picture:
+    """Return the picture of a chart of `count` points, described by its axes and its legend."""
     main, *beneath = chart.panels
     words = f"Plot of {main.y_axis.label} against {chart.x_axis.label} for {count:,} points."
-    if key := key_of(main.marks):
-        words += f" It shows: {', '.join(key)}."
-    return f"{words} The residuals are beneath." if beneath else words
+    if legend := legend_of(main.marks):
+        words += f" It shows: {', '.join(legend)}."
+    return Picture([chart], f"{words} The residuals are beneath." if beneath else words)
+
+
+def labelled(x_label: str, y_label: str, marks: list[Mark]) -> Picture:
+    """Return the picture of one panel with these marks, on plain axes."""
+    chart = Chart(Axis(with_scripts(x_label)), [Panel(Axis(with_scripts(y_label)), marks)])
+    return described(chart, max(len(mark.x) for mark in marks if mark.kind == "points"))

@@ -1,93 +1,103 @@
-"""Pictures for checking a fit: normality, leverage, and the differences of two methods."""
+"""Pictures for checking a fit: its residuals, its calls of yes or no, or two methods' agreement."""
 
 import numpy as np
 from scipy import special
 
 from ...analysis.single import SingleFit
 from ...arrays import Floats
-from ...fitting.parts import (
-    Agreement,
-)
-from ...inference.percent_differences import PercentDifferences, percent_differences
-from ...reporting.names import column_names, confidence_level
+from ...fitting.parts import Agreement
+from ...inference.classification import Classifier
+from ...inference.diagnostics import Diagnostics
+from ...inference.percent_differences import PercentDifferences
+from ...reporting.names import column_labels, column_names, confidence_level
 from ...reporting.phrases import bracketed
 from ...reporting.single.named import NamedFit
 from ...reporting.units import unit_of
-from ...rounding import to_uncertainty
-from ..drawing.canvas import FRAME, Pen
-from ..drawing.chart import Chart, Panel
-from ..drawing.lettering import with_scripts
-from ..drawing.marks import Mark, Marker, room_for
-from ..drawing.scales import Axis
-from ..drawing.styles import BLUE, GUIDE, PENS, tint
-from ..picture import Picture
-from .captions import described
-from .observations import FEW_POINTS, level_line
+from ...rounding import shown, to_uncertainty
+from ..drawing.canvas import Picture
+from ..drawing.marks import Mark, level_line, room_for
+from ..drawing.styles import BLUE, FRAME, GUIDE, PENS, VERMILION, Marker, Pen, tint
+from .captions import labelled
+from .observations import dots, share_marks, with_lines
 from .series import Series
 
-
-def plain_picture(x_label: str, y_label: str, marks: list[Mark], title: str = "") -> Picture:
-    """Return a picture of one panel with these marks."""
-    chart = Chart(Axis(with_scripts(x_label)), [Panel(Axis(with_scripts(y_label)), marks)])
-    count = max(len(mark.x) for mark in marks if mark.kind == "points")
-    return Picture([chart], described(chart, count), title)
+_UNIT = np.array([0.0, 1.0])
+_MOST_CORNERS = 500
+"""An ROC curve with more steps than this looks no different."""
 
 
-def dots(x: Floats, y: Floats) -> Mark:
-    """Return plain points, which are smaller if there are many."""
-    return Mark("points", x, y, marker=Marker(radius=1.7 if len(x) > FEW_POINTS else 3))
-
-
-def has_scatter(result: SingleFit) -> bool:
-    """Return whether the fit leaves residuals that can be checked."""
-    is_measured = result.fit.family.is_normal
-    return is_measured and bool(np.isfinite(result.diagnostics.scaled_residuals).all())
-
-
-def quantile_picture(result: SingleFit) -> Picture:
+def quantiles(diagnostics: Diagnostics) -> Picture:
     """Return the standardised residuals against the quantiles that normal ones would have."""
-    diagnostics = result.diagnostics
     standardised = diagnostics.scaled_residuals * diagnostics.fit.statistics.degrees_of_freedom**0.5
     count = len(standardised)
-    expected = special.ndtri((np.arange(count) + 0.625) / (count + 0.25))
+    expected = special.ndtri((np.arange(count) + 0.625) / (count + 0.25))  # Blom's positions
     ends = expected[[0, -1]]
     marks = [Mark("line", ends, ends, PENS[0]), dots(expected, np.sort(standardised))]
-    title = result.data.request.title
-    return plain_picture("Normal quantile", "Standardised residual", marks, title)
+    return labelled("Normal quantile", "Standardised residual", marks)
 
 
-def leverage_picture(result: SingleFit) -> Picture:
+def leverage(diagnostics: Diagnostics) -> Picture:
     """Return each row's studentized residual against its leverage."""
-    diagnostics, origin = result.diagnostics, room_for(np.zeros(1), np.zeros(1))
-    marks = [origin, level_line(0, GUIDE), dots(diagnostics.leverages, diagnostics.studentized)]
-    return plain_picture("Leverage", "Studentized residual", marks, result.data.request.title)
+    return _against_leverage(diagnostics, diagnostics.studentized, "Studentized residual")
 
 
-def differences_picture(result: SingleFit) -> Picture:
+def deviance_leverage(result: SingleFit) -> Picture:
+    """Return each row's deviance residual against its leverage."""
+    residuals = Series(result.data, result).residuals
+    return _against_leverage(result.diagnostics, residuals, "Deviance residual")
+
+
+def deviance_residuals(result: SingleFit) -> Picture:
+    """Return each row's deviance residual against its fitted value."""
+    marks = [level_line(0, GUIDE), dots(result.fit.fitted, Series(result.data, result).residuals)]
+    return labelled(f"Fitted {column_labels(result.data)['y']}", "Deviance residual", marks)
+
+
+def roc_curve(classifier: Classifier, cutoff: float) -> Picture:
+    """Return the ROC curve, with the point of the chosen cut-off."""
+    chosen, area = classifier.at(cutoff), shown(classifier.area, 3).typeset
+    x, y = np.array([[1 - chosen.specificity], [chosen.sensitivity]])
+    marks = [
+        Mark("line", _UNIT, _UNIT, GUIDE, "Chance"),
+        Mark("line", *classifier.roc_curve(_MOST_CORNERS), PENS[0], f"Area = {area}"),
+        Mark("points", x, y, Pen(VERMILION), f"Cut-off {cutoff:g}", Marker("D")),
+    ]
+    return labelled("1 − specificity", "Sensitivity", marks)
+
+
+def calibration(result: SingleFit) -> Picture:
+    """Return the observed shares against the fitted probabilities."""
+    series, fitted = Series(result.data, result), result.fit.fitted
+    marks = [Mark("line", _UNIT, _UNIT, GUIDE, "Perfect calibration"), *share_marks(series, fitted)]
+    if marks[-1].kind != "points":
+        marks.append(dots(fitted, series.y.values))
+    return labelled("Fitted probability", "Observed share", marks)
+
+
+def differences(result: SingleFit, agreement: Agreement) -> Picture:
     """Return Bland and Altman's plot of each pair's difference against its mean."""
-    agreement, sample = result.fit.agreement, result.fit.sample
-    assert agreement
-    interval = np.repeat([agreement.mean_low, agreement.mean_high], 2)
-    band = Mark("area", np.inf * np.array([-1, 1, 1, -1]), interval, tint(BLUE, 0.15), "", False)
-    differences = sample.response - sample.predictors[0]
-    return _against_means(result, differences, agreement, _common_unit(result), band)
+    ends = np.repeat([agreement.mean_low, agreement.mean_high], 2)
+    interval = Mark(
+        "area", np.inf * np.array([-1, 1, 1, -1]), ends, tint(BLUE, 0.15), sets_limits=False
+    )
+    values = result.fit.sample.response - result.fit.sample.predictors[0]
+    return _against_means(result, values, agreement, _common_unit(result), interval)
 
 
-def percent_differences_picture(result: SingleFit) -> Picture:
+def percent_differences(result: SingleFit, percents: PercentDifferences) -> Picture:
     """Return the same plot with each difference as a percentage of its pair's mean."""
-    differences = percent_differences(result.fit)
-    assert differences
-    return _against_means(result, differences.values, differences, "% of the mean")
+    return _against_means(result, percents.values, percents, "% of the mean")
 
 
-def _common_unit(result: SingleFit) -> str:
-    units = {unit_of(column) for column in NamedFit(result).columns} - {""}
-    return units.pop() if len(units) == 1 else ""
+def _against_leverage(diagnostics: Diagnostics, residuals: Floats, label: str) -> Picture:
+    origin = room_for(np.zeros(1), np.zeros(1))
+    marks = [origin, level_line(0, GUIDE), dots(diagnostics.leverages, residuals)]
+    return labelled("Leverage", label, marks)
 
 
 def _against_means(
     result: SingleFit,
-    differences: Floats,
+    values: Floats,
     agreement: Agreement | PercentDifferences,
     unit: str,
     *beneath: Mark,
@@ -100,7 +110,7 @@ def _against_means(
         for level in (agreement.mean_difference, agreement.low_limit, agreement.high_limit)
     )
     limits = f"{confidence_level(data)} limits of agreement: {low} to {high}"
-    marks = [
+    lines = [
         room_for(y=np.array([0, agreement.low_limit, agreement.high_limit])),
         level_line(0, Pen(FRAME)),
         *beneath,
@@ -108,8 +118,13 @@ def _against_means(
         level_line(agreement.low_limit, PENS[1], limits),
         level_line(agreement.high_limit, PENS[1], limits),
     ]
-    points = dots((series.x.values + series.y.values) / 2, differences)._replace(tags=series.tags)
-    marks = [points, *marks] if len(differences) > FEW_POINTS else [*marks, points]
+    means = (series.x.values + series.y.values) / 2
+    points = dots(means, values)._replace(tags=lambda: series.tags)
     x_label = f"Mean of the two methods{bracketed(_common_unit(result))}"
     y_label = f"{y_name} − {x_name}{bracketed(unit)}"
-    return plain_picture(x_label, y_label, marks, data.request.title)
+    return labelled(x_label, y_label, with_lines([points], lines, len(values)))
+
+
+def _common_unit(result: SingleFit) -> str:
+    units = {unit_of(column) for column in NamedFit(result).columns} - {""}
+    return units.pop() if len(units) == 1 else ""

@@ -1,5 +1,7 @@
 """The pictures of the page on least squares, drawn from real fits."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...arrays import Floats, Points
@@ -9,16 +11,15 @@ from ...fitting.sample import Sample
 from ...models.catalogue import CALCULATORS
 from ...models.declaration import Model
 from ...solvers.exact.models import fit_line
-from ..drawing.canvas import Pen
-from ..drawing.chart import Chart, Panel
+from ..drawing.canvas import Picture, Size
+from ..drawing.charts import Chart, Panel
 from ..drawing.marks import Mark
 from ..drawing.scales import Axis
-from ..drawing.sizes import Size
-from ..drawing.solid import SurfaceChart
-from ..drawing.styles import PENS, VERMILION
-from ..picture import Picture
-from .checks import dots, plain_picture
-from .transformed import transformed_picture
+from ..drawing.styles import PENS, VERMILION, Pen
+from ..drawing.surface import SurfaceChart
+from .captions import labelled
+from .observations import dots
+from .transformed import linearization
 
 LARGE, SMALL = Size(400, 270, 12), Size(270, 150)
 
@@ -37,17 +38,16 @@ def squares_picture(fit: Fit) -> Picture:
     """Return a line with a square drawn on each of its residuals."""
     x, y = fit.sample.predictors[0], fit.sample.response
     axis, marks = Axis("x"), [_line(fit), Mark("points", x, y)]
-    plain = Chart(axis, [Panel(Axis("y"), marks)]).laid_out(LARGE)
-    x_scale, y_scale = plain.bottom.scale, plain.sides[0].scale
-    across = (x_scale.high - x_scale.low) / (plain.right - plain.left)
-    up = (y_scale.high - y_scale.low) / plain.heights[0]
+    (left,), bottom = Chart(axis, [Panel(Axis("y"), marks)]).sides(LARGE)
+    across, up = ((side.scale.high - side.scale.low) / side.length for side in (bottom, left))
     # Each square stands on the side of its residual that the line leaves free.
     corners_x = x[:, None] - np.outer(fit.residuals * across / up, [0, 1, 1, 0, 0])
     corners_y = fit.fitted[:, None] + np.outer(fit.residuals, [0, 0, 1, 1, 0])
     squares = [
-        Mark("area", corners_x, corners_y, Pen(VERMILION + "40"), "Squared residual", False),
-        Mark("line", corners_x, corners_y, Pen(VERMILION), sets_limits=False),
+        Mark("area", corners_x, corners_y, Pen(VERMILION + "40"), "Squared residual"),
+        Mark("line", corners_x, corners_y, Pen(VERMILION)),
     ]
+    squares = [mark._replace(sets_limits=False) for mark in squares]
     chart = Chart(axis, [Panel(Axis("y"), squares + marks)])
     description = "Eight points and their line, with a square drawn on each vertical residual."
     return Picture([chart], description)
@@ -62,17 +62,14 @@ def bowl_picture(fit: Fit) -> Picture:
 
     alpha, beta = (np.array([parameter.value]) for parameter in fit.parameters)
     corners = [alpha + np.array([-2, 2]), beta + np.array([-0.25, 0.25])]
-    nothing = np.empty(0)
     solid = SurfaceChart(
         (Axis("Intercept α"), Axis("Slope β"), Axis("SSE")),
-        [nothing] * 3,
-        nothing,
         sse,
+        "SSE of every other line",
+        azimuth=28,
         marked=[alpha, beta, sse([alpha, beta])],
         room=[*corners, sse(corners)],
         marked_label="The least-squares line",
-        surface_label="SSE of every other line",
-        azimuth=28,
     )
     description = "The sum of squares over intercept and slope: a long bowl with one lowest point."
     return Picture([solid], description)
@@ -87,7 +84,7 @@ def correlation_pictures() -> list[Picture]:
     for r in (0.99, 0.9, 0.6, 0.2):
         fit = fit_line(sample_of(x, r * x + (1 - r * r) ** 0.5 * noise), Options())
         marks = [_line(fit), dots(x, fit.sample.response)]
-        pictures.append(plain_picture("x", "y", marks, f"r = {fit.r:.2f}"))
+        pictures.append(replace(labelled("x", "y", marks), title=f"r = {fit.r:.2f}"))
     return pictures
 
 
@@ -104,7 +101,9 @@ def linearization_pictures() -> list[Picture]:
         _line(reciprocal, PENS[1], "From the reciprocals"),
         Mark("points", substrate, rates),
     ]
+    assert reciprocal.linearized
+    straight = linearization(reciprocal.linearized, None, has_intercepts=True)
     return [
-        transformed_picture(reciprocal, "The reciprocals look straight"),
-        plain_picture("S", "v", marks, "On the original axes"),
+        replace(straight, title="The reciprocals look straight"),
+        replace(labelled("S", "v", marks), title="On the original axes"),
     ]

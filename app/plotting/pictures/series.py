@@ -1,8 +1,9 @@
 """The sets of observations that a result is drawn as, each with its own curve."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,27 +16,28 @@ from ...arrays import Floats, Integers, Points
 from ...messages import InputError
 from ...models.declaration import Predictors
 from ...reading import Column, Dataset
-from ...reporting.names import column_names, original_name
+from ...reporting.names import original_name
 from ...reporting.values import column_text
 from ...typography import MINUS, typeset_numbers
+from ..choices import options_of, short_name
+from ..drawing.marks import Tags
 from ..drawing.styles import PLAIN, STYLES, Style
 
 MOST_OVERLAID, MOST_PANELS = len(STYLES), 48
+"""Series are overlaid while each has a style of its own, and get panels while those are legible."""
 
 
-@dataclass(frozen=True)
-class Level:
-    """One value of the predictor that is held, in a fit to two."""
+class Level(NamedTuple):
+    """One of the `values` that the `held` predictor takes, in a fit to two."""
 
     held: int
     values: Floats
-    """These are all the values that the held predictor takes."""
-    index: int
+    position: int
 
     def holds(self, column: Floats) -> Integers:
         """Return the indexes of the values that are nearer to this level than to any other."""
         nearest = np.searchsorted((self.values[1:] + self.values[:-1]) / 2, column)
-        return np.flatnonzero(nearest == self.index)
+        return np.flatnonzero(nearest == self.position)
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,12 @@ class Series:
     name: str = ""
     style: Style = PLAIN
     level: Level | None = None
+    ranked: Mapping[str, SingleFit] = field(default_factory=dict)
+    """In a ranking, the models to draw by their titles. The first is that of `result`."""
 
     @property
     def along(self) -> int:
-        """Return the index of the predictor that runs along the bottom."""
+        """The index of the predictor that runs along the bottom."""
         return 1 - self.level.held if self.level else 0
 
     @cached_property
@@ -71,39 +75,52 @@ class Series:
         assert self.result
         fit = self.result.fit
         residuals = fit.family.residuals(fit.sample, fit.fitted) if fit.counts else fit.residuals
-        return residuals[self._chosen[0]] if self.level else residuals
+        return residuals[self._rows[0]] if self.level else residuals
 
     def points_at(self, x: Floats) -> Points:
+        """Return the values of all the predictors, at these places along the bottom."""
         if self.level is None:
             return [x]
-        points = [x, x]
-        points[self.level.held] = np.full(len(x), self.level.values[self.level.index])
-        return points
+        held = np.full(len(x), self.level.values[self.level.position])
+        return [x, held] if self.level.held else [held, x]
 
-    def tags(self) -> list[tuple[str, str]]:
-        """Return each observation's value for `exclude`, and its description."""
-        return self._used_tags
+    @cached_property
+    def tags(self) -> Tags:
+        return _tags(self._own(self.data.dataset))
 
-    def excluded_tags(self, shown: Integers) -> list[tuple[str, str]]:
-        read = self._own(self.data.dataset).take(shown[:0], shown)
-        if (labels := read.replicates) is not None:
+    def excluded_tags(self, shown: Integers) -> Tags:
+        given = self._own(self.data.dataset).take(shown[:0], shown)
+        if (labels := given.replicates) is not None:
             labels = replace(labels, codes=labels.excluded_codes)
-        values = [column.excluded_values for column in _columns(read)]
-        return _tags(replace(read, rows=read.excluded_rows, replicates=labels), values)
+        return _tags(replace(given, rows=given.excluded_rows, replicates=labels), are_excluded=True)
 
     @cached_property
-    def _used_tags(self) -> list[tuple[str, str]]:
-        read = self._own(self.data.dataset)
-        return _tags(read, [column.values for column in _columns(read)])
-
-    @cached_property
-    def _chosen(self) -> tuple[Integers, Integers]:
+    def _rows(self) -> tuple[Integers, Integers]:
+        """The indexes of the used and of the excluded observations at this level."""
         assert self.level
         column = self.data.as_fitted.predictors[self.level.held]
         return self.level.holds(column.values), self.level.holds(column.excluded_values)
 
     def _own(self, dataset: Dataset) -> Dataset:
-        return dataset.take(*self._chosen) if self.level else dataset
+        return dataset.take(*self._rows) if self.level else dataset
+
+
+def leading(result: SingleFit | Ranking) -> SingleFit:
+    """Return the fit that is drawn, with the errors that the page uses."""
+    return (result.leader.result if isinstance(result, Ranking) else result).with_sound_errors
+
+
+def series_of(result: Result) -> list[Series]:
+    """Return the result's series, or none if no one predictor can run along the bottom."""
+    if isinstance(result, GroupedFit):
+        every = [*_by_group(result)]
+    elif isinstance(result, Ranking):
+        every = [*_of_ranking(result)]
+    else:
+        every = _of_one_fit(leading(result))
+    if len(every) > MOST_OVERLAID or not (every and every[0].name):
+        return every
+    return [replace(each, style=style) for each, style in zip(every, STYLES, strict=False)]
 
 
 def value_names(values: Sequence[float], column: Column, digits: int = 10) -> list[str]:
@@ -116,31 +133,6 @@ def value_names(values: Sequence[float], column: Column, digits: int = 10) -> li
     return [format(value, style).replace("-", MINUS) for value in values]
 
 
-def leading(result: SingleFit | Ranking) -> SingleFit:
-    """Return the fit that is drawn, with the errors that the page uses."""
-    if isinstance(result, Ranking):
-        return result.leader.result.with_sound_errors
-    return result.with_sound_errors
-
-
-def series_of(result: Result) -> list[Series]:
-    """Return the result's series, or none if no one predictor can run along the bottom."""
-    if isinstance(result, GroupedFit):
-        every = [*_by_group(result)]
-    elif isinstance(result, Ranking) and result.groups:
-        fits = result.leader.results.items()
-        every = [Series(each.data, each, _group_name(result, name)) for name, each in fits]
-    elif isinstance(result, Ranking) and not _share_their_axes(result):
-        return []
-    elif len(result.data.as_fitted.predictors) == 1:
-        return [Series(leading(result).data, leading(result))]
-    else:
-        every = _by_level(leading(result))
-    if len(every) > MOST_OVERLAID:
-        return every
-    return [replace(each, style=style) for each, style in zip(every, STYLES, strict=False)]
-
-
 def _by_group(result: GroupedFit) -> Iterator[Series]:
     for group in result.groups:
         name = _group_name(result, group.name)
@@ -148,6 +140,44 @@ def _by_group(result: GroupedFit) -> Iterator[Series]:
             yield Series(group.result.data, group.result.with_sound_errors, name)
         elif _can_be_plotted(group.data):
             yield Series(group.data, None, name)
+
+
+def _of_ranking(result: Ranking) -> Iterator[Series]:
+    models = result.drawn
+    for group, leader in result.leader.results.items():
+        ranked = {model.title: model.results[group] for model in models}
+        if result.groups:
+            yield Series(leader.data, leader, _group_name(result, group), ranked=ranked)
+            continue
+        first, *others = ([x.levels for x in each.dataset.predictors] for each in ranked.values())
+        # The curves must be in the same columns, of which one is not a category.
+        if all(other == first and not all(first) for other in others):
+            yield from (replace(each, ranked=ranked) for each in _of_one_fit(leading(result)))
+
+
+def _of_one_fit(result: SingleFit) -> list[Series]:
+    """Return the whole fit if it has one predictor, or its levels if one of two has few."""
+    data, model, columns = result.data, result.model, result.data.as_fitted.predictors
+    if len(columns) == 1:
+        return [Series(data, result)]
+    if len(columns) > 2 or all(column.levels for column in columns):
+        return []
+    held = 0 if columns[0].levels else 1
+    column = columns[held]
+    if model.is_drawn_by_level or column.levels:
+        most = MOST_PANELS
+    elif model.predictors is Predictors.AS_IN_FORMULA and not options_of(data).wants_surface:
+        most = min(MOST_OVERLAID, len(column.values) // 3)  # A curve needs three points.
+    else:
+        return []
+    # The first rows settle it for a predictor that is measured, and spare sorting the rest.
+    if len(np.unique(column.values[:500])) > most or len(values := np.unique(column.values)) > most:
+        return []
+    name = "" if column.levels else f"{short_name(data, column)} = "
+    return [
+        Series(data, result, name + text, level=Level(held, values, position))
+        for position, text in enumerate(value_names(values.tolist(), column, 6))
+    ]
 
 
 def _group_name(result: Result, name: str) -> str:
@@ -158,12 +188,6 @@ def _group_name(result: Result, name: str) -> str:
     return f"{labels.heading} {typeset_numbers(name)}".strip()
 
 
-def _share_their_axes(result: Ranking) -> bool:
-    """Return whether the models to draw are curves in the same columns, with no lone category."""
-    first, *others = ([c.levels for c in each.result.dataset.predictors] for each in result.drawn)
-    return all(other == first and not all(first) for other in others)
-
-
 def _can_be_plotted(data: FitInput) -> bool:
     """Return whether a failed group has points to show, which lie in its transforms' domains."""
     try:
@@ -172,47 +196,14 @@ def _can_be_plotted(data: FitInput) -> bool:
         return False
 
 
-def _by_level(result: SingleFit) -> list[Series]:
-    data, model = result.data, result.model
-    columns, request = data.as_fitted.predictors, data.request
-    if len(columns) != 2 or all(column.levels for column in columns):
-        return []
-    held = 0 if columns[0].levels else 1
-    column = columns[held]
-    if model.is_drawn_by_level or column.levels:
-        most = MOST_PANELS
-    elif model.predictors is Predictors.AS_IN_FORMULA:
-        asks_for_surface = request.azimuth is not None or request.download == "gif"
-        most = 0 if asks_for_surface else min(MOST_OVERLAID, len(column.values) // 3)
-    else:
-        return []
-    # The first rows settle it for a predictor that is measured, and spare sorting the rest.
-    if any(len(values := np.unique(column.values[:rows])) > most for rows in (500, None)):
-        return []
-    name = "" if column.levels else f"{_short_name(data, column)} = "
-    return [
-        Series(data, result, name + text, level=Level(held, values, index))
-        for index, text in enumerate(value_names(values.tolist(), column, 6))
-    ]
-
-
-def _short_name(data: FitInput, column: Column) -> str:
-    usual = data.calculator.axis_labels.get(column.field)
-    is_named = column.heading or ";" in data.request.x_label
-    return usual if usual and not is_named else column_names(data)[column.field]
-
-
-def _tags(read: Dataset, values: Sequence[Floats]) -> list[tuple[str, str]]:
+def _tags(given: Dataset, *, are_excluded: bool = False) -> Tags:
+    """Return the tags of a dataset's rows, which give y and the first three predictors."""
     told = []
-    for column, own in zip(_columns(read), values, strict=True):
+    for column in (*given.predictors[:3], given.response):
         name = original_name(column)
-        told.append([f"{name} = {text}" for text in value_names(own.tolist(), column)])
+        values = column.excluded_values if are_excluded else column.values
+        told.append([f"{name} = {text}" for text in value_names(values.tolist(), column)])
     return [
-        (read.exclusion(index), f"R{read.observation_name(index)[1:]}: {', '.join(cells)}")
+        (given.exclusion(index), f"R{given.observation_name(index)[1:]}: {', '.join(cells)}")
         for index, cells in enumerate(zip(*told, strict=True))
     ]
-
-
-def _columns(dataset: Dataset) -> list[Column]:
-    """Return the columns that a point's description gives."""
-    return [*dataset.predictors[:3], dataset.response]

@@ -7,69 +7,60 @@ import numpy as np
 
 from ...analysis.inputs import FitInput
 from ...arrays import Floats
-from ...fitting.fit import Fit
+from ...fitting.fit import Linearized
 from ...reporting.names import column_names, model_symbol
 from ...reporting.units import unit_of
-from ..drawing.canvas import FRAME, Pen
-from ..drawing.marks import Mark, Marker
-from ..drawing.styles import PENS, VERMILION
-from ..picture import Picture
-from .checks import dots, plain_picture
-from .observations import level_line
+from ..drawing.canvas import Picture
+from ..drawing.marks import Mark, level_line
+from ..drawing.styles import FRAME, PENS, VERMILION, Marker, Pen
+from .captions import labelled
+from .observations import dots
 from .series import MOST_OVERLAID, Series
 
-_WITH_INTERCEPTS = frozenset({"lineweaver-burk", "eadie-hofstee", "scatchard", "hanes-woolf"})
 _FARTHEST_INTERCEPT = 30
 """A line drawn out more widths of the data than this would squeeze them into a corner."""
-_THROUGH_ZERO = [level_line(0, Pen(FRAME)), level_line(0, Pen(FRAME)).transposed()]
+_AXES = [level_line(0, Pen(FRAME)), level_line(0, Pen(FRAME)).transposed()]
 
 
-def transformed_picture(fit: Fit, title: str = "", data: FitInput | None = None) -> Picture:
-    """Return a linearized fit's line, drawn out to the intercepts that give its parameters."""
-    assert fit.linearized
-    line = fit.linearized.line
+def linearization(straight: Linearized, data: FitInput | None, *, has_intercepts: bool) -> Picture:
+    """Return a linearized fit's line, which may run on to the intercepts that give parameters."""
+    line = straight.line
     x = line.sample.predictors[0]
     ends, axes, intercepts = np.array([x.min(), x.max()]), [], []
-    if fit.method in _WITH_INTERCEPTS:
+    if has_intercepts:
         across, up = _intercepts(ends, line.surface.values([ends]))
-        ends, axes = np.sort(np.append(ends, across))[[0, -1]], _THROUGH_ZERO
-        marker = Marker("D", 3)
-        intercepts = [Mark("points", across, up, Pen(VERMILION), "Intercepts", marker=marker)]
+        ends, axes = np.sort(np.append(ends, across))[[0, -1]], _AXES
+        intercepts = [Mark("points", across, up, Pen(VERMILION), "Intercepts", Marker("D", 3))]
     drawn = Mark("line", ends, line.surface.values([ends]), PENS[0])
-    labels = fit.linearized.predictor_labels[0], fit.linearized.response_label
-    x_label, y_label = (_with_units(label, _units(data) if data else {}) for label in labels)
-    marks = [*axes, drawn, *intercepts, dots(x, line.sample.response)]
-    return plain_picture(x_label, y_label, marks, title)
+    units = _units(data) if data else {}
+    x_label = _with_units(straight.predictor_labels[0], units)
+    y_label = _with_units(straight.response_label, units)
+    return labelled(x_label, y_label, [*axes, drawn, *intercepts, dots(x, line.sample.response)])
 
 
-def reciprocal_picture(every: Sequence[Series]) -> Picture:
+def reciprocals(every: Sequence[Series]) -> Picture:
     """Return Lineweaver and Burk's plot of several series.
 
     Each line is the fitted curve on these axes, so it has the parameters that the tables give.
     """
     lines, points = [], []
     for series in every:
-        x, y = series.x.values, series.y.values
-        usable, style = (x != 0) & (y != 0), series.style
+        usable, style = (series.x.values != 0) & (series.y.values != 0), series.style
+        x, y = 1 / series.x.values[usable], 1 / series.y.values[usable]
         label = series.name if len(every) <= MOST_OVERLAID else ""
-        marker = Marker(style.shape, 2.8)
-        points.append(
-            Mark("points", 1 / x[usable], 1 / y[usable], Pen(style.colour), label, marker=marker)
-        )
-        if series.result and usable.any():
-            at = np.abs(points[-1].x).max() * np.array([0.5, 1])
+        points.append(Mark("points", x, y, Pen(style.colour), label, Marker(style.shape, 2.8)))
+        if series.result and x.size:
+            at = np.abs(x).max() * np.array([0.5, 1])
             heights = 1 / series.result.fit.surface.values(series.points_at(1 / at))
             across, up = map(np.append, (at, heights), _intercepts(at, heights))
             ends = [across.argmin(), across.argmax()]
             lines.append(Mark("line", across[ends], up[ends], style.pen, label))
-    first = every[0]
-    names = column_names(first.data)
+    names = column_names(every[0].data)
     x_label, y_label = (
         _with_units(f"1/{names[column.field]}", {names[column.field]: unit_of(column)})
-        for column in (first.x, first.y)
+        for column in (every[0].x, every[0].y)
     )
-    marks = [*_THROUGH_ZERO, *lines, *points]
-    return plain_picture(x_label, y_label, marks, first.data.request.title)
+    return labelled(x_label, y_label, [*_AXES, *lines, *points])
 
 
 def _intercepts(x: Floats, y: Floats) -> tuple[Floats, Floats]:
