@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from .choices import PlotOptions, layers_asked, options_of
 from .drawing.canvas import Picture
 from .formats import PRINTED, WRITERS, Drawing, for_page, on_screen
 from .pictures import checks, estimates, flat, several, transformed
+from .pictures.observations import Layers, deviance_residuals
 from .pictures.series import MOST_OVERLAID, MOST_PANELS, Series, leading, series_of
 
 _Offer = tuple[str, str, Callable[[], Picture]]
@@ -89,35 +91,36 @@ def plot_named(result: Result, name: str = "") -> Plot:
 def on_one_plot(result: Result, every: list[Series]) -> Picture:
     """Return the main picture, or the nearest to it that one pair of flat axes can hold."""
     if len(every) > MOST_OVERLAID and result.data.dataset.groups:
-        return flat.crowded(every, _layers(result, every))
+        return flat.crowded(every, _layers(result))
     if 0 < len(every) <= MOST_OVERLAID or isinstance(result, GroupedFit):
-        return flat.overlaid(every, _layers(result, every))
+        return flat.overlaid(every, _layers(result))
     models = result.drawn if isinstance(result, Ranking) else []
     fits = {each.title: each.fit for each in models}
-    return several.observed_against_fitted(leading(result), fits, layers_asked(result.data))
+    return several.observed_against_fitted(leading(result), fits, _layers(result))
 
 
 def _main(result: Result) -> Plot:
     every, options = series_of(result), options_of(result.data)
     make, azimuth = partial(on_one_plot, result, every), None
     if MOST_OVERLAID < len(every) <= MOST_PANELS:
-        make = partial(flat.in_panels, every, _layers(result, every))
+        make = partial(flat.in_panels, every, _layers(result))
     elif isinstance(result, SingleFit) and not every and several.has_surface(result):
         azimuth = several.best_azimuth(result.fit) if options.azimuth is None else options.azimuth
         azimuth %= 360
-        make = partial(several.surface, leading(result), azimuth, layers_asked(result.data))
+        make = partial(several.surface, leading(result), azimuth, _layers(result))
     return Plot("main", "Plot", make, options, azimuth)
 
 
-def _layers(result: Result, every: list[Series]) -> frozenset[str]:
-    """Return the names of the layers that were asked for, and of those that the kind adds."""
-    layers = layers_asked(result.data)
-    fit = next(series.result.fit for series in every if series.result)
-    if fit.agreement:  # Two methods are judged against y = x, and their bias is what is predicted.
-        layers |= {"identity", "bias"}
-    if fit.is_line and not isinstance(result, Ranking):  # Such curves need no tracing.
-        layers |= {"straight"}
-    return layers
+def _layers(result: Result) -> Layers:
+    """Return the layers of the main plot: those that were asked for, and those of the kind."""
+    fit = result.fitted[0].result.fit if isinstance(result, GroupedFit) else leading(result).fit
+    return Layers(
+        layers_asked(result.data),
+        residuals=deviance_residuals if fit.counts else attrgetter("residuals"),
+        shares=fit.counts.family if fit.counts and fit.family.is_proportion else None,
+        compares_methods=fit.agreement is not None,
+        is_straight=fit.is_line and not isinstance(result, Ranking),
+    )
 
 
 def _beside(result: SingleFit) -> Iterator[_Offer]:
@@ -138,8 +141,9 @@ def _percent_differences(result: SingleFit) -> Iterator[_Offer]:
 
 def _methods(result: SingleFit) -> Iterator[_Offer]:
     if result.fit.alternatives and (every := series_of(result)):
-        layers = _layers(result, every) - {"band", "prediction", "residuals", "equation"}
-        yield "methods", "All the methods", partial(flat.overlaid, every, layers | {"methods"})
+        layers = _layers(result)
+        layers = layers._replace(asked=layers.asked & {"excluded"} | {"methods"})
+        yield "methods", "All the methods", partial(flat.overlaid, every, layers)
 
 
 def _diagnostics(result: SingleFit) -> Iterator[_Offer]:
@@ -151,15 +155,16 @@ def _diagnostics(result: SingleFit) -> Iterator[_Offer]:
 
 
 def _classification(result: SingleFit) -> Iterator[_Offer]:
-    if "cutoff" in result.model.takes and (classifier := result.classifier):
+    counts = result.fit.counts
+    if counts and "cutoff" in result.model.takes and (classifier := result.classifier):
         cutoff = options_of(result.data).cutoff
         yield "roc", "ROC curve", partial(checks.roc_curve, classifier, cutoff)
-        yield "calibration", "Calibration plot", partial(checks.calibration, result)
+        yield "calibration", "Calibration plot", partial(checks.calibration, result, counts.family)
 
 
 def _residuals(result: SingleFit) -> Iterator[_Offer]:
     if result.fit.counts:
-        yield "residuals", "Residuals", partial(checks.deviance_residuals, result)
+        yield "residuals", "Residuals", partial(checks.residuals, result)
         yield "leverage", "Leverage plot", partial(checks.deviance_leverage, result)
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, timedelta
 
 from ..analysis.inputs import FitInput
 from ..headings import short_name
-from ..plotting.picture import DrawnAxis
+from ..plotting.drawing.canvas import DrawnAxis
 from ..reading import Table
 
 _MILLISECOND = timedelta(milliseconds=1)

@@ -8,7 +8,7 @@ import msgspec
 from markupsafe import Markup
 
 from ..analysis.run import Result
-from ..plotting.picture import Drawing
+from ..plotting.formats import Drawing
 from ..plotting.plots import Plot, plot_named, plots_in
 from ..reading import Table
 from ..reporting.choices import chosen, opened_group, subject_of

@@ -23,7 +23,7 @@ def equation_of(result: SingleFit, name: str = "") -> str:
 
 def r_squared_of(fit: Fit) -> str:
     """Return R² as text, with spaces at which a line does not break."""
-    value = fit.statistics.r_squared if fit.family.is_normal else math.nan
+    value = fit.statistics.r_squared
     return f"R²\u00a0=\u00a0{near_one(value, 4).typeset}" if math.isfinite(value) else ""
 
 

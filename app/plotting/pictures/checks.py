@@ -5,6 +5,7 @@ from scipy import special
 
 from ...analysis.single import SingleFit
 from ...arrays import Floats
+from ...fitting.discrete import DiscreteFamily
 from ...fitting.parts import Agreement
 from ...inference.classification import Classifier
 from ...inference.diagnostics import Diagnostics
@@ -18,7 +19,7 @@ from ..drawing.canvas import Picture
 from ..drawing.marks import Mark, level_line, room_for
 from ..drawing.styles import BLUE, FRAME, GUIDE, PENS, VERMILION, Marker, Pen, tint
 from .captions import labelled
-from .observations import dots, share_marks, with_lines
+from .observations import deviance_residuals, dots, share_marks, with_lines
 from .series import Series
 
 _UNIT = np.array([0.0, 1.0])
@@ -43,13 +44,14 @@ def leverage(diagnostics: Diagnostics) -> Picture:
 
 def deviance_leverage(result: SingleFit) -> Picture:
     """Return each row's deviance residual against its leverage."""
-    residuals = Series(result.data, result).residuals
-    return _against_leverage(result.diagnostics, residuals, "Deviance residual")
+    return _against_leverage(
+        result.diagnostics, deviance_residuals(result.fit), "Deviance residual"
+    )
 
 
-def deviance_residuals(result: SingleFit) -> Picture:
+def residuals(result: SingleFit) -> Picture:
     """Return each row's deviance residual against its fitted value."""
-    marks = [level_line(0, GUIDE), dots(result.fit.fitted, Series(result.data, result).residuals)]
+    marks = [level_line(0, GUIDE), dots(result.fit.fitted, deviance_residuals(result.fit))]
     return labelled(f"Fitted {column_labels(result.data)['y']}", "Deviance residual", marks)
 
 
@@ -65,10 +67,11 @@ def roc_curve(classifier: Classifier, cutoff: float) -> Picture:
     return labelled("1 − specificity", "Sensitivity", marks)
 
 
-def calibration(result: SingleFit) -> Picture:
+def calibration(result: SingleFit, family: DiscreteFamily) -> Picture:
     """Return the observed shares against the fitted probabilities."""
     series, fitted = Series(result.data, result), result.fit.fitted
-    marks = [Mark("line", _UNIT, _UNIT, GUIDE, "Perfect calibration"), *share_marks(series, fitted)]
+    marks = [Mark("line", _UNIT, _UNIT, GUIDE, "Perfect calibration")]
+    marks += share_marks(series, fitted, family)
     if marks[-1].kind != "points":
         marks.append(dots(fitted, series.y.values))
     return labelled("Fitted probability", "Observed share", marks)
@@ -89,9 +92,9 @@ def percent_differences(result: SingleFit, percents: PercentDifferences) -> Pict
     return _against_means(result, percents.values, percents, "% of the mean")
 
 
-def _against_leverage(diagnostics: Diagnostics, residuals: Floats, label: str) -> Picture:
+def _against_leverage(diagnostics: Diagnostics, values: Floats, label: str) -> Picture:
     origin = room_for(np.zeros(1), np.zeros(1))
-    marks = [origin, level_line(0, GUIDE), dots(diagnostics.leverages, residuals)]
+    marks = [origin, level_line(0, GUIDE), dots(diagnostics.leverages, values)]
     return labelled("Leverage", label, marks)
 
 

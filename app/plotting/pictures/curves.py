@@ -39,7 +39,7 @@ class DrawnCurve:
         self._fit, self._series = fit, series
         self._x_is_response = fit.sample.response_field == series.x.field
         self._span, self._window = extent[::-1] if self._x_is_response else extent
-        if "straight" in scene.layers and not (extent.x.axis.is_log or extent.y.axis.is_log):
+        if scene.layers.is_straight and not (extent.x.axis.is_log or extent.y.axis.is_log):
             self._trace = Trace(self._span.values_at(_EVEN_SHARES))
         else:
             closeness = ROUGH if len(scene.every) > MOST_OVERLAID else CLOSE
@@ -65,16 +65,16 @@ class DrawnCurve:
         heights = evaluate(equation, [self._trace.x])
         return Mark("line", self._trace.x, heights, pen, label, sets_limits=False)
 
-    def bands(self, colour: str, layers: frozenset[str]) -> list[Mark]:
-        """Return the confidence band and the prediction band, as far as the layers name them."""
-        if not layers & {"band", "prediction"}:
+    def bands(self, colour: str, asked: frozenset[str]) -> list[Mark]:
+        """Return the confidence band and the prediction band, as far as they were asked for."""
+        if not asked & {"band", "prediction"}:
             return []
         limits, marks = band(self._fit, self._series.points_at(self._trace.x)), []
         x, low, high = self._trace.outline(limits.mean_low, limits.mean_high)
-        if "band" in layers and (low < high).any():
+        if "band" in asked and (low < high).any():
             marks += [_area(x, low, high, band_pen(colour)), self._room([low, high], reach=0.3)]
         x, low, high = self._trace.outline(limits.low, limits.high)
-        if "prediction" in layers and (low < high).any():
+        if "prediction" in asked and (low < high).any():
             edges, pen = np.array([low, high]), prediction_pen(colour)
             marks += [Mark("line", x, edges, pen, sets_limits=False), self._room(edges, reach=1)]
         return self._turned(marks)

@@ -32,10 +32,8 @@ def coefficients(result: SingleFit) -> Picture:
         terms = [[each for term in terms for each in term]]
     caveat = f" {result.sound.label}" if result.sound else ""
     key = f"Estimate, with its {level} interval{caveat}"
-    response = axes_of(result.data)[-1].label
-    response = (
-        f"{result.fit.counts.family.link_name}({response})" if result.fit.counts else response
-    )
+    response, link = axes_of(result.data)[-1].label, result.fit.family.link.name
+    response = response if link == "identity" else f"{link}({response})"
     charts: list[Chart] = []
     for term in terms:
         rows = term[::-1]

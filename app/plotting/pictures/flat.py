@@ -20,6 +20,7 @@ from ..drawing.styles import BLUE, GUIDE, MUTED, PENS, PLAIN, Marker, Pen, tint
 from .captions import described, equation_of, r_squared_of
 from .curves import DrawnCurve, Extent, answer_marks, band_pen, prediction_pen, rough_line
 from .observations import (
+    Layers,
     Scene,
     excluded_marks,
     observation_marks,
@@ -34,7 +35,7 @@ _MOST_CURVES = 400
 """More would merge into a block, so an even selection is drawn."""
 
 
-def overlaid(every: Sequence[Series], layers: frozenset[str]) -> Picture:
+def overlaid(every: Sequence[Series], layers: Layers) -> Picture:
     """Return every series on one plot."""
     scene = _scene(every, layers)
     marks = _stacked(every, scene)
@@ -43,16 +44,16 @@ def overlaid(every: Sequence[Series], layers: frozenset[str]) -> Picture:
     return _on_one_plot(marks, scene)
 
 
-def in_panels(every: Sequence[Series], layers: frozenset[str]) -> Picture:
+def in_panels(every: Sequence[Series], layers: Layers) -> Picture:
     """Return a small panel for each series, all on the same scales."""
     scene, panels = _scene(every, layers, is_small=True), []
     for series in every:
         heading = [series.name if series.result else f"{series.name} (not fitted)"]
-        if "equation" in layers and series.result and not series.level:
+        if "equation" in layers.asked and series.result and not series.level:
             heading.append(r_squared_of(series.result.fit))
         panels.append((heading, _without_unnamed(_stacked([series], scene))))
     parts: list[Part] = [SmallPanels(scene.x_axis, scene.y_axis, panels)]
-    if "residuals" in layers:
+    if "residuals" in layers.asked:
         parts.append(residual_chart(scene))
     description = (
         f"{len(every)} small plots of {scene.y_axis.label} against {scene.x_axis.label}, from "
@@ -61,7 +62,7 @@ def in_panels(every: Sequence[Series], layers: frozenset[str]) -> Picture:
     return Picture(parts, description)
 
 
-def crowded(every: Sequence[Series], layers: frozenset[str]) -> Picture:
+def crowded(every: Sequence[Series], layers: Layers) -> Picture:
     """Return every group's points on one plot, under their curves as thin lines."""
     scene = _scene(every, layers)
     marks = pooled_marks(scene)
@@ -79,14 +80,14 @@ def crowded(every: Sequence[Series], layers: frozenset[str]) -> Picture:
     return _on_one_plot(marks, scene)
 
 
-def _scene(every: Sequence[Series], layers: frozenset[str], *, is_small: bool = False) -> Scene:
+def _scene(every: Sequence[Series], layers: Layers, *, is_small: bool = False) -> Scene:
     first, axes = every[0], axes_of(*(series.data for series in every))
     x_axis = with_x_limits(axes[first.along], first.x, first.data)
     return Scene(every, x_axis, axes[-1], layers, is_small)
 
 
 def _on_one_plot(marks: list[Mark], scene: Scene) -> Picture:
-    if "residuals" in scene.layers:
+    if "residuals" in scene.layers.asked:
         return described(residual_chart(scene, Panel(scene.y_axis, marks)), scene.count)
     return described(Chart(scene.x_axis, [Panel(scene.y_axis, marks, share=1.2)]), scene.count)
 
@@ -123,16 +124,16 @@ def _label(series: Series, scene: Scene) -> str:
     name = "" if scene.is_small else series.name
     if series.ranked and not series.name:
         name = next(iter(series.ranked))
-    elif not name and "methods" in scene.layers and result.fit.alternatives:
+    elif not name and "methods" in scene.layers.asked and result.fit.alternatives:
         name = method_label(result.fit.method)
-    if "equation" in scene.layers and not (series.level or scene.is_small):
+    if "equation" in scene.layers.asked and not (series.level or scene.is_small):
         return equation_of(result, name)
     return name or _UNNAMED
 
 
 def _answers(series: Series, scene: Scene, observations: list[Mark]) -> list[Mark]:
     """Return the answers, with room for many unknowns but not for one that is far out."""
-    marks = answer_marks(series, of_mean="bias" in scene.layers)
+    marks = answer_marks(series, of_mean=scene.layers.compares_methods)
     for many in [mark for mark in marks if mark.kind == "points" and not mark.sets_limits]:
         is_near = np.abs(x_scale_of(scene.x_axis, observations).place(many.x) - 0.5) < 0.8
         marks.append(room_for(many.x[is_near], many.y[is_near]))
@@ -161,7 +162,7 @@ def _bands_and_curves(
     pen, curve = series.style.pen, DrawnCurve(result.fit, series, scene, extent)
     # A flat group's shape is arbitrary, and its band would flood the others' curves.
     is_flat_group = series.name and not series.level and result.claims.fails("effect")
-    bands = [] if is_flat_group else curve.bands(pen.colour, scene.layers)
+    bands = [] if is_flat_group else curve.bands(pen.colour, scene.layers.asked)
     curves = curve.line(pen._replace(width=1.2) if scene.is_small else pen, label)
     for own, (name, other) in zip(PENS[1:], _rivals(result, series, scene), strict=False):
         if series.name and not scene.is_small:  # The colour already tells the series.
@@ -178,10 +179,10 @@ def _bands_and_curves(
 
 def _rivals(result: SingleFit, series: Series, scene: Scene) -> Iterator[tuple[str, Fit]]:
     """Yield the label and the fit of each further curve: other models, or other methods."""
-    has_equation = "equation" in scene.layers and not series.name
+    has_equation = "equation" in scene.layers.asked and not series.name
     for title, rival in [*series.ranked.items()][1:]:
         yield equation_of(rival, title) if has_equation else title, rival.fit
-    if "methods" in scene.layers and not series.ranked:
+    if "methods" in scene.layers.asked and not series.ranked:
         for method, fit in result.fit.alternatives.items():
             yield method_label(method), fit
 
@@ -217,10 +218,10 @@ def _guides(every: Sequence[Series], scene: Scene, observations: list[Mark]) -> 
     first, result = every[0], next((series.result for series in every if series.result), None)
     if result is None or first.ranked:
         return
-    if "identity" in scene.layers:
+    if scene.layers.compares_methods:
         ends = x_scale_of(scene.x_axis, observations, 0.1).values_at(np.linspace(0, 1, 33))
         yield Mark("line", ends, ends, GUIDE, "Identity", sets_limits=False)
-    if first.level and first.level.position == 0 and "equation" in scene.layers:
+    if first.level and first.level.position == 0 and "equation" in scene.layers.asked:
         yield legend_entry("room", GUIDE, equation_of(result))
     if not first.name and (level := result.fit.values.get(result.model.asymptote)) is not None:
         height = np.array([level])

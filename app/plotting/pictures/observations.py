@@ -1,16 +1,17 @@
 """The marks for what was observed: points, error bars, means, shares and residuals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from ...analysis.inputs import sizes_of
 from ...arrays import Floats
 from ...fitting.discrete import DiscreteFamily
+from ...fitting.fit import Fit
 from ...inference.observed import Observed
-from ...models.declaration import Model
 from ..choices import options_of
 from ..drawing.charts import Chart, Panel
 from ..drawing.marks import SIDES, Mark, joined, legend_entry, level_line, room_for, thinned
@@ -36,6 +37,20 @@ _GOLDEN_SHARE = 0.6180339887
 _MEANS = {"mean-sd": "Mean ± SD", "mean-sem": "Mean ± SEM"}
 
 
+class Layers(NamedTuple):
+    """What a main plot holds besides its points and curves, as `plots.py` chooses it."""
+
+    asked: frozenset[str]
+    """The values of `draw`."""
+    residuals: Callable[[Fit], Floats]
+    shares: DiscreteFamily | None
+    """The family of a response that is a proportion, whose observed shares get intervals."""
+    compares_methods: bool
+    """Whether the points are judged against y = x, and what is predicted is their mean bias."""
+    is_straight: bool
+    """Whether every curve is a straight line, and so needs no tracing."""
+
+
 @dataclass(frozen=True)
 class Scene:
     """The series in a picture, and what is common to them."""
@@ -43,8 +58,7 @@ class Scene:
     every: Sequence[Series]
     x_axis: Axis
     y_axis: Axis
-    layers: frozenset[str]
-    """The values of `draw`, with any that `plots.py` adds."""
+    layers: Layers
     is_small: bool = False
 
     @cached_property
@@ -74,6 +88,10 @@ def dots(x: Floats, y: Floats) -> Mark:
     return Mark("points", x, y, marker=Marker(radius=1.7 if len(x) > FEW_POINTS else 3))
 
 
+def deviance_residuals(fit: Fit) -> Floats:
+    return fit.family.residuals(fit.sample, fit.fitted)
+
+
 def with_lines(points: list[Mark], lines: list[Mark], count: int) -> list[Mark]:
     """Return the marks in the order of drawing, in which few points go on top and many beneath."""
     return points + lines if count > FEW_POINTS else lines + points
@@ -83,9 +101,10 @@ def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") 
     """Return a series's points and error bars, or the mean and spread at each x."""
     if scene.points in _MEANS:
         return _means(series, x, scene, label)
-    y, style, shares = series.y.values, series.style, share_marks(series, x)
-    if shares and not sizes_of(series.plotted):
-        y = jittered(x, y)
+    y, style, shares = series.y.values, series.style, []
+    if family := scene.layers.shares:
+        shares = share_marks(series, x, family)
+        y = y if sizes_of(series.plotted) else jittered(x, y)
     bars = _error_bars(series, x) + [mark for mark in shares if mark.kind != "points"]
     marker = scene.marker(style.shape, has_bars=bool(bars))
     tags = (lambda: series.tags) if scene.count <= MOST_DOTS_ON_PAGE else None
@@ -100,14 +119,9 @@ def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") 
     ]
 
 
-def share_marks(series: Series, x: Floats) -> list[Mark]:
-    """Return the interval of each row's share, or the shares of bins of rows with theirs.
-
-    There are none unless the response is a proportion.
-    """
-    family, sizes = family_of(series), sizes_of(series.plotted)
-    if not (family and family.is_binomial):
-        return []
+def share_marks(series: Series, x: Floats, family: DiscreteFamily) -> list[Mark]:
+    """Return the interval of each row's share, or the shares of bins of rows with theirs."""
+    sizes = sizes_of(series.plotted)
     observed = Observed(family, x, series.y.values, sizes.values if sizes else np.ones(len(x)))
     confidence, is_plain = series.data.options.confidence, series.style is PLAIN
     label = f"Observed share, with its {100 * confidence:g}% interval" if is_plain else ""
@@ -121,15 +135,6 @@ def share_marks(series: Series, x: Floats) -> list[Mark]:
         Mark("bars", bins.places[:, None], bins.intervals(confidence), pen, label),
         Mark("points", bins.places, bins.values, pen, label, Marker("s", 2.4)),
     ]
-
-
-def family_of(series: Series) -> DiscreteFamily | None:
-    model = series.data.calculator
-    return (
-        model.linear_predictor.family
-        if isinstance(model, Model) and model.linear_predictor
-        else None
-    )
 
 
 def jittered(x: Floats, outcomes: Floats) -> Floats:
@@ -146,7 +151,7 @@ def excluded_marks(series: Series, x: Floats, scene: Scene) -> list[Mark]:
     A wild excluded point is marked at the edge, so that it does not set the axis.
     """
     y, colour = series.y.excluded_values, series.style.colour
-    if "excluded" not in scene.layers or not len(y):
+    if "excluded" not in scene.layers.asked or not len(y):
         return []
     is_drawable, is_outside, marks = np.isfinite(x) & np.isfinite(y), series.plotted.is_outside, []
     if (outside := np.flatnonzero(is_drawable & is_outside)).size:
@@ -196,7 +201,7 @@ def pooled_marks(scene: Scene) -> list[Mark]:
 
 def residual_chart(scene: Scene, *above: Panel, x: Floats | None = None) -> Chart:
     """Return a chart of the residuals, beneath any other panels, against `x` or their own."""
-    points = [_residuals(series, scene, x) for series in scene.every if series.result]
+    points = [_residuals(each.result.fit, each, scene, x) for each in scene.every if each.result]
     rooms = [] if above else [room_for(x=extremes(mark.x, scene.x_axis)) for mark in points]
     if len(points) > MOST_OVERLAID:
         points = [joined(points)]
@@ -206,8 +211,8 @@ def residual_chart(scene: Scene, *above: Panel, x: Floats | None = None) -> Char
     return Chart(scene.x_axis, [*above, Panel(Axis("Residual"), marks, share=0.28)])
 
 
-def _residuals(series: Series, scene: Scene, x: Floats | None) -> Mark:
-    y = series.residuals
+def _residuals(fit: Fit, series: Series, scene: Scene, x: Floats | None) -> Mark:
+    y = series.of_own_rows(scene.layers.residuals(fit))
     if x is None:  # Where x is the response, a residual stands at its fitted value.
         x = series.x.values - y if series.data.calculator.x_is_response else series.x.values
     pen, marker = Pen(series.style.colour), scene.marker(series.style.shape)

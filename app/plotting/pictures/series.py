@@ -70,12 +70,9 @@ class Series:
     def y(self) -> Column:
         return self.plotted.response
 
-    @property
-    def residuals(self) -> Floats:
-        assert self.result
-        fit = self.result.fit
-        residuals = fit.family.residuals(fit.sample, fit.fitted) if fit.counts else fit.residuals
-        return residuals[self._rows[0]] if self.level else residuals
+    def of_own_rows(self, values: Floats) -> Floats:
+        """Return this series's part of an array that has a value for each row of its fit."""
+        return values[self._rows[0]] if self.level else values
 
     def points_at(self, x: Floats) -> Points:
         """Return the values of all the predictors, at these places along the bottom."""

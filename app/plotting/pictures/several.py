@@ -22,7 +22,14 @@ from ..drawing.surface import NO_POINTS, SurfaceChart
 from ..drawing.ticks import ticks_of
 from .captions import described, equation_of
 from .curves import prediction_marks
-from .observations import Scene, excluded_marks, observation_marks, residual_chart, with_lines
+from .observations import (
+    Layers,
+    Scene,
+    excluded_marks,
+    observation_marks,
+    residual_chart,
+    with_lines,
+)
 from .series import Series, series_of, value_names
 
 _GRID = np.linspace(0, 1, 48)
@@ -45,7 +52,7 @@ def best_azimuth(fit: Fit) -> float:
     return 35 + 90 * int(np.argmin(np.nan_to_num(fit.surface.values(corners), nan=np.inf)))
 
 
-def surface(result: SingleFit, azimuth: float, layers: frozenset[str]) -> Picture:
+def surface(result: SingleFit, azimuth: float, layers: Layers) -> Picture:
     """Return the points and the fitted surface in three dimensions."""
     data, fit, series = result.data, result.fit, Series(result.data, result)
     if options_of(data).points != "all":
@@ -55,25 +62,27 @@ def surface(result: SingleFit, azimuth: float, layers: frozenset[str]) -> Pictur
     chart = SurfaceChart(
         (with_x_limits(first, series.x, data), second, y_axis),
         fit.surface.values,
-        equation_of(result) if "equation" in layers else "Fitted surface",
+        equation_of(result) if "equation" in layers.asked else "Fitted surface",
         azimuth,
         points=[column.values for column in columns],
         fitted=fit.fitted,
-        excluded=[each.excluded_values for each in columns] if "excluded" in layers else NO_POINTS,
+        excluded=[each.excluded_values for each in columns]
+        if "excluded" in layers.asked
+        else NO_POINTS,
         marked=[*predicted.points, predicted.band.values] if predicted else NO_POINTS,
     )
     description = (
         f"Three-dimensional plot of {y_axis.label} against {first.label} and {second.label}: "
         f"{fit.sample.size:,} points and the fitted surface."
     )
-    if "residuals" not in layers:
+    if "residuals" not in layers.asked:
         return Picture([chart], description)
     residuals = residual_chart(Scene([series], _fitted_axis(y_axis), y_axis, layers), x=fit.fitted)
     return Picture([chart, residuals], f"{description} The residuals are beneath.")
 
 
 def observed_against_fitted(
-    result: SingleFit, ranked: Mapping[str, Fit], layers: frozenset[str]
+    result: SingleFit, ranked: Mapping[str, Fit], layers: Layers
 ) -> Picture:
     """Return the plot that serves any number of predictors.
 
@@ -87,7 +96,7 @@ def observed_against_fitted(
     for (title, other), style in zip([*ranked.items()][1:], STYLES[1:], strict=False):
         points += observation_marks(replace(series, style=style), other.fitted, scene, title)
     ends = x_scale_of(x_axis, points).values_at(_GRID)
-    label = equation_of(result) if "equation" in layers else "Perfect fit"
+    label = equation_of(result) if "equation" in layers.asked else "Perfect fit"
     marks = with_lines(points, [Mark("line", ends, ends, PENS[0], label)], scene.count)
     if len(series.y.excluded_values):
         left_out = [column.excluded_values for column in series.plotted.predictors]
@@ -95,7 +104,7 @@ def observed_against_fitted(
     if predicted := result.fitted_predictions:
         marks += prediction_marks(predicted.band.values, predicted.band)
     panel = Panel(scene.y_axis, marks)
-    if "residuals" in layers:
+    if "residuals" in layers.asked:
         return described(residual_chart(scene, panel, x=fit.fitted), scene.count)
     return described(Chart(x_axis, [panel]), scene.count)
 

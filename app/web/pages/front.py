@@ -12,7 +12,7 @@ from ...analysis.inputs import is_blank
 from ...analysis.suggesting.suggestions import Source, Suggestion, suggest
 from ...messages import InputError
 from ...models.catalogue import CALCULATORS
-from ...plotting.picture import Drawing
+from ...plotting.formats import Drawing
 from ...plotting.plots import plot_named
 from ...reading import Limits
 from ..rendering import render
