@@ -13,9 +13,8 @@ from ..fitting.weighting import FITTED_RULES
 from ..models.declaration import Model
 from ..models.methods.typed import KNOWN_PART
 from ..solvers.exact.surface import CentredSurface
-from ..solvers.joint.curves import JointCurves
+from ..solvers.joint.curves import JointCurves, JointLinked
 from ..solvers.joint.linear import JointLinear
-from ..solvers.joint.linked import JointLinked
 from ..solvers.likelihood.joint import JointCounts
 from ..solvers.nonlinear.surface import CurveSurface
 
@@ -51,9 +50,9 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
     if len(expressions) > 1:
         return None
     curve = replace(model.curve, expression=expressions.pop())
-    if fits[0].is_least_squares:
-        return JointCurves(curve, fits, options, model.fitter)
-    return JointLinked(curve, fits, options)
+    if fits[0].linearized and not fits[0].is_least_squares:
+        return JointLinked(curve, fits, options, fits[0].linearized.response_label)
+    return JointCurves(curve, fits, options, model.fitter)
 
 
 def fitted_together(

@@ -15,13 +15,12 @@ import numpy as np
 
 from ...arrays import Floats
 from ...fitting.sample import Sample
+from ...fitting.solution import POSITIVE, UNBOUNDED
 from ...formula.evaluation import value_of
-from ...solvers.nonlinear.bounds import Bounds
-from ...solvers.nonlinear.curve import POSITIVE, UNBOUNDED
+from ...solvers.nonlinear.curve import Bounds
 from ...solvers.nonlinear.descent import descend
 from ...solvers.nonlinear.model import prepare
-from ...solvers.nonlinear.problem import Problem
-from ...solvers.nonlinear.solver import problem_of
+from ...solvers.nonlinear.problem import Problem, problem_of
 from ...solvers.nonlinear.thinning import condensed
 from ...solvers.nonlinear.trials import Starts
 from .shapes import BASELINES, MOST_PEAKS, SHAPES, Layout

@@ -1,6 +1,6 @@
-"""Groups of a curve that share parameters."""
+"""Groups of a curve that share parameters, in y or on the scale of a transformed y."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,20 +9,22 @@ from itertools import compress
 import numpy as np
 
 from ...arrays import Floats, Mask
+from ...fitting.family import Link
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.pooling import PooledSamples
 from ...fitting.refusals import Fault, accepted
 from ...fitting.solution import POSITIVE, UNBOUNDED, Solution, make_fit, with_one_scatter
+from ...formula.algebra import ONE
+from ...formula.expression import Call, Expression, Operation
 from ...messages import InputError, listing
-from ..nonlinear.bounds import stated_bounds
-from ..nonlinear.curve import QUICK, Curve
-from ..nonlinear.elimination import eliminate
+from ..nonlinear.curve import QUICK, Curve, stated_bounds
 from ..nonlinear.model import prepare_with_fixed
 from ..nonlinear.notes import explained_fit
-from ..nonlinear.solutions import CurveMinima
+from ..nonlinear.r_factors import eliminate, eliminate_in_all
+from ..nonlinear.solutions import CurveMinima, indirect_solution
 from ..nonlinear.solver import CurveFitter, fit_curves
-from .descent import JointTrials, reduced_to_shared, tried
+from .descent import JointStarts, JointTrials, joint_trials_at
 from .problems import GroupProblems
 from .search import JointSearch, polished
 
@@ -32,6 +34,10 @@ JOINT_ERRORS = (
 )
 _UNSETTLED_STEP = 0.01
 """The shared values have settled once their next step is below this many standard errors."""
+_TRANSFORMED: Mapping[str, Callable[[Expression], Expression]] = {
+    "ln y": lambda curve: Call("ln", curve),
+    "1/y": lambda curve: Operation("/", ONE, curve),
+}
 
 
 class JointCurves:
@@ -68,12 +74,12 @@ class JointCurves:
         """Return the groups of the pooled fit, with its own intervals and notes."""
         pooled = accepted(*self._fitter(self._curve, [self._pool.together], self._options))
         values = self._as_array([pooled.values] * len(self._alone))
-        at_pooled = tried(self._groups, polished, np.zeros(1, int), is_shared[None], values[None])
+        start = JointStarts(np.zeros(1, int), values[None], is_shared[None])
         intervals = {each.name: (each.low, each.high) for each in pooled.parameters}
         parts = {"error_method": pooled.error_method, "notes": pooled.notes}
         return [
             make_fit(replace(solution, intervals=intervals), "direct", **parts)
-            for solution in self._solutions(at_pooled)
+            for solution in self._solutions(joint_trials_at(self._groups, polished, start))
         ]
 
     def _solutions(self, best: JointTrials) -> list[Solution]:
@@ -95,7 +101,7 @@ class JointCurves:
         groups, [is_shared], [values] = self._groups, best.is_shared, best.values
         held = (values == groups.low) | (values == groups.high)
         held |= is_shared & held.any(axis=0)
-        own, reduced = reduced_to_shared(best.r_factors * groups.unit, held | is_shared)
+        own, reduced = eliminate_in_all(best.r_factors * groups.unit, held | is_shared)
         common = eliminate(reduced[0], held[0] | ~is_shared)
         # An error in a shared parameter moves it, and the group's own follow.
         moves = np.eye(len(is_shared)) - own.coefficients[0, :, :, :-1].mT
@@ -103,7 +109,7 @@ class JointCurves:
         rows = common.whiteners[:count] @ moves, own.whiteners[0, :, : len(is_shared) - count]
         follows_unknown = (moves[:, common.unidentifiable] != 0).any(axis=1)
         mean_square = best.sse[0] / self._pool.size
-        has_settled = best.promised[0] <= _UNSETTLED_STEP**2 * mean_square + groups.noise
+        has_settled = best.promised[0] <= _UNSETTLED_STEP**2 * mean_square + groups.sse_rounding
         return CurveMinima(
             self._model,
             self._pool.samples,
@@ -131,3 +137,47 @@ class JointCurves:
     def _as_array(self, values: Sequence[Mapping[str, float]]) -> Floats:
         names = self._model.names
         return np.reshape([[each[name] for name in names] for each in values], (-1, len(names)))
+
+
+class JointLinked:
+    """A `JointModel` for a curve that was fitted as a line, whose response was ln y or 1/y."""
+
+    def __init__(self, curve: Curve, alone: Sequence[Fit], options: Options, response: str) -> None:
+        self._curve, self._alone, self._options = curve, alone, options
+        self._log_scaled = curve.names[:1] if response == "ln y" else ()
+        transformed = replace(curve, expression=_TRANSFORMED[response](curve.expression))
+        starts = [
+            replace(fit, sample=replace(fit.sample, response=fit.error_scale[0].sample.response))
+            for fit in alone
+        ]
+        self._joint = JointCurves(transformed, starts, replace(options, intervals=False))
+
+    def deviances(self, hypotheses: Sequence[Collection[str]]) -> list[Fraction | None]:
+        return self._joint.deviances(hypotheses)
+
+    def fits(self, shared: Collection[str]) -> list[Fit]:
+        transformed = self._joint.fits(shared)
+        solutions = with_one_scatter([*map(self._in_y, self._alone, transformed)], shared)
+        return [*map(self._linked, self._alone, transformed, solutions)]
+
+    def _in_y(self, alone: Fit, joint: Fit) -> Solution:
+        """Return a group's part of the joint fit as a curve in y, with the same errors."""
+        free = joint.covariance.parameter_factor
+        factor = np.zeros((len(free), len(joint.parameters)))
+        factor[:, [not each.fixed for each in joint.parameters]] = free
+        return indirect_solution(
+            self._curve,
+            joint.values,
+            alone.sample,
+            self._options,
+            factor,
+            scale=joint.covariance.scale,
+            log_scaled=self._log_scaled,
+        )
+
+    def _linked(self, alone: Fit, joint: Fit, solution: Solution) -> Fit:
+        link = alone.error_scale[1]
+        linked = joint, Link(response=link.response, response_back=link.response_back)
+        return make_fit(
+            solution, alone.method, error_method=JOINT_ERRORS, notes=joint.notes, linked=linked
+        )

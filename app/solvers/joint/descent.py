@@ -5,19 +5,19 @@ the work is linear in the number of groups. Each group descends at its own pace,
 away holds up no other.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
+from ...arrays import Floats, Mask
 from ..nonlinear.descent import SETTLED
-from ..nonlinear.elimination import Elimination, eliminate
 from ..nonlinear.problem import stepped
-from ..nonlinear.r_factors import DEPENDENT, column_sizes, factorize, solve, solve_within
-from ..nonlinear.trials import Batch, Starts
+from ..nonlinear.r_factors import eliminate_in_all, solve, solve_within
+from ..nonlinear.trials import Starts
 from .problems import GroupProblems, Refinement
 
 _MOST_STEPS = 60
+"""A sound fit needs about six. Only a shared value that runs away uses them all."""
 _PATIENCE = 6
 """The steps in a row that may gain nothing. By then a failing one is a 4,000th of its length."""
 _POSITIVE_REACH = (-0.8, 4)
@@ -29,14 +29,19 @@ _SSE_ROUNDING = 1e-12
 
 
 @dataclass
-class JointTrials(Batch):
-    """Where each start of a joint fit has got to. `samples` says which hypothesis each is for.
+class JointStarts(Starts):
+    """The values that joint descents begin from. `samples` says which hypothesis each is for.
 
     Arrays are by start, then by group where they differ between groups, and then by parameter.
     """
 
     is_shared: Mask
-    values: Floats
+
+
+@dataclass
+class JointTrials(JointStarts):
+    """Where each start of a joint fit has got to."""
+
     r_factors: Floats
     sses: Floats
     settled: Mask
@@ -55,51 +60,41 @@ class JointTrials(Batch):
         return np.asarray(self.sses.sum(axis=1))
 
 
-def tried(
-    groups: GroupProblems, refine: Refinement, hypotheses: Integers, is_shared: Mask, values: Floats
-) -> JointTrials:
+def joint_trials_at(groups: GroupProblems, refine: Refinement, starts: JointStarts) -> JointTrials:
     """Return the trials that hold these shared values, with each group's own values refined."""
-    count, size, width = values.shape
-    starts = Starts(np.tile(np.arange(size), count), values.reshape(-1, width))
-    held = is_shared.repeat(size, axis=0)
-    own = groups.refined(refine, starts, held)
+    count, size, width = starts.values.shape
+    each_group = Starts(np.tile(np.arange(size), count), starts.values.reshape(-1, width))
+    held = starts.is_shared.repeat(size, axis=0)
+    own = groups.refined(refine, each_group, held)
     # A runaway is at no minimum, and cannot make the long move by which it would seem to follow.
     own_steps, _ = solve(own.r_factors, own.pinned | held)
     is_running = np.abs(own_steps) > _FOLLOWING_REACH * np.abs(own.values)
     held = held | own.pinned | (is_running & ~groups.model.is_linear)
-    values = own.values.reshape(values.shape)
+    values = own.values.reshape(count, size, width)
     sses, settled = own.sse.reshape(count, size), own.settled.reshape(count, size)
     r_factors = own.r_factors.reshape(count, size, width + 1, width + 1)
-    elimination, reduced = reduced_to_shared(r_factors, held.reshape(values.shape))
-    step, promised, _ = solve_within(reduced, *_reach(groups, values[:, 0]), ~is_shared)
+    elimination, reduced = eliminate_in_all(r_factors, held.reshape(values.shape))
+    step, promised, _ = solve_within(reduced, *_reach(groups, values[:, 0]), ~starts.is_shared)
     pull = np.vecmat(reduced[:, :, -1], reduced[:, :, :-1])
     following = -elimination.coefficients[..., :-1]
-    figures = values, r_factors, sses, settled, step, pull, promised, following
-    return JointTrials(hypotheses, is_shared, *figures)
-
-
-def reduced_to_shared(r_factors: Floats, held: Mask) -> tuple[Elimination, Floats]:
-    """Return the elimination of what is not `held`, and the R factor of what it leaves in all."""
-    elimination = eliminate(r_factors, held)
-    remainders = elimination.remainders
-    is_absorbed = column_sizes(remainders) < DEPENDENT * column_sizes(r_factors)
-    remainders = remainders * ~is_absorbed[..., None, :]
-    return elimination, factorize(remainders.reshape(len(r_factors), -1, r_factors.shape[-1]).mT)
+    figures = r_factors, sses, settled, step, pull, promised, following
+    return JointTrials(starts.samples, values, starts.is_shared, *figures)
 
 
 def descend_jointly(
-    groups: GroupProblems, refine: Refinement, trials: JointTrials, tolerance: float
+    groups: GroupProblems, refine: Refinement, starts: JointStarts, tolerance: float
 ) -> JointTrials:
-    """Move the trials, in place, until a step promises less than `tolerance` of their SSE."""
+    """Return where the starts get to, once a step promises less than `tolerance` of their SSE."""
+    trials = joint_trials_at(groups, refine, starts)
     lengths, idle = np.ones(len(trials)), np.zeros(len(trials))
     for _ in range(_MOST_STEPS):
-        is_promising = trials.promised > tolerance * trials.sse + groups.noise
+        is_promising = trials.promised > tolerance * trials.sse + groups.sse_rounding
         is_unsettled = ~trials.settled.all(axis=1) & (idle == 0)
         is_going = (is_promising | is_unsettled) & (idle < _PATIENCE) & (trials.sse < np.inf)
         if not (active := np.flatnonzero(is_going)).size:
             break
         here, length = trials[active], lengths[active]
-        there = tried(groups, refine, here.samples, here.is_shared, _ahead(groups, here, length))
+        there = joint_trials_at(groups, refine, replace(here, values=_ahead(groups, here, length)))
         gain = 1 - there.sse / here.sse
         is_better = (gain > 0) | ((gain > -_SSE_ROUNDING) & (there.promised < here.promised))
         trials[active[is_better]] = there[is_better]
@@ -113,7 +108,7 @@ def descend_jointly(
 
 def _reach(groups: GroupProblems, shared: Floats) -> tuple[Floats, Floats]:
     """Return how far down and up one step may take each shared value."""
-    low, high = groups.low.max(axis=0), groups.high.min(axis=0)
+    low, high = groups.shared_bounds
     is_positive = (low == 0) & (high == np.inf) & (shared > 0) & ~groups.model.is_linear
     down, up = (share * shared for share in _POSITIVE_REACH)
     return np.where(is_positive, down, low - shared), np.where(is_positive, up, high - shared)
@@ -126,5 +121,5 @@ def _ahead(groups: GroupProblems, here: JointTrials, lengths: Floats) -> Floats:
     moves = np.nan_to_num(np.matvec(here.following, step[:, None]))
     excess = np.abs(moves / here.values)[..., groups.model.linear :] / _FOLLOWING_REACH
     own = here.values + moves / np.fmax.reduce(excess, axis=2, initial=1, keepdims=True)
-    shared = stepped(shared, step, groups.low.max(axis=0), groups.high.min(axis=0))
+    shared = stepped(shared, step, *groups.shared_bounds)
     return np.where(here.is_shared[:, None], shared[:, None], own)

@@ -13,17 +13,14 @@ import numpy as np
 
 from ...arrays import Floats, Integers, Mask
 from ...fitting.pooling import PooledSamples
-from ..nonlinear.bounds import Bounds
+from ..nonlinear.curve import Bounds
 from ..nonlinear.model import PreparedModel
 from ..nonlinear.problem import Problem, problem_of
-from ..nonlinear.thinning import STAND_IN_ROWS, condensed
+from ..nonlinear.thinning import WORTH_CONDENSING, condensed
 from ..nonlinear.trials import Starts, Trials
 
 Refinement = Callable[[Problem, Starts, Mask], Trials]
 """Returns where each start leads, while the parameters that the mask marks are held."""
-
-_WORTH_CONDENSING = 4 * STAND_IN_ROWS
-"""With fewer rows than this, a search on their means saves less than its last descent costs."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +40,7 @@ class GroupProblems:
         """Return the groups, in classes whose sizes differ by less than a factor of two."""
         classes = np.array([sample.size.bit_length() for sample in pool.samples])
         members = [np.flatnonzero(classes == each) for each in np.unique(classes)]
-        problems = [
-            problem_of(model, bounds, [pool.samples[i] for i in each.tolist()]) for each in members
-        ]
+        problems = [problem_of(model, bounds, [pool.samples[i] for i in each]) for each in members]
         units = _by_group(members, [problem.units for problem in problems])
         unit = float(units.max())
         return cls(problems, members, unit, units / unit * np.sqrt([*map(float, pool.shares)]))
@@ -63,16 +58,21 @@ class GroupProblems:
         return _by_group(self.members, [problem.high for problem in self.problems])
 
     @cached_property
-    def noise(self) -> float:
+    def shared_bounds(self) -> tuple[Floats, Floats]:
+        """The low and high bounds of a value that must suit every group."""
+        return self.low.max(axis=0), self.high.min(axis=0)
+
+    @cached_property
+    def sse_rounding(self) -> float:
         """The SSE that the rounding of y alone leaves."""
         lengths = _by_group(self.members, [problem.resolution for problem in self.problems])
         return float(np.square(lengths * self.scales).sum())
 
     def condensed(self) -> "GroupProblems":
         """Return the groups with a few hundred rows in place of very many, or else themselves."""
-        if all(problem.size <= _WORTH_CONDENSING for problem in self.problems):
+        if all(problem.size <= WORTH_CONDENSING for problem in self.problems):
             return self
-        return replace(self, problems=[condensed(each, STAND_IN_ROWS) for each in self.problems])
+        return replace(self, problems=[*map(condensed, self.problems)])
 
     def refined(self, refine: Refinement, starts: Starts, held: Mask) -> Trials:
         """Return where each start leads, on the common scale. Its `samples` are the groups."""
@@ -82,10 +82,10 @@ class GroupProblems:
                 own = Starts(groups.searchsorted(starts.samples[chosen]), starts.values[chosen])
                 parts.append(refine(problem, own, held[chosen]))
                 places.append(chosen)
-        trials, scales = reduce(add, parts)[np.concatenate(places).argsort()], self.scales
-        trials.samples = starts.samples
-        trials.r_factors *= scales[starts.samples, None, None]
-        trials.sse *= np.square(scales[starts.samples])
+        trials = reduce(add, parts)[np.concatenate(places).argsort()]
+        trials.samples, scales = starts.samples, self.scales[starts.samples]
+        trials.r_factors *= scales[:, None, None]
+        trials.sse *= np.square(scales)
         return trials
 
 

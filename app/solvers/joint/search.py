@@ -5,28 +5,29 @@ shared values start where the well-determined groups put them, and once they hav
 groups that fit worst are searched afresh.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from ...arrays import Floats, Integers, Mask
-from ..nonlinear.descent import SETTLED, descend
+from ..nonlinear.descent import SETTLED, descend, project
 from ..nonlinear.polish import polish
 from ..nonlinear.problem import Problem
-from ..nonlinear.projection import project
+from ..nonlinear.r_factors import TINY
 from ..nonlinear.search.candidates import draw
 from ..nonlinear.search.residual_features import ResidualFeatures
 from ..nonlinear.trials import Starts, Trials
-from .descent import JointTrials, descend_jointly, tried
+from .descent import JointStarts, JointTrials, descend_jointly
 from .problems import GroupProblems, Refinement
 
-FEW_GROUPS = 24
+_FEW_GROUPS = 24
 """How many groups are searched afresh at first. A trap among the rest is looked for only if one
 of these, which fit worst, was in one."""
 _MOST_ANCHORS = 6
 """Up to this many groups, each one's values are a start for all. With more, the median is sure."""
 _MOST_ROUNDS = 4
+"""Fresh searches alternate between the worst groups and all of them, so each gets two turns."""
 _DRAWS, _KEPT_DRAWS = 160, 3
 """The candidates of a fresh search and the starts among them, as for a built-in curve alone."""
 _GROUP_STEPS = 15
@@ -53,31 +54,29 @@ class JointSearch:
 
     def minima(self, is_shared: Mask) -> JointTrials:
         """Return the minimum for each hypothesis, as closely as a test needs it."""
-        tolerance = _FOR_FEW_GROUPS if len(self.alone) <= FEW_GROUPS else _FOR_MANY_GROUPS
+        tolerance = _FOR_FEW_GROUPS if len(self.alone) <= _FEW_GROUPS else _FOR_MANY_GROUPS
         return self._minima(is_shared, tolerance)
 
     def polished_minimum(self, is_shared: Mask) -> JointTrials:
         """Return the minimum for one hypothesis, to its last digits."""
         best = self._minima(is_shared[None], SETTLED)
-        return _descended(self.groups, polished, best, best.values, _LAST_DIGITS)
+        return descend_jointly(self.groups, polished, best, _LAST_DIGITS)
 
     def _minima(self, is_shared: Mask, tolerance: float) -> JointTrials:
         few, refine = self._condensed, partial(_settled, tolerance)
-        hypotheses, starts = self._starts(is_shared)
-        ends = tried(few, refine, hypotheses, is_shared[hypotheses], starts)
-        ends = descend_jointly(few, refine, ends, tolerance)
-        best = ends[ends.sse.argsort(kind="stable")].firsts()
-        doubted, most = self._doubted(ends, best), FEW_GROUPS
+        ends = descend_jointly(few, refine, self._starts(is_shared), tolerance)
+        best = ends.best_by(ends.sse)
+        doubted, most = self._doubted(ends, best), _FEW_GROUPS
         for _ in range(_MOST_ROUNDS if doubted.size else 0):
             values, gains = self._searched_afresh(best[doubted], most)
             was_trapped = gains > np.fmin(_TRAPPED * best.sse[doubted], np.finfo(float).max)
-            if not (doubted := doubted[was_trapped]).size:
+            doubted = doubted[was_trapped]
+            if not doubted.size:
                 break
-            best[doubted] = _descended(few, refine, best[doubted], values[was_trapped], tolerance)
-            most = len(self.alone) if most == FEW_GROUPS else FEW_GROUPS
-        if few is self.groups:
-            return best
-        return _descended(self.groups, refine, best, best.values, tolerance)
+            freed = replace(best[doubted], values=values[was_trapped])
+            best[doubted] = descend_jointly(few, refine, freed, tolerance)
+            most = len(self.alone) if most == _FEW_GROUPS else _FEW_GROUPS
+        return best if few is self.groups else descend_jointly(self.groups, refine, best, tolerance)
 
     @cached_property
     def _condensed(self) -> GroupProblems:
@@ -88,7 +87,7 @@ class JointSearch:
         """The values to start the shared parameters from, a row each."""
         if len(self.alone) <= _MOST_ANCHORS:
             return np.vstack([self.alone, self.pooled])
-        weights = np.nan_to_num(1 / self.errors, posinf=1e300) + 1e-300
+        weights = np.nan_to_num(1 / self.errors, posinf=1 / TINY) + TINY
         median = np.quantile(self.alone, 0.5, 0, weights=weights, method="inverted_cdf")
         return np.vstack([median, self.pooled])
 
@@ -97,29 +96,29 @@ class JointSearch:
         starts = Starts(np.arange(len(self.alone)), self.alone)
         return self._condensed.refined(_projected, starts, np.ones(self.alone.shape, bool)).sse
 
-    def _starts(self, is_shared: Mask) -> tuple[Integers, Floats]:
-        """Return the hypothesis and the values of each start. Many groups get only the best one.
+    def _starts(self, is_shared: Mask) -> JointStarts:
+        """Return the starts for each hypothesis. Many groups get only the best one.
 
         A start has an anchor's shared values. For the rest, each group takes whichever fit best
         of its own values, the anchor's and, if there are few groups, some that are drawn afresh.
         """
         size, width = self.alone.shape
-        anchors = self._anchors.clip(self.groups.low.max(axis=0), self.groups.high.min(axis=0))
+        anchors = self._anchors.clip(*self.groups.shared_bounds)
         hypotheses = np.arange(len(is_shared)).repeat(len(anchors))
-        anchors, held = np.tile(anchors, (len(is_shared), 1))[:, None], is_shared[hypotheses, None]
-        shape = len(held), size, width
-        own = np.where(held, anchors, self.alone).reshape(-1, width)
-        groups, held = np.tile(np.arange(size), len(held)), held[:, 0].repeat(size, axis=0)
-        guesses: list[tuple[Refinement, Floats]]
-        guesses = [(_projected, own), (_projected, anchors[:, 0].repeat(size, axis=0))]
+        # From here on, there is a row for each group of each anchor of each hypothesis.
+        anchors = np.tile(anchors, (len(is_shared), 1)).repeat(size, axis=0)
+        groups = np.tile(np.arange(size), len(hypotheses))
+        held = is_shared[hypotheses.repeat(size)]
+        own = np.where(held, anchors, self.alone[groups])
+        guesses: list[tuple[Refinement, Floats]] = [(_projected, own), (_projected, anchors)]
         if size <= _MOST_ANCHORS:
             guesses.append((partial(_best_draws, 1), own))
         found = [self._condensed.refined(way, Starts(groups, at), held) for way, at in guesses]
         sses = np.array([each.sse for each in found])
         starts = np.choose(sses.argmin(axis=0)[:, None], [each.values for each in found])
         totals = sses.min(axis=0).reshape(len(is_shared), -1, size).sum(axis=2)
-        kept = _least(totals, totals.shape[1] if size <= FEW_GROUPS else 1)
-        return hypotheses[kept], starts.reshape(shape)[kept]
+        kept = _least(totals, totals.shape[1] if size <= _FEW_GROUPS else 1)
+        return JointStarts(hypotheses, starts.reshape(-1, size, width), is_shared[hypotheses])[kept]
 
     def _doubted(self, ends: JointTrials, best: JointTrials) -> Integers:
         """Return the hypotheses to search afresh: all but those whose varied starts agree."""
@@ -142,13 +141,6 @@ class JointSearch:
         return values, gains.sum(axis=1)
 
 
-def _descended(
-    groups: GroupProblems, refine: Refinement, like: JointTrials, values: Floats, tolerance: float
-) -> JointTrials:
-    starts = tried(groups, refine, like.samples, like.is_shared, values)
-    return descend_jointly(groups, refine, starts, tolerance)
-
-
 def _projected(problem: Problem, starts: Starts, held: Mask) -> Trials:
     """Return trials that have only their values and SSE, which costs a fraction of the rest."""
     values, sse = project(problem, starts.samples, starts.values, held)
@@ -156,12 +148,12 @@ def _projected(problem: Problem, starts: Starts, held: Mask) -> Trials:
 
 
 def _settled(tolerance: float, problem: Problem, starts: Starts, held: Mask) -> Trials:
-    return descend(
-        problem, starts, problem.affordable(_GROUP_STEPS), tolerance=tolerance, held=held
-    )
+    steps = problem.affordable_steps(_GROUP_STEPS)
+    return descend(problem, starts, steps, tolerance=tolerance, held=held)
 
 
 def polished(problem: Problem, starts: Starts, held: Mask) -> Trials:
+    """Return each group at its own minimum, to the last digits."""
     near = _settled(SETTLED, problem, starts, held)
     best = polish(problem, near, held)
     best.settled, best.pinned = best.settled | near.settled, near.pinned
@@ -171,9 +163,7 @@ def polished(problem: Problem, starts: Starts, held: Mask) -> Trials:
 def _best_draws(kept: int, problem: Problem, starts: Starts, held: Mask) -> Trials:
     """Return for each start the `kept` best of fresh draws of the values that are not held."""
     count, width = starts.values.shape
-    candidates = draw(
-        ResidualFeatures(problem, starts.samples, None, np.random.default_rng(0)), {}, _DRAWS
-    )
+    candidates = draw(ResidualFeatures(problem, starts.samples), {}, _DRAWS)
     candidates = np.where(held[:, None], starts.values[:, None], candidates).reshape(-1, width)
     drawn = Starts(starts.samples.repeat(_DRAWS), candidates)
     screened = _projected(problem, drawn, held.repeat(_DRAWS, axis=0))

@@ -1,11 +1,19 @@
-"""What the solver is told about a curve."""
+"""What the solver is told about a curve: its formula, its bounds and how hard to search."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 
+from ...fitting.options import Options
+from ...fitting.refusals import Fault
 from ...fitting.solution import POSITIVE as POSITIVE
 from ...fitting.solution import UNBOUNDED as UNBOUNDED
 from ...formula.expression import Expression
+from ...messages import InputError, listing
+
+Bounds = Mapping[str, tuple[float, float]]
+MOST_NAMED = 20
+"""A message lists up to this many parameters, which is all that a typed formula may have."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,7 @@ class Curve:
     """The parameters, in the order to report them."""
     advice: str = "Measure over a wider range of x, or fix a parameter that you know."
     """What to do when the data do not bound a parameter."""
-    bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    bounds: Bounds = field(default_factory=dict)
     """The model's own. The user's narrow them further."""
     order: Order | None = None
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -110,3 +118,48 @@ class Curve:
     def label(self, name: str) -> str:
         """Return what messages call a parameter."""
         return self.labels.get(name, name)
+
+
+def stated_bounds(curve: Curve, options: Options) -> Bounds:
+    """Return the bounds of every parameter: the model's, narrowed by the user's.
+
+    Bounds that leave no room, or that rule out a fixed or a starting value, are refused.
+    """
+    for fault, given in ((Fault.BOUNDS, options.bounds), (Fault.START, options.start)):
+        for name in given.keys() - curve.names:
+            known = listing([curve.label(each) for each in curve.names], MOST_NAMED)
+            raise InputError(fault, f"{name[:40]} is not one of the parameters: {known}.")
+    bounds = {}
+    for name in curve.names:
+        label, own = curve.label(name), _own_bounds(curve, name, options)
+        asked = options.bounds.get(name, UNBOUNDED)
+        low, high = bounds[name] = max(own[0], asked[0]), min(own[1], asked[1])
+        if not asked[0] < asked[1]:
+            message = f"The bounds leave {label} no room. To hold it at one value, fix it."
+            raise InputError(Fault.BOUNDS, message)
+        if not low < high:
+            fault = Fault.BOUNDS if options.bounds else Fault.fixing(next(iter(options.fixed)))
+            message = f"That leaves {label} no room: in this model it must be {_span(*own)}."
+            raise InputError(fault, message)
+        for fault, values in ((Fault.fixing(name), options.fixed), (Fault.START, options.start)):
+            if name in values and not low <= values[name] <= high:
+                rule = f"{label} must be {_span(low, high)}"
+                raise InputError(fault, f"{rule}, so it cannot be {values[name]:.15g}.")
+    return bounds
+
+
+def _own_bounds(curve: Curve, name: str, options: Options) -> tuple[float, float]:
+    """Return the model's bounds, where an ordered pair limit each other as top limits bottom."""
+    low, high = curve.bounds.get(name, UNBOUNDED)
+    ranges = {**options.bounds, **{each: (value, value) for each, value in options.fixed.items()}}
+    if curve.order and name == curve.order.greater:
+        low = max(low, ranges.get(curve.order.lesser, UNBOUNDED)[0])
+    if curve.order and name == curve.order.lesser:
+        high = min(high, ranges.get(curve.order.greater, UNBOUNDED)[1])
+    return low, high
+
+
+def _span(low: float, high: float) -> str:
+    if high == inf:
+        return f"{low:.15g} or more"
+    return f"{high:.15g} or less" if low == -inf else f"from {low:.15g} to {high:.15g}"

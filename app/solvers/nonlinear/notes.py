@@ -8,7 +8,7 @@ from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
 from ...fitting.solution import UNBOUNDED, Solution, make_fit
 from ...messages import Note, listing
-from .curve import Curve
+from .curve import MOST_NAMED, Curve
 
 _NOT_CONVERGED = Note(
     "not_converged",
@@ -19,7 +19,6 @@ _NOT_CONVERGED = Note(
 _OPEN_ENDS = {(False, True): "upper limit", (True, False): "lower limit", (True, True): "limit"}
 _LARGEST = 1e295
 """A value beyond this, or below its reciprocal, is one step from the limits of a double."""
-_MOST_NAMED = 20
 
 
 def explained_fit(
@@ -51,7 +50,7 @@ def undetermined(
     """
 
     def named(estimates: Sequence[Estimate]) -> str:
-        return listing([curve.label(each.name) for each in estimates], _MOST_NAMED)
+        return listing([curve.label(each.name) for each in estimates], MOST_NAMED)
 
     sentences = []
     unseen = [each for each in parameters if each.name in unidentifiable]
@@ -122,7 +121,7 @@ def _at_bound(label: str, value: float, *, is_edge: bool) -> Note:
 def _equivalent_solution(curve: Curve, values: Mapping[str, float]) -> Note:
     listed = [f"{curve.label(name)} = {values[name]:.6g}" for name in curve.names]
     message = (
-        f"The same curve is given by {listing(listed, _MOST_NAMED)}. The data cannot choose "
+        f"The same curve is given by {listing(listed, MOST_NAMED)}. The data cannot choose "
         "between the two; a bound or a starting value can."
     )
     return Note("equivalent_solution", message)
@@ -130,10 +129,8 @@ def _equivalent_solution(curve: Curve, values: Mapping[str, float]) -> Note:
 
 def _out_of_range(solution: Solution, curve: Curve) -> list[Note]:
     """Return the warning that the search stopped at the limits of a double, if it did."""
-    sizes = {name: abs(solution.values[name]) for name in solution.names}
-    labels = [
-        curve.label(n) for n, size in sizes.items() if size and not 1 / _LARGEST < size < _LARGEST
-    ]
+    sizes = {curve.label(name): abs(solution.values[name]) for name in solution.names}
+    labels = [label for label, size in sizes.items() if size and not 1 / _LARGEST < size < _LARGEST]
     if not labels:
         return []
     message = (

@@ -8,10 +8,11 @@ import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
 from ...fitting.sample import Sample
-from ...formula.evaluation import Program
-from .bounds import Bounds, within_domain
+from ...formula.evaluation import Program, value_of
+from ...formula.expression import Expression
+from .curve import Bounds
 from .model import PreparedModel
-from .r_factors import column_sizes, factorize, squared_lengths
+from .r_factors import TINY, factorize, squared_lengths
 from .trials import Starts, Trials
 
 _ROUNDING = 1e-15
@@ -27,8 +28,13 @@ _NO_EFFECT = 1e-8
 _ROW_STEPS = 100_000
 """The rows times steps that one descent may take beyond its first four: some milliseconds."""
 _BLOCK = 2 * BLOCK_ROWS
+"""The rows times trials that are evaluated together, which stay in the processor's cache."""
+_OUTLINE_POINTS = 8
+"""So many rows, besides the ends, tell one curve from another."""
 _LEAST_EXPONENT = -900
-"""Of a unit, so that its reciprocal times the root of a weight is still a double."""
+"""A unit is at least 2 to this power, so that a weight's root over it is still a double."""
+_CUSP = 100
+"""An infinite slope counts as this many times the steepest finite one, which holds it still."""
 
 
 @dataclass(frozen=True)
@@ -82,12 +88,10 @@ class Problem:
     @cached_property
     def outline(self) -> list[Floats]:
         """A few points that span each sample, with the `end_rows` first."""
-        return [
-            np.hstack([np.take_along_axis(x, self.end_rows, 1), x[:, :: self.size // 8 + 1]])
-            for x in self.points
-        ]
+        step = self.size // _OUTLINE_POINTS + 1
+        return [np.c_[np.take_along_axis(x, self.end_rows, 1), x[:, ::step]] for x in self.points]
 
-    def noise(self, samples: Integers, sse: Floats) -> Floats:
+    def sse_rounding(self, samples: Integers, sse: Floats) -> Floats:
         """Return the change in each SSE that is too small to be told from rounding."""
         resolution = self.resolution[samples]
         return resolution * (resolution + np.sqrt(sse / self.size))
@@ -100,6 +104,17 @@ class Problem:
         """Return each parameter as a column, ready to broadcast against rows."""
         return dict(zip(self.model.names, values.T[:, :, None], strict=True))
 
+    def residuals(self, samples: Integers, values: Floats) -> Floats:
+        """Return the weighted residuals that each set of values leaves."""
+        points = [x[samples] for x in self.points]
+        fitted = value_of(self.model.expression, self.named(values), points)
+        return (self.response[samples] - fitted) * self.scales[samples]
+
+    def on_outline(self, part: Expression, starts: Starts) -> Floats:
+        """Return the value of a part of the formula along the `outline`, a row for each start."""
+        outline = [x[starts.samples] for x in self.outline]
+        return value_of(part, self.named(starts.values), outline) + np.zeros_like(outline[0])
+
     def within(self, samples: Integers, values: Floats) -> Mask:
         """Return whether each set of values keeps its sample's bounds."""
         return np.asarray(((self.low[samples] <= values) & (values <= self.high[samples])).all(1))
@@ -111,11 +126,11 @@ class Problem:
 
     def idle(self, trials: Trials) -> Mask:
         """Return the nonlinear parameters whose slope has died away, as a rate's does at a step."""
-        effects = np.abs(trials.values) * column_sizes(trials.r_factors)[:, :-1]
+        effects = np.abs(trials.values) * trials.effects
         is_faint = effects < _NO_EFFECT * np.sqrt(trials.sse)[:, None]
         return np.asarray(is_faint & (trials.values != 0) & ~self.model.is_linear)
 
-    def affordable(self, steps: int) -> int:
+    def affordable_steps(self, steps: int) -> int:
         """Return this number of steps, or fewer where each is a pass over very many rows."""
         return min(steps, 4 + _ROW_STEPS // self.size)
 
@@ -134,11 +149,10 @@ class Problem:
     def linearize(self, samples: Integers, values: Floats) -> tuple[Floats, Floats]:
         """Return the R factor of [Jacobian, residuals] at each of the values, and their SSE."""
         r_factors = self.r_factors(self.model.gradient, values.shape[1], samples, values)
-        return r_factors, self.judged(samples, values, r_factors[:, :, -1])
+        return r_factors, self.allowed_sse(samples, values, r_factors[:, :, -1])
 
-    def tried(self, starts: Starts) -> Trials:
-        """Return the starts as trials that have taken no step."""
-        samples, values = starts.samples, starts.values
+    def trials_at(self, samples: Integers, values: Floats) -> Trials:
+        """Return the trials that have these values, and have taken no step."""
         settled, pinned = np.zeros(len(samples), np.bool_), np.zeros(values.shape, np.bool_)
         return Trials(samples, values, *self.linearize(samples, values), settled, pinned)
 
@@ -146,10 +160,11 @@ class Problem:
         """Return the SSE alone, which costs a fraction of an R factor."""
         return squared_lengths(self.r_factors(self.model.value, 0, samples, values)[:, 0])
 
-    def judged(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
+    def allowed_sse(self, samples: Integers, values: Floats, residuals: Floats) -> Floats:
         """Return the SSE of these residuals, or infinity for values that are not allowed."""
         sse = squared_lengths(residuals)
-        if not (finite := np.isfinite(values)).all():
+        finite = np.isfinite(values)
+        if not finite.all():
             sse[~finite.all(axis=1)] = np.inf
         if self.model.terms:
             sse[self._cancelling(self.model.terms, samples, values)] = np.inf
@@ -162,7 +177,8 @@ class Problem:
     def _cancelling(self, terms: Program, samples: Integers, values: Floats) -> Integers:
         """Return the values whose terms so outweigh their sum that it would fit y with rounding."""
         limits = self.largest_term[samples, None]
-        if not (is_huge := np.abs(values[:, : self.model.linear]) > limits).any():
+        is_huge = np.abs(values[:, : self.model.linear]) > limits
+        if not is_huge.any():
             return samples[:0]
         some = np.flatnonzero(is_huge.any(axis=1))
         parts = terms(values[some].T[:, :, None], [x[samples[some]] for x in self.outline])
@@ -180,12 +196,13 @@ class Problem:
                 self._block(program, width, samples[batch], values[batch], rows)
                 for rows in blocks(self.size, _BLOCK)
             ]
-            r_factors[batch] = factorize(np.hstack(parts).mT) if parts[1:] else parts[0]
+            r_factors[batch] = factorize(np.hstack(parts).mT) if len(parts) > 1 else parts[0]
         return r_factors
 
     def _block(
         self, program: Program, width: int, samples: Integers, values: Floats, rows: slice
     ) -> Floats:
+        """Return what `r_factors` does, for some of the rows."""
         cells = (0 if self.count == 1 else samples), rows
         response, scales = self.response[cells], self.scales[cells]
         *slopes, fitted = program(values.T[:, :, None], [x[cells] for x in self.points])
@@ -219,7 +236,7 @@ def flatten_undefined(slopes: Floats) -> None:
         cusps = np.where(np.isinf(slopes), np.sign(slopes), 0)
         slopes[~finite] = 0
         if cusps.any():
-            slopes += cusps * np.fmin(100 * np.abs(slopes).max(axis=-1, keepdims=True), 1e300)
+            slopes += cusps * np.fmin(_CUSP * np.abs(slopes).max(axis=-1, keepdims=True), 1 / TINY)
 
 
 def problem_of(model: PreparedModel, bounds: Bounds, samples: Sequence[Sample]) -> Problem:
@@ -243,4 +260,7 @@ def problem_of(model: PreparedModel, bounds: Bounds, samples: Sequence[Sample]) 
     if any(sample.weighting or sample.size < size for sample in samples):
         weights = [s.prior_weights / np.bincount(np.arange(size) % s.size) for s in samples]
         scales = scales * np.sqrt(stacked(weights))
-    return Problem(model, points, response, scales, units, *within_domain(bounds, model, points))
+    low, high = np.transpose([bounds[name] for name in model.names])
+    least, most = model.domain(points)
+    low, high = np.maximum(low, least), np.minimum(high, most)
+    return Problem(model, points, response, scales, units, low, high)

@@ -1,9 +1,10 @@
-"""Many small least-squares problems at once.
+"""Solve many small least-squares problems at once.
 
 Each is kept as the factor R of the QR decomposition of [columns, residuals]. It holds all that
 the rows say, in (p + 1)² numbers, without squaring the condition number as normal equations do.
 """
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -11,8 +12,12 @@ import numpy as np
 from ...arrays import Floats, Mask
 
 DEPENDENT = 1e-13
-"""A column with less than this share of its length clear of the others adds only rounding."""
-_TINY = 1e-300
+"""A column with less than this share of its length clear of the others adds only rounding. Every
+test of rank in the fitting of curves has this one cutoff."""
+TINY = 1e-300
+"""This is added to a size that may be 0, so that it can be divided by."""
+_INVOLVED = 1e-6
+"""A parameter with less than this share in a direction of no effect is there by rounding alone."""
 
 
 def factorize(columns: Floats) -> Floats:
@@ -23,6 +28,11 @@ def factorize(columns: Floats) -> Floats:
     return r_factors
 
 
+@cache
+def _upper(width: int) -> Floats:
+    return np.triu(np.ones((width, width)))
+
+
 def squared_lengths(vectors: Floats) -> Floats:
     """Return the squared lengths along the last axis. An undefined one is infinite."""
     lengths: Floats = np.fmin(np.vecdot(vectors, vectors), np.inf)
@@ -31,7 +41,7 @@ def squared_lengths(vectors: Floats) -> Floats:
 
 def column_sizes(matrices: Floats) -> Floats:
     """Return the sum of each column's magnitudes, which cannot overflow as squares would."""
-    sizes: Floats = np.einsum("...ij->...j", np.abs(matrices)) + _TINY
+    sizes: Floats = np.einsum("...ij->...j", np.abs(matrices)) + TINY
     return sizes
 
 
@@ -41,7 +51,7 @@ def dependent(r_factors: Floats) -> Mask:
     return np.abs(columns.diagonal(0, 1, 2)) < DEPENDENT * column_sizes(columns)
 
 
-def restrained(
+def regularized(
     r_factors: Floats, held: Mask, damping: Floats | float = 0.0
 ) -> tuple[Floats, Floats]:
     """Return R factors that can be solved, and the size that each column was divided by.
@@ -64,14 +74,15 @@ def solve(r_factors: Floats, held: Mask, damping: Floats | float = 0.0) -> tuple
 
     Held columns take no step, and nor do dependent ones.
     """
-    if r_factors.shape[1] == 2:  # one column, as in most built-in curves: spare LAPACK's overhead
+    if r_factors.shape[1] == 2:  # One column, as in most built-in curves, needs no call of LAPACK.
         slope, residual = r_factors[:, 0, :1], r_factors[:, 0, 1:]
         is_out = held | (slope == 0)
         share = np.where(is_out, 0, 1 / (1 + (damping / slope) ** 2))
         return np.where(is_out, 0, share * residual / slope), (share * residual**2)[:, 0]
-    solvable, sizes = restrained(r_factors, held, damping)
-    if (idle := np.abs(solvable.diagonal(0, 1, 2)[:, :-1]) < DEPENDENT).any():
-        solvable, sizes = restrained(r_factors, held | idle, damping)
+    solvable, sizes = regularized(r_factors, held, damping)
+    is_dependent = np.abs(solvable.diagonal(0, 1, 2)[:, :-1]) < DEPENDENT
+    if is_dependent.any():
+        solvable, sizes = regularized(r_factors, held | is_dependent, damping)
     explained = solvable[:, :-1, -1:]
     steps = np.linalg.solve(solvable[:, :-1, :-1], explained)[:, :, 0] / sizes
     return steps, squared_lengths(explained[:, :, 0])
@@ -80,7 +91,7 @@ def solve(r_factors: Floats, held: Mask, damping: Floats | float = 0.0) -> tuple
 def solve_within(
     r_factors: Floats, low: Floats, high: Floats, held: Mask, damping: Floats | float = 0.0
 ) -> tuple[Floats, Floats, Mask]:
-    """Return what `solve` does with each step from `low` to `high`, and which those pin."""
+    """Return what `solve` does with each step from `low` to `high`, and which those limits pin."""
     steps, promised = solve(r_factors, held, damping)
     pinned = (steps < low) | (steps > high)
     if pinned.any():
@@ -97,7 +108,7 @@ def _pivoted(
 ) -> tuple[Floats, Floats, Mask]:
     """Pin the steps that pass a limit, and free those that pull away from one, until none do."""
     columns, residuals = r_factors[:, :, :-1], r_factors[:, :, -1]
-    pinned = wrong = (steps < low) | (steps > high)
+    pinned = (steps < low) | (steps > high)
     rest = r_factors.copy()
     for turn in range(4 * r_factors.shape[1]):
         limits = np.where(pinned, np.minimum(np.maximum(steps, low), high), 0)
@@ -115,6 +126,41 @@ def _pivoted(
     return np.minimum(np.maximum(steps, low), high), promised, pinned
 
 
-@cache
-def _upper(width: int) -> Floats:
-    return np.triu(np.ones((width, width)))
+@dataclass(frozen=True)
+class Elimination:
+    """Every column of [Jacobian, residuals] regressed on the free columns, for each problem."""
+
+    whiteners: Floats
+    """The inverse of the free columns' factor, a row for each direction, the strongest first."""
+    coefficients: Floats
+    """A column for each one regressed. The last, of the residuals, is the Gauss-Newton step."""
+    remainders: Floats
+    """What the free columns leave of each column."""
+    unidentifiable: Mask
+    """The free parameters that can change with no effect on the fit."""
+
+
+def eliminate(r_factors: Floats, held: Mask) -> Elimination:
+    """Return the regression on the columns that are not `held`, however dependent they are."""
+    r_factors = np.where(np.isfinite(r_factors), r_factors, 0)
+    is_free = ~held[..., None, :]
+    columns = r_factors[..., :-1] * is_free
+    sizes = column_sizes(columns)[..., None, :]
+    images, strengths, directions = np.linalg.svd(columns / sizes, full_matrices=False)
+    is_seen = strengths[..., None] > DEPENDENT
+    whiteners = np.where(is_seen & is_free, directions / strengths[..., None] / sizes, 0)
+    explained = is_seen * (images.mT @ r_factors)
+    unidentifiable = (np.abs(directions) * ~is_seen > _INVOLVED).any(axis=-2) & ~held
+    remainders = r_factors - images @ explained
+    return Elimination(whiteners, whiteners.mT @ explained, remainders, unidentifiable)
+
+
+def eliminate_in_all(r_factors: Floats, held: Mask) -> tuple[Elimination, Floats]:
+    """Return each group's elimination, and the R factor of what is left of all groups together.
+
+    Arrays are by problem and then by group.
+    """
+    elimination = eliminate(r_factors, held)
+    is_absorbed = column_sizes(elimination.remainders) < DEPENDENT * column_sizes(r_factors)
+    remainders = elimination.remainders * ~is_absorbed[..., None, :]
+    return elimination, factorize(remainders.reshape(len(r_factors), -1, r_factors.shape[-1]).mT)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats, Mask, blocks
 from ...fitting.options import Options
 from ...fitting.refusals import Fault
 from ...fitting.sample import Sample
@@ -15,16 +15,16 @@ from ...fitting.solution import Solution
 from ...fitting.statistics import FitStatistics
 from ...formula.expression import Equation
 from ...messages import InputError, named_rows
-from .bounds import bounds_in_order, stated_bounds
-from .curve import Curve
-from .elimination import eliminate
-from .exactness import is_exact
+from .curve import Curve, stated_bounds
 from .model import PreparedModel, prepare
 from .problem import Problem
 from .profiles.intervals import profile_intervals
+from .r_factors import eliminate
 from .surface import CurveSurface
 from .trials import Trials
 
+_LAST_DIGITS = 4e-15
+"""The share of a value that a formula's rounding may come to: twenty units in its last place."""
 _RUNAWAY_RATIO = 10
 """A parameter that Gauss-Newton would still move by this many times its size is running away."""
 _NEGLIGIBLE_STEP = 1e-4
@@ -38,7 +38,7 @@ _KNOWN_SHARE = 1e-4
 
 
 @np.errstate(all="ignore")
-def curve_solution(
+def _curve_solution(
     equation: Equation,
     names: Sequence[str],
     model: PreparedModel,
@@ -58,7 +58,7 @@ def curve_solution(
     if (undefined := ~np.isfinite(residuals)).any():
         rows = named_rows(sample.rows[undefined])
         raise InputError(Fault.METHOD, f"The curve has no value at {rows}.")
-    if is_exact(residuals, sample.response):
+    if _are_rounding(residuals, sample.response):
         residuals = np.zeros(sample.size)
     free = tuple(name for name in names if name not in options.fixed)
     count = len(free) - len(found.get("active_bounds", ()))
@@ -73,6 +73,16 @@ def curve_solution(
         surface_factor=factor,
         **found,
     )
+
+
+def _are_rounding(residuals: Floats, response: Floats) -> bool:
+    """Return whether the residuals are no more than the rounding of the response."""
+    for block in blocks(len(response)):
+        sizes = np.abs(response[block])
+        # A value near 0 may be a difference of larger ones, and so carry their rounding.
+        if (np.abs(residuals[block]) > _LAST_DIGITS * (sizes + sizes.mean())).any():
+            return False
+    return True
 
 
 def indirect_solution(
@@ -90,7 +100,7 @@ def indirect_solution(
     model, equation = prepare(curve.expression, curve.names), Equation(curve.expression, values)
     factor = factor[:, [*map(curve.names.index, model.names)]]
     found = {"minimises_deviance": False} | found
-    return curve_solution(equation, curve.names, model, sample, options, factor, **found)
+    return _curve_solution(equation, curve.names, model, sample, options, factor, **found)
 
 
 @dataclass(frozen=True)
@@ -111,17 +121,14 @@ class CurveMinima:
     def solutions(self, curve: Curve, options: Options) -> list[Solution]:
         """Return each sample's solution, before any interval is looked for."""
         names, bounds = self.model.names, stated_bounds(curve, options)
-        on_bounds = (self.values[:, None] == bounds_in_order(bounds, self.model)).any(axis=1)
+        low, high = np.transpose([bounds[name] for name in names])
+        on_bounds = (self.values == low) | (self.values == high)
         marks = np.stack([on_bounds, self.held & ~on_bounds, self.unidentifiable], axis=1).tolist()
         solutions = []
-        for row, (sample, values) in enumerate(
-            zip(self.samples, self.values.tolist(), strict=True)
-        ):
-            active_bounds, on_edges, unidentifiable = (
-                tuple(compress(names, m)) for m in marks[row]
-            )
-            named = {**options.fixed, **dict(zip(names, values, strict=True))}
-            solution = curve_solution(
+        for row, sample in enumerate(self.samples):
+            active_bounds, on_edges, unidentifiable = ([*compress(names, m)] for m in marks[row])
+            named = {**options.fixed, **dict(zip(names, self.values[row].tolist(), strict=True))}
+            solution = _curve_solution(
                 Equation(curve.expression, named),
                 curve.names,
                 self.model,
@@ -205,7 +212,7 @@ def _profile_rises(
     units = problem.units[best.samples]
     margins = [s.statistics.deviation * s.statistics.distribution.critical_value for s in solutions]
     rises = np.square(margins / units)
-    has_scatter = rises > _CLEAR_OF_ROUNDING * problem.noise(best.samples, best.sse)
+    has_scatter = rises > _CLEAR_OF_ROUNDING * problem.sse_rounding(best.samples, best.sse)
     slack = _EXACT_SLACK * problem.resolution[best.samples]
     is_loose = (slack * units)[:, None] * minima.spreads > _KNOWN_SHARE * np.abs(best.values)
     is_loose = is_loose & (best.values != 0) & ~problem.model.is_linear & ~minima.unidentifiable

@@ -13,19 +13,21 @@ from ...fitting.refusals import Fault
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
 from ...messages import InputError
-from .bounds import Bounds, stated_bounds
-from .curve import Curve, Order
-from .model import PreparedModel, prepare_with_fixed
+from .curve import Bounds, Curve, Order, stated_bounds
+from .descent import descend
+from .model import PreparedModel, prepare, prepare_with_fixed
 from .notes import explained_fit
-from .problem import Problem
-from .problem import problem_of as problem_of
-from .search.minimum import Minima, minimise
+from .problem import Problem, problem_of
+from .search.minimum import minimise
+from .search.rounds import Search
 from .solutions import solutions_at
 from .trials import Starts, Trials
 
 _BATCH_CANDIDATES = 200_000
 _BATCH_ROWS = 250_000
 """These keep the memory of one batch to some tens of megabytes."""
+_GLANCE_STEPS, _GLANCE_TOLERANCE = 4, 1e-2
+"""With less of a descent, the library's best model is missed in a few problems of a hundred."""
 _PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
 
 CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputError]]
@@ -53,10 +55,31 @@ def fit_curves(curve: Curve, samples: Sequence[Sample], options: Options) -> lis
         most = min(_BATCH_ROWS // size, _BATCH_CANDIDATES // (curve.effort.draws * len(free)))
         for batch in blocks(len(indices), max(1, most)):
             alike = [samples[index] for index in indices[batch]]
-            fits.update(
-                zip(indices[batch], _fit_batch(curve, model, bounds, alike, options), strict=True)
-            )
+            found = _fit_batch(curve, model, bounds, alike, options)
+            fits.update(zip(indices[batch], found, strict=True))
     return [fits[index] for index in range(len(samples))]
+
+
+@np.errstate(all="ignore")
+def promised_share(curve: Curve, sample: Sample) -> float:
+    """Return the share of Σy² that a full search is expected to leave, or NaN if that is unknown.
+
+    It is what Gauss-Newton promises after a few steps from the first starts, so it errs low.
+    """
+    model = prepare(curve.expression, curve.names)
+    problem = problem_of(model, stated_bounds(curve, Options()), [sample])
+    search = Search(problem, curve.effort)
+    starts = search.first_starts(search.samples)
+    trials = descend(
+        search.problem, starts, _GLANCE_STEPS, tolerance=_GLANCE_TOLERANCE, damping=search.damping
+    )
+    if not (trials.sse < np.inf).any():
+        return np.nan
+    best = trials[np.argsort(trials.sse)[:1]]
+    if search.problem is not problem:
+        best = problem.trials_at(best.samples, best.values)
+    left = best.r_factors[0, -1, -1]
+    return float(np.square(left / np.linalg.norm(problem.response * problem.scales)))
 
 
 def _fit_batch(
@@ -68,42 +91,28 @@ def _fit_batch(
     *,
     keeps_order: bool = False,
 ) -> list[Fit | InputError]:
-    problem = problem_of(model, bounds, samples)
-    order = curve.order
+    """Return the fits of samples of one size, which go through every stage together."""
+    problem, order = problem_of(model, bounds, samples), curve.order
     if order and {order.greater, order.lesser}.issubset(model.names):
         pair = [model.names.index(name) for name in (order.greater, order.lesser)]
         problem = replace(problem, order=pair, keeps_order=keeps_order)
-    minima = minimise(problem, options.start, curve.effort)
+    best, others = minimise(problem, options.start, curve.effort)
     fits: dict[int, Fit | InputError] = {}
     # A fixed value that suits only the mirror image is likely a slip, and is left to show.
-    if (
-        order
-        and order.names.issubset(model.names)
-        and (stuck := _put_in_order(order, problem, minima.best))
-    ):
-        minima = replace(minima, best=minima.best[~np.isin(minima.best.samples, stuck)])
-        again = [samples[index] for index in stuck]
+    can_mirror = order and order.names.issubset(model.names)
+    if order and can_mirror and (stuck := _put_in_order(order, problem, best)):
+        best, again = best[~np.isin(best.samples, stuck)], [samples[index] for index in stuck]
         refits = _fit_batch(curve, model, bounds, again, options, keeps_order=True)
         fits.update(zip(stuck, refits, strict=True))
-    if minima.best:
-        fits |= _fits_at(minima, problem, samples, curve, options)
+    equivalents = dict(zip(others.samples.tolist(), _by_name(problem, others), strict=True))
+    solutions = solutions_at(best, problem, samples, curve, options) if best else []
+    for index, solution in zip(best.samples.tolist(), solutions, strict=True):
+        fits[index] = explained_fit(solution, curve, options, _PROFILE, equivalents.get(index))
     return [fits.get(index) or _no_fit(sample, options) for index, sample in enumerate(samples)]
 
 
-def _fits_at(
-    minima: Minima, problem: Problem, samples: list[Sample], curve: Curve, options: Options
-) -> dict[int, Fit]:
-    """Return the fit at each of the minima, by the index of its sample."""
-    others, names = minima.equivalents.firsts(), problem.model.names
-    equivalents = {
-        index: dict(zip(names, values, strict=True))
-        for index, values in zip(others.samples.tolist(), others.values.tolist(), strict=True)
-    }
-    solutions = solutions_at(minima.best, problem, samples, curve, options)
-    return {
-        index: explained_fit(solution, curve, options, _PROFILE, equivalents.get(index))
-        for index, solution in zip(minima.best.samples.tolist(), solutions, strict=True)
-    }
+def _by_name(problem: Problem, starts: Starts) -> list[dict[str, float]]:
+    return [dict(zip(problem.model.names, row, strict=True)) for row in starts.values.tolist()]
 
 
 def _put_in_order(order: Order, problem: Problem, best: Trials) -> list[int]:
@@ -111,15 +120,12 @@ def _put_in_order(order: Order, problem: Problem, best: Trials) -> list[int]:
 
     It fails if the image is out of bounds, or is a runaway whose terms then cancel.
     """
-    names = problem.model.names
-    named = [dict(zip(names, row, strict=True)) for row in best.values.tolist()]
+    named = _by_name(problem, best)
     rows = np.flatnonzero([not order.holds(values) for values in named])
     if not rows.size:
         return []
     before, values = best[rows], np.array([[*order.mirrored(named[row]).values()] for row in rows])
-    best[rows] = after = replace(
-        problem.tried(Starts(before.samples, values)), settled=before.settled
-    )
+    best[rows] = after = replace(problem.trials_at(before.samples, values), settled=before.settled)
     is_same = problem.ties(after.samples, before.sse + np.abs(after.sse - before.sse), before.sse)
     return list(after.samples[~(is_same & problem.within(after.samples, values))].tolist())
 

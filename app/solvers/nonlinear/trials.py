@@ -8,6 +8,9 @@ import numpy as np
 from ...arrays import Floats, Integers, Mask
 from .r_factors import column_sizes
 
+_LAST_DIGITS = 2e-15
+"""The share of a value to which a descent can place it: ten units in its last place."""
+
 
 @dataclass
 class Batch:
@@ -37,6 +40,10 @@ class Batch:
         """Return all but the `firsts`."""
         return self[np.delete(np.arange(len(self)), np.unique(self.samples, return_index=True)[1])]
 
+    def best_by(self, costs: Floats) -> Self:
+        """Return each sample's member with the least cost, and of a tie the first."""
+        return self[np.argsort(costs, kind="stable")].firsts()
+
     def least(self, figures: Floats, count: int) -> Floats:
         """Return the least figure for each of `count` samples, or infinity if it has none."""
         least = np.full(count, np.inf)
@@ -56,12 +63,19 @@ class Trials(Starts):
     """Where each start has got to."""
 
     r_factors: Floats
+    """The R factor of [Jacobian, residuals]."""
     sse: Floats
     settled: Mask
+    """Whether it is at its minimum."""
     pinned: Mask
     """The parameters that a bound stops from going further."""
 
+    @property
+    def effects(self) -> Floats:
+        """How far the curve moves for a unit change in each parameter."""
+        return column_sizes(self.r_factors)[:, :-1]
+
     def rounding(self) -> Floats:
         """Return the change in SSE that the values' last digits can make: much, with Unix times."""
-        blur = 2e-15 * np.vecdot(np.abs(self.values), column_sizes(self.r_factors[:, :, :-1]))
+        blur = _LAST_DIGITS * np.vecdot(np.abs(self.values), self.effects)
         return np.asarray(blur * (blur + 2 * np.sqrt(self.sse)))

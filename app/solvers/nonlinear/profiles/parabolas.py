@@ -6,7 +6,7 @@ import numpy as np
 
 from ....arrays import Floats, Integers, Mask
 from ..model import PreparedModel
-from ..r_factors import restrained
+from ..r_factors import regularized
 from ..trials import Batch, Trials
 from .walk import Point
 
@@ -28,9 +28,11 @@ class Ends(Batch):
     rise: Floats
     """By how much SSE is above its least at the end."""
     redundant: Mask
+    """The parameters that earlier ones can stand in for, and which so stay as they are."""
 
     @property
     def held(self) -> Mask:
+        """The profiled parameter, among all of them."""
         return np.asarray(np.arange(self.redundant.shape[1]) == self.profiled[:, None])
 
 
@@ -58,12 +60,11 @@ class Parabolas(Batch):
 def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask) -> Parabolas:
     """Return the parabola at each trial. A `pinned` parameter stays put unless it is profiled."""
     own = np.arange(len(ends)), ends.profiled
-    solvable, sizes = restrained(trials.r_factors, (ends.redundant | pinned) & ~ends.held)
+    solvable, sizes = regularized(trials.r_factors, (ends.redundant | pinned) & ~ends.held)
     inverses = np.linalg.inv(solvable[:, :-1, :-1])
     variances = np.vecdot(inverses[own], inverses[own])
-    tangents = (
-        np.matvec(inverses, inverses[own]) / variances[:, None] * (sizes[own][:, None] / sizes)
-    )
+    tangents = np.matvec(inverses, inverses[own]) / variances[:, None]
+    tangents *= sizes[own][:, None] / sizes
     steps = np.matvec(inverses, solvable[:, :-1, -1]) / sizes
     room = ends.floor + ends.rise - solvable[:, -1, -1] ** 2
     margins = np.sqrt(room * variances) / sizes[own]
@@ -71,15 +72,7 @@ def parabolas_at(model: PreparedModel, trials: Trials, ends: Ends, pinned: Mask)
     magnitudes = np.abs(trials.values[own])
     matters = (magnitudes * sizes[own] > np.sqrt(ends.rise)) & ~model.is_phase[ends.profiled]
     is_adrift = matters & (np.sqrt(ends.rise * variances) > _ADRIFT * magnitudes * sizes[own])
-    return Parabolas(
-        ends.samples,
-        trials.values,
-        tangents,
-        trials.values[own],
-        (trials.sse - ends.floor) / ends.rise,
-        trials.values[own] + steps[own],
-        margins,
-        is_adrift,
-        steps + tangents * (ends.sides * margins)[:, None],
-        pinned,
-    )
+    value, height = trials.values[own], (trials.sse - ends.floor) / ends.rise
+    figures = value, height, value + steps[own], margins, is_adrift
+    leaps = steps + tangents * (ends.sides * margins)[:, None]
+    return Parabolas(ends.samples, trials.values, tangents, *figures, leaps, pinned)

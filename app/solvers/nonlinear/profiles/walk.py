@@ -132,20 +132,15 @@ class _Bracket:
         if outside is None:
             target = _onwards(self.before, inside, side)
             return inside, self.within(_short_of_zero(origin, inside, target))
-        is_sound = (
-            not _is_level(self.before, point) if point is inside else point.height < _TOO_HIGH
-        )
-        if (
-            is_sound
-            and side * inside.value < side * (newton := point.end(side)) < side * outside.value
-        ):
-            return point, _short_of_zero(origin, point, newton) if point is inside else newton
-        self.stalls += point is inside
-        if point is inside and self.stalls % _RETRY_EVERY == 1:
+        newton, is_inside = point.end(side), point is inside
+        is_sound = not _is_level(self.before, point) if is_inside else point.height < _TOO_HIGH
+        if is_sound and side * inside.value < side * newton < side * outside.value:
+            return point, _short_of_zero(origin, point, newton) if is_inside else newton
+        self.stalls += is_inside
+        if is_inside and self.stalls % _RETRY_EVERY == 1:
             # A long stride can fail for want of a good start, so it is tried again from nearer.
-            return inside, _short_of_zero(origin, inside, outside.value) or _between(
-                inside, outside
-            )
+            again = _short_of_zero(origin, inside, outside.value)
+            return inside, again or _between(inside, outside)
         return inside, _between(inside, outside)
 
 
@@ -182,9 +177,8 @@ def _between(inside: Point, outside: Point) -> float:
     """Return a value in the bracket: by the secant if the profile is gentle, else by halving."""
     near, far, rise = inside.value, outside.value, outside.height - inside.height
     if rise < _GENTLE_RISE and 0.5 < far / (near or inf) < 2:
-        return near + min(max((1 - inside.height) / rise, _LEAST_CUT), 1 - _LEAST_CUT) * (
-            far - near
-        )
+        share = min(max((1 - inside.height) / rise, _LEAST_CUT), 1 - _LEAST_CUT)
+        return near + share * (far - near)
     if _differ_in_sign(near, far) and abs(far) > _OUT_OF_SIGHT * abs(near):
         return -near
     if _differ_in_sign(near, far) or 0 in (near, far):

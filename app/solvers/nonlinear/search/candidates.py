@@ -16,6 +16,7 @@ from ....formula.evaluation import value_of
 from ....formula.expression import Call, Expression, Operation, Symbol
 from ....formula.structure import factors, symbols, terms, variables
 from ..model import PERIODIC
+from ..r_factors import TINY
 from .residual_features import ResidualFeatures
 
 
@@ -53,6 +54,7 @@ def draw(features: ResidualFeatures, known: Mapping[str, Floats], count: int) ->
     return candidates
 
 
+@dataclass
 class _Drawing:
     """The values drawn so far, and the rules that draw the rest.
 
@@ -60,10 +62,9 @@ class _Drawing:
     They were tuned on the seeded problems of benchmarks/accuracy.py.
     """
 
-    def __init__(self, features: ResidualFeatures, values: dict[str, Floats], count: int) -> None:
-        self.features = features
-        self.values = values
-        self.count = count
+    features: ResidualFeatures
+    values: dict[str, Floats]
+    count: int
 
     def aim(self, node: Expression, goal: _Goal | None) -> None:
         """Give a value to each parameter in the node that has none."""
@@ -115,7 +116,7 @@ class _Drawing:
         At random, it is of like size, cancels them just beyond the data or at some row, or brings
         the sum to its goal.
         """
-        rows = goal.rows if goal else self.features.rows(self.count)
+        rows = goal.rows if goal else self.rows()
         here = sum(sign * self.value(other, rows) for other, sign in others)
         ratio = np.where(self.chance(0.5), self.between(0.2, 5), self.between(1e-4, 1e4))
         level = here * ratio * self.signs(0.75)
@@ -171,7 +172,7 @@ class _Drawing:
 
     def aim_call(self, node: Call, goal: _Goal | None) -> None:
         """Aim a function's argument at the range in which the function does something."""
-        rows = goal.rows if goal else self.features.rows(self.count)
+        rows = goal.rows if goal else self.rows()
         argument, varying = node.argument, variables(node.argument)
         if node.function == "abs":
             self.aim_product([(argument, 1)], goal)
@@ -185,7 +186,7 @@ class _Drawing:
         else:
             level = 4 * (self.uniform() - 0.5)
             if goal and node.function == "exp":
-                level = np.log(np.abs(goal.level) + 1e-300)
+                level = np.log(np.abs(goal.level) + TINY)
             self.aim(argument, _Goal(rows, level, self.spreads() if varying else None))
 
     def aim_power(self, base: Expression, exponent: Expression, goal: _Goal | None) -> None:
@@ -193,7 +194,7 @@ class _Drawing:
         if variables(exponent):
             self.aim(Call("exp", Operation("*", exponent, Call("ln", base))), goal)
             return
-        rows = goal.rows if goal else self.features.rows(self.count)
+        rows = goal.rows if goal else self.rows()
         level = self.between(0.2, 6) * self.signs()
         if not self.is_open(base) and variables(base):
             across = np.ptp(np.log(self.value(base)), axis=-1, keepdims=True)
@@ -229,10 +230,10 @@ class _Drawing:
         return total
 
     def zero_at_a_row(self) -> _Goal:
-        return _Goal(self.features.rows(self.count), np.zeros((self.count, 1)))
+        return _Goal(self.rows(), np.zeros((self.count, 1)))
 
     def any_goal(self) -> _Goal:
-        return _Goal(self.features.rows(self.count), self.between(0.1, 10) * self.signs(0.8))
+        return _Goal(self.rows(), self.between(0.1, 10) * self.signs(0.8))
 
     def spreads(self) -> Floats:
         """Return spreads of an argument, from nearly straight to a feature a few rows wide."""
@@ -243,6 +244,9 @@ class _Drawing:
     def turns(self, angle: Expression) -> Floats:
         """Return spreads of an angle across the data, in radians."""
         return 2 * np.pi * self.features.cycles(min(variables(angle)), self.count)
+
+    def rows(self) -> Integers:
+        return self.features.rows(self.count)
 
     def uniform(self) -> Floats:
         return self.features.random.random((self.count, 1))

@@ -1,73 +1,61 @@
-"""From a search on some of the rows to each sample's minimum on all of them."""
+"""Go from a search on some of the rows to each sample's minimum on all of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ....arrays import Integers
 from ..curve import FROM_START, Effort
-from ..descent import descend
-from ..exactness import simplify_exact
-from ..polish import polish
+from ..descent import descend, project
+from ..polish import polish, round_if_exact
 from ..problem import Problem
-from ..projection import project
-from ..thinning import STAND_IN_ROWS, condensed, sampled, stand_in
+from ..thinning import can_average, condensed
 from ..trials import Starts, Trials
-from .rounds import Search, finish
+from .rounds import REVIEW_ROWS, Search, finalists
 from .ties import ROUGHLY_TIED, equivalents, tidiest, wrapped
 
-REVIEW_ROWS = 16_000
-"""The rows on which the search's minima are ranked, so that a faint term is not lost in noise."""
+_NO_WORSE = 1e-9
+"""A long descent that ends within this share of the SSE has found the same minimum, or a better."""
 
 
-@dataclass(frozen=True)
-class Minima:
-    """The least SSE that was found for each sample, and other values that give its curve."""
+def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> tuple[Trials, Starts]:
+    """Return each sample's least SSE, and any other values that give the same curve.
 
-    best: Trials
-    """In the order of the samples, without those where the model was undefined for every try."""
-    equivalents: Starts
-
-
-def minimise(problem: Problem, start: Mapping[str, float], effort: Effort) -> Minima:
-    """Return the least SSE that the search finds for each sample."""
+    The samples are in order, without those where the model was undefined for every try.
+    """
     if effort is FROM_START:
         values = np.tile([start[name] for name in problem.model.names], (problem.count, 1))
         near = descend(problem, Starts(np.arange(problem.count), values), 0)
         best = _settled(problem, near, effort)
-        simplify_exact(problem, best)
-        return Minima(best, best[:0])
-    # Means lose less than a sample does, but need a sort, which a built-in curve does not repay.
-    review = (condensed if effort.is_unknown_formula else sampled)(problem, REVIEW_ROWS)
-    search = Search(condensed(review, STAND_IN_ROWS), review, effort)
-    found, is_exhausted = search.run()
+        round_if_exact(problem, best)
+        return best, best[:0]
+    search = Search(problem, effort)
+    review, (found, is_exhausted) = search.review, search.run()
     if search.problem is not review:
-        found = finish(review, found)
+        found = finalists(review, found)
         # Minima at the edge of overflow may not carry over to more rows. Plain draws do.
-        if (missing := _missing(problem, found)).size:
-            found += finish(review, search.first_starts(missing))
+        if (missing := np.setdiff1d(search.samples, found.samples)).size:
+            found += finalists(review, search.first_starts(missing))
     if start:
         # The user's start goes first, and so wins a tie.
-        found = finish(review, search.from_start(start)) + found
+        found = finalists(review, search.from_start(start)) + found
     least = found.least(found.sse, problem.count)[found.samples]
     leaders = found[review.ties(found.samples, found.sse, least * (1 + ROUGHLY_TIED))].firsts()
-    best = _settled(problem, leaders if review is problem else problem.tried(leaders), effort)
+    if review is not problem:
+        leaders = problem.trials_at(leaders.samples, leaders.values)
+    best = _settled(problem, leaders, effort)
     # The runners-up are for when the best has no value at some row that the search did not see.
     while len(best) < problem.count and (found := found[~np.isin(found.samples, best.samples)]):
-        best = (best + _settled(problem, problem.tried(found.firsts()), effort)).firsts()
-        found = found.rest()
+        leaders, found = found.firsts(), found.rest()
+        leaders = problem.trials_at(leaders.samples, leaders.values)
+        best = (best + _settled(problem, leaders, effort)).firsts()
     others = search.visited[:0]
     if best and (effort.is_unknown_formula or problem.model.angles):
         _tidy(problem, search, best, start)
         others = equivalents(search.problem, _on_few_rows(search, best), search.visited)
     best.settled[is_exhausted[best.samples]] = False
-    simplify_exact(problem, best)
-    return Minima(best, polish(problem, descend(problem, others, 0)) if others else others)
-
-
-def _missing(problem: Problem, trials: Trials) -> Integers:
-    return np.flatnonzero(np.bincount(trials.samples, minlength=problem.count) == 0)
+    round_if_exact(problem, best)
+    return best, polish(problem, descend(problem, others, 0)) if others else others
 
 
 def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
@@ -77,30 +65,31 @@ def _settled(problem: Problem, trials: Trials, effort: Effort) -> Trials:
     """
     best = polish(problem, trials)
     if (rough := np.flatnonzero(~best.settled)).size:
-        further = _further(problem, best[rough], effort.steps)
+        further = _descended(problem, best[rough], effort.steps)
         # One that stops at a kink, or runs away, has settled although its gradient is not 0.
         polished = polish(problem, further)
         polished.settled |= further.settled
-        is_better = ~(polished.sse > best.sse[rough] * (1 + 1e-9))
+        is_better = ~(polished.sse > best.sse[rough] * (1 + _NO_WORSE))
         best[rough[is_better]] = polished[is_better]
         best.settled[rough] |= polished.settled
     return best[best.sse < np.inf]
 
 
-def _further(problem: Problem, trials: Trials, steps: int) -> Trials:
+def _descended(problem: Problem, trials: Trials, steps: int) -> Trials:
     """Return the trials after a long descent, which on many rows is taken on their means."""
-    if problem.size <= REVIEW_ROWS or not (means := stand_in(problem)):
-        return descend(problem, trials, min(steps, 3 * problem.affordable(steps)))
-    rough = descend(means, trials, steps)
+    affordable = problem.affordable_steps(steps)
+    if problem.size <= REVIEW_ROWS or not can_average(problem):
+        return descend(problem, trials, min(steps, 3 * affordable))
+    rough = descend(condensed(problem), trials, steps)
     # Means blur a kink, which Gauss-Newton alone cannot mend.
-    exact = descend(problem, rough, problem.affordable(steps) if problem.model.has_kinks else 0)
+    exact = descend(problem, rough, affordable if problem.model.has_kinks else 0)
     return replace(exact, settled=exact.settled | rough.settled)
 
 
 def _on_few_rows(search: Search, best: Trials) -> Trials:
     """Return the best values on the searched rows, where ties between curves are judged."""
     few = search.problem
-    return few.tried(Starts(best.samples, project(few, best.samples, best.values)[0]))
+    return few.trials_at(best.samples, project(few, best.samples, best.values)[0])
 
 
 def _tidy(problem: Problem, search: Search, best: Trials, start: Mapping[str, float]) -> None:

@@ -1,38 +1,56 @@
-"""Where in the data something is left to explain: at which rows, and at which frequencies."""
+"""Find where in the data something is left to explain: at which rows, and at which frequencies."""
 
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ....arrays import Floats, Integers
-from ....formula.evaluation import value_of
+from ....arrays import Floats, Integers, Mask
 from ..problem import Problem
+from ..trials import Trials
 
-_MAX_BINS = 1 << 17
-"""This keeps a periodogram to some milliseconds, and still shows 30,000 cycles."""
+_MOST_CYCLES = 1 << 15
+"""This keeps a periodogram to some milliseconds."""
+_STANDS_OUT = 7
+"""In median residuals: 4.7 standard deviations, which normal noise passes twice in a million."""
+_MOST_CORRELATION = 0.2
+"""Neighbouring residuals that correlate more than this are doubted, however few they are."""
 
 
+def look_like_noise(problem: Problem, trials: Trials) -> Mask:
+    """Return whether no residual stands out, and no neighbouring residuals go together."""
+    residuals = problem.residuals(trials.samples, trials.values)
+    sizes = np.abs(residuals)
+    is_noise = sizes.max(axis=1) < _STANDS_OUT * np.median(sizes, axis=1)
+    by_chance = min(2 / np.sqrt(problem.size), _MOST_CORRELATION)
+    for x in problem.points:
+        ordered = np.take_along_axis(residuals, x[trials.samples].argsort(axis=1), axis=1)
+        is_noise &= np.vecdot(ordered[:, 1:], ordered[:, :-1]) < by_chance * trials.sse
+    return np.asarray(is_noise)
+
+
+@dataclass
 class ResidualFeatures:
-    """The rows and frequencies at which the best values so far, or the mean, miss the data.
+    """The rows and frequencies at which the `best` values so far, or the mean, miss the data.
 
     All samples use the same random numbers, so that none depends on what it is fitted beside. What
-    is drawn is shaped (samples, count, 1).
+    is drawn is shaped (samples, count, 1). The chances only spread the draws, and were tuned.
     """
 
-    def __init__(
-        self, problem: Problem, samples: Integers, best: Floats | None, random: np.random.Generator
-    ) -> None:
-        self.problem = problem
-        self.samples = samples
-        self.random = random
-        self.outline = [x[samples, None] for x in problem.outline]
-        self._best = best
-        self._spectra: dict[int, list[tuple[Floats, Floats]]] = {}
+    problem: Problem
+    samples: Integers
+    random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
+    best: Floats | None = None
+    _spectra: dict[int, list[tuple[Floats, Floats]]] = field(default_factory=dict)
+
+    @cached_property
+    def outline(self) -> list[Floats]:
+        return [x[self.samples, None] for x in self.problem.outline]
 
     def rows(self, count: int) -> Integers:
         """Return rows as flat indices. Half are even, and half where residuals are large."""
         uniform = (self.random.permutation(count)[:, None] + self.random.random()) / count
-        rows = np.array([_drawn(ladder, uniform) for ladder in self._row_ladders])
+        rows = np.array([ladder.searchsorted(uniform) for ladder in self._row_ladders])
         return rows + self.problem.size * self.samples[:, None, None]
 
     def cycles(self, predictor: int, count: int) -> Floats:
@@ -44,7 +62,7 @@ class ResidualFeatures:
         return np.array([self._cycles(*spectrum, uniform) for spectrum in self._spectra[predictor]])
 
     def _cycles(self, cycles: Floats, ladder: Floats, uniform: Floats) -> Floats:
-        peak, other = cycles[_drawn(ladder, uniform[:2])]
+        peak, other = cycles[ladder.searchsorted(uniform[:2])]
         jitter, kind, share = uniform[2:]
         # A product of two waves shows the sum and the difference of their frequencies, and
         # the square of one shows twice its frequency.
@@ -56,14 +74,11 @@ class ResidualFeatures:
 
     @cached_property
     def _residuals(self) -> Floats:
-        problem, samples = self.problem, self.samples
-        response = problem.response[samples]
-        if self._best is None:
-            fitted = response.mean(axis=1, keepdims=True)
+        if self.best is None:
+            y = self.problem.response[self.samples]
+            residuals = (y - y.mean(axis=1, keepdims=True)) * self.problem.scales[self.samples]
         else:
-            points = [x[samples] for x in problem.points]
-            fitted = value_of(problem.model.expression, problem.named(self._best), points)
-        residuals = (response - fitted) * problem.scales[samples]
+            residuals = self.problem.residuals(self.samples, self.best)
         return np.where(np.isfinite(residuals), residuals, 0)
 
     @cached_property
@@ -76,7 +91,7 @@ class ResidualFeatures:
         span = places[-1] - places[0] or 1.0
         gaps = span / np.sort(np.diff(places))[(len(places) - 1) // 4] if len(places) > 1 else 1.0
         per_axis = self.problem.size ** (1 / len(self.problem.points))
-        highest = max(1.0, min(gaps / 2, 2 * per_axis, _MAX_BINS / 4))
+        highest = max(1.0, min(gaps / 2, 2 * per_axis, _MOST_CYCLES))
         bins = 1 << int(4 * highest).bit_length()
         binned = np.bincount(np.rint((x - places[0]) / span * bins).astype(int), residuals)
         # Padding to four spans gives four frequencies across each peak.
@@ -89,7 +104,3 @@ def _ladder(strengths: Floats, evenly: float) -> Floats:
     share = evenly * strengths.mean(axis=-1, keepdims=True)
     ladder = np.cumsum(strengths + np.where(share > 0, share, 1), axis=-1)
     return ladder[..., :-1] / ladder[..., -1:]
-
-
-def _drawn(ladder: Floats, uniform: Floats) -> Integers:
-    return ladder.searchsorted(uniform)

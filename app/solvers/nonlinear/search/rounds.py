@@ -6,97 +6,90 @@ stops helping. Every stage is bounded by a count, and the random numbers are see
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.random import Generator
 
 from ....arrays import Floats, Integers, Mask
+from ....formula.algebra import multiply, subtract
 from ....formula.evaluation import value_of
-from ....formula.expression import Expression, Symbol
+from ....formula.expression import Expression, Operation, Symbol, Variable
 from ....formula.structure import factors, symbols, terms
 from ..curve import Effort
-from ..descent import descend
+from ..descent import descend, project
+from ..model import prepare
 from ..problem import Problem
-from ..projection import project
+from ..r_factors import squared_lengths
+from ..thinning import condensed, sampled
 from ..trials import Starts, Trials
 from .candidates import draw
-from .patience import leaves_only_noise, patience_for
-from .ratios import multiplied_out
-from .residual_features import ResidualFeatures
+from .residual_features import ResidualFeatures, look_like_noise
 from .ties import distinct
 
-FINALISTS = 4
+REVIEW_ROWS = 16_000
+"""The rows on which the search's minima are ranked, so that a faint term is not lost in noise."""
+_FINALISTS = 4
 """The minima kept for each sample, since the best on a few rows may not be the best on all."""
-_MAX_WORK = 6_000_000
+_MOST_WORK = 6_000_000
 """Starts × rows × parameters, over all of a sample's rounds: a few seconds."""
-_MAX_STARTS, _MAX_GROUPS = 48, 8
-"""The starts of a round, and the terms redrawn in it, which bound its cost for a long formula."""
+_MOST_STARTS, _MOST_TERMS, _MOST_COUNTED = 48, 8, 4
+"""These bound the cost of a long formula: the starts of a round, the terms redrawn in it, and the
+nonlinear parameters that each earn more fresh candidates and more patience."""
 _EARLY_STEPS, _EARLY_TOLERANCE = 12, 1e-7
-"""Enough of a descent to tell which minimum a start leads to."""
+"""This much of a descent tells which minimum a start leads to."""
+_EARLY_DAMPING = 1e-2
+"""With several nonlinear parameters, undamped first steps throw a poor start out of the data."""
+_LEADER_TOLERANCE, _FINAL_STEPS = 1e-8, 300
+"""Leaders descend until they can be ranked, and finalists until even a long valley is crossed."""
+_SAME_MINIMUM = 1e-4
+"""After their early steps, starts that lead to one minimum are within this share of its SSE."""
+_UNEXPLAINED = 0.9
+"""A curve that leaves this share of the variance, as noise, has found nothing to improve on."""
 _HOPELESS = 1.5
 """For a built-in curve, an early SSE this many times the best so far is not followed further."""
 _TELLING_ROWS = 100
 """With this many, residuals that look like noise are good evidence that they are."""
+_RATIO_ROUNDS = 8
+"""A ratio that is multiplied out settles within these rounds, where it settles at all."""
 
 
-def finish(problem: Problem, starts: Starts) -> Trials:
+def finalists(problem: Problem, starts: Starts) -> Trials:
     """Return each sample's best few distinct minima, after a long descent from every start."""
-    return distinct(problem, descend(problem, starts, problem.affordable(300)), FINALISTS)
+    trials = descend(problem, starts, problem.affordable_steps(_FINAL_STEPS))
+    return distinct(problem, trials, _FINALISTS)
 
 
 class Search:
-    """One search of `problem`. Candidates are drawn from `review`, which may have more rows."""
+    """One search, on the few rows of `problem`. Candidates are drawn from the more of `review`."""
 
-    def __init__(self, problem: Problem, review: Problem, effort: Effort) -> None:
-        self.problem = problem
-        self.review = review
+    def __init__(self, whole: Problem, effort: Effort) -> None:
+        # Means lose less than a sample does, but need a sort, which only a typed formula repays.
+        self.review = (condensed if effort.is_unknown_formula else sampled)(whole, REVIEW_ROWS)
+        self.problem = condensed(self.review)
         self.effort = effort
-        self.names = problem.model.nonlinear_names
-        self.starts = min(effort.starts * max(1, len(self.names)), _MAX_STARTS)
-        self.visited = Starts(np.zeros(0, np.int64), np.zeros((0, len(problem.model.names))))
+        self.samples = np.arange(whole.count)
+        self.names = whole.model.nonlinear_names
+        self.damping = _EARLY_DAMPING if len(self.names) > 1 else 0
+        self.starts = min(effort.starts * max(1, len(self.names)), _MOST_STARTS)
+        self.visited = Starts(self.samples[:0], whole.low[:0])
         """The minima met on the way, among which may be other ways to write the best."""
 
     def run(self) -> tuple[Trials, Mask]:
         """Return each sample's best few minima, and whether it was still gaining at the end."""
-        problem, effort = self.problem, self.effort
-        samples, is_gaining = np.arange(problem.count), np.zeros(problem.count, dtype=np.bool_)
+        problem = self.problem
         if not self.names:
-            return finish(problem, Starts(samples, np.zeros_like(problem.low))), is_gaining
-        starts = self.first_starts(samples)
-        early = self.begun(
-            starts + multiplied_out(problem) if effort.is_unknown_formula else starts
-        )
-        pool = self.leaders(early)
-        if (patience := patience_for(problem, early, pool.firsts(), effort)).any():
-            pool, is_gaining = self.rounds(pool, patience)
-        if effort.is_unknown_formula and not pool.settled.all():
-            pool = finish(problem, pool)
-        return pool, is_gaining
-
-    def rounds(self, pool: Trials, patience: Integers) -> tuple[Trials, Mask]:
-        """Return what `run` does, after redrawing for as long as each sample gains."""
-        problem, effort = self.problem, self.effort
-        idle, work = np.zeros((2, problem.count), dtype=np.int64)
-        samples, is_gaining = np.flatnonzero(patience), patience > 0
-        for turn in range(effort.rounds):
-            before = pool.least(pool.sse, problem.count)
-            starts = self.redrawn(pool, samples, idle[samples] // 2, turn)
-            np.add.at(work, starts.samples, problem.size * len(problem.model.names))
-            early = self.begun(starts)
-            if not effort.is_unknown_formula:
-                early = early[early.sse < _HOPELESS * before[early.samples]]
-            pool = distinct(problem, pool + self.leaders(early), FINALISTS)
-            after = pool.least(pool.sse, problem.count)
-            idle[samples] = np.where(after < before * (1 - effort.gain), 0, idle + 1)[samples]
-            is_exact = problem.ties(samples, after[samples], 0)
-            is_gaining[samples] = (idle[samples] == 0) & ~is_exact
-            is_going = (idle < patience) & (work < _MAX_WORK)
-            if effort.is_unknown_formula and problem.size >= _TELLING_ROWS:
-                best = pool.firsts()
-                is_done = (idle[best.samples] > 0) & leaves_only_noise(problem, best)
-                is_going[best.samples[is_done]] = False
-            if not (samples := samples[is_going[samples] & ~is_exact]).size:
-                break
+            zeros = Starts(self.samples, np.zeros_like(problem.low))
+            return finalists(problem, zeros), np.zeros(problem.count, dtype=np.bool_)
+        starts = self.first_starts(self.samples)
+        if self.effort.is_unknown_formula:
+            starts += self._multiplied_out()
+        early = self._begun(starts)
+        pool = self._leaders(early)
+        pool, is_gaining = self._rounds(pool, self._patience(early, pool.firsts()))
+        if self.effort.is_unknown_formula and not pool.settled.all():
+            pool = finalists(problem, pool)
         return pool, is_gaining
 
     def first_starts(self, samples: Integers) -> Starts:
@@ -104,78 +97,134 @@ class Search:
         nonlinear = max(1, len(self.names))
         # A kink has a minimum of its own in every gap between rows.
         draws = self.effort.draws * nonlinear * (4 if self.problem.model.has_kinks else 1)
-        candidates = draw(
-            ResidualFeatures(self.review, samples, None, np.random.default_rng(0)), {}, draws
-        )
-        keep = min(1 + self.effort.first_starts * nonlinear, _MAX_STARTS)
-        return self.screened(samples, candidates, keep)
+        candidates = draw(ResidualFeatures(self.review, samples), {}, draws)
+        keep = min(1 + self.effort.first_starts * nonlinear, _MOST_STARTS)
+        return self._screened(samples, candidates, keep)
 
     def from_start(self, start: Mapping[str, float]) -> Starts:
         """Return the minima from the user's values, with draws for any that were left out."""
-        samples = np.arange(self.problem.count)
-        features = ResidualFeatures(self.review, samples, None, np.random.default_rng(0))
         known = {name: np.full((1, 1), value) for name, value in start.items()}
-        missing = sum(name not in known for name in self.names)
-        candidates = draw(features, known, 1 + self.effort.draws * missing)
-        return self.leaders(self.begun(self.screened(samples, candidates, self.starts)))
+        draws = 1 + self.effort.draws * sum(name not in known for name in self.names)
+        candidates = draw(ResidualFeatures(self.review, self.samples), known, draws)
+        return self._leaders(self._begun(self._screened(self.samples, candidates, self.starts)))
 
-    def redrawn(self, pool: Trials, samples: Integers, ranks: Integers, turn: int) -> Starts:
-        """Return new starts: from nothing, and from a good minimum with some values redrawn."""
-        draws, keep = self.effort.draws, self.starts
-        random = np.random.default_rng(1 + turn)
-        fresh = draw(
-            ResidualFeatures(self.review, samples, None, random),
-            {},
-            draws * min(4, len(self.names)),
-        )
-        starts = self.screened(samples, fresh, keep // 2)
+    def _multiplied_out(self) -> Starts:
+        """Return starts for y = N/D from N − y·D = 0 if that is linear, and otherwise none.
+
+        The coefficients of such a ratio must nearly cancel, as random ones seldom do. Each round
+        divides by the last D, to come nearer to the residuals in y (Sanathanan-Koerner).
+        """
+        problem, ratio, starts = self.problem, self.problem.model.expression, self.visited[:0]
+        if not (isinstance(ratio, Operation) and ratio.operator == "/"):
+            return starts
+        y = Variable(len(problem.points))
+        model = prepare(subtract(ratio.left, multiply(y, ratio.right)), problem.model.names)
+        if model.nonlinear_names:
+            return starts
+        points = (*problem.points, problem.response)
+        linear = replace(problem, model=model, points=points, response=0 * problem.response)
+        for _ in range(_RATIO_ROUNDS):
+            values = project(linear, self.samples, np.zeros_like(problem.low))[0]
+            starts += Starts(self.samples, values)
+            divisors = value_of(ratio.right, problem.named(values), problem.points)
+            linear = replace(linear, scales=problem.scales / np.abs(divisors))
+        return starts
+
+    def _patience(self, early: Trials, best: Trials) -> Integers:
+        """Return the rounds that may pass without gain for each sample: fewer if starts agree."""
+        problem, effort = self.problem, self.effort
+        least = best.least(best.sse, problem.count)
+        agrees = early.sse <= least[early.samples] * (1 + _SAME_MINIMUM)
+        voters = np.maximum(np.bincount(early.samples, minlength=problem.count), 1)
+        agreement = np.bincount(early.samples, agrees, problem.count) / voters
+        is_sure = agreement > effort.majority
+        if effort.is_unknown_formula or not is_sure.all():
+            is_noise = look_like_noise(problem, best)
+            if effort.is_unknown_formula:
+                is_sure[best.samples] &= is_noise
+            # In mere noise every start finds a minimum of its own, and none means anything.
+            weights = np.square(problem.scales / problem.scales.max(axis=1, keepdims=True))
+            means = np.average(problem.response, axis=1, weights=weights, keepdims=True)
+            about_mean = squared_lengths((problem.response - means) * problem.scales)
+            is_sure[best.samples] |= is_noise & (best.sse > _UNEXPLAINED * about_mean[best.samples])
+        is_sure |= problem.ties(self.samples, least, 0)
+        most = effort.patience * min(len(self.names), _MOST_COUNTED)
+        return np.where(is_sure, 0, np.maximum(np.ceil(most * (1 - agreement)), 1)).astype(int)
+
+    def _rounds(self, pool: Trials, patience: Integers) -> tuple[Trials, Mask]:
+        """Return what `run` does, after redrawing for as long as each sample gains."""
+        problem, effort = self.problem, self.effort
+        idle, work = np.zeros((2, problem.count), dtype=np.int64)
+        samples, is_gaining = np.flatnonzero(patience), patience > 0
+        for turn in range(effort.rounds):
+            if not samples.size:
+                break
+            before = pool.least(pool.sse, problem.count)
+            starts = self._redrawn(pool, samples, idle[samples] // 2, turn)
+            np.add.at(work, starts.samples, problem.size * len(problem.model.names))
+            early = self._begun(starts)
+            if not effort.is_unknown_formula:
+                early = early[early.sse < _HOPELESS * before[early.samples]]
+            pool = distinct(problem, pool + self._leaders(early), _FINALISTS)
+            after = pool.least(pool.sse, problem.count)
+            idle[samples] = np.where(after < before * (1 - effort.gain), 0, idle + 1)[samples]
+            is_exact = problem.ties(samples, after[samples], 0)
+            is_gaining[samples] = (idle[samples] == 0) & ~is_exact
+            is_going = (idle < patience) & (work < _MOST_WORK)
+            if effort.is_unknown_formula and problem.size >= _TELLING_ROWS:
+                best = pool.firsts()
+                is_done = (idle[best.samples] > 0) & look_like_noise(problem, best)
+                is_going[best.samples[is_done]] = False
+            samples = samples[is_going[samples] & ~is_exact]
+        return pool, is_gaining
+
+    def _redrawn(self, pool: Trials, samples: Integers, ranks: Integers, turn: int) -> Starts:
+        """Return new starts: from nothing, and from a good minimum with a part redrawn."""
+        draws, random = self.effort.draws, np.random.default_rng(1 + turn)
+        features = ResidualFeatures(self.review, samples, random)
+        fresh = draw(features, {}, draws * min(len(self.names), _MOST_COUNTED))
+        starts = self._screened(samples, fresh, self.starts // 2)
         parents = np.full((len(samples), fresh.shape[2]), np.nan)
         for index, (sample, rank) in enumerate(zip(samples, ranks, strict=True)):
             if len(minima := pool.values[pool.samples == sample]):
                 parents[index] = minima[rank % len(minima)]
-        features, values = (
-            ResidualFeatures(self.review, samples, parents, random),
-            self.problem.named(parents),
-        )
-        keep, groups = max(4, keep // max(1, len(self.groups))), list(self.groups)
-        for index in sorted(random.permutation(len(groups))[:_MAX_GROUPS]):
-            group = groups[index]
-            known = {name: values[name][:, None] for name in self.names if name not in group}
-            starts += self.screened(samples, draw(features, known, draws // 2), keep)
-        for index, union in enumerate(self.unions(samples, parents, random)):
+        features = ResidualFeatures(self.review, samples, random, parents)
+        parts, values = list(self._parts), self.problem.named(parents)
+        keep = max(_FINALISTS, self.starts // max(1, len(parts)))
+        for index in sorted(random.permutation(len(parts))[:_MOST_TERMS]):
+            known = {name: values[name][:, None] for name in self.names if name not in parts[index]}
+            starts += self._screened(samples, draw(features, known, draws // 2), keep)
+        for index, union in enumerate(self._unions(samples, parents, random)):
             some = fresh[:, index * draws // 2 : (index + 1) * draws // 2]
-            starts += self.screened(samples, np.where(union[:, None], some, parents[:, None]), keep)
+            mixed = np.where(union[:, None], some, parents[:, None])
+            starts += self._screened(samples, mixed, keep)
         return starts
 
     @cached_property
-    def groups(self) -> dict[frozenset[str], Expression]:
-        """The nonlinear parameters of each term; for a lone term, of each factor, and singly."""
-        parts = [term for term, _ in terms(self.problem.model.expression)]
-        if not self.subsets(parts):
-            parts = [factor for term in parts for factor, _ in factors(term)]
-            parts += map(Symbol, self.names)
-        return self.subsets(parts)
+    def _parts(self) -> dict[frozenset[str], Expression]:
+        """Each term by its nonlinear parameters; or for a lone term, each factor and parameter."""
 
-    def subsets(self, parts: list[Expression]) -> dict[frozenset[str], Expression]:
-        """Return the parts that hold some of the nonlinear parameters but not all, by those."""
-        found = {frozenset(symbols(part)).intersection(self.names): part for part in parts}
-        return {names: part for names, part in found.items() if 0 < len(names) < len(self.names)}
+        def with_some_names(parts: list[Expression]) -> dict[frozenset[str], Expression]:
+            found = {frozenset(symbols(part)).intersection(self.names): part for part in parts}
+            return {own: part for own, part in found.items() if 0 < len(own) < len(self.names)}
 
-    def unions(self, samples: Integers, parents: Floats, random: np.random.Generator) -> list[Mask]:
+        added = [term for term, _ in terms(self.problem.model.expression)]
+        multiplied = [factor for term in added for factor, _ in factors(term)]
+        return with_some_names(added) or with_some_names([*multiplied, *map(Symbol, self.names)])
+
+    def _unions(self, samples: Integers, parents: Floats, random: Generator) -> list[Mask]:
         """Return the parameters of the largest terms, and of any two, to be moved together."""
-        if len(self.groups) < 3:
+        if len(self._parts) < 3:
             return []
         problem = self.problem
         values, points = problem.named(parents), [x[samples] for x in problem.points]
-        sizes = [np.abs(value_of(part, values, points)).max(1) for part in self.groups.values()]
-        members = np.array([np.isin(problem.model.names, list(group)) for group in self.groups])
+        sizes = [np.abs(value_of(part, values, points)).max(1) for part in self._parts.values()]
+        members = np.array([np.isin(problem.model.names, list(own)) for own in self._parts])
         by_size = members[np.argsort(sizes, axis=0)]
         pair = random.permutation(len(members))[:2]
-        return [
-            np.asarray(some.any(axis=0)) for some in (by_size[-2:], by_size[-3:], by_size[pair])
-        ]
+        return [np.any(some, axis=0) for some in (by_size[-2:], by_size[-3:], by_size[pair])]
 
-    def screened(self, samples: Integers, candidates: Floats, keep: int) -> Starts:
+    def _screened(self, samples: Integers, candidates: Floats, keep: int) -> Starts:
         """Return `keep` candidates for each sample: mostly the best, and some for variety."""
         count = candidates.shape[1]
         owners = samples.repeat(count)
@@ -189,23 +238,20 @@ class Search:
         chosen += count * np.arange(len(samples))[:, None]
         return Starts(owners, values)[chosen[ranks < usable]]
 
-    def begun(self, starts: Starts) -> Trials:
+    def _begun(self, starts: Starts) -> Trials:
         """Return the trials after a few steps from every start."""
-        damping = 1e-2 if len(self.names) > 1 else 0
         early = descend(
-            self.problem, starts, _EARLY_STEPS, tolerance=_EARLY_TOLERANCE, damping=damping
+            self.problem, starts, _EARLY_STEPS, tolerance=_EARLY_TOLERANCE, damping=self.damping
         )
         self.visited += early[early.settled]
         return early
 
-    def leaders(self, early: Trials) -> Trials:
-        """Return the best few trials, after more steps."""
-        problem = self.problem
+    def _leaders(self, early: Trials) -> Trials:
+        """Return the best sixth of the trials, after more steps."""
+        problem, steps = self.problem, self.effort.steps // 6
         leaders = distinct(problem, early, max(2, self.starts // 6))
-        if not leaders.settled.all():
-            further = descend(
-                problem, leaders[~leaders.settled], self.effort.steps // 6, tolerance=1e-8
-            )
-            leaders = distinct(problem, leaders[leaders.settled] + further, FINALISTS)
+        if moving := leaders[~leaders.settled]:
+            further = descend(problem, moving, steps, tolerance=_LEADER_TOLERANCE)
+            leaders = distinct(problem, leaders[leaders.settled] + further, _FINALISTS)
             self.visited += leaders
         return leaders
