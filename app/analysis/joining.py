@@ -12,7 +12,7 @@ from ..fitting.solution import JointModel
 from ..fitting.weighting import FITTED_RULES
 from ..models.declaration import Model
 from ..models.methods.typed import KNOWN_PART
-from ..solvers.exact.surface import CentredSurface
+from ..solvers.exact.system import CentredSurface
 from ..solvers.joint.curves import JointCurves, JointLinked
 from ..solvers.joint.linear import JointLinear
 from ..solvers.likelihood.joint import JointCounts

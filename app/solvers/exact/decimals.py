@@ -11,11 +11,12 @@ import numpy as np
 from ...arrays import Floats, Integers, Mask, blocks
 from .limbs import Limbs
 
-# Past this size a column of 16 or 17 digits is a program's output, and is taken as its doubles.
-MOST_ROWS_OF_LONG_DECIMALS = 100_000
+_MOST_ROWS_OF_LONG_DECIMALS = 100_000
+"""A longer column of 16 or 17 digits is a program's output, and is taken as its doubles."""
 _PROBE_ROWS = 200
 """These few rule out most numbers of decimal places, before every row is tried."""
 _EXACT_POWERS = np.array([float(10**power) for power in range(23)])
+"""The powers of ten that a double holds exactly."""
 _MOST_PLACES = 290
 """Ten to this power, split in halves and multiplied, is still a double."""
 
@@ -26,6 +27,11 @@ class IntegerColumn:
 
     unit: Fraction
     limbs: Callable[[slice], Limbs]
+
+
+def typed_decimal(value: float) -> Fraction:
+    """Return the shortest decimal that reads as this double, which is what was typed."""
+    return Fraction(repr(float(value)))
 
 
 def as_integers(column: Floats | Mask, most_digits: int) -> IntegerColumn:
@@ -43,7 +49,7 @@ def as_integers(column: Floats | Mask, most_digits: int) -> IntegerColumn:
         )
     smallest = float(np.abs(values).min(where=values != 0, initial=largest))
     smallest = max(smallest, largest * 10.0 ** (17 - most_digits), 1e-270)
-    if len(values) > MOST_ROWS_OF_LONG_DECIMALS and _shortest(probe, _places(probe))[1].any():
+    if len(values) > _MOST_ROWS_OF_LONG_DECIMALS and _shortest(probe, _places(probe))[1].any():
         return _binary(values, smallest, largest)
     return _floating_decimals(values, smallest, max(smallest, largest))
 

@@ -14,8 +14,8 @@ from ...messages import InputError, listing
 from .surface import column_values
 from .system import LinearSystem
 
-# What the other terms leave of a computed one, in squares, if it is only that column's rounding.
 _ROUNDING = Fraction(1, 10**22)
+"""If the other terms leave less of a computed one's squares, that is only the column's rounding."""
 _ADVICE = "so their effects cannot be told apart. Remove one, or add rows that break the pattern."
 
 
@@ -47,8 +47,8 @@ def dependence(
     first = next((k for k in range(rank) if reduced[k, k] == 0), rank)
     term = system.terms[free[first]]
     name, field = naming.labels[free[first]], naming.fields[free[first]]
-    causes = [naming.labels[free[k]] for k in range(first) if reduced[k, first]]
-    if causes := [*filter(None, causes)]:
+    labels = (naming.labels[free[k]] for k in range(first) if reduced[k, first])
+    if causes := [label for label in labels if label]:  # The intercept has none.
         message = f"{name} can be worked out exactly from {listing(causes, most=12)}, {_ADVICE}"
         return InputError(field, message)
     columns = [system.columns[index] for index in term]

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, Mask
 
-# A block's sum of products of two limbs must fit in a double's 53 bits.
 LIMB_BITS = (53 - (BLOCK_ROWS - 1).bit_length()) // 2
-BASE = float(1 << LIMB_BITS)
+"""A block's sum of products of two limbs must fit in a double's 53 bits."""
+_BASE = float(1 << LIMB_BITS)
 
 
-def limb_count(bound: int) -> int:
+def _limb_count(bound: int) -> int:
     """Return how many limbs hold an integer of this magnitude."""
     return max(1, -(-bound.bit_length() // LIMB_BITS))
 
@@ -29,10 +29,10 @@ class Limbs:
     @classmethod
     def of_doubles(cls, values: Floats, bound: int) -> "Limbs":
         """Return the integers nearest to the values, which are overwritten."""
-        digits = np.empty((limb_count(bound), len(values)))
+        digits = np.empty((_limb_count(bound), len(values)))
         for place in range(len(digits) - 1, 0, -1):
-            np.rint(values * BASE**-place, out=digits[place])
-            values -= digits[place] * BASE**place
+            np.rint(values * _BASE**-place, out=digits[place])
+            values -= digits[place] * _BASE**place
         np.rint(values, out=digits[0])
         return cls(digits, bound)
 
@@ -40,18 +40,18 @@ class Limbs:
     def of_naturals(cls, values: Sequence[int]) -> "Limbs":
         """Return the limbs of Python's integers, none of which may be negative."""
         bound = max(values)
-        shifts = range(0, limb_count(bound) * LIMB_BITS, LIMB_BITS)
+        shifts = range(0, _limb_count(bound) * LIMB_BITS, LIMB_BITS)
         digits = [[(value >> shift) % (1 << LIMB_BITS) for value in values] for shift in shifts]
         return cls(np.array(digits, dtype=np.float64), bound)
 
     def __mul__(self, other: "Limbs") -> "Limbs":
         short, long = sorted((self.digits, other.digits), key=len)
         bound = self.bound * other.bound
-        digits = np.zeros((limb_count(bound), long.shape[1]))
+        digits = np.zeros((_limb_count(bound), long.shape[1]))
         for place, digit in enumerate(short):
             digits[place : place + len(long)] += digit * long
         for place in range(len(digits) - 1):
-            carry = np.rint(digits[place] / BASE)
-            digits[place] -= carry * BASE
+            carry = np.rint(digits[place] / _BASE)
+            digits[place] -= carry * _BASE
             digits[place + 1] += carry
         return Limbs(digits, bound)

@@ -8,10 +8,7 @@ import numpy as np
 
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.parts import (
-    Monomial,
-    NormalEquations,
-)
+from ...fitting.parts import Monomial, NormalEquations
 from ...fitting.refusals import Fault
 from ...fitting.requirements import require_spread
 from ...fitting.sample import Sample
@@ -20,12 +17,13 @@ from ...formula.algebra import ONE
 from ...formula.expression import Expression, Variable
 from ...formula.structure import whole_powers
 from ...messages import InputError, Note
-from .solver import solve, typed_decimal
+from .decimals import typed_decimal
+from .solver import solve
 from .system import LinearSystem
 
 LINE_TERMS: Mapping[str, Monomial] = {"alpha": (), "beta": (0,)}
-# Centring a product multiplies it out, so a long one is better taken as a single column.
 _MOST_PARTS = 24
+"""Centring a product multiplies it out, so a longer one is better taken as a single column."""
 
 
 def system_of(sample: Sample, terms: Mapping[str, Monomial] = LINE_TERMS) -> LinearSystem:
@@ -55,22 +53,20 @@ def fit_linear_terms(sample: Sample, terms: Mapping[str, Monomial], options: Opt
 
 def fit_line(sample: Sample, options: Options) -> Fit:
     """Return a straight line, with the balanced line beside it if only the intercept is fixed."""
-    if options.fixed.keys() != {"alpha"}:
-        if options.method == "balanced":
-            raise InputError(
-                Fault.METHOD, "The balanced line needs a fixed intercept and a free slope."
-            )
-        return fit_linear_terms(sample, LINE_TERMS, options)
-
+    has_intercept_fixed = options.fixed.keys() == {"alpha"}
+    if options.method == "balanced" and not has_intercept_fixed:
+        message = "The balanced line needs a fixed intercept and a free slope."
+        raise InputError(Fault.METHOD, message)
     system = system_of(sample)
-    least_squares = solve(system, options)
-    if system.sums[0][1] == 0:
+    lead = solve(system, options)
+    if not has_intercept_fixed:
+        return lead
+    if system.mean(1) == 0:
         reason = "There is no balanced line, because the x values sum to 0."
         if options.method == "balanced":
             raise InputError(Fault.METHOD, reason)
-        return replace(least_squares, notes=(Note("method_unavailable", reason),))
-    lead: Fit = least_squares
-    other: Fit = _balanced(system, options)
+        return replace(lead, notes=(Note("method_unavailable", reason),))
+    other = _balanced(system, options)
     if options.method == "balanced":
         lead, other = other, lead
     return replace(lead, alternatives={other.method: other})

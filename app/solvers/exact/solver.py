@@ -10,20 +10,14 @@ from flint import fmpq_mat, fmpz_mat
 from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...fitting.options import Options
-from ...fitting.parts import (
-    NormalEquations,
-)
+from ...fitting.parts import NormalEquations
 from ...fitting.requirements import free_names
 from ...fitting.statistics import quotient, rounded, square_root
+from .decimals import typed_decimal
 from .dependence import Naming, dependence, require_distinct
 from .rationals import fraction, rational
 from .system import LinearSystem
 from .whitening import Whitening, whiten
-
-
-def typed_decimal(value: float) -> Fraction:
-    """Return the shortest decimal that reads as this double, which is what was typed."""
-    return Fraction(repr(float(value)))
 
 
 def solve(system: LinearSystem, options: Options, naming: Naming | None = None) -> Fit:
@@ -56,6 +50,7 @@ def solve(system: LinearSystem, options: Options, naming: Naming | None = None) 
     own_sums = tuple((*row[:count], row[-1]) for row in (*system.sums[:count], system.sums[-1]))
     equations = NormalEquations(system.terms, own_sums, coefficients)
     fit = system.fit(solution, "least-squares", terms=system.terms, normal_equations=equations)
+    # Only slopes of several predictors, beside an intercept, have variance inflation factors.
     if len(system.sample.predictors) == 1 or system.terms[free[0]] != ():
         return fit
     parameters = list(fit.parameters)

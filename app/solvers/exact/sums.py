@@ -15,6 +15,8 @@ from .limbs import LIMB_BITS, Limbs
 
 _DIGITS_FOR_ALL_TERMS = 8000
 """Columns that span absurd ranges would otherwise make the integers, and the work, unbounded."""
+_FEWEST_DIGITS, _MOST_DIGITS = 36, 250
+"""A column keeps at least twice a double's digits, and at most what a double's range can scale."""
 _BLOCKS_IN_AN_INT64 = 1000
 """A block's sums have 53 bits, and this many add ten more."""
 
@@ -49,7 +51,7 @@ def product_sums(
     """Return the exact weighted sum over the rows of the product of each pair of terms."""
     used = [index for term in terms for index in term]
     degree = sum(columns[index].dtype != np.bool_ for index in used)
-    most_digits = min(250, max(36, _DIGITS_FOR_ALL_TERMS // degree))
+    most_digits = min(_MOST_DIGITS, max(_FEWEST_DIGITS, _DIGITS_FOR_ALL_TERMS // degree))
     exact = {index: as_integers(columns[index], most_digits) for index in set(used)}
     weight = None if weights is None else as_integers(weights, most_digits)
 
@@ -70,10 +72,12 @@ def _sums_of_products(
     weight: IntegerColumn | None,
     row_blocks: Sequence[slice],
 ) -> fmpz_mat:
+    """Return the sums over these blocks, from one product of matrices of limbs for each."""
     limb_sums: Integers = np.zeros((), np.int64)
     for block in row_blocks:
         right = _term_limbs(columns, terms, block)
-        left = right if weight is None else _times(right, weight.limbs(block))
+        weights = weight.limbs(block) if weight else None
+        left = [term * weights for term in right] if weights else right
         stacked = _stack(right)
         if len(row_blocks) == 1 and len(stacked) > stacked.shape[1]:
             # With more limbs than rows, the whole integers are fewer than the pairs of limbs.
@@ -100,10 +104,6 @@ def _term_limbs(
             if (part := term[:length]) not in known:
                 known[part] = known[part[:-1]] * known[part[-1:]]
     return [known[term] for term in terms]
-
-
-def _times(terms: Sequence[Limbs], weight: Limbs) -> list[Limbs]:
-    return [term * weight for term in terms]
 
 
 def _stack(terms: Sequence[Limbs]) -> Floats:

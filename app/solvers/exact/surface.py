@@ -1,4 +1,4 @@
-"""Evaluate a linear model about the middle of its data, where doubles lose nothing."""
+"""Write a linear model's terms about the middle of its data, where doubles lose nothing."""
 
 import math
 from collections.abc import Sequence
@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import fmpq
 
-from ...arrays import Floats, Mask, Points, blocks
+from ...arrays import Floats, Mask, Points
 from ...fitting.parts import Monomial
 from ...fitting.statistics import square_root
 from ...formula.algebra import power
@@ -28,8 +27,8 @@ from ...formula.expression import (
 from .decimals import rounding_errors
 from .rationals import rational
 
-if TYPE_CHECKING:
-    from .system import LinearSystem
+_FAR_FROM_ZERO = 1000
+"""In spreads. Beyond this, as with timestamps, a decimal's rounding to a double matters."""
 
 
 @dataclass(frozen=True)
@@ -55,66 +54,19 @@ class Centre:
     def shifted(self, column: Expression) -> Expression:
         """Return the formula of the column less its origin."""
         origin = float(self.origin)
-        return (
-            Operation("-" if origin > 0 else "+", column, Number(abs(origin))) if origin else column
-        )
+        if not origin:
+            return column
+        return Operation("-" if origin > 0 else "+", column, Number(abs(origin)))
 
     def offsets(self, values: Floats) -> Floats:
         """Return the typed decimals less the origin, rounded only once."""
         origin = float(self.origin)
-        if abs(origin) < 1000 * self.scale:
+        if abs(origin) < _FAR_FROM_ZERO * self.scale:
             return values - origin
-        # Far from zero, as with timestamps, a decimal's rounding to a double starts to matter.
         return (values - origin) + (rounding_errors(values) - float(self.origin - Fraction(origin)))
 
 
 UNCENTRED = Centre(Fraction(0), 1.0)
-
-
-@dataclass(frozen=True)
-class CentredSurface:
-    """A linear model's `Surface`, in centred and scaled terms."""
-
-    system: "LinearSystem"
-    terms: tuple[Monomial, ...]
-    columns: tuple[Expression, ...]
-    centres: tuple[Centre, ...]
-    response_centre: Centre
-    coefficients: Floats
-    """Of the centred and scaled terms, giving the response less its origin."""
-
-    @np.errstate(all="ignore")
-    def values(self, points: Points) -> Floats:
-        values = np.empty(len(points[0]))
-        for block in blocks(len(values)):
-            values[block] = self.coefficients @ self._design(points, block)
-        return values + float(self.response_centre.origin)
-
-    def residuals(self, points: Points, response: Floats) -> Floats:
-        residuals = np.empty(len(response))
-        for block in blocks(len(residuals)):
-            fitted = self.coefficients @ self._design(points, block)
-            residuals[block] = self.response_centre.offsets(response[block]) - fitted
-        return residuals
-
-    @np.errstate(all="ignore")
-    def gradient(self, points: Points) -> Floats:
-        return self._design(points, slice(None))
-
-    def _design(self, points: Points, block: slice) -> Floats:
-        points = [values[block] for values in points]
-        scaled: list[Floats | Mask] = []
-        for centre, column in zip(self.centres, self.columns, strict=True):
-            values = column_values(column, points)
-            if centre is not UNCENTRED:
-                values = centre.offsets(np.asarray(values, np.float64)) / centre.scale
-            scaled.append(values)
-        design = np.empty((len(self.terms), len(points[0])))
-        for row, term in zip(design, self.terms, strict=True):
-            row[:] = scaled[term[0]] if term else 1
-            for index in term[1:]:
-                row *= scaled[index]
-        return design
 
 
 def column_values(column: Expression, points: Points) -> Floats | Mask:

@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
+from ...arrays import Floats, Mask, Points, blocks
 from ...fitting.fit import Fit
-from ...fitting.parts import (
-    Monomial,
-)
+from ...fitting.parts import Monomial
 from ...fitting.sample import Sample
 from ...fitting.solution import Solution, make_fit
 from ...fitting.statistics import FitStatistics, quotient, rounded, square_root
@@ -23,7 +22,10 @@ from ...formula.structure import variables
 from ...messages import InputError
 from .rationals import fraction, rational, rationals
 from .sums import ProductSums, product_sums
-from .surface import UNCENTRED, Centre, CentredSurface, column_values, expansion, sum_of_terms
+from .surface import UNCENTRED, Centre, column_values, expansion, sum_of_terms
+
+_LARGEST = 1e300
+"""A coefficient beyond this leaves no room in a double for its interval."""
 
 
 @dataclass(frozen=True)
@@ -82,11 +84,10 @@ class LinearSystem:
         return self.sums[first][second] - self._totals[1][first] * self.mean(second)
 
     @property
-    def is_line(self) -> bool:
-        return self.terms == ((), (0,)) and len(self.columns) == 1
-
-    @property
-    def pearson_r(self) -> float:
+    def _pearson_r(self) -> float | None:
+        """The correlation of x and y, if the terms are those of a straight line."""
+        if self.terms != ((), (0,)) or len(self.columns) > 1:
+            return None
         together, apart = self.about_means(1, -1), self.about_means(1, 1) * self.about_means(-1, -1)
         return square_root(together**2 / apart) * (-1 if together < 0 else 1) if apart else math.nan
 
@@ -136,30 +137,26 @@ class LinearSystem:
         values = dict(zip(self.names, map(self._double, coefficients), strict=True))
         sums = self.sse(coefficients), self.about_means(-1, -1), self.sums[-1][-1]
         surface, centred = self._centred(coefficients)
+        plain = Equation(sum_of_terms(self.names, self.terms, self.columns), values)
         return Solution(
             sample=self.sample,
             values=values,
             names=tuple(names),
             surface=surface,
-            equations=(
-                Equation(sum_of_terms(self.names, self.terms, self.columns), values),
-                centred,
-            ),
+            equations=(plain, centred),
             statistics=FitStatistics.of_sums(self.sample, len(names), sums, confidence),
             **found,
         )
 
     def fit(self, solution: Solution, method: str, **parts: Any) -> Fit:
         """Return the fit of one of this system's solutions, which knows if it is a line."""
-        return make_fit(
-            solution, method, pearson_r=self.pearson_r if self.is_line else None, **parts
-        )
+        return make_fit(solution, method, pearson_r=self._pearson_r, **parts)
 
     def on(self, sample: Sample) -> "LinearSystem":
         """Return the same terms for a sample, whose sums are kept if it is this one."""
         return self if sample is self.sample else replace(self, sample=sample)
 
-    def _centred(self, coefficients: Sequence[Fraction]) -> tuple[CentredSurface, Equation]:
+    def _centred(self, coefficients: Sequence[Fraction]) -> tuple["CentredSurface", Equation]:
         """Return the surface and the equation of these coefficients, about the data's middle."""
         *centres, response_centre = self.centres
         parts, matrix = self.centring
@@ -171,26 +168,58 @@ class LinearSystem:
         }
         shifted = [centre.shifted(each) for centre, each in zip(centres, self.columns, strict=True)]
         shares[parts.index(())] -= rational(response_centre.origin)
-        surface = CentredSurface(
-            self,
-            parts,
-            self.columns,
-            tuple(centres),
-            response_centre,
-            np.array([*map(_nearest, shares)]),
-        )
+        surface = CentredSurface(self, np.array([*map(_nearest, shares)]))
         return surface, Equation(sum_of_terms(names, parts, shifted), values)
 
     def _double(self, coefficient: Fraction) -> float:
         """Return a coefficient as a double, or refuse one that a double cannot hold."""
         value = rounded(coefficient)
-        if coefficient and not sys.float_info.min <= abs(value) < 1e300:
+        if coefficient and not sys.float_info.min <= abs(value) < _LARGEST:
             raise InputError(
                 self.sample.predictor_fields[0],
                 "In these units a coefficient is too large or too small to write down (beyond "
                 "1e±300). Enter the data in units that bring them nearer to 1.",
             )
         return value
+
+
+@dataclass(frozen=True)
+class CentredSurface:
+    """A linear model's `Surface`, in its system's centred and scaled terms."""
+
+    system: LinearSystem
+    coefficients: Floats
+    """These give the response less its origin."""
+
+    @np.errstate(all="ignore")
+    def values(self, points: Points) -> Floats:
+        values = np.empty(len(points[0]))
+        for block in blocks(len(values)):
+            values[block] = self.coefficients @ self.gradient([x[block] for x in points])
+        return values + float(self.system.centres[-1].origin)
+
+    def residuals(self, points: Points, response: Floats) -> Floats:
+        residuals = np.empty(len(response))
+        for block in blocks(len(residuals)):
+            fitted = self.coefficients @ self.gradient([x[block] for x in points])
+            residuals[block] = self.system.centres[-1].offsets(response[block]) - fitted
+        return residuals
+
+    @np.errstate(all="ignore")
+    def gradient(self, points: Points) -> Floats:
+        scaled: list[Floats | Mask] = []
+        for centre, column in zip(self.system.centres[:-1], self.system.columns, strict=True):
+            values = column_values(column, points)
+            if centre is not UNCENTRED:
+                values = centre.offsets(np.asarray(values, np.float64)) / centre.scale
+            scaled.append(values)
+        terms, _ = self.system.centring
+        design = np.empty((len(terms), len(points[0])))
+        for row, term in zip(design, terms, strict=True):
+            row[:] = scaled[term[0]] if term else 1
+            for index in term[1:]:
+                row *= scaled[index]
+        return design
 
 
 def _nearest(value: fmpq) -> float:

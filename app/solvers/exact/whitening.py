@@ -13,6 +13,11 @@ from flint import fmpz_mat
 from ...arrays import Floats
 
 _STEP_BITS = 60
+"""Each pass's factor is made whole at this many bits, which keeps all of a double's 53."""
+_RIDGE = 4e-15
+"""This lets the factorisation through where doubles cannot see the smallest eigenvalue."""
+_WHITE = 1e-12
+"""A matrix this near to the identity gives 24 digits after the step in `inverse_diagonal`."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +44,7 @@ def whiten(matrix: fmpz_mat) -> Whitening:
     factor = fmpz_mat(identity.astype(int).tolist())
     while True:
         shifts = [matrix[i, i].bit_length() // 2 for i in range(len(identity))]
-        # The ridge lets the factorisation through where doubles cannot see the smallest eigenvalue.
-        ridge = 4e-15 * len(identity) ** 0.5 * identity
+        ridge = _RIDGE * len(identity) ** 0.5 * identity
         inverse = np.linalg.inv(np.linalg.cholesky(_scaled(matrix, shifts) + ridge))
         widest = max(shifts)
         step = fmpz_mat(
@@ -51,7 +55,7 @@ def whiten(matrix: fmpz_mat) -> Whitening:
         )
         matrix, factor = step * matrix * step.transpose(), step * factor
         bits = widest + _STEP_BITS
-        if np.abs(_scaled(matrix, [bits] * len(shifts)) - identity).max() < 1e-12:
+        if np.abs(_scaled(matrix, [bits] * len(shifts)) - identity).max() < _WHITE:
             return Whitening(factor, matrix, bits)
 
 

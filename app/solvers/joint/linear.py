@@ -19,8 +19,8 @@ from ...fitting.refusals import Fault, attempt
 from ...fitting.solution import Solution, with_one_scatter
 from ...fitting.statistics import rounded
 from ...messages import InputError
+from ..exact.decimals import typed_decimal
 from ..exact.rationals import fraction, rational, rationals
-from ..exact.solver import typed_decimal
 from ..exact.system import LinearSystem
 from ..exact.whitening import whiten
 from .curves import JOINT_ERRORS
@@ -31,7 +31,6 @@ class _Reduced:
     """A group with its own terms fitted away. Combinations are rows, over the terms and then y."""
 
     own: fmpq_mat
-    own_sums: fmpq_mat
     remainders: fmpq_mat
     """What the own terms leave of each shared term, and last of y."""
     sums: fmpq_mat
@@ -56,24 +55,19 @@ class JointLinear:
     def fits(self, shared: Collection[str]) -> list[Fit]:
         groups = self._reduced(shared)
         common = self._common_sums(groups)
-        residual, of_shared = _residual(common), _rows([*range(len(shared))], len(shared) + 1)
-        common_errors = _inverse_root(of_shared * common * of_shared.transpose()) * of_shared
+        residual, of_shared = _residual(common), _rows(range(len(shared)), len(shared) + 1)
+        common_errors = _whitened(of_shared, common)
         solutions = [
-            self._solution(system, group, share, residual, common_errors)
-            for system, group, share in zip(self._systems, groups, self._pool.shares, strict=True)
+            self._solution(index, group, residual, common_errors)
+            for index, group in enumerate(groups)
         ]
-        return [
-            system.fit(solution, "least-squares", error_method=JOINT_ERRORS)
-            for system, solution in zip(
-                self._systems, with_one_scatter(solutions, shared), strict=True
-            )
-        ]
+        members = zip(self._systems, with_one_scatter(solutions, shared), strict=True)
+        return [own.fit(each, "least-squares", error_method=JOINT_ERRORS) for own, each in members]
 
     def _deviance(self, shared: Collection[str]) -> Fraction:
         groups = self._reduced(shared)
         residual = _residual(self._common_sums(groups))
-        squares = (residual * group.sums * residual.transpose() for group in groups)
-        return self._pool.total([fraction(each[0, 0]) for each in squares])
+        return self._pool.total([fraction(_products(residual, g.sums)[0, 0]) for g in groups])
 
     def _reduced(self, shared: Collection[str]) -> list[_Reduced]:
         """Return each group with its own terms fitted away, and the fixed ones taken from y."""
@@ -82,16 +76,11 @@ class JointLinear:
         others = _rows([*(index(name) for name in self._free if name in shared), width - 1], width)
         for name, value in self._options.fixed.items():
             others[len(shared), index(name)] = -rational(typed_decimal(value))
-        groups = []
-        for sums in self._sums:
-            own_sums, remainders = own * sums * own.transpose(), others
-            if own.nrows():
-                explained = own_sums.solve(own * sums * others.transpose())
-                remainders = others - explained.transpose() * own
-            groups.append(
-                _Reduced(own, own_sums, remainders, remainders * sums * remainders.transpose())
-            )
-        return groups
+        remainders = [_fitted_away(own, others, sums) for sums in self._sums]
+        return [
+            _Reduced(own, left, _products(left, sums))
+            for left, sums in zip(remainders, self._sums, strict=True)
+        ]
 
     def _common_sums(self, groups: Sequence[_Reduced]) -> fmpq_mat:
         """Return the total of the groups' sums, which is exact for as long as that is cheap."""
@@ -106,17 +95,13 @@ class JointLinear:
         return total
 
     def _solution(
-        self,
-        system: LinearSystem,
-        group: _Reduced,
-        share: Fraction,
-        residual: fmpq_mat,
-        common_errors: fmpq_mat,
+        self, index: int, group: _Reduced, residual: fmpq_mat, common_errors: fmpq_mat
     ) -> Solution:
         """Return one group's solution, with factors for weights on the pooled scale."""
+        system, share = self._systems[index], self._pool.shares[index]
         rows = (common_errors * group.remainders).tolist()
         if group.own.nrows():
-            rows += (_inverse_root(group.own_sums * rational(share)) * group.own).tolist()
+            rows += _whitened(group.own, self._sums[index] * rational(share)).tolist()
         errors = fmpq_mat([row[:-1] for row in rows])
         free = {name: self._names.index(name) for name in self._free}
         variances = errors.transpose() * errors
@@ -136,28 +121,35 @@ def _rows(indexes: Sequence[int], width: int) -> fmpq_mat:
     return fmpq_mat(len(indexes), width, entries)
 
 
+def _products(combinations: fmpq_mat, sums: fmpq_mat) -> fmpq_mat:
+    """Return the sums of the combinations' products, given those of the terms' products."""
+    return combinations * sums * combinations.transpose()
+
+
+def _fitted_away(fitted: fmpq_mat, others: fmpq_mat, sums: fmpq_mat) -> fmpq_mat:
+    """Return what least squares on the `fitted` combinations leaves of the others."""
+    if not fitted.nrows():
+        return others
+    coefficients = _products(fitted, sums).solve(fitted * sums * others.transpose())
+    return others - coefficients.transpose() * fitted
+
+
 def _residual(common: fmpq_mat) -> fmpq_mat:
     """Return the combination of the remainders with the least squares, in which y counts once."""
-    count = common.nrows() - 1
-    shared, response = _rows([*range(count)], count + 1), _rows([count], count + 1)
-    if not count:
-        return response
+    width = common.nrows()
     try:
-        solved = (shared * common * shared.transpose()).solve(
-            shared * common * response.transpose()
-        )
+        return _fitted_away(_rows(range(width - 1), width), _rows([width - 1], width), common)
     except ZeroDivisionError:
         message = "Even together, the groups do not determine what is shared. Add different x."
         raise InputError(Fault.SHARING, message) from None
-    return response - solved.transpose() * shared
 
 
-def _inverse_root(matrix: fmpq_mat) -> fmpq_mat:
-    """Return W, for which Wᵀ·W is the matrix's inverse."""
-    integers, denominator = matrix.numer_denom()
+def _whitened(combinations: fmpq_mat, sums: fmpq_mat) -> fmpq_mat:
+    """Return orthonormal combinations that span the same as these."""
+    integers, denominator = _products(combinations, sums).numer_denom()
     # Multiplied by its denominator once more, the matrix is scaled by a square.
     whitening = whiten(integers * denominator)
-    return fmpq_mat(whitening.factor * denominator) / (1 << whitening.bits)
+    return fmpq_mat(whitening.factor * denominator) / (1 << whitening.bits) * combinations
 
 
 def _floats(matrix: fmpq_mat) -> Floats:

@@ -40,7 +40,8 @@ class GroupProblems:
         """Return the groups, in classes whose sizes differ by less than a factor of two."""
         classes = np.array([sample.size.bit_length() for sample in pool.samples])
         members = [np.flatnonzero(classes == each) for each in np.unique(classes)]
-        problems = [problem_of(model, bounds, [pool.samples[i] for i in each]) for each in members]
+        samples = ([pool.samples[index] for index in each.tolist()] for each in members)
+        problems = [problem_of(model, bounds, each) for each in samples]
         units = _by_group(members, [problem.units for problem in problems])
         unit = float(units.max())
         return cls(problems, members, unit, units / unit * np.sqrt([*map(float, pool.shares)]))

@@ -10,8 +10,9 @@ from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.sample import Sample
+from ..exact.decimals import typed_decimal
 from ..exact.models import system_of
-from ..exact.solver import solve, typed_decimal
+from ..exact.solver import solve
 from ..exact.surface import Centre
 from .lattice import rounding_step
 
@@ -40,7 +41,7 @@ class CentredPoints:
     """A sample in centred coordinates, with its exact least-squares line."""
 
     def __init__(self, sample: Sample, options: Options) -> None:
-        self.system = system_of(sample)
+        self.sample, self.system = sample, system_of(sample)
         self.least_squares = solve(self.system, options)
         self.x = CentredColumn.about_median(sample.predictors[0])
         self.y = CentredColumn.about_median(sample.response)
@@ -69,22 +70,22 @@ class CentredPoints:
     @cached_property
     def rounding_step(self) -> float:
         """The step to which y seems to have been rounded, in the centred coordinates."""
-        sample = self.system.sample
-        return rounding_step(sample.predictors[0], sample.response) / self.y.centre.scale
+        return rounding_step(self.sample.predictors[0], self.sample.response) / self.y.centre.scale
 
     def line_through(self, first: int, second: int) -> Line:
         """Return the exact line through two of the rows."""
-        sample = self.system.sample
-        x1, x2 = map(typed_decimal, sample.predictors[0][[first, second]])
-        y1, y2 = map(typed_decimal, sample.response[[first, second]])
+        x1, x2 = map(typed_decimal, self.sample.predictors[0][[first, second]])
+        y1, y2 = map(typed_decimal, self.sample.response[[first, second]])
         beta = (y2 - y1) / (x2 - x1)
         return y1 - beta * x1, beta
 
+    def through_means(self, slope: Fraction) -> Line:
+        """Return the exact line with this slope through the mean of the points."""
+        return self.system.mean(-1) - slope * self.system.mean(1), slope
+
     @property
     def least_squares_line(self) -> Line:
-        assert self.least_squares.normal_equations
-        alpha, beta = self.least_squares.normal_equations.solution
-        return alpha, beta
+        return self.through_means(self.system.about_means(1, -1) / self.system.about_means(1, 1))
 
     def fit(self, method: str, line: Line, covariance: Floats, error_method: str) -> Fit:
         """Return the fit of a line, given the covariance of its centred height and slope.
@@ -106,10 +107,8 @@ class CentredPoints:
             scale=(self.y.centre.scale if root.any() else 0.0) if is_known else np.nan,
             minimises_deviance=False,
         )
-        alternatives = {self.least_squares.method: self.least_squares}
-        return self.system.fit(
-            solution, method, error_method=error_method, alternatives=alternatives
-        )
+        beside = {self.least_squares.method: self.least_squares}
+        return self.system.fit(solution, method, error_method=error_method, alternatives=beside)
 
 
 def line_covariance(centre: float, height_variance: float, slope_variance: float) -> Floats:

@@ -13,7 +13,6 @@ from ...fitting.parts import Agreement, Bias, Scatter
 from ...fitting.sample import Sample
 from ...fitting.statistics import rounded, square_root
 from ...messages import Note
-from ..exact.system import LinearSystem
 from .centred import CentredPoints
 from .deming import fit_deming, fit_weighted_deming
 from .pairwise.estimators import require_few_enough
@@ -31,55 +30,39 @@ _FEWEST_FOR_BIAS = 4
 """The test has two terms, and needs two more points to judge them by."""
 
 
-def compare_methods(sample: Sample, options: Options) -> Fit:
-    return _METHODS[options.method or "passing-bablok"](sample, options)
-
-
-def _by_passing_bablok(sample: Sample, options: Options) -> Fit:
-    require_few_enough(sample.size, "Passing-Bablok")
-    points = CentredPoints(sample, options)
-    return _with_agreement(fit_passing_bablok(points, options.confidence), points.system, 1.0)
-
-
-def _by_deming(sample: Sample, options: Options) -> Fit:
-    points = CentredPoints(sample, options)
-    fit = _tested_against_identity(fit_deming(points, options.variance_ratio or 1.0))
-    line = replace(fit, scatter=Scatter(fit.statistics.deviation))
-    return _with_agreement(line, points.system, options.variance_ratio or 1.0)
-
-
 @np.errstate(all="ignore")
-def _by_weighted_deming(sample: Sample, options: Options) -> Fit:
-    points, x = CentredPoints(sample, options), sample.predictors[0]
-    fit = _tested_against_identity(fit_weighted_deming(points, options.variance_ratio or 1.0))
-    shares = fit.residuals / x
-    scatter = float(x.mean() * np.sqrt(shares @ shares / (sample.size - 2)))
-    line = replace(fit, scatter=Scatter(scatter, is_proportional=True))
-    return _with_agreement(line, points.system, options.variance_ratio or 1.0)
-
-
-_METHODS = {
-    "passing-bablok": _by_passing_bablok,
-    "deming": _by_deming,
-    "weighted-deming": _by_weighted_deming,
-}
-
-
-def _tested_against_identity(fit: Fit) -> Fit:
+def compare_methods(sample: Sample, options: Options) -> Fit:
+    """Return the line of the chosen method, by default Passing and Bablok's, with the agreement."""
+    if options.method not in ("deming", "weighted-deming"):
+        require_few_enough(sample.size, "Passing-Bablok")
+        points = CentredPoints(sample, options)
+        return _with_agreement(fit_passing_bablok(points, options.confidence), points, 1.0)
+    points, ratio = CentredPoints(sample, options), options.variance_ratio or 1.0
+    if options.method == "deming":
+        fit = fit_deming(points, ratio)
+        scatter = Scatter(fit.statistics.deviation)
+    else:
+        fit, x = fit_weighted_deming(points, ratio), sample.predictors[0]
+        shares = fit.residuals / x
+        deviation = float(x.mean() * np.sqrt(shares @ shares / (sample.size - 2)))
+        scatter = Scatter(deviation, is_proportional=True)
+    # Methods that agree have a slope of 1, so that is what it is tested against.
     t = (fit.slope.value - 1) / (fit.slope.standard_error or nan)
     slope = replace(fit.slope, t=t, p=fit.covariance.distribution.p_value(t))
-    return replace(fit, parameters=(fit.intercept, slope))
+    fit = replace(fit, parameters=(fit.intercept, slope), scatter=scatter)
+    return _with_agreement(fit, points, ratio)
 
 
-def _with_agreement(fit: Fit, system: LinearSystem, variance_ratio: float) -> Fit:
-    size, confidence = fit.sample.size, fit.statistics.confidence
+def _with_agreement(fit: Fit, points: CentredPoints, variance_ratio: float) -> Fit:
+    """Return the fit with Bland and Altman's limits of agreement, and the verdicts on its bias."""
+    system, size, confidence = points.system, fit.sample.size, fit.statistics.confidence
     mean = rounded(system.mean(-1) - system.mean(1))
     squares = system.about_means(-1, -1) - 2 * system.about_means(1, -1) + system.about_means(1, 1)
     deviation = square_root(squares / (size - 1))
     critical_value = Distribution(size - 1, confidence).critical_value
     margin = critical_value * deviation / sqrt(size)
     z = float(special.ndtri((1 + confidence) / 2))
-    deviation, error_of_deviation = _for_single_readings(deviation, fit.sample)
+    deviation, error_of_deviation = _for_single_observations(deviation, fit.sample)
     bias_p = _bias_p_value(fit.sample, variance_ratio)
     is_tied = fit.slope.low == fit.slope.high and fit.statistics.deviance > 0
 
@@ -106,11 +89,11 @@ def _with_agreement(fit: Fit, system: LinearSystem, variance_ratio: float) -> Fi
     return replace(fit, agreement=agreement, alternatives={}, notes=notes)
 
 
-def _for_single_readings(deviation: float, sample: Sample) -> tuple[float, float]:
-    """Return the standard deviation of the difference of single readings, and its standard error.
+def _for_single_observations(deviation: float, sample: Sample) -> tuple[float, float]:
+    """Return the standard deviation of a difference of single observations, and its error.
 
-    Means of replicates agree better than single readings do. As Bland and Altman (1999) advise,
-    the variance that the averaging removed is put back.
+    Means of replicates agree better than single observations do. As Bland and Altman (1999)
+    advise, the variance that the averaging removed is put back.
     """
     error = deviation / sqrt(2 * (sample.size - 1))
     if (removed := sample.replicate_variances) is None or not removed.any():
@@ -135,7 +118,7 @@ def _bias_p_value(sample: Sample, variance_ratio: float) -> float:
         return nan
     cap = _WILD_DIFFERENCE * np.median(np.abs(differences[differences != 0]))
     scores = (differences / cap).clip(-1, 1)
-    # This mean of the two readings has errors that are uncorrelated with the difference.
+    # This mean of the two observations has errors that are uncorrelated with the difference.
     levels = x + differences / (1 + variance_ratio)
     _, places, counts = np.unique(levels, return_inverse=True, return_counts=True)
     ranks = (counts.cumsum() - counts / 2)[places] / sample.size - 0.5

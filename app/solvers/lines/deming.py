@@ -16,9 +16,13 @@ from .centred import CentredPoints
 
 VERTICAL = "The best line through these points is vertical or has no one direction."
 _BY_JACKKNIFE = "Standard errors are by the jackknife."
-_MOST_REWEIGHTINGS = 200
-# Refitting without each row takes n² steps. Past this, one Newton step agrees to about 1/n.
+_FULL_STEPS, _MOST_REWEIGHTINGS = 10, 200
+"""Weights usually settle within the first number of steps. Half steps then end the swing between
+two lines that a stray low value can set up, and weights that outlast the second never settle."""
+_ROUNDING = 1e-12
+"""A step or a sum of squares below this share of its whole is only rounding."""
 _MOST_ROWS_REFITTED = 500
+"""Refitting without each row takes n² steps. Past this, one Newton step agrees to about 1/n."""
 
 
 def fit_deming(points: CentredPoints, variance_ratio: float) -> Fit:
@@ -27,7 +31,7 @@ def fit_deming(points: CentredPoints, variance_ratio: float) -> Fit:
     xx, xy, yy = system.about_means(1, 1), system.about_means(1, -1), system.about_means(-1, -1)
     gap = yy - ratio * xx
     if xy == 0 and gap >= 0:
-        raise InputError(system.sample.predictor_fields[0], VERTICAL)
+        raise InputError(points.sample.predictor_fields[0], VERTICAL)
     if points.are_collinear or xy == 0:
         beta = xy / xx
     else:
@@ -35,21 +39,17 @@ def fit_deming(points: CentredPoints, variance_ratio: float) -> Fit:
         hypotenuse = Fraction(square_root(1 + (gap / xy) ** 2 / (4 * ratio))) * 2 * abs(xy)
         total = abs(gap) + hypotenuse * Fraction(square_root(ratio))
         beta = total / (2 * xy) if gap > 0 else 2 * ratio * xy / total
-    line = system.mean(-1) - beta * system.mean(1), beta
-
-    left_out = _Deming(points, variance_ratio).without_each(np.ones(system.sample.size))
-    return points.fit("deming", line, _jackknife(points, left_out), _BY_JACKKNIFE)
+    left_out = _Deming(points, variance_ratio).without_each(np.ones(points.sample.size))
+    covariance = _jackknife(points, left_out)
+    return points.fit("deming", points.through_means(beta), covariance, _BY_JACKKNIFE)
 
 
 @np.errstate(all="ignore")
 def fit_weighted_deming(points: CentredPoints, variance_ratio: float) -> Fit:
     """Return Deming's line for errors in proportion to the level measured (Linnet, 1990)."""
-    sample = points.system.sample
-    for field, values in zip(
-        (*sample.predictor_fields, sample.response_field),
-        (*sample.predictors, sample.response),
-        strict=True,
-    ):
+    sample = points.sample
+    columns = zip(sample.predictor_fields, sample.predictors, strict=True)
+    for field, values in (*columns, (sample.response_field, sample.response)):
         if (unusable := sample.rows[values <= 0]).size:
             raise InputError(
                 field,
@@ -82,7 +82,7 @@ class _Deming:
 
     def __init__(self, points: CentredPoints, variance_ratio: float) -> None:
         self._x, self._y = points.x.values, points.y.values
-        self._sample, self._variance_ratio = points.system.sample, variance_ratio
+        self._sample, self._variance_ratio = points.sample, variance_ratio
         self._scales = points.x.centre.scale, points.y.centre.scale
         scales = self._scales[0] / self._scales[1]
         self._ratio = variance_ratio * scales * scales
@@ -93,9 +93,8 @@ class _Deming:
         mean_x, mean_y = weights @ self._x / total, weights @ self._y / total
         dx, dy = self._x - mean_x[..., None], self._y - mean_y[..., None]
         pulls = weights * dx
-        slopes = self._slopes(
-            np.vecdot(pulls, dx), np.vecdot(pulls, dy), np.vecdot(weights * dy, dy)
-        )
+        xx, xy, yy = np.vecdot(pulls, dx), np.vecdot(pulls, dy), np.vecdot(weights * dy, dy)
+        slopes = self._slopes(xx, xy, yy)
         return np.array([mean_y - slopes * mean_x, slopes])
 
     @np.errstate(all="ignore")
@@ -108,17 +107,16 @@ class _Deming:
             weights @ products - products * shares * weights.sum()
             for products in (dx * dx, dx * dy, dy * dy)
         )
-        slopes = np.where(xx < 1e-12 * (weights @ dx**2), np.nan, self._slopes(xx, xy, yy))
+        slopes = np.where(xx < _ROUNDING * (weights @ dx**2), np.nan, self._slopes(xx, xy, yy))
         return np.array([mean_y - shares * dy - slopes * (mean_x - shares * dx), slopes])
 
     def reweighted(self, lines: Floats, kept: Floats | float) -> Floats:
         """Return the lines once their weights settle, or NaN. `kept` is 0 for a point left out."""
         for count in range(_MOST_REWEIGHTINGS):
             steps = self.lines(self._weights(lines) * kept) - lines
-            if not (np.abs(steps) > 1e-12 * (1 + np.abs(lines))).any():
+            if not (np.abs(steps) > _ROUNDING * (1 + np.abs(lines))).any():
                 return np.asarray(lines + steps)
-            # Half steps end the swing between two lines that a stray low value can set up.
-            lines = lines + (steps if count < 10 else steps / 2)
+            lines = lines + (steps if count < _FULL_STEPS else steps / 2)
         return np.full_like(lines, np.nan)
 
     def reweighted_without_each(self, line: Floats) -> Floats:

@@ -14,10 +14,11 @@ from ..exact.limbs import LIMB_BITS
 Wholes = NDArray[Any]
 """Integers: the machine's where they fit, and Python's where they do not."""
 
-# The product of two such integers still converts to a double.
 _MOST_DIGITS = 100
+"""The product of two such integers still converts to a double."""
 _EXACT_IN_A_DOUBLE = 2**53
 _PROBE_ROWS = 1000
+"""So many values show the step to which all were rounded."""
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,12 @@ from ...fitting.sample import Sample
 from ...messages import InputError, Note, named_rows
 from .centred import CentredPoints, line_covariance
 from .deming import VERTICAL, fit_deming
-from .descent import descend
+from .losses import rising_root
 
+_DIRECTIONS, _ROWS_COMPARED = 48, 20_000
+"""χ² can have several minima, so it is first compared in so many directions, on so many rows."""
+_STEEPEST = 1e12
+"""A greater slope, in centred coordinates, is vertical but for rounding."""
 _DEPENDS_ON_UNITS = Note(
     "units",
     "A perpendicular fit depends on the units: rescaling x or y gives another line. "
@@ -29,17 +33,14 @@ def fit_orthogonal(sample: Sample, options: Options) -> Fit:
             return fit
         return replace(fit, method="perpendicular", notes=(_DEPENDS_ON_UNITS,))
     if options.variance_ratio is not None:
-        raise InputError(
-            Fault.VARIANCE_RATIO, "Give either a variance ratio or error bars, not both."
-        )
+        message = "Give either a variance ratio or error bars, not both."
+        raise InputError(Fault.VARIANCE_RATIO, message)
     if sample.x_errors is None or sample.weighting is None or sample.weighting.errors is None:
         missing = Fault.PREDICTOR_ERRORS if sample.x_errors is None else Fault.RESPONSE_ERRORS
         raise InputError(missing, "York's line needs the uncertainties of both x and y.")
     if (negative := sample.rows[sample.x_errors < 0]).size:
-        raise InputError(
-            Fault.PREDICTOR_ERRORS,
-            f"An uncertainty cannot be negative. See {named_rows(negative)}.",
-        )
+        message = f"An uncertainty cannot be negative. See {named_rows(negative)}."
+        raise InputError(Fault.PREDICTOR_ERRORS, message)
     return _york(CentredPoints(sample, options), sample.x_errors, sample.weighting.errors)
 
 
@@ -67,21 +68,20 @@ def _york(points: CentredPoints, x_errors: Floats, y_errors: Floats) -> Fit:
         weights, _, residuals, adjusted = at(np.tan(angle))
         return float(np.nan_to_num(-(weights * residuals) @ adjusted) * (1 + np.tan(angle) ** 2))
 
-    # χ² can have several minima, so look in every direction first.
     usual = np.arctan(points.centred(points.least_squares_line)[1])
-    angles = np.append(np.linspace(-np.pi / 2, np.pi / 2, 49)[1:-1], usual)
-    start = min(angles, key=lambda angle: chi_squared(np.tan(angle), 1 + len(x) // 20_000))
+    angles = np.append(np.linspace(-np.pi / 2, np.pi / 2, _DIRECTIONS + 1)[1:-1], usual)
+    start = min(angles, key=lambda angle: chi_squared(np.tan(angle), 1 + len(x) // _ROWS_COMPARED))
     is_exact = points.are_collinear
-    slope = np.tan(usual if is_exact else descend(derivative, start, 0.01))
+    slope = np.tan(usual if is_exact else rising_root(derivative, start, 0.01))
     weights, height, _, adjusted = at(slope)
-    if not (abs(slope) < 1e12 and np.isfinite(height)):
+    if not (abs(slope) < _STEEPEST and np.isfinite(height)):
         raise InputError(Fault.PREDICTOR_ERRORS, VERTICAL)
 
     mean = np.average(adjusted, weights=weights)
     squares = float(weights @ (adjusted - mean) ** 2)
     covariance = line_covariance(mean, 1 / weights.sum(), np.divide(1, squares))
     misfit = 0.0 if is_exact else chi_squared(slope)
-    if not points.system.sample.has_absolute_errors:
+    if not points.sample.has_absolute_errors:
         covariance *= np.divide(misfit, len(x) - 2)
     line = points.least_squares_line if is_exact else points.line(height, slope)
     method = "Standard errors are those of York and others (2004), from the adjusted points."

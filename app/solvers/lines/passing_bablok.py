@@ -9,9 +9,7 @@ from scipy import special
 
 from ...arrays import Floats
 from ...fitting.fit import Estimate, Fit
-from ...fitting.parts import (
-    Scatter,
-)
+from ...fitting.parts import Scatter
 from ...fitting.refusals import Fault
 from ...fitting.statistics import rounded
 from ...messages import InputError, Note
@@ -21,6 +19,7 @@ from .pairwise.slopes import PairwiseSlopes
 from .robust_errors import TrimmedLine
 
 _RESAMPLES, _MOST_ROWS_RESAMPLED = 500, 600
+"""These give the errors to about 3%, in a few milliseconds."""
 _ERROR_METHOD = (
     "The intervals of α and β are Passing and Bablok's, by ranks. Those of the line and the bias "
     f"are from a seeded bootstrap ({_RESAMPLES} draws)."
@@ -35,7 +34,7 @@ _TIED_SLOPES = Note(
 
 def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
     """Return Passing and Bablok's line, or refuse methods that do not rise together."""
-    sample = points.system.sample
+    sample = points.sample
     slopes = PairwiseSlopes(sample.predictors[0], sample.response)
     ranked = passing_bablok(slopes, confidence)
     if not isinstance(ranked.value, Fraction):
@@ -46,14 +45,13 @@ def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
         )
     line = ranked.line(slopes)
     if points.are_collinear:
-        covariance, is_proportional = np.zeros((2, 2)), False
-        scatter = points.least_squares.observation_deviation
+        covariance, scatter = np.zeros((2, 2)), Scatter(points.least_squares.observation_deviation)
     else:
         residuals = points.residuals(line)
         trimmed = TrimmedLine.of(points.x.values, residuals, points.rounding_step)
         slope_error = _slope_error(points, ranked, confidence) or trimmed.slope_error
         covariance = _bootstrap(points, line, slope_error)
-        scatter, is_proportional = _scatter(points, residuals, trimmed.deviation)
+        scatter = _scatter(points, residuals, trimmed.deviation)
 
     fit = points.fit("passing-bablok", line, covariance, _ERROR_METHOD)
     low, high = _intercept_limits(slopes, ranked, fit.intercept, sample.predictors[0])
@@ -64,7 +62,7 @@ def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
             Estimate("alpha", fit.intercept.value, low=low, high=high),
             Estimate("beta", fit.slope.value, low=slope_low, high=slope_high),
         ),
-        scatter=Scatter(scatter, is_proportional),
+        scatter=scatter,
         is_robust=True,
         notes=(_TIED_SLOPES,) if ranked.low == ranked.high and not points.are_collinear else (),
     )
@@ -114,12 +112,12 @@ def _bootstrap(points: CentredPoints, line: Line, slope_error: float) -> Floats:
     return np.asarray(np.cov(rises, turns) * share)
 
 
-def _scatter(points: CentredPoints, residuals: Floats, constant: float) -> tuple[float, bool]:
-    """Return the robust scatter at the mean of x, and whether it grows in proportion to x."""
-    x, scale = points.system.sample.predictors[0], points.y.centre.scale
+def _scatter(points: CentredPoints, residuals: Floats, constant: float) -> Scatter:
+    """Return the robust scatter, which grows in proportion to x if that is the likelier."""
+    x, scale = points.sample.predictors[0], points.y.centre.scale
     if x.min() > 0:
         shares = x / x.mean()
         growing = TrimmedLine.of(points.x.values, residuals / shares, points.rounding_step)
         if growing.deviation * np.exp(np.log(shares).mean()) < constant:
-            return growing.deviation * scale, True
-    return constant * scale, False
+            return Scatter(growing.deviation * scale, is_proportional=True)
+    return Scatter(constant * scale)

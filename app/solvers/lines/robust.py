@@ -7,19 +7,18 @@ import numpy as np
 from ...arrays import Floats
 from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
-from ...fitting.parts import (
-    Scatter,
-)
+from ...fitting.parts import Scatter
 from ...fitting.sample import Sample
 from ...messages import Note
-from .absolute import least_absolute, residuals_from
 from .centred import CentredPoints, Line
-from .losses import Iterate, least_huber, least_powers, median
+from .losses import Iterate, least_absolute, least_huber, least_powers, median, residuals_from
 from .pairwise.estimators import mann_kendall, require_few_enough, theil_sen
 from .pairwise.slopes import PairwiseSlopes
 from .robust_errors import TrimmedLine, huber_covariance, light_tailed_covariance
 
 DEFAULT_EXPONENT = 4.0
+_NO_SCALE = 1e-9
+"""A median residual below this share of y's spread is on its way to 0."""
 
 _BY_TRIMMING = (
     "Standard errors are those of least squares without the wild points, widened for this line's "
@@ -47,9 +46,9 @@ def fit_robust(sample: Sample, options: Options) -> Fit:
 def _absolute(sample: Sample, options: Options) -> Fit:
     points = CentredPoints(sample, options)
     nearest = int(np.argmin(np.abs(points.least_squares.residuals)))
-    best = least_absolute(points.x.values, points.y.values, nearest)
-    fit = _resistant(points, "absolute", points.line_through(*best.through))
-    return fit if best.is_unique or points.are_collinear else replace(fit, notes=(_NOT_UNIQUE,))
+    through, is_unique = least_absolute(points.x.values, points.y.values, nearest)
+    fit = _resistant(points, "absolute", points.line_through(*through))
+    return fit if is_unique or points.are_collinear else replace(fit, notes=(_NOT_UNIQUE,))
 
 
 def _huber(sample: Sample, options: Options) -> Fit:
@@ -59,7 +58,7 @@ def _huber(sample: Sample, options: Options) -> Fit:
     found = least_huber(points.x.values, points.y.values, _start(points))
     line = points.line(found.height, found.slope)
     residuals = points.residuals(line)
-    is_dwindling = not found.has_settled or median(np.abs(residuals)) < 1e-9
+    is_dwindling = not found.has_settled or median(np.abs(residuals)) < _NO_SCALE
     if is_dwindling and (limit := _line_of_majority(points, residuals)):
         return replace(_resistant(points, "huber", limit), notes=(_ZERO_SCALE,))
     covariance = huber_covariance(points.x.values, residuals, points.rounding_step)
@@ -95,12 +94,7 @@ def _theil_sen(sample: Sample, options: Options) -> Fit:
     return replace(fit, parameters=(fit.intercept, slope), error_method=error_method)
 
 
-_METHODS = {
-    "absolute": _absolute,
-    "huber": _huber,
-    "power": _power,
-    "theil-sen": _theil_sen,
-}
+_METHODS = {"absolute": _absolute, "huber": _huber, "power": _power, "theil-sen": _theil_sen}
 
 
 def _start(points: CentredPoints) -> Iterate:
@@ -135,9 +129,7 @@ def _resistant(
     else:
         trimmed = TrimmedLine.of(points.x.values, points.residuals(line), points.rounding_step)
         deviation = trimmed.deviation * points.y.centre.scale
-        covariance = (
-            trimmed.covariance(follows_median=follows_median) if asymptotic is None else asymptotic
-        )
+        covariance = trimmed.covariance(follows_median) if asymptotic is None else asymptotic
     error_method = _BY_TRIMMING if asymptotic is None else "Standard errors are asymptotic."
     fit = points.fit(method, line, covariance, error_method)
     return replace(fit, is_robust=True, scatter=Scatter(deviation))

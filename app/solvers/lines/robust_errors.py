@@ -13,14 +13,14 @@ from scipy import special
 
 from ...arrays import Floats, Mask
 from .centred import line_covariance
-from .descent import descend
-from .losses import HUBER_CORNER, NORMAL_QUARTILE, median
+from .losses import HUBER_CORNER, NORMAL_QUARTILE, median, rising_root
 
-ROUNDING_DEVIATION = 1 / sqrt(12)
+_ROUNDING_DEVIATION = 1 / sqrt(12)
 """The scatter that rounding alone makes, in steps."""
 _WILD = 4.0
-"""Standard deviations."""
+"""In standard deviations. Normal scatter goes further once in 16,000 points."""
 _COVERAGE = 0.95
+"""The level at which the errors are exact. Other levels scale from it, as for any other error."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class TrimmedLine:
         squares = float(offsets @ offsets)
         slope = float(offsets @ y) / squares
         misses = y - height - slope * offsets
-        deviation = max(sqrt(misses @ misses / (len(x) - 2)), ROUNDING_DEVIATION * step)
+        deviation = max(sqrt(misses @ misses / (len(x) - 2)), _ROUNDING_DEVIATION * step)
         return cls(size, len(x), centre, squares, height, slope, deviation, step)
 
     @property
@@ -67,7 +67,7 @@ class TrimmedLine:
         """The standard error of the robust line's slope."""
         return self._allowing_for(self.slope, self.deviation / sqrt(self.squares))
 
-    def covariance(self, *, follows_median: bool) -> Floats:
+    def covariance(self, follows_median: bool) -> Floats:
         """Return the covariance of the robust line's height and slope."""
         errors = self.deviation / np.sqrt([self.kept, self.squares])
         gaps = np.array([self.height, self.slope])
@@ -93,14 +93,14 @@ class TrimmedLine:
             ends = special.stdtr(self.kept - 2, [beyond, -beyond - 2 * shift])
             return float(ends[0] - ends[1]) - _COVERAGE
 
-        reach = shift + descend(excess, 1.5, 1.0, tolerance=1e-10)
+        reach = shift + rising_root(excess, 1.5, 1.0, tolerance=1e-10)
         return error * reach / self._critical_value
 
 
 def huber_covariance(x: Floats, residuals: Floats, step: float) -> Floats | None:
     """Return Huber's covariance H1, or None where ties shrink his scale below the rounding."""
     size, scale = len(x), median(np.abs(residuals)) / NORMAL_QUARTILE
-    if scale < max(ROUNDING_DEVIATION * step, 1e-12 * np.abs(residuals).max()):
+    if scale < max(_ROUNDING_DEVIATION * step, 1e-12 * np.abs(residuals).max()):
         return None
     corner = HUBER_CORNER * scale
     inside, pulls = np.mean(np.abs(residuals) <= corner), residuals.clip(-corner, corner)

@@ -115,8 +115,9 @@ class PreparedModel:
     def has_kinks(self) -> bool:
         """Whether the curve has a corner or a jump that moves with the parameters."""
         operations = (n for n in nodes(self.expression) if isinstance(n, Operation))
-        corners = [node for node in operations if node.operator in ("min", "max")]
-        return any(map(_is_adjustable, [*corners, *_calls(self.expression, ("abs", *_JUMPS))]))
+        kinks: list[Expression] = [node for node in operations if node.operator in ("min", "max")]
+        kinks += _calls(self.expression, ("abs", *_JUMPS))
+        return any(map(_is_adjustable, kinks))
 
     @cached_property
     @np.errstate(all="ignore")

@@ -8,9 +8,7 @@ from math import inf, nan, sqrt
 from scipy import special
 
 from ....arrays import Integers
-from ....fitting.parts import (
-    MannKendall,
-)
+from ....fitting.parts import MannKendall
 from ....fitting.refusals import Fault
 from ....fitting.statistics import rounded
 from ....messages import InputError
@@ -18,6 +16,7 @@ from ..centred import Line
 from .slopes import PairwiseSlopes, pairs_among
 
 MOST_POINTS = 250_000
+"""The ranks of so many points' slopes are found in a few seconds."""
 
 Slope = Fraction | float
 """A float only where it is infinite."""

@@ -17,10 +17,10 @@ import numpy as np
 
 from ....arrays import Floats, Integers
 from ..lattice import Lattice, Wholes
-from .inversions import count_inversions, pick_inversions
 
 _LEAST_BATCH = 10_000
 _SAMPLED_PER_POINT, _LISTED_PER_POINT = 2, 5
+"""The slopes that are sampled in a round, or listed at the end, keep memory in proportion to n."""
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,14 @@ class PairwiseSlopes:
         before = _sorting(heights)
         levels = _runs(heights[before])
         after = before[np.argsort(levels * self.size - self._x_ranks[before], kind="stable")]
-        below = count_inversions(before)
+        below = sum(int(counts.sum()) for _, counts, _ in _radix_passes(before))
         equal = pairs_among(np.bincount(levels)) - self.identical_pairs
         return _Cut(before, below), _Cut(after, below + equal)
 
     def _between(self, low: _Cut, high: _Cut, numbers: Integers) -> "_Ratios":
         places = np.empty_like(low.order)
         places[low.order] = np.arange(self.size)
-        left, right = (low.order[ends] for ends in pick_inversions(places[high.order], numbers))
+        left, right = (low.order[ends] for ends in _inversions(places[high.order], numbers))
         x, y = self.x.steps, self.y.steps
         return _Ratios(y[right] - y[left], x[right] - x[left])
 
@@ -150,7 +150,45 @@ class _Ratios:
 
 
 def pairs_among(counts: int | Integers) -> int:
+    """Return the number of pairs within a group of this size, or within each of several."""
     return int(np.sum(counts * (counts - 1) // 2))
+
+
+def _inversions(permutation: Integers, numbers: Integers) -> tuple[Integers, Integers]:
+    """Return the lesser and the greater value of each inversion with these numbers.
+
+    The numbers must ascend. They count from 0, in an order that is fixed but means nothing.
+    """
+    lesser, greater, passed = [], [], 0
+    for values, counts, (arranged, starts) in _radix_passes(permutation):
+        ends = passed + np.cumsum(counts)
+        taken = np.diff(np.searchsorted(numbers, ends), prepend=0)
+        here, numbers = np.split(numbers, [taken.sum()])
+        lesser.append(np.repeat(values, taken))
+        greater.append(arranged[here + np.repeat(starts - (ends - counts), taken)])
+        passed = ends[-1]
+    return np.concatenate(lesser), np.concatenate(greater)
+
+
+def _radix_passes(
+    values: Integers,
+) -> Iterator[tuple[Integers, Integers, tuple[Integers, Integers]]]:
+    """Sort by one bit at a time, from the highest. Each inversion is undone by exactly one pass.
+
+    A pass gives the values, how many greater ones each overtakes, and where those then lie:
+    side by side in the new arrangement, from the start given.
+    """
+    places = np.arange(len(values))
+    for bit in reversed(range(max(1, (len(values) - 1).bit_length()))):
+        is_high = (values >> bit) & 1
+        # Values that share their higher bits form a group, and every earlier group is half ones.
+        half_start = (values >> (bit + 1)) << bit
+        highs_before = np.cumsum(is_high) - is_high - half_start
+        starts = 2 * half_start + (1 << bit)
+        arranged = np.empty_like(values)
+        arranged[np.where(is_high, starts + highs_before, places - highs_before)] = values
+        yield values, highs_before * (1 - is_high), (arranged, starts)
+        values = arranged
 
 
 def _brackets(expected: list[int], draws: int) -> list[int]:

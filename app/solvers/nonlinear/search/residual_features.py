@@ -50,7 +50,7 @@ class ResidualFeatures:
     def rows(self, count: int) -> Integers:
         """Return rows as flat indices. Half are even, and half where residuals are large."""
         uniform = (self.random.permutation(count)[:, None] + self.random.random()) / count
-        rows = np.array([ladder.searchsorted(uniform) for ladder in self._row_ladders])
+        rows: Integers = np.array([ladder.searchsorted(uniform) for ladder in self._row_ladders])
         return rows + self.problem.size * self.samples[:, None, None]
 
     def cycles(self, predictor: int, count: int) -> Floats:
