@@ -6,9 +6,10 @@ from scipy import stats
 from scipy.optimize import brentq, curve_fit, least_squares, lsq_linear
 
 from leastwise.fitting.options import Options
+from leastwise.fitting.solution import POSITIVE
 from leastwise.messages import InputError
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.solvers.nonlinear.curve import POSITIVE, QUICK, THOROUGH, Order
+from leastwise.solvers.nonlinear.curve import QUICK, THOROUGH, Order
 from tests.curves.declaring import codes, curve_of, fit_curve
 from tests.samples import sample_of
 

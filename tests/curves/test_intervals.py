@@ -9,7 +9,7 @@ from scipy.optimize import curve_fit, least_squares
 from leastwise.fitting.options import Options
 from leastwise.fitting.weighting import weight_by_errors
 from leastwise.models.catalogue import CALCULATORS
-from leastwise.solvers.nonlinear.profiles import intervals, walking
+from leastwise.solvers.nonlinear.profiles import intervals
 from tests.curves.declaring import fit_formula
 from tests.samples import sample_of
 
@@ -95,7 +95,7 @@ def test_an_interval_may_span_many_powers_of_ten():
 
 
 def test_an_end_that_was_not_found_is_not_called_open(monkeypatch):
-    monkeypatch.setattr(walking, "_MOST_WORK", 1)
+    monkeypatch.setattr(intervals, "_WALK_WORK", 1)
     monkeypatch.setattr(intervals, "_MOST_LEAPS", 0)
     fit = fit_decay(noisy_decay(9, "none")[0])
     assert np.isnan(fit.parameters[1].high)

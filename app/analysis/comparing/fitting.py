@@ -8,8 +8,8 @@ from ...fitting.refusals import attempt
 from ...fitting.sample import Sample
 from ...fitting.statistics import FitStatistics
 from ...messages import InputError
-from ...models.glance import promised_share
 from ...models.methods.gompertz import SEPARABLE, fit_microbial_growth
+from ...solvers.nonlinear.solver import promised_share
 from ..single import SingleFit
 from .candidates import Candidate
 from .evidence import RankedModel, broken_meaning, too_few_points

@@ -6,8 +6,7 @@ from math import inf
 
 from ...fitting.options import Options
 from ...fitting.refusals import Fault
-from ...fitting.solution import POSITIVE as POSITIVE
-from ...fitting.solution import UNBOUNDED as UNBOUNDED
+from ...fitting.solution import UNBOUNDED
 from ...formula.expression import Expression
 from ...messages import InputError, listing
 
