@@ -7,6 +7,7 @@ from collections import Counter
 from enum import IntEnum
 
 import numpy as np
+from scipy.special import betainc
 
 from ..arrays import Floats
 
@@ -14,6 +15,8 @@ FEWEST_ROWS = 4
 """Three values fall into some pattern too often by chance."""
 _BY_CHANCE = 0.005
 """The p-value below which a pattern is believed. Many are tried on each table."""
+_JOINT_LEVEL = 0.1
+"""The p-value above which columns agree as a whole. It is high, since one pair has disagreed."""
 _MEDIAN_SIZE = 0.6745
 """Of normal noise, in standard deviations."""
 
@@ -51,6 +54,24 @@ def likeness(one: Floats, other: Floats, x: Floats | None = None) -> Likeness:
     return Likeness.SIMILAR if sizes[1] <= 3 * sizes[0] else Likeness.UNRELATED
 
 
+def may_be_replicates(columns: Floats) -> bool:
+    """Return whether chance explains how several columns differ, by one F test of them all.
+
+    Each column may lie off the rows' means by a constant, or by a trend along their ranks.
+    """
+    columns = _complete(*columns)
+    count, rows = columns.shape
+    if rows < FEWEST_ROWS:
+        return False
+    means = columns.mean(axis=0)
+    limit = 3 * _typical((columns - means).ravel())  # So that one wild value does not decide.
+    differences, ranks = (columns - means).clip(-limit, limit), _ranks(means)
+    total = (differences**2).sum()
+    left = sum((_off_line(ranks, each) ** 2).sum() for each in differences)
+    p = betainc((count - 1) * (rows - 2) / 2, count - 1, left / total) if total else 0
+    return bool(p > _JOINT_LEVEL)
+
+
 def scatter(x: Floats, y: Floats) -> float:
     """Return the standard deviation of y about a line in x, or about a curve if that is less."""
     x, y = _complete(x, y)
@@ -74,6 +95,12 @@ def explains(x: Floats, y: Floats) -> bool:
     ranks = _ranks(y) - len(y) / 2
     is_steady = _chance(_off_line(_ranks(x), ranks), ranks, len(x) - 2) < _BY_CHANCE
     return is_steady or scatter(x, y) < (0.4 if len(x) > 11 else 0.15) * y.std()
+
+
+def correlation(x: Floats, y: Floats) -> float:
+    """Return the size of Pearson's r, or 0 if there are too few rows for it to mean anything."""
+    x, y = _complete(x, y)
+    return abs(np.corrcoef(x, y)[0, 1]) if len(x) >= FEWEST_ROWS and x.std() and y.std() else 0.0
 
 
 def counts_up(values: Floats) -> bool:

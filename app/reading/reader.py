@@ -25,6 +25,7 @@ from .values.numbers import likely_numbers
 
 _MOST_ROWS_COMPARED = 2000
 _MOST_OFFERS = 3
+_SCALES = (1e3, 1e6)
 
 
 def read_table(
@@ -52,6 +53,7 @@ def read_table(
         sources[field] = [source]
     dataset = replace(pair_rows(table, sources, series, choices, limits), unused=unused)
     questions = [*roles.samples.questions, *_many_lines_skipped(table, roles, choices)]
+    questions += _row_of_thousands(dataset, choices)
     if not is_grouped and len(dataset.predictors) == 1 and len(dataset.rows) <= _MOST_ROWS_COMPARED:
         for name in unused.labels:
             questions += _unknowns_among_standards(dataset, name, choices)
@@ -120,6 +122,21 @@ def _many_lines_skipped(table: Table, roles: Roles, choices: Choices) -> Iterato
             "more lines with numbers in its columns are not used, such as "
             f"{quoted(table.skipped.source.line(lines[0]))}.",
             *offers[:_MOST_OFFERS],
+        )
+
+
+def _row_of_thousands(dataset: Dataset, choices: Choices) -> Iterator[Note]:
+    """Ask about a first row with only 1000 or 1,000,000 in it, unless x goes on from there."""
+    columns = (*dataset.predictors, dataset.response)
+    if dataset.rows[0] > 1 or not all(each.values[0] in _SCALES for each in columns):
+        return
+    x = columns[0].values
+    goes_on = is_sorted(x) and x[np.argmax(x != x[0])] >= x[0] / 10  # As tenfold dilutions do.
+    if columns[0].heading and not goes_on:
+        yield question(
+            "Does row 1 give the units of the columns? It holds only round thousands, and is "
+            "fitted as a point.",
+            *excluding("Leave out row 1", dataset.rows[:1], choices.exclude),
         )
 
 

@@ -96,6 +96,41 @@ def test_serial_numbers_are_no_variable(words, start):
         assert positions(from_table(table)) == ((2,), (3,))
 
 
+def test_many_true_replicates_seldom_get_a_question():
+    names = ["Dose", *(f"v{number}" for number in range(1, 7))]
+    datasets = [from_table(text(names, *series(rng, 6))) for rng in seeded(60)]
+    assert all(len(each.response.positions) == 6 for each in datasets)
+    assert sum(bool(questions(each)) for each in datasets) <= 3
+
+
+def test_one_column_that_reads_high_among_replicates_is_asked_about():
+    for rng in seeded():
+        x, *ys, last = series(rng, 4)
+        assert questions(from_table(text(["Dose", "v1", "v2", "v3", "v4"], x, *ys, last + 6)))
+
+
+def test_serial_numbers_beside_a_short_series_are_asked_about():
+    columns = range(21, 26), (2.3, 7.1, 12.8, 17.4, 23.2), (31.2, 44.9, 71.3, 68.8, 104.5)
+    [note] = questions(from_table(text(["Probówka", "Stężenie", "Wysokość"], *columns)))
+    assert note.remedies[0].fields == {"x_column": "Stężenie"}
+
+
+@pytest.mark.parametrize(
+    ("table", "rows", "is_asked"),
+    [
+        ("Age,Sales\nyears,1000\n2,21\n3,39\n5,62", 3, False),
+        ("Staff,Sales\n1000,$\n2,21\n3,39\n5,62", 3, False),
+        ("Staff,Sales\n1000,1000\n2,21\n3,39\n5,62", 4, True),
+        ("Added,Found\n1000,1000\n100,104\n10,9\n1,1.2", 4, False),
+    ],
+)
+def test_a_bare_thousand_under_a_heading_may_be_its_unit(table, rows, is_asked):
+    dataset = from_table(table)
+    assert len(dataset.rows) == rows
+    offers = [remedy.fields for note in questions(dataset) for remedy in note.remedies]
+    assert offers == ([{"exclude": "1"}] if is_asked else [])
+
+
 @in_each_language
 def test_a_plain_table_gets_no_question(words):
     for rng in seeded(20):

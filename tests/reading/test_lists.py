@@ -194,10 +194,9 @@ def test_several_predictors_and_uncertainties():
 
 
 @pytest.mark.parametrize("separator", [",", ", ", "; ", " ", "\t", "\n", "\r\n"])
-@pytest.mark.parametrize("middle", ["7", "NA", "7e0"])
-@pytest.mark.parametrize("ending", ["", "\r\n"])
+@pytest.mark.parametrize(("middle", "ending"), [("7", ""), ("7e0", "\r\n"), ("NA", "")])
 def test_long_lists_read_as_short_ones_do(separator, middle, ending):
-    cells = [f"{index}.25" for index in range(3000)]
+    cells = [f"{index}.25".ljust(30, "0") for index in range(2500)]  # Long enough for polars.
     text = separator.join([*cells, middle, *cells]) + ending
     values = [*map(float, cells)]
     assert numbers(from_lists(text, text))[0] == values + [7] * (middle != "NA") + values

@@ -8,7 +8,7 @@ from itertools import compress, pairwise
 import numpy as np
 
 from ...arrays import Mask
-from ...headings import SCALE, split_unit
+from ...headings import SCALE, is_known_unit, split_unit
 from ..values.cells import BLANK, DATED, MISSING, STYLED, TEXT
 from ..values.words import LABELS_HEADING, are_years, heading_of, in_order, is_name, is_unit
 from .grid import Grid
@@ -16,6 +16,7 @@ from .grid import Grid
 _MOST_HEADING_ROWS = 3
 _SAMPLE_ROWS = 5000
 _SCALE = re.compile(rf"(?:{SCALE})(?: ?[^\d.,].*)?")
+_THOUSANDS = re.compile(rf"(?:{SCALE}|1(?:[ ,.']?000)+)(?: ?[^\d.,].*)?")
 _FAULTY_VALUE = re.compile(r"[<>≤≥] ?(?:[-\d.]|LO[DQ])|[\d.]+[a-zA-Z][\d.]+$")
 _FORMAT = re.compile(r"\d{0,3}[sndSND]|[FIAE]\d+(?:\.\d+)?|%[\d.]*[a-z]|Smp|Avg|Tot|Max|Min|Std|")
 """The rows of USGS files, Fortran and data loggers that say how each column is stored."""
@@ -122,8 +123,11 @@ def _are_scales(grid: Grid, row: int) -> bool:
     """Return whether a row's only numbers are powers of ten such as $000, unlike those below."""
     columns = np.flatnonzero(grid.is_value[:, row]).tolist()
     cells, below = grid.row(row), grid.row(min(row + 1, grid.height - 1))
+    words = compress(cells, grid.numeric & grid.is_text[:, row])
+    has_unit = any(is_known_unit(word) or _THOUSANDS.fullmatch(word) for word in words)
+    scale = _THOUSANDS if has_unit else _SCALE  # Only beside a unit is a bare 1000 no value.
     return bool(columns) and all(
-        _SCALE.fullmatch(cells[i])
+        scale.fullmatch(cells[i])
         and not _SCALE.fullmatch(below[i])
         and not (cells[i].isdecimal() and below[i].startswith("0"))
         for i in columns

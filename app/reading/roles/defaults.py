@@ -7,11 +7,23 @@ import numpy as np
 
 from ...headings import without_unit
 from ...messages import Remedy
-from .. import evidence
-from ..evidence import Likeness, explains, is_designed, may_be_errors_of, scatter
+from ..evidence import (
+    FEWEST_ROWS,
+    Likeness,
+    are_whole,
+    correlation,
+    explains,
+    is_designed,
+    is_rather_x,
+    is_sorted,
+    may_be_errors_of,
+    scatter,
+)
 from ..values.words import REPLICATE_WORD
 from .samples import MOST_COLUMNS_TRIED, Samples
 
+_CLOSE_CORRELATION = 0.9
+"""Five or six rows seldom prove that y follows x, so this much is enough to ask about."""
 _INCUBATOR = re.compile(r"(?i)(?:temp|t°).* [a-p][0-2]?[0-9]")
 """A plate reader gives its temperature before the first well."""
 
@@ -120,7 +132,7 @@ def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
     # How many times better the next column explains y than the counter does.
     gain = scatter(samples[counter], samples[y]) / (scatter(samples[x], samples[y]) or 1e-300)
     # Small counts are round whether they were chosen or not.
-    is_surely_set = is_set and not (evidence.are_whole(samples[x]) and np.nanmax(samples[x]) < 20)
+    is_surely_set = is_set and not (are_whole(samples[x]) and np.nanmax(samples[x]) < 20)
     start = np.nanmin(samples[counter])
     if is_explained and (not follows_counter or is_surely_set or (start > 1 and gain > 2)):
         return True
@@ -128,7 +140,8 @@ def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
         _ask_about_label(samples, counter, samples.use_as("x", counter))
         return True
     # A time starts at 0, and serial numbers at 1 or anywhere.
-    if is_explained and evidence.is_sorted(samples[x]) and start and (gain > 0.8 or start > 1):
+    may_explain = is_explained or correlation(samples[x], samples[y]) > _CLOSE_CORRELATION
+    if may_explain and is_sorted(samples[x]) and start and (gain > 0.8 or start > 1):
         samples.ask(
             f"Does {samples.name(counter)} only number the rows? It is fitted as x, but "
             f"{samples.name(x)} also explains {samples.name(y)}.",
@@ -155,7 +168,7 @@ def _with_x_first(samples: Samples, spare: list[int]) -> list[int]:
             return sorted(spare, key=lambda index: index not in (first, other))
         if stems.count(stems[other]) == 1 and (do_agree or REPLICATE_WORD.search(stems[first])):
             return sorted(spare, key=lambda index: index != other)
-    elif samples.table.rows > evidence.FEWEST_ROWS and evidence.is_rather_x(y, x):
+    elif samples.table.rows > FEWEST_ROWS and is_rather_x(y, x):
         samples.ask(
             f"Which column is x? {samples.name(first)} comes first and is fitted as x, but the "
             f"values of {samples.name(second)} are round or in order, as if they had been set.",

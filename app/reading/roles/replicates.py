@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ...messages import Remedy
-from ..evidence import FEWEST_ROWS, Likeness
+from ..evidence import FEWEST_ROWS, Likeness, may_be_replicates
 from ..values.words import REPLICATE_WORD
 from .samples import MOST_COLUMNS_TRIED, Samples
 
@@ -26,6 +28,10 @@ def with_replicates(
     alike = {index: samples.likeness(y, index, x) for index in marked[:_MOST_JUDGED]}
     if rest := marked[_MOST_JUDGED:]:
         alike |= dict.fromkeys(rest, max(alike.values()))
+    if len(alike) > 1 and max(alike.values()) == Likeness.NEAR:
+        # Among many pairs, one often seems to differ a little by chance.
+        columns = np.array([samples[index] for index in (y, *marked[:_MOST_JUDGED])])
+        alike = dict.fromkeys(alike, Likeness.SAME) if may_be_replicates(columns) else alike
     if REPLICATE_WORD.search(stem):
         pooled, doubtful = list(alike), [i for i in alike if alike[i] > Likeness.NEAR]
     else:
