@@ -13,7 +13,7 @@ from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.solution import JointModel
 from ..fitting.statistics import rounded, square_root
-from ..formula.names import parameter_named
+from ..formula.statements import parameter_named
 from ..formula.structure import symbols
 from ..inference.standard_errors import with_standard_errors
 from ..messages import InputError, Note, Remedy, counted, listing, warnings_first

@@ -7,8 +7,7 @@ from math import nan
 from ..fitting.fit import Fit
 from ..formula.algebra import substitute
 from ..formula.expression import Expression, Number, Symbol
-from ..formula.names import closest
-from ..formula.parser import parse_over
+from ..formula.parser import closest, parse_over
 from ..formula.statements import parse_derived
 from ..inference.derived import Quantity, must_be_positive
 from ..inference.significance import Bounds

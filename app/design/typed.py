@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from ..arrays import Integers
 from ..formula.algebra import substitute
 from ..formula.ambiguities import logarithm_notes
-from ..formula.angles import in_degrees, with_radians
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation, Expression, Variable
 from ..formula.functions import is_function
@@ -18,7 +17,7 @@ from ..formula.tokens import tokenize
 from ..headings import Headings
 from ..messages import InputError, Note
 from ..reading import Column
-from .design import Design
+from .angles import in_radians
 from .transforms import UNCHANGED, Transform, name_of, require_defined
 
 MOST_TERMS = 50
@@ -34,8 +33,9 @@ def read_transforms(
     """
     transforms = [*map(Transform, columns)]
     notes: list[Note] = []
+    # The plain x or y is one more variable, after those of the columns.
+    letter, everyone = field[0], len(columns)
     for entry in _entries(text):
-        letter, everyone = field[0], len(columns)
         line = f"{entry}({letter})" if is_function(entry) else entry
         expression = _parse(line, columns, field, {letter: Variable(everyone)})
         indexes = {0} if len(columns) == 1 and variables(expression) else variables(expression)
@@ -56,38 +56,10 @@ def read_transforms(
 
 def transform_of(
     expression: Expression, column: Column, field: str
-) -> tuple[Transform, tuple[Note, ...]]:
+) -> tuple[Transform, list[Note]]:
     """Return the column's transform, with any degrees converted, and the notes on that."""
     converted, notes = in_radians(expression, {0: column})
     return Transform(column, converted, field, expression), notes
-
-
-def in_radians(
-    expression: Expression, columns: Mapping[int, Column]
-) -> tuple[Expression, tuple[Note, ...]]:
-    """Return the expression with angles in degrees converted, and a note for each such column."""
-    notes: tuple[Note, ...] = ()
-    for index, column in columns.items():
-        expression, remarks = with_radians(
-            expression, index, label_with_unit(column), column.values
-        )
-        notes += remarks
-    return expression, notes
-
-
-def with_angles(expression: Expression, design: Design) -> tuple[Expression, tuple[Note, ...]]:
-    """Return a typed model with degrees converted on the way in and on the way out."""
-    unchanged = {i: each.column for i, each in enumerate(design.predictors) if each.is_identity}
-    expression, notes = in_radians(expression, unchanged)
-    label = label_with_unit(design.response.column) if design.response.is_identity else ""
-    expression, more = in_degrees(expression, label)
-    return expression, notes + more
-
-
-def label_with_unit(column: Column) -> str:
-    """Return the column's heading, with its unit even if that was typed after the values."""
-    label = column.heading or column.field
-    return label if column.unit in label else f"{label} ({column.unit})"
 
 
 def headings_in_terms(text: str, headings: Sequence[str]) -> tuple[str, ...]:
@@ -160,6 +132,7 @@ def _columns_named(line: str, finder: Headings, field: str) -> dict[str, int | N
 def _parse(
     line: str, columns: Sequence[Column], field: str, more: Mapping[str, Expression]
 ) -> Expression:
+    """Return the tree of a line in the columns' headings or fields, and in `more` names."""
     finder = Headings([column.heading for column in columns])
     names = {column.field: index for index, column in enumerate(columns)}
     names |= {name_of(column): index for index, column in enumerate(columns)}

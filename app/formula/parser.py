@@ -1,15 +1,15 @@
 """Read one expression, and say what its names stand for."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
+from ..headings import unstyled
 from ..messages import InputError, listing
 from .expression import Expression, Symbol, Variable
 from .functions import bare_function
 from .grammar import EULER, ONE_LETTER, tree
-from .names import closest
 from .tokens import FormulaError, Token, tokenize
 
 X_NAME = re.compile(r"[xX]([1-9][0-9]*)?")
@@ -44,6 +44,15 @@ def refused_in(field: str, text: str) -> Iterator[None]:
         yield
     except FormulaError as error:
         raise InputError(field, f"In “{text.strip()[:60]}”: {error.args[0]}") from None
+
+
+def closest(typed: str, known: Collection[str]) -> str | None:
+    """Return the name itself, or the only one that differs just in style, as Km does from k_m."""
+    if typed in known:
+        return typed
+    wanted = unstyled(typed)
+    alike = [name for name in known if unstyled(name) == wanted]
+    return alike[0] if len(alike) == 1 else None
 
 
 def known_or_parameter(known: Mapping[str, Expression], token: Token, called: bool) -> Expression:

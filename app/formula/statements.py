@@ -10,8 +10,7 @@ import numpy as np
 from ..messages import InputError, listing
 from .evaluation import value_of
 from .expression import Expression, Symbol
-from .names import parameter_named
-from .parser import parse_over
+from .parser import closest, parse_over
 from .structure import symbols
 
 MAX_DERIVED = 20
@@ -91,6 +90,14 @@ def parse_derived(text: str, parameters: Collection[str]) -> dict[str, Expressio
         message = f"Use at least one of the parameters: {listing(list(parameters), 20)}."
         raise InputError("derive", message)
     return derived
+
+
+def parameter_named(typed: str, names: Collection[str], printed: Mapping[str, str]) -> str | None:
+    """Return the parameter that has this name, or else the one that is printed as this symbol."""
+    named = printed.get(closest(typed, printed) or "")
+    if typed in printed and typed not in names and named in names:
+        return named
+    return closest(typed, names) or (named if named in names else None)
 
 
 def _entries(text: str, separator: re.Pattern[str]) -> Iterator[str]:

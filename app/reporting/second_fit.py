@@ -3,16 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf, isfinite
 
 from ..analysis.grouped import GroupedFit
 from ..analysis.run import Result
-from ..headings import without_unit
-from ..preparing.second_fit import group_levels
+from ..headings import split_unit, without_unit
+from ..messages import InputError
+from ..preparing.wide import levels_in
+from ..reading import Choices
 from .content import Action, Element, Handover, NewData, Place, ResultSection
 from .single.named import NamedFit, ParameterRow
 
+_FEWEST_GROUPS = 3
+"""A line through two values would have nothing left to estimate its error from."""
+_QUANTITIES = {"M": "Concentration", "L": "Concentration", "C": "Temperature", "K": "Temperature"}
+"""What a unit measures, by its last letter."""
 _TEMPERATURE = re.compile(r"(?i)^temp|\((?:K|°C|℃)\)$")
 _CELSIUS = re.compile("°C|℃")
 _DIGITS = 10
@@ -26,7 +32,7 @@ def group_values(result: GroupedFit) -> dict[str, list[float]] | None:
     """
     labels, data = result.data.dataset.groups, result.data
     groups = [each for each in result.fitted if not each.result.claims.fails("effect")]
-    heading, levels = group_levels(
+    heading, levels = _group_levels(
         labels.heading if labels else "", [g.name for g in groups], data.choices
     )
     if not levels:
@@ -43,6 +49,32 @@ def second_fit_sections(result: Result) -> Iterator[ResultSection]:
     """Yield the offer to fit the groups' estimates, where the groups are amounts of something."""
     if isinstance(result, GroupedFit) and (columns := group_values(result)):
         yield ResultSection("second-fit", lambda: _handover(result, columns), Place.BELOW_PLOT)
+
+
+def _group_levels(
+    heading: str, names: Sequence[str], choices: Choices
+) -> tuple[str, dict[str, float]]:
+    """Return a heading for the groups' numbers, and the number of each group, as 5 for "5 mM".
+
+    There are none unless the groups are amounts of something, which Run 1, Run 2, … are not.
+    """
+    try:
+        levels = levels_in(names, choices)
+    except InputError:
+        return "", {}
+    is_counted = sorted(levels.values) == [*range(1, len(names) + 1)]
+    is_worded = not levels.unit and not levels.name and any(map(str.isalpha, names[0]))
+    numbered = {
+        name: value
+        for name, value in zip(names, levels.values.tolist(), strict=True)
+        if any(map(str.isdigit, name))
+    }
+    if len(set(numbered.values())) < _FEWEST_GROUPS or (is_counted and is_worded):
+        return "", {}
+    name, unit = split_unit(heading)
+    unit = levels.unit or unit
+    name = name or levels.name or _QUANTITIES.get(unit[-1:], "Group")
+    return f"{name} ({unit})" if unit else name, numbered
 
 
 def _handover(result: GroupedFit, columns: dict[str, list[float]]) -> Iterator[Element]:

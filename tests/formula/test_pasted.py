@@ -4,12 +4,13 @@ import random
 import numpy as np
 import pytest
 
-from leastwise.formula.angles import with_radians
+from leastwise.design.angles import in_radians
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
 from leastwise.formula.parser import parse
 from leastwise.formula.pasted import formula_shape, read_formula
 from leastwise.messages import InputError
+from leastwise.reading import Column
 
 DECAY = "a*exp(-b*x) + c"
 PASTED = [
@@ -180,6 +181,7 @@ def test_a_mangled_paste_is_read_or_refused_and_never_crashes():
     ],
 )
 def test_degrees(formula, heading, meant, level):
-    expression, notes = with_radians(parse(formula), 0, heading, np.arange(0.0, 91, 15))
+    column = Column("x", heading, np.arange(0.0, 91, 15), np.empty(0))
+    expression, notes = in_radians(parse(formula), {0: column})
     assert expression == parse(meant)
     assert [note.level for note in notes] == ([level] if level else [])

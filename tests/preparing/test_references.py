@@ -121,3 +121,24 @@ def test_a_control_that_cannot_be_used_is_refused(fields, message):
     with pytest.raises(InputError, match=message) as refusal:
         leastwise.fit("linear", ASSAY, **fields)
     assert refusal.value.field == "control"
+
+
+def test_y_columns_that_are_groups_each_have_their_own_blank():
+    fit = leastwise.fit("linear", ASSAY, blank="Blank", where="Dose > 0", y_as="groups")
+    for group, net in zip(fit.groups, [ODS[::2] - 0.04, ODS[1::2] - 0.06], strict=True):
+        assert line_of(group) == pytest.approx(np.polyfit(DOSES[::2], net, 1))
+
+
+def test_a_typed_group_with_no_blank_borrows_that_of_the_others_with_a_warning():
+    table = "Conc,Abs\nBlank,0.1\n1,0.6\n2,1.1\n3,1.6\n1,1.3\n2,2.3\n3,3.3"
+    fit = leastwise.fit("linear", table, blank="Blank", group=list("AAAABBB"))
+    assert line_of(fit.groups[0]) == pytest.approx([0.5, 0])
+    assert line_of(fit.groups[1]) == pytest.approx([1, 0.2])
+    assert "No blank belongs to B" in notes_of(fit)["reference_borrowed"].message
+
+
+def test_a_condition_names_the_mistyped_number_that_it_cannot_test():
+    table = "x,y,Age\n1,2,5\n2,4,1o\n3,7,6\n4,8,7\n5,9,8"
+    fit = leastwise.fit("linear", table, x_column="x", y_column="y", where="Age > 0")
+    assert fit.n == 4
+    assert "row 2" in notes_of(fit)["condition_untested"].message

@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from msgspec.structs import replace as replace_fields
-
-from ...design.typed import with_angles
 from ...formula.algebra import substitute
 from ...formula.expression import Variable
 from ...formula.linear_models import LinearFormula, read_linear_formula
@@ -15,9 +12,7 @@ from ...headings import Headings
 from ...messages import InputError, Note, counted
 from ...models.comparable import CandidateModel, candidates_named
 from ...models.declaration import Model
-from ...models.families.typed import typed_model
-from ...models.methods.several import with_terms
-from ..inputs import SAME_Y, FitInput, design_of, formula_lines, named_models, refusing_line
+from ..inputs import SAME_Y, FitInput, formula_lines, named_models, refusing_line
 
 
 @dataclass(frozen=True)
@@ -78,10 +73,10 @@ def _named(candidate: CandidateModel, data: FitInput) -> Candidate:
             needed = counted(model.predictors.count or 2, "predictor")
             raise InputError("models", f"It needs {needed}, and the data have {len(columns)}.")
         if "interactions" in model.takes:
-            flags = {name: name in fields for name in ("interactions", "squares")}
-            request = replace_fields(data.request, calculator=model.name, **flags)
-            design = design_of(request, data.dataset, None, [])
-            own = replace(own, design=design, calculator=with_terms(model, design))
+            regression = own.with_terms(
+                model, squares=options.squares, interactions="interactions" in fields
+            )
+            own = replace(regression, notes=())
         elif any(column.levels for column in columns):
             raise InputError("models", "It takes no categories.")
         own.check_units()
@@ -120,6 +115,4 @@ def _with_formula(line: str, data: FitInput) -> FitInput:
     if any(columns[place].levels for place in places):
         raise FormulaError("Only a linear model, such as y ~ a + b, can use a category.")
     expression = substitute(formula.expression, {}, [*map(Variable, places)])
-    expression, remarks = with_angles(expression, data.design)
-    model = typed_model(replace(formula, expression=expression))
-    return replace(data, calculator=model, notes=(*formula.notes, *remarks))
+    return data.with_formula(replace(formula, expression=expression))

@@ -16,7 +16,7 @@ from ...models.declaration import Model
 from ...models.methods.counts import with_likelihood
 from ...models.peaks.model import with_peaks
 from ...reading import Choices, Dataset, Limits, Table
-from .choosing import choose, completed_choices
+from .choosing import choose
 from .count_columns import TRIALS
 from .counting import as_outcomes, as_rates, as_shares, sizes_of
 from .designing import transformed_design
@@ -31,8 +31,7 @@ def read_data(request: Request, table: Table | None, limits: Limits) -> FitInput
     """Return the data and the model that a request asks for. `table` is from `open_source`."""
     calculator = CALCULATORS[request.calculator]
     table = table or computed_lists(request, limits)
-    choices, typed, on_columns = choose(request, table)
-    choices = completed_choices(choices, table, limits)
+    choices, typed, on_columns = choose(request, table, limits)
     dataset, preparation = read_dataset(request, table, choices, limits)
     dataset, on_unused = _without_unused_input(request, dataset, choices)
     dataset, on_response = _with_fitted_response(request, dataset, table)

@@ -14,10 +14,8 @@ from ...formula.expression import Expression
 from ...formula.linear_models import LinearFormula
 from ...formula.tokens import FormulaError
 from ...messages import InputError, Note, listing
-from ...models.catalogue import CALCULATORS
 from ...models.declaration import Calculator
 from ...reading import Column, Dataset
-from .request import Request
 
 _TRANSFORMED_TWICE = "The formula’s left side already transforms y. Leave this empty."
 
@@ -121,13 +119,3 @@ def _first_level(levels: Sequence[str]) -> str:
         return min(levels, key=float)
     except ValueError:
         return min(levels, key=str.casefold)
-
-
-def design_of(request: Request, dataset: Dataset, formula: None, notes: list[Note]) -> Design:
-    """Return the design with terms that a request asks for."""
-    calculator = CALCULATORS[request.calculator]
-    plain, _ = transformed_design(
-        calculator, dataset, request.x_transform, request.y_transform, None
-    )
-    flags = {"squares": request.squares, "interactions": request.interactions}
-    return design_with_terms(plain, dataset, request.terms, request.reference, **flags)[0]

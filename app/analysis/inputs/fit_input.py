@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from ...design.angles import label_with_unit, with_angles
 from ...design.design import Design
-from ...design.typed import label_with_unit, with_angles
 from ...fitting.family import NORMAL, Family
 from ...fitting.options import Options
 from ...fitting.sample import Sample

@@ -1,7 +1,7 @@
 """How a fit was made, in a line for a report."""
 
 from ...fitting.fit import Fit
-from ...formula.names import closest
+from ...formula.parser import closest
 from ...messages import counted, listing
 from ...reading import Dataset
 from ...rounding import shown

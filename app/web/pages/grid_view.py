@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...analysis.inputs import choices_of, choose, completed_choices, fields_of
+from ...analysis.inputs import choices_of, choose, fields_of
 from ...messages import InputError, counted
 from ...models.declaration import Calculator, Predictors
 from ...preparing.plates import Plate, plate_of
@@ -132,8 +132,7 @@ def _choices(draft: Draft) -> Choices:
         choices = Choices()
     else:
         try:
-            choices = choose(draft.request, draft.table)[0]
-            choices = completed_choices(choices, draft.table, draft.limits)
+            choices = choose(draft.request, draft.table, draft.limits)[0]
         except InputError:
             choices = choices_of(draft.request)
     if draft.calculator.predictors is Predictors.AS_IN_FORMULA and choices.predictor_fields is None:
