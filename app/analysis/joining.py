@@ -38,7 +38,9 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
     meaning.
     """
     if model.linear_predictor:
-        return JointCounts(model.linear_predictor, fits, options)
+        are_separated = [bool(fit.counts and fit.counts.is_separated) for fit in fits]
+        samples = [fit.sample for fit in fits]
+        return JointCounts(model.linear_predictor, samples, are_separated, options)
     systems = [
         fit.surface.system.on(fit.sample) for fit in fits if isinstance(fit.surface, CentredSurface)
     ]

@@ -12,11 +12,13 @@ from ...fitting.discrete import Dispersion
 from ...fitting.fit import Fit
 from ...fitting.options import Options
 from ...fitting.pooling import PooledSamples
+from ...fitting.refusals import Fault
+from ...fitting.sample import Sample
 from ...fitting.solution import make_fit, with_one_scatter
 from ...messages import InputError
 from .newton import Minima, minimize
 from .problem import Likelihood, Quadratic
-from .solver import NATURAL, LinearPredictor, Maximum, first_guess, fit_counts, is_long_step
+from .solver import METHOD, NATURAL, LinearPredictor, Maximum, first_guess, fit_counts, is_long_step
 
 _JOINT_ERRORS = "All groups were fitted together, by maximum likelihood. Intervals are Wald’s."
 _RIDGE = 1e-14
@@ -28,78 +30,68 @@ class JointCounts:
     """A `JointModel`. All groups have the basis of the pooled rows, so one may have few doses."""
 
     model: LinearPredictor
-    alone: Sequence[Fit]
+    samples: Sequence[Sample]
+    are_separated: Sequence[bool]
+    """Whether each group needed Firth's penalty when it was fitted alone."""
     options: Options
 
     @np.errstate(all="ignore")
     def deviances(self, hypotheses: Sequence[Collection[str]]) -> list[Fraction | None]:
         found = (self._problem(shared).solved(self._pooled.point) for shared in hypotheses)
-        return [
-            Fraction(max(each.deviances[0], 0)) if each.converged[0] else None for each in found
-        ]
+        return [Fraction(max(f.deviances[0], 0)) if f.converged[0] else None for f in found]
 
     @np.errstate(all="ignore")
     def fits(self, shared: Collection[str]) -> list[Fit]:
         problem = self._problem(shared)
         found = problem.solved(self._pooled.point)
-        if problem.runs_away(found):
-            are_separated = [bool(fit.counts and fit.counts.is_separated) for fit in self.alone]
-            pairs = zip(problem.likelihoods, are_separated, strict=True)
-            problem = replace(
-                problem, likelihoods=[replace(each, is_penalized=it) for each, it in pairs]
-            )
+        is_penalized = problem.runs_away(found) and any(self.are_separated)
+        if is_penalized:
+            pairs = zip(problem.likelihoods, self.are_separated, strict=True)
+            likelihoods = [replace(each, is_penalized=needs_it) for each, needs_it in pairs]
+            problem = replace(problem, likelihoods=likelihoods)
             found = problem.solved(self._pooled.point)
         if not found.converged[0]:
-            raise InputError("share", "No estimates could be found with these parameters shared.")
-        maxima, solutions = [], []
-        parts = (
-            self.alone,
-            problem.likelihoods,
-            problem.by_group(found.points),
-            problem.factors(found),
-        )
-        for fit, likelihood, point, factor in zip(*parts, strict=True):
-            maxima.append(
-                replace(self._pooled, sample=fit.sample, likelihood=likelihood, point=point)
-            )
-            solutions.append(maxima[-1].solution(factor, self.options.confidence))
-        members = with_one_scatter(solutions, shared)
-        dispersion = replace(
-            Dispersion.of_all([each.dispersion for each in maxima]),
-            degrees_of_freedom=members[0].statistics.degrees_of_freedom,
-        )
-        fits = [
-            make_fit(
-                member,
-                self.alone[0].method,
-                counts=replace(maximum.counts(member), dispersion=dispersion),
-                error_method=_JOINT_ERRORS,
-            )
-            for member, maximum in zip(members, maxima, strict=True)
-        ]
-        if not problem.is_shared.all() or any(each.is_penalized for each in problem.likelihoods):
+            message = "No estimates could be found with these parameters shared."
+            raise InputError(Fault.SHARING, message)
+        fits = self._members(problem, found, shared)
+        if is_penalized or not problem.is_shared.all():
             return fits
         # With everything shared this is the pooled fit, which has profile intervals.
         one = fit_counts(self.model, self._pooled.sample, self.options)
         return [replace(f, parameters=one.parameters, error_method=one.error_method) for f in fits]
 
+    def _members(self, problem: "_Problem", found: Minima, shared: Collection[str]) -> list[Fit]:
+        """Return each group's part of the joint maximum, with the dispersion of all groups."""
+        groups = zip(self.samples, problem.likelihoods, problem.by_group(found.points), strict=True)
+        maxima = [Maximum(self.model, self._pooled.basis, *group) for group in groups]
+        pairs = zip(maxima, problem.factors(found), strict=True)
+        solutions = [maximum.solution(factor, self.options.confidence) for maximum, factor in pairs]
+        solutions = with_one_scatter(solutions, shared)
+        dispersion = replace(
+            Dispersion.of_all([each.dispersion for each in maxima]),
+            degrees_of_freedom=solutions[0].statistics.degrees_of_freedom,
+        )
+        method = self.options.method or METHOD
+        return [
+            make_fit(each, method, counts=maximum.counts(dispersion), error_method=_JOINT_ERRORS)
+            for each, maximum in zip(solutions, maxima, strict=True)
+        ]
+
     @cached_property
     def _pooled(self) -> Maximum:
         """The first guess of one curve for all rows, which is a start that every sharing allows."""
-        samples, fixed = [fit.sample for fit in self.alone], self.options.fixed
-        sample = PooledSamples(samples).together
-        basis, columns = self.model.basis(sample, fixed)
-        likelihood = self.model.likelihood(sample, basis, fixed.get(NATURAL), columns)
-        return Maximum(self.model, sample, basis, likelihood, first_guess(likelihood)[0])
+        sample = PooledSamples(self.samples).together
+        basis, likelihood = self.model.prepared(sample, self.options.fixed)
+        return Maximum(self.model, basis, sample, likelihood, first_guess(likelihood)[0])
 
     def _problem(self, shared: Collection[str]) -> "_Problem":
         pooled, likelihoods = self._pooled, []
-        for fit in self.alone:
+        for sample in self.samples:
             natural = self.options.fixed.get(NATURAL)
-            controls = fit.sample.response[fit.sample.predictors[0] == 0]
+            controls = sample.response[sample.predictors[0] == 0]
             if natural is None and NATURAL not in shared and not controls.any():
                 natural = 0.0  # As when the group is fitted alone.
-            likelihoods.append(self.model.likelihood(fit.sample, pooled.basis, natural))
+            likelihoods.append(self.model.likelihood(sample, pooled.basis, natural))
         is_shared = np.array([name in shared for name in pooled.names])
         return _Problem(likelihoods, np.asarray(np.linalg.inv(pooled.to_parameters)), is_shared)
 
@@ -152,8 +144,7 @@ class _Problem:
         return Quadratic(deviance, scores.reshape(1, -1), information.reshape(1, -1, size))
 
     def _eliminated(self, information: Floats) -> tuple[Floats, Floats, Floats]:
-        """Return each group's information on its own parameters, how those follow the shared
-        ones, and the information that is left on the shared ones."""
+        """Return the own parameters' information, how they follow the shared, and the shared's."""
         shared, size = self.is_shared, len(self.is_shared)
         matrices = information.reshape(-1, size, size)
         matrices = matrices + _RIDGE * matrices.max(axis=(1, 2), keepdims=True) * np.eye(size)
@@ -171,7 +162,6 @@ class _Problem:
         own_scores, steps = scores[:, ~shared], np.empty_like(scores)
         pull = (scores[:, shared] + np.vecmat(own_scores, follows)).sum(axis=0)
         steps[:, shared] = of_shared = np.linalg.solve(common, pull)
-        steps[:, ~shared] = (
-            np.linalg.solve(own, own_scores[..., None])[..., 0] + follows @ of_shared
-        )
+        with_shared_held = np.linalg.solve(own, own_scores[..., None])[..., 0]
+        steps[:, ~shared] = with_shared_held + follows @ of_shared
         return (steps @ self.to_coefficients.T).reshape(1, -1), no_pulls

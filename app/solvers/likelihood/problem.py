@@ -128,6 +128,7 @@ class Likelihood:
         return points[:, -1:] if self.known_natural is None else self.known_natural
 
     def _summed(self, points: Floats, expected: bool) -> Quadratic:
+        """Return what `at` does, for few enough rows to take at once, and with no penalty."""
         family, columns = self.family, self.columns
         linear, mean, complement, slope = self._means(points)
         deviance = family.total_deviance(self.response, self.sizes, (mean, complement, slope))
@@ -159,7 +160,7 @@ class Likelihood:
     def _penalized(
         self, points: Floats, plain: Quadratic, parts: list["Likelihood"], expected: bool
     ) -> Quadratic:
-        """The penalty covers the linear predictor's coefficients, which alone can run away."""
+        """Return the deviance with Firth's penalty on the linear predictor's coefficients."""
         count = len(self.columns)
         strengths, directions = np.linalg.eigh(np.nan_to_num(plain.information[:, :count, :count]))
         whiteners = directions.mT / np.sqrt(strengths)[..., None]

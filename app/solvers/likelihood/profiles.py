@@ -12,7 +12,8 @@ from .problem import Likelihood, Quadratic
 
 _REFITS_AT_ONCE = 24
 """Enough to share numpy's cost for each call, and few enough to keep their matrices small."""
-_MOST_TRIALS = 30
+_MOST_TRIALS, _GROWTH = 30, 4
+"""Each trial goes at most so many times as far as the last, and these leave room to bisect."""
 _CLOSE_ENOUGH = 1e-4
 """To the end of an interval, in standard errors. One more Newton step then gives 8 digits."""
 _FARTHEST = 1e4
@@ -129,15 +130,13 @@ class Profiles:
             roots = np.sqrt((found.deviances - self.deviance).clip(0))
             # With a natural response, a refit beyond the end may lie in another valley.
             is_found = roots < (np.inf if self.likelihood.controls is None else critical)
-            points[active[is_found]], reached[active[is_found]] = (
-                found.points[is_found],
-                at[is_found],
-            )
+            moved = active[is_found]
+            points[moved], reached[moved] = found.points[is_found], at[is_found]
             inside[active] = low = np.where(roots < critical, at, inside[active])
             outside[active] = high = np.where(roots < critical, outside[active], at)
             newton = at + (critical - roots) * 2 * roots / found.pulls[:, 0]
-            is_safe = (newton >= low) & (newton <= np.minimum(high, 4 * at))
-            trials[active] = np.where(is_safe, newton, np.minimum((low + high) / 2, 4 * at))
+            is_safe = (newton >= low) & (newton <= np.minimum(high, _GROWTH * at))
+            trials[active] = np.where(is_safe, newton, np.minimum((low + high) / 2, _GROWTH * at))
             trials[trials > _FARTHEST] = np.inf
             is_done = np.abs(trials[active] - at) < _CLOSE_ENOUGH * np.maximum(at, 1)
             active = active[~is_done & np.isfinite(trials[active])]

@@ -35,6 +35,8 @@ to infinity: a sound fit's is at most 1e-5 standard errors."""
 _ROUGH = 1e-3
 """Among very many rows, a last step that moves no linear predictor farther leaves an error of its
 square, which is not worth another pass over them."""
+_GUESSED = 0.1
+"""A fit to a few of the rows is off by a standard error or so, so a third of one is enough."""
 _FLAT = 1e-6
 """Information below this leaves the linear predictor uncertain by more than 1,000."""
 _POLISHED = 1e-20
@@ -79,9 +81,10 @@ class LinearPredictor:
         rest = Operation("*", Operation("-", ONE, Symbol(NATURAL)), mean)
         return Operation("+", Symbol(NATURAL), rest)
 
-    def basis(self, sample: Sample, fixed: Mapping[str, float]) -> tuple[Basis, Floats]:
-        """Return the basis for a sample, and its columns there."""
-        return Basis.of(self.terms, fixed, self._dosed(sample))
+    def prepared(self, sample: Sample, fixed: Mapping[str, float]) -> tuple[Basis, Likelihood]:
+        """Return the basis that suits a sample, and the sample's likelihood in it."""
+        basis, columns = Basis.of(self.terms, fixed, self._dosed(sample))
+        return basis, self.likelihood(sample, basis, fixed.get(NATURAL), columns)
 
     def likelihood(
         self, sample: Sample, basis: Basis, natural: float | None, columns: Floats | None = None
@@ -89,9 +92,8 @@ class LinearPredictor:
         """Return the sample's likelihood. `natural` is the natural response, where it is known."""
         points = self._dosed(sample)
         columns = basis.columns(points) if columns is None else columns
-        plain = Likelihood(
-            self.family, columns, sample.response, sample.sizes, basis.offsets(points)
-        )
+        offsets = basis.offsets(points)
+        plain = Likelihood(self.family, columns, sample.response, sample.sizes, offsets)
         if not self.is_dose:
             return plain
         controls = sample.predictors[0] == 0
@@ -110,8 +112,8 @@ class Maximum:
     """The coefficients that suit one sample best, alone or as one of several groups."""
 
     model: LinearPredictor
-    sample: Sample
     basis: Basis
+    sample: Sample
     likelihood: Likelihood
     point: Floats
 
@@ -136,14 +138,22 @@ class Maximum:
     def _misfit(self) -> tuple[float, float]:
         return self.likelihood.misfit(self.point)
 
+    @cached_property
+    def _values(self) -> dict[str, float]:
+        free = zip(self.names, (self.to_parameters @ self.point).tolist(), strict=True)
+        return {NATURAL: 0.0, **self.basis.fixed, **dict(free)}
+
+    @cached_property
+    def _surface(self) -> MeanSurface:
+        natural = self._values[NATURAL] if self.model.is_dose else None
+        coefficients = self.point[: len(self.basis.names)]
+        is_free = self.likelihood.estimates_natural
+        return MeanSurface(self.model.family, self.basis, coefficients, natural, is_free)
+
     def solution(self, factor: Floats, confidence: float) -> Solution:
         """Return the solution whose coefficients have the covariance factor.T @ factor."""
-        model, basis, likelihood = self.model, self.basis, self.likelihood
-        free = zip(self.names, (self.to_parameters @ self.point).tolist(), strict=True)
-        found = {NATURAL: 0.0, **basis.fixed, **dict(free)}
-        values = {name: found[name] for name in model.names}
-        natural = found[NATURAL] if model.is_dose else None
-        coefficients = self.point[: len(basis.names)]
+        model, likelihood = self.model, self.likelihood
+        values = {name: self._values[name] for name in model.names}
         statistics = FitStatistics(
             size=likelihood.rows,
             free_parameters=len(self.point),
@@ -158,9 +168,7 @@ class Maximum:
             sample=self.sample,
             values=values,
             names=self.names,
-            surface=MeanSurface(
-                model.family, basis, coefficients, natural, likelihood.estimates_natural
-            ),
+            surface=self._surface,
             equations=(Equation(model.mean_expression, values),),
             statistics=statistics,
             parameter_factor=factor @ self.to_parameters.T,
@@ -168,26 +176,24 @@ class Maximum:
             bounds={NATURAL: (0.0, 1.0)},
         )
 
-    def counts(self, solution: Solution) -> Counts:
-        """Return the part that only a fit of counts has."""
-        assert isinstance(solution.surface, MeanSurface)
-        model, on_link_scale = self.model, LinkSurface(solution.surface)
-        is_separated = self.likelihood.is_penalized
-        return Counts(model.family, model.expression, on_link_scale, self.dispersion, is_separated)
+    def counts(self, dispersion: Dispersion) -> Counts:
+        """Return the part that only a fit by maximum likelihood has."""
+        model, is_separated = self.model, self.likelihood.is_penalized
+        on_link_scale = LinkSurface(self._surface)
+        return Counts(model.family, model.expression, on_link_scale, dispersion, is_separated)
 
 
 @np.errstate(all="ignore")
 def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
     """Return the fit. Raises `DependentTermsError` if the terms cannot be told apart."""
     free = free_names(model.names, sample, options.fixed)
-    basis, columns = model.basis(sample, options.fixed)
-    likelihood = model.likelihood(sample, basis, options.fixed.get(NATURAL), columns)
+    basis, likelihood = model.prepared(sample, options.fixed)
     likelihood, point = _maximum(likelihood, sample.response_field)
-    maximum = Maximum(model, sample, basis, likelihood, point)
+    maximum = Maximum(model, basis, sample, likelihood, point)
     [deviance], _, [information] = likelihood.at(point[None], expected=True)
     factor = np.linalg.inv(np.linalg.cholesky(information))
     solution = maximum.solution(factor, options.confidence)
-    counts = maximum.counts(solution)
+    counts = maximum.counts(maximum.dispersion)
     fit = make_fit(solution, options.method or METHOD, counts=counts, error_method=_TOO_LARGE)
     fit = _with_inflation(fit)
     if model.family.estimates_scale:
@@ -216,7 +222,9 @@ def _maximum(likelihood: Likelihood, field: str) -> tuple[Likelihood, Floats]:
         found = minimize(likelihood.at, start, most_steps=_MOST_PENALIZED_STEPS)
     if not found.converged[0]:
         raise InputError(field, "No estimates could be found for these data. Try fewer terms.")
-    return likelihood, _polished(likelihood, found).points[0]
+    if likelihood.is_penalized:
+        found = minimize(likelihood.at, found.points, tolerance=_POLISHED)
+    return likelihood, found.points[0]
 
 
 def _runs_away(likelihood: Likelihood, found: Minima) -> bool:
@@ -238,17 +246,11 @@ def _longest_move(likelihood: Likelihood, step: Floats) -> float:
     return float(np.abs(step[: len(likelihood.columns)] @ likelihood.columns).max(initial=0))
 
 
-def _polished(likelihood: Likelihood, found: Minima) -> Minima:
-    if likelihood.is_penalized:
-        return minimize(likelihood.at, found.points, tolerance=_POLISHED)
-    return found
-
-
 def first_guess(likelihood: Likelihood) -> Floats:
     """Return a least-squares fit to the link of the data, moved half a count from its limits."""
     if likelihood.is_large:
         few = likelihood.thinned()
-        return minimize(few.at, first_guess(few), tolerance=0.1).points
+        return minimize(few.at, first_guess(few), tolerance=_GUESSED).points
     family, controls, response = likelihood.family, likelihood.controls, likelihood.response
     sizes = np.ones(likelihood.rows) if likelihood.sizes is None else likelihood.sizes
     natural, dosed = likelihood.known_natural or 0.0, np.ones(likelihood.rows, bool)
@@ -278,10 +280,8 @@ def _with_inflation(fit: Fit) -> Fit:
 
 def _profiled(fit: Fit, profiles: Profiles, places: list[int]) -> dict[str, Estimate]:
     """Return the free parameters at these places, with profile intervals and tests that agree."""
-    free, distribution = (
-        [each for each in fit.parameters if not each.fixed],
-        fit.covariance.distribution,
-    )
+    free = [each for each in fit.parameters if not each.fixed]
+    distribution = fit.covariance.distribution
     ends = profiles.intervals(np.array(places, np.int64), distribution.critical_value).tolist()
     # The natural response is estimated only where some controls responded, so it cannot be 0.
     tested = [place for place in places if free[place].name != NATURAL]
@@ -290,9 +290,8 @@ def _profiled(fit: Fit, profiles: Profiles, places: list[int]) -> dict[str, Esti
     for place, (low, high) in zip(places, ends, strict=True):
         wald = free[place]
         root = float(np.copysign(roots.get(place, np.nan), wald.value))
-        estimates[wald.name] = replace(
-            wald, low=low, high=high, t=root, p=distribution.p_value(root)
-        )
+        p = distribution.p_value(root)
+        estimates[wald.name] = replace(wald, low=low, high=high, t=root, p=p)
     return estimates
 
 

@@ -10,6 +10,7 @@ from ...fitting.links import Curve
 from .basis import Basis
 
 _NEARLY_ZERO = 1e-150
+"""The square of this is still a double."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,8 @@ class LinkSurface:
     def values(self, points: Points) -> Floats:
         if not self.mean.natural:
             values = self.mean.linear_predictor(points)
-            return (
-                values if self.mean.natural is None else np.where(points[0] == 0, -np.inf, values)
-            )
+            is_dose = self.mean.natural is not None
+            return np.where(points[0] == 0, -np.inf, values) if is_dose else values
         # Both links of a lethal dose are symmetric, and the complement keeps its digits near 1.
         return -self.mean.family.link.response(self.mean.curve(points)[1])
 
