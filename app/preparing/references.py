@@ -43,6 +43,12 @@ class Correction:
         return replace(unknowns, means=net * self.scale, cvs=cvs)
 
 
+def labels_in(blank: str, control: str) -> frozenset[str]:
+    """Return the labels of rows that the two fields may name, in lower case."""
+    texts = (each.strip().strip(QUOTES).strip().lower() for each in (blank, control))
+    return frozenset(filter(None, texts))
+
+
 def find_references(raw: RawData, blank: str, control: str) -> tuple[Reference, ...]:
     """Return the blank and then the control, as far as they are given."""
     asked = {"blank": blank.strip(), "control": control.strip()}

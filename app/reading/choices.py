@@ -75,6 +75,8 @@ class Choices:
     missing: str = ""
     """Codes that mean no value; "none" says that there are none."""
     exclude: str = ""
+    row_labels: frozenset[str] = frozenset()
+    """Words that may stand among the values of x, as a blank's label does, in lower case."""
     allows_categories: bool = False
     """A chosen predictor that holds text is then a category, and otherwise an error."""
     allows_groups: bool = True

@@ -142,3 +142,26 @@ def test_a_condition_names_the_mistyped_number_that_it_cannot_test():
     fit = leastwise.fit("linear", table, x_column="x", y_column="y", where="Age > 0")
     assert fit.n == 4
     assert "row 2" in notes_of(fit)["condition_untested"].message
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        "Blank, DMSO, 1, 2, 4",
+        "blank DMSO 1 2 4",
+        "Blank;DMSO;1;2;4",
+        "Blank\nDMSO\n1\n2\n4",
+        "Dose\nBlank\nDMSO\n1\n2\n4",
+        "Dose, Blank, DMSO, 1, 2, 4",
+        ["Blank", "DMSO", 1, 2, 4],
+    ],
+)
+def test_a_list_may_begin_with_the_labels_of_the_blank_and_the_control(x):
+    fit = leastwise.fit("linear", x=x, y="0.1, 2.1, 1.9, 1.5, 0.9", blank="Blank", control="DMSO")
+    assert line_of(fit) == pytest.approx(np.polyfit([1, 2, 4], [90, 70, 40], 1))
+
+
+def test_a_list_may_still_be_headed_by_a_label_of_another_list():
+    lists = {"x": "Control\n0\n1\n2\n4", "y": "2, 1.8, 1.4, 0.8", "subject": "Control, a, b, c"}
+    fit = leastwise.fit("linear", **lists, control="Control", standard_errors="usual")
+    assert line_of(fit) == pytest.approx(np.polyfit([0, 1, 2, 4], [100, 90, 70, 40], 1))

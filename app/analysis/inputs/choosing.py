@@ -12,6 +12,7 @@ from ...models.catalogue import CALCULATORS
 from ...models.comparable import predictors_needed
 from ...models.declaration import Comparison
 from ...preparing.computed import with_default_roles_kept
+from ...preparing.references import labels_in
 from ...preparing.wide import with_wide_columns
 from ...reading import Choices, FurtherRole, Limits, Table
 from .count_columns import EXPOSURE, TRIALS, with_count_columns
@@ -39,6 +40,7 @@ def choices_of(request: Request) -> Choices:
         decimal=request.decimal,
         date_order=request.date_order,
         exclude=request.exclude,
+        row_labels=labels_in(request.blank, request.control),
         encoding=request.encoding,
         sheet=request.sheet,
         block=request.block,

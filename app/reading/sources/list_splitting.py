@@ -1,7 +1,7 @@
 """The ways to cut the text of one list into values or names, with any heading or code around it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -47,13 +47,16 @@ class Split:
     is_label: bool = False
     may_be_value: bool = False
     """The heading stood in line with the values, and may be the first of them, mistyped."""
+    labelled: int = 0
+    """The number of cells that hold a row's label, such as Blank, which is no fault."""
 
     @property
     def faults(self) -> int:
         """Return the number of cells that are no values."""
         # In "1 kg, 2 kg" the units are no fault, but in "1 2 and 3" nothing has a unit.
         quantities = self.cells.count(QUANTITY)
-        return self.cells.count(TEXT) + (quantities if 2 * quantities <= len(self.cells) else 0)
+        words = self.cells.count(TEXT) - self.labelled
+        return words + (quantities if 2 * quantities <= len(self.cells) else 0)
 
 
 class Splits:
@@ -79,16 +82,20 @@ class Splits:
         return next((split for split in self.sound() if len(split.cells) == size), None)
 
 
-def split_values(text: str, field: str, decimal: DecimalMark, limits: Limits) -> Splits:
-    """Return the ways to cut a list of numbers or dates."""
+def split_values(
+    text: str, field: str, decimal: DecimalMark, limits: Limits, labels: Collection[str] = ()
+) -> Splits:
+    """Return the ways to cut a list of numbers or dates, among which these `labels` may stand."""
     plain = text.isascii() and _plain_split(text, limits)
-    return Splits([plain] if plain else _every_split(text, field, decimal, limits))
+    return Splits([plain] if plain else _every_split(text, field, decimal, limits, labels))
 
 
-def _every_split(text: str, field: str, decimal: DecimalMark, limits: Limits) -> Iterator[Split]:
+def _every_split(
+    text: str, field: str, decimal: DecimalMark, limits: Limits, labels: Collection[str]
+) -> Iterator[Split]:
     if text.count(",") + text.count(";") > 4 * limits.rows:  # However they are read.
         raise too_many_rows(field, limits)
-    heading, text = _unwrapped(uniform(text))
+    heading, text = _unwrapped(uniform(text), labels)
     for separator in _separators(text):
         if separator == _WHOLE_VALUE:
             lines = replaced(text, rf"({_WHOLE_VALUE}|[^\s,;]+)[\s,;]*", "$1\n")
@@ -97,7 +104,7 @@ def _every_split(text: str, field: str, decimal: DecimalMark, limits: Limits) ->
         # Decimal commas can double the count; the exact limit is checked once they are known.
         if lines.count("\n") > 2 * limits.rows + _MOST_HEADING_CELLS:
             raise too_many_rows(field, limits)
-        split = trimmed(cells_of(lines.split("\n")), heading)
+        split = trimmed(cells_of(lines.split("\n")), heading, labels)
         if separator != _COMMA_SPACE or not _has_decimal_commas(split.cells):
             yield split
         elif decimal != "point":
@@ -177,7 +184,7 @@ def _filled_and_blanks(cells: Cells) -> tuple[int, int]:
     return end, max(len(cells) - end - 1, 0)
 
 
-def trimmed(cells: Cells, heading: str) -> Split:
+def trimmed(cells: Cells, heading: str, labels: Collection[str] = ()) -> Split:
     """Return the cells without a heading at their start, and without blanks at their end."""
     end, blanks = _filled_and_blanks(cells)
     start = 0
@@ -186,9 +193,15 @@ def trimmed(cells: Cells, heading: str) -> Split:
         holds_first_value = re.search(r"\s[-+]?[\d.]+$", word)  # "x 1", from "x 1, 2, 3".
         if cells.kinds[start] != TEXT or not is_name(word) or holds_first_value:
             break
+        if word.strip().lower() in labels:
+            break
         start += 1
     heading = heading or heading_of(" ".join(map(cells.at, range(start))))
-    return Split(cells[start:end], heading, blanks, may_be_value=start == 1)
+    split = Split(cells[start:end], heading, blanks, may_be_value=start == 1)
+    if not labels:
+        return split
+    words = cells.tidy(cells.kinds == TEXT).str.to_lowercase()
+    return replace(split, labelled=int(words.is_in([*labels]).sum()))
 
 
 def split_labels(text: str) -> Split:
@@ -205,7 +218,7 @@ def split_labels(text: str) -> Split:
     return Split(cells[:end], heading, blanks, is_label=True)
 
 
-def _unwrapped(text: str) -> tuple[str, str]:
+def _unwrapped(text: str, labels: Collection[str]) -> tuple[str, str]:
     """Return the heading and the values of `x = c(1, 2)`, or of a column with its heading."""
     if "#" in text:
         text = replaced(text, r"(?m)^#(?: .*)?\n", "")
@@ -217,7 +230,7 @@ def _unwrapped(text: str) -> tuple[str, str]:
     for _ in range(_MOST_HEADING_LINES):
         line, line_end, rest = text.lstrip("\n").partition("\n")
         line = line.strip()
-        if not (line_end and _is_heading(line)):
+        if not (line_end and _is_heading(line)) or line.lower() in labels:
             break
         heading = heading_of(heading, line) if heading and is_unit(line) else heading_of(line)
         text = rest

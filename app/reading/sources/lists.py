@@ -6,6 +6,7 @@ The array size and the lengths of the other lists settle how each one is cut.
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
@@ -127,6 +128,9 @@ def list_sources(
     }
     size = rows or choices.size
     chosen = _agreeing(options, size)
+    if not chosen and choices.row_labels:  # Such a word may be a heading after all.
+        with suppress(InputError):
+            return list_sources(lists, replace(choices, row_labels=frozenset()), limits, rows)
     if chosen and not size:
         _refuse_doubt(chosen, options)
     chosen = chosen or _with_headings({f: each.likeliest for f, each in options.items()}, size)
@@ -169,15 +173,16 @@ def _splits(entry: Entry, field: str, choices: Choices, limits: Limits) -> Split
         raise InputError(field, f"{field} holds rows of several values. Give one value a row.")
     may_be_category = choices.allows_categories and is_predictor(field)
     may_be_category |= choices.allows_labels_as_y and field == "y"
+    row_labels = choices.row_labels if is_predictor(field) else ()
     if not isinstance(entry, str):
         cells, name = array_cells(entry), name_of(entry)
         is_label = field in choices.label_roles or (may_be_category and holds_text(cells))
         may_have_heading = not (name or is_label) and cells.kinds[0] == TEXT
         whole = Split(cells, name, is_label=is_label)
-        return Splits([trimmed(cells, "") if may_have_heading else whole])
+        return Splits([trimmed(cells, "", row_labels) if may_have_heading else whole])
     if field in choices.label_roles:
         return Splits([split_labels(entry)])
-    splits = split_values(entry, field, choices.decimal, limits)
+    splits = split_values(entry, field, choices.decimal, limits, row_labels)
     if may_be_category and splits.likeliest.faults:
         labels = split_labels(entry)
         return Splits([labels]) if holds_text(labels.cells) else splits
