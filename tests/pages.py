@@ -45,8 +45,10 @@ class Visitor:
 
     def fields(self):
         form, fields = self.page.form, MultiDict()
-        belonging = f'#{form["id"]} [name], [form="{form["id"]}"][name]'
-        for control in self.page.select(belonging):
+        for control in self.page.find_all(["input", "select", "textarea"]):
+            owner = control.get("form") or (control.find_parent("form") or {}).get("id")
+            if owner != form["id"] or not control.has_attr("name"):
+                continue
             name, kind = control["name"], control.get("type")
             if control.name == "textarea":
                 fields.add(name, re.sub("^\r?\n", "", control.text))

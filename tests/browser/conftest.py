@@ -29,32 +29,48 @@ def firefox(tmp_path_factory):
         driver.cleanup()
 
 
-@pytest.fixture(scope="package")
-def browser():
-    path = installed("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path,
-            args=["--disable-background-networking"],
-        )
-
-
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def address():
     # Under a prefix, so that any address that ignores it fails.
     with running_server("--workers", "0", "--url-prefix", "/fit") as (_, address):
         yield address
 
 
+@pytest.fixture(scope="session")
+def windows(address):
+    """A window with scripts and one without, in which each test opens its own tabs.
+
+    A window takes a second to open. Its tabs share nothing, since the page keeps no cookies or
+    storage.
+    """
+    path = installed("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=path, args=["--disable-background-networking"]
+        )
+        windows = {}
+        for has_script in (True, False):
+            windows[has_script] = window = browser.new_context(
+                base_url=f"{address}/",
+                java_script_enabled=has_script,
+                permissions=["clipboard-read", "clipboard-write"],
+            )
+            window.set_default_timeout(15_000)
+            window.new_page()  # The window would close with its last tab.
+        yield windows
+
+
 @pytest.fixture
-def open_page(browser, address, request):
+def open_page(windows, address, request):
     """Set SCREENSHOTS to a folder to see how each test ended."""
     pages, problems = [], []
 
-    def opened(**options):
-        context = browser.new_context(base_url=f"{address}/", **options)
-        context.set_default_timeout(15_000)
-        pages.append(page := context.new_page())
+    def opened(has_script=True, viewport=None, color_scheme=None):
+        pages.append(page := windows[has_script].new_page())
+        if viewport:
+            page.set_viewport_size(viewport)
+        if color_scheme:
+            page.emulate_media(color_scheme=color_scheme)
         page.on("pageerror", lambda error: problems.append(error))
         page.on(
             "console", lambda line: "Security Policy" in line.text and problems.append(line.text)
@@ -69,10 +85,10 @@ def open_page(browser, address, request):
     for page in pages:
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=f"{folder}/{request.node.name}.png", full_page=True)
-        page.context.close()
+        page.close()
     assert not problems
 
 
 @pytest.fixture(params=["script", "no-script"])
 def page(open_page, request):
-    return open_page(java_script_enabled=request.param == "script")
+    return open_page(has_script=request.param == "script")

@@ -47,7 +47,7 @@ def test_back_shows_the_earlier_data_with_their_result(page):
 
 
 def test_an_edit_marks_the_result_even_with_no_script(open_page):
-    page = open_page(java_script_enabled=False)
+    page = open_page(has_script=False)
     page.goto("linear?x=1,2,3&y=2,4,6")
     expect(page.get_by_text("out of date")).to_be_hidden()
     page.locator("#y").press_sequentially("1")

@@ -23,7 +23,7 @@ LONG_FILE = ("t,a,b\n" + "".join(f"{i},{2 * i},{3 * i}\n" for i in range(70_000)
 
 @pytest.fixture
 def page(open_page):
-    page = open_page(permissions=["clipboard-read", "clipboard-write"])
+    page = open_page()
     page.goto("linear")
     return page
 

@@ -19,7 +19,7 @@ from tests.pages import workbook
 
 @pytest.fixture
 def page(open_page):
-    page = open_page(permissions=["clipboard-read", "clipboard-write"])
+    page = open_page()
     page.goto("linear")
     return page
 

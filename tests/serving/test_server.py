@@ -33,7 +33,9 @@ SPAWNING = [
 
 def start_post(address, path, fields):
     connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
-    connection.request("POST", urlsplit(address).path + path, urlencode(fields, safe=","))
+    # JSON is written at once, where escaping megabytes of line ends would take seconds.
+    body = json.dumps(fields) if path.startswith("/api") else urlencode(fields, safe=",")
+    connection.request("POST", urlsplit(address).path + path, body)
     return connection
 
 
@@ -123,7 +125,7 @@ def connect(address, sent=b""):
     return client
 
 
-def test_stalled_clients_block_nobody_even_with_few_files():
+def test_stalled_or_departed_clients_block_neither_others_nor_the_stop_even_with_few_files():
     def few_files():
         psutil.Process().rlimit(psutil.RLIMIT_NOFILE, (256, 256))
 
@@ -133,6 +135,8 @@ def test_stalled_clients_block_nobody_even_with_few_files():
         assert post(address, "/api/linear", SMALL)[0] == 200
         signal_all(workers_of(server), signal.SIGKILL)
         assert post(address, "/api/linear", SMALL)[0] == 200
+        request, _ = start_held_post(server, address)
+        request.close()
         server.terminate()
         assert (server.wait(30), server.stdout.read()) == (0, "")
     for client in stalled:
@@ -231,14 +235,6 @@ def test_a_signal_to_the_group_finishes_requests_and_nothing_typed_is_logged(num
         signal_all(workers, signal.SIGCONT)
         assert finish(request)[0] == 200
         # The output ends only when every process has gone.
-        assert (server.wait(30), server.stdout.read()) == (0, "")
-
-
-def test_stopping_is_silent_about_clients_that_have_left():
-    with running_server() as (server, address):
-        request, _ = start_held_post(server, address)
-        request.close()
-        server.terminate()
         assert (server.wait(30), server.stdout.read()) == (0, "")
 
 
