@@ -6,14 +6,13 @@ from .analysis.grouped import GroupedFit
 from .analysis.run import Result
 from .messages import InputError
 from .plotting.plots import plot_named, plots_in
-from .reporting.choices import opened_group, subject_of
-from .reporting.csv_files import rows_as_csv, table_as_csv
+from .reporting.choices import subject_of
 from .reporting.grouped.table import group_table
-from .reporting.workbook import FigureFile, workbook
 from .saving.analysis import saved_analysis
+from .saving.csv_files import rows_as_csv, table_as_csv
 from .saving.python_script import python_script
 from .saving.r_script import r_script
-from .saving.sheets import sheets_of
+from .saving.workbook import workbook
 
 
 @np.errstate(all="ignore")
@@ -32,18 +31,9 @@ def file_of(result: Result, kind: str, figure: str = "") -> bytes:
         case "groups":
             raise InputError("download", "Only a fit to groups has a table of groups.")
         case "xlsx":
-            return _workbook(result, subject)
+            return workbook(result, [plot_named(subject), *plots_in(subject, "beside")])
         case "py":
             return python_script(saved_analysis(result.data)).encode()
         case "r":
             return r_script(result).encode()
     return plot_named(subject, figure).file(kind)
-
-
-def _workbook(result: Result, subject: Result) -> bytes:
-    plots = [plot_named(subject), *plots_in(subject, "beside")]
-    figures = [FigureFile(plot.title, plot.file("png"), plot.inches) for plot in plots]
-    title = result.data.request.title or result.data.calculator.title
-    if group := opened_group(result):
-        title += f": {group.name}"
-    return workbook(subject, title, figures, sheets_of(saved_analysis(result.data)))

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
-from .csv_files import data_column
+from ..arrays import Integers
+from ..reading import CATEGORY_MARK, Column
 from .single.named import NamedFit
 from .topics.catalogue import row_figures_of, statistics_of
 
@@ -18,6 +20,24 @@ _PARAMETER_COLUMNS = (
     *("value", "standard_error", "low", "high", "t", "p"),
 )
 _CLAIM_COLUMNS = {"group": pl.String, "kind": pl.String, "subject": pl.String, "p": pl.Float64}
+
+
+def label_column(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
+    """Return a column that holds the name for each code."""
+    return pl.Series(heading, names, pl.Enum(names)).gather(codes)
+
+
+def data_column(column: Column) -> pl.Series:
+    """Return a column as it was given: as numbers, dates, times or a category's levels."""
+    heading = column.label or column.field
+    if column.levels:
+        return label_column(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
+    if column.date_origin is None:
+        return pl.Series(heading, column.values)
+    moments = pl.Series(heading, column.moments(column.values))
+    if column.is_time_of_day and moments.dt.date().n_unique() == 1:
+        return moments.dt.time()
+    return moments.dt.date() if (moments.dt.truncate("1d") == moments).all() else moments
 
 
 def parameter_table(named: NamedFit) -> pl.DataFrame:

@@ -1,1 +1,1 @@
-"""An analysis as text that repeats it: for a workbook, a link, or a script in Python or R."""
+"""A result as a workbook or CSV, and its analysis as a link or a script that repeats it."""

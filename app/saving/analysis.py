@@ -16,24 +16,25 @@ TypedFields = dict[str, list[str]]
 """Each field's text, or its entries if it may be repeated."""
 
 _NO_LIMITS = Limits(rows=sys.maxsize)
-"""For data that were read once already."""
+"""These apply to data that were read once already."""
 _OF_THE_REPLY = ("rows", "show", "figure", "download")
 _OF_THE_FILE = ("source", "sheet", "encoding")
 """These turned a file into the text that is saved, and have no more to do."""
 _OF_THESE_ROWS = ("n", "block", "exclude", "decimal", "date_order")
-"""Choices that would be wrong for other rows, as are all the fields that hold data."""
+"""These choices would be wrong for other rows, as would all the fields that hold data."""
 _DATA_TO_KEEP = ("predict_x", "plate_map")
 _DATA_TO_KEEP_IF_SINGLE = ("trials", "exposure", "replicates")
 
 
 @dataclass(frozen=True)
 class SavedAnalysis:
+    """All that it takes to repeat an analysis, as text."""
+
     calculator: str
     fields: TypedFields
     """All that was asked, with the data."""
     columns: TypedFields = field(default_factory=dict)
     """The headings of the columns that were used, whether by choice or by default."""
-
     view: Sequence[str] = ()
     """The entries of `show` that change what the page reports. Only a page has a use for them."""
 
@@ -49,9 +50,8 @@ class SavedAnalysis:
             is_single = texts[0].strip().replace(".", "").isdecimal()
             return name in _DATA_TO_KEEP or (name in _DATA_TO_KEEP_IF_SINGLE and is_single)
 
-        return {
-            name: each for name, each in self.fields.items() if is_kept(name, each)
-        } | self.columns
+        kept = {name: texts for name, texts in self.fields.items() if is_kept(name, texts)}
+        return kept | self.columns
 
 
 def saved_analysis(data: FitInput) -> SavedAnalysis:

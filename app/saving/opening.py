@@ -15,7 +15,7 @@ _OF_ONE_MODEL = ("method", "fix_", "start", "bounds", "derive", "share", "x_scal
 
 
 class Opened(NamedTuple):
-    """What to decode."""
+    """The fields and the file to decode, with notes on how they came about."""
 
     fields: dict[str, object]
     file: bytes | None
@@ -32,10 +32,8 @@ def with_saved_fields(
     saved = analysis_in(file, limits) if file and is_blank(sent.get("sheet")) else None
     if saved is None:
         return Opened(dict(sent), file)
-    notes: tuple[Note, ...]
-    fields, notes = saved.fields, ()
-    if calculator != saved.calculator:
-        fields, notes = _moved(saved, calculator)
+    is_own = calculator == saved.calculator
+    fields, notes = (saved.fields, ()) if is_own else _moved(saved, calculator)
     # An empty field wins too, since that is how a saved choice is taken back.
     sent = {name: value for name, value in sent.items() if value is not None and name != "source"}
     return Opened({**as_arguments(fields), **sent}, None, notes)
@@ -50,6 +48,7 @@ def as_arguments(fields: TypedFields) -> dict[str, object]:
 
 
 def _moved(saved: SavedAnalysis, calculator: str) -> tuple[TypedFields, tuple[Note]]:
+    """Return the fields that another calculator can take, and a warning that lists the rest."""
     taken = fields_of(calculator)
     lost = [
         name

@@ -22,20 +22,14 @@ def python_script(saved: SavedAnalysis) -> str:
     arguments = [repr(saved.calculator)]
     if table is not None:
         # With no line end, the text would be taken for a path.
-        lines += [f"table = {_literal(str(table).rstrip() + chr(10), '')}", ""]
+        lines += ["table = " + _literal(f"{str(table).rstrip()}\n", indent=""), ""]
         arguments.append("table")
     for name, value in fields.items():
         literal = _literal(value, "    ") if isinstance(value, str) else repr(value)
         is_plain = name.isascii() and name.isidentifier() and not iskeyword(name)
         arguments.append(f"{name}={literal}" if is_plain else f"**{{{name!r}: {literal}}}")
-    lines += [
-        "fit = leastwise.fit(",
-        *(f"    {each}," for each in arguments),
-        ")",
-        "print(fit)",
-        "",
-    ]
-    return "\n".join(lines)
+    call = ["fit = leastwise.fit(", *(f"    {each}," for each in arguments), ")"]
+    return "\n".join([*lines, *call, "print(fit)", ""])
 
 
 def _literal(text: str, indent: str) -> str:

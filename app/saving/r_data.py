@@ -1,6 +1,6 @@
 """The prepared rows as an R data frame, and the model's expressions in its columns' names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -19,30 +19,29 @@ from .r_language import NOTATION, Names, call, comment, string
 class RData:
     """The rows that were fitted, in their original units."""
 
-    def __init__(self, data: FitInput, weights: Floats | None, *, is_counts: bool) -> None:
+    def __init__(self, data: FitInput, weights: Floats | None) -> None:
         self._data, self._names = data, Names()
         self._columns: dict[str, Floats] = {}
         self._levels: dict[str, Sequence[str]] = {}
         self._remarks: list[str] = []
         self._parameters: dict[str, str] = {}
         dataset, design = data.dataset, data.design
-        self.predictors = [self._add(column, column.values) for column in design.columns]
-        response = counts_of(dataset) if is_counts else design.response.column
-        self.response = self._add(response, response.values, is_factor=False)
-        sizes = sizes_of(dataset)
-        self.sizes = self._add(sizes, sizes.values) if sizes else ""
-        self.weights = self.group = ""
+        self.predictors = [*map(self._add, design.columns)]
+        response = design.response.column if data.calculator.x_is_response else counts_of(dataset)
+        self.response = self._add(response, is_factor=False)
+        self.sizes = self._add(sizes) if (sizes := sizes_of(dataset)) else ""
+        self._weights = self.group = ""
         if weights is not None:
-            self.weights = self._names.new("weight")
-            self._columns[self.weights] = weights
+            self._weights = self._names.new("weight")
+            self._columns[self._weights] = weights
         if groups := dataset.groups:
             self.group = self._names.new(groups.heading, "group")
             self._columns[self.group] = groups.codes.astype(np.float64)
             self._levels[self.group] = groups.names
 
-    def _add(self, column: Column, values: Floats, *, is_factor: bool = True) -> str:
+    def _add(self, column: Column, *, is_factor: bool = True) -> str:
         name = self._names.new(name_of(column))
-        self._columns[name] = values
+        self._columns[name] = column.values
         if column.levels and is_factor:
             self._levels[name] = column.levels
         elif column.levels:
@@ -61,6 +60,13 @@ class RData:
             labels = call("c", (string(levels[code]) for code in codes))
             yield f"data${name} <- factor(data${name}, {call('c', map(str, codes))}, {labels})"
 
+    def rows(self, groups: Iterable[str], *conditions: str) -> str:
+        """Return a model's arguments that choose these groups' rows, and give their weights."""
+        if self.group:
+            conditions = (f"{self.group} %in% {call('c', map(string, groups))}", *conditions)
+        rows = f"droplevels(subset(data, {' & '.join(conditions)}))" if conditions else "data"
+        return f"data = {rows}, weights = {self._weights}" if self._weights else f"data = {rows}"
+
     def parameter(self, name: str) -> str:
         """Return R's name for a parameter, which is no column's."""
         if name not in self._parameters:
@@ -72,6 +78,11 @@ class RData:
         transforms = enumerate(self._data.design.predictors)
         columns = [substitute(each.expression, {}, [Variable(index)]) for index, each in transforms]
         return NOTATION.write(substitute(expression, {}, columns), self.predictors)
+
+    def as_term(self, expression: Expression) -> str:
+        """Return the same inside I(), where a formula does not take its signs for its own."""
+        code = self.written(expression)
+        return code if code.isidentifier() else f"I({code})"
 
     @property
     def left_side(self) -> str:

@@ -56,7 +56,7 @@ NOTATION = Notation(
 
 
 class Names:
-    """Gives each column and parameter a name that R takes, like its own and unlike any other."""
+    """The names in a script. Each is like the user's, valid in R, and unlike any other."""
 
     def __init__(self) -> None:
         self._taken = set(_RESERVED.split())
@@ -67,11 +67,14 @@ class Names:
         stem = stem if stem[0].isalpha() else f"{fallback}_{stem}"
         name, count = stem, 1
         while name in self._taken:
-            name = f"{stem}_{(count := count + 1)}"
+            count += 1
+            name = f"{stem}_{count}"
         self._taken.add(name)
         return name
 
 
 def _spelled(letter: str) -> str:
-    greek = _GREEK_LETTER.fullmatch(unicodedata.name(letter, ""))
-    return greek[1].lower() if greek else "" if unicodedata.combining(letter) else letter
+    """Return a Greek letter's name, nothing for an accent, and any other letter as it is."""
+    if greek := _GREEK_LETTER.fullmatch(unicodedata.name(letter, "")):
+        return greek[1].lower()
+    return "" if unicodedata.combining(letter) else letter

@@ -1,10 +1,8 @@
 """An R script that repeats a fit with lm, nls or glm, to check it without Leastwise."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
-
-import numpy as np
+from typing import NamedTuple
 
 from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
@@ -12,18 +10,18 @@ from ..analysis.inputs import FitInput
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..arrays import Floats
-from ..design.terms import Term
 from ..fitting.fit import Fit, Linearized
 from ..fitting.solution import UNBOUNDED, Interval
 from ..formula.algebra import ONE, ZERO, power, substitute
 from ..formula.derivatives import linear_parts
 from ..formula.expression import Expression, Number, Symbol
+from .csv_files import in_row_order
 from .r_data import RData, data_frame
 from .r_language import call, comment, named, number, string
 
 _START_DIGITS = 6
-_MOST_MODELS = 5
-"""Of a ranking, from its best."""
+"""A start that is rounded so far leaves nls a step to take, by which it confirms the minimum."""
+_MOST_RANKED = 5
 _IN_R = str.maketrans({"α": "alpha", "β": "beta", "−": "-", "·": "*", "₁": "1", "₂": "2"})
 _OPENING = (
     "This script uses only R's own functions. It starts from the prepared rows: those that were",
@@ -31,26 +29,20 @@ _OPENING = (
 )
 
 
-@dataclass(frozen=True)
-class _Model:
-    """One call of lm, nls or glm."""
+class _Model(NamedTuple):
+    """What one call of lm, nls or glm fits."""
 
     title: str
     data: FitInput
-    results: Sequence[SingleFit]
-    """One, or one for each of the groups that are fitted together."""
-    groups: Sequence[str] = ()
+    results: Mapping[str, SingleFit]
+    """The result of each group that the call fits, or of "" if the data have no groups."""
     shared: Sequence[str] = ()
 
     @property
     def first(self) -> SingleFit:
-        return self.results[0]
+        return next(iter(self.results.values()))
 
-    @property
-    def fit(self) -> Fit:
-        return self.first.fit
-
-    def is_own(self, parameter: str) -> bool:
+    def is_by_group(self, parameter: str) -> bool:
         """Return whether each of several groups has its own value of the parameter."""
         return bool(self.shared) and parameter not in self.shared
 
@@ -61,53 +53,51 @@ def r_script(result: Result) -> str:
     last_rows: list[str] = []
     for _, alike in groupby(_models(result), key=lambda model: id(model.data)):
         models = [*alike]
-        frame = RData(models[0].data, _weights(models), is_counts=bool(models[0].fit.counts))
-        if (rows := [*frame.lines()]) != last_rows:
-            lines += ["", *(last_rows := rows)]
+        frame = RData(models[0].data, _weights(models))
+        rows = [*frame.lines()]
+        lines += [] if rows == last_rows else ["", *rows]
+        last_rows = rows
         for model in models:
-            lines += ["", *([f"writeLines({string(model.title)})"] if model.title else [])]
             code = [*_fitted(model, frame), "print(summary(fit))", "print(estimates, digits = 10)"]
-            # Of several models, one that R cannot fit must not stop the rest.
-            lines += ["try({", *code, "})"] if model.title else code
+            if model.title:  # Of several models, one that R cannot fit must not stop the rest.
+                code = [f"writeLines({string(model.title)})", "try({", *code, "})"]
+            lines += ["", *code]
     return "\n".join([*lines, ""])
 
 
 def _models(result: Result) -> Iterator[_Model]:
     if isinstance(result, Ranking):
-        for entry in result.distinct[:_MOST_MODELS][::-1]:
+        for entry in reversed(result.distinct[:_MOST_RANKED]):
             for group, single in entry.results.items():
-                yield _Model(f"{entry.title} {group}".strip(), single.data, [single])
+                yield _Model(f"{entry.title} {group}".strip(), single.data, {"": single})
     elif not isinstance(result, GroupedFit):
-        yield _Model("", result.data, [result])
+        yield _Model("", result.data, {"": result})
     elif result.shared:
-        results, names = zip(*((each.result, each.name) for each in result.fitted), strict=True)
-        yield _Model("", result.data, results, names, result.shared)
+        results = {group.name: group.result for group in result.fitted}
+        yield _Model("", result.data, results, result.shared)
     else:
-        for each in result.fitted:
-            yield _Model(each.name, result.data, [each.result], [each.name])
+        for group in result.fitted:
+            yield _Model(group.name, result.data, {group.name: group.result})
 
 
 def _weights(models: Sequence[_Model]) -> Floats | None:
     """Return each row's weight as the fit had it, without its scaling to a mean of 1."""
-    dataset, groups = models[0].data.dataset, models[0].data.dataset.groups
-    weights = np.ones(len(dataset.rows))
-    members = dict(zip(groups.names, groups.members(), strict=True)) if groups else {}
+    weights = {}
     for model in models:
-        for name, each in zip(model.groups or [""], model.results, strict=True):
-            if not (weighting := each.fit.sample.weighting):
+        for name, result in model.results.items():
+            if not (weighting := result.fit.sample.weighting):
                 return None
-            weights[members[name][0] if groups else slice(None)] = (
-                weighting.weights * weighting.mean
-            )
-    return weights
+            weights[name] = weighting.weights * weighting.mean
+    return in_row_order(models[0].data.dataset, weights, missing=1)
 
 
 def _fitted(model: _Model, frame: RData) -> Iterator[str]:
     """Yield the code that sets `fit` and `estimates`."""
-    fit = model.fit
-    if difference := _difference(model):
-        yield f"message({string(f'R has no plain equal of {difference}')})"
-    yield from map(comment, _remarks(model.first))
+    fit = model.first.fit
+    if lacking := _without_equal(model):
+        caveat = "What follows is only for comparison, and gives other estimates."
+        yield f"message({string(f'R has no plain equal of {lacking}. {caveat}')})"
+    yield from map(comment, _remarks(fit))
     if fit.linearized and not model.shared:
         yield from _through_line(fit, fit.linearized)
         return
@@ -117,33 +107,29 @@ def _fitted(model: _Model, frame: RData) -> Iterator[str]:
     parts = None if model.first.data.options.bounds else linear_parts(formula)
     if parts and fit.counts:
         yield _glm(model, frame, _right_side(model, frame, *parts))
-    elif parts and (fit.is_exact or fit.is_line or not _limits(model)):
-        right = _right_side(model, frame, *parts)
-        # With its usual tolerance, lm drops a high power of x as if it added nothing.
-        options = [*_rows(model, frame), *(["tol = 1e-13"] if "^" in right else [])]
-        yield f"fit <- {call('lm', [f'{frame.left_side} ~ {right}', *options])}"
+    elif parts and not _bounds(model):
+        yield _lm(model, frame, _right_side(model, frame, *parts))
     else:
         yield from _nls(model, frame, formula)
     yield "estimates <- coef(fit)"
 
 
-def _difference(model: _Model) -> str:
-    """Return what R cannot repeat, and what the script does in its place; or nothing."""
-    fit, fits = model.fit, [each.fit for each in model.results]
-    instead = "What follows is only for comparison, and gives other estimates."
+def _without_equal(model: _Model) -> str:
+    """Return what R cannot repeat of a model, or nothing."""
+    fit, fits = model.first.fit, [each.fit for each in model.results.values()]
     if any(each.counts and each.counts.is_separated for each in fits):
-        return f"Firth's estimates, which the package brglm2 has. {instead}"
+        return "Firth's estimates, which the package brglm2 has"
     if fit.counts and any(each.values.get("natural") for each in fits):
-        return f"a fit that allows for the controls' natural response. {instead}"
+        return "a fit that allows for the controls' natural response"
     if len({each.equations[0].expression for each in fits}) > 1 or (model.shared and fit.linked):
-        return f"groups that share parameters through their straight lines. {instead}"
+        return "groups that share parameters through their straight lines"
     if fit.counts or fit.linearized or fit.is_least_squares or model.shared:
         return ""
-    return f"the method {fit.method}. This is least squares. {instead}"
+    return f"the method {fit.method}. This is least squares"
 
 
-def _remarks(result: SingleFit) -> Iterator[str]:
-    fit, weighting = result.fit, result.fit.sample.weighting
+def _remarks(fit: Fit) -> Iterator[str]:
+    weighting = fit.sample.weighting
     if weighting and "fit" in weighting.rule:
         yield "The weights are those on which the reweighting settled."
     if weighting and weighting.absolute:
@@ -155,126 +141,115 @@ def _remarks(result: SingleFit) -> Iterator[str]:
         yield f"R prints the usual standard errors, and not the {fit.covariance.estimator} ones."
 
 
-def _rows(model: _Model, frame: RData, *conditions: str) -> list[str]:
-    """Return the arguments that give the rows and their weights."""
-    if model.groups:
-        conditions = (f"{frame.group} %in% {call('c', map(string, model.groups))}", *conditions)
-    rows = f"droplevels(subset(data, {' & '.join(conditions)}))" if conditions else "data"
-    return [f"data = {rows}", *([f"weights = {frame.weights}"] if frame.weights else [])]
-
-
 def _right_side(
     model: _Model, frame: RData, slopes: Mapping[str, Expression], rest: Expression
 ) -> str:
     """Return the terms of a linear model as R writes them."""
-    terms = model.first.data.design.terms
-    if terms and not (model.shared or model.first.data.options.fixed):
-        return " + ".join(_term(term, frame) for term in terms)
-    written = [] if any(s == ONE and not model.is_own(n) for n, s in slopes.items()) else ["0"]
+    data, terms = model.first.data, []
+    if data.design.terms and not (model.shared or data.options.fixed):
+        for term in data.design.terms:
+            factors = (power(base, Number(exponent)) for base, exponent in term.factors)
+            terms.append(":".join(map(frame.as_term, factors)))
+        return " + ".join(terms)
+    has_intercept = False
     for name, slope in slopes.items():
-        factors = [frame.group] * model.is_own(name) + [_protected(frame.written(slope))] * (
-            slope != ONE
-        )
-        written += [":".join(factors)] if factors else []
+        if model.is_by_group(name):
+            terms.append(frame.group if slope == ONE else f"{frame.group}:{frame.as_term(slope)}")
+        elif slope == ONE:
+            has_intercept = True
+        else:
+            terms.append(frame.as_term(slope))
     if rest != ZERO:
-        written.append(f"offset({frame.written(rest)} + 0*{frame.response})")
-    return " + ".join(written or ["1"])
+        terms.append(f"offset({frame.written(rest)} + 0*{frame.response})")
+    return " + ".join(terms if has_intercept else ["0", *terms]) or "1"
 
 
-def _term(term: Term, frame: RData) -> str:
-    powers = (power(base, Number(exponent)) for base, exponent in term.factors)
-    return ":".join(_protected(frame.written(each)) for each in powers)
-
-
-def _protected(code: str) -> str:
-    """Return arithmetic inside I(), where a formula does not take its signs for its own."""
-    return code if code.isidentifier() else f"I({code})"
+def _lm(model: _Model, frame: RData, right: str) -> str:
+    arguments = [f"{frame.left_side} ~ {right}", frame.rows(model.results)]
+    if "^" in right:  # With its usual tolerance, lm drops a high power as if it added nothing.
+        arguments.append("tol = 1e-13")
+    return f"fit <- {call('lm', arguments)}"
 
 
 def _glm(model: _Model, frame: RData, right: str) -> str:
-    assert model.fit.counts
-    family, left = model.fit.counts.family, frame.response
-    if frame.sizes and family.is_binomial:
+    family, sound, left = model.first.fit.family, model.first.sound, frame.response
+    if frame.sizes and family.is_proportion:
         left = f"cbind({left}, {frame.sizes} - {left})"
     elif frame.sizes:
         right += f" + offset(log({frame.sizes}))"
-    sound = model.first.sound
     quasi = "quasi" if sound and sound.code == "overdispersion" else ""
+    # A model with no terms is in the logarithm of a dose, which the controls lack.
     dosed = [] if model.first.data.design.terms else [f"{frame.predictors[0]} > 0"]
     arguments = [
         f"{left} ~ {right}",
-        f"family = {quasi}{family.r_name}({string(family.link_name)})",
-        *_rows(model, frame, *dosed),
+        f"family = {quasi}{family.r_name}({string(family.link.name)})",
+        frame.rows(model.results, *dosed),
         "epsilon = 1e-12",
     ]
     return f"fit <- {call('glm', arguments)}"
 
 
-def _limits(model: _Model) -> dict[str, Interval]:
+def _bounds(model: _Model) -> dict[str, Interval]:
     """Return the bounds of the parameters that the user bounded, or that stopped at a bound."""
-    limits: dict[str, Interval] = {}
-    for result in model.results:
-        values, declared = result.fit.values, result.model.parameters
-        limits |= {
-            each.name: each.bounds for each in declared if values.get(each.name) in each.bounds
-        }
-        limits |= result.data.options.bounds
-    return limits
+    bounds: dict[str, Interval] = {}
+    for result in model.results.values():
+        for each in result.model.parameters:
+            if result.fit.values.get(each.name) in each.bounds:
+                bounds[each.name] = each.bounds
+        bounds |= result.data.options.bounds
+    return bounds
 
 
 def _nls(model: _Model, frame: RData, formula: Expression) -> Iterator[str]:
-    free = [each.name for each in model.fit.parameters if not each.fixed]
-    names = {name: frame.parameter(name) for name in free}
-    indexed = {n: Symbol(f"{r}[{frame.group}]" if model.is_own(n) else r) for n, r in names.items()}
-    limits, starts = _limits(model), {}
-    bounds: list[Interval] = []
-    for name in free:
-        low, high = limits.get(name, UNBOUNDED)
-        owners = model.results if model.is_own(name) else model.results[:1]
+    bounds, symbols, starts, ends = _bounds(model), {}, {}, []
+    for name in (each.name for each in model.first.fit.parameters if not each.fixed):
+        in_r, is_by_group = frame.parameter(name), model.is_by_group(name)
+        symbols[name] = Symbol(f"{in_r}[{frame.group}]" if is_by_group else in_r)
+        low, high = bounds.get(name, UNBOUNDED)
+        owners = model.results.values() if is_by_group else [model.first]
         values = [float(f"{each.fit.values[name]:.{_START_DIGITS}g}") for each in owners]
         texts = [number(min(max(value, low), high)) for value in values]
-        starts[names[name]] = call("c", texts) if texts[1:] else texts[0]
-        bounds += [(low, high)] * len(texts)
-    # Without an offset to its test of convergence, nls cannot accept a fit with no residuals.
-    is_exact = not 1 - model.fit.statistics.r_squared > 1e-12
-    control = "nDcentral = TRUE, warnOnly = TRUE" + ", scaleOffset = 1" * is_exact
-    arguments = [
-        f"{frame.left_side} ~ {frame.written(substitute(formula, indexed))}",
-        ", ".join(_rows(model, frame)),
-        f"start = {named('list', starts)}",
-        f"control = nls.control({control})",
-    ]
-    if limits:
-        lower, upper = (call("c", map(number, ends)) for ends in zip(*bounds, strict=True))
-        arguments[-1] = f'algorithm = "port", lower = {lower}, upper = {upper}'
-    yield comment(
-        "nls needs a start. It gets Leastwise's estimates, and moves on if it can do better."
-    )
-    yield "fit <- nls(\n  {}\n)".format(",\n  ".join(arguments))
+        starts[in_r] = call("c", texts) if len(texts) > 1 else texts[0]
+        ends += [(low, high)] * len(texts)
+    if bounds:
+        lower, upper = (call("c", map(number, side)) for side in zip(*ends, strict=True))
+        search = f'algorithm = "port", lower = {lower}, upper = {upper}'
+    else:
+        # Without an offset to its test of convergence, nls cannot accept a fit with no residuals.
+        has_residuals = 1 - model.first.fit.statistics.r_squared > 1e-12
+        offset = "" if has_residuals else ", scaleOffset = 1"
+        search = f"control = nls.control(nDcentral = TRUE, warnOnly = TRUE{offset})"
+    yield "# nls needs a start. It gets Leastwise's estimates, and moves on if it can do better."
+    yield "fit <- nls("
+    yield f"  {frame.left_side} ~ {frame.written(substitute(formula, symbols))},"
+    yield f"  {frame.rows(model.results)},\n  start = {named('list', starts)},\n  {search}\n)"
 
 
 def _through_line(fit: Fit, linearized: Linearized) -> Iterator[str]:
     """Yield the code for a straight line through transformed data, and for the way back."""
-    line, labels = linearized.line, linearized.predictor_labels
+    sample, labels = linearized.line.sample, linearized.predictor_labels
     across = ["across"] if len(labels) == 1 else [f"across{n}" for n in range(1, len(labels) + 1)]
-    meanings = zip([*across, "up"], [*labels, linearized.response_label], strict=True)
-    yield comment(
-        f"The straight line: {', '.join(f'{name} is {label}' for name, label in meanings)}."
-    )
-    columns = dict(zip(across, line.sample.predictors, strict=True)) | {"up": line.sample.response}
-    weights = line.sample.weights
-    yield from data_frame("line", columns if weights is None else columns | {"weight": weights})
-    intercept, *slopes = line.parameters
-    pairs = list(zip(slopes, across, strict=True))
-    known = [number(intercept.value)] * intercept.fixed
-    known += [f"{number(each.value)}*{name}" for each, name in pairs if each.fixed]
-    terms = ["0"] * intercept.fixed + [name for each, name in pairs if not each.fixed]
-    left = f"I(up - ({' + '.join(known)}))" if known else "up"
-    arguments = [f"{left} ~ {' + '.join(terms or ['1'])}", "line"]
-    yield f"fit <- {call('lm', arguments + ['weights = weight'] * (weights is not None))}"
-    for each, name in [(intercept, "(Intercept)"), *pairs]:
-        value = number(each.value) if each.fixed else f"coef(fit)[[{string(name)}]]"
-        yield f"{each.name} <- {value}"
-    free = [each.name for each in fit.parameters if not each.fixed]
+    meanings = map("{} is {}".format, [*across, "up"], [*labels, linearized.response_label])
+    yield comment(f"The straight line: {', '.join(meanings)}.")
+    columns = dict(zip([*across, "up"], [*sample.predictors, sample.response], strict=True))
+    arguments = ["line"]
+    if sample.weights is not None:
+        columns["weight"] = sample.weights
+        arguments.append("weights = weight")
+    yield from data_frame("line", columns)
+
+    known, terms, coefficients = [], [], []
+    for each, column in zip(linearized.line.parameters, ["", *across], strict=True):
+        if each.fixed:
+            known.append(f"{number(each.value)}*{column}" if column else number(each.value))
+            terms += [] if column else ["0"]
+            coefficients.append(f"{each.name} <- {number(each.value)}")
+        else:
+            terms += [column] if column else []
+            coefficients.append(f"{each.name} <- coef(fit)[[{string(column or '(Intercept)')}]]")
+    left, right = f"I(up - ({' + '.join(known)}))" if known else "up", " + ".join(terms) or "1"
+    yield f"fit <- {call('lm', [f'{left} ~ {right}', *arguments])}"
+    yield from coefficients
+    free = [string(each.name) for each in fit.parameters if not each.fixed]
     steps = (step.partition(" = ")[2].translate(_IN_R) for step in linearized.back_substitution)
-    yield f"estimates <- {named('c', dict(zip(map(string, free), steps, strict=True)))}"
+    yield f"estimates <- {named('c', dict(zip(free, steps, strict=True)))}"

@@ -24,13 +24,15 @@ _TITLE = "Leastwise analysis"
 _GUIDE = "Open this workbook on any Leastwise page, or with leastwise.open, to repeat the analysis."
 _HEADINGS = ["Setting", "Field", "Value"]
 _USED = "used."
-"""Starts the name of a column field that is applied only to other data."""
+"""This starts the name of a column field that is applied only to other data."""
 _LONGEST_CELL = 30_000
 """A spreadsheet takes 32,767 characters. Longer text runs on into the cells to the right."""
 _MOST_CELLS = 100_000
-"""Of a table that is laid out on its own sheet, which takes about a second at this size."""
+"""A larger table is not laid out on its own sheet, which takes about a second at this size."""
+_MOST_COLUMNS, _LONGEST_LINE = 16_000, 15_000
+"""A sheet has 16,384 columns, and a line of this length fits one cell in any script."""
 _EMPTY_LAST_CELL = "\N{ZERO WIDTH SPACE}"
-"""Keeps a line's last separator, which a sheet would forget."""
+"""This keeps a line's last separator, which a sheet would forget."""
 _DECLARED_SEPARATOR = re.compile(r"sep=(.)\n")
 _SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
 
@@ -49,7 +51,8 @@ def sheets_of(saved: SavedAnalysis) -> dict[str, Rows]:
     if "table" in fields and (laid_out := _laid_out(_with_newlines(fields["table"][0]))):
         sheets[DATA], separator, first_line = laid_out
         rows.append([f"The sheet {DATA} holds the table, cut at each", "separator", separator])
-        rows += [["The line above the table", "first_line", first_line]] if first_line else []
+        if first_line:
+            rows.append(["The line above the table", "first_line", first_line])
         del fields["table"]
     for name, texts in fields.items():
         rows += [[_label(name), name, *_pieces(_with_newlines(text))] for text in texts]
@@ -124,25 +127,18 @@ def _laid_out(text: str) -> tuple[Rows, str, str] | None:
     Joining the cells gives the same text, so a wrong guess of the separator only looks untidy.
     """
     declared = _DECLARED_SEPARATOR.match(text)
-    body = text[declared.end() if declared else 0 :].rstrip("\n")
-    lines = body.count("\n") + 1
-    likely = (each for each in _SEPARATORS if 2 * body.count(each) >= lines)
-    separator = next(likely, "\t")
-    if body.count(separator) + lines > _MOST_CELLS:
+    first_line = declared[0] if declared else ""
+    body = text.removeprefix(first_line).rstrip("\n")
+    count = body.count("\n") + 1
+    separator = next((each for each in _SEPARATORS if 2 * body.count(each) >= count), "\t")
+    if body.count(separator) + count > _MOST_CELLS:
         return None
-    rows = [_cells(line, separator) for line in body.split("\n")]
-    width = max(map(len, rows))
-    if (
-        width * lines > 2 * _MOST_CELLS
-        or width > 16_000
-        or max(map(len, body.split("\n"))) > 15_000
-    ):
+    lines = body.split("\n")
+    rows = [_cells(line, separator) for line in lines]
+    width, longest = max(map(len, rows)), max(map(len, lines))
+    if width * count > 2 * _MOST_CELLS or width > _MOST_COLUMNS or longest > _LONGEST_LINE:
         return None
-    return (
-        rows,
-        _SEPARATORS[separator],
-        declared[0].rstrip("\n").replace("\t", "tab") if declared else "",
-    )
+    return rows, _SEPARATORS[separator], first_line.rstrip("\n").replace("\t", "tab")
 
 
 def _cells(line: str, separator: str) -> list[str]:

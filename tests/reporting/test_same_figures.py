@@ -14,7 +14,7 @@ import leastwise
 from leastwise.answers.answer import fit_keys
 from leastwise.models.catalogue import CALCULATORS
 from leastwise.models.declaration import Model
-from leastwise.reporting.workbook import workbook
+from leastwise.saving.workbook import workbook
 from tests.reporting.support import TWO_ENZYMES, page_of, table_in
 from tests.samples import EIGHT
 
@@ -41,9 +41,7 @@ def page_tables(page):
 
 def workbook_tables(fit):
     """The same from the workbook, which is made without its slow figure."""
-    book = openpyxl.load_workbook(
-        io.BytesIO(workbook(fit._analysed, "Fit", [], {})), read_only=True
-    )
+    book = openpyxl.load_workbook(io.BytesIO(workbook(fit._analysed, [])), read_only=True)
     tables = {}
     for sheet in (each for each in book if each.title in ("Parameters", "Tests")):
         for cells in sheet.iter_rows():

@@ -2,21 +2,25 @@
 
 import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
 import polars as pl
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
-from xlsxwriter.format import Format  # type: ignore[import-untyped]
 
 from ..analysis.run import Result
+from ..plotting.choices import options_of
+from ..plotting.plots import Plot
+from ..reporting.choices import opened_group, subject_of
+from ..reporting.content import Cell, Element, Figures, Paragraph, Prose, ResultTable, words_of
+from ..reporting.description import describe
+from ..reporting.plain import as_table, sentence_of, without_buttons
+from ..reporting.tables import label_column
 from ..rounding import Rounded
-from .content import Cell, Description, Element, Figures, Paragraph, Prose, ResultTable, words_of
-from .csv_files import exported_columns, label_column
-from .description import describe
-from .plain import as_table, sentence_of, without_buttons
+from .analysis import saved_analysis
+from .csv_files import exported_columns
+from .sheets import sheets_of
 
 MOST_CELLS = 300_000
 """The sheet of rows stops here, since it takes a few seconds to write at this size."""
@@ -32,59 +36,40 @@ _FIRST_DAY = date(1900, 3, 1)
 """Spreadsheets cannot hold an earlier date rightly, so a column with one is written as text."""
 
 
-class FigureFile(NamedTuple):
-    title: str
-    png: bytes
-    inches: float
-    """Its width."""
+def workbook(result: Result, plots: Sequence[Plot]) -> bytes:
+    """Return the file. The first plot goes with the summary, and each other on its own sheet.
 
-
-def workbook(
-    result: Result, title: str, figures: Sequence[FigureFile], saved: Mapping[str, list[list[str]]]
-) -> bytes:
-    """Return the file. The first figure goes with the summary, and each other on its own sheet.
-
-    `saved` has the rows of each sheet from which the analysis can be repeated.
+    Where one group is open it is reported alone, but the saved analysis is still of them all.
     """
-    content, description = io.BytesIO(), describe(result)
-    # In memory, since no data may reach the disk.
+    subject, content = subject_of(result), io.BytesIO()
+    description = describe(subject)
+    title = options_of(result.data).title or result.data.calculator.title
+    if group := opened_group(result):
+        title += f": {group.name}"
+    # The file is made in memory, since no data may reach the disk.
     with Workbook(content, {"in_memory": True, "default_format_properties": _FONT}) as book:
-        summary = _Worksheet(book, "Summary")
-        summary.add(_opening(title, description))
-        for figure in figures[:1]:
-            summary.add_figure(figure)
-        _Worksheet(book, "Rows").add_columns(_row_columns(result))
-        sheets: dict[str, _Worksheet] = {}
+        sheet = cache(partial(_Worksheet, book))
+        sentences = map(Paragraph, (description.heading, description.summary, description.method))
+        sheet("Summary").add([ResultTable(title, (), ()), *sentences, *description.notes])
+        if description.headline:
+            sheet("Summary").add([Figures("Result", description.headline)])
+        rows = exported_columns(subject)
+        if replicates := subject.data.dataset.replicates:
+            rows.append(label_column("replicate", replicates.names, replicates.codes))
+        sheet("Rows").add_columns(rows)
         for section in description.sections:
-            if section.sheet and (elements := list(section.make())):
-                if section.sheet not in sheets:
-                    sheets[section.sheet] = _Worksheet(book, section.sheet)
-                sheets[section.sheet].add(elements)
-        for number, figure in enumerate(figures[1:], 2):
-            _Worksheet(book, f"Figure {number}").add_figure(figure)
-        for name, rows in saved.items():
-            _Worksheet(book, name).add_typed(rows)
+            if section.sheet and (elements := [*section.make()]):
+                sheet(section.sheet).add(elements)
+        for number, plot in enumerate(plots, 1):
+            sheet("Summary" if number == 1 else f"Figure {number}").add_figure(plot)
+        for name, texts in sheets_of(saved_analysis(result.data)).items():
+            sheet(name).add_typed(texts)
     return content.getvalue()
 
 
-def _row_columns(result: Result) -> list[pl.Series]:
-    """Return the columns of the CSV, and one that says which replicate each observation is."""
-    columns = exported_columns(result)
-    if replicates := result.data.dataset.replicates:
-        columns.append(label_column("replicate", replicates.names, replicates.codes))
-    return columns
-
-
-def _opening(title: str, description: Description) -> Iterable[Element]:
-    yield ResultTable(title, (), ())
-    for text in (description.heading, description.summary, description.method):
-        yield Paragraph(text)
-    yield from description.notes
-    if description.headline:
-        yield Figures("Result", description.headline)
-
-
 class _Worksheet:
+    """A sheet that is filled from the top down."""
+
     def __init__(self, book: Workbook, name: str) -> None:
         self._sheet, self._row = book.add_worksheet(name), 0
         self._style = cache(lambda **properties: book.add_format(properties))
@@ -104,10 +89,10 @@ class _Worksheet:
                 case ResultTable():
                     self._table(without_buttons(element) if element.rows else element)
 
-    def add_figure(self, figure: FigureFile) -> None:
-        scale = min(1, _FIGURE_INCHES / figure.inches)
-        options = {"x_scale": scale, "y_scale": scale, "description": figure.title}
-        self._sheet.insert_image(self._row + 1, 0, io.BytesIO(figure.png), options)
+    def add_figure(self, plot: Plot) -> None:
+        scale = min(1, _FIGURE_INCHES / plot.inches)
+        options = {"x_scale": scale, "y_scale": scale, "description": plot.title}
+        self._sheet.insert_image(self._row + 1, 0, io.BytesIO(plot.file("png")), options)
 
     def add_columns(self, columns: Sequence[pl.Series]) -> None:
         most = MOST_CELLS // len(columns)
@@ -136,15 +121,12 @@ class _Worksheet:
         )
         self._sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         for row, cells in enumerate(rows):
+            is_measured = row < _ROWS_MEASURED and len(cells) > 1  # A lone cell may run on.
             for place, text in enumerate(cells):
                 lines = text.count("\n") + 1
                 if text:
                     self._sheet.write_string(row, place, text, wrapped if lines > 1 else plain)
-                if (
-                    row < _ROWS_MEASURED
-                    and cells[1:]
-                    and len(text) + 2 > self._widths.get(place, 0)
-                ):
+                if is_measured and len(text) + 2 > self._widths.get(place, 0):
                     self._widen(place, len(text) + 2)
                 if lines > 1:
                     self._sheet.set_row(row, _ROW_POINTS * min(lines, _MOST_LINES_SHOWN))
@@ -162,7 +144,8 @@ class _Worksheet:
             self._sheet.set_row(self._row, min(400, _ROW_POINTS * math.ceil(lines)))
 
     def _table(self, table: ResultTable) -> None:
-        self._row += self._row > 0
+        if self._row:
+            self._row += 1
         self._sheet.write_string(self._row, 0, table.title, self._style(bold=True, font_size=12))
         self._row += 1
         alignments = [
@@ -195,17 +178,18 @@ class _Worksheet:
 
     def _cell(self, place: int, cell: Cell, alignment: str) -> None:
         if isinstance(cell, Rounded) and math.isfinite(cell.value):
-            self._sheet.write_number(self._row, place, cell.value, self._like(cell, alignment))
+            style = self._style(num_format=_number_format(cell), align=alignment)
+            self._sheet.write_number(self._row, place, cell.value, style)
         elif text := words_of(cell):
             style = self._style(text_wrap=len(text) > _WIDEST, **_aligned(place, alignment))
             self._sheet.write_string(self._row, place, text, style)
 
-    def _like(self, number: Rounded, alignment: str) -> Format:
-        """Return the format that shows a number to the places that the page shows."""
-        digits, _, power = number.text.partition("e")
-        places = "0" * len(digits.partition(".")[2])
-        pattern = ("0." + places if places else "0") + ("E+00" if power else "")
-        return self._style(num_format=pattern, align=alignment)
+
+def _number_format(number: Rounded) -> str:
+    """Return the format that shows a number to the places that the page shows."""
+    digits, _, power = number.text.partition("e")
+    places = "0" * len(digits.partition(".")[2])
+    return ("0." + places if places else "0") + ("E+00" if power else "")
 
 
 def _aligned(place: int, alignment: str) -> dict[str, object]:

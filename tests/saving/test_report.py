@@ -5,7 +5,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from leastwise.reporting import workbook
+from leastwise.saving import workbook
 from tests.reporting.support import TWO_ENZYMES
 from tests.samples import EIGHT
 

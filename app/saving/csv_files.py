@@ -3,6 +3,7 @@
 import io
 import math
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import polars as pl
@@ -11,10 +12,11 @@ from ..analysis.comparing.ranking import Ranking
 from ..analysis.grouped import GroupedFit
 from ..analysis.inputs import counts_of, sizes_of
 from ..analysis.run import Result
-from ..arrays import Floats, Integers
-from ..reading import CATEGORY_MARK, GROUP_MARK, Column
+from ..arrays import Floats
+from ..reading import GROUP_MARK, Dataset
+from ..reporting.content import Cell, Joined, ResultTable, words_of
+from ..reporting.tables import data_column, label_column
 from ..rounding import Rounded, in_full
-from .content import Cell, Joined, ResultTable, words_of
 
 # A spreadsheet runs a cell that starts like a formula, and may start a cell at any of these.
 _LIKE_A_FORMULA = re.compile(r"(^|[;\t])(?=\s*['=+\-@])")
@@ -22,29 +24,34 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
 def exported_columns(result: Result) -> list[pl.Series]:
-    """Return the rows that were used, laid out so that the reader finds each column's role."""
-    dataset = result.data.dataset
-    fitted, residuals = _fitted_and_residuals(result)
-    columns = [
-        pl.Series("row", dataset.rows),
-        *map(data_column, (*dataset.predictors, counts_of(dataset))),
-        *(pl.Series(column.field, column.values) for column in dataset.error_columns),
-    ]
+    """Return the rows that were used, laid out so that the reader finds each column's role.
+
+    A ranking gives the fitted values and the residuals of its best model.
+    """
+    dataset, design = result.data.dataset, result.data.design
+    if isinstance(result, GroupedFit):
+        fits = {group.name: group.result.fit for group in result.fitted}
+    else:
+        results = result.leader.results if isinstance(result, Ranking) else {"": result}
+        fits = {group: each.fit for group, each in results.items()}
+    columns = [pl.Series("row", dataset.rows)]
+    columns += map(data_column, (*dataset.predictors, counts_of(dataset)))
+    columns += [pl.Series(column.field, column.values) for column in dataset.error_columns]
     if groups := dataset.groups:
         heading = (groups.heading or "group") + GROUP_MARK
         columns.append(label_column(heading, groups.names, groups.codes))
-    return [
-        *columns,
-        _with_gaps("fitted", fitted),
-        _with_gaps("residual", residuals),
-        *(pl.Series(sizes.field, sizes.values) for sizes in filter(None, [sizes_of(dataset)])),
-        *map(data_column, dataset.extras.values()),
-        *(
-            _with_gaps(f"{each.label}, as fitted", each.forward(each.column.values))
-            for each in (*result.data.design.predictors, result.data.design.response)
-            if not each.is_identity
-        ),
-    ]
+    for heading, by_group in (
+        ("fitted", {group: fit.fitted for group, fit in fits.items()}),
+        ("residual", {group: fit.residuals for group, fit in fits.items()}),
+    ):
+        columns.append(_with_gaps(heading, in_row_order(dataset, by_group, math.nan)))
+    if sizes := sizes_of(dataset):
+        columns.append(pl.Series(sizes.field, sizes.values))
+    columns += map(data_column, dataset.extras.values())
+    for each in (*design.predictors, design.response):
+        if not each.is_identity:
+            columns.append(_with_gaps(f"{each.label}, as fitted", each.forward(each.column.values)))
+    return columns
 
 
 def _with_gaps(heading: str, values: Floats) -> pl.Series:
@@ -87,38 +94,14 @@ def rows_as_csv(result: Result) -> bytes:
     return content.getvalue()
 
 
-def _fitted_and_residuals(result: Result) -> tuple[Floats, Floats]:
-    """Return both for each row, or NaN in a failed group. A ranking gives its best model's."""
-    if isinstance(result, GroupedFit):
-        fits = {group.name: group.result for group in result.fitted}
-    else:
-        fits = {**result.leader.results} if isinstance(result, Ranking) else {"": result}
-    if not (labels := result.data.dataset.groups):
-        return fits[""].fit.fitted, fits[""].fit.residuals
-    members = dict(zip(labels.names, labels.members(), strict=True))
-    fitted, residuals = np.full((2, len(labels.codes)), np.nan)
-    for name, single in fits.items():
-        used, _ = members[name]
-        fitted[used], residuals[used] = single.fit.fitted, single.fit.residuals
-    return fitted, residuals
-
-
-def label_column(heading: str, names: tuple[str, ...], codes: Integers) -> pl.Series:
-    """Return a column that holds the name for each code."""
-    return pl.Series(heading, names, pl.Enum(names)).gather(codes)
-
-
-def data_column(column: Column) -> pl.Series:
-    """Return a column as it was given: as numbers, dates, times or a category's levels."""
-    heading = column.label or column.field
-    if column.levels:
-        return label_column(heading + CATEGORY_MARK, column.levels, column.values.astype(np.int64))
-    if column.date_origin is None:
-        return pl.Series(heading, column.values)
-    moments = pl.Series(heading, column.moments(column.values))
-    if column.is_time_of_day and moments.dt.date().n_unique() == 1:
-        return moments.dt.time()
-    return moments.dt.date() if (moments.dt.truncate("1d") == moments).all() else moments
+def in_row_order(dataset: Dataset, by_group: Mapping[str, Floats], missing: float) -> Floats:
+    """Return the groups' values as one column. Data with no groups have theirs under no name."""
+    if not (labels := dataset.groups):
+        return by_group[""]
+    column = np.full(len(labels.codes), missing, np.float64)
+    for name, (rows, _) in zip(labels.names, labels.members(), strict=True):
+        column[rows] = by_group.get(name, missing)
+    return column
 
 
 def _guarded(column: pl.Series) -> pl.Series:
