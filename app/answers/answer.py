@@ -143,9 +143,7 @@ def _ranked_lists(result: Ranking) -> Keys:
     return {
         "n": result.leader.statistics.size,
         "ranking": [*map(_ranked_keys, result.entries)],
-        "omitted": [
-            _candidate_keys(each.candidate) | {"reason": each.reason} for each in result.omitted
-        ],
+        "omitted": [_candidate_keys(each) | {"reason": each.refusal} for each in result.omitted],
         "nested_tests": [
             vars(each.test) | {"simpler": each.simpler.title, "fuller": each.fuller.title}
             for each in result.nested_tests

@@ -1,14 +1,21 @@
-"""The library's models that can be ranked on one set of data, and how a request names them."""
+"""The library's models that can be ranked: their names, and which of their fits count."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
+import numpy as np
+
+from ..fitting.fit import Fit
+from ..fitting.options import Options
+from ..formula.evaluation import value_of
+from ..formula.expression import Operation
+from ..formula.structure import nodes
 from ..messages import InputError, listing
 from .catalogue import CALCULATORS, FAMILIES
 from .declaration import Calculator, Model, Predictors
 
-EVERYDAY = (
+_EVERYDAY = (
     *("linear", "polynomial", "power", "exponential", "logarithmic", "hyperbolic"),
     *("michaelis-menten", "dose-response", "exponential-plateau", "logistic-growth"),
     *("gaussian", "sine"),
@@ -37,8 +44,19 @@ class CandidateModel:
 
     model: Model
     title: str
-    fields: Mapping[str, str] = field(default_factory=dict)
+    fields: Mapping[str, str]
     """The fields with which the model's own calculator gives the same fit."""
+
+    @property
+    def parameter_count(self) -> int:
+        degree = self.fields.get("degree")
+        return int(degree) + 1 if degree else len(self.model.parameters)
+
+    def options(self, common: Options) -> Options:
+        """Return the options that fit this candidate. A fit that is ranked needs no intervals."""
+        method, degree = self.fields.get("method", ""), int(self.fields.get("degree", 1))
+        squares = "squares" in self.fields
+        return replace(common, method=method, degree=degree, squares=squares, intervals=False)
 
     def suits(self, predictors: int) -> bool:
         """Return whether the model takes that many predictors."""
@@ -72,6 +90,7 @@ def _as_name(typed: str) -> str:
 
 
 def _by_name() -> dict[str, list[CandidateModel]]:
+    """Return the candidates that each name of a model or of a family stands for."""
     models = {each.name: _variants(each) for family in COMPARABLE for each in family.members}
     families = {
         family.name: [candidate for each in family.members for candidate in models[each.name]]
@@ -84,14 +103,8 @@ def _by_name() -> dict[str, list[CandidateModel]]:
         for each in reversed(everything)
         for alias in (each.title, *each.model.aliases)
     }
-    return {
-        **aliases,
-        **models,
-        **families,
-        "plane": models["multiple"],
-        "all": everything,
-        "none": [],
-    }
+    others = {"plane": models["multiple"], "all": everything, "none": []}
+    return aliases | models | families | others
 
 
 _NAMED = _by_name()
@@ -103,7 +116,7 @@ def candidates_named(names: Sequence[str], predictors: int) -> list[CandidateMod
     With no names, return the usual ones for that many predictors. `all` keeps to those too.
     """
     found: dict[str, CandidateModel] = {}
-    for typed in names or (EVERYDAY if predictors == 1 else ["several"]):
+    for typed in names or (_EVERYDAY if predictors == 1 else ["several"]):
         name = _as_name(typed)
         if name not in _NAMED:
             raise InputError("models", _unknown(name))
@@ -124,9 +137,36 @@ def names_everything(names: Sequence[str]) -> bool:
 
 
 def _unknown(name: str) -> str:
+    """Return the refusal of a name that no candidate has."""
     if name in CALCULATORS:
         return f"{name} cannot be ranked: only least-squares fits of y itself can."
     close = get_close_matches(name[:40], _NAMED, 1)
     guess = f" Did you mean {close[0]}?" if close else ""
     families = listing([family.name for family in COMPARABLE], most=20)
     return f"There is no model or family called {name[:40]}.{guess} The families are {families}."
+
+
+def broken_meaning(model: Model, fit: Fit) -> str:
+    """Return why a library model's best fit is no longer that model, or nothing if it still is."""
+    values = fit.values
+    negative = [each.symbol for each in model.parameters if each.is_scale and values[each.name] < 0]
+    if negative:
+        return f"Its best fit has a negative {listing(negative)}, which has no meaning here."
+    if lost := [each.symbol for each in model.parameters if values[each.name] in each.bounds]:
+        return f"Its best fit has a vanishing {listing(lost)}, and so is no longer this model."
+    if model.formula and len(fit.sample.predictors) == 1 and _has_pole(fit):
+        return "Its best fit passes through infinity between the points."
+    return next((note.message for note in fit.notes if note.code == "out_of_order"), "")
+
+
+@np.errstate(all="ignore")
+def _has_pole(fit: Fit) -> bool:
+    """Return whether a divisor changes its sign from one end of the data to the other."""
+    x, equation = fit.sample.predictors[0], fit.equations[0]
+    ends = [np.array([x.min(), x.max()])]
+    divisors = (
+        value_of(node.right, equation.values, ends)
+        for node in nodes(equation.expression)
+        if isinstance(node, Operation) and node.operator == "/"
+    )
+    return any(divisor.min() < 0 < divisor.max() for divisor in divisors)

@@ -1,4 +1,4 @@
-"""Several models on the same data: their ranking, their tests and their coefficients."""
+"""Describe a comparison of models: their ranking, their tests and their coefficients."""
 
 from collections.abc import Iterator
 
@@ -20,18 +20,20 @@ from .content import (
 from .estimates import Columns, columns_of_tests, error_of, value_of
 from .notes import note_paragraphs
 from .phrases import plus_minus
-from .ranking_sentences import has_run_away, label_of, ranking_summary
+from .ranking_sentences import has_run_away, ranking_summary
 from .rows import data_section
 from .single.method_line import closed
-from .single.named import NamedFit
+from .single.named import NamedFit, ParameterRow
 from .topics.equation import EQUATION
 from .topics.methods import RECIPROCAL_PLOT, has_reciprocal_plot
 from .topics.parameters import PARAMETERS
 
 _MOST_REASONS_UNFOLDED = 4
+"""A longer list of the models left out would crowd the results, and is folded."""
 _MOST_SIDE_BY_SIDE = 5
 """More columns of values with their errors would not fit the page."""
 _MOST_UNSORTED = 12
+"""A table with no more rows is taken in at a glance, and needs no sorting."""
 _ABOUT_AICC = (
     "AICc weighs the fit against the number of parameters. Lower is better, and a gap under 2 "
     "means little. The weight is each model’s share of the evidence among these."
@@ -55,10 +57,9 @@ def describe_ranking(result: Ranking) -> Description:
         method += " Each simple mechanism was tested against the mixed one by an F test."
     notes = [note for note in result.notes if note.code != "too_close"]  # The summary says it.
     has_type = result.mechanisms and result.claims.holds("mechanism", result.leader.calculator)
+    heading = result.leader.title if result.groups else leader.equation.in_names(leader.variables)
     return Description(
-        heading=result.leader.title
-        if result.groups
-        else leader.equation.in_names(leader.variables),
+        heading=heading,
         summary=summary,
         method=closed(method, summary, leader.fit, result.data.dataset),
         headline=[*PARAMETERS.tiles(leader)] if has_type else (),
@@ -82,7 +83,7 @@ def _sections(result: Ranking) -> Iterator[ResultSection]:
     if has_reciprocal_plot(result):
         yield RECIPROCAL_PLOT
     if omitted := result.omitted:
-        rows = [(each.candidate.title, each.reason) for each in omitted]
+        rows = [(each.title, each.refusal) for each in omitted]
         reasons = [ResultTable("Left out", ["Model", Prose("Reason")], rows)]
         place = Place.FOLDED if omitted[_MOST_REASONS_UNFOLDED:] else Place.BELOW_PLOT
         title = f"The {counted(len(omitted), 'model')} left out"
@@ -114,26 +115,21 @@ def _ranking(result: Ranking) -> Iterator[Element]:
 
 
 def _opening(entry: RankedModel) -> Action:
-    return Action(
-        entry.title, "move", entry.calculator, entry.candidate.fields, f"Open {entry.title}"
-    )
+    """Return the button that opens a model in its own calculator."""
+    about = f"Open {entry.title}"
+    return Action(entry.title, "move", entry.calculator, entry.candidate.fields, about)
 
 
 def _tick(title: str, drawn: list[str]) -> Action:
     """Return the box that adds a model to the plot, or takes it off. The leader always stays."""
     leader, *others = drawn
-    if title in drawn:
-        rest = [each for each in others if each != title]
-        about = f"Draw only {title}" if title == leader else f"Stop drawing {title}"
-        return Action(
-            "☑",
-            "set",
-            "",
-            {"curves": "\n".join([leader] if title == leader else [leader, *rest])},
-            about,
-        )
-    ticked = [leader, *others[2 - MOST_DRAWN :], title]
-    return Action("☐", "set", "", {"curves": "\n".join(ticked)}, f"Draw {title}")
+    if title == leader:
+        box, about, others = "☑", f"Draw only {title}", []
+    elif title in others:
+        box, about, others = "☑", f"Stop drawing {title}", [o for o in others if o != title]
+    else:
+        box, about, others = "☐", f"Draw {title}", [*others[2 - MOST_DRAWN :], title]
+    return Action(box, "set", "", {"curves": "\n".join([leader, *others])}, about)
 
 
 def _by_group(result: Ranking) -> Iterator[Element]:
@@ -141,10 +137,8 @@ def _by_group(result: Ranking) -> Iterator[Element]:
         if isinstance(group, InputError):
             return [name, group.message, "", "", ""]
         best, *others = group.distinct
-        second: list[Cell] = (
-            [others[0].title, to_uncertainty(others[0].delta, 1)] if others else ["", ""]
-        )
-        return [name, best.title, to_uncertainty(best.weight, 0.01), *second]
+        second, gap = (others[0].title, to_uncertainty(others[0].delta, 1)) if others else ("", "")
+        return [name, best.title, to_uncertainty(best.weight, 0.01), second, gap]
 
     headings = ["Group", "Ranks first", "Weight", "Comes next", "Gap"]
     rows = [row(name, group) for name, group in result.groups.items()]
@@ -171,7 +165,7 @@ def _side_by_side(result: Ranking) -> Iterator[Element]:
     for entry in (each for each in result.entries if each.title in wanted[:_MOST_SIDE_BY_SIDE]):
         named = NamedFit(entry.result)
         by_model[entry.title] = {
-            label_of(named, row): ("undetermined" if has_run_away(named, row) else plus_minus(row))
+            _label(named, row): ("undetermined" if has_run_away(named, row) else plus_minus(row))
             for row in named.parameters
         }
     labels = [*dict.fromkeys(label for cells in by_model.values() for label in cells)]
@@ -181,7 +175,14 @@ def _side_by_side(result: Ranking) -> Iterator[Element]:
     yield ResultTable.of_columns("Coefficients side by side", [("Parameter", labels), *columns])
 
 
+def _label(named: NamedFit, row: ParameterRow) -> str:
+    """Return a parameter's heading. In a linear model that is its term, as in any other such."""
+    is_linear_model = "interactions" in named.result.model.takes
+    return named.terms.get(row.name, "Intercept") if is_linear_model else row.heading
+
+
 def _details(result: Ranking) -> Iterator[Element]:
+    """Yield a table of the parameters of every model, and one of their equations."""
     fits = [
         (entry.title, group, NamedFit(single))
         for entry in result.entries

@@ -1,4 +1,4 @@
-"""The summary of a ranking: which model leads and how surely, or the type of inhibition."""
+"""Sum up a ranking: which model leads and how surely, or the type of inhibition."""
 
 from ..analysis.comparing.ranking import CLOSE, Ranking
 from ..fitting.fit import Estimate
@@ -11,8 +11,8 @@ from .single.named import NamedFit, ParameterRow
 _RUNAWAY = 100
 """A ranked fit has no profile intervals, so a parameter that ran away is known by an error of
 this many times its value."""
-_MOST_PARAMETERS = 8
-_MOST_NAMED = 4
+_MOST_PARAMETERS, _MOST_NAMED = 8, 4
+"""A sentence that lists more parameters, or more models or groups, is too long to read."""
 _FAULTS = {
     "outlier": "it leaves an outlier",
     "dependent_rows": "its rows are not independent",
@@ -33,9 +33,8 @@ def ranking_summary(result: Ranking) -> str:
             f"flat line ({size})."
         )
     if result.groups:
-        found = (
-            f"each of {counted(len(leader.results), 'group')} having its own parameters ({size})"
-        )
+        groups = counted(len(leader.results), "group")
+        found = f"each of {groups} having its own parameters ({size})"
     else:
         found = f"{_parameters(named)} ({named.size})"
     if count == 1:
@@ -47,22 +46,16 @@ def ranking_summary(result: Ranking) -> str:
 
 def has_run_away(named: NamedFit, estimate: Estimate) -> bool:
     """Return whether a searched parameter's value means nothing."""
-    return not named.fit.is_exact and estimate.standard_error > _RUNAWAY * abs(estimate.value) > 0
-
-
-def label_of(named: NamedFit, row: ParameterRow) -> str:
-    """Return a parameter's heading. In a linear model that is its term, as in any other such."""
-    is_linear_model = "interactions" in named.result.model.takes
-    return named.terms.get(row.name, "Intercept") if is_linear_model else row.heading
+    is_searched = named.result.model.solver is None
+    return is_searched and estimate.standard_error > _RUNAWAY * abs(estimate.value) > 0
 
 
 def _parameters(named: NamedFit) -> str:
+    """Return a list of the fitted parameters with their errors."""
+
     def phrase(row: ParameterRow) -> str:
-        symbol = (
-            f"β({row.label})"
-            if named.has_named_terms and row.name in named.terms
-            else named.symbol(row.name)
-        )
+        is_term = named.has_named_terms and row.name in named.terms
+        symbol = f"β({row.label})" if is_term else named.symbol(row.name)
         if has_run_away(named, row):
             return f"{symbol} undetermined"
         return f"{symbol} = {plus_minus(row)}{named.unit(row.name)}"
@@ -81,7 +74,8 @@ def _how_surely(result: Ranking) -> str:
     if rivals := [entry.title for entry in result.rivals]:
         return f"The data cannot tell it from {listing(rivals, _MOST_NAMED)} (AICc within {CLOSE})."
     share = "over 99%" if best.weight > 0.99 else f"{best.weight:.0%}"
-    doubt = (faults := _faults(result)) and f", but {faults}"
+    faults = _faults(result)
+    doubt = f", but {faults}" if faults else ""
     return f"It has {share} of the evidence among them{doubt}; {others[0].title} comes next."
 
 
@@ -100,11 +94,9 @@ def _groups_that_differ(result: Ranking) -> str:
             if gaps and gaps[0] >= CLOSE:
                 preferring.setdefault(group.leader.title, []).append(name)
     parts = [f"{title} for {listing(names, _MOST_NAMED)}" for title, names in preferring.items()]
-    return (
-        f"But it does not suit every group: the better model is {listing(parts, _MOST_NAMED)}."
-        if parts
-        else ""
-    )
+    if not parts:
+        return ""
+    return f"But it does not suit every group: the better model is {listing(parts, _MOST_NAMED)}."
 
 
 def _mechanism_summary(result: Ranking, tests: MechanismTests) -> str:
@@ -113,16 +105,19 @@ def _mechanism_summary(result: Ranking, tests: MechanismTests) -> str:
     if not tests.shows_inhibition:
         details = bracketed(tested(tests.inhibition, tests.significance), named.size)
         return f"The data show no clear inhibition{details}."
+    return joined([_type_found(named, tests), _tests_made(tests), _doubt(result)])
+
+
+def _doubt(result: Ranking) -> str:
+    """Return a sentence on any checks that the type of inhibition fails."""
     if result.leader_misfits:
-        doubt = (
-            "But the data depart from this model in a pattern, so none of the four may be right."
-        )
-    else:
-        doubt = (faults := _faults(result)) and f"But {faults}, which may mislead these tests."
-    return joined([_type_found(named, tests), _tests_made(tests), doubt])
+        return "But the data depart from this model in a pattern, so none of the four may be right."
+    faults = _faults(result)
+    return f"But {faults}, which may mislead these tests." if faults else ""
 
 
 def _type_found(named: NamedFit, tests: MechanismTests) -> str:
+    """Return the sentences that name the type with its Ki, or the types that remain."""
     *others, last = (row for row in (*named.parameters, *named.derived) if row.name.endswith("k_i"))
     constants = [quoted(named, row.label, row) for row in others]
     constants.append(quoted(named, last.label, last, named.allowance, named.size))
@@ -136,6 +131,7 @@ def _type_found(named: NamedFit, tests: MechanismTests) -> str:
 
 
 def _tests_made(tests: MechanismTests) -> str:
+    """Return a sentence on the simple mechanisms that are kept and that are rejected."""
     level, kept, clauses = tests.significance, tests.plausible, []
     if len(kept) == 1:
         clauses.append(f"the mixed model fits no better ({tested(tests.simple[kept[0]], level)})")

@@ -68,8 +68,8 @@ def r_script(result: Result) -> str:
 def _models(result: Result) -> Iterator[_Model]:
     if isinstance(result, Ranking):
         for entry in reversed(result.distinct[:_MOST_RANKED]):
-            for group, single in entry.results.items():
-                yield _Model(f"{entry.title} {group}".strip(), single.data, {"": single})
+            for name, single in entry.results.items():
+                yield _Model(f"{entry.title} {name}".strip(), single.data, {"": single})
     elif not isinstance(result, GroupedFit):
         yield _Model("", result.data, {"": result})
     elif result.shared:

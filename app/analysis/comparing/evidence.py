@@ -9,17 +9,17 @@ from functools import cached_property
 import numpy as np
 
 from ...fitting.fit import Fit
+from ...fitting.pooling import PooledSamples
 from ...fitting.statistics import FitStatistics
-from ...formula.evaluation import value_of
-from ...formula.expression import Operation
-from ...formula.structure import nodes
-from ...messages import counted, listing
-from ...models.declaration import Model
+from ...messages import counted
 from ..single import SingleFit
 from .candidates import Candidate
 
 _ROUNDING = Fraction(1, 10**28)
 """A deviance below this share of Σy² is only the rounding of doubles."""
+_SAME_SCATTER, _SAME_VALUES = 1e-7, 1e-3
+"""Two searches for one curve agree to these shares of the standard error of the estimate: in that
+error itself, and in each fitted value."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class RankedModel:
 
     candidate: Candidate
     results: Mapping[str, SingleFit]
-    """By the name of the group, which is empty if the data have none."""
+    """The fits by the name of their group, which is empty if the data have none."""
     delta: float = 0.0
     """Its AICc above that of the best."""
     weight: float = 0.0
@@ -60,28 +60,32 @@ class RankedModel:
 
     @property
     def too_few_points(self) -> str:
-        """Why AICc cannot rank it, or nothing if it can."""
+        """The reason why AICc cannot rank it, or nothing if it can."""
         count, size = self.statistics.free_parameters, self.statistics.size
         return too_few_points(count, size, self.fit.sample.has_absolute_errors)
 
     @property
-    def is_exact(self) -> bool:
+    def fits_exactly(self) -> bool:
         """Whether it passes through every point."""
         return self.statistics.deviance <= _ROUNDING * self.statistics.about_zero
 
     @property
     def criterion(self) -> float:
         """The AICc, which for an exact fit has no lower limit unless the variance is known."""
-        is_unlimited = self.is_exact and self.statistics.known_variance is None
+        is_unlimited = self.fits_exactly and self.statistics.known_variance is None
         return -math.inf if is_unlimited else self.statistics.aicc
 
 
-@dataclass(frozen=True)
-class OmittedModel:
-    """A candidate that could not be ranked, with the reason as a sentence."""
-
-    candidate: Candidate
-    reason: str
+def too_few_points(parameters: int, size: int, is_variance_known: bool) -> str:
+    """Return the reason why AICc cannot rank a model, or nothing if it can."""
+    # The correction pays for estimating the variance, which absolute error bars give.
+    needed = parameters + (1 if is_variance_known else 3)
+    if size >= needed:
+        return ""
+    return (
+        f"Ranking a model of {counted(parameters, 'parameter')} by AICc needs at least {needed} "
+        f"points, and the data have {size}."
+    )
 
 
 def weigh(models: Sequence[RankedModel]) -> tuple[RankedModel, ...]:
@@ -106,57 +110,18 @@ def weigh(models: Sequence[RankedModel]) -> tuple[RankedModel, ...]:
     return tuple(ranked)
 
 
-def too_few_points(parameters: int, size: int, is_variance_known: bool) -> str:
-    """The reason why AICc cannot rank the model, or nothing if it can."""
-    # The correction pays for estimating the variance, which absolute error bars give.
-    needed = parameters + (1 if is_variance_known else 3)
-    if size >= needed:
-        return ""
-    return (
-        f"Ranking a model of {counted(parameters, 'parameter')} by AICc needs at least {needed} "
-        f"points, and the data have {size}."
-    )
-
-
-def broken_meaning(model: Model, fit: Fit) -> str:
-    """Return why a library model's best fit is no longer that model, or nothing if it still is."""
-    values = fit.values
-    negative = [each.symbol for each in model.parameters if each.is_scale and values[each.name] < 0]
-    if negative:
-        return f"Its best fit has a negative {listing(negative)}, which has no meaning here."
-    if lost := [each.symbol for each in model.parameters if values[each.name] in each.bounds]:
-        return f"Its best fit has a vanishing {listing(lost)}, and so is no longer this model."
-    if model.formula and len(fit.sample.predictors) == 1 and _has_pole(fit):
-        return "Its best fit passes through infinity between the points."
-    return next((note.message for note in fit.notes if note.code == "out_of_order"), "")
-
-
-@np.errstate(all="ignore")
-def _has_pole(fit: Fit) -> bool:
-    """Return whether a divisor changes its sign from one end of the data to the other."""
-    x, equation = fit.sample.predictors[0], fit.equations[0]
-    ends = [np.array([x.min(), x.max()])]
-    divisors = (
-        value_of(node.right, equation.values, ends)
-        for node in nodes(equation.expression)
-        if isinstance(node, Operation) and node.operator == "/"
-    )
-    return any(divisor.min() < 0 < divisor.max() for divisor in divisors)
-
-
 def _is_same_curve(first: RankedModel, second: RankedModel) -> bool:
     """Return whether they have as many parameters, and fitted values that no data could part."""
     one, other = first.statistics, second.statistics
     if one.free_parameters != other.free_parameters:
         return False
-    if first.is_exact and second.is_exact:
+    if first.fits_exactly and second.fits_exactly:
         return True
-    if not math.isclose(one.standard_error, other.standard_error, rel_tol=1e-7):
+    if not math.isclose(one.standard_error, other.standard_error, rel_tol=_SAME_SCATTER):
         return False
     pairs = zip(first.results.values(), second.results.values(), strict=True)
-    return all(
-        np.abs(a.fit.fitted - b.fit.fitted).max() <= 1e-3 * one.standard_error for a, b in pairs
-    )
+    gaps = (np.abs(a.fit.fitted - b.fit.fitted).max() for a, b in pairs)
+    return all(gap <= _SAME_VALUES * one.standard_error for gap in gaps)
 
 
 def pooled_statistics(fits: Sequence[Fit]) -> FitStatistics:
@@ -164,20 +129,15 @@ def pooled_statistics(fits: Sequence[Fit]) -> FitStatistics:
     parts = [fit.statistics for fit in fits]
     if len(parts) == 1:
         return parts[0]
-    size = sum(part.size for part in parts)
-    # Each group's weights were scaled to a mean of 1. These factors put them on one scale again.
-    means = [Fraction(fit.sample.weighting.mean if fit.sample.weighting else 1) for fit in fits]
-    overall = sum(mean * part.size for mean, part in zip(means, parts, strict=True)) / Fraction(
-        size
-    )
-    scaled = [(mean / overall, part) for mean, part in zip(means, parts, strict=True)]
+    pool = PooledSamples([fit.sample for fit in fits])
+    shares = zip(pool.shares, parts, strict=True)
     return replace(
         parts[0],
-        size=size,
+        size=pool.size,
         free_parameters=sum(part.free_parameters for part in parts),
-        deviance=sum((factor * part.deviance for factor, part in scaled), Fraction()),
-        null_deviance=sum((factor * part.null_deviance for factor, part in scaled), Fraction()),
-        about_zero=sum((factor * part.about_zero for factor, part in scaled), Fraction()),
-        known_variance=parts[0].known_variance and 1 / overall,
-        log_weights=sum(part.log_weights + part.size * math.log(factor) for factor, part in scaled),
+        deviance=pool.total([part.deviance for part in parts]),
+        null_deviance=pool.total([part.null_deviance for part in parts]),
+        about_zero=pool.total([part.about_zero for part in parts]),
+        known_variance=pool.known_variance,
+        log_weights=sum(part.log_weights + part.size * math.log(share) for share, part in shares),
     )

@@ -1,4 +1,4 @@
-"""F tests of the ranked models that contain one another."""
+"""Find the ranked models that contain one another, and make their F tests."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from .evidence import RankedModel, pooled_statistics
 _OF_VARIATION, _OF_SQUARES = Fraction(1e-18), Fraction(1e-27)
 """What rounding may leave when a model is fitted to a curve that it contains, as shares of the
 squares about the mean and about 0. The second matters only where y lies very far from 0."""
-_AS_GOOD = 1.0001
+_AS_GOOD = Fraction(1.0001)
 """A search may stop this far above a simpler model that lies at the limit of a parameter."""
 _MOST_POINTS = 100
 """A curve that another model passes through at this many points is one of that model's."""
@@ -52,11 +52,12 @@ def nested_tests(entries: Sequence[RankedModel], *, are_few: bool) -> list[Neste
     tests, searches = [], _MOST_SEARCHES
     for fuller in distinct:
         possible = [each for each in distinct if _may_contain(fuller, each)]
-        declared = frozenset().union(*map(special_cases, notations[fuller.title]))
+        declared = frozenset().union(*map(_special_cases, notations[fuller.title]))
         found = [each for each in possible if notations[each.title] & declared]
         others = [each for each in possible if not notations[each.title] & declared]
-        if _is_linear(fuller.fit):
-            found += [each for each in others if _spans(fuller.fit, each.fit)]
+        if _is_linear(fuller):
+            # Curves are not tried, since one that has run away may be as straight as a line.
+            found += [each for each in others if _is_linear(each) and _spans(fuller.fit, each.fit)]
         else:
             if not (are_few or fuller.candidate.is_typed):
                 others = [each for each in others if each.candidate.is_typed]
@@ -69,8 +70,10 @@ def nested_tests(entries: Sequence[RankedModel], *, are_few: bool) -> list[Neste
 def _may_contain(fuller: RankedModel, simpler: RankedModel) -> bool:
     """Return whether it has more parameters and fits no worse, as a model that contains another."""
     more, fewer = fuller.statistics, simpler.statistics
-    fits_no_worse = _has_own_weights(fuller) or more.deviance < fewer.deviance * Fraction(_AS_GOOD)
-    return more.free_parameters > fewer.free_parameters and fits_no_worse and not simpler.is_exact
+    fits_no_worse = _has_own_weights(fuller) or more.deviance < fewer.deviance * _AS_GOOD
+    return (
+        more.free_parameters > fewer.free_parameters and fits_no_worse and not simpler.fits_exactly
+    )
 
 
 def _has_own_weights(entry: RankedModel) -> bool:
@@ -90,11 +93,11 @@ def _test(simpler: RankedModel, fuller: RankedModel) -> FTest:
 
 
 @cache
-def special_cases(name: str) -> frozenset[str]:
+def _special_cases(name: str) -> frozenset[str]:
     """Return the library's models that this one contains, directly or through another."""
     model = CALCULATORS[name]
     direct = model.contains if isinstance(model, Model) else ()
-    return frozenset(direct).union(*map(special_cases, direct))
+    return frozenset(direct).union(*map(_special_cases, direct))
 
 
 def _rounding(statistics: FitStatistics) -> Fraction:
@@ -102,15 +105,14 @@ def _rounding(statistics: FitStatistics) -> Fraction:
     return _OF_VARIATION * statistics.null_deviance + _OF_SQUARES * statistics.about_zero
 
 
-def _is_linear(fit: Fit) -> bool:
+def _is_linear(entry: RankedModel) -> bool:
     """Return whether the model is linear in its parameters."""
-    return fit.is_linear or linear_parts(fit.equations[0].expression) is not None
+    model = entry.candidate.model
+    return model.solver is not None or linear_parts(model.curve.expression) is not None
 
 
 def _spans(fuller: Fit, simpler: Fit) -> bool:
     """Return whether the simpler fit's values are a combination of the linear model's terms."""
-    if not _is_linear(simpler):  # A curve that has run away may be as straight as a line.
-        return False
     roots = np.sqrt(1.0 if fuller.weights is None else fuller.weights)
     basis, values = fuller.basis(fuller.sample.predictors) * roots, simpler.fitted * roots
     for _ in range(2):  # The second pass removes what the rounding of the first one left.

@@ -1,11 +1,11 @@
-"""Several models on the same data, best first."""
+"""Rank several models on the same data, and say how far the first can be trusted."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isnan, nan
 
-from ...fitting.refusals import attempt
+from ...fitting.refusals import Fault, attempt
 from ...inference.claims import WHOLE, Claim, Claims
 from ...messages import InputError, Note, Remedy, listing, warnings_first
 from ...models.comparable import names_everything
@@ -14,15 +14,16 @@ from ...models.methods.mechanisms import MechanismTests, mechanism_tests
 from ..inputs import FitInput
 from ..single import SingleFit, build_result
 from .candidates import Candidate, candidates_of
-from .evidence import OmittedModel, RankedModel, weigh
-from .fitting import FAR_BEHIND, Outcomes, fitted, fitted_if_promising
+from .evidence import RankedModel, weigh
 from .nesting import NestedTest, nested_tests
+from .screening import FAR_BEHIND, screened
 
 CLOSE = 2
 """The gap in AICc below which two models have much the same support."""
 MOST_DRAWN = 6
 """More curves than this cannot be told apart by their lines."""
 _USUALLY_DRAWN = 3
+"""The leader and its two nearest rivals show how much the choice of model matters."""
 _FEW = 5
 """Up to this many models were chosen one by one, as the four mechanisms of inhibition are."""
 WHOLE_LIBRARY = Remedy("Try the whole library", {"models": "all"})
@@ -36,7 +37,12 @@ class Ranking:
 
     data: FitInput
     entries: tuple[RankedModel, ...]
-    omitted: tuple[OmittedModel, ...]
+    leader: RankedModel
+    """The model that the summary quotes: the type of inhibition, or else the first."""
+    omitted: tuple[Candidate, ...]
+    """The models that could not be ranked, each with the reason as its `refusal`."""
+    mechanisms: MechanismTests | None = None
+    """The tests that name the type of inhibition, if the four mechanisms are compared."""
     groups: Mapping[str, "Ranking | InputError"] = field(default_factory=dict)
     """Each group's own ranking, or why it has none. `entries` are then of all groups together."""
 
@@ -55,27 +61,6 @@ class Ranking:
         """The models that the data cannot tell from the first."""
         return [entry for entry in self.distinct[1:] if entry.delta < CLOSE]
 
-    @cached_property
-    def leader(self) -> RankedModel:
-        """The model that the summary quotes: the type of inhibition, or else the first."""
-        tests = self.mechanisms
-        if not (tests and tests.shows_inhibition):
-            return self.entries[0]
-        name = (tests.plausible or [MIXED_INHIBITION.name])[0]
-        # It may have too few points for AICc. Its Ki is the answer, and gets a profile interval.
-        candidate = self._candidates[name]
-        data = replace(candidate.data, options=self.data.options)
-        fit = candidate.model.fit(data.sample(), data.options)
-        return RankedModel(candidate, {"": build_result(candidate.model, data, fit)})
-
-    @property
-    def _candidates(self) -> dict[str, Candidate]:
-        """Every model that was tried, by the name of its calculator."""
-        tried = [each.candidate for each in self.entries] + [
-            each.candidate for each in self.omitted
-        ]
-        return {candidate.model.name: candidate for candidate in tried}
-
     @property
     def drawn(self) -> list[RankedModel]:
         """The leader, and then the models that the user ticked, or else the next best."""
@@ -92,25 +77,13 @@ class Ranking:
         return nested_tests(self.entries, are_few=self.has_few_models)
 
     @cached_property
-    def mechanisms(self) -> MechanismTests | None:
-        """The tests that name the type of inhibition, if the four mechanisms are compared."""
-        if self._candidates.keys() != {
-            each.name for each in (*SIMPLE_MECHANISMS, MIXED_INHIBITION)
-        }:
-            return None
-        data = self._candidates[MIXED_INHIBITION.name].data
-        mixed = MIXED_INHIBITION.fit(data.sample(), data.options)
-        return mechanism_tests(SIMPLE_MECHANISMS, mixed)
-
-    @cached_property
     def claims(self) -> Claims:
         """The leader's claim to follow the data, allowing for the number of models tried."""
         significance = 1 - self.data.options.confidence
         if tests := self.mechanisms:
             inhibition = Claim("effect", WHOLE, tests.inhibition.p, test=tests.inhibition)
-            return Claims(
-                (inhibition, Claim("mechanism", self.leader.calculator, tests.p)), significance
-            )
+            mechanism = Claim("mechanism", self.leader.calculator, tests.p)
+            return Claims((inhibition, mechanism), significance)
         results = self.leader.results.values()
         # For a line, the claim of a trend is that of an effect.
         found = [
@@ -140,13 +113,9 @@ class Ranking:
     @property
     def can_try_more(self) -> bool:
         """Whether the library has models for these data that were not tried."""
-        request = self.data.request
-        has_choice = "models" in self.data.calculator.takes
-        return (
-            has_choice
-            and len(self.data.dataset.predictors) == 1
-            and not names_everything(request.models)
-        )
+        data = self.data
+        has_choice = "models" in data.calculator.takes and len(data.dataset.predictors) == 1
+        return has_choice and not names_everything(data.request.models)
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -179,56 +148,80 @@ class Ranking:
 def rank(data: FitInput) -> Ranking:
     """Return the ranking of the models that the request names, or else of the usual ones."""
     for name in data.options.fixed:
-        raise InputError(f"fix_{name}", "Parameters cannot be fixed when models are compared.")
+        raise InputError(Fault.fixing(name), "Parameters cannot be fixed when models are compared.")
     if data.dataset.groups and len(data.dataset.predictors) > 1:
         field = "group_column" if data.request.uses_table else "group"
         raise InputError(field, "Groups need models with one predictor.")
     candidates, notes = candidates_of(data)
     design = replace(data.design, response=candidates[0].data.design.response)
-    data = replace(data, design=design, notes=tuple(dict.fromkeys([*data.notes, *notes])))
+    data = replace(data, design=design).with_notes(*notes)
     if data.dataset.groups:
         return _ranking_of_groups(data, candidates)
-    if not names_everything(data.request.models):
-        return _ranking(data, candidates, [*map(fitted, candidates)], [""])
-    outcomes = fitted_if_promising(candidates, data.sample())
-    if not (ranking := _ranking(data, candidates, outcomes, [""])).leader_misfits:
+    if names_everything(data.request.models):
+        return _ranking_of_library(data, candidates)
+    return _with_mechanism(_ranking(data, candidates), candidates)
+
+
+def _ranking_of_library(data: FitInput, candidates: Sequence[Candidate]) -> Ranking:
+    """Return the ranking of the promising models, or of all if the best of those misfits."""
+    promising = screened(candidates, data.sample())
+    ranking = _ranking(data, promising)
+    if not ranking.leader_misfits:
         return ranking
     # The short search may have missed the very model that these data need.
-    pairs = zip(candidates, outcomes, strict=True)
-    outcomes = [fitted(each) if outcome[""] == FAR_BEHIND else outcome for each, outcome in pairs]
-    return _ranking(data, candidates, outcomes, [""])
+    pairs = zip(candidates, promising, strict=True)
+    return _ranking(data, [whole if each.refusal == FAR_BEHIND else each for whole, each in pairs])
 
 
 def _ranking_of_groups(data: FitInput, candidates: Sequence[Candidate]) -> Ranking:
     """Return the ranking of all the groups that any model fits, with each group's own inside it."""
-    outcomes = [*map(fitted, candidates)]
-    groups = {
-        name: attempt(_ranking, part, candidates, outcomes, [name])
-        for name, part in data.by_group().items()
-    }
-    usable = [
-        name for name in groups if any(isinstance(each[name], SingleFit) for each in outcomes)
-    ]
-    return replace(_ranking(data, candidates, outcomes, usable or [*groups]), groups=groups)
+    parts = data.by_group()
+    groups = {name: attempt(_ranking, part, candidates, [name]) for name, part in parts.items()}
+    usable = [name for name in groups if any(_has_fit(each, name) for each in candidates)]
+    return replace(_ranking(data, candidates, usable or [*groups]), groups=groups)
+
+
+def _has_fit(candidate: Candidate, group: str) -> bool:
+    return isinstance(candidate.outcomes[group], SingleFit)
 
 
 def _ranking(
-    data: FitInput, candidates: Sequence[Candidate], fits: Sequence[Outcomes], names: list[str]
+    data: FitInput, candidates: Sequence[Candidate], groups: Sequence[str] = ("",)
 ) -> Ranking:
-    """Return the ranking of the named groups together, from the models that fit all of them."""
+    """Return the ranking of these groups together, from the models that fit all of them."""
     models, omitted = [], []
-    for candidate, outcomes in zip(candidates, fits, strict=True):
-        results = {name: each for name in names if isinstance(each := outcomes[name], SingleFit)}
+    for candidate in candidates:
+        outcomes = {name: candidate.outcomes[name] for name in groups}
+        results = {name: each for name, each in outcomes.items() if isinstance(each, SingleFit)}
         model = RankedModel(candidate, results)
-        if failed := [name for name in names if name not in results]:
+        if failed := [name for name in groups if name not in results]:
             whose = f"For “{failed[0]}”: " if results else ""
-            omitted.append(OmittedModel(candidate, f"{whose}{outcomes[failed[0]]}"))
+            omitted.append(replace(candidate, refusal=f"{whose}{outcomes[failed[0]]}"))
         elif reason := model.too_few_points:
-            omitted.append(OmittedModel(candidate, reason))
+            omitted.append(replace(candidate, refusal=reason))
         else:
             models.append(model)
     if not models:
-        simplest = min(omitted, key=lambda each: each.candidate.parameter_count)
-        message = f"No model can be ranked. For {simplest.candidate.title}: {simplest.reason}"
+        simplest = min(omitted, key=lambda each: each.parameter_count)
+        message = f"No model can be ranked. For {simplest.title}: {simplest.refusal}"
         raise InputError(data.dataset.predictors[0].field, message)
-    return Ranking(data, weigh(models), tuple(omitted))
+    entries = weigh(models)
+    return Ranking(data, entries, entries[0], tuple(omitted))
+
+
+def _with_mechanism(ranking: Ranking, candidates: Sequence[Candidate]) -> Ranking:
+    """Return the ranking led by the type of inhibition, if it is of just the four mechanisms."""
+    by_name = {each.model.name: each for each in candidates}
+    if by_name.keys() != {each.name for each in (*SIMPLE_MECHANISMS, MIXED_INHIBITION)}:
+        return ranking
+    # A mechanism may have too few points for AICc and yet be tested, so each is fitted afresh.
+    sample, options = ranking.data.sample(), ranking.data.options
+    mixed = MIXED_INHIBITION.fit(sample, replace(options, intervals=False))
+    tests = mechanism_tests(SIMPLE_MECHANISMS, mixed)
+    if not tests.shows_inhibition:
+        return replace(ranking, mechanisms=tests)
+    # Its Ki is the answer, and so gets a profile interval.
+    named = by_name[tests.plausible[0] if tests.plausible else MIXED_INHIBITION.name]
+    data = replace(named.data, options=options)
+    result = build_result(named.model, data, named.model.fit(sample, options))
+    return replace(ranking, mechanisms=tests, leader=RankedModel(named, {"": result}))

@@ -11,10 +11,11 @@ from numpy.polynomial.chebyshev import chebvander
 from ...arrays import Floats
 from ...fitting.fit import Fit
 from ...fitting.options import Options
+from ...fitting.refusals import attempt
 from ...fitting.sample import Sample
 from ...fitting.weighting import provisional_weights, weight_by_rule
 from ...messages import InputError
-from ..comparing.evidence import broken_meaning
+from ...models.comparable import CandidateModel, broken_meaning
 from .experiment import Experiment
 from .shapes import LINE, Shape, shapes_for
 
@@ -29,9 +30,9 @@ _ROUNDING = 1e-20
 """Of the variation of y. Fits that leave less than this are equally exact."""
 _WEIGHTS = {"1/fit2": 3, "1/fit": 6}
 """The handicap of each rule. Errors in proportion to y are the more usual kind."""
-_SPAN_OF_STANDARDS = 30
-_WEIGHTS_BY_CUSTOM = 4
-"""Standards that are diluted over decades nearly always have errors in proportion."""
+_SPAN_OF_STANDARDS, _WEIGHTS_BY_CUSTOM = 30, 4
+"""Diluted standards whose y spans this factor nearly always have errors in proportion to y, and
+so take this much off the handicaps of the weights."""
 _NEARLY_AS_GOOD = 10  # The usual gap in BIC beyond which a model has next to no support.
 
 
@@ -41,10 +42,10 @@ class Trial:
 
     shape: Shape
     weights: str
-    """The rule as the field takes it; empty for none."""
+    """The rule for the weights as their field takes it, or empty for none."""
     fit: Fit
     score: float
-    """On the scale of BIC, so that less is better. It includes the handicaps."""
+    """The score with its handicaps. It is on the scale of BIC, so that less is better."""
 
 
 def best_curves(experiment: Experiment) -> list[Trial]:
@@ -54,18 +55,18 @@ def best_curves(experiment: Experiment) -> list[Trial]:
     the noise in the data would allow them, until none that is left could win.
     """
     samples, shapes = _weighted_samples(experiment), shapes_for(experiment)
-    trials, hopes = [], []
+    trials, untried = [], []
     for rule, (sample, cost) in samples.items():
         trials.append(_trial(LINE, rule, sample, cost))
         noise = _least_variance(sample, is_monotonic=not experiment.may_turn)
         levels = len(np.unique(sample.predictors[0]))
         for shape, handicap in shapes.items():
-            if (count := shape.parameter_count) < levels:
+            if (count := shape.candidate.parameter_count) < levels:
                 least = _score(sample, noise * (sample.size - count), count)
-                hopes.append((least + handicap + cost, shape, rule, handicap + cost))
-    for hope, shape, rule, handicap in sorted(hopes, key=lambda each: each[0]):
+                untried.append((least + handicap + cost, shape, rule, handicap + cost))
+    for best_possible, shape, rule, handicap in sorted(untried, key=lambda each: each[0]):
         is_customary = handicap <= 0
-        if is_customary or hope < min(trial.score for trial in trials):
+        if is_customary or best_possible < min(trial.score for trial in trials):
             with suppress(InputError):
                 trials.append(_trial(shape, rule, samples[rule][0], handicap))
     trials.sort(key=lambda trial: trial.score)
@@ -94,27 +95,22 @@ def _score(sample: Sample, deviance: float, parameters: int) -> float:
     return misfit + parameters * (log(size) - log(min(left, 1)))
 
 
-def _fit(shape: Shape, sample: Sample) -> Fit:
-    model, fields = shape.candidate.model, shape.candidate.fields
-    degree = int(fields.get("degree", 1))
-    return model.fit(sample, Options(fields.get("method", ""), degree=degree, intervals=False))
+def _fit(candidate: CandidateModel, sample: Sample) -> Fit:
+    return candidate.model.fit(sample, candidate.options(Options()))
 
 
 def _fails_to_settle(trial: Trial) -> bool:
     """Return whether the fit would be refused, once its weights follow the fitted values."""
     if not trial.weights:
         return False
-    weighting = provisional_weights(trial.weights, trial.fit.sample.response)
-    try:
-        _fit(trial.shape, replace(trial.fit.sample, weighting=weighting))
-    except InputError:
-        return True
-    return False
+    sample = trial.fit.sample
+    sample = replace(sample, weighting=provisional_weights(trial.weights, sample.response))
+    return isinstance(attempt(_fit, trial.shape.candidate, sample), InputError)
 
 
 def _trial(shape: Shape, rule: str, sample: Sample, handicap: float) -> Trial:
     """Return a shape's fit, with no chance of winning if it is undetermined or means nothing."""
-    model, fit = shape.candidate.model, _fit(shape, sample)
+    model, fit = shape.candidate.model, _fit(shape.candidate, sample)
     is_unsound = broken_meaning(model, fit) or any(note.level == "warning" for note in fit.notes)
     score = inf if is_unsound and shape is not LINE else score_of(fit) + handicap
     return Trial(shape, rule, fit, score)
@@ -136,7 +132,8 @@ def _least_variance(sample: Sample, *, is_monotonic: bool) -> float:
     for across in (x, ranks, *([np.log(x)] if x[0] > 0 else [])):
         terms = chebvander(2 * (across - across[0]) / np.ptp(across) - 1, degree)
         fits = [_projected(terms, y, weights)]
-        fits += [np.exp(_projected(terms, np.log(y), weights * y * y))] if y.min() > 0 else []
+        if y.min() > 0:
+            fits.append(np.exp(_projected(terms, np.log(y), weights * y * y)))
         variances += [weights @ (y - fitted) ** 2 / (len(y) - degree - 1) for fitted in fits]
     return _BY_CHANCE * float(np.nanmin(variances))
 
@@ -167,7 +164,7 @@ def _weighted_samples(experiment: Experiment) -> dict[str, tuple[Sample, float]]
     variance = _least_variance(replace(plain, weighting=relative), is_monotonic=True)
     if variance * relative.mean < _MOST_RELATIVE_SCATTER**2:
         is_diluted = experiment.decades_of_dilution and y.max() > _SPAN_OF_STANDARDS * y.min()
+        gain = _WEIGHTS_BY_CUSTOM if is_diluted else 0
         for rule, weighting in weightings.items():
-            cost = _WEIGHTS[rule] - _WEIGHTS_BY_CUSTOM * bool(is_diluted)
-            samples[rule] = replace(plain, weighting=weighting), cost
+            samples[rule] = replace(plain, weighting=weighting), _WEIGHTS[rule] - gain
     return samples

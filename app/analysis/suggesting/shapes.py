@@ -11,8 +11,10 @@ from .experiment import Experiment
 
 @dataclass(frozen=True)
 class Shape:
+    """A curve that may be suggested, with the reason to give for it."""
+
     name: str
-    """As `compare` knows it."""
+    """The name by which `compare` knows it."""
     handicap: float
     reason: str
     turns: bool | None = False
@@ -23,11 +25,6 @@ class Shape:
     @property
     def candidate(self) -> CandidateModel:
         return candidates_named([self.name], 1)[0]
-
-    @property
-    def parameter_count(self) -> int:
-        degree = self.candidate.fields.get("degree")
-        return int(degree) + 1 if degree else len(self.candidate.model.parameters)
 
 
 _LEVELS_OFF = "y rises from 0 and levels off, as at saturation."
@@ -57,7 +54,7 @@ _CURVES = (
 _BY_CUSTOM = 10
 """What a shape gains where the design or the headings show that it is the usual one."""
 _TIME = r"^t\b|time|zeit|temps\b|tiempo|tempo|\b(?:s|sec|min|h|hr|hour|day|week|year|age)s?\b"
-_DOSE_OR_IMMUNOASSAY = r"dos[ei]|viab|inhib|\bOD|densit|A ?450|elisa"
+_DOSE_OR_ASSAY = r"dos[ei]|viab|inhib|\bOD|densit|A ?450|elisa"
 _RIVALS_OF_A_DOSE_CURVE = (
     *("michaelis-menten", "exponential-plateau", "logistic-growth", "boltzmann"),
     *("exponential", "logarithmic", "two-segment", "quadratic"),
@@ -74,14 +71,16 @@ def shapes_for(experiment: Experiment) -> dict[Shape, float]:
     shapes = {name: shape for name, shape in shapes.items() if _is_possible(shape, experiment)}
     gains = _gains(experiment)
     # A series in time wanders, and a curve through its wanderings would mean nothing.
-    wandering = _BY_CUSTOM * experiment.is_calendar
+    wandering = _BY_CUSTOM if experiment.is_calendar else 0
     return {each: each.handicap + wandering - gains.get(name, 0) for name, each in shapes.items()}
 
 
 def _is_possible(shape: Shape, experiment: Experiment) -> bool:
     if experiment.has_baseline:
         return shape.name in ("gaussian", "lorentzian", "oral-dose")
-    return experiment.may_turn if shape.turns else shape.turns is None or not experiment.must_turn
+    if shape.turns is None:
+        return True
+    return experiment.may_turn if shape.turns else not experiment.must_turn
 
 
 def _use_customary_names(shapes: dict[str, Shape], experiment: Experiment) -> None:
@@ -105,13 +104,12 @@ def _gains(experiment: Experiment) -> dict[str, float]:
     """Return what custom takes off the handicaps, by the names of the everyday curves."""
     gains: dict[str, float] = {}
     if decades := experiment.decades_of_dilution:
-        is_headed = experiment.x_says(_DOSE_OR_IMMUNOASSAY) or experiment.y_says(
-            _DOSE_OR_IMMUNOASSAY
-        )
-        is_dose_series = is_headed or decades > _DECADES_OF_A_DOSE_SERIES
-        # Doses are diluted in order to be fitted so, even where two parameters would do.
-        gains = dict.fromkeys(_RIVALS_OF_A_DOSE_CURVE, -2.0 * _BY_CUSTOM * is_dose_series)
-        gains["dose-response"] = _BY_CUSTOM * (1 + is_dose_series / 2)
+        gains["dose-response"] = _BY_CUSTOM
+        is_headed = experiment.x_says(_DOSE_OR_ASSAY) or experiment.y_says(_DOSE_OR_ASSAY)
+        if is_headed or decades > _DECADES_OF_A_DOSE_SERIES:
+            # Doses are diluted in order to be fitted so, even where two parameters would do.
+            gains = dict.fromkeys(_RIVALS_OF_A_DOSE_CURVE, -2.0 * _BY_CUSTOM)
+            gains["dose-response"] = 1.5 * _BY_CUSTOM
     if len(experiment.levels) > _MOST_SUBSTRATE_LEVELS:
         gains["michaelis-menten"] = gains.get("michaelis-menten", 0) - _BY_CUSTOM / 2
     if not experiment.x_says(_TIME):

@@ -27,22 +27,17 @@ READING_FIELDS = (
 )
 """The fields that a request for suggestions takes."""
 
-_MOST_SUGGESTED = 5
-_MOST_CURVES = 3
+_MOST_SUGGESTED, _MOST_CURVES = 5, 3  # A longer list would not help anyone to choose.
 _WELL_EXPLAINED = 0.8  # The R² above which a further column is not needed to account for y.
 _AS_BY_DESIGN = 0.9  # A surface that fits so well is no chance pattern among numbered groups.
 _SURFACE_HANDICAP = 4  # On the scale of `shapes.py`.
 _MOST_FACTORS = 5  # Designs for a response surface seldom have more.
-_MOST_SETTINGS = 8
+_MOST_SETTINGS = 8  # Nor does a designed factor have more levels.
 _ROWS_SEEN, _COLUMNS_SEEN = 2000, 24  # More would take longer, and show nothing new.
 _MOST_UNLIKE = 20  # Runs of one experiment differ in size by less than this factor.
-_NEAR_IDENTITY = 0.4  # Two methods differ by less than this share of the spread of their levels.
-_POISSON_LIKE = (0.4, 5)  # Variance over mean. Ratings have less, and measurements any amount.
+_SPAN_OF_A_PRODUCT = 5  # Where y varies by a smaller factor, a product looks like a sum.
 _RARE = 0.02  # Counts below this share of their totals are rates over an exposure.
-_LARGE_COUNT = 30  # Above this mean, counts are nearly normal.
-_FEWEST_PAIRS = 5
-_FEWEST_COUNTS = 12
-_TWO_YEARS = 730
+_TWO_YEARS = 730  # Over more days than this, a slope reads better in years.
 
 
 class Suggestion(msgspec.Struct, frozen=True):
@@ -81,10 +76,12 @@ class Source:
         self.table = tables[-1]
 
     def read(self, calculator: str, **fields: str) -> FitInput:
+        """Return the data as a calculator reads them with these further fields."""
         request = decode(CALCULATORS[calculator], self._fields | fields, self._limits, self._file)
         return read_data(request, self.table, self._limits)
 
     def fit(self, calculator: str, **fields: str) -> Result:
+        """Return a calculator's result with these further fields."""
         request = decode(CALCULATORS[calculator], self._fields | fields, self._limits, self._file)
         return analyse(request, self._limits, self.table)
 
@@ -219,32 +216,28 @@ def _shaped(
         common = {"y_error_column": column, "errors": "scaled"}
         remark = f" “{column}” gives the weights."
     elif curves[0].weights and not dataset.y_error and dataset.response.values.min() > 0:
-        common, remark = (
-            {"weights": curves[0].weights},
-            " The scatter grows with y, so it is weighted.",
-        )
+        common = {"weights": curves[0].weights}
+        remark = " The scatter grows with y, so it is weighted."
     if experiment.x_column.date_origin and np.ptp(experiment.levels) > _TWO_YEARS:
         common["time_unit"] = "years"
     for place, trial in enumerate(curves):
         reason, statistics = trial.shape.reason, trial.fit.statistics
+        name, fields = trial.shape.candidate.model.name, {**trial.shape.candidate.fields, **common}
         if trial.shape is LINE and place:
             reason = "A straight line is simpler, but fits less well."
         elif trial.shape is LINE and not trial.fit.parameters[1].p < 1 - statistics.confidence:
             reason = "No trend or curve stands out. A line shows how large a trend could be."
         if place < _MOST_CURVES or trial.shape is LINE:
-            fields = dict(trial.shape.candidate.fields) | common
-            yield Suggestion(
-                trial.shape.candidate.model.name, fields, reason if place else reason + remark
-            )
+            yield Suggestion(name, fields, reason if place else reason + remark)
 
 
 def _leading(experiment: Experiment, curves: list[Trial]) -> Iterator[Suggestion]:
     """Yield the calculators for kinds of data that a curve of y on x would misrepresent."""
-    if _are_two_methods(experiment) and not evidence.is_designed(experiment.x):
+    if experiment.are_two_methods and not evidence.is_designed(experiment.x):
         yield Suggestion("method-comparison", {}, "x and y look like two measures of one thing.")
     if _are_peaks(experiment, curves):
         yield Suggestion("peaks", {}, "Several peaks stand on a baseline.")
-    if _are_small_counts(experiment) and not (experiment.must_turn and curves[0].shape.turns):
+    if experiment.are_small_counts and not (experiment.must_turn and curves[0].shape.turns):
         yield Suggestion("poisson", {}, "y holds small counts, whose scatter grows with them.")
 
 
@@ -259,17 +252,8 @@ def _for_a_line(
         line = source.single_fit("linear")
         if line and any(note.code == "outlier" for note in line.notes):
             yield Suggestion("robust", {"method": "huber"}, "A point lies far from the others.")
-    if _are_two_methods(experiment):
+    if experiment.are_two_methods:
         yield Suggestion("method-comparison", {}, "x and y may measure the same thing.")
-
-
-def _are_two_methods(experiment: Experiment) -> bool:
-    """Return whether y is close to x itself, and not just to a line in x."""
-    x, y = experiment.x, experiment.y
-    is_close = (
-        np.std(y - x) < _NEAR_IDENTITY * np.std(x) and abs(np.mean(y - x)) < np.abs(x).mean() / 5
-    )
-    return bool(is_close and len(x) >= _FEWEST_PAIRS and not experiment.is_calendar)
 
 
 def _are_peaks(experiment: Experiment, curves: list[Trial]) -> bool:
@@ -278,18 +262,6 @@ def _are_peaks(experiment: Experiment, curves: list[Trial]) -> bool:
         return False
     noise, misfit = evidence.scatter(experiment.x, experiment.y), curves[0].fit.residuals.std()
     return bool(misfit > 1.5 * noise and np.ptp(experiment.y) > 15 * noise)
-
-
-def _are_small_counts(experiment: Experiment) -> bool:
-    """Return whether y is whole, reaches 0 or 1, and scatters about as much as counts must."""
-    y = experiment.y
-    if len(y) < _FEWEST_COUNTS or not evidence.are_whole(y) or not 0 <= y.min() <= 1:
-        return False
-    # Half the mean square of the steps between neighbours is the variance about any smooth curve.
-    dispersion = np.mean(np.diff(y) ** 2) / 2 / y.mean()
-    is_rating = y.min() == 1 and y.max() <= 10
-    is_alike = _POISSON_LIKE[0] < dispersion < _POISSON_LIKE[1]
-    return bool(is_alike and y.mean() < _LARGE_COUNT and not is_rating)
 
 
 def _outcomes(source: Source) -> list[Suggestion]:
@@ -314,6 +286,7 @@ def _outcomes(source: Source) -> list[Suggestion]:
 
 
 def _can_read(source: Source, suggestion: Suggestion) -> bool:
+    """Return whether the calculator reads the table, and for lethal doses finds one dose."""
     try:
         dataset = source.read(suggestion.calculator, **suggestion.fields).dataset
     except InputError:
@@ -330,9 +303,8 @@ def _categories(source: Source) -> list[Suggestion]:
         return []
     fields = {"x_column": table.names.value(labels[-1])}
     reason = f"Compares the means for each “{table.names.label(labels[-1])}”."
-    return (
-        [Suggestion("multiple", fields, reason)] if source.single_fit("multiple", **fields) else []
-    )
+    can_fit = source.single_fit("multiple", **fields)
+    return [Suggestion("multiple", fields, reason)] if can_fit else []
 
 
 def _several_predictors(source: Source, **columns: str) -> tuple[list[Suggestion], float]:
@@ -359,7 +331,8 @@ def _surfaces(plain: SingleFit) -> Iterator[tuple[str, str, dict[str, str], str]
     if len(y) > _ROWS_SEEN or len(xs) > _MOST_FACTORS:
         return
     yield "multiple", "multiple", {"squares": "on", "interactions": "on"}, "The surface is curved."
-    if len(xs) == 2 and xs[0].min() >= 0 == xs[1].min() and _is_a_setting(xs[1]):
+    if len(xs) == 2 and xs[0].min() >= 0 and xs[1].min() == 0 and _is_a_setting(xs[1]):
         yield "inhibition", "mixed-inhibition", {}, "The second slows a rate that levels off."
-    if len(xs) == 2 and min(map(np.min, xs)) > 0 < 5 * y.min() < y.max():
+    is_wide = 0 < _SPAN_OF_A_PRODUCT * y.min() < y.max()
+    if len(xs) == 2 and xs[0].min() > 0 and xs[1].min() > 0 and is_wide:
         yield "power-plane", "power-plane", {"method": "linearized"}, "Their effects multiply."
