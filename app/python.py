@@ -23,8 +23,9 @@ from .answers.types import Answer, PointAnswer, RowAnswer
 from .messages import InputError, listing
 from .models.catalogue import CALCULATORS
 from .reading import Entry, Limits
+from .reporting.single.named import NamedFit
 from .reporting.tables import TABLE_NAMES, table_of
-from .reporting.topics.predictions import point_keys
+from .reporting.topics.catalogue import predictions_of
 from .saving.opening import as_arguments, with_saved_fields
 from .saving.sheets import analysis_in
 
@@ -261,10 +262,14 @@ def _result(analysed: SingleFit | GroupedFit | Ranking) -> Result[Any]:
 @np.errstate(all="ignore")
 def _predictions(single: SingleFit, x: object) -> list[PointAnswer]:
     asked = single.asked(data_value("predict_x", x), None, None)
-    return [filled(PointAnswer, point) for point in point_keys(asked)["predictions"]]
+    return _points(asked, "predictions")
 
 
 @np.errstate(all="ignore")
 def _inversions(single: SingleFit, y: object, replicates: object) -> list[PointAnswer]:
     asked = single.asked(None, data_value("predict_y", y), data_value("replicates", replicates))
-    return [filled(PointAnswer, point) for point in point_keys(asked)["inverse_predictions"]]
+    return _points(asked, "inverse_predictions")
+
+
+def _points(asked: SingleFit, key: str) -> list[PointAnswer]:
+    return [filled(PointAnswer, point) for point in predictions_of(NamedFit(asked)).keys()[key]]

@@ -8,14 +8,15 @@ from math import nan, sqrt
 from ..fitting.covariance import Distribution
 from ..fitting.discrete import Dispersion
 from ..fitting.fit import Fit
+from ..inference.catalogue import diagnostics_of
 from ..inference.checks.autocorrelation import are_autocorrelated_together
-from ..inference.checks.counts import SCALED, is_excessive, overdispersion_note
+from ..inference.checks.counts import OVERDISPERSED, is_excessive, overdispersion_note
 from ..inference.checks.subjects import dependent_rows
-from ..inference.diagnostics import Diagnostics
 from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
 from ..messages import InputError, Note
 from .group_tests import Contrasts, DispersedContrasts, UnpooledContrasts
 from .inputs import FitInput
+from .joining import dispersion_of
 from .single import SingleFit
 from .subject_contrasts import SubjectContrasts
 
@@ -42,8 +43,8 @@ def group_errors(data: FitInput, results: Sequence[SingleFit], pooled: Contrasts
     """Return errors that allow for subjects, autocorrelation, overdispersion or unequal scatter."""
     if errors := _by_subject(data, results, pooled):
         return errors
-    if pooled.fits[0].counts:
-        return _by_dispersion(results, pooled)
+    if dispersion := dispersion_of(pooled.fits):
+        return _by_dispersion(results, pooled, dispersion)
     own = [*map(_with_own_scatter, pooled.fits)]
     found = [each.sound for each in results if each.sound]
 
@@ -77,7 +78,7 @@ def _by_subject(
 ) -> GroupErrors | None:
     """Return errors by the labels of an unused column, if those explain the groups' residuals."""
     context = replace(results[0].check_context, dataset=data.dataset)
-    finding = dependent_rows([Diagnostics.of(fit) for fit in pooled.fits], context)
+    finding = dependent_rows([*map(diagnostics_of, pooled.fits)], context)
     if not (finding and finding.estimator and finding.estimator.subjects):
         return None
     try:
@@ -89,21 +90,21 @@ def _by_subject(
     return GroupErrors(contrasts, code, CLUSTER, label, True, () if is_told else (finding.note,))
 
 
-def _by_dispersion(results: Sequence[SingleFit], pooled: Contrasts) -> GroupErrors:
+def _by_dispersion(
+    results: Sequence[SingleFit], pooled: Contrasts, dispersion: Dispersion
+) -> GroupErrors:
     """Return errors scaled by the dispersion of all the groups together, if that is too large."""
-    fits, counts = pooled.fits, [fit.counts for fit in pooled.fits if fit.counts]
-    # Groups that were fitted together each hold the dispersion of all.
-    dispersion = Dispersion.of_all(
-        [each.dispersion for each in counts[: 1 if pooled.shared else None]]
-    )
+    fits = pooled.fits
     notes: tuple[Note, ...] = ()
     if is_called_for := is_excessive(dispersion):
         distribution = Distribution(dispersion.degrees_of_freedom, fits[0].statistics.confidence)
         fits = [_with_scale(fit, sqrt(dispersion.ratio), distribution) for fit in fits]
         if not any(each.sound for each in results):
-            notes = (overdispersion_note(dispersion, counts[0].family),)
+            notes = (overdispersion_note(dispersion, fits[0].family),)
     contrasts = pooled.with_errors_of(fits, DispersedContrasts)
-    return GroupErrors(contrasts, "overdispersion", "scaled", SCALED, is_called_for, notes)
+    return GroupErrors(
+        contrasts, "overdispersion", OVERDISPERSED.name, OVERDISPERSED.purpose, is_called_for, notes
+    )
 
 
 def _with_own_scatter(fit: Fit) -> Fit:

@@ -38,17 +38,23 @@ class Contrasts:
     fixed: Collection[str]
     derived: Sequence[Quantity]
     """The positive quantities that are compared by their ratio too, such as a derived LD50."""
+    are_lines: bool
 
     has_own_scatters: ClassVar[bool] = False
 
     def with_errors_of(self, fits: Sequence[Fit], kind: type["Kind"]) -> "Kind":
         """Return the contrasts of the same groups, whose `fits` have other errors."""
-        return kind(fits, self.shared, self.fixed, self.derived, self)
+        return kind(fits, self.shared, self.fixed, self.derived, self.are_lines, self)
 
     @cached_property
     def own(self) -> list[str]:
         """The parameters that may differ between groups."""
         return [name for name in self.fits[0].values if name not in (*self.shared, *self.fixed)]
+
+    @property
+    def _has_heights(self) -> bool:
+        """Whether the groups are lines that may differ both in slope and in height."""
+        return self.are_lines and len(self.own) == 2
 
     @cached_property
     def pool(self) -> PooledSamples:
@@ -69,7 +75,8 @@ class Contrasts:
     @property
     def known_variance(self) -> Fraction | None:
         """The variance of a row of weight 1, where error bars or the family give it."""
-        return self.pool.known_variance if self.fits[0].family.estimates_scale else Fraction(1)
+        known = self.fits[0].error_scale[0].statistics.known_variance
+        return known and known * self.pool.shares[0]
 
     @cached_property
     def noisy_groups(self) -> Mask:
@@ -110,7 +117,7 @@ class Contrasts:
             return self._test(deviances[names], others * len(names), self.deviance, freedom)
 
         tests = GroupTests(sharing(*self.own), {name: sharing(name) for name in self.own})
-        if not (self.fits[0].is_line and len(self.own) == 2):
+        if not self._has_heights:
             return tests
         one_line, parallel = deviances[tuple(self.own)], deviances[self.fits[0].slope.name,]
         return replace(tests, heights=self._test(one_line, others, parallel, freedom + others))
@@ -290,7 +297,7 @@ class UnpooledContrasts(Contrasts):
             },
             with_effect=None if has_effect.all() else self._corrected(singly, has_effect, None),
         )
-        if not (self.fits[0].is_line and len(self.own) == 2):
+        if not self._has_heights:
             return tests
         middle = np.mean([fit.sample.predictors[0].mean() for fit in self.fits])
         at_middle = np.array([[1], [middle]])
@@ -358,7 +365,7 @@ class DispersedContrasts(UnpooledContrasts):
         if (freedom := self._freedoms[0]) == math.inf:
             return test
         f = test.f / self.fits[0].covariance.scale ** 2 if usual else test.f
-        return FTest(f, test.df1, float(freedom), float(special.fdtrc(test.df1, freedom, f)))
+        return FTest.of(f, test.df1, float(freedom))
 
     @cached_property
     def _errors(self) -> Floats:

@@ -114,7 +114,8 @@ class Pooled:
 
     size: int
     degrees_of_freedom: int
-    sse: float
+    sse: float = nan
+    """It is NaN unless the response is a measured one."""
     standard_error: float = nan
 
 

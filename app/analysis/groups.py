@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from math import nan
 from statistics import median
 
 import numpy as np
@@ -12,7 +11,6 @@ from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.sample import Sample
 from ..fitting.solution import JointModel
-from ..fitting.statistics import rounded, square_root
 from ..formula.statements import parameter_named
 from ..formula.structure import symbols
 from ..inference.standard_errors import with_standard_errors
@@ -20,9 +18,9 @@ from ..messages import InputError, Note, Remedy, counted, listing, warnings_firs
 from ..models.declaration import Model
 from .group_errors import GroupErrors, group_errors
 from .group_tests import Contrasts, UnpooledContrasts
-from .grouped import FailedGroup, Group, GroupedFit, GroupTests, Pooled, SoundComparison
+from .grouped import FailedGroup, Group, GroupedFit, GroupTests, SoundComparison
 from .inputs import FitInput, Questions, read_request
-from .joining import by_least_squares, fitted_together, joint_model
+from .joining import are_lines, by_least_squares, fitted_together, joint_model, pooled_figures
 from .pairs import comparisons
 from .quantities import quantities_of
 from .single import build_result
@@ -80,7 +78,7 @@ def fit_groups(model: Model, data: FitInput) -> GroupedFit:
         model,
         data,
         tuple(by_name[name] for name in parts),
-        _pooled(replace(contrasts, fits=[*fits.values()])),
+        pooled_figures(replace(contrasts, fits=[*fits.values()])),
         shared,
         notes=tuple(warnings_first(notes)),
     )
@@ -150,7 +148,7 @@ def _contrasts(
         for each in quantities_of(model, data, fits[0], {})
         if each.is_positive and each.name in model.quoted and {*symbols(each.expression)} - same
     ]
-    pooled = Contrasts(fits, shared, data.options.fixed, derived)
+    pooled = Contrasts(fits, shared, data.options.fixed, derived, are_lines(fits))
     # Where each group is one subject, its rows are independent.
     if not (data.estimator and any(part.estimator for part in parts.values())):
         return pooled
@@ -277,18 +275,6 @@ def _failure_warning(failed: list[FailedGroup]) -> list[Note]:
         f"leave out {listing([group.name for group in failed])}."
     )
     return [Note("group_failed", message, "warning")] if failed else []
-
-
-def _pooled(groups: Contrasts) -> Pooled:
-    """Return the figures for all groups, on y's own scale whatever the method minimised."""
-    sse, freedom = (
-        groups.pool.total([fit.statistics.deviance for fit in groups.fits]),
-        groups.degrees_of_freedom,
-    )
-    if not groups.fits[0].family.is_normal:
-        return Pooled(groups.pool.size, freedom, nan)
-    error = square_root(sse / freedom) if freedom > 0 else nan
-    return Pooled(groups.pool.size, freedom, rounded(sse), error)
 
 
 def pooling_note(data: FitInput) -> list[Note]:

@@ -2,13 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from math import nan
 
+from ..fitting.discrete import Dispersion
 from ..fitting.fit import Fit
 from ..fitting.options import Options
 from ..fitting.refusals import accepted
 from ..fitting.reweighting import settle_weights
 from ..fitting.sample import Sample
 from ..fitting.solution import JointModel
+from ..fitting.statistics import rounded, square_root
 from ..fitting.weighting import FITTED_RULES
 from ..models.declaration import Model
 from ..models.methods.typed import KNOWN_PART
@@ -17,6 +20,8 @@ from ..solvers.joint.curves import JointCurves, JointLinked
 from ..solvers.joint.linear import JointLinear
 from ..solvers.likelihood.joint import JointCounts
 from ..solvers.nonlinear.surface import CurveSurface
+from .group_tests import Contrasts
+from .grouped import Pooled
 
 _LASTING_NOTES = ("origin_moved", "not_logarithms")
 """The notes on a group's own fit that hold whatever is shared."""
@@ -55,6 +60,29 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
     if fits[0].linearized and not fits[0].is_least_squares:
         return JointLinked(curve, fits, options, fits[0].linearized.response_label)
     return JointCurves(curve, fits, options, model.fitter)
+
+
+def are_lines(fits: Sequence[Fit]) -> bool:
+    """Return whether the groups are straight lines, which can be compared in height."""
+    return fits[0].is_line
+
+
+def dispersion_of(fits: Sequence[Fit]) -> Dispersion | None:
+    """Return the dispersion of all the groups, or None unless their family gives their variance."""
+    if fits[0].family.estimates_scale:
+        return None
+    # Groups that were fitted together each hold the dispersion of all.
+    counted = fits[:1] if fits[0].shared else fits
+    return Dispersion.of_all([fit.counts.dispersion for fit in counted if fit.counts])
+
+
+def pooled_figures(groups: Contrasts) -> Pooled:
+    """Return the figures for all groups, on y's own scale whatever the method minimised."""
+    size, freedom = groups.pool.size, groups.degrees_of_freedom
+    if not groups.fits[0].family.is_normal:
+        return Pooled(size, freedom)
+    sse = groups.pool.total([fit.statistics.deviance for fit in groups.fits])
+    return Pooled(size, freedom, rounded(sse), square_root(sse / freedom) if freedom > 0 else nan)
 
 
 def fitted_together(

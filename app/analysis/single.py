@@ -5,32 +5,30 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf, nan
 
-from ..design.term_tests import TermTest, term_tests
+from ..design.term_tests import TermTest
 from ..design.transforms import name_of
-from ..fitting.family import Link
 from ..fitting.fit import Estimate, Fit
+from ..fitting.links import Link
 from ..fitting.nested import FTest
 from ..formula.derivatives import derivative
 from ..formula.expression import Variable
 from ..formula.structure import variables
-from ..inference import remarks
-from ..inference.calibration import Calibration, by_each_weighting, calibration_of
+from ..inference import catalogue, remarks
+from ..inference.calibration import Calibration, by_each_weighting
 from ..inference.checks.findings import CheckContext, SoundErrors, Verdict
 from ..inference.checks.verdict import check
-from ..inference.claims import Claims
+from ..inference.claims import Claims, Evidence
 from ..inference.classification import Classifier
-from ..inference.conclusions.evidence import Evidence
 from ..inference.conclusions.potency import POTENCY, PotencyLimit, potency_limit
-from ..inference.conclusions.single import claims_of
-from ..inference.derived import DerivedQuantity, Quantity, derive
+from ..inference.derived import DerivedQuantity, Quantity
 from ..inference.diagnostics import Diagnostics
 from ..inference.goodness import ChiSquaredTest, chi_squared_test, lack_of_fit
-from ..inference.inversion import Inversion, invert
+from ..inference.inversion import Inversion, Inverter
 from ..inference.original_units import restored_inversions, restored_predictions
 from ..inference.prediction import Predictions, predict
 from ..inference.significance import Bounds, with_sound_tests
 from ..inference.standard_errors import with_standard_errors
-from ..inference.summary import Anova, Spread, anova, spreads
+from ..inference.summary import Anova, Spread
 from ..inference.unknowns import Standard, Unknown, find_unknowns, read_back
 from ..messages import Note, warnings_first
 from ..models.declaration import Model
@@ -72,7 +70,7 @@ class SingleFit:
 
     @cached_property
     def derived(self) -> tuple[DerivedQuantity, ...]:
-        return tuple(derive(quantity, self.fit) for quantity in self.quantities)
+        return tuple(catalogue.derived_from(self.fit, quantity) for quantity in self.quantities)
 
     @property
     def sound(self) -> SoundErrors | None:
@@ -101,7 +99,7 @@ class SingleFit:
         """The calibration figures, which only a line in the units that were typed has."""
         if not self.model.calibrates or self.data.design.is_transformed:
             return None
-        return calibration_of(self.fit, int(self.questions.replicates.min()))
+        return catalogue.as_calibration(self.fit, int(self.questions.replicates.min()))
 
     @property
     def calibrations_by_weighting(self) -> dict[str, Calibration | None]:
@@ -116,33 +114,33 @@ class SingleFit:
         """
         slope = derivative(self.data.design.response.expression, Variable(0))
         is_linked = self.fit.error_scale[1].response is not Link().response
-        return self.fit.family.is_normal and (is_linked or bool(variables(slope)))
+        return is_linked or bool(variables(slope))
 
     @cached_property
     def standards(self) -> Sequence[Standard]:
-        return read_back(self.fit, self.data.design) if "unknowns" in self.model.takes else ()
+        return read_back(self._inverter, self.data.design) if "unknowns" in self.model.takes else ()
 
     @cached_property
     def diagnostics(self) -> Diagnostics:
-        return Diagnostics.of(self.fit)
+        return catalogue.diagnostics_of(self.fit)
 
     @cached_property
     def classifier(self) -> Classifier | None:
         """Return the fit as a rule for calling outcomes, if they are yes or no."""
-        return Classifier.of(self.fit) if self.fit.family.name == "binomial" else None
+        return catalogue.as_classifier(self.fit)
 
     @cached_property
     def spreads(self) -> dict[str, Spread]:
-        by_field = spreads(self.fit)
+        by_field = catalogue.spreads_of(self.fit)
         return {column.field: by_field[column.field] for column in self.columns}
 
     @cached_property
     def anova(self) -> Anova | None:
-        return anova(self.fit)
+        return catalogue.anova_of(self.fit)
 
     @cached_property
     def term_tests(self) -> tuple[TermTest, ...]:
-        return term_tests(self.data.design.terms, self.fit, self.data.options.squares)
+        return catalogue.tests_of_terms(self.fit, self.data.design, self.data.options.squares)
 
     @cached_property
     def lack_of_fit(self) -> FTest | None:
@@ -151,12 +149,6 @@ class SingleFit:
     @cached_property
     def chi_squared_test(self) -> ChiSquaredTest | None:
         return chi_squared_test(self.fit)
-
-    @property
-    def passes_through_origin(self) -> bool:
-        """Whether a linear model's intercept, its first parameter, is fixed at 0."""
-        first = self.fit.parameters[0]
-        return self.fit.is_exact and first.fixed and first.value == 0
 
     @cached_property
     def checked(self) -> Verdict:
@@ -177,7 +169,7 @@ class SingleFit:
         """Return what the summary may assert, judged with the errors that can be trusted."""
         if (trusted := self.with_sound_errors) is not self:
             return trusted.claims
-        return claims_of(Evidence(self.fit, self.data.design, self.term_tests))
+        return catalogue.claims_of(Evidence(self.fit, self.data.design, self.term_tests))
 
     @cached_property
     def potency_limit(self) -> PotencyLimit | None:
@@ -194,9 +186,9 @@ class SingleFit:
             *self.data.notes,
             *self.dataset.notes,
             *remarks.with_the_effect(self.claims, [*self.fit.notes, *self.checked.notes]),
-            *remarks.on_the_fit(self.fit, self._fitted_names[-1]),
+            *catalogue.remarks_on(self.fit, self._fitted_names[-1]),
             *(plate.notes if plate else ()),
-            *remarks.on_readings(self.inversions, self.unknowns, x, y),
+            *remarks.on_missing_roots(self.inversions, self.unknowns, x, y),
             *remarks.on_derived(self.derived),
         ]
         if self.questions.replicates.max() > 1 and not (self.inversions or self.calibration):
@@ -222,13 +214,19 @@ class SingleFit:
             restored = restored_predictions(design, fitted, points)
             result = replace(result, predictions=restored, fitted_predictions=fitted)
         if (readings := questions.readings) is not None:
-            found = invert(fit, design.response.forward(readings), questions.replicates)
+            found = self._inverter.invert(design.response.forward(readings), questions.replicates)
             inversions = restored_inversions(design, found, readings)
             result = replace(result, inversions=inversions, fitted_inversions=found)
         if questions.unknowns is not None:
             lod = result.calibration.lod if result.calibration else nan
-            result = replace(result, unknowns=find_unknowns(fit, design, questions.unknowns, lod))
+            result = replace(
+                result, unknowns=find_unknowns(self._inverter, design, questions.unknowns, lod)
+            )
         return result
+
+    @cached_property
+    def _inverter(self) -> Inverter:
+        return catalogue.inverter_of(self.fit)
 
     @cached_property
     def _term_labels(self) -> dict[str, str]:

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Floats, Mask
 from ..fitting.covariance import Distribution
 from ..fitting.nested import FTest
 from ..inference.jackknife import Subjects, jackknife_mixings
-from ..inference.standard_errors import CLUSTER, Errors, by_subject, restated, solved_fit
+from ..inference.standard_errors import Errors, by_subject, restated, solved_fit
 from ..messages import InputError
 from .group_tests import Contrasts, UnpooledContrasts
 
@@ -34,12 +33,12 @@ class SubjectContrasts(UnpooledContrasts):
             raise InputError("standard_errors", message)
         solved = [*map(solved_fit, pooled.fits)]
         mixings = jackknife_mixings(solved, subjects, len(pooled.shared))
-        freedom, method = subjects.count(*solved) - 1, by_subject(subjects).method
+        freedom, estimator = subjects.count(*solved) - 1, by_subject(subjects)
         fits = [
-            restated(fit, Errors(mixing, each.covariance.scale, freedom), CLUSTER, {})
+            restated(fit, Errors(mixing, each.covariance.scale, freedom), estimator, {})
             for fit, each, mixing in zip(pooled.fits, solved, mixings, strict=True)
         ]
-        return pooled.with_errors_of([replace(fit, error_method=method) for fit in fits], cls)
+        return pooled.with_errors_of(fits, cls)
 
     @property
     def _common_rows(self) -> int:
@@ -64,7 +63,7 @@ class SubjectContrasts(UnpooledContrasts):
             return FTest(math.nan, count, max(spare, 0), math.nan)
         standardized = np.linalg.lstsq((moves / sizes).T, gaps / sizes)[0]
         f = float(standardized @ standardized) * spare / (count * freedom)
-        return FTest(f, count, spare, float(special.fdtrc(count, spare, f)))
+        return FTest.of(f, count, spare)
 
     @property
     def _distribution(self) -> Distribution:

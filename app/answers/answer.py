@@ -17,7 +17,7 @@ from ..reporting.description import summary
 from ..reporting.second_fit import group_values
 from ..reporting.single.named import NamedFit
 from ..reporting.tables import row_table
-from ..reporting.topics.catalogue import statistics_of, topics_of
+from ..reporting.topics.catalogue import topics_of
 from ..reporting.topics.least_squares import sigmas
 from . import types
 from .filling import filled
@@ -65,9 +65,9 @@ def fit_keys(result: SingleFit) -> Keys:
     """Return one fit's keys: those that every fit has, its statistics, and those of its topics."""
     named = NamedFit(result)
     keys = _common_keys(result) | _lead_keys(named)
-    keys |= {each.key: each.value.value for each in statistics_of(named) if each.key}
     for topic in topics_of(named):
-        keys |= topic.keys(named)
+        keys |= {each.key: each.value.value for each in topic.statistics() if each.key}
+        keys |= topic.keys()
     return keys
 
 

@@ -5,17 +5,17 @@ from fractions import Fraction
 from math import isnan
 
 from ..fitting.fit import Fit
+from ..fitting.parts import NormalEquations
 from ..fitting.statistics import rounded
 from ..solvers.exact.rationals import fraction, rationals
 
 
-def with_centred_vifs(fit: Fit) -> Fit:
+def with_centred_vifs(fit: Fit, equations: NormalEquations) -> Fit:
     """Return the fit with the VIFs that it has when squares and products are about the means.
 
     Far from 0, x² rises almost in step with x. That inflates both VIFs, and harms nothing.
     """
-    assert fit.normal_equations
-    terms, sums = fit.normal_equations.terms, fit.normal_equations.sums
+    terms, sums = equations.terms, equations.sums
     free = [index for index, each in enumerate(fit.parameters) if not isnan(each.vif)]
     if not free:
         return fit

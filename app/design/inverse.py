@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Floats, Mask
+from ..bisection import boundaries
 
 Function = Callable[[Floats], Floats]
 
@@ -13,7 +14,6 @@ _FAR = 1e150
 """No fitted value is larger, so a branch that reaches this far has no end."""
 _STEPS = np.concatenate([2.0 ** np.arange(-8, 30, 0.125), 2.0 ** np.arange(30, 1000, 8)])
 """Distances from the data, in spans of the data: fine ones nearby, where a turn would matter."""
-_SIGN_BIT = np.iinfo(np.int64).min
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,20 @@ class Branch:
         direction = -1.0 if slope(np.array([middle + span / 1000]))[0] < 0 else 1.0
 
         def edge(side: float) -> float:
-            places = np.clip(middle + side * span * np.append(0, _STEPS), -_FAR, _FAR)
-            while True:
+            def goes_on(places: Floats, heights_before: Floats) -> Mask:
                 heights = side * direction * function(places)
-                holds = np.isfinite(heights) & ~(direction * slope(places) < 0)
-                holds[1:] &= heights[1:] >= heights[:-1]
-                if holds[1:].all():
-                    return float(places[-1])
-                last = int(holds[1:].argmin())
-                good, bad = _ranks(places[last : last + 2]).tolist()
-                if abs(good - bad) <= 1:
-                    return float(places[last])
-                places = _doubles(np.array([good + (bad - good) * k // 64 for k in range(65)]))
+                keeps_direction = ~(direction * slope(places) < 0) & (heights >= heights_before)
+                return np.asarray(np.isfinite(heights) & keeps_direction)
+
+            places = np.clip(middle + side * span * np.append(0, _STEPS), -_FAR, _FAR)
+            heights = side * direction * function(places)
+            if (holds := goes_on(places[1:], heights[:-1])).all():
+                return float(places[-1])
+            last = [int(holds.argmin())]
+            found = boundaries(
+                lambda cuts: goes_on(cuts[0], heights[last])[None], places[last], places[1:][last]
+            )
+            return float(found[0])
 
         return cls(function, direction, edge(-1), edge(1))
 
@@ -58,27 +60,17 @@ class Branch:
 
     @np.errstate(all="ignore")
     def nearest(self, targets: Floats) -> Floats:
-        """Return where the function comes closest, to every digit, by bisecting the doubles."""
-        low, high = (
-            np.full(np.shape(targets), end) for end in _ranks(np.array([self.low, self.high]))
-        )
-        for _ in range(64):
-            middle = (low >> 1) + (high >> 1) + (low & high & 1)
-            is_short = self.direction * (self.function(_doubles(middle)) - targets) < 0
-            low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
-        below, above = _doubles(low), _doubles(high)
+        """Return where the function comes closest to each target, to every digit."""
+        shape, targets = np.shape(targets), np.ravel(targets)
+
+        def is_short(places: Floats) -> Mask:
+            heights = self.function(places.ravel()).reshape(places.shape)
+            return self.direction * (heights - targets[:, None]) < 0
+
+        below = boundaries(is_short, *np.full((len(targets), 2), [self.low, self.high]).T)
+        above = np.nextafter(below, self.high)
         misses = [np.abs(self.function(place) - targets) for place in (below, above)]
         found = np.where(misses[0] < misses[1], below, above)
         found = np.where(np.abs(found) < 1 / _FAR, 0.0, found)
         found = np.where(np.abs(found) > _FAR / 2, np.copysign(np.inf, found), found)
-        return np.where(np.isnan(targets), np.nan, found)
-
-
-def _ranks(values: Floats) -> Integers:
-    """Return each double's place among all doubles."""
-    bits = values.view(np.int64)
-    return np.where(bits < 0, _SIGN_BIT - bits, bits)
-
-
-def _doubles(ranks: Integers) -> Floats:
-    return np.asarray(np.copysign(np.abs(ranks).view(np.float64), ranks))
+        return np.where(np.isnan(targets), np.nan, found).reshape(shape)

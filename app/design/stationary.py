@@ -5,18 +5,18 @@ from fractions import Fraction
 import numpy as np
 
 from ..fitting.fit import Fit
-from ..fitting.parts import Curvature, StationaryPoint
+from ..fitting.parts import Curvature, NormalEquations, StationaryPoint
 from ..fitting.statistics import rounded
 from ..solvers.exact.rationals import fraction, rationals
 from .design import Design
 
 
-def stationary_point(fit: Fit, design: Design) -> StationaryPoint | None:
+def stationary_point(
+    fit: Fit, equations: NormalEquations, design: Design
+) -> StationaryPoint | None:
     """Return where the surface is level, if it is quadratic and curves in every direction."""
-    count, equations = len(design.predictors), fit.normal_equations
-    if equations is None or any(
-        len(term) > 2 or max(term, default=0) >= count for term in equations.terms
-    ):
+    count = len(design.predictors)
+    if any(len(term) > 2 or max(term, default=0) >= count for term in equations.terms):
         return None
     slopes = [[Fraction(0)] for _ in range(count)]
     curvature = [[Fraction(0)] * count for _ in range(count)]

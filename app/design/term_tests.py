@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import inf, isnan, nan
+from math import isnan, nan
 
 import numpy as np
-from scipy import linalg, special
+from scipy import linalg
 
 from ..arrays import Floats
-from ..fitting.fit import Fit
+from ..fitting.fit import DevianceRises, Fit
 from ..fitting.nested import FTest
 from ..formula.evaluation import evaluate
 from ..formula.expression import Equation
@@ -20,10 +20,12 @@ class TermTest(FTest):
     term: str
 
 
-def term_tests(terms: Sequence[Term], fit: Fit, about_means: bool = False) -> tuple[TermTest, ...]:
+def term_tests(
+    terms: Sequence[Term], fit: Fit, about_means: bool, deviance_rises: DevianceRises | None
+) -> tuple[TermTest, ...]:
     """Return a test of each term, from the covariance, so that it follows the chosen errors.
 
-    With the usual errors of counts, the tests are of the likelihood ratio.
+    Given `deviance_rises`, the tests are of the likelihood ratio.
 
     With `about_means`, a predictor that has a square is tested by its slope at its mean. Its
     coefficient is the slope at 0, which depends on where the scale happens to start.
@@ -41,7 +43,10 @@ def term_tests(terms: Sequence[Term], fit: Fit, about_means: bool = False) -> tu
             given = [each.name for other in larger for each in other.coefficients]
             given = [name for name in given if name in factor]
             is_centred = any(linear == term.name for linear, _, _ in centred)
-            statistic = nan if is_centred else _likelihood_ratio(fit, own, given)
+            statistic = nan
+            if deviance_rises and not is_centred:
+                without_both, without_given = deviance_rises([[*given, *own], given]).tolist()
+                statistic = max(without_both - without_given, 0.0)
             if isnan(statistic):
                 parts = _independent_parts(
                     np.array([values[name] for name in (*given, *own)]),
@@ -51,14 +56,6 @@ def term_tests(terms: Sequence[Term], fit: Fit, about_means: bool = False) -> tu
                 statistic = float(parts @ parts)
             tests.append(_test(term.label, fit, statistic, len(own)))
     return tuple(tests)
-
-
-def _likelihood_ratio(fit: Fit, own: list[str], given: list[str]) -> float:
-    """Return what a term takes off the deviance of counts, or NaN where Wald's test must serve."""
-    if not (fit.counts and fit.counts.deviance_rises and fit.covariance.estimator == "usual"):
-        return nan
-    without_both, without_given = fit.counts.deviance_rises([[*given, *own], given]).tolist()
-    return max(without_both - without_given, 0.0)
 
 
 def _squared_terms(terms: Sequence[Term], fit: Fit) -> Iterator[tuple[str, str, float]]:
@@ -72,10 +69,8 @@ def _squared_terms(terms: Sequence[Term], fit: Fit) -> Iterator[tuple[str, str, 
 
 
 def _test(label: str, fit: Fit, chi_squared: float, df1: int) -> TermTest:
-    f, df2 = chi_squared / df1, fit.covariance.distribution.degrees_of_freedom
-    if df2 == inf:
-        return TermTest(f, df1, None, float(special.chdtrc(df1, f * df1)), label)
-    return TermTest(f, df1, round(df2), float(special.fdtrc(df1, df2, f)), label)
+    test = FTest.of(chi_squared / df1, df1, fit.covariance.distribution.degrees_of_freedom)
+    return TermTest(test.f, df1, test.df2 and round(test.df2), test.p, label)
 
 
 @np.errstate(all="ignore")

@@ -55,6 +55,8 @@ class Covariance:
     distribution: Distribution
     estimator: str = "usual"
     """As `standard_errors` names it."""
+    allowance: str = ""
+    """Such as "allowing for unequal scatter". It is empty for the usual errors."""
 
     @property
     @np.errstate(all="ignore")

@@ -70,14 +70,6 @@ class DiscreteFamily(Family):
         """What the exponential of a coefficient is called, or nothing if it has no meaning."""
         return self.ratios.get(self.link.name, "")
 
-    @property
-    def link_name(self) -> str:
-        return self.link.name
-
-    @property
-    def is_binomial(self) -> bool:
-        return self.is_proportion
-
 
 class Binomial(DiscreteFamily):
     """Outcomes that are yes or no, as the share of each row's trials that were yes."""

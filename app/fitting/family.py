@@ -74,5 +74,3 @@ class Normal(Family):
 
 
 NORMAL = Normal(Link())
-
-__all__ = ["NORMAL", "Family", "Link"]

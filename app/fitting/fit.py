@@ -11,9 +11,11 @@ import numpy as np
 from ..arrays import Floats, Points, blocks
 from ..formula.expression import Equation, Expression
 from ..messages import Note
+from ..rounding import RELIABLE_DIGITS
 from .covariance import Covariance, Distribution
 from .discrete import DiscreteFamily, Dispersion
-from .family import Family, Link
+from .family import Family
+from .links import Link
 from .parts import (
     Agreement,
     MannKendall,
@@ -25,6 +27,12 @@ from .parts import (
 )
 from .sample import Sample
 from .statistics import FitStatistics
+
+DevianceRises = Callable[[Sequence[Collection[str]]], Floats]
+"""Gives how much the deviance rises when each set of parameters is held at 0."""
+
+_ITERATED_DIGITS = 10
+"""An iterative solver stops when about this many digits have settled."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ class Estimate:
     p: float = nan
     fixed: bool = False
     vif: float = nan
+    is_profiled: bool = False
+    """Whether `t` is the signed root of a likelihood-ratio test, which the interval inverts."""
 
 
 def wald_estimate(
@@ -96,9 +106,9 @@ class Counts:
     dispersion: Dispersion
     is_separated: bool
     """Whether the predictors split the outcomes perfectly, so that the estimates are Firth's."""
-    deviance_rises: Callable[[Sequence[Collection[str]]], Floats] | None = None
-    """Gives how much the deviance rises without each set of parameters. It is None for a model
-    that is too large to refit, and for one group of a joint fit."""
+    deviance_rises: DevianceRises | None = None
+    """It is None for a model that is too large to refit, for one group of a joint fit, and with
+    any but the usual errors."""
 
 
 @final
@@ -115,17 +125,20 @@ class Fit:
     """The model in its own parameters; then any equal forms that round better."""
     statistics: FitStatistics
     """From the vertical residuals on the response's own scale, whatever the method minimised."""
+    whitener: Floats
+    """The factor of the usual covariance. It makes the weighted gradient orthonormal."""
+    terms: tuple[Monomial, ...] = ()
+    """The term that each parameter multiplies. A fit that is not linear least squares has none."""
     error_method: str = ""
     """A sentence on where the errors and intervals come from, if not the usual formulas."""
     alternatives: Mapping[str, "Fit"] = field(default_factory=dict)
     """The other methods on the same data. They need carry no intervals."""
     notes: tuple[Note, ...] = ()
 
-    # What only some fits have
-    whitener: Floats | None = None
-    """Where the fit minimises its deviance: it makes the weighted gradient orthonormal."""
-    terms: tuple[Monomial, ...] = ()
-    """For least squares on a linear model with an intercept: the term of each parameter."""
+    # These tell what kind of fit it is. Only the file in each layer that chooses among the parts
+    # reads them, and tests/invariants/test_kinds.py lists those files.
+    is_least_squares: bool = True
+    """Whether the fit minimises its deviance, and so has leverages, AICc and F tests."""
     normal_equations: NormalEquations | None = None
     """Where the fit was solved exactly from sums, so that its working can be shown."""
     pearson_r: float | None = None
@@ -151,16 +164,6 @@ class Fit:
         return self.statistics.family
 
     @property
-    def is_least_squares(self) -> bool:
-        """Whether the fit minimises its deviance, and so has leverages, AICc and F tests."""
-        return self.whitener is not None
-
-    @property
-    def is_linear(self) -> bool:
-        """Whether it is least squares for a line, a polynomial or a set of terms."""
-        return bool(self.terms)
-
-    @property
     def is_exact(self) -> bool:
         """Whether it was solved in exact arithmetic, so that all 15 digits are right."""
         return self.normal_equations is not None
@@ -169,6 +172,16 @@ class Fit:
     def is_line(self) -> bool:
         """Whether it is a straight line, with an `intercept` and a `slope`."""
         return self.pearson_r is not None
+
+    @property
+    def sure_digits(self) -> int:
+        """How many of a figure's digits the solver vouches for."""
+        return RELIABLE_DIGITS if self.is_exact else _ITERATED_DIGITS
+
+    @property
+    def passes_through_origin(self) -> bool:
+        """Whether it is a linear model whose intercept is fixed at 0."""
+        return self.is_exact and self.intercept.fixed and self.intercept.value == 0
 
     @property
     def intercept(self) -> Estimate:
@@ -199,7 +212,12 @@ class Fit:
 
     @property
     def observation_deviation(self) -> float:
-        """The standard deviation of a new observation whose weight is 1."""
+        """The standard deviation of a new observation whose weight is 1.
+
+        It is NaN for a probability or a rate, which is asked of the curve and is not measured.
+        """
+        if self.counts:
+            return nan
         return self.scatter.deviation if self.scatter else self.statistics.deviation
 
     def observation_deviations(self, points: Points) -> Floats:
@@ -217,6 +235,13 @@ class Fit:
         return self.linked or (self, Link())
 
     @property
+    def interval_scale(self) -> tuple["Fit", Link]:
+        """The fit on the scale where its predictions have normal errors, and the link to it."""
+        if self.counts:
+            return replace(self, surface=self.counts.on_link_scale), self.family.link
+        return self.error_scale
+
+    @property
     def shared(self) -> tuple[str, ...]:
         """The parameters that this group has in common with the others of a joint fit."""
         joint = self.error_scale[0].statistics.joint
@@ -228,7 +253,7 @@ class Fit:
 
         Its residuals are at right angles to its own gradient, as the checks of their pattern need.
         """
-        if not self.shared or self.whitener is None:
+        if not (self.shared and self.is_least_squares):
             return self
         statistics = replace(self.statistics, joint=None)
         return replace(self, whitener=self.whitener[len(self.shared) :], statistics=statistics)
@@ -244,6 +269,11 @@ class Fit:
         if self.statistics.deviance == 0:
             return np.zeros(self.sample.size)
         return self.surface.residuals(self.sample.predictors, self.sample.response)
+
+    @cached_property
+    def deviance_residuals(self) -> Floats:
+        """The signed root of each row's part of the deviance."""
+        return self.family.residuals(self.sample, self.fitted)
 
     @cached_property
     def fitted(self) -> Floats:
@@ -266,13 +296,16 @@ class Fit:
 
     @np.errstate(all="ignore")
     def basis(self, points: Points) -> Floats:
-        """Return the whitened gradient of a least-squares fit at each point, a column each."""
-        assert self.whitener is not None
+        """Return the whitened gradient at each point, a column each, or NaN as for `leverages`."""
+        if not self.is_least_squares:
+            return np.full((len(self.whitener), len(points[0])), nan)
         return self.whitener @ self.surface.gradient(points)
 
     def leverages(self, points: Points) -> Floats:
-        """Return the leverage that a row of weight 1 has at each point of a least-squares fit."""
-        assert self.whitener is not None
+        """Return the leverage of a row of weight 1 at each point, which is NaN unless the fit
+        minimises its deviance."""
+        if not self.is_least_squares:
+            return np.full(len(points[0]), nan)
         return self._squared_lengths(self.whitener, points)
 
     @np.errstate(all="ignore")

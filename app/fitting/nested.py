@@ -20,25 +20,31 @@ class FTest:
     p: float
 
     @classmethod
+    def of(cls, f: float, df1: float, df2: float) -> "FTest":
+        """Return the test of this statistic, which is one of χ² if `df2` is infinite."""
+        if df2 == inf:
+            return cls(f, df1, None, float(special.chdtrc(df1, f * df1)))
+        return cls(f, df1, df2, float(special.fdtrc(df1, df2, f)))
+
+    @classmethod
     def of_extra_squares(
         cls, extra: Fraction, df1: int, sse: Fraction, df2: int, known_variance: Fraction | None
     ) -> "FTest":
         """Return the test, where `extra` is what the simpler model adds to `sse`."""
         extra = max(extra, Fraction(0))
         if known_variance is not None:
-            chi_squared = rounded(extra / known_variance)
-            return cls(chi_squared / df1, df1, None, float(special.chdtrc(df1, chi_squared)))
+            return cls.of(rounded(extra / known_variance / df1), df1, inf)
         if df2 < 1 or not (sse or extra):
             return cls(nan, df1, df2, nan)
-        f = rounded(extra * df2 / (sse * df1)) if sse else inf
-        return cls(f, df1, df2, float(special.fdtrc(df1, df2, f)))
+        return cls.of(rounded(extra * df2 / (sse * df1)) if sse else inf, df1, df2)
 
 
 def nested_test(simpler: FitStatistics, fuller: FitStatistics) -> FTest:
     """Return the test of a fit against a fuller one of the same rows, whose model contains it."""
-    extra, count = (
+    return FTest.of_extra_squares(
         simpler.deviance - fuller.deviance,
         fuller.free_parameters - simpler.free_parameters,
+        fuller.deviance,
+        fuller.degrees_of_freedom,
+        fuller.known_variance,
     )
-    freedom = fuller.degrees_of_freedom
-    return FTest.of_extra_squares(extra, count, fuller.deviance, freedom, fuller.known_variance)

@@ -16,7 +16,6 @@ class Options:
     exponent: float | None = None
     variance_ratio: float | None = None
     acf: float | None = None
-    formula: str = ""
     start: Mapping[str, float] = field(default_factory=dict)
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     squares: bool = False

@@ -93,7 +93,8 @@ def make_fit(solution: Solution, method: str, **parts: Any) -> Fit:
         covariance=covariance,
         equations=solution.equations,
         statistics=statistics,
-        whitener=solution.surface_factor if solution.minimises_deviance else None,
+        whitener=solution.surface_factor,
+        is_least_squares=solution.minimises_deviance,
         **parts,
     )
 

@@ -78,10 +78,8 @@ class Calibration:
             return nan
         covariance = self.fit.covariance
         blank = covariance.surface_factor @ self.fit.surface.gradient([np.zeros(1)])[:, 0]
-        spare, confidence = (
-            covariance.distribution.degrees_of_freedom,
-            self.fit.statistics.confidence,
-        )
+        spare = covariance.distribution.degrees_of_freedom
+        confidence = self.fit.statistics.confidence
         if self.fit.sample.has_absolute_errors:
             spare = min(spare, self.fit.statistics.degrees_of_freedom)
         t = Distribution(spare, confidence).quantile(confidence)
@@ -123,9 +121,9 @@ def spans_decades(standards: Floats) -> bool:
     return bool(lowest_tenth > 0.33 * len(standards) and 0 <= standards.min() < standards.max())
 
 
-def calibration_of(fit: Fit, replicates: int = 1) -> Calibration | None:
-    """Return the fit as a calibration, or None unless it is a line with a slope."""
-    return Calibration(fit, replicates) if fit.is_line and fit.slope.value else None
+def calibration_of(line: Fit, replicates: int = 1) -> Calibration | None:
+    """Return a line as a calibration, or None if it has no slope."""
+    return Calibration(line, replicates) if line.slope.value else None
 
 
 def by_each_weighting(fit: Fit, options: Options) -> dict[str, Calibration | None]:

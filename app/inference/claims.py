@@ -1,10 +1,12 @@
 """What a result may assert. Every sentence of a summary is written from these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan
 
-from ..fitting.fit import Estimate
+from ..design.design import Design
+from ..design.term_tests import TermTest
+from ..fitting.fit import Estimate, Fit
 from ..fitting.nested import FTest
 
 WHOLE = "whole"
@@ -52,3 +54,23 @@ class Claims:
         """Return whether the claim could be tested, and the data do not support it."""
         claim = self.find(kind, subject)
         return claim is not None and not (isnan(claim.p) or claim.p < self.significance)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What the test of a claim is given: a fit, with the standard errors that can be trusted."""
+
+    fit: Fit
+    design: Design
+    term_tests: Sequence[TermTest]
+    """One for each of the design's terms that has a free coefficient, under the same errors."""
+
+    @property
+    def significance(self) -> float:
+        """The p-value below which a test agrees with an interval that leaves out 0."""
+        return 1 - self.fit.statistics.confidence
+
+    @property
+    def leaves_no_scatter(self) -> bool:
+        """Whether the fit passes through every point, although it had points to spare."""
+        return self.fit.covariance.scale == 0 and self.fit.statistics.degrees_of_freedom > 0

@@ -1,6 +1,6 @@
 """Functions of the parameters, with errors by the delta method."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf, isfinite, isinf, isnan, nan
@@ -8,18 +8,25 @@ from math import inf, isfinite, isinf, isnan, nan
 import numpy as np
 
 from ..arrays import Floats, Mask
+from ..bisection import boundaries
 from ..fitting.fit import Estimate, Fit
 from ..formula.derivatives import derivative
 from ..formula.evaluation import Program
 from ..formula.expression import Call, Expression, Number, Operation, Pi, Symbol
 from ..formula.structure import symbols
-from .fieller import fieller_interval
-from .roots import boundaries
+
+IntervalMethod = Callable[[Expression, Fit], tuple[float, float] | None]
+"""Gives the interval of a formula in several parameters, or None for the delta method's."""
 
 _STEPS = np.linspace(0, 1, 65)
 """The shares of an interval at which a function is checked for turns and poles."""
 _OPEN_STEPS = np.concatenate([[0], np.geomspace(1e-6, 1e30, 63), [inf]])
 """The same for an interval with no end, in multiples of the estimate."""
+_ROUNDING = 1e-9
+"""A step back by less than this share of a function's value is rounding, and not a pole."""
+_NEAR_EDGE, _ARRIVED = 1e-10, 0.01
+"""A function has a limit at the edge of its domain if, over the last so small a share of a step,
+it moves by less than this share of its whole way."""
 
 
 @dataclass(frozen=True)
@@ -45,9 +52,9 @@ class DerivedQuantity(Estimate):
 
 
 @np.errstate(all="ignore")
-def derive(quantity: Quantity, fit: Fit) -> DerivedQuantity:
+def derive(quantity: Quantity, fit: Fit, interval: IntervalMethod | None) -> DerivedQuantity:
     """Return the quantity's value, standard error and interval under this fit."""
-    figures = _figures(quantity, fit)
+    figures = _figures(quantity, fit, interval)
     return DerivedQuantity(
         quantity.name,
         *figures,
@@ -64,10 +71,13 @@ def value_and_slopes(quantity: Quantity, fit: Fit) -> tuple[float, dict[str, flo
     return value, dict(zip(names, slopes, strict=True))
 
 
-def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
+def _figures(
+    quantity: Quantity, fit: Fit, interval: IntervalMethod | None
+) -> tuple[float, float, float, float]:
     """Return the value, its standard error, and the ends of its interval."""
     values, (value, slopes) = fit.values, value_and_slopes(quantity, fit)
-    if not isfinite(value):
+    has_underflowed = quantity.is_positive and value == 0 and all(map(values.get, slopes))
+    if has_underflowed or not isfinite(value):
         return nan, nan, nan, nan
     used = [each for each in fit.parameters if each.name in slopes]
     free = [each for each in used if _varies(each, fit)]
@@ -82,7 +92,7 @@ def _figures(quantity: Quantity, fit: Fit) -> tuple[float, float, float, float]:
     error = fit.covariance.standard_error(slopes)
     if len(free) == 1 and (ends := carried_interval(quantity.expression, values, free[0])):
         return value, nan if isnan(free[0].standard_error) else error, *ends
-    if fit.counts and (ends := fieller_interval(quantity.expression, fit)):
+    if interval and (ends := interval(quantity.expression, fit)):
         return value, error, *ends
     margin = fit.covariance.distribution.critical_value * error
     least, low, high = -inf, value - margin, value + margin
@@ -147,14 +157,14 @@ def carried_interval(
     for way, along, undefined, outward in zip(ways, heights, is_undefined, outwards, strict=True):
         reached = along[~undefined]
         end = reached[-1]
-        if (outward * (reached[1:] - reached[:-1]) < -1e-9 * np.abs(reached[1:])).any():
+        if (outward * (reached[1:] - reached[:-1]) < -_ROUNDING * np.abs(reached[1:])).any():
             end = outward * inf
         elif undefined[-1] and isfinite(way[len(reached)]):
             inside, outside = way[len(reached) - 1 : len(reached) + 1, None]
             edge = boundaries(is_defined, inside, outside)
-            end, nearly = at(np.append(edge, edge + 1e-10 * (inside - edge)))[0]
+            end, nearly = at(np.append(edge, edge + _NEAR_EDGE * (inside - edge)))[0]
             # At the edge of its domain a root has arrived, where a logarithm is still falling.
-            if not abs(end - nearly) < 1e-2 * abs(end - along[0]):
+            if not abs(end - nearly) < _ARRIVED * abs(end - along[0]):
                 end = outward * inf
             elif abs(end) < abs(end - nearly):
                 end = 0.0

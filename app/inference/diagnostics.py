@@ -1,4 +1,4 @@
-"""How each row bears on a least-squares fit."""
+"""How each row bears on a fit."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,12 +15,12 @@ WILD_SHARE = 0.02
 """However many rows there are, one that holds less of SSE than this is no outlier."""
 _WILD_DEVIATIONS = 3
 """A robust line takes a residual of more standard deviations than this to be wild."""
+_ALL_BUT_ROUNDING = 1 - 1e-11
+"""A leverage or a share of SSE above this is 1."""
 
 
 def capped_residuals(fit: Fit) -> Floats:
-    """Return the residuals, with the wild ones of a robust line drawn in."""
-    if not fit.is_robust:
-        return fit.residuals
+    """Return a robust line's residuals, with the wild ones drawn in."""
     cap = _WILD_DEVIATIONS * fit.observation_deviations(fit.sample.predictors)
     return np.asarray(fit.residuals.clip(-cap, cap))
 
@@ -40,15 +40,10 @@ class Diagnostics:
     fit: Fit
     """On the scale where the squares were minimised."""
 
-    @classmethod
-    def of(cls, fit: Fit) -> "Diagnostics":
-        """Return the diagnostics of a fit, or of its line if it was linearized."""
-        return cls(fit.error_scale[0])
-
     @cached_property
     def with_shared_fixed(self) -> "Diagnostics":
         """The same for one group of a joint fit as a problem of its own, as patterns are tested."""
-        return Diagnostics(self.fit.with_shared_fixed) if self.fit.shared else self
+        return type(self)(self.fit.with_shared_fixed) if self.fit.shared else self
 
     @cached_property
     @np.errstate(all="ignore")
@@ -62,22 +57,20 @@ class Diagnostics:
     @cached_property
     def leverages(self) -> Floats:
         sample = self.fit.sample
-        if not self.fit.is_least_squares:
-            return np.full(sample.size, nan)
         if sample.size <= MOST_ROWS:
             leverages: Floats = np.vecdot(self._basis.T, self._basis.T)
         else:
             leverages = self.fit.leverages(sample.predictors)
             if self.fit.weights is not None:
                 leverages *= self.fit.weights
-        leverages[leverages > 1 - 1e-11] = 1
+        leverages[leverages > _ALL_BUT_ROUNDING] = 1
         return leverages
 
     @cached_property
     def largest_leverage(self) -> float:
         """The largest leverage. A plain line has it at one end, which saves finding the rest."""
         fit, sample = self.fit, self.fit.sample
-        if sample.size > MOST_ROWS and fit.is_line and fit.is_linear and not sample.weighting:
+        if sample.size > MOST_ROWS and fit.terms == ((), (0,)) and not sample.weighting:
             (x,) = sample.predictors
             return float(fit.leverages([np.array([x.min(), x.max()])]).max())
         return float(self.leverages.max())
@@ -87,7 +80,7 @@ class Diagnostics:
     def shares(self) -> Floats:
         """The part of SSE that goes when each row is left out."""
         shares = self.scaled_residuals**2 / (1 - self.leverages)
-        shares[shares > 1 - 1e-11] = 1
+        shares[shares > _ALL_BUT_ROUNDING] = 1
         shares[self.leverages == 1] = nan
         return shares
 
@@ -118,7 +111,7 @@ class Diagnostics:
         fit, sample, rows = self.fit, self.fit.sample, self._tested_rows
         if fit.shared:
             return self.with_shared_fixed.residual_sample
-        if not fit.is_least_squares or fit.statistics.degrees_of_freedom < 2:
+        if fit.statistics.degrees_of_freedom < 2:
             return None
         basis, residuals = self._basis, self.scaled_residuals[rows]
         if not (np.isfinite(residuals).all() and np.isfinite(basis).all()):
@@ -151,3 +144,30 @@ class Diagnostics:
         sample, rows = self.fit.sample, self._tested_rows
         basis = self.fit.basis([column[rows] for column in sample.predictors])
         return basis if self.fit.weights is None else basis * np.sqrt(self.fit.weights[rows])
+
+
+class GlmDiagnostics(Diagnostics):
+    """The measures of influence of a generalized linear model, as R's functions give them."""
+
+    @property
+    @np.errstate(all="ignore")
+    def studentized(self) -> Floats:
+        residuals = self.fit.deviance_residuals
+        squares = (residuals**2 + self._pulls) / self.fit.statistics.variance
+        return np.asarray(np.copysign(np.sqrt(squares), residuals))
+
+    @property
+    @np.errstate(all="ignore")
+    def cooks_distances(self) -> Floats:
+        statistics = self.fit.statistics
+        return self._pulls / (1 - self.leverages) / statistics.free_parameters / statistics.variance
+
+    @cached_property
+    def residual_sample(self) -> None:
+        """The tests for patterns suppose that residuals are normal, so they get none of these."""
+
+    @property
+    def _pulls(self) -> Floats:
+        """Each row's squared Pearson residual, times the odds of its leverage."""
+        weights = self.fit.family.weights(self.fit.sample, self.fit.fitted)
+        return np.asarray(weights * self.fit.residuals**2 * self.leverages / (1 - self.leverages))

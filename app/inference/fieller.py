@@ -29,9 +29,8 @@ def ratio_limits(
     if not square > 0:
         return -inf, inf
     width = sqrt(half_linear**2 + square * (miss @ miss))
-    return float(ratio + (half_linear - width) / square), float(
-        ratio + (half_linear + width) / square
-    )
+    low, high = (float(ratio + (half_linear + side) / square) for side in (-width, width))
+    return low, high
 
 
 def fieller_interval(expression: Expression, fit: Fit) -> tuple[float, float] | None:

@@ -7,9 +7,10 @@ from math import inf, isnan, nan
 import numpy as np
 
 from ..arrays import Floats, Integers, Mask, blocks
+from ..bisection import boundaries
 from ..fitting.fit import Fit
-from .prediction import ErrorScale, is_extrapolation
-from .roots import boundaries, find_roots, search_grid
+from .prediction import IntervalScale, is_extrapolation
+from .roots import find_roots, search_grid
 
 _TARGETS_AT_ONCE = 500
 """Each is compared with a grid of about 1,600 places, so this keeps arrays to a few megabytes."""
@@ -39,40 +40,37 @@ class Inversion:
         return not isnan(self.root)
 
 
-@np.errstate(all="ignore")
-def solve(fit: Fit, readings: Floats) -> Floats:
-    """Return the leading root for each y, or NaN where the fit never gives it."""
-    inverter = _inverter(fit)
-    return inverter.roots(inverter.targets(readings))[0]
-
-
-@np.errstate(all="ignore")
-def invert(fit: Fit, readings: Floats, replicates: Floats | Integers) -> list[Inversion]:
-    """Return x for each y, where each y is the mean of its number of `replicates`."""
-    inverter, inversions = _inverter(fit), []
-    for block in blocks(len(readings), _TARGETS_AT_ONCE):
-        targets, counts = inverter.targets(readings[block]), replicates[block].astype(np.int64)
-        roots, others = inverter.roots(targets)
-        figures, solved = np.full((5, len(roots)), nan), ~np.isnan(roots)
-        if solved.any():
-            figures[:, solved] = inverter.figures(roots[solved], targets[solved], counts[solved])
-        columns = [column.tolist() for column in (readings[block], counts, roots, *figures)]
-        rows = zip(*columns, others, is_extrapolation(fit, [roots]).tolist(), strict=True)
-        inversions += [Inversion(*row) for row in rows]
-    return inversions
-
-
-def _inverter(fit: Fit) -> "_Inverter":
-    scale = ErrorScale.of(fit)
-    return _LineInverter(scale, fit) if fit.is_line else _Inverter(scale, fit)
-
-
 @dataclass(frozen=True)
-class _Inverter:
+class Inverter:
     """Finds x for any curve, by searching outward from the data."""
 
-    scale: ErrorScale
     fit: Fit
+    may_be_flat: bool
+    """Whether the curve rests on a slope that may be 0, which leaves every interval open."""
+
+    @np.errstate(all="ignore")
+    def solve(self, y: Floats) -> Floats:
+        """Return the leading root for each y, or NaN where the fit never gives it."""
+        return self.roots(self.targets(y))[0]
+
+    @np.errstate(all="ignore")
+    def invert(self, y: Floats, replicates: Floats | Integers) -> list[Inversion]:
+        """Return x for each y, where each y is the mean of its number of `replicates`."""
+        inversions = []
+        for block in blocks(len(y), _TARGETS_AT_ONCE):
+            targets, counts = self.targets(y[block]), replicates[block].astype(np.int64)
+            roots, others = self.roots(targets)
+            figures, solved = np.full((5, len(roots)), nan), ~np.isnan(roots)
+            if solved.any():
+                figures[:, solved] = self.figures(roots[solved], targets[solved], counts[solved])
+            columns = [column.tolist() for column in (y[block], counts, roots, *figures)]
+            rows = zip(*columns, others, is_extrapolation(self.fit, [roots]).tolist(), strict=True)
+            inversions += [Inversion(*row) for row in rows]
+        return inversions
+
+    @cached_property
+    def scale(self) -> IntervalScale:
+        return IntervalScale(*self.fit.interval_scale)
 
     @property
     def data(self) -> Floats:
@@ -89,9 +87,9 @@ class _Inverter:
     def curve(self, places: Floats) -> Floats:
         return self.scale.values([places])
 
-    def targets(self, readings: Floats) -> Floats:
+    def targets(self, y: Floats) -> Floats:
         """Return the values of y on the scale of the errors, with NaN where they have none."""
-        targets = self.scale.link.response(readings)
+        targets = self.scale.link.response(y)
         return np.where(np.isfinite(targets), targets, nan)
 
     def roots(self, targets: Floats) -> tuple[Floats, list[tuple[float, ...]]]:
@@ -107,8 +105,7 @@ class _Inverter:
         fit = self.scale.fit
         if fit.covariance.scale == 0 and fit.observation_deviation == 0:
             ends = np.tile(roots, (4, 1))
-        elif fit.is_line and fit.slope.low < 0 < fit.slope.high:
-            # With a slope that may be zero, Fieller's set is unbounded on both sides.
+        elif self.may_be_flat:
             ends = np.outer([-inf, inf, -inf, inf], np.ones(len(roots)))
         elif np.isnan(variances).all():
             ends = np.full((4, len(roots)), nan)
@@ -166,7 +163,7 @@ class _Inverter:
 
 
 @dataclass(frozen=True)
-class _LineInverter(_Inverter):
+class LineInverter(Inverter):
     """Finds x for a line in closed form, unless the scatter depends on x."""
 
     def roots(self, targets: Floats) -> tuple[Floats, list[tuple[float, ...]]]:

@@ -23,7 +23,7 @@ class PercentDifferences:
 def percent_differences(fit: Fit) -> PercentDifferences | None:
     """Return a method comparison's differences, or None unless every pair's mean is positive."""
     x, y = fit.sample.predictors[0], fit.sample.response
-    if fit.agreement is None or len(y) < 2 or not (x + y > 0).all():
+    if len(y) < 2 or not (x + y > 0).all():
         return None
     values = 200 * (y - x) / (x + y)
     mean, deviation = float(values.mean()), float(np.std(values, ddof=1))

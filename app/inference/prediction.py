@@ -1,13 +1,13 @@
 """y from x, with intervals for the mean and for a new observation."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Mask, Points
-from ..fitting.family import Link
 from ..fitting.fit import Fit
+from ..fitting.links import Link
 from ..fitting.weighting import rule_weights
 
 
@@ -35,18 +35,11 @@ class Predictions:
 
 
 @dataclass(frozen=True)
-class ErrorScale:
+class IntervalScale:
     """A fit seen on the scale where its errors are taken to be normal."""
 
     fit: Fit
     link: Link
-
-    @classmethod
-    def of(cls, fit: Fit) -> "ErrorScale":
-        """Return the fit on the scale of its link or its linearization, if it has one."""
-        if fit.counts:
-            return cls(replace(fit, surface=fit.counts.on_link_scale), fit.family.link)
-        return cls(*fit.error_scale)
 
     def points(self, points: Points) -> Points:
         """Return the points with their x transformed to this scale."""
@@ -74,8 +67,6 @@ class ErrorScale:
 
         With one predictor, the points and the values may be any shapes that broadcast.
         """
-        if self.fit.counts:  # A probability or a rate is asked of the curve, and is not measured.
-            return np.zeros(np.broadcast_shapes(points[0].shape, responses.shape))
         deviations = self.fit.observation_deviations([column.ravel() for column in points])
         weighting, variance = self.fit.sample.weighting, deviations.reshape(points[0].shape) ** 2
         if weighting is None:
@@ -110,7 +101,7 @@ class ErrorScale:
 @np.errstate(all="ignore")
 def band(fit: Fit, points: Points) -> Band:
     """Return the fitted values and both their intervals, on the response's own scale."""
-    scale = ErrorScale.of(fit)
+    scale = IntervalScale(*fit.interval_scale)
     middles = scale.values(points)
     values = scale.link.response_back(middles)
 
@@ -122,8 +113,6 @@ def band(fit: Fit, points: Points) -> Band:
         return low, np.where(ends < values, np.inf, ends).min(axis=0)
 
     of_mean = scale.mean_variances(points)
-    if fit.counts:  # A new outcome is yes or no, or a count, and has no interval on this scale.
-        return Band(values, *interval(of_mean), *np.full((2, len(values)), np.nan))
     of_observation = of_mean + scale.observation_variances(points, middles)
     return Band(values, *interval(of_mean), *interval(of_observation))
 
@@ -135,10 +124,9 @@ def predict(fit: Fit, points: Points) -> Predictions:
 
 def is_extrapolation(fit: Fit, points: Points) -> Mask:
     """Return whether each point is beyond the range of x, or has more leverage than any row."""
-    data = fit.sample.predictors
-    scale = ErrorScale.of(fit)
-    if len(data) == 1 or not scale.fit.is_least_squares:
+    data, scale = fit.sample.predictors, IntervalScale(*fit.interval_scale)
+    largest = scale.fit.leverages(scale.points(data)).max() if len(data) > 1 else np.nan
+    if np.isnan(largest):
         outside = [(at < x.min()) | (at > x.max()) for at, x in zip(points, data, strict=True)]
         return np.asarray(np.any(outside, axis=0))
-    largest = scale.fit.leverages(scale.points(data)).max()
     return np.asarray(scale.fit.leverages(scale.points(points)) > largest * (1 + 1e-9))

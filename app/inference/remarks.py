@@ -36,11 +36,9 @@ def with_the_effect(claims: Claims, notes: Iterable[Note]) -> list[Note]:
     return [_NO_EFFECT, *rest]
 
 
-def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
-    """Yield the reasons why figures of the fit as a whole are undefined or odd."""
+def on_undefined_figures(fit: Fit, y: str) -> Iterator[Note]:
+    """Yield the reasons why figures of the fit as a whole are undefined."""
     statistics = fit.statistics
-    if not fit.family.is_normal:
-        return
     if statistics.degrees_of_freedom == 0 and isnan(fit.covariance.scale):
         yield Note(
             "no_spare_points",
@@ -49,11 +47,14 @@ def on_the_fit(fit: Fit, y: str) -> Iterator[Note]:
         )
     if statistics.null_deviance == 0 and statistics.size > 1:
         yield Note("constant_response", f"Every {y} is the same, so r and R² are undefined.")
-    elif statistics.r_squared < 0 and not fit.is_robust:
-        yield Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")
 
 
-def on_readings(
+def worse_than_mean(y: str) -> Note:
+    """Return the note on a negative R²."""
+    return Note("worse_than_mean", f"R² is below 0: the mean of {y} is closer than this fit.")
+
+
+def on_missing_roots(
     inversions: Sequence[Inversion], unknowns: Sequence[Unknown], x: str, y: str
 ) -> Iterator[Note]:
     """Yield a note on the values of y for which the fit gives no x."""

@@ -5,7 +5,6 @@ from functools import cached_property, lru_cache
 from math import inf, nan, pi
 
 import numpy as np
-from scipy import special
 
 from ..arrays import Floats, Integers, Points
 from ..fitting.nested import FTest
@@ -163,5 +162,4 @@ def replicate_test(
     misfit, scatter = float(means @ (means * totals)), float(within @ within)
     if not scatter > 1e-24:
         return FTest(inf if misfit > 0 else nan, df1, df2, nan)
-    f = misfit * df2 / (scatter * df1)
-    return FTest(f, df1, df2, float(special.fdtrc(df1, df2, f)))
+    return FTest.of(misfit * df2 / (scatter * df1), df1, df2)

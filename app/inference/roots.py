@@ -1,11 +1,11 @@
 """Find where a curve crosses given heights, on the branch that holds the data."""
 
 from collections.abc import Callable
-from math import ceil, log2
 
 import numpy as np
 
 from ..arrays import Floats, Integers, Mask
+from ..bisection import boundaries
 
 Curve = Callable[[Floats], Floats]
 
@@ -14,10 +14,8 @@ _ZOOMS = 12
 """Each narrows the place of a turn 16 times, so these reach the last digits of a double."""
 _MOST_ROOTS = 10
 """A wave has endless roots, and only the nearest are worth listing."""
-_PLACES_A_STEP = 1024
-"""Up to about this many, evaluating a curve costs little more than it does at one place."""
-_BITS = 58
-"""A bracket is narrowed by this many halvings, a few more than a double has bits."""
+_POLE_HEIGHT = 1e6
+"""A turn that rises to this many times the height of its neighbours is a pole."""
 
 
 def search_grid(curve: Curve, data: Floats) -> tuple[Floats, Floats]:
@@ -34,7 +32,7 @@ def search_grid(curve: Curve, data: Floats) -> tuple[Floats, Floats]:
     turns = np.flatnonzero(rises[:-1] * rises[1:] < 0) + 1
     places = _summits(curve, grid[turns - 1], grid[turns + 1], rises[turns - 1])
     neighbours = np.abs([heights[turns - 1], heights[turns + 1]]).max(axis=0)
-    is_pole = ~(np.abs(curve(places)) < 1e6 * neighbours)
+    is_pole = ~(np.abs(curve(places)) < _POLE_HEIGHT * neighbours)
     first = places[is_pole & (places < low)].max(initial=-np.inf)
     last = places[is_pole & (places > high)].min(initial=np.inf)
     grid = np.union1d(grid, places)
@@ -106,22 +104,8 @@ def _touching_brackets(signs: Floats, can_touch: Mask) -> list[tuple[int, int]]:
     return brackets
 
 
-def boundaries(holds: Callable[[Floats], Mask], inside: Floats, outside: Floats) -> Floats:
-    """Return the last place that holds on each way out. `holds` takes a row of places for each."""
-    ways = np.arange(len(inside))
-    # For a few ways a step costs the same however finely it cuts. Many are bisected.
-    parts = max(2, _PLACES_A_STEP // max(len(ways), 4))
-    sections = np.linspace(0, 1, parts + 1)
-    for _ in range(ceil(_BITS / log2(parts)) if len(ways) else 0):
-        places = inside[:, None] + (outside - inside)[:, None] * sections
-        held = np.zeros(places.shape, dtype=bool)
-        held[:, 0], held[:, 1:-1] = True, holds(places[:, 1:-1])
-        first_out = np.argmin(held, axis=1)
-        inside, outside = places[ways, first_out - 1], places[ways, first_out]
-    return inside
-
-
 def _summits(curve: Curve, starts: Floats, ends: Floats, signs: Floats) -> Floats:
+    """Return the place of the peak in each bracket, or of the dip where its sign is −1."""
     ways = np.arange(len(starts))
     for _ in range(_ZOOMS if len(starts) else 0):
         places = starts[:, None] + (ends - starts)[:, None] * _SECTIONS

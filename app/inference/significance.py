@@ -17,8 +17,7 @@ def with_sound_tests(fit: Fit, bounds: Bounds) -> Fit:
 
     def judged(parameter: Estimate) -> Estimate:
         low, high = bounds.get(parameter.name, UNBOUNDED)
-        # For counts, p is that of the likelihood ratio, which the profile interval inverts.
-        agrees = fit.counts or _is_wald(parameter, distribution)
+        agrees = parameter.is_profiled or _is_wald(parameter, distribution)
         if isnan(parameter.p) or (low < 0 < high and agrees):
             return parameter
         return replace(parameter, t=nan, p=nan)

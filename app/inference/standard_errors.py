@@ -13,6 +13,7 @@ import numpy as np
 from ..arrays import Floats, Integers, blocks
 from ..fitting.covariance import Covariance, Distribution
 from ..fitting.fit import Estimate, Fit, Linearized, wald_estimate
+from ..fitting.parts import MannKendall
 from ..fitting.solution import UNBOUNDED
 from ..formula.structure import symbols
 from ..messages import InputError, named_rows
@@ -41,13 +42,21 @@ class Errors:
 
 
 @dataclass(frozen=True)
-class Estimator:
-    """One choice of `standard_errors`."""
+class Allowance:
+    """What a set of standard errors other than the usual ones is called."""
 
     name: str
+    """As `standard_errors` and the JSON name it."""
     purpose: str
     """Completes "the interval, …, is"."""
     method: str
+    """A sentence on how the errors were made, or nothing to keep the fit's own."""
+
+
+@dataclass(frozen=True)
+class Estimator(Allowance):
+    """One choice of `standard_errors`."""
+
     errors: Callable[[Fit, Diagnostics], Errors]
     subjects: Subjects | None = None
     """For errors by subject, which the groups of one result may have in common."""
@@ -190,7 +199,7 @@ def with_standard_errors(fit: Fit, estimator: Estimator, bounds: Bounds) -> Fit:
         errors = widened(solved, 0.0, solved.statistics.degrees_of_freedom)
     else:
         errors = estimator.errors(solved, Diagnostics(solved))
-    return replace(restated(fit, errors, estimator.name, bounds), error_method=estimator.method)
+    return restated(fit, errors, estimator, bounds)
 
 
 def solved_fit(fit: Fit) -> Fit:
@@ -198,23 +207,28 @@ def solved_fit(fit: Fit) -> Fit:
     return fit.linearized.line if fit.linearized else fit.error_scale[0]
 
 
-def restated(fit: Fit, errors: Errors, name: str, bounds: Bounds) -> Fit:
+def restated(fit: Fit, errors: Errors, allowance: Allowance, bounds: Bounds) -> Fit:
     """Return the fit with the same values and these errors."""
     distribution = Distribution(errors.degrees_of_freedom, fit.statistics.confidence)
     covariance = replace(
         fit.covariance.mixed(errors.mixing),
         scale=errors.scale,
         distribution=distribution,
-        estimator=name,
+        estimator=allowance.name,
+        allowance=allowance.purpose,
     )
     parameters = tuple(_estimate(each, covariance, bounds) for each in fit.parameters)
-    usual, fit = fit, replace(fit, parameters=parameters, covariance=covariance)
+    usual, method = fit, allowance.method or fit.error_method
+    fit = replace(fit, parameters=parameters, covariance=covariance, error_method=method)
+    if fit.counts:  # The likelihood ratio allows for nothing.
+        return replace(fit, counts=replace(fit.counts, deviance_rises=None))
     if fit.mann_kendall:
-        return _by_ranks(fit, errors.scale / usual.covariance.scale)
+        return _by_ranks(fit, fit.mann_kendall, errors.scale / usual.covariance.scale)
     if fit.linked:
-        return replace(fit, linked=(restated(fit.linked[0], errors, name, bounds), fit.linked[1]))
+        linked, link = fit.linked
+        return replace(fit, linked=(restated(linked, errors, allowance, bounds), link))
     if linearized := fit.linearized:
-        line = restated(linearized.line, errors, name, {})
+        line = restated(linearized.line, errors, allowance, {})
         return _from_line(fit, replace(linearized, line=line))
     return fit
 
@@ -231,10 +245,9 @@ def _estimate(usual: Estimate, covariance: Covariance, bounds: Bounds) -> Estima
     return replace(new, low=low, high=high, vif=usual.vif)
 
 
-def _by_ranks(fit: Fit, growth: float) -> Fit:
+def _by_ranks(fit: Fit, test: MannKendall, growth: float) -> Fit:
     """Return a Theil-Sen line whose Mann-Kendall test and interval have grown errors too."""
-    assert fit.mann_kendall
-    distribution, test = fit.covariance.distribution, fit.mann_kendall
+    distribution = fit.covariance.distribution
     fit = replace(fit, mann_kendall=replace(test, p=distribution.p_value(test.z / growth)))
     if isnan(growth):
         return fit
@@ -248,6 +261,7 @@ def _by_ranks(fit: Fit, growth: float) -> Fit:
 
 
 def _from_line(fit: Fit, linearized: Linearized) -> Fit:
+    """Return a linearized fit with its intervals transformed back from those of this line."""
     line = linearized.line
 
     def transformed_back(parameter: Estimate) -> Estimate:

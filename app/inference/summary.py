@@ -8,9 +8,10 @@ from scipy import special
 
 from ..arrays import Floats
 from ..fitting.fit import Fit
+from ..fitting.parts import NormalEquations
+from ..fitting.sample import Sample
 from ..fitting.statistics import rounded, square_root
 from ..solvers.exact.sums import squares_about_mean
-from .prediction import ErrorScale
 
 _LEAST_RELATIVE_SPREAD = 0.01
 """Where σ is less than this share of the mean, floating point would lose more than two digits."""
@@ -45,13 +46,15 @@ class Anova:
     p: float
 
 
-def spreads(fit: Fit) -> dict[str, Spread]:
-    """Return the unweighted standard deviations by field: the predictors, then the response."""
-    sample = fit.sample
+def spreads(sample: Sample, equations: NormalEquations | None) -> dict[str, Spread]:
+    """Return the unweighted standard deviations by field: the predictors, then the response.
+
+    They are exact if the sample was fitted exactly, from `equations`.
+    """
     columns = [*sample.predictors, sample.response]
-    summed = _summed_squares(fit)
+    summed = _summed_squares(sample, equations) if equations and not sample.weighting else {}
     squares = [
-        summed[index] if index in summed else _squares(column, is_exact=fit.is_exact)
+        summed[index] if index in summed else _squares(column, is_exact=bool(equations))
         for index, column in enumerate(columns)
     ]
     fields = [*sample.predictor_fields, sample.response_field]
@@ -75,31 +78,23 @@ def _squares(values: Floats, *, is_exact: bool) -> Fraction:
     return squares_about_mean(values)
 
 
-def _summed_squares(fit: Fit) -> dict[int, Fraction]:
+def _summed_squares(sample: Sample, equations: NormalEquations) -> dict[int, Fraction]:
     """Return the squares about the mean of each column that the normal equations hold."""
-    if fit.normal_equations is None or fit.sample.weighting:
-        return {}
-    terms, sums = fit.normal_equations.terms, fit.normal_equations.sums
-    count = len(fit.sample.predictors)
+    terms, sums, count = equations.terms, equations.sums, len(sample.predictors)
     if terms[0] != ():
         return {}
     places = {index: terms.index((index,)) for index in range(count) if (index,) in terms}
     return {
-        index: sums[at][at] - sums[0][at] ** 2 / fit.sample.size
+        index: sums[at][at] - sums[0][at] ** 2 / sample.size
         for index, at in (places | {count: -1}).items()
     }
 
 
-def anova(fit: Fit) -> Anova | None:
-    """Return the analysis of variance, which only a linear fit with nothing fixed has."""
-    is_linear = ErrorScale.of(fit).fit.is_exact
-    if not (is_linear and fit.is_least_squares) or any(p.fixed for p in fit.parameters):
-        return None
+def anova(fit: Fit) -> Anova:
+    """Return the analysis of variance of a linear model."""
     statistics = fit.statistics
-    terms, explained = (
-        statistics.free_parameters - 1,
-        statistics.null_deviance - statistics.deviance,
-    )
+    terms = statistics.free_parameters - 1
+    explained = statistics.null_deviance - statistics.deviance
     # F takes the scatter to be equal and unknown. Otherwise it could contradict the intervals.
     is_testable = fit.covariance.estimator == "usual" and statistics.known_variance is None
     f = nan

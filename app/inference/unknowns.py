@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..design.design import Design
 from ..fitting.fit import Fit
 from ..reading import Unknowns
-from .inversion import Inversion, invert, solve
+from .inversion import Inversion, Inverter
 from .original_units import restored_inversions
 
 MOST_STANDARDS = 1000
@@ -57,9 +57,12 @@ class Standard:
     """The read-back x as a percentage of the known one. It is NaN for a blank."""
 
 
-def find_unknowns(fit: Fit, design: Design, samples: Unknowns, lod: float) -> tuple[Unknown, ...]:
+def find_unknowns(
+    inverter: Inverter, design: Design, samples: Unknowns, lod: float
+) -> tuple[Unknown, ...]:
     """Return each sample's x. `lod` is the limit of detection, or NaN where there is none."""
-    as_fitted = invert(fit, design.response.forward(samples.means), samples.counts)
+    fit = inverter.fit
+    as_fitted = inverter.invert(design.response.forward(samples.means), samples.counts)
     restored = restored_inversions(design, as_fitted, samples.means)
     standards = design.columns[0].values
     ends = np.array([standards.min(), standards.max()])
@@ -102,9 +105,9 @@ def find_unknowns(fit: Fit, design: Design, samples: Unknowns, lod: float) -> tu
 
 
 @np.errstate(all="ignore")
-def read_back(fit: Fit, design: Design) -> Sequence[Standard]:
+def read_back(inverter: Inverter, design: Design) -> Sequence[Standard]:
     """Return each standard read back, or nothing if the curve turns or x has too many values."""
-    if len(design.predictors) > 1 or design.columns[0].date_origin or not _is_monotone(fit):
+    if design.predictors[1:] or design.columns[0].date_origin or not _is_monotone(inverter.fit):
         return ()
     (predictor,), readings = design.predictors, design.response.column.values
     if len(np.unique(predictor.column.values[: 2 * MOST_STANDARDS])) > MOST_STANDARDS:
@@ -116,7 +119,7 @@ def read_back(fit: Fit, design: Design) -> Sequence[Standard]:
         return ()
     means = np.bincount(places, readings) / counts
     deviations = np.sqrt(np.bincount(places, (readings - means[places]) ** 2) / (counts - 1))
-    found = predictor.back(solve(fit, design.response.forward(means)))
+    found = predictor.back(inverter.solve(design.response.forward(means)))
     cvs, recoveries = _percent(deviations, np.abs(means)), _percent(found, levels)
     columns = (column.tolist() for column in (levels, counts, means, cvs, found, recoveries))
     return tuple(Standard(*row) for row in zip(*columns, strict=True))

@@ -20,7 +20,7 @@ from .choices import PlotOptions, layers_asked, options_of
 from .drawing.canvas import Picture
 from .formats import PRINTED, WRITERS, Drawing, for_page, on_screen
 from .pictures import checks, estimates, flat, several, transformed
-from .pictures.observations import Layers, deviance_residuals
+from .pictures.observations import Layers
 from .pictures.series import MOST_OVERLAID, MOST_PANELS, Series, leading, series_of
 
 _Offer = tuple[str, str, Callable[[], Picture]]
@@ -116,7 +116,7 @@ def _layers(result: Result) -> Layers:
     fit = result.fitted[0].result.fit if isinstance(result, GroupedFit) else leading(result).fit
     return Layers(
         layers_asked(result.data),
-        residuals=deviance_residuals if fit.counts else attrgetter("residuals"),
+        residuals=attrgetter("deviance_residuals" if fit.counts else "residuals"),
         shares=fit.counts.family if fit.counts and fit.family.is_proportion else None,
         compares_methods=fit.agreement is not None,
         is_straight=fit.is_line and not isinstance(result, Ranking),
@@ -134,7 +134,7 @@ def _beside(result: SingleFit) -> Iterator[_Offer]:
 
 
 def _percent_differences(result: SingleFit) -> Iterator[_Offer]:
-    if percents := percent_differences(result.fit):
+    if result.fit.agreement and (percents := percent_differences(result.fit)):
         make = partial(checks.percent_differences, result, percents)
         yield "percent-differences", "Differences in percent", make
 

@@ -10,7 +10,6 @@ from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from .content import Description
 from .grouped.description import describe_groups
-from .grouped.sentences import group_summary
 from .phrases import joined
 from .preparation import condition_sentence, correction_sentences, preparation_sections
 from .ranking import describe_ranking
@@ -18,7 +17,7 @@ from .ranking_sentences import ranking_summary
 from .second_fit import second_fit_sections
 from .single.description import describe_fit
 from .single.named import NamedFit
-from .single.sentences import fit_summary
+from .topics.catalogue import narrative_of, narrative_of_groups
 
 
 @np.errstate(all="ignore")
@@ -55,8 +54,8 @@ def _description_of(result: Result) -> Description:
 def _finding_of(result: Result) -> str:
     match result:
         case SingleFit():
-            return fit_summary(NamedFit(result))
+            return narrative_of(NamedFit(result.with_sound_errors)).summary()
         case GroupedFit():
-            return group_summary(result)
+            return narrative_of_groups(result).summary()
         case Ranking():
             return ranking_summary(result)

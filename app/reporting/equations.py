@@ -9,7 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from ..design.design import Design
-from ..fitting.fit import Counts, Fit
+from ..fitting.fit import Fit
 from ..formula.algebra import substitute
 from ..formula.evaluation import evaluate, value_of
 from ..formula.expression import (
@@ -87,14 +87,11 @@ class PrintedEquation:
 
     def in_names(self, names: Sequence[str]) -> str:
         """Return the equation for reading, given names for its predictors and then its response."""
-        if not (counts := self.fit.counts):
-            return prose_equation(self._rounded, names)
-        # The linear predictor is plainer than the mean, whose formula is left to the copies.
-        equation = _rounded(Equation(counts.linear_predictor, self.fit.values), self.digits)
-        mean = names[-1]
-        if natural := equation.values.get("natural"):
-            mean = f"({mean} − {natural:.4g})/{1 - natural:.4g}"
-        return prose_equation(_substituted(equation), [*names[:-1], _linked(counts, mean)])
+        return prose_equation(self._rounded, names)
+
+    def with_values(self, expression: Expression) -> Expression:
+        """Return another formula in the same parameters, with their values rounded as here."""
+        return _substituted(_rounded(Equation(expression, self.fit.values), self.digits))
 
     def solved_for_predictor(self, names: Sequence[str]) -> str:
         """Return a sloping line's equation, rearranged to give its predictor."""
@@ -127,19 +124,6 @@ class PrintedEquation:
         left = notation.write(self.design.response.expression, [sample.response_field])
         right = notation.write(self._in_original_units(self._rounded), sample.predictor_fields)
         return f"{left} = {right}"
-
-
-def equation_in_symbols(fit: Fit, names: Sequence[str], symbols: Mapping[str, str]) -> str:
-    """Return the equation for reading, with the parameters' symbols in place of their values."""
-    if not fit.counts:
-        return prose_equation(fit.equations[0].expression, names, symbols)
-    mean, natural = names[-1], symbols.get("natural")
-    left = _linked(fit.counts, f"({mean} − {natural})/(1 − {natural})" if natural else mean)
-    return prose_equation(fit.counts.linear_predictor, [*names[:-1], left], symbols)
-
-
-def _linked(counts: Counts, mean: str) -> str:
-    return f"{counts.family.link_name if counts.family.is_binomial else 'ln'}({mean})"
 
 
 def printed_equation(fit: Fit, design: Design) -> PrintedEquation:

@@ -103,6 +103,11 @@ def joined(sentences: Iterable[str]) -> str:
     return " ".join(filter(None, sentences))
 
 
+def capitalized(text: str) -> str:
+    """Return the text with a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
 def is_determined(estimate: Estimate) -> bool:
     """Return whether no end of the interval is open. An estimate with none counts as determined."""
     return isfinite(estimate.value) and inf not in (-estimate.low, estimate.high)

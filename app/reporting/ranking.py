@@ -22,11 +22,11 @@ from .notes import note_paragraphs
 from .phrases import plus_minus
 from .ranking_sentences import has_run_away, ranking_summary
 from .rows import data_section
-from .single.method_line import closed
+from .single.method_line import with_closing_remarks
 from .single.named import NamedFit, ParameterRow
-from .topics.equation import EQUATION
+from .topics.equation import EquationTopic
 from .topics.methods import RECIPROCAL_PLOT, has_reciprocal_plot
-from .topics.parameters import PARAMETERS
+from .topics.parameters import Parameters
 
 _MOST_REASONS_UNFOLDED = 4
 """A longer list of the models left out would crowd the results, and is folded."""
@@ -61,11 +61,11 @@ def describe_ranking(result: Ranking) -> Description:
     return Description(
         heading=heading,
         summary=summary,
-        method=closed(method, summary, leader.fit, result.data.dataset),
-        headline=[*PARAMETERS.tiles(leader)] if has_type else (),
+        method=with_closing_remarks(method, summary, leader.fit, result.data.dataset),
+        headline=[*Parameters(leader).tiles()] if has_type else (),
         notes=note_paragraphs(notes, result.data),
         sections=[*_sections(result), data_section(result.data)],
-        sure_digits=leader.sure_digits,
+        sure_digits=leader.fit.sure_digits,
     )
 
 
@@ -91,7 +91,7 @@ def _sections(result: Ranking) -> Iterator[ResultSection]:
     title = "Each model’s equation and parameters"
     yield ResultSection("parameters", lambda: _details(result), Place.FOLDED, title, "Parameters")
     if not result.groups:
-        yield from EQUATION.sections(NamedFit(result.leader.result))
+        yield from EquationTopic(NamedFit(result.leader.result)).sections()
 
 
 def _ranking(result: Ranking) -> Iterator[Element]:

@@ -5,8 +5,8 @@ from ..fitting.fit import Estimate
 from ..messages import counted, listing
 from ..models.methods.mechanisms import MechanismTests
 from .phrases import bracketed, joined, p_is, plus_minus, tested
-from .single.curve_sentences import quoted
 from .single.named import NamedFit, ParameterRow
+from .single.narrative import quoted
 
 _RUNAWAY = 100
 """A ranked fit has no profile intervals, so a parameter that ran away is known by an error of

@@ -4,27 +4,20 @@ from math import inf
 
 import numpy as np
 
-from ..fitting.fit import Estimate
+from ..fitting.fit import Counts, Estimate
 from ..rounding import Rounded, shown, to_uncertainty
 from .single.named import NamedFit, ParameterRow
 
-_KINDS = {"logit": "odds ratio", "log": "rate ratio"}
 
-
-def ratio_kind(named: NamedFit) -> str:
-    """Return "odds ratio" or "rate ratio", or nothing for a fit that has neither."""
-    counts = named.fit.counts
-    return _KINDS.get(counts.family.link_name, "") if counts and named.terms else ""
-
-
-def ratio_rows(named: NamedFit) -> list[tuple[ParameterRow, Estimate]]:
-    """Return each free coefficient but the intercept, with its ratio."""
-    rows = named.parameters[1:] if ratio_kind(named) else []
+def ratio_rows(named: NamedFit, glm: Counts) -> list[tuple[ParameterRow, Estimate]]:
+    """Return each free coefficient of a term with its ratio, if the link gives ratios a meaning."""
+    rows = named.parameters[1:] if glm.family.ratio_name and named.terms else []
     return [(row, ratio_of(row)) for row in rows if not row.fixed]
 
 
 @np.errstate(over="ignore")
 def ratio_of(coefficient: Estimate) -> Estimate:
+    """Return the exponential of a coefficient, with its error and its interval."""
     value, low, high = np.exp([coefficient.value, coefficient.low, coefficient.high]).tolist()
     return Estimate(coefficient.name, value, value * coefficient.standard_error, low, high)
 

@@ -14,6 +14,7 @@ from ..preparing.wide import levels_in
 from ..reading import Choices
 from .content import Action, Element, Handover, NewData, Place, ResultSection
 from .single.named import NamedFit, ParameterRow
+from .topics.catalogue import narrative_of_groups
 
 _FEWEST_GROUPS = 3
 """A line through two values would have nothing left to estimate its error from."""
@@ -78,11 +79,10 @@ def _group_levels(
 
 
 def _handover(result: GroupedFit, columns: dict[str, list[float]]) -> Iterator[Element]:
-    x, is_line = next(iter(columns)), result.fitted[0].result.fit.is_line
-    choices = []
-    # A line's slope, which is a rate, is wanted far more often than its intercept.
-    for row in _varying_rows(result)[:: -1 if is_line else 1]:
-        name = row.meaning.capitalize() if is_line and row.meaning.isalpha() else row.label
+    x, narrative, choices = next(iter(columns)), narrative_of_groups(result), []
+    rows = {row.name: row for row in _varying_rows(result)}
+    for row in map(rows.__getitem__, narrative.chief_first([*rows])):
+        name = narrative.column_name(row)
         values, errors = columns[_heading(row)], columns[_heading(row, " error")]
         table = {x: columns[x], f"{name} ({row.unit})" if row.unit else name: values}
         fields = {"x_column": "#1", "y_column": "#2"}

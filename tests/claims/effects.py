@@ -8,8 +8,8 @@ from leastwise.fitting.options import Options
 from leastwise.formula.evaluation import evaluate
 from leastwise.formula.expression import Equation
 from leastwise.formula.pasted import read_formula
-from leastwise.inference.conclusions.evidence import Evidence
-from leastwise.inference.conclusions.single import claims_of
+from leastwise.inference.catalogue import claims_of
+from leastwise.inference.claims import Evidence
 from leastwise.models.catalogue import LIBRARY
 from leastwise.models.families.typed import typed_model
 from tests.samples import sample_of

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from leastwise.fitting.options import Options
+from leastwise.formula.pasted import read_formula
 from leastwise.messages import InputError
 from leastwise.models.catalogue import CALCULATORS
+from leastwise.models.families.typed import typed_model
 from tests.samples import sample_of
 
 RISING = np.array([1.0, 2, 3.5, 5, 8, 13])
@@ -22,6 +24,7 @@ COLUMNS = (
     RISING * 1e-300,
     10 ** (20 * RISING - 140),
 )
+MODELS = CALCULATORS | {"formula": typed_model(read_formula("a*sin(b*x) + ln(x - c)"))}
 each_curve = pytest.mark.parametrize(
     ("name", "options"),
     [
@@ -35,7 +38,7 @@ each_curve = pytest.mark.parametrize(
         ("rating-curve", Options()),
         ("sine", Options()),
         ("two-segment", Options()),
-        ("formula", Options(formula="a*sin(b*x) + ln(x - c)")),
+        ("formula", Options()),
     ],
 )
 
@@ -51,7 +54,7 @@ def test_data_within_the_domain_are_fitted_at_any_size(name, options):
     samples = [
         sample_of(x, np.sqrt(RISING) * y[0]) for x, y in zip(SOUND, SOUND[::-1], strict=True)
     ]
-    for fit in CALCULATORS[name].fit_each(samples, options):
+    for fit in MODELS[name].fit_each(samples, options):
         assert not isinstance(fit, InputError), fit
         assert_usable(fit)
 
@@ -63,7 +66,7 @@ def test_no_other_exception_escapes(name, options):
         sample_of(x[:rows], random.choice(COLUMNS)[:rows])
         for x, rows in product(COLUMNS, (1, 2, 6))
     ]
-    outcomes = CALCULATORS[name].fit_each(samples, options)
+    outcomes = MODELS[name].fit_each(samples, options)
     fits = [each for each in outcomes if not isinstance(each, InputError)]
     assert len(fits) >= 4
     for fit in fits:

@@ -54,7 +54,9 @@ def test_coefficients_and_type_two_tests_agree_with_statsmodels(columns, fields,
     np.testing.assert_allclose(ours, wanted, rtol=1e-8)
     np.testing.assert_allclose(result.fit.fitted, theirs.fittedvalues, rtol=1e-10)
 
-    tests = sorted((t.f, t.df1, t.p) for t in term_tests(result.data.design.terms, result.fit))
+    tests = sorted(
+        (t.f, t.df1, t.p) for t in term_tests(result.data.design.terms, result.fit, False, None)
+    )
     table = anova_lm(theirs, typ=2)[["F", "df", "PR(>F)"]][:-1]
     np.testing.assert_allclose(tests, sorted(table.to_numpy().tolist()), rtol=1e-7)
 
@@ -83,7 +85,7 @@ def test_type_two_tests_with_weights_agree_with_car():
     fields = {"x_column": ["wt", "cyl"], "y_column": "mpg", "categorical": "cyl"}
     path = SHARED_DATA / "real" / "mtcars.csv"
     result = analysed("multiple", path, **fields, interactions=True, weights="1/y2")
-    found = [test.f for test in term_tests(result.data.design.terms, result.fit)]
+    found = [test.f for test in term_tests(result.data.design.terms, result.fit, False, None)]
     assert found == pytest.approx([28.5982742891769, 10.8668507820478, 1.2287596087967], 1e-10)
 
 

@@ -155,7 +155,6 @@ def _with_options(data: FitInput) -> FitInput:
         exponent=request.exponent,
         variance_ratio=request.variance_ratio,
         acf=request.acf,
-        formula=request.formula,
         start=start,
         bounds=parse_bounds(request.bounds, free, printed),
     )

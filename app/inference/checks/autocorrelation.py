@@ -1,6 +1,6 @@
 """Does each residual follow the one before it?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import isnan, log, nan, sqrt
 
 import numpy as np
@@ -28,14 +28,20 @@ _LEAST_CORRELATION = 0.15
 
 
 def autocorrelation(
-    diagnostics: Diagnostics, tested: ResidualSample, context: CheckContext
+    diagnostics: Diagnostics,
+    tested: ResidualSample,
+    context: CheckContext,
+    is_decisive: Callable[[Fit], bool] = lambda _: False,
 ) -> Finding | None:
-    """Return first-order autocorrelation of the residuals, or the bend that looks like it."""
+    """Return first-order autocorrelation of the residuals, or the bend that looks like it.
+
+    Less evidence will do if it `is_decisive` for what the fit would claim.
+    """
     has_one_x = len(tested.predictors) == 1
     correlation, z = _serial_correlation(diagnostics, tested)
     if not (z > _CRITICAL_Z_WHERE_IT_DECIDES and correlation > _LEAST_CORRELATION):
         return None
-    if z <= _CRITICAL_Z and not _overturns_the_trend(diagnostics.fit):
+    if z <= _CRITICAL_Z and not is_decisive(diagnostics.fit):
         return None
     if tested.is_only_rounding or not (has_one_x or _may_be_in_series(tested)):
         return None
@@ -57,13 +63,13 @@ def autocorrelation(
     return Finding(note, evidence, AR1, tuple(allowed_for_by))
 
 
-def _overturns_the_trend(fit: Fit) -> bool:
+def overturns_the_trend(line: Fit) -> bool:
     """Return whether a line's slope is significant only if the rows are taken as independent."""
-    significance = 1 - fit.statistics.confidence
-    if not (fit.is_line and fit.covariance.estimator == "usual" and fit.slope.p < significance):
+    significance = 1 - line.statistics.confidence
+    if not (line.covariance.estimator == "usual" and line.slope.p < significance):
         return False
     try:
-        return with_standard_errors(fit, AR1, {}).slope.p >= significance
+        return with_standard_errors(line, AR1, {}).slope.p >= significance
     except InputError:
         return True
 
@@ -73,7 +79,7 @@ def are_autocorrelated_together(groups: Sequence[Diagnostics]) -> bool:
     found = []
     for diagnostics in groups:
         diagnostics = diagnostics.with_shared_fixed
-        if not (diagnostics.fit.family.is_normal and (tested := diagnostics.residual_sample)):
+        if not (tested := diagnostics.residual_sample):
             return False
         correlation, z = _serial_correlation(diagnostics, tested)
         if isnan(z) or (z > 0 and tested.is_only_rounding):

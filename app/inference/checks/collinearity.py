@@ -2,32 +2,39 @@
 
 import numpy as np
 
+from ...arrays import Floats
 from ...fitting.fit import Fit
+from ...fitting.sample import Sample
 from ...messages import Note, listing
 from .findings import CheckContext
 
-_HIGH_VIF = 10
+HIGH_VIF = 10
 """The customary limit. A standard error is then over three times what it could be."""
 
 
 def collinearity(fit: Fit, context: CheckContext) -> Note | None:
     """Return a warning on the numeric predictors whose variance inflation factors are high."""
-    sample, terms = fit.sample, fit.terms
-    if fit.counts:
-        plain = [i for i, column in enumerate(context.dataset.predictors) if not column.levels]
-        vifs = np.array([each.vif for each in fit.parameters[1:]])
-    else:
-        plain = [index for index in range(len(sample.predictors)) if (index,) in terms]
-        vifs = np.array([fit.parameters[terms.index((index,))].vif for index in plain])
-    if len(plain) < 2 or (vifs <= _HIGH_VIF).all():
+    plain = [index for index in range(len(fit.sample.predictors)) if (index,) in fit.terms]
+    vifs = np.array([fit.parameters[fit.terms.index((index,))].vif for index in plain])
+    if len(plain) < 2 or (vifs <= HIGH_VIF).all():
         return None
-    if len(terms) != len(plain) + 1 or np.isnan(vifs).any():
+    if len(fit.terms) != len(plain) + 1 or np.isnan(vifs).any():
         # Products share their factors' means, which inflates their VIFs and harms nothing.
-        correlations = np.corrcoef([sample.predictors[index] for index in plain])
-        correlations = np.asarray(np.nan_to_num(correlations) * (1 - 1e-12))
-        np.fill_diagonal(correlations, 1)
-        vifs = np.diag(np.linalg.inv(correlations))
-    names = [context.predictor_names[plain[place]] for place in np.flatnonzero(vifs > _HIGH_VIF)]
+        vifs = unweighted_vifs(fit.sample, plain)
+    return collinearity_note(plain, vifs, context)
+
+
+def unweighted_vifs(sample: Sample, predictors: list[int]) -> Floats:
+    """Return the variance inflation factors that these predictors would have by themselves."""
+    correlations = np.corrcoef([sample.predictors[index] for index in predictors])
+    correlations = np.asarray(np.nan_to_num(correlations) * (1 - 1e-12))  # so never singular
+    np.fill_diagonal(correlations, 1)
+    return np.diag(np.linalg.inv(correlations))
+
+
+def collinearity_note(predictors: list[int], vifs: Floats, context: CheckContext) -> Note | None:
+    """Return the warning on those of the predictors whose factors are high, if any are."""
+    names = [context.predictor_names[predictors[at]] for at in np.flatnonzero(vifs > HIGH_VIF)]
     if not names:
         return None
     message = (

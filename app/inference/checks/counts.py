@@ -1,19 +1,18 @@
 """The checks of a fit to yes/no outcomes or to counts."""
 
-from dataclasses import replace
 from math import sqrt
 
 import numpy as np
 from scipy import special
 
-from ...fitting.discrete import DiscreteFamily, Dispersion
-from ...fitting.fit import Fit
+from ...fitting.discrete import Dispersion
+from ...fitting.family import Family
+from ...fitting.fit import Counts, Fit
 from ...messages import Note
 from ...rounding import p_is, statistic
 from ..residual_sample import rows_to_test
-from ..significance import with_sound_tests
-from ..standard_errors import restated, widened
-from .collinearity import collinearity
+from ..standard_errors import Allowance, widened
+from .collinearity import HIGH_VIF, collinearity_note, unweighted_vifs
 from .findings import CheckContext, SoundErrors, Verdict
 
 _LEVEL, _LEVEL_FOR_FEW_ROWS, _FEW_ROWS = 0.05, 0.1, 30
@@ -22,19 +21,32 @@ tanks that vary would cover it 91% of the time, and at 0.1 they cover it 92%."""
 _LEAST_DISPERSION = 1.1
 """Less would widen the errors by under 5%, however clear the test of many rows makes it."""
 _CURVATURE_LEVEL = 0.002
+"""The test of dispersion already warns many sound samples, so this one gets a small share."""
 
-SCALED = "allowing for overdispersion"
+OVERDISPERSED = Allowance(
+    "scaled",
+    "allowing for overdispersion",
+    "Errors are scaled by the root of the dispersion, and intervals use t.",
+)
 
 
-def check_counts(fit: Fit, context: CheckContext) -> Verdict:
+def check_counts(fit: Fit, counts: Counts, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and wider errors if its counts vary more than they should."""
-    assert fit.counts
-    notes = [separation(fit, context), curvature(fit, context), collinearity(fit, context)]
-    dispersion, sound = fit.counts.dispersion, None
+    shape = _separation(fit, counts, context) if counts.is_separated else None
+    notes = [shape or _curvature(fit, counts, context), _collinearity(fit, context)]
+    dispersion, sound = counts.dispersion, None
     if fit.covariance.estimator == "usual" and is_excessive(dispersion):
-        notes.append(overdispersion_note(dispersion, fit.counts.family))
-        sound = with_dispersion(fit, dispersion, context)
+        notes.append(note := overdispersion_note(dispersion, fit.family))
+        errors = widened(fit, sqrt(dispersion.ratio), dispersion.degrees_of_freedom)
+        sound = SoundErrors.scaled(note.code, fit, errors, OVERDISPERSED, context.bounds)
     return Verdict(tuple(filter(None, notes)), sound)
+
+
+def _collinearity(fit: Fit, context: CheckContext) -> Note | None:
+    numeric = [i for i, column in enumerate(context.dataset.predictors) if not column.levels]
+    if len(numeric) < 2 or all(each.vif <= HIGH_VIF for each in fit.parameters[1:]):
+        return None
+    return collinearity_note(numeric, unweighted_vifs(fit.sample, numeric), context)
 
 
 def is_excessive(dispersion: Dispersion) -> bool:
@@ -43,11 +55,9 @@ def is_excessive(dispersion: Dispersion) -> bool:
     return dispersion.can_exceed and dispersion.ratio > _LEAST_DISPERSION and dispersion.p < level
 
 
-def separation(fit: Fit, context: CheckContext) -> Note | None:
-    """Return a warning if the estimates are Firth's, because the usual ones would be infinite."""
-    if not (fit.counts and fit.counts.is_separated):
-        return None
-    names, family = context.predictor_names, fit.counts.family
+def _separation(fit: Fit, counts: Counts, context: CheckContext) -> Note:
+    """Return the warning that the estimates are Firth's, as the usual ones would be infinite."""
+    names, family = context.predictor_names, counts.family
     cause = family.separation.format(model=names[0] if len(names) == 1 else "The model")
     advice = family.separation_advice
     if "beta" in fit.values:  # The slope of a lethal dose; those of terms are numbered.
@@ -59,15 +69,8 @@ def separation(fit: Fit, context: CheckContext) -> Note | None:
     return Note("separation", message, "warning")
 
 
-def with_dispersion(fit: Fit, dispersion: Dispersion, context: CheckContext) -> SoundErrors:
-    """Return the fit with its errors multiplied by the root of the dispersion, and with t."""
-    errors = widened(fit, sqrt(dispersion.ratio), dispersion.degrees_of_freedom)
-    scaled = with_sound_tests(restated(fit, errors, "scaled", context.bounds), context.bounds)
-    method = "Errors are scaled by the root of the dispersion, and intervals use t."
-    return SoundErrors("overdispersion", SCALED, replace(scaled, error_method=method))
-
-
-def overdispersion_note(dispersion: Dispersion, family: DiscreteFamily) -> Note:
+def overdispersion_note(dispersion: Dispersion, family: Family) -> Note:
+    """Return the warning that counts vary more than their family supposes."""
     message = (
         f"The counts vary more than {family.name} counts do (overdispersion: Pearson’s χ² = "
         f"{statistic(dispersion.chi_squared, 3).typeset} on {dispersion.degrees_of_freedom:,} "
@@ -77,17 +80,16 @@ def overdispersion_note(dispersion: Dispersion, family: DiscreteFamily) -> Note:
     return Note("overdispersion", message, "warning")
 
 
-def curvature(fit: Fit, context: CheckContext) -> Note | None:
+def _curvature(fit: Fit, counts: Counts, context: CheckContext) -> Note | None:
     """Return a warning if the square of the linear predictor would add to the model.
 
     This is the score form of Pregibon's test of the link.
     """
-    assert fit.counts
-    if fit.counts.is_separated or fit.whitener is None or fit.statistics.degrees_of_freedom < 3:
+    if fit.statistics.degrees_of_freedom < 3:
         return None
-    sample, family, rows = fit.sample, fit.counts.family, rows_to_test(fit.sample.size)
+    sample, family, rows = fit.sample, counts.family, rows_to_test(fit.sample.size)
     points = [column[rows] for column in sample.predictors]
-    linear = fit.counts.on_link_scale.values(points)
+    linear = counts.on_link_scale.values(points)
     mean, complement, slope = family.curve(linear)
     roots = np.sqrt(sample.prior_weights[rows] / (mean * complement)) * np.isfinite(linear)
     square = np.nan_to_num((linear - np.median(linear)) ** 2, posinf=0) * slope * roots
@@ -99,12 +101,12 @@ def curvature(fit: Fit, context: CheckContext) -> Note | None:
     explained = (own @ residuals) ** 2 / (own @ own)
     # What the bend leaves of Pearson's χ² is overdispersion, which must not pass for a bend.
     spare = len(residuals) - basis.shape[1] - 1
-    rest = (residuals @ residuals - explained) / spare if fit.counts.dispersion.can_exceed else 1
+    rest = (residuals @ residuals - explained) / spare if counts.dispersion.can_exceed else 1
     p = float(special.fdtrc(1, spare, explained / max(rest, 1)))
     if not p < _CURVATURE_LEVEL:
         return None
     message = (
-        f"The data bend away from this curve ({p_is(p)}): on the {family.link_name} scale they "
+        f"The data bend away from this curve ({p_is(p)}): on the {family.link.name} scale they "
         "do not follow a straight line."
     )
     return Note(

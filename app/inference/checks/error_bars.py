@@ -6,12 +6,12 @@ from ...fitting.fit import Fit
 from ...messages import Note
 from ...rounding import p_is, statistic
 from ..goodness import chi_squared_test
-from ..significance import with_sound_tests
-from ..standard_errors import restated, widened
+from ..standard_errors import Allowance, widened
 from .findings import CheckContext, SoundErrors, Verdict
 
 _LEVEL = 0.001
 """Error bars are seldom known to better than a fifth, so only a gross misfit is worth a warning."""
+_SCALED = Allowance("scaled", "scaled to the scatter", "")
 
 
 def error_bars(fit: Fit, context: CheckContext) -> Verdict:
@@ -23,7 +23,6 @@ def error_bars(fit: Fit, context: CheckContext) -> Verdict:
         return Verdict()
     growth = sqrt(test.reduced)
     errors = widened(fit, growth, test.degrees_of_freedom)
-    scaled = with_sound_tests(restated(fit, errors, "scaled", context.bounds), context.bounds)
     message = (
         f"The points scatter {statistic(growth, 2 if growth < 99 else 3).typeset} times as far as "
         f"their error bars allow (χ² = {statistic(test.chi_squared).typeset} on "
@@ -32,4 +31,4 @@ def error_bars(fit: Fit, context: CheckContext) -> Verdict:
     )
     remedies = context.remedies("Scale the errors to the scatter", errors="scaled")
     note = Note("error_bars", message, "warning", remedies=remedies)
-    return Verdict((note,), SoundErrors(note.code, "scaled to the scatter", scaled))
+    return Verdict((note,), SoundErrors.scaled(note.code, fit, errors, _SCALED, context.bounds))

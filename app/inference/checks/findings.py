@@ -10,8 +10,8 @@ from scipy import special
 from ...fitting.fit import Fit
 from ...messages import Note, Remedy
 from ...reading import Dataset
-from ..significance import Bounds
-from ..standard_errors import Estimator
+from ..significance import Bounds, with_sound_tests
+from ..standard_errors import Allowance, Errors, Estimator, restated
 
 SMOOTH_SHARE = 0.8
 """Residuals that are this much a slow wave come from a curve of the wrong shape."""
@@ -56,13 +56,23 @@ class SoundErrors:
 
     code: str
     """The code of the note that tells of it."""
-    label: str
-    """Such as "allowing for unequal scatter"."""
     fit: Fit
+
+    @classmethod
+    def scaled(
+        cls, code: str, fit: Fit, errors: Errors, allowance: Allowance, bounds: Bounds
+    ) -> "SoundErrors":
+        """Return the fit with these errors, and with only the tests that agree with them."""
+        return cls(code, with_sound_tests(restated(fit, errors, allowance, bounds), bounds))
 
     @property
     def estimator(self) -> str:
         return self.fit.covariance.estimator
+
+    @property
+    def label(self) -> str:
+        """What the errors allow for, such as "allowing for unequal scatter"."""
+        return self.fit.covariance.allowance
 
 
 @dataclass(frozen=True)

@@ -116,10 +116,8 @@ def _set_aside(covariance: Floats, residuals: Floats, spare: int, most: int) -> 
     while True:
         row = covariance[rows[-1]]
         pull = row / max(row[rows[-1]], _SINGULAR)
-        residuals, covariance = (
-            residuals - pull * residuals[rows[-1]],
-            covariance - np.outer(pull, row),
-        )
+        residuals = residuals - pull * residuals[rows[-1]]
+        covariance = covariance - np.outer(pull, row)
         variances = covariance.diagonal()
         shares = np.where(variances > _SINGULAR, residuals**2 / variances, 0)
         if len(rows) == most or not shares.max() > _SINGULAR:

@@ -4,7 +4,6 @@ With equal scatter a likelihood ratio has a mean of exactly 1, for any design an
 rows, so a large one is rare.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from math import log
 
@@ -44,23 +43,37 @@ _MOST_REFITTED = 200
 """With more rows than this, weights hardly move the fit, so it is not done again for each."""
 _MOST_PREDICTORS = 6
 """With more, only the fitted value is tried, since each one tried dilutes the evidence."""
+_SAME_GUIDE = 1e-4
+"""Two guides that differ by less than this share of their range would give the same patterns."""
+_FEWEST_SPARE_ROWS = 3
+"""Fewer residuals than this have no spread to compare."""
 
 
 def unequal_scatter(
     diagnostics: Diagnostics, tested: ResidualSample, context: CheckContext
 ) -> Finding | None:
     """Return scatter that grows or shrinks with the fitted value or with a predictor."""
-    fit = diagnostics.fit
-    if tested.degrees_of_freedom < 3:
+    if tested.degrees_of_freedom < _FEWEST_SPARE_ROWS:
         return None
-    finding = _in_proportion(fit, tested, context) or _in_any_pattern(fit, tested, context)
+    finding = _in_any_pattern(diagnostics.fit, tested, context)
     return None if finding and tested.is_only_rounding else finding
+
+
+def scatter_of_standards(
+    diagnostics: Diagnostics, tested: ResidualSample, context: CheckContext
+) -> Finding | None:
+    """Return the same for a linear model, after trying the scatter that dilutions often have."""
+    if tested.degrees_of_freedom < _FEWEST_SPARE_ROWS:
+        return None
+    if finding := _in_proportion(diagnostics.fit, tested, context):
+        return None if tested.is_only_rounding else finding
+    return unequal_scatter(diagnostics, tested, context)
 
 
 def _in_proportion(fit: Fit, tested: ResidualSample, context: CheckContext) -> Finding | None:
     """Return scatter in proportion to x, for standards over two decades or more."""
     standards, *others = tested.predictors
-    if others or tested.size > _MOST_REFITTED or not fit.is_linear:
+    if others or tested.size > _MOST_REFITTED:
         return None
     if (fit.sample.weighting and not fit.sample.weighting.is_even) or not spans_decades(standards):
         return None
@@ -90,10 +103,7 @@ def _outlier(fit: Fit, tested: ResidualSample, context: CheckContext) -> Finding
 
 
 def _in_any_pattern(fit: Fit, tested: ResidualSample, context: CheckContext) -> Finding | None:
-    names, guides = zip(*_guides(fit, tested, context), strict=True)
-    places = np.array(guides)
-    places -= places.min(axis=1, keepdims=True)
-    places /= places.max(axis=1, keepdims=True).clip(1e-300)
+    names, places = _guides(tested, context)
     deviations = (_FLOORS + _RISES * places[:, None]).reshape(-1, tested.size)
     if tested.weights is not None:
         # The weights themselves may be too steep.
@@ -133,11 +143,16 @@ def _finding(
     return Finding(note, total, HC3, (HC3, NEWEY_WEST), total > _UNMISTAKABLE_EVIDENCE)
 
 
-def _guides(
-    fit: Fit, tested: ResidualSample, context: CheckContext
-) -> Iterator[tuple[str, Floats]]:
-    """Yield what the scatter might grow or shrink with, by name."""
-    if not (fit.is_line and fit.slope.value > 0):
-        yield context.response_name, tested.fitted
+def _guides(tested: ResidualSample, context: CheckContext) -> tuple[list[str], Floats]:
+    """Return the names of what the scatter might follow, and a row of each, scaled from 0 to 1."""
+    names, guides = [context.response_name], [tested.fitted]
     if len(tested.predictors) <= _MOST_PREDICTORS:
-        yield from zip(context.predictor_names, tested.predictors, strict=True)
+        names += context.predictor_names
+        guides += tested.predictors
+    places = np.array(guides)
+    places -= places.min(axis=1, keepdims=True)
+    places /= places.max(axis=1, keepdims=True).clip(1e-300)
+    # The fitted values of a rising line are its x again.
+    if len(places) == 2 and np.abs(places[0] - places[1]).max() < _SAME_GUIDE:
+        return names[1:], places[1:]
+    return names, places

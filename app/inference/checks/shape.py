@@ -39,9 +39,8 @@ def misfit(
         note = replace(bend.note, code="lack_of_fit", message=message + bend.note.message)
         return replace(bend, note=note, evidence=max(bend.evidence, missed))
     message += "Try another model, or check that each replicate was prepared separately."
-    fit = diagnostics.fit
-    is_flat = fit.is_linear and (0, 0) not in fit.terms
-    remedies = context.remedies("Add squares", squares="on") if is_flat else ()
+    can_bend = _straight_predictors(diagnostics.fit)
+    remedies = context.remedies("Add squares", squares="on") if can_bend else ()
     return Finding(Note("lack_of_fit", message, "warning", remedies=remedies), missed)
 
 
@@ -59,14 +58,11 @@ def _missed_means(tested: ResidualSample) -> float | None:
 
 def curvature(fit: Fit, tested: ResidualSample, context: CheckContext) -> Finding | None:
     """Return a bend, if the square of some predictor would improve a line or a plane."""
-    if not fit.is_linear or any(each.fixed for each in fit.parameters[1:]):
-        return None
-    terms = set(fit.terms)
-    straight = [i for i in range(len(tested.predictors)) if (i,) in terms and (i, i) not in terms]
-    if not straight:
+    straight = _straight_predictors(fit)
+    if not straight or any(each.fixed for each in fit.parameters[1:]):
         return None
     places = np.array([tested.predictors[index] for index in straight])
-    if () in terms and not fit.parameters[0].fixed:
+    if () in fit.terms and not fit.parameters[0].fixed:
         places -= places.mean(axis=1, keepdims=True)
     squares = tested.apart((places / np.abs(places).max(axis=1, keepdims=True)) ** 2)
     shares = np.fmax((squares @ tested.residuals) ** 2 / np.vecdot(squares, squares), 0)
@@ -86,3 +82,9 @@ def curvature(fit: Fit, tested: ResidualSample, context: CheckContext) -> Findin
         )
     evidence = tested.rows_each * evidence_of(share, 1, spare)
     return Finding(note, evidence, is_unmistakable=share > UNMISTAKABLE_SHARE)
+
+
+def _straight_predictors(fit: Fit) -> list[int]:
+    """Return the predictors that are terms of the model, and whose squares are not."""
+    terms = set(fit.terms)
+    return [i for i in range(len(fit.sample.predictors)) if (i,) in terms and (i, i) not in terms]

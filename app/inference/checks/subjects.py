@@ -56,7 +56,7 @@ def dependent_rows(groups: Sequence[Diagnostics], context: CheckContext) -> Find
     if not found:
         return None
     best = max(found, key=lambda each: each.evidence)
-    samples = (each.residual_sample for each in groups if each.fit.family.is_normal)
+    samples = (each.residual_sample for each in groups)
     if sum(_has_other_cause(each, best.share) for each in samples if each) > len(groups) / 2:
         return None
     estimator = by_subject(best.subjects)
@@ -84,10 +84,8 @@ def _agreement(fits: Sequence[Fit], subjects: Subjects, column: str) -> _Agreeme
     weights = (np.ones(fit.sample.size) if fit.weights is None else fit.weights for fit in fits)
     roots = np.sqrt(np.concatenate([*weights]))
     totals, sums = np.bincount(codes, roots * roots), np.bincount(codes, roots * residuals)
-    count, spare = (
-        int(np.count_nonzero(totals)),
-        len(codes) - sum(fit.statistics.free_parameters for fit in fits),
-    )
+    count = int(np.count_nonzero(totals))
+    spare = len(codes) - sum(fit.statistics.free_parameters for fit in fits)
     between, within = count - 1, spare - (count - 1)
     share = float(np.nansum(sums * sums / totals) / (residuals @ residuals))
     if between < 1 or within < 1 or isnan(share):

@@ -1,16 +1,19 @@
-"""Choose the few warnings that should change what the user does next."""
+"""Choose the checks that suit a fit, and the few warnings that should change what the user does."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import nan
 
 import numpy as np
 
-from ...fitting.fit import Fit
-from ...messages import InputError, Remedy
+from ...fitting.fit import Counts, Fit
+from ...messages import InputError, Note, Remedy
 from ..diagnostics import Diagnostics
+from ..residual_sample import ResidualSample
 from ..significance import with_sound_tests
 from ..standard_errors import AR1, CLUSTER, HC3, restated, widened, with_standard_errors
-from .autocorrelation import autocorrelation
+from .autocorrelation import autocorrelation, overturns_the_trend
 from .collinearity import collinearity
 from .counts import check_counts
 from .error_bars import error_bars
@@ -18,11 +21,12 @@ from .findings import CheckContext, Finding, SoundErrors, Verdict
 from .influence import influence
 from .outliers import outliers
 from .robust import growing_scatter, without_wild_points
-from .scatter import unequal_scatter
+from .scatter import scatter_of_standards, unequal_scatter
 from .shape import misfit
 from .subjects import dependent_rows
 
-_PATTERNS = (outliers, misfit, unequal_scatter, autocorrelation)
+Check = Callable[[Diagnostics, ResidualSample, CheckContext], Finding | None]
+
 _LEAST_UNEXPLAINED = 1e-12
 """Where 1 − R² is smaller, the residuals are only the rounding of the arithmetic."""
 
@@ -31,7 +35,7 @@ _LEAST_UNEXPLAINED = 1e-12
 def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and the standard errors to trust in spite of them."""
     if fit.counts:
-        return _counts_verdict(fit, diagnostics, context)
+        return _counts_verdict(fit, fit.counts, diagnostics, context)
     if fit.shared:
         context = replace(context, takes={*context.takes} - {"standard_errors"})
     if diagnostics.fit.is_least_squares:
@@ -43,20 +47,33 @@ def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
         finding = _for_another_method(finding, fit) or growing_scatter(fit, context)
         return _with_sound_errors(finding, fit, context)
     else:
-        diagnostics = Diagnostics.of(direct)
+        diagnostics = Diagnostics(direct.error_scale[0])
         finding = _for_another_method(_likeliest_pattern(diagnostics, context), fit)
     bars, pattern = error_bars(fit, context), _with_sound_errors(finding, fit, context)
-    others = filter(None, [influence(diagnostics, context), collinearity(diagnostics.fit, context)])
+    others = filter(
+        None, [_influence(diagnostics, context), collinearity(diagnostics.fit, context)]
+    )
     return Verdict((*bars.notes, *pattern.notes, *others), pattern.sound or bars.sound)
 
 
-def _counts_verdict(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
+def _counts_verdict(
+    fit: Fit, counts: Counts, diagnostics: Diagnostics, context: CheckContext
+) -> Verdict:
     """Return the checks of counts, where subjects take the place of the dispersion they cause."""
-    own = check_counts(fit, context)
+    own = check_counts(fit, counts, context)
     subjects = _with_sound_errors(dependent_rows([diagnostics], context), fit, context)
     explained = own.sound.code if own.sound and subjects.sound else None
     notes = (note for note in own.notes if note.code != explained)
     return Verdict((*subjects.notes, *notes), subjects.sound or own.sound)
+
+
+def _influence(diagnostics: Diagnostics, context: CheckContext) -> Note | None:
+    fit = diagnostics.fit
+    if fit.is_line:
+        return influence(diagnostics, context, "the slope", is_flat=True)
+    has_powers = any(len(set(term)) < len(term) for term in fit.terms)
+    is_plane = bool(fit.terms and fit.sample.predictors[1:]) and not has_powers
+    return influence(diagnostics, context, "part of this fit", is_flat=is_plane)
 
 
 def _least_squares_fit(fit: Fit) -> Fit | None:
@@ -70,7 +87,15 @@ def _likeliest_pattern(diagnostics: Diagnostics, context: CheckContext) -> Findi
         return None
     if not (tested := diagnostics.residual_sample):
         return None
-    findings = [*filter(None, (pattern(diagnostics, tested, context) for pattern in _PATTERNS))]
+    patterns: tuple[Check, ...] = (
+        outliers,
+        misfit,
+        scatter_of_standards if diagnostics.fit.terms else unequal_scatter,
+        partial(autocorrelation, is_decisive=overturns_the_trend)
+        if diagnostics.fit.is_line
+        else autocorrelation,
+    )
+    findings = [*filter(None, (pattern(diagnostics, tested, context) for pattern in patterns))]
     if diagnostics.fit.covariance.estimator == CLUSTER:
         findings = [each for each in findings if each.estimator is None]
     if subjects := dependent_rows([diagnostics], context):
@@ -88,7 +113,7 @@ def _own_finding(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> F
     unweighted = replace(context, takes={*context.takes} - {"weights"})
     finding = _likeliest_pattern(diagnostics, unweighted)
     direct = finding and _least_squares_fit(fit)
-    if not (finding and direct) or _likeliest_pattern(Diagnostics.of(direct), context):
+    if not (finding and direct) or _likeliest_pattern(Diagnostics(direct.error_scale[0]), context):
         return finding
     # The direct fit is sound, so the transform has only magnified the scatter of some values.
     if not finding.is_unmistakable:
@@ -123,6 +148,5 @@ def _with_sound_errors(finding: Finding | None, fit: Fit, context: CheckContext)
         if estimator is not AR1:
             return Verdict((note,))
         # With too few independent points, no error at all is the only sound one.
-        allowing = restated(fit, widened(fit, nan, 0), AR1.name, context.bounds)
-    sound = SoundErrors(note.code, estimator.purpose, with_sound_tests(allowing, context.bounds))
-    return Verdict((note,), sound)
+        allowing = restated(fit, widened(fit, nan, 0), replace(AR1, method=""), context.bounds)
+    return Verdict((note,), SoundErrors(note.code, with_sound_tests(allowing, context.bounds)))

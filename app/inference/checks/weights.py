@@ -32,10 +32,8 @@ def better_weights(
         bases[sample.predictor_fields[0]] = tested.predictors[0]
     if _has_one_sign(sample.response):
         # An unweighted fit may miss the smallest values so widely as to cross 0.
-        sizes = tested.fitted * np.sign(sample.response[0])
-        bases["fit"] = np.maximum(sizes, np.abs(tested.response).min()) * np.sign(
-            sample.response[0]
-        )
+        sign = np.sign(sample.response[0])
+        bases["fit"] = sign * np.maximum(sign * tested.fitted, np.abs(tested.response).min())
     variances = {"none": np.ones(tested.size)}
     for name, base in bases.items():
         if base[0] > 0:

@@ -7,10 +7,9 @@ For one parameter of two groups it is Welch's t test.
 """
 
 from dataclasses import dataclass
-from math import inf, nan
+from math import nan
 
 import numpy as np
-from scipy import special
 
 from ...arrays import Floats
 from ...fitting.nested import FTest
@@ -71,8 +70,4 @@ def corrected_test(groups: GroupEstimates, usual: FTest | None = None) -> FTest:
     df1 = float(np.round(mean**2 / half_variance, 9))
     df2 = float(mean**2 / (means**2 / groups.degrees_of_freedom).sum())
     f = float((usual.f * (count - 1) * width if usual else misses @ misses) / mean)
-    if not df1 > 0:
-        return FTest(nan, (count - 1) * width, 0, nan)
-    if df2 == inf:
-        return FTest(f, df1, None, float(special.chdtrc(df1, f * df1)))
-    return FTest(f, df1, df2, float(special.fdtrc(df1, df2, f)))
+    return FTest.of(f, df1, df2) if df1 > 0 else FTest(nan, (count - 1) * width, 0, nan)

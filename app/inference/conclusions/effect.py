@@ -7,26 +7,25 @@ the number of clearly different shapes in the family. That number is estimated h
 formula and the points, so nothing is fitted again. benchmarks/claims.py measures the outcome.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from math import inf, log, nan, pi
 
 import numpy as np
-from scipy import special
 
 from ...arrays import Floats
 from ...design.terms import Term
 from ...fitting.fit import Fit
-from ...fitting.statistics import rounded
+from ...fitting.nested import FTest
+from ...fitting.statistics import FitStatistics, rounded
 from ...formula.derivatives import derivative, linear_parts
 from ...formula.evaluation import evaluate
 from ...formula.expression import Call, Equation, Expression, Variable
 from ...formula.structure import nodes, symbols, terms, variables
-from ..claims import WHOLE, Claim
+from ..claims import WHOLE, Claim, Evidence
 from ..residual_sample import rows_to_test
-from .evidence import Evidence
 
 _SHAPES_OF_A_WAVE = 1.0
 """For each half cycle that the points can resolve. The tube formula gives 0.45 for a sine."""
@@ -41,12 +40,18 @@ _FEWEST_SPARE_POINTS = 2
 """With one degree of freedom, even an R² of 0.99 fails, so a failure shows nothing."""
 
 
-def effect_claims(evidence: Evidence) -> Iterator[Claim]:
-    """Yield the claim of an effect and, for a model of several terms, the claim of each."""
+def effect_claims(
+    evidence: Evidence, shapes: Callable[[Fit], float], baseline: FitStatistics | None = None
+) -> Iterator[Claim]:
+    """Yield the claim of an effect and, for a model of several terms, the claim of each.
+
+    `shapes` gives the number of shapes that were searched. A `baseline` is a simpler fit to test
+    against, in place of a flat line.
+    """
     fit = evidence.fit
-    if fit.is_line or not fit.covariance.names or not variables(fit.equations[0].expression):
+    if not fit.covariance.names or not variables(fit.equations[0].expression):
         return
-    whole = _effect_p_value(evidence)
+    whole = _effect_p_value(evidence, shapes, baseline)
     yield Claim("effect", WHOLE, whole)
     tests = {test.term: test for test in evidence.term_tests}
     for term in evidence.design.terms:
@@ -63,16 +68,16 @@ def kind_of_claim(term: Term) -> str:
     return "trend" if isinstance(term.coefficients[0].expression, Variable) else "term"
 
 
-def _effect_p_value(evidence: Evidence) -> float:
+def _effect_p_value(
+    evidence: Evidence, shapes: Callable[[Fit], float], baseline: FitStatistics | None
+) -> float:
     """Return the p-value against a flat line, or NaN where there are too few points to tell."""
     fit = evidence.fit.error_scale[0]
     statistics = fit.statistics
     if statistics.null_deviance == 0:
         return 1.0
-    # Peaks on a sloping baseline are tested against that baseline, and not against a flat line.
-    background = fit.background
-    gain = (background.deviance if background else statistics.null_deviance) - statistics.deviance
-    df1 = max(len(fit.covariance.names) - (background.free_parameters if background else 1), 1)
+    gain = (baseline.deviance if baseline else statistics.null_deviance) - statistics.deviance
+    df1 = max(len(fit.covariance.names) - (baseline.free_parameters if baseline else 1), 1)
     df2 = fit.covariance.distribution.degrees_of_freedom
     if statistics.exact_variance is None:
         return nan
@@ -87,9 +92,9 @@ def _effect_p_value(evidence: Evidence) -> float:
         # The residuals wander so smoothly that all of them together are worth one.
         inflation, df2 = statistics.degrees_of_freedom, 1
     f = max(rounded(gain / statistics.exact_variance), 0.0) / df1 / (inflation or nan)
-    p = float(special.chdtrc(df1, f * df1) if df2 == inf else special.fdtrc(df1, df2, f))
-    if p > 0 and df1 > 1 and not (fit.is_exact or fit.counts or evidence.design.terms):
-        p = min(p * _shapes_searched(fit), 1.0)
+    p = FTest.of(f, df1, df2).p
+    if p > 0 and df1 > 1:
+        p = min(p * shapes(fit), 1.0)
     is_close = gain > Fraction(_CLOSE_FIT) * (gain + statistics.deviance)
     lacks_points = df2 < _FEWEST_SPARE_POINTS or (df2 < inf and is_close)
     return nan if lacks_points and p >= evidence.significance else p
@@ -101,7 +106,7 @@ def _variance_inflation(fit: Fit) -> float:
     This is Rao and Scott's first-order correction, for errors of any other kind.
     """
     covariance = fit.covariance
-    if covariance.estimator == "usual" or fit.whitener is None:
+    if covariance.estimator == "usual":
         return 1.0
     rows = rows_to_test(fit.sample.size)
     weights = np.ones(fit.sample.size)[rows] if fit.weights is None else fit.weights[rows]
@@ -117,13 +122,26 @@ def _variance_inflation(fit: Fit) -> float:
     return float(ratio * np.square(covariance.scale / fit.statistics.deviation))
 
 
-def _shapes_searched(fit: Fit) -> float:
+def one_shape(fit: Fit) -> float:
+    """Return 1, for a model that is linear in its parameters and so was not searched for."""
+    return 1.0
+
+
+def shapes_of_peaks(fit: Fit) -> float:
+    """Return about how many clearly different shapes a curve has, if it can stand on any point."""
+    return _shapes(fit, is_local=True)
+
+
+def shapes_searched(fit: Fit) -> float:
     """Return about how many clearly different shapes, like the one found, the search could try."""
+    return _shapes(fit, is_local=_turns(fit) or _jumps(fit.equations[0].expression))
+
+
+def _shapes(fit: Fit, *, is_local: bool) -> float:
     equation, predictors = fit.equations[0], fit.sample.predictors
     free = frozenset(fit.covariance.names)
     phases, components = _searched_parts(equation.expression, free)
     places = min(fit.sample.size, int(np.prod([float(len(np.unique(x))) for x in predictors])))
-    is_local = fit.background or _turns(fit) or _jumps(equation.expression)
     each = _SHAPES_OF_A_PEAK * places if is_local else _SHAPES_OF_A_STEP * log(places)
     shapes = max(each, 1.0) ** components
     for phase in phases:

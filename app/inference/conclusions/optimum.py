@@ -1,6 +1,5 @@
 """Does a response surface have an optimum, and how well is its place known?"""
 
-from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -8,39 +7,36 @@ import numpy as np
 from ...arrays import Floats
 from ...design.design import Design
 from ...fitting.fit import Fit
-from ..claims import WHOLE, Claim
-from .evidence import Evidence
+from ...fitting.parts import StationaryPoint
+from ..claims import WHOLE, Claim, Evidence
 
 _DIRECTIONS = 256
 """Tried beside the axes of the data and of the surface, in search of the least certain one."""
 
 
-def optimum_claims(evidence: Evidence) -> Iterator[Claim]:
-    """Yield the claim that the surface curves as it seems to, and that it has an optimum.
+def optimum_claim(evidence: Evidence, point: StationaryPoint) -> Claim:
+    """Return the claim that the surface curves as it seems to, and that it has an optimum.
 
     A maximum or a minimum must curve in every direction, so its p-value is the largest of all the
     directions'. A saddle must rise in some direction and fall in another.
     """
-    fit, point = evidence.fit, evidence.fit.stationary_point
-    if point is None:
-        return
+    fit = evidence.fit
     t = _curvature_t_values(fit)
     weakest = min(t.max(), -t.min()) if point.kind == "saddle" else np.abs(t).min()
     p = 0.0 if evidence.leaves_no_scatter else fit.covariance.distribution.p_value(float(weakest))
     if point.kind == "saddle":
         # The best of several directions was chosen.
-        yield Claim("saddle", WHOLE, min(p * len(point.x), 1.0))
-    elif point.extrapolated or np.isnan([*point.x, point.y]).any():
-        yield Claim("optimum", WHOLE, 1.0)
-    else:
-        yield Claim("optimum", WHOLE, p)
+        return Claim("saddle", WHOLE, min(p * len(point.x), 1.0))
+    is_outside = point.extrapolated or np.isnan([*point.x, point.y]).any()
+    return Claim("optimum", WHOLE, 1.0 if is_outside else p)
 
 
 @np.errstate(all="ignore")
-def stationary_interval(fit: Fit, design: Design) -> tuple[list[float], list[float]]:
+def stationary_interval(
+    fit: Fit, design: Design, point: StationaryPoint
+) -> tuple[list[float], list[float]]:
     """Return the low and the high ends of the stationary point's place, by the delta method."""
-    assert fit.stationary_point
-    place = np.array(fit.stationary_point.as_fitted[:-1])
+    place = np.array(point.as_fitted[:-1])
     # How each parameter tilts the surface there. The point then moves until it is level again.
     tilts = _second_derivatives(fit) @ place
     for row, term in enumerate(fit.terms):

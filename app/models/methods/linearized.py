@@ -8,8 +8,8 @@ from functools import cache, partial
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...fitting.family import Link
 from ...fitting.fit import Fit, Linearized
+from ...fitting.links import Link
 from ...fitting.options import Options
 from ...fitting.refusals import Fault
 from ...fitting.requirements import free_names

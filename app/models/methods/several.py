@@ -43,7 +43,9 @@ def _fit(design: Design, sample: Sample, options: Options) -> Fit:
     fit = solve(system_of_expressions(sample, terms), options, naming)
     if not options.squares:
         return fit
-    fit = with_centred_vifs(fit)
-    if point := stationary_point(fit, design):
+    equations = fit.normal_equations
+    assert equations
+    fit = with_centred_vifs(fit, equations)
+    if point := stationary_point(fit, equations, design):
         return replace(fit, stationary_point=point)
     return replace(fit, notes=(_NO_STATIONARY_POINT,))

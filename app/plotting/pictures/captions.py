@@ -5,6 +5,7 @@ import math
 from ...analysis.single import SingleFit
 from ...fitting.fit import Fit
 from ...reporting.single.named import NamedFit
+from ...reporting.topics.catalogue import narrative_of
 from ...rounding import near_one
 from ..drawing.canvas import Picture
 from ..drawing.charts import Chart, Panel
@@ -15,8 +16,7 @@ from ..drawing.scales import Axis
 
 def equation_of(result: SingleFit, name: str = "") -> str:
     """Return the fit's equation and R² as an entry for the legend."""
-    named = NamedFit(result)
-    equation = with_scripts(named.equation.in_names(named.variables))
+    equation = with_scripts(narrative_of(NamedFit(result)).equation())
     text = ", ".join(filter(None, [equation, r_squared_of(result.fit)]))
     return f"{name}: {text}" if name else text
 

@@ -19,7 +19,7 @@ from ..drawing.canvas import Picture
 from ..drawing.marks import Mark, level_line, room_for
 from ..drawing.styles import BLUE, FRAME, GUIDE, PENS, VERMILION, Marker, Pen, tint
 from .captions import labelled
-from .observations import deviance_residuals, dots, share_marks, with_lines
+from .observations import dots, share_marks, with_lines
 from .series import Series
 
 _UNIT = np.array([0.0, 1.0])
@@ -44,14 +44,12 @@ def leverage(diagnostics: Diagnostics) -> Picture:
 
 def deviance_leverage(result: SingleFit) -> Picture:
     """Return each row's deviance residual against its leverage."""
-    return _against_leverage(
-        result.diagnostics, deviance_residuals(result.fit), "Deviance residual"
-    )
+    return _against_leverage(result.diagnostics, result.fit.deviance_residuals, "Deviance residual")
 
 
 def residuals(result: SingleFit) -> Picture:
     """Return each row's deviance residual against its fitted value."""
-    marks = [level_line(0, GUIDE), dots(result.fit.fitted, deviance_residuals(result.fit))]
+    marks = [level_line(0, GUIDE), dots(result.fit.fitted, result.fit.deviance_residuals)]
     return labelled(f"Fitted {column_labels(result.data)['y']}", "Deviance residual", marks)
 
 

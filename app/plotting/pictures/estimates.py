@@ -26,7 +26,7 @@ _MOST_CAPPED = 60
 def coefficients(result: SingleFit) -> Picture:
     """Return each coefficient with its interval. Terms differ in units, so each has a scale."""
     named, level = NamedFit(result), confidence_level(result.data)
-    estimates = {each.name: each for each in named.trusted.parameters}
+    estimates = {each.name: each for each in result.with_sound_errors.fit.parameters}
     terms = [[*term.coefficients] for term in result.data.design.terms]
     if len(terms) > _MOST_SCALES:
         terms = [[each for term in terms for each in term]]

@@ -88,10 +88,6 @@ def dots(x: Floats, y: Floats) -> Mark:
     return Mark("points", x, y, marker=Marker(radius=1.7 if len(x) > FEW_POINTS else 3))
 
 
-def deviance_residuals(fit: Fit) -> Floats:
-    return fit.family.residuals(fit.sample, fit.fitted)
-
-
 def with_lines(points: list[Mark], lines: list[Mark], count: int) -> list[Mark]:
     """Return the marks in the order of drawing, in which few points go on top and many beneath."""
     return points + lines if count > FEW_POINTS else lines + points

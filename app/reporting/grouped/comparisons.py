@@ -1,6 +1,7 @@
 """The table of tests between groups, from which a parameter can be shared."""
 
 from collections.abc import Iterator
+from math import isnan
 
 from ...analysis.grouped import GroupedFit
 from ...fitting.nested import FTest
@@ -15,7 +16,7 @@ from ..content import (
     ResultTable,
 )
 from ..estimates import Columns, columns_of_tests
-from ..single.named import NamedFit
+from .narrative import GroupNarrative
 
 
 def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
@@ -26,17 +27,17 @@ def _sharing(result: GroupedFit, name: str, symbol: str) -> Action:
     return Action("Same in all groups", "set", "", shared, f"{symbol}: same in all groups")
 
 
-def group_tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
-    tests, is_line = result.tests, named.fit.is_line
-    rows = [
-        (named.symbol(name), test, _sharing(result, name, named.symbol(name)))
-        for name, test in tests.parameters.items()
+def group_tests(narrative: GroupNarrative) -> Iterator[Element]:
+    """Yield the table of tests, with a button to share each parameter or to let it differ."""
+    result, named, tests = narrative.result, narrative.named, narrative.result.tests
+    listed: list[tuple[str, FTest, Cell]] = [
+        (named.symbol(name), tests.parameters[name], _sharing(result, name, named.symbol(name)))
+        for name in narrative.chief_first([*tests.parameters])
     ]
-    listed: list[tuple[str, FTest, Cell]] = [*(rows[::-1] if is_line else rows)]
     if tests.heights:
         listed.insert(1, ("Height, given one slope", tests.heights, ""))
     if tests.whole and len(tests.parameters) != 1:
-        listed.append((f"The whole {'line' if is_line else 'curve'}", tests.whole, ""))
+        listed.append((f"The whole {narrative.noun}", tests.whole, ""))
     if listed:
         names, each, actions = zip(*listed, strict=True)
         columns: Columns = [("In", names), *columns_of_tests(each), ("Change", actions)]
@@ -53,15 +54,14 @@ def group_tests(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
         )
 
 
-def pooled_statistics(result: GroupedFit, named: NamedFit) -> Figures:
+def pooled_statistics(result: GroupedFit) -> Figures:
     """Return the figures about all the groups together."""
     pooled = result.pooled
     figures = [
         Figure("n", whole(pooled.size)),
         Figure("Degrees of freedom", whole(pooled.degrees_of_freedom)),
     ]
-    of_squares = [
-        Figure("SSE", shown(pooled.sse), "sum of squared residuals"),
-        Figure("Standard error", shown(pooled.standard_error), "of the estimate"),
-    ]
-    return Figures("All groups together", figures + of_squares * named.fit.family.is_normal)
+    if not isnan(pooled.sse):
+        figures.append(Figure("SSE", shown(pooled.sse), "sum of squared residuals"))
+        figures.append(Figure("Standard error", shown(pooled.standard_error), "of the estimate"))
+    return Figures("All groups together", figures)

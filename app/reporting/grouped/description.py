@@ -16,44 +16,43 @@ from ..content import (
     ResultSection,
     ResultTable,
 )
-from ..equations import equation_in_symbols
 from ..notes import note_paragraphs
 from ..phrases import joined
 from ..rows import data_section
 from ..single.formula_names import understanding
-from ..single.method_line import about_errors, closed
+from ..single.method_line import about_errors, with_closing_remarks
 from ..single.named import NamedFit
+from ..topics.catalogue import narrative_of, narrative_of_groups, predictions_of
 from ..topics.methods import RECIPROCAL_PLOT, has_reciprocal_plot
-from ..topics.predictions import prediction_sections
-from ..topics.unknowns import unknown_sections
+from ..topics.unknowns import Unknowns
 from .comparisons import group_tests, pooled_statistics
 from .gaps import gap_sections, listed
-from .sentences import first_fit, group_method, group_summary
 from .table import group_table
-from .troubles import trouble_paragraphs, trouble_sections
+from .warnings import warning_paragraphs, warning_sections
 
 
 def describe_groups(result: GroupedFit) -> Description:
-    result = result.with_sound_errors
-    named, fitted = first_fit(result), result.fitted
+    """Return the description, in which every test and difference rests on one set of errors."""
+    narrative = narrative_of_groups(result)
+    result, named, fitted = narrative.result, narrative.named, result.fitted
     shown = {group.name: group.result.with_sound_errors for group in fitted}
     complete = partial(group_table, result, is_complete=True)
     sections = [
-        *unknown_sections(named, shown),
+        *Unknowns(named).of_groups(shown),
         ResultSection("groups", lambda: _by_group(result, named)),
         ResultSection("groups", lambda: [complete()], Place.WORKBOOK_ONLY, sheet="Parameters"),
-        *trouble_sections(result),
+        *warning_sections(result),
         FURTHER_PLOTS,
-        *prediction_sections(named, shown),
-        ResultSection("tests", lambda: group_tests(result, named), sheet="Tests"),
-        *gap_sections(result, named),
+        *predictions_of(named).of_groups(shown),
+        ResultSection("tests", lambda: group_tests(narrative), sheet="Tests"),
+        *gap_sections(narrative),
     ]
     if has_reciprocal_plot(result):
         sections.append(RECIPROCAL_PLOT)
     sections += [
         ResultSection(
             "goodness",
-            lambda: [pooled_statistics(result, named)],
+            lambda: [pooled_statistics(result)],
             Place.FOLDED,
             "Goodness of fit",
             "Tests",
@@ -67,20 +66,19 @@ def describe_groups(result: GroupedFit) -> Description:
         ),
         data_section(result.data),
     ]
-    notes = [*trouble_paragraphs(result), *note_paragraphs(result.notes, result.data)]
+    notes = [*warning_paragraphs(result), *note_paragraphs(result.notes, result.data)]
     if result.data.formula:
         notes.append(Paragraph(understanding(named, result.data.formula), "hint"))
     notes += error_choice([result, *(group.result for group in fitted)])
-    summary = group_summary(result)
-    symbols = {each.name: named.symbol(each.name) for each in named.fit.parameters}
+    summary = narrative.summary()
     return Description(
-        heading=equation_in_symbols(named.fit, named.variables, symbols),
+        heading=narrative.first.model_in_symbols(),
         summary=summary,
-        method=closed(group_method(result, named), summary, named.fit, result.data.dataset),
+        method=with_closing_remarks(narrative.method(), summary, named.fit, result.data.dataset),
         headline=(),
         notes=notes,
         sections=sections,
-        sure_digits=named.sure_digits,
+        sure_digits=named.fit.sure_digits,
     )
 
 
@@ -98,5 +96,5 @@ def _intervals(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     ]
     columns = listed(named, "Group", rows, "Value")
     yield ResultTable.of_columns("Intervals by group", columns, is_sortable=True)
-    equations = [(g.name, NamedFit(g.result).equation.in_names(named.variables)) for g in fitted]
+    equations = [(g.name, narrative_of(NamedFit(g.result)).equation()) for g in fitted]
     yield ResultTable("Equations by group", ["Group", Prose("Equation")], equations)

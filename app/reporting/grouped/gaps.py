@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...analysis.grouped import Contrast, Gaps, GroupedFit
+from ...analysis.grouped import Contrast, Gaps
 from ...fitting.fit import Estimate
 from ...rounding import whole
 from ..content import Element, Paragraph, Place, ResultSection, ResultTable
 from ..estimates import Columns, estimate_columns, p_column
-from ..names import group_name
 from ..single.named import NamedFit
+from .narrative import FEW_GROUPS, GroupNarrative
 
-FEW_GROUPS = 4
-"""Up to this many groups need no sorting, and have their details unfolded."""
 RELATIVE_POTENCY = "Relative potency"
 _FEWEST_FOR_A_MEAN = 3
 """The interval of a mean of two is 13 standard errors wide each way."""
 
 
-def gap_sections(result: GroupedFit, named: NamedFit) -> Iterator[ResultSection]:
+def gap_sections(narrative: GroupNarrative) -> Iterator[ResultSection]:
     """Yield the sections that the groups call for."""
+    result = narrative.result
     compared, count = result.comparisons, len(result.fitted)
     place = Place.BELOW_PLOT if count <= FEW_GROUPS else Place.FOLDED
     has_gaps = any(gaps.all for gaps in compared.from_reference.values())
@@ -35,23 +34,18 @@ def gap_sections(result: GroupedFit, named: NamedFit) -> Iterator[ResultSection]
             has_gaps,
             _from_reference,
             place if count == 2 else Place.FOLDED,
-            f"Differences from {group_name(result.data, compared.reference)}",
+            f"Differences from {narrative.name(compared.reference)}",
         ),
         "means": (
             count >= _FEWEST_FOR_A_MEAN and result.across_groups,
             _means,
-            Place.UNFOLDED if leads_with_means(result) else Place.FOLDED,
+            Place.UNFOLDED if narrative.leads_with_means else Place.FOLDED,
             "Mean over the groups",
         ),
     }
     for key, (applies, make, where, title) in makers.items():
         if applies:
-            yield ResultSection(key, partial(make, result, named), where, title, "Tests")
-
-
-def leads_with_means(result: GroupedFit) -> bool:
-    """Return whether the groups are likely to be subjects or runs: many, and no screen of doses."""
-    return len(result.with_effect) > FEW_GROUPS and not result.model.potency
+            yield ResultSection(key, partial(make, narrative), where, title, "Tests")
 
 
 def listed(
@@ -71,8 +65,9 @@ def _heading(named: NamedFit, name: str) -> str:
     return next((row.heading for row in rows if row.name == name), "Height, given one slope")
 
 
-def _potencies(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
-    base = group_name(result.data, result.comparisons.reference)
+def _potencies(narrative: GroupNarrative) -> Iterator[Element]:
+    result, named = narrative.result, narrative.named
+    base = narrative.name(result.comparisons.reference)
     potencies, symbol = result.relative_potencies, named.symbol(result.model.potency)
     columns: Columns = [
         ("Group", [*potencies]),
@@ -87,9 +82,10 @@ def _potencies(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
 
 
 def _tables(
-    named: NamedFit, who: str, rows: dict[str, Gaps], titles: tuple[str, str], has_p: bool
+    narrative: GroupNarrative, who: str, rows: dict[str, Gaps], titles: tuple[str, str], has_p: bool
 ) -> Iterator[Element]:
     """Yield a table of the differences and one of the ratios, with each quantity in one of them."""
+    named = narrative.named
     differences: list[tuple[str, Contrast]] = []
     ratios: list[tuple[str, Contrast]] = []
     for label, gaps in rows.items():
@@ -111,14 +107,15 @@ def _tables(
                 columns[1] = ("Parameter", [named.symbol(each.name) for _, each in found])
             columns += p_column([each for _, each in found]) if has_p else []
             yield ResultTable.of_columns(title, columns, is_sortable=len(rows) > 2 * FEW_GROUPS)
-    if not (named.fit.is_linear or named.fit.is_line):
+    if not narrative.first.has_exact_intervals:
         yield Paragraph("These intervals are approximate. The tests above decide.", "hint")
 
 
-def _every_pair(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
+def _every_pair(narrative: GroupNarrative) -> Iterator[Element]:
+    result = narrative.result
     rows = {f"{pair.second} against {pair.first}": pair.gaps for pair in result.comparisons.pairs}
     yield from _tables(
-        named, "Pair", rows, ("Differences, pair by pair", "Ratios, pair by pair"), True
+        narrative, "Pair", rows, ("Differences, pair by pair", "Ratios, pair by pair"), True
     )
     method = "Games-Howell" if result.comparisons.has_own_scatters else "Tukey-Kramer"
     yield Paragraph(
@@ -126,18 +123,20 @@ def _every_pair(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
     )
 
 
-def _from_reference(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
+def _from_reference(narrative: GroupNarrative) -> Iterator[Element]:
+    result = narrative.result
     rows = dict(result.comparisons.from_reference)
-    base = group_name(result.data, result.comparisons.reference)
+    base = narrative.name(result.comparisons.reference)
     # Two groups have their test already, and a second p could disagree with it.
     yield from _tables(
-        named, "Group", rows, (f"Differences from {base}", f"Ratios to {base}"), len(rows) > 1
+        narrative, "Group", rows, (f"Differences from {base}", f"Ratios to {base}"), len(rows) > 1
     )
     if len(rows) > 1:
         yield Paragraph("Each interval and p is for one comparison, not for all at once.", "hint")
 
 
-def _means(result: GroupedFit, named: NamedFit) -> Iterator[Element]:
+def _means(narrative: GroupNarrative) -> Iterator[Element]:
+    result, named = narrative.result, narrative.named
     means = [*result.across_groups.values()]
     columns: Columns = [
         ("Parameter", [_heading(named, each.name) for each in means]),

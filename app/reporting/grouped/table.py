@@ -9,10 +9,10 @@ from ..choices import chosen
 from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of
 from ..estimates import Columns, error_of, quotable, value_of
 from ..single.named import NamedFit, ParameterRow
-from ..topics.catalogue import brief_statistics_of
-from .gaps import FEW_GROUPS, RELATIVE_POTENCY
-from .sentences import first_fit
-from .troubles import in_a_word, opening
+from ..topics.catalogue import brief_statistics_of, narrative_of_groups
+from .gaps import RELATIVE_POTENCY
+from .narrative import FEW_GROUPS
+from .warnings import in_a_word, opening
 
 _MOST_LETTERS = 88
 """A wider table would be cut off beside the form. The table of intervals has what is left out."""
@@ -54,7 +54,7 @@ def _estimate_columns(result: GroupedFit, is_complete: bool) -> Columns:
         value, error = quotable(fit, fit.estimates[name])
         return value, error or ""
 
-    for row in _shown_rows(first_fit(result), is_complete=is_complete):
+    for row in _shown_rows(narrative_of_groups(result).named, is_complete=is_complete):
         state = ", shared" if row.name in result.shared else ", fixed" if row.fixed else ""
         values, errors = zip(*(cells(group, row.name) for group in result.groups), strict=True)
         columns += [(row.heading + state, values), (PLUS_MINUS, errors)]

@@ -19,28 +19,24 @@ from ..content import (
 from ..estimates import Columns, if_defined
 from ..notes import note_paragraphs
 from ..rows import MOST_ROWS_SHOWN, data_section, table_of_rows
-from ..topics.catalogue import row_figures_of, statistics_of, topics_of
+from ..topics.catalogue import narrative_of, row_figures_of, statistics_of, topics_of
 from .method_line import method_line
 from .named import NamedFit
-from .peak_sentences import peak_model
-from .sentences import fit_summary
 
 
 def describe_fit(result: SingleFit) -> Description:
     """Return the description, in which every interval and test rests on one set of errors."""
     named = NamedFit(result.with_sound_errors)
-    topics, summary = topics_of(named), fit_summary(NamedFit(result))
+    topics, narrative = topics_of(named), narrative_of(named)
+    summary = narrative.summary()
     return Description(
-        # The equation of several peaks would fill the screen. It can still be copied.
-        heading=result.model.title
-        if peak_model(named)
-        else named.equation.in_names(named.variables),
+        heading=narrative.heading(),
         summary=summary,
-        method=method_line(named, summary),
-        headline=[tile for topic in topics for tile in topic.tiles(named)],
+        method=method_line(narrative, summary),
+        headline=[tile for topic in topics for tile in topic.tiles()],
         notes=[
             *note_paragraphs(result.notes, result.data),
-            *(remark for topic in topics for remark in topic.remarks(named)),
+            *(remark for topic in topics for remark in topic.remarks()),
             *error_choice([result]),
         ],
         sections=[
@@ -48,11 +44,11 @@ def describe_fit(result: SingleFit) -> Description:
             ResultSection(
                 "goodness", lambda: _goodness(named), Place.FOLDED, "Goodness of fit", "Tests"
             ),
-            *(section for topic in topics for section in topic.sections(named)),
+            *(section for topic in topics for section in topic.sections()),
             ResultSection("diagnostics", lambda: _by_row(named), Place.FOLDED, "Diagnostics"),
             data_section(result.data),
         ],
-        sure_digits=named.sure_digits,
+        sure_digits=named.fit.sure_digits,
     )
 
 

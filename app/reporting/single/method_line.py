@@ -5,10 +5,10 @@ from ...formula.parser import closest
 from ...messages import counted, listing
 from ...reading import Dataset
 from ...rounding import shown
-from ..equations import prose_equation
 from ..names import WEIGHTS
 from ..phrases import joined
-from .named import ALLOWANCES, NamedFit
+from .named import NamedFit
+from .narrative import Narrative
 
 _METHODS = {
     "balanced": "making the residuals sum to zero",
@@ -34,16 +34,16 @@ _METHODS = {
     "maximum-likelihood": "maximum likelihood",
 }
 _ESTIMATORS = {
-    "hc3": "HC3",
-    "newey-west": "Newey-West",
-    "ar1": "AR(1)",
-    "cluster": "the jackknife",
+    "hc3": "allowing for unequal scatter by HC3",
+    "newey-west": "allowing for autocorrelation by Newey-West",
+    "ar1": "allowing for autocorrelation by AR(1)",
+    "cluster": "allowing for the subjects by the jackknife",
 }
 
 
-def method_line(named: NamedFit, summary: str) -> str:
+def method_line(narrative: Narrative, summary: str) -> str:
     """Return how the fit was made, and what a reader of this summary must also know."""
-    fit = named.fit
+    named, fit = narrative.named, narrative.named.fit
     held = [
         f"{named.label(each.name)} fixed at {shown(each.value, 15).typeset}"
         for each in fit.parameters
@@ -51,27 +51,14 @@ def method_line(named: NamedFit, summary: str) -> str:
     ]
     if shared := [closest(name, fit.values) or name for name in named.result.data.request.share]:
         held.append(f"one {listing([*map(named.symbol, shared)])} for all groups")
-    how = f"{fitted(named)} by {method_of(named)}{', with ' + listing(held) if held else ''}."
-    return closed(how, summary, named.trusted, named.result.dataset)
+    how = f"{narrative.opening()} by {method_of(named)}{', with ' + listing(held) if held else ''}."
+    return with_closing_remarks(how, summary, fit, named.result.dataset)
 
 
-def closed(method: str, summary: str, fit: Fit, dataset: Dataset) -> str:
+def with_closing_remarks(method: str, summary: str, fit: Fit, dataset: Dataset) -> str:
     """Return the method, followed by what was left out and by what ± means in the summary."""
     needs_errors = "±" in summary or fit.covariance.estimator in _ESTIMATORS
     return joined([method, _exclusions(dataset), about_errors(fit) if needs_errors else ""])
-
-
-def fitted(named: NamedFit) -> str:
-    """Return the words that open the line. A classic model goes unnamed, as its equation shows
-    it."""
-    model = named.result.model
-    if named.fit.counts:
-        return f"{model.title}, fitted"
-    if named.result.data.formula:
-        return f"{prose_equation(named.fit.equations[0].expression, named.variables)}, fitted"
-    return (
-        "Fitted" if model.is_classic or named.is_line else f"{model.title}, {model.printed}, fitted"
-    )
 
 
 def method_of(named: NamedFit) -> str:
@@ -94,6 +81,6 @@ def about_errors(fit: Fit) -> str:
     """Return a sentence on what ± means, or nothing if the fit has no errors."""
     if not any(each.standard_error > 0 for each in fit.parameters):
         return ""
-    if name := _ESTIMATORS.get(estimator := fit.covariance.estimator):
-        return f"Each ± is one standard error, {ALLOWANCES[estimator]} by {name}."
+    if how := _ESTIMATORS.get(fit.covariance.estimator):
+        return f"Each ± is one standard error, {how}."
     return "Each ± is one standard error."

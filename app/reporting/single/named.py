@@ -8,22 +8,16 @@ from typing import Any
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate, Fit
 from ...headings import split_unit
+from ...inference.standard_errors import CLUSTER
 from ...reading import Column
 from ...rounding import RELIABLE_DIGITS, Rounded, digits_to_resolve, shown
 from ...typography import subscripted, without_markup
 from ..dates import positions
 from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
+from ..phrases import plus_minus
 from ..units import parameter_unit
 
-ALLOWANCES = {
-    "hc3": "allowing for unequal scatter",
-    "newey-west": "allowing for autocorrelation",
-    "ar1": "allowing for autocorrelation",
-    "cluster": "allowing for the subjects",
-}
-_ITERATED_DIGITS = 10
-"""An iterative solver stops when about this many digits have settled."""
 _ESTIMATE_FIELDS = [each.name for each in fields(Estimate)]
 
 
@@ -86,15 +80,6 @@ class NamedFit:
         return self.result.fit
 
     @property
-    def trusted(self) -> Fit:
-        """Return the fit with its sound errors, where a check found that the usual ones mislead."""
-        return self.result.sound.fit if self.result.sound else self.fit
-
-    @property
-    def is_line(self) -> bool:
-        return self.fit.is_line
-
-    @property
     def size(self) -> str:
         """Return the number of observations as a phrase, such as "n = 12"."""
         is_taken = any(self.symbol(each.name) == "n" for each in self.fit.parameters)
@@ -107,11 +92,6 @@ class NamedFit:
     @property
     def significance(self) -> float:
         return significance(self.result.data)
-
-    @property
-    def sure_digits(self) -> int:
-        """Return how many of a figure's digits the solver vouches for."""
-        return RELIABLE_DIGITS if self.fit.is_exact else _ITERATED_DIGITS
 
     @cached_property
     def labels(self) -> dict[str, str]:
@@ -134,8 +114,7 @@ class NamedFit:
 
     @cached_property
     def variables(self) -> list[str]:
-        """Return the equation's names for the predictors and then the response. A date counts
-        days."""
+        """The equation's names for the predictors and then the response. A date counts days."""
         names = [self.names[column.field] for column in self.columns]
         dated = [(i, column) for i, column in enumerate(self.columns) if column.date_origin]
         for index, column in dated if len(dated) == 1 else ():
@@ -196,10 +175,21 @@ class NamedFit:
         """Return what the trusted errors allow for, or nothing if they are the usual ones."""
         if sound := self.result.sound:
             return sound.label
-        return ALLOWANCES.get(self.fit.covariance.estimator, "")
+        # Whoever named the subjects knows their column, and need not be told of it.
+        is_by_subject = self.fit.covariance.estimator == CLUSTER
+        return "allowing for the subjects" if is_by_subject else self.fit.covariance.allowance
 
     def symbol(self, name: str) -> str:
         return self.result.model.symbol(name)
+
+    @property
+    def symbols(self) -> dict[str, str]:
+        """The symbol of each parameter, by its name."""
+        return {each.name: self.symbol(each.name) for each in self.fit.parameters}
+
+    def amount(self, estimate: Estimate) -> str:
+        """Return a value with its error and its unit, such as "0.064 ± 0.008 mM"."""
+        return plus_minus(estimate) + self.unit(estimate.name)
 
     def label(self, name: str) -> str:
         """Return a parameter's term if the columns have headings, or else its symbol."""
@@ -221,6 +211,7 @@ class NamedFit:
 
     def as_in_equation(self, parameter: Estimate) -> Rounded:
         """Return a parameter's value with no fewer digits than the equation needs."""
-        resolved = digits_to_resolve(parameter.value, parameter.standard_error, self.sure_digits)
-        digits = max(resolved, min(self.sure_digits, self.equation.digits))
+        most = self.fit.sure_digits
+        resolved = digits_to_resolve(parameter.value, parameter.standard_error, most)
+        digits = max(resolved, min(most, self.equation.digits))
         return shown(parameter.value, RELIABLE_DIGITS if parameter.fixed else digits)

@@ -1,6 +1,7 @@
 """A fit as a calibration: its limits, and how well each weighting reads the standards."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from ..names import WEIGHTS
 from ..rows import MOST_ROWS_SHOWN
 from ..single.named import NamedFit
 from ..values import in_column_units
-from .topic import Topic
+from .topic import Keys, Topic
 from .unknowns import standards_table
 
 _MOST_STANDARDS, _MOST_ROWS = 15, 200
@@ -37,56 +38,60 @@ _ADVICE = (
 )
 
 
-def _sections(named: NamedFit) -> Iterator[ResultSection]:
-    result = named.result
-    is_asked = {"calibration", "standards"} & {*result.data.request.show}
-    is_wanted = is_asked or result.inversions or result.unknowns
-    if not (_could_calibrate(named) and (is_wanted or _looks_like_standards(named))):
-        return
-    if calibration := result.calibration:
-        place = Place.UNFOLDED if (is_misread := any(_misreading(named))) else Place.FOLDED
-        sheet = "Standards" if is_wanted or is_misread or named.fit.sample.weighting else ""
-        title = "Calibration: limits and standards"
-        yield ResultSection(
-            "calibration", lambda: _elements(named, calibration), place, title, sheet
-        )
-    elif not result.unknowns:
-        title, sheet = "Calibration: standards read back", "Standards" if is_wanted else ""
-        yield ResultSection("standards", lambda: standards_table(named), Place.FOLDED, title, sheet)
+class CalibrationTopic(Topic):
+    """What a fit tells as a calibration, where its data look like standards or it is so used."""
 
+    def sections(self) -> Iterator[ResultSection]:
+        named, result = self.named, self.named.result
+        is_asked = {"calibration", "standards"} & {*result.data.request.show}
+        is_wanted = is_asked or result.inversions or result.unknowns
+        if not (self._is_possible and (is_wanted or self._looks_like_standards())):
+            return
+        if calibration := result.calibration:
+            place = Place.UNFOLDED if (is_misread := any(self.remarks())) else Place.FOLDED
+            sheet = "Standards" if is_wanted or is_misread or named.fit.sample.weighting else ""
+            make, title = (
+                partial(_elements, named, calibration),
+                "Calibration: limits and standards",
+            )
+            yield ResultSection("calibration", make, place, title, sheet)
+        elif not result.unknowns:
+            title, sheet = "Calibration: standards read back", "Standards" if is_wanted else ""
+            make = partial(standards_table, named)
+            yield ResultSection("standards", make, Place.FOLDED, title, sheet)
 
-def _looks_like_standards(named: NamedFit) -> bool:
-    """Return whether a few levels of x, from near zero, are fitted closely by a usable curve."""
-    x = named.result.data.design.columns[0].values
-    if len(x) > _MOST_ROWS or not named.fit.statistics.r_squared > _LEAST_R_SQUARED:
-        return False
-    if not (0 <= x.min() <= x.max() / 2 and len(np.unique(x)) <= _MOST_STANDARDS):
-        return False
-    model = named.result.model
-    # Curved calibrations are polynomials, powers or the curves of assays, which have a log axis.
-    is_customary = model.is_classic or model.defaults.get("x_scale") == "log"
-    is_dilution = is_customary and spans_decades(x)
-    return bool(named.result.calibration or (is_dilution and named.result.standards))
+    def remarks(self) -> Iterator[Paragraph]:
+        """Yield a remark if the line reads its lowest standard badly, though R² looks excellent."""
+        calibration = self.named.result.calibration
+        if not (calibration and self._is_possible and self._looks_like_standards()):
+            return
+        error = calibration.percent_errors[calibration.lowest]
+        if calibration.spans_decades and abs(error) > _MOST_PERCENT_OFF:
+            yield Paragraph(
+                f"As a calibration, this line reads its lowest standard {abs(error):.0f}% "
+                f"{'high' if error > 0 else 'low'}. The weightings are compared under Calibration.",
+                "aside",
+            )
 
+    def keys(self) -> Keys:
+        return {"calibration": self.named.result.calibration}
 
-def _could_calibrate(named: NamedFit) -> bool:
-    if named.fit.agreement or named.columns[0].date_origin or not named.fit.family.is_normal:
-        return False
-    return "unknowns" in named.result.model.takes
+    @property
+    def _is_possible(self) -> bool:
+        return "unknowns" in self.named.result.model.takes and not self.named.columns[0].date_origin
 
-
-def _misreading(named: NamedFit) -> Iterator[Paragraph]:
-    """Yield a remark if the line reads its lowest standard badly, although R² looks excellent."""
-    calibration = named.result.calibration
-    if not (calibration and _could_calibrate(named) and _looks_like_standards(named)):
-        return
-    error = calibration.percent_errors[calibration.lowest]
-    if calibration.spans_decades and abs(error) > _MOST_PERCENT_OFF:
-        yield Paragraph(
-            f"As a calibration, this line reads its lowest standard {abs(error):.0f}% "
-            f"{'high' if error > 0 else 'low'}. The weightings are compared under Calibration.",
-            "aside",
-        )
+    def _looks_like_standards(self) -> bool:
+        """Return whether a few levels of x, from near zero, lie close to a usable curve."""
+        result, model = self.named.result, self.named.result.model
+        x = result.data.design.columns[0].values
+        if len(x) > _MOST_ROWS or not result.fit.statistics.r_squared > _LEAST_R_SQUARED:
+            return False
+        if not (0 <= x.min() <= x.max() / 2 and len(np.unique(x)) <= _MOST_STANDARDS):
+            return False
+        # Curved calibrations are polynomials, powers or the curves of assays, with a log axis.
+        is_customary = model.is_classic or model.defaults.get("x_scale") == "log"
+        is_dilution = is_customary and spans_decades(x)
+        return bool(result.calibration or (is_dilution and result.standards))
 
 
 def _elements(named: NamedFit, calibration: Calibration) -> Iterator[Element]:
@@ -144,10 +149,3 @@ def _weighting(named: NamedFit, rule: str, calibration: Calibration | None) -> l
         shown(calibration.relative_standard_error, 3),
         percent(calibration.percent_errors[calibration.lowest], "+"),
     ]
-
-
-CALIBRATION = Topic(
-    remarks=_misreading,
-    sections=_sections,
-    keys=lambda named: {"calibration": named.result.calibration},
-)

@@ -1,98 +1,50 @@
-"""What only some lines find: the agreement of two methods, and Mann-Kendall's test for a trend."""
+"""What only a straight line has: a slope in time, and Mann-Kendall's test for a trend."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from math import nan
 
-from ...inference.percent_differences import percent_differences
-from ...rounding import probability, shown, to_uncertainty, whole
-from ..content import (
-    TO,
-    Element,
-    Figure,
-    Figures,
-    Paragraph,
-    Place,
-    Plots,
-    ResultSection,
-    ResultTable,
-)
-from ..estimates import if_defined
-from ..single.named import NamedFit
-from .topic import Topic
+from ...fitting.parts import MannKendall
+from ...rounding import probability, shown, whole
+from ..content import Element, Figure, Figures, ResultSection
+from ..dates import natural_step
+from ..phrases import scaled
+from ..single.named import ParameterRow
+from .parameters import Parameters
+from .topic import Keys, Topic
 
 
-def _difference(named: NamedFit) -> str:
-    return f"{named.response} − {named.predictor}"
+class LineParameters(Parameters):
+    """A dated line gives its slope again, in the unit that suits its length."""
 
-
-def _agreement_tiles(named: NamedFit) -> Iterator[Figure]:
-    agreement = named.fit.agreement
-    assert agreement
-    mean = to_uncertainty(agreement.mean_difference, (agreement.mean_high - agreement.mean_low) / 4)
-    yield Figure("Mean difference", mean, _difference(named))
-
-
-def _agreement(named: NamedFit) -> Iterator[Element]:
-    agreement = named.fit.agreement
-    assert agreement
-    low, high, margin = agreement.low_limit, agreement.high_limit, agreement.limit_margin
-    figures = {
-        "Mean": (agreement.mean_difference, agreement.mean_low, agreement.mean_high),
-        "Standard deviation": (agreement.standard_deviation, nan, nan),
-        "Lower limit of agreement": (low, low - margin, low + margin),
-        "Upper limit of agreement": (high, high - margin, high + margin),
-    }
-    error = (agreement.mean_high - agreement.mean_low) / 4
-    rows = [
-        [name, *(if_defined(to_uncertainty(value, error)) for value in values)]
-        for name, values in figures.items()
-    ]
-    headings = [_difference(named), "Value", f"{named.level} interval from", TO]
-    yield ResultTable("Agreement", headings, rows)
-    hint = f"About {named.level} of the differences between single readings lie within the limits."
-    yield Paragraph(hint, "hint")
-
-
-def _agreement_sections(named: NamedFit) -> Iterator[ResultSection]:
-    yield ResultSection("agreement", lambda: _agreement(named), sheet="Tests")
-    if differences := percent_differences(named.fit):
-        figures = {
-            "Mean": differences.mean_difference,
-            "Lower limit of agreement": differences.low_limit,
-            "Upper limit of agreement": differences.high_limit,
-        }
-        error = differences.standard_deviation
-        rounded = [Figure(name, to_uncertainty(value, error)) for name, value in figures.items()]
-        elements: list[Element] = [
-            Plots("percent-differences"),
-            Figures(f"{_difference(named)}, as a percentage of their mean", rounded),
+    def table_rows(self) -> list[ParameterRow]:
+        (intercept, slope), column = self.named.parameters, self.named.columns[0]
+        if not column.date_origin:
+            return [intercept, slope]
+        unit, factor = natural_step(column)
+        if unit == column.time_unit:
+            return [intercept, slope]
+        return [
+            intercept,
+            replace(slope, unit=f"per {column.time_unit.removesuffix('s')}"),
+            replace(scaled(slope, factor), t=nan, p=nan, unit=f"per {unit.removesuffix('s')}"),
         ]
-        title = "Differences in percent"
-        yield ResultSection("percent-differences", lambda: elements, Place.FOLDED, title, "Tests")
 
 
-def _mann_kendall(named: NamedFit) -> Iterator[Element]:
-    test = named.fit.mann_kendall
-    assert test
-    figures = [
-        Figure("S", whole(test.s), "rising pairs of points less falling ones"),
-        Figure("τ", shown(test.tau, 3), "Kendall’s tau-b, from −1 to 1"),
-        Figure("p", probability(test.p), "of so steady a trend by chance"),
-    ]
-    yield Figures("Mann-Kendall test for a trend", figures)
+@dataclass(frozen=True)
+class MannKendallTopic(Topic):
+    test: MannKendall
 
+    def sections(self) -> Iterator[ResultSection]:
+        yield ResultSection("trend", self._figures, sheet="Tests")
 
-AGREEMENT = Topic(
-    applies=lambda named: named.fit.agreement,
-    tiles=_agreement_tiles,
-    sections=_agreement_sections,
-    keys=lambda named: {
-        "agreement": named.fit.agreement,
-        "percent_agreement": percent_differences(named.fit),
-    },
-)
-MANN_KENDALL = Topic(
-    applies=lambda named: named.fit.mann_kendall,
-    sections=lambda named: [ResultSection("trend", lambda: _mann_kendall(named), sheet="Tests")],
-    keys=lambda named: {"mann_kendall": named.fit.mann_kendall},
-)
+    def keys(self) -> Keys:
+        return {"mann_kendall": self.test}
+
+    def _figures(self) -> Iterator[Element]:
+        figures = [
+            Figure("S", whole(self.test.s), "rising pairs of points less falling ones"),
+            Figure("τ", shown(self.test.tau, 3), "Kendall’s tau-b, from −1 to 1"),
+            Figure("p", probability(self.test.p), "of so steady a trend by chance"),
+        ]
+        yield Figures("Mann-Kendall test for a trend", figures)

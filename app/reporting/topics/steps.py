@@ -8,9 +8,7 @@ from itertools import combinations_with_replacement, groupby
 from math import isnan
 
 from ...fitting.fit import Fit
-from ...fitting.parts import (
-    NormalEquations,
-)
+from ...fitting.parts import NormalEquations
 from ...fitting.statistics import square_root
 from ...formula.expression import Call, Expression, Number, Operation, Symbol
 from ...rounding import LongDecimal, number_text
@@ -25,10 +23,11 @@ Step = list[str]
 
 
 @dataclass(frozen=True)
-class Working:
+class Calculation:
     """The steps by which a reader can check a linear fit by hand."""
 
     fit: Fit
+    equations: NormalEquations
     letters: Sequence[str]
     """These stand for each predictor, and then for the response."""
     symbols: Sequence[Symbol]
@@ -36,14 +35,13 @@ class Working:
     """The numbers that a reader calculates with have this many digits."""
 
     @property
-    def equations(self) -> NormalEquations:
-        assert self.fit.normal_equations
-        return self.fit.normal_equations
+    def _has_correlation(self) -> bool:
+        """Whether the terms are those of a straight line, whose r is Pearson's."""
+        return len(self.equations.terms) == 2
 
     @cached_property
     def sums(self) -> dict[tuple[int, ...], Fraction]:
-        """Return each sum by the columns that it multiplies, lowest powers first. () is the
-        count."""
+        """Each sum by the columns that it multiplies, lowest powers first. () is the count."""
         terms = [*self.equations.terms, (len(self.letters) - 1,)]
         pairs = combinations_with_replacement(range(len(terms)), 2)
         found = {tuple(sorted(terms[i] + terms[j])): self.equations.sums[i][j] for i, j in pairs}
@@ -55,15 +53,14 @@ class Working:
     def headings(self) -> list[str]:
         return [self._product_name(term) for term in self.sums]
 
-    def normal_equations(self) -> Iterator[tuple[Step, Step]]:
-        """Yield each normal equation in symbols, and again with the numbers in."""
+    def equations_to_solve(self, rows: Sequence[int]) -> Iterator[tuple[Step, Step]]:
+        """Yield these normal equations in symbols, each again with the numbers in."""
         terms, sums, parameters = self.equations.terms, self.equations.sums, self.fit.parameters
-        rows = [i for i, parameter in enumerate(parameters) if not parameter.fixed]
         symbols = self.symbols
         unknowns = [
             Number(p.value) if p.fixed else s for p, s in zip(parameters, symbols, strict=True)
         ]
-        for i in [0] if self.fit.method == "balanced" else rows:
+        for i in rows:
             names = [self._sum_name(terms[i] + term) for term in (*terms, (len(self.letters) - 1,))]
             numbers = [self._number(total) for total in sums[i]]
             yield (
@@ -85,7 +82,7 @@ class Working:
     def spreads(self) -> Iterator[Step]:
         """Yield the steps to the sums of squares and of products about the means."""
         last = len(self.letters) - 1
-        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * self.fit.is_line
+        pairs = [(i, i) for i in range(last + 1)] + [(0, 1)] * self._has_correlation
         count = self.equations.sums[0][0]
         for i, j in pairs:
             terms = (i, j), (i,), (j,)
@@ -102,7 +99,7 @@ class Working:
         sse, total = _result(statistics.deviance), _result(statistics.null_deviance)
         yield _step(Symbol("SSE"), *self._sse_sides(), sse)
         if not isnan(self.fit.r):
-            if self.fit.is_line:
+            if self._has_correlation:
                 pairs = (0, 1), (0, 0), (1, 1)
                 names = _correlation(*(self._spread_name(*pair) for pair in pairs))
                 numbers = _correlation(*(_result(self._spread(*pair)) for pair in pairs))

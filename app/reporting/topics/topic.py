@@ -1,6 +1,6 @@
 """How a method, a model or a response family adds its results to every output."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -38,25 +38,54 @@ class RowFigure(NamedTuple):
     """The page rounds the values to this."""
 
 
-@dataclass(frozen=True, kw_only=True)
+class Shape(NamedTuple):
+    """The words that differ between a straight line and a curve."""
+
+    noun: str = "curve"
+    r_squared: str = "η²"
+    """The symbol for R² where methods are compared."""
+    about_symbol: str = "η² is R² for a curve, on the original axes."
+    about_r_squared: str = "for a curve, also called η²"
+    about_r: str = "√R²"
+    about_r_if_fixed: str = "√R²"
+    """What r is, where a parameter is fixed."""
+
+
+@dataclass(frozen=True)
 class Topic:
     """One subject of a result, such as its parameters or its limits of agreement.
 
-    Each function takes the fit. The page passes it with its sound errors, if a check called for
-    them, and JSON passes it with the errors that the request asked for.
+    A subclass has a field for each part of the fit that it needs, and `catalogue.py` gives it
+    those. The page passes the fit with its sound errors, if a check called for them, and JSON
+    passes it with the errors that the request asked for.
     """
 
-    applies: Callable[[NamedFit], object] = lambda _: True
-    statistics: Callable[[NamedFit], Iterable[Statistic]] = lambda _: ()
-    """These become keys of the JSON answer, and the rows of "Goodness of fit"."""
-    in_brief: Callable[[NamedFit], Iterable[Statistic]] = lambda _: ()
-    """These few statistics stand for the fit in a table of many groups."""
-    row_figures: Callable[[NamedFit], Iterable[RowFigure]] = lambda _: ()
-    """These become the columns of `rows` and of "Diagnostics by row"."""
-    tiles: Callable[[NamedFit], Iterable[Figure]] = lambda _: ()
-    """These figures lead the page."""
-    remarks: Callable[[NamedFit], Iterable[Paragraph]] = lambda _: ()
-    """These stand with the notes, above the plot."""
-    sections: Callable[[NamedFit], Iterable[ResultSection]] = lambda _: ()
-    keys: Callable[[NamedFit], Keys] = lambda _: {}
-    """Each of these further JSON keys has a field in `answers.types.FitAnswer`."""
+    named: NamedFit
+
+    def statistics(self) -> Iterable[Statistic]:
+        """Return the figures that become keys of JSON, and the rows of "Goodness of fit"."""
+        return ()
+
+    def in_brief(self) -> Iterable[Statistic]:
+        """Return the few statistics that stand for the fit in a table of many groups."""
+        return ()
+
+    def row_figures(self) -> Iterable[RowFigure]:
+        """Return the columns of `rows` and of "Diagnostics by row"."""
+        return ()
+
+    def tiles(self) -> Iterable[Figure]:
+        """Return the figures that lead the page."""
+        return ()
+
+    def remarks(self) -> Iterable[Paragraph]:
+        """Return the paragraphs that stand with the notes, above the plot."""
+        return ()
+
+    def sections(self) -> Iterable[ResultSection]:
+        """Return the parts of the page and of the workbook."""
+        return ()
+
+    def keys(self) -> Keys:
+        """Return further keys of JSON, each of which has a field in `answers.types.FitAnswer`."""
+        return {}

@@ -25,7 +25,7 @@ from ..estimates import Columns, if_defined
 from ..single.named import NamedFit
 from ..values import in_column_units
 from .predictions import ByGroup, figures_of, table_by_group
-from .topic import Topic
+from .topic import Keys, Topic
 
 _NO_STANDARDS = (
     "Standards are read back from a fit of one predictor that only rises or only falls, "
@@ -33,18 +33,33 @@ _NO_STANDARDS = (
 )
 
 
-def unknown_sections(named: NamedFit, groups: ByGroup | None = None) -> Iterator[ResultSection]:
-    """Yield the table of unknowns, for one fit or for each of the `groups`."""
-    if not (unknowns := named.result.unknowns):
-        return
-    hints = []
-    if any(each.dilution != 1 for each in unknowns):
-        hints.append("Each result and its interval allow for the dilution.")
-    if any(each.readings > 1 for each in unknowns):
-        hints.append("CV is the replicates’ standard deviation, as a percentage of their mean.")
-    columns, results = partial(_unknown_columns, named), groups or {"": named.result}
-    make = partial(table_by_group, "Unknowns", columns, results, " ".join(hints))
-    yield ResultSection("unknowns", make, Place.ABOVE_PLOT, sheet="Unknowns")
+class Unknowns(Topic):
+    """The unknowns and the standards, where there are any unknowns."""
+
+    def sections(self) -> Iterator[ResultSection]:
+        if self.named.result.unknowns:
+            yield from self.of_groups({"": self.named.result})
+            standards = partial(standards_table, self.named)
+            yield ResultSection("standards", standards, sheet="Standards")
+
+    def keys(self) -> Keys:
+        result = self.named.result
+        if not result.unknowns:
+            return {}
+        return {"unknowns": result.unknowns, "standards": result.standards}
+
+    def of_groups(self, groups: ByGroup) -> Iterator[ResultSection]:
+        """Yield the table of the unknowns as each group's fit reads them."""
+        if not (unknowns := self.named.result.unknowns):
+            return
+        hints = []
+        if any(each.dilution != 1 for each in unknowns):
+            hints.append("Each result and its interval allow for the dilution.")
+        if any(each.readings > 1 for each in unknowns):
+            hints.append("CV is the replicates’ standard deviation, as a percentage of their mean.")
+        columns = partial(_unknown_columns, self.named)
+        make = partial(table_by_group, "Unknowns", columns, groups, " ".join(hints))
+        yield ResultSection("unknowns", make, Place.ABOVE_PLOT, sheet="Unknowns")
 
 
 def _unknown_columns(named: NamedFit, result: SingleFit) -> Columns:
@@ -122,15 +137,3 @@ def _read_back(standard: Standard, predictor: Column) -> Cell:
     if isnan(x := standard.read_back):
         return "beyond the curve"
     return in_column_units(x, predictor, min(abs(x), float(np.ptp(predictor.values))) / 100)
-
-
-def _sections(named: NamedFit) -> Iterator[ResultSection]:
-    yield from unknown_sections(named)
-    yield ResultSection("standards", lambda: standards_table(named), sheet="Standards")
-
-
-UNKNOWNS = Topic(
-    applies=lambda named: named.result.unknowns,
-    sections=_sections,
-    keys=lambda named: {"unknowns": named.result.unknowns, "standards": named.result.standards},
-)

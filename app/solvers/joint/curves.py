@@ -9,8 +9,8 @@ from itertools import compress
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...fitting.family import Link
 from ...fitting.fit import Fit
+from ...fitting.links import Link
 from ...fitting.options import Options
 from ...fitting.pooling import PooledSamples
 from ...fitting.refusals import Fault, accepted

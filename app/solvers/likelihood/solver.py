@@ -291,7 +291,7 @@ def _profiled(fit: Fit, profiles: Profiles, places: list[int]) -> dict[str, Esti
         wald = free[place]
         root = float(np.copysign(roots.get(place, np.nan), wald.value))
         p = distribution.p_value(root)
-        estimates[wald.name] = replace(wald, low=low, high=high, t=root, p=p)
+        estimates[wald.name] = replace(wald, low=low, high=high, t=root, p=p, is_profiled=True)
     return estimates
 
 

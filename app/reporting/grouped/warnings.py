@@ -32,14 +32,14 @@ def in_a_word(group: Group | FailedGroup) -> str:
     return ", ".join(_IN_A_WORD.get(c) or c.replace("_", " ").capitalize() for c in codes)
 
 
-def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
+def warning_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
     """Yield the warnings of a few groups in full, or else the names of the many that have some."""
-    troubled = _troubled(result)
-    if len(troubled) > _MOST_TOLD_AT_ONCE:
-        names = listing([group_name(result.data, group.name) for group in troubled])
-        yield Paragraph(f"{counted(len(troubled), 'group')} have warnings: {names}.", "warning")
+    warned = _warned(result)
+    if len(warned) > _MOST_TOLD_AT_ONCE:
+        names = listing([group_name(result.data, group.name) for group in warned])
+        yield Paragraph(f"{counted(len(warned), 'group')} have warnings: {names}.", "warning")
         return
-    for group in troubled:
+    for group in warned:
         name, actions = group_name(result.data, group.name), []
         if isinstance(group, Group):
             actions = [action for note in _warnings(group) for action in remedies_of(note)]
@@ -47,10 +47,10 @@ def trouble_paragraphs(result: GroupedFit) -> Iterator[Paragraph]:
         yield Paragraph(f"{name}: {_in_full(group)}", "warning", actions)
 
 
-def trouble_sections(result: GroupedFit) -> Iterator[ResultSection]:
+def warning_sections(result: GroupedFit) -> Iterator[ResultSection]:
     """Yield the table of warnings, if there were too many to tell above the plot."""
-    if len(troubled := _troubled(result)) > _MOST_TOLD_AT_ONCE:
-        rows = [(opening(group), _in_full(group)) for group in troubled]
+    if len(warned := _warned(result)) > _MOST_TOLD_AT_ONCE:
+        rows = [(opening(group), _in_full(group)) for group in warned]
         table = ResultTable("Warnings by group", ["Group", Prose("Warning")], rows, len(rows) > 8)
         yield ResultSection("warnings", lambda: [table], Place.FOLDED, table.title, "Warnings")
 
@@ -66,7 +66,7 @@ def _warnings(group: Group) -> list[Note]:
     return [n for n in group.result.notes if n.level == "warning" and n.code != "no_effect"]
 
 
-def _troubled(result: GroupedFit) -> list[Group | FailedGroup]:
+def _warned(result: GroupedFit) -> list[Group | FailedGroup]:
     return [each for each in result.groups if isinstance(each, FailedGroup) or _warnings(each)]
 
 
