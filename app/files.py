@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .analysis.grouped import GroupedFit
+from .analysis.grouping.result import GroupedFit
 from .analysis.run import Result
 from .messages import InputError
 from .plotting.plots import plot_named, plots_in

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from .analysis.comparing.ranking import Ranking
-from .analysis.grouped import GroupedFit
+from .analysis.grouping.result import GroupedFit
 from .analysis.inputs import FitInput, data_value, decode, fields_of, is_field
 from .analysis.run import analyse, fit_data
 from .analysis.single import SingleFit

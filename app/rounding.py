@@ -33,7 +33,7 @@ class Rounded(NamedTuple):
     def to_digits(self, digits: int) -> "Rounded":
         """Return the number with this many digits, unless its text is already complete."""
         is_complete = not math.isfinite(self.value) or self.text == in_full(self.value)
-        return self if is_complete else shown(self.value, digits)
+        return self if is_complete else to_digits(self.value, digits)
 
 
 class LongDecimal(float):
@@ -87,7 +87,7 @@ def digits_to_resolve(value: float, uncertainty: float, most: int = RELIABLE_DIG
     return min(most, max(DIGITS, math.ceil(math.log10(abs(value)) - math.log10(uncertainty)) + 2))
 
 
-def shown(value: float, digits: int = DIGITS) -> Rounded:
+def to_digits(value: float, digits: int = DIGITS) -> Rounded:
     """Round a number to significant digits."""
     return Rounded(value, number_text(value, digits))
 
@@ -104,12 +104,12 @@ def near_one(value: float, digits: int = DIGITS) -> Rounded:
     digits = min(ALL_DIGITS, max(digits, needed))
     if digits < DIGITS and 0.1 < abs(value) < 1:
         return Rounded(value, f"{value:.{digits}f}")
-    return shown(value, digits)
+    return to_digits(value, digits)
 
 
 def statistic(value: float, digits: int = 4) -> Rounded:
     """Round F or χ², with no power of ten below a million."""
-    return Rounded(value, f"{value:.0f}") if 999 < value < 1e6 else shown(value, digits)
+    return Rounded(value, f"{value:.0f}") if 999 < value < 1e6 else to_digits(value, digits)
 
 
 def probability(value: float) -> Rounded:
@@ -139,7 +139,7 @@ def to_uncertainty(value: float, uncertainty: float, *, briefly: bool = False) -
     whose leading digits are 355 or more.
     """
     if not (math.isfinite(value) and 0 < uncertainty < math.inf):
-        return shown(value)
+        return to_digits(value)
     leading, _, exponent = f"{uncertainty:.2e}".partition("e")
     last = int(exponent) - 1
     if float(leading) >= (3.55 if briefly else 9.95):

@@ -10,8 +10,8 @@ from ..models.catalogue import CALCULATORS
 from ..models.declaration import Model
 from ..reading import Limits, Table
 from .comparing.ranking import Ranking, rank
-from .grouped import GroupedFit
-from .groups import fit_groups, pooling_note
+from .grouping.fitting import fit_groups, pooling_note
+from .grouping.result import GroupedFit
 from .inputs import FitInput, Request, open_source, read_data, refusal_of_labels
 from .single import SingleFit, build_result
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..analysis.comparing.candidates import Candidate
 from ..analysis.comparing.evidence import RankedModel
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import Comparisons, FailedGroup, Gaps, Group, GroupedFit
+from ..analysis.grouping.result import Comparisons, FailedGroup, Gaps, Group, GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..reporting.description import summary

@@ -13,8 +13,8 @@ from ..formula.expression import Equation, Expression
 from ..messages import Note
 from ..rounding import RELIABLE_DIGITS
 from .covariance import Covariance, Distribution
-from .discrete import DiscreteFamily, Dispersion
 from .family import Family
+from .glm import Dispersion, GlmFamily
 from .links import Link
 from .parts import (
     Agreement,
@@ -96,10 +96,10 @@ class Linearized:
 
 
 @dataclass(frozen=True)
-class Counts:
-    """What only a fit of yes/no outcomes or of counts has."""
+class Glm:
+    """What only a generalized linear model has, as of yes/no outcomes or of counts."""
 
-    family: DiscreteFamily
+    family: GlmFamily
     linear_predictor: Expression
     on_link_scale: Surface
     """The link of the mean, on whose scale the intervals of predictions are made."""
@@ -157,7 +157,7 @@ class Fit:
     mann_kendall: MannKendall | None = None
     normal_distances: NormalDistances | None = None
     stationary_point: StationaryPoint | None = None
-    counts: Counts | None = None
+    glm: Glm | None = None
 
     @property
     def family(self) -> Family:
@@ -216,7 +216,7 @@ class Fit:
 
         It is NaN for a probability or a rate, which is asked of the curve and is not measured.
         """
-        if self.counts:
+        if self.glm:
             return nan
         return self.scatter.deviation if self.scatter else self.statistics.deviation
 
@@ -237,8 +237,8 @@ class Fit:
     @property
     def interval_scale(self) -> tuple["Fit", Link]:
         """The fit on the scale where its predictions have normal errors, and the link to it."""
-        if self.counts:
-            return replace(self, surface=self.counts.on_link_scale), self.family.link
+        if self.glm:
+            return replace(self, surface=self.glm.on_link_scale), self.family.link
         return self.error_scale
 
     @property

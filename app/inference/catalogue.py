@@ -24,7 +24,7 @@ from .summary import Anova, Spread, anova, spreads
 
 def diagnostics_of(fit: Fit) -> Diagnostics:
     """Return how each row bears on the fit, or on its line if it was linearized."""
-    return GlmDiagnostics(fit) if fit.counts else Diagnostics(fit.error_scale[0])
+    return GlmDiagnostics(fit) if fit.glm else Diagnostics(fit.error_scale[0])
 
 
 def inverter_of(fit: Fit) -> Inverter:
@@ -36,7 +36,7 @@ def inverter_of(fit: Fit) -> Inverter:
 
 def derived_from(fit: Fit, quantity: Quantity) -> DerivedQuantity:
     """Return a quantity's estimate. For counts a ratio has Fieller's interval, as is the custom."""
-    return derive(quantity, fit, fieller_interval if fit.counts else None)
+    return derive(quantity, fit, fieller_interval if fit.glm else None)
 
 
 def as_calibration(fit: Fit, replicates: int) -> Calibration | None:
@@ -62,7 +62,7 @@ def anova_of(fit: Fit) -> Anova | None:
 
 def tests_of_terms(fit: Fit, design: Design, about_means: bool) -> tuple[TermTest, ...]:
     """Return a test of each term, by the likelihood ratio if the model can be refitted."""
-    rises = fit.counts.deviance_rises if fit.counts else None
+    rises = fit.glm.deviance_rises if fit.glm else None
     return term_tests(design.terms, fit, about_means, rises)
 
 
@@ -95,9 +95,9 @@ def _claims_of_line(evidence: Evidence) -> Iterator[Claim]:
 
 def _claims_of_curve(evidence: Evidence) -> Iterator[Claim]:
     fit, solved, terms = evidence.fit, evidence.fit.error_scale[0], evidence.design.terms
-    if fit.counts and not terms and not fit.slope.fixed:  # It is a line in the logarithm of dose.
+    if fit.glm and not terms and not fit.slope.fixed:  # It is a line in the logarithm of dose.
         yield slope_claim(evidence)
-    if solved.is_exact or fit.counts or terms:
+    if solved.is_exact or fit.glm or terms:
         yield from effect_claims(evidence, one_shape)
     elif solved.background:
         yield from effect_claims(evidence, shapes_of_peaks, solved.background)

@@ -20,15 +20,15 @@ _TARGETS_AT_ONCE = 500
 class Inversion:
     """The x at which a fit gives one measured y, with its error and intervals."""
 
-    reading: float
+    y: float
     replicates: int = 1
-    """The number of measurements averaged in the reading."""
-    root: float = nan
-    """NaN where the model never gives the reading."""
+    """The number of measurements averaged in y."""
+    x: float = nan
+    """NaN where the model never gives y."""
     standard_error: float = nan
     low: float = nan
     high: float = nan
-    """For an unknown that gave this reading."""
+    """For an unknown that gave this y."""
     mean_low: float = nan
     mean_high: float = nan
     """For the curve itself, as of the dose that gives a chosen response."""
@@ -37,7 +37,7 @@ class Inversion:
 
     @property
     def is_solved(self) -> bool:
-        return not isnan(self.root)
+        return not isnan(self.x)
 
 
 @dataclass(frozen=True)

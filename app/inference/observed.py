@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Floats
-from ..fitting.discrete import DiscreteFamily
+from ..fitting.glm import GlmFamily
 
 _MOST_BINS = 10
 """Hosmer and Lemeshow's tenths."""
@@ -20,7 +20,7 @@ _ROWS_FOR_EDGES = 20_000
 class Observed:
     """Rows, or bins of rows, along an axis."""
 
-    family: DiscreteFamily
+    family: GlmFamily
     places: Floats
     values: Floats
     """The share or the rate at each place."""

@@ -29,7 +29,7 @@ def restored_inversions(
     if not (design.is_transformed and as_fitted):
         return as_fitted
     (predictor,) = design.predictors
-    all_roots = [[each.root, *each.other_roots] for each in as_fitted]
+    all_roots = [[each.x, *each.other_roots] for each in as_fitted]
     ends = np.array([(each.low, each.mean_low, each.high, each.mean_high) for each in as_fitted]).T
     (low, mean_low), (high, mean_high) = predictor.back_interval(ends[:2], ends[2:])
     starts = np.cumsum([0, *map(len, all_roots)])
@@ -43,8 +43,8 @@ def restored_inversions(
             return Inversion(reading, inversion.replicates)
         return replace(
             inversion,
-            reading=reading,
-            root=root,
+            y=reading,
+            x=root,
             standard_error=float(inversion.standard_error / slopes[index]),
             low=float(low[index]),
             high=float(high[index]),

@@ -58,7 +58,7 @@ def on_missing_roots(
     inversions: Sequence[Inversion], unknowns: Sequence[Unknown], x: str, y: str
 ) -> Iterator[Note]:
     """Yield a note on the values of y for which the fit gives no x."""
-    if missed := [f"{each.reading:.15g}" for each in inversions if not each.is_solved]:
+    if missed := [f"{each.y:.15g}" for each in inversions if not each.is_solved]:
         yield Note("no_root", f"No single {x} gives {y} = {listing(missed)} on this fit.")
     if names := [each.name for each in unknowns if isnan(each.x)]:
         yield Note("no_root", f"No {x} on this fit gives the {y} of {listing(names)}.")

@@ -220,8 +220,8 @@ def restated(fit: Fit, errors: Errors, allowance: Allowance, bounds: Bounds) -> 
     parameters = tuple(_estimate(each, covariance, bounds) for each in fit.parameters)
     usual, method = fit, allowance.method or fit.error_method
     fit = replace(fit, parameters=parameters, covariance=covariance, error_method=method)
-    if fit.counts:  # The likelihood ratio allows for nothing.
-        return replace(fit, counts=replace(fit.counts, deviance_rises=None))
+    if fit.glm:  # The likelihood ratio allows for nothing.
+        return replace(fit, glm=replace(fit.glm, deviance_rises=None))
     if fit.mann_kendall:
         return _by_ranks(fit, fit.mann_kendall, errors.scale / usual.covariance.scale)
     if fit.linked:

@@ -74,29 +74,29 @@ def find_unknowns(
         if found.is_solved and not found.extrapolated:
             return "within"
         if found.is_solved:
-            return "above" if found.root > ends[0] else "below"
-        if not is_monotone or at_ends.min() <= found.reading <= at_ends.max():
+            return "above" if found.x > ends[0] else "below"
+        if not is_monotone or at_ends.min() <= found.y <= at_ends.max():
             return None
         # The curve levels off before it reaches this value, so x lies past the nearer end.
-        return "above" if np.argmin(np.abs(at_ends - found.reading)) else "below"
+        return "above" if np.argmin(np.abs(at_ends - found.y)) else "below"
 
     def unknown(name: str, cv: float, dilution: float, found: Inversion, raw: Inversion) -> Unknown:
         side = range_of(found)
         return Unknown(
             name,
             found.replicates,
-            found.reading,
+            found.y,
             cv,
             dilution,
-            x=dilution * found.root,
+            x=dilution * found.x,
             standard_error=dilution * found.standard_error,
             low=dilution * found.low,
             high=dilution * found.high,
             extrapolated=side != "within",
             range=side,
             nearest_standard=dilution * (float(ends[1]) if side == "above" else lowest),
-            below_lowest=side == "within" and found.root < lowest,
-            below_lod=bool(ends[0] >= 0 and found.root < lod),
+            below_lowest=side == "within" and found.x < lowest,
+            below_lod=bool(ends[0] >= 0 and found.x < lod),
             as_fitted=raw,
         )
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..fitting.discrete import DiscreteFamily
 from ..fitting.fit import Fit
+from ..fitting.glm import GlmFamily
 from ..fitting.options import Options
 from ..fitting.refusals import Fault, accepted, attempt
 from ..fitting.requirements import free_names, require_spread
@@ -207,7 +207,7 @@ class Model(Calculator):
     """Fits a curve that needs more than its direct fit, such as other methods beside it."""
     solver: Callable[[Sample, Options], Fit] | None = None
     """Fits a model that is not found by a search for its formula's parameters."""
-    families: Mapping[str, DiscreteFamily] = field(default_factory=dict)
+    families: Mapping[str, GlmFamily] = field(default_factory=dict)
     """For yes/no outcomes or counts, the response's family under each method."""
     linear_predictor: LinearPredictor | None = None
     """For those, the terms that the data and the options give the model."""

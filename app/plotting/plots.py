@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import GroupedFit
+from ..analysis.grouping.result import GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..inference.percent_differences import percent_differences
@@ -116,8 +116,8 @@ def _layers(result: Result) -> Layers:
     fit = result.fitted[0].result.fit if isinstance(result, GroupedFit) else leading(result).fit
     return Layers(
         layers_asked(result.data),
-        residuals=attrgetter("deviance_residuals" if fit.counts else "residuals"),
-        shares=fit.counts.family if fit.counts and fit.family.is_proportion else None,
+        residuals=attrgetter("deviance_residuals" if fit.glm else "residuals"),
+        shares=fit.glm.family if fit.glm and fit.family.is_proportion else None,
         compares_methods=fit.agreement is not None,
         is_straight=fit.is_line and not isinstance(result, Ranking),
     )
@@ -148,22 +148,22 @@ def _methods(result: SingleFit) -> Iterator[_Offer]:
 
 def _diagnostics(result: SingleFit) -> Iterator[_Offer]:
     diagnostics = result.diagnostics
-    if not result.fit.counts and np.isfinite(diagnostics.scaled_residuals).all():
+    if not result.fit.glm and np.isfinite(diagnostics.scaled_residuals).all():
         yield "qq", "Normal Q-Q plot", partial(checks.quantiles, diagnostics)
         if diagnostics.fit.is_least_squares:
             yield "leverage", "Leverage plot", partial(checks.leverage, diagnostics)
 
 
 def _classification(result: SingleFit) -> Iterator[_Offer]:
-    counts = result.fit.counts
-    if counts and "cutoff" in result.model.takes and (classifier := result.classifier):
+    glm = result.fit.glm
+    if glm and "cutoff" in result.model.takes and (classifier := result.classifier):
         cutoff = options_of(result.data).cutoff
         yield "roc", "ROC curve", partial(checks.roc_curve, classifier, cutoff)
-        yield "calibration", "Calibration plot", partial(checks.calibration, result, counts.family)
+        yield "calibration", "Calibration plot", partial(checks.calibration, result, glm.family)
 
 
 def _residuals(result: SingleFit) -> Iterator[_Offer]:
-    if result.fit.counts:
+    if result.fit.glm:
         yield "residuals", "Residuals", partial(checks.residuals, result)
         yield "leverage", "Leverage plot", partial(checks.deviance_leverage, result)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..analysis.grouped import Group, GroupedFit
+from ..analysis.grouping.result import Group, GroupedFit
 from ..analysis.inputs import Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit

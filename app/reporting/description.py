@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import GroupedFit
+from ..analysis.grouping.result import GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from .content import Description

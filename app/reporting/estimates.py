@@ -12,8 +12,8 @@ from ..rounding import (
     Rounded,
     interval_end,
     probability,
-    shown,
     statistic,
+    to_digits,
     to_uncertainty,
     whole,
 )
@@ -26,7 +26,7 @@ Columns = list[tuple[str, Sequence[Cell]]]
 def value_of(estimate: Estimate) -> Rounded:
     """Return an estimate's value, rounded to its uncertainty unless it was fixed."""
     if estimate.fixed:
-        return shown(estimate.value, RELIABLE_DIGITS)
+        return to_digits(estimate.value, RELIABLE_DIGITS)
     return interval_end(estimate.value, uncertainty_of(estimate))
 
 
@@ -34,7 +34,7 @@ def quotable(result: SingleFit, estimate: Estimate) -> tuple[Rounded, Rounded | 
     """Return a value and its error, or words in its place where the data do not give it."""
     if estimate.name == POTENCY and (limit := result.potency_limit):
         sign = ">" if limit.side == "above" else "<"
-        return Rounded(nan, f"{sign} {shown(limit.dose).text}"), None
+        return Rounded(nan, f"{sign} {to_digits(limit.dose).text}"), None
     if not is_determined(estimate):
         return Rounded(nan, "undetermined"), None
     error = error_of(estimate)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from ..fitting.fit import Estimate
 from ..fitting.nested import FTest
-from ..rounding import Rounded, interval_end, shown, statistic, to_uncertainty, whole
+from ..rounding import Rounded, interval_end, statistic, to_digits, to_uncertainty, whole
 from ..rounding import p_is as p_is
 from ..typography import times_ten_to
 
@@ -44,7 +44,7 @@ def plus_minus(estimate: Estimate) -> str:
     if not (estimate.standard_error > 0 and _has_useful_error(estimate)):
         return value.typeset
     if error > 100 * abs(estimate.value):
-        value = shown(estimate.value if abs(estimate.value) > 1e-12 * error else 0, 1)
+        value = to_digits(estimate.value if abs(estimate.value) > 1e-12 * error else 0, 1)
     elif 0 < abs(power := int(value.text.partition("e")[2] or 0)) < 300:
         return times_ten_to(f"({plus_minus(scaled(estimate, 10.0**-power))})", power)
     return f"{value.typeset} ± {to_uncertainty(error, error, briefly=True).typeset}"

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..preparing.plates import Plate
 from ..preparing.wells import Wells
-from ..rounding import shown
+from ..rounding import to_digits
 from .content import Cell, ResultTable
 
 SHADES = 8
@@ -41,7 +41,7 @@ def plate_picture(
     `wells` tells which are excluded or disagree, once the plate has been fitted.
     """
     if cells is None:
-        cells = ["" if np.isnan(value) else shown(value, 15) for value in readings.tolist()]
+        cells = ["" if np.isnan(value) else to_digits(value, 15) for value in readings.tolist()]
     known = readings[np.isfinite(readings)]
     low, span = (known.min(), np.ptp(known) or 1) if len(known) else (0, 1)
     shades = np.clip(np.nan_to_num(SHADES * (readings - low) / span), 0, SHADES - 1).astype(int)

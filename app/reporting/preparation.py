@@ -8,7 +8,7 @@ from ..analysis.single import SingleFit
 from ..messages import counted
 from ..preparing.references import Reference
 from ..preparing.wells import Wells
-from ..rounding import shown
+from ..rounding import to_digits
 from .content import Element, Paragraph, Place, ResultSection
 from .plates import plate_picture
 from .single.named import NamedFit
@@ -52,7 +52,7 @@ def preparation_sections(result: Result) -> Iterator[ResultSection]:
 
 def _described(reference: Reference, is_by_group: bool) -> str:
     if reference.rows is None:
-        return shown(reference.value, 15).typeset
+        return to_digits(reference.value, 15).typeset
     rows = "each group’s rows" if is_by_group else counted(int(reference.rows.sum()), "row")
     link = "with" if any(sign in reference.text for sign in "=<>≤≥≠") else "labelled"
     return f"the mean of {rows} {link} {reference.text}" + " (or of common ones)" * is_by_group

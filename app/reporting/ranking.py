@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..analysis.comparing.evidence import RankedModel
 from ..analysis.comparing.ranking import MOST_DRAWN, WHOLE_LIBRARY, Ranking
 from ..messages import InputError, counted
-from ..rounding import near_one, shown, to_uncertainty
+from ..rounding import near_one, to_digits, to_uncertainty
 from .content import (
     Action,
     Cell,
@@ -104,7 +104,7 @@ def _ranking(result: Ranking) -> Iterator[Element]:
         ("Gap", [to_uncertainty(entry.delta, 1) for entry in entries]),
         ("AICc", [to_uncertainty(each.aicc, 1) for each in statistics]),
         ("R²", [near_one(each.r_squared, 4) for each in statistics]),
-        ("SSE", [shown(each.sum_of_squares, 3) for each in statistics]),
+        ("SSE", [to_digits(each.sum_of_squares, 3) for each in statistics]),
         (Prose("Note"), [each.same_as and f"The same curve as {each.same_as}" for each in entries]),
     ]
     yield ResultTable.of_columns("Ranking", columns, is_sortable=len(entries) > _MOST_UNSORTED)

@@ -4,12 +4,12 @@ from math import inf
 
 import numpy as np
 
-from ..fitting.fit import Counts, Estimate
-from ..rounding import Rounded, shown, to_uncertainty
+from ..fitting.fit import Estimate, Glm
+from ..rounding import Rounded, to_digits, to_uncertainty
 from .single.named import NamedFit, ParameterRow
 
 
-def ratio_rows(named: NamedFit, glm: Counts) -> list[tuple[ParameterRow, Estimate]]:
+def ratio_rows(named: NamedFit, glm: Glm) -> list[tuple[ParameterRow, Estimate]]:
     """Return each free coefficient of a term with its ratio, if the link gives ratios a meaning."""
     rows = named.parameters[1:] if glm.family.ratio_name and named.terms else []
     return [(row, ratio_of(row)) for row in rows if not row.fixed]
@@ -26,7 +26,7 @@ def ratio_text(figure: float, ratio: Estimate) -> Rounded:
     """Round a ratio or an end of its interval, to two digits or more, and never onto 1."""
     share = ratio.standard_error / ratio.value if 0 < ratio.value < inf else inf
     if not (0 < figure < inf and share > 0):
-        return shown(figure, 2)
+        return to_digits(figure, 2)
     uncertainty = figure * min(share, 1)
     if 0 < abs(figure - 1) < uncertainty:
         uncertainty = abs(figure - 1) * 3

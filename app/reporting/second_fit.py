@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from math import inf, isfinite
 
-from ..analysis.grouped import GroupedFit
+from ..analysis.grouping.result import GroupedFit
 from ..analysis.run import Result
 from ..headings import split_unit, without_unit
 from ..messages import InputError

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import GroupedFit
+from ..analysis.grouping.result import GroupedFit
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..arrays import Integers

@@ -12,7 +12,7 @@ from ..rounding import (
     digits_to_resolve,
     interval_end,
     number_text,
-    shown,
+    to_digits,
 )
 
 _ROWS_FOR_SPREAD = 10_000
@@ -45,8 +45,8 @@ def in_column_units(
         is_to_the_day = (uncertainty or 0) > timedelta(days=1) / column.time_step
         return text.partition(" ")[0] if is_to_the_day else text
     if uncertainty is None:
-        return shown(value, RELIABLE_DIGITS if abs(value) < 1e15 else ALL_DIGITS)
+        return to_digits(value, RELIABLE_DIGITS if abs(value) < 1e15 else ALL_DIGITS)
     if 0 < uncertainty < math.inf or math.isinf(value):
         return interval_end(value, uncertainty)
     spread = float(column.values[:_ROWS_FOR_SPREAD].std())
-    return shown(value, digits_to_resolve(value, 1e-4 * spread))
+    return to_digits(value, digits_to_resolve(value, 1e-4 * spread))

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import GroupedFit
+from ..analysis.grouping.result import GroupedFit
 from ..analysis.inputs import counts_of, sizes_of
 from ..analysis.run import Result
 from ..arrays import Floats

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..analysis.comparing.ranking import Ranking
-from ..analysis.grouped import GroupedFit
+from ..analysis.grouping.result import GroupedFit
 from ..analysis.inputs import FitInput
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
@@ -101,11 +101,11 @@ def _fitted(model: _Model, frame: RData) -> Iterator[str]:
     if fit.linearized and not model.shared:
         yield from _through_line(fit, fit.linearized)
         return
-    formula = fit.counts.linear_predictor if fit.counts else fit.equations[0].expression
+    formula = fit.glm.linear_predictor if fit.glm else fit.equations[0].expression
     known = {each.name: Number(each.value) for each in fit.parameters if each.fixed}
     formula = substitute(formula, known)
     parts = None if model.first.data.options.bounds else linear_parts(formula)
-    if parts and fit.counts:
+    if parts and fit.glm:
         yield _glm(model, frame, _right_side(model, frame, *parts))
     elif parts and not _bounds(model):
         yield _lm(model, frame, _right_side(model, frame, *parts))
@@ -117,13 +117,13 @@ def _fitted(model: _Model, frame: RData) -> Iterator[str]:
 def _without_equal(model: _Model) -> str:
     """Return what R cannot repeat of a model, or nothing."""
     fit, fits = model.first.fit, [each.fit for each in model.results.values()]
-    if any(each.counts and each.counts.is_separated for each in fits):
+    if any(each.glm and each.glm.is_separated for each in fits):
         return "Firth's estimates, which the package brglm2 has"
-    if fit.counts and any(each.values.get("natural") for each in fits):
+    if fit.glm and any(each.values.get("natural") for each in fits):
         return "a fit that allows for the controls' natural response"
     if len({each.equations[0].expression for each in fits}) > 1 or (model.shared and fit.linked):
         return "groups that share parameters through their straight lines"
-    if fit.counts or fit.linearized or fit.is_least_squares or model.shared:
+    if fit.glm or fit.linearized or fit.is_least_squares or model.shared:
         return ""
     return f"the method {fit.method}. This is least squares"
 

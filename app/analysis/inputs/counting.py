@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Mask
 from ...design.transforms import name_of
-from ...fitting.discrete import DiscreteFamily, are_counts
+from ...fitting.glm import GlmFamily, are_counts
 from ...messages import InputError, Remedy, listing, named_rows, question
 from ...reading import Column, Dataset, level_index
 from .count_columns import EXPOSURE, TRIALS
@@ -47,7 +47,7 @@ def is_percentage(column: Column) -> bool:
     return column.is_percent or "%" in column.heading or "percent" in column.heading.casefold()
 
 
-def as_rates(dataset: Dataset, family: DiscreteFamily) -> Dataset:
+def as_rates(dataset: Dataset, family: GlmFamily) -> Dataset:
     """Return the data with each count divided by its exposure, if it has one."""
     response = dataset.response
     _require_numbers(response, family.observation)

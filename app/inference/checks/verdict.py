@@ -7,7 +7,7 @@ from math import nan
 
 import numpy as np
 
-from ...fitting.fit import Counts, Fit
+from ...fitting.fit import Fit, Glm
 from ...messages import InputError, Note, Remedy
 from ..diagnostics import Diagnostics
 from ..residual_sample import ResidualSample
@@ -15,9 +15,9 @@ from ..significance import with_sound_tests
 from ..standard_errors import AR1, CLUSTER, HC3, restated, widened, with_standard_errors
 from .autocorrelation import autocorrelation, overturns_the_trend
 from .collinearity import collinearity
-from .counts import check_counts
 from .error_bars import error_bars
 from .findings import CheckContext, Finding, SoundErrors, Verdict
+from .glm import check_glm
 from .influence import influence
 from .outliers import outliers
 from .robust import growing_scatter, without_wild_points
@@ -34,8 +34,8 @@ _LEAST_UNEXPLAINED = 1e-12
 @np.errstate(all="ignore")
 def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and the standard errors to trust in spite of them."""
-    if fit.counts:
-        return _counts_verdict(fit, fit.counts, diagnostics, context)
+    if fit.glm:
+        return _glm_verdict(fit, fit.glm, diagnostics, context)
     if fit.shared:
         context = replace(context, takes={*context.takes} - {"standard_errors"})
     if diagnostics.fit.is_least_squares:
@@ -56,11 +56,9 @@ def check(fit: Fit, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     return Verdict((*bars.notes, *pattern.notes, *others), pattern.sound or bars.sound)
 
 
-def _counts_verdict(
-    fit: Fit, counts: Counts, diagnostics: Diagnostics, context: CheckContext
-) -> Verdict:
+def _glm_verdict(fit: Fit, glm: Glm, diagnostics: Diagnostics, context: CheckContext) -> Verdict:
     """Return the checks of counts, where subjects take the place of the dispersion they cause."""
-    own = check_counts(fit, counts, context)
+    own = check_glm(fit, glm, context)
     subjects = _with_sound_errors(dependent_rows([diagnostics], context), fit, context)
     explained = own.sound.code if own.sound and subjects.sound else None
     notes = (note for note in own.notes if note.code != explained)

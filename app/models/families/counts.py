@@ -1,6 +1,6 @@
 """Outcomes that are yes or no, and counts. The examples are made up."""
 
-from ...fitting.discrete import Binomial, Poisson
+from ...fitting.glm import Binomial, Poisson
 from ...fitting.links import LOG, LOGIT, PROBIT
 from ..declaration import (
     ANY_FIT,

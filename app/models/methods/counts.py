@@ -15,7 +15,7 @@ from ...formula.algebra import ONE
 from ...formula.expression import Call, Expression, Variable
 from ...messages import InputError, named_rows
 from ...solvers.likelihood.basis import DependentTermsError
-from ...solvers.likelihood.solver import NATURAL, LinearPredictor, fit_counts
+from ...solvers.likelihood.solver import NATURAL, LinearPredictor, fit_glm
 from ..declaration import Derived, Model
 
 _DOSE_TERMS: Mapping[str, Expression] = {"alpha": ONE, "beta": Call("log10", Variable(0))}
@@ -63,7 +63,7 @@ def _fit(
         options = _for_doses(predictor, sample, options)
     _require_both_outcomes(predictor, sample)
     try:
-        return fit_counts(predictor, sample, options)
+        return fit_glm(predictor, sample, options)
     except DependentTermsError:
         if least_squares:  # It meets the same fault, and names the terms that cause it.
             least_squares(sample, options)

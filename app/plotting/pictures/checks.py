@@ -5,7 +5,7 @@ from scipy import special
 
 from ...analysis.single import SingleFit
 from ...arrays import Floats
-from ...fitting.discrete import DiscreteFamily
+from ...fitting.glm import GlmFamily
 from ...fitting.parts import Agreement
 from ...inference.classification import Classifier
 from ...inference.diagnostics import Diagnostics
@@ -14,7 +14,7 @@ from ...reporting.names import column_labels, column_names, confidence_level
 from ...reporting.phrases import bracketed
 from ...reporting.single.named import NamedFit
 from ...reporting.units import unit_of
-from ...rounding import shown, to_uncertainty
+from ...rounding import to_digits, to_uncertainty
 from ..drawing.canvas import Picture
 from ..drawing.marks import Mark, level_line, room_for
 from ..drawing.styles import BLUE, FRAME, GUIDE, PENS, VERMILION, Marker, Pen, tint
@@ -55,7 +55,7 @@ def residuals(result: SingleFit) -> Picture:
 
 def roc_curve(classifier: Classifier, cutoff: float) -> Picture:
     """Return the ROC curve, with the point of the chosen cut-off."""
-    chosen, area = classifier.at(cutoff), shown(classifier.area, 3).typeset
+    chosen, area = classifier.at(cutoff), to_digits(classifier.area, 3).typeset
     x, y = np.array([[1 - chosen.specificity], [chosen.sensitivity]])
     marks = [
         Mark("line", _UNIT, _UNIT, GUIDE, "Chance"),
@@ -65,7 +65,7 @@ def roc_curve(classifier: Classifier, cutoff: float) -> Picture:
     return labelled("1 − specificity", "Sensitivity", marks)
 
 
-def calibration(result: SingleFit, family: DiscreteFamily) -> Picture:
+def calibration(result: SingleFit, family: GlmFamily) -> Picture:
     """Return the observed shares against the fitted probabilities."""
     series, fitted = Series(result.data, result), result.fit.fitted
     marks = [Mark("line", _UNIT, _UNIT, GUIDE, "Perfect calibration")]

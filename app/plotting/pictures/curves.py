@@ -151,7 +151,7 @@ def prediction_marks(x: Floats, at: Band, colour: str = "", *, of_mean: bool = F
 
 
 def _inversions(found: Sequence[Inversion], colour: str, label: str) -> list[Mark]:
-    solved = [(at.root, at.reading, at.low, at.high) for at in found if np.isfinite(at.root)]
+    solved = [(at.x, at.y, at.low, at.high) for at in found if np.isfinite(at.x)]
     if not solved:
         return []
     table = np.array(solved)

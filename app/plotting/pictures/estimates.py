@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...analysis.grouped import GroupedFit
+from ...analysis.grouping.result import GroupedFit
 from ...analysis.single import SingleFit
 from ...fitting.fit import Estimate
 from ...reporting.names import confidence_level

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...analysis.inputs import sizes_of
 from ...arrays import Floats
-from ...fitting.discrete import DiscreteFamily
 from ...fitting.fit import Fit
+from ...fitting.glm import GlmFamily
 from ...inference.observed import Observed
 from ..choices import options_of
 from ..drawing.charts import Chart, Panel
@@ -43,7 +43,7 @@ class Layers(NamedTuple):
     asked: frozenset[str]
     """The values of `draw`."""
     residuals: Callable[[Fit], Floats]
-    shares: DiscreteFamily | None
+    shares: GlmFamily | None
     """The family of a response that is a proportion, whose observed shares get intervals."""
     compares_methods: bool
     """Whether the points are judged against y = x, and what is predicted is their mean bias."""
@@ -115,7 +115,7 @@ def observation_marks(series: Series, x: Floats, scene: Scene, label: str = "") 
     ]
 
 
-def share_marks(series: Series, x: Floats, family: DiscreteFamily) -> list[Mark]:
+def share_marks(series: Series, x: Floats, family: GlmFamily) -> list[Mark]:
     """Return the interval of each row's share, or the shares of bins of rows with theirs."""
     sizes = sizes_of(series.plotted)
     observed = Observed(family, x, series.y.values, sizes.values if sizes else np.ones(len(x)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...analysis.comparing.ranking import Ranking
-from ...analysis.grouped import Group, GroupedFit
+from ...analysis.grouping.result import Group, GroupedFit
 from ...analysis.inputs import FitInput
 from ...analysis.run import Result
 from ...analysis.single import SingleFit

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from math import isnan
 
-from ...analysis.grouped import GroupedFit
+from ...analysis.grouping.result import GroupedFit
 from ...fitting.nested import FTest
-from ...rounding import shown, whole
+from ...rounding import to_digits, whole
 from ..content import (
     Action,
     Cell,
@@ -62,6 +62,8 @@ def pooled_statistics(result: GroupedFit) -> Figures:
         Figure("Degrees of freedom", whole(pooled.degrees_of_freedom)),
     ]
     if not isnan(pooled.sse):
-        figures.append(Figure("SSE", shown(pooled.sse), "sum of squared residuals"))
-        figures.append(Figure("Standard error", shown(pooled.standard_error), "of the estimate"))
+        figures.append(Figure("SSE", to_digits(pooled.sse), "sum of squared residuals"))
+        figures.append(
+            Figure("Standard error", to_digits(pooled.standard_error), "of the estimate")
+        )
     return Figures("All groups together", figures)

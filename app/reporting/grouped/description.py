@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...analysis.grouped import GroupedFit
+from ...analysis.grouping.result import GroupedFit
 from ..choices import error_choice
 from ..content import (
     FURTHER_PLOTS,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...analysis.grouped import Contrast, Gaps
+from ...analysis.grouping.result import Contrast, Gaps
 from ...fitting.fit import Estimate
 from ...rounding import whole
 from ..content import Element, Paragraph, Place, ResultSection, ResultTable

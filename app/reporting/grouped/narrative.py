@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isnan
 from typing import ClassVar
 
-from ...analysis.grouped import Contrast, Group, GroupedFit, pair_subject
+from ...analysis.grouping.result import Contrast, Group, GroupedFit, pair_subject
 from ...fitting.fit import Estimate, Fit
 from ...fitting.nested import FTest
 from ...inference.claims import WHOLE, Claim

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from ...analysis.grouped import HEIGHT
+from ...analysis.grouping.result import HEIGHT
 from ...fitting.fit import Estimate
 from ...inference.claims import Claim
 from ..phrases import plus_minus

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from ...analysis.grouped import FailedGroup, Group, GroupedFit
+from ...analysis.grouping.result import FailedGroup, Group, GroupedFit
 from ...rounding import whole
 from ..choices import chosen
 from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of

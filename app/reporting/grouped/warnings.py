@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...analysis.grouped import FailedGroup, Group, GroupedFit
+from ...analysis.grouping.result import FailedGroup, Group, GroupedFit
 from ...messages import Note, counted, listing
 from ..content import Action, Cell, Paragraph, Place, Prose, ResultSection, ResultTable
 from ..names import group_name

@@ -10,7 +10,7 @@ from ...fitting.parts import Agreement, MannKendall
 from ...inference.claims import Claim
 from ...inference.prediction import band
 from ...reading import Column
-from ...rounding import near_one, shown, to_uncertainty
+from ...rounding import near_one, to_digits, to_uncertainty
 from ..dates import natural_step
 from ..phrases import agreeing_interval, bracketed, interval, p_is, plus_minus, scaled
 from ..units import unit_of
@@ -85,7 +85,7 @@ class MannKendallNarrative(RobustNarrative):
     def beside(self, trend: Claim) -> str:
         level = self.named.significance
         verdict = "finds a trend" if trend.p < level else "finds none"
-        figures = bracketed(f"τ = {shown(self.test.tau, 2).typeset}", p_is(trend.p, level))
+        figures = bracketed(f"τ = {to_digits(self.test.tau, 2).typeset}", p_is(trend.p, level))
         return f"The Mann-Kendall test {verdict}{figures}."
 
 

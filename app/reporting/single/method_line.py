@@ -4,7 +4,7 @@ from ...fitting.fit import Fit
 from ...formula.parser import closest
 from ...messages import counted, listing
 from ...reading import Dataset
-from ...rounding import shown
+from ...rounding import to_digits
 from ..names import WEIGHTS
 from ..phrases import joined
 from .named import NamedFit
@@ -45,7 +45,7 @@ def method_line(narrative: Narrative, summary: str) -> str:
     """Return how the fit was made, and what a reader of this summary must also know."""
     named, fit = narrative.named, narrative.named.fit
     held = [
-        f"{named.label(each.name)} fixed at {shown(each.value, 15).typeset}"
+        f"{named.label(each.name)} fixed at {to_digits(each.value, 15).typeset}"
         for each in fit.parameters
         if each.fixed
     ]

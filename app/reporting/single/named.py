@@ -10,7 +10,7 @@ from ...fitting.fit import Estimate, Fit
 from ...headings import split_unit
 from ...inference.standard_errors import CLUSTER
 from ...reading import Column
-from ...rounding import RELIABLE_DIGITS, Rounded, digits_to_resolve, shown
+from ...rounding import RELIABLE_DIGITS, Rounded, digits_to_resolve, to_digits
 from ...typography import subscripted, without_markup
 from ..dates import positions
 from ..equations import PrintedEquation, printed_equation
@@ -214,4 +214,4 @@ class NamedFit:
         most = self.fit.sure_digits
         resolved = digits_to_resolve(parameter.value, parameter.standard_error, most)
         digits = max(resolved, min(most, self.equation.digits))
-        return shown(parameter.value, RELIABLE_DIGITS if parameter.fixed else digits)
+        return to_digits(parameter.value, RELIABLE_DIGITS if parameter.fixed else digits)

@@ -10,7 +10,7 @@ import numpy as np
 from ...fitting.fit import Estimate
 from ...inference.conclusions.potency import POTENCY, PotencyLimit
 from ...messages import listing
-from ...rounding import near_one, shown
+from ...rounding import near_one, to_digits
 from ..dates import as_date
 from ..equations import prose_equation
 from ..phrases import bracketed, end_of, interval, is_determined, joined, p_is
@@ -158,7 +158,7 @@ class Narrative:
     def _potency_as_limit(self, limit: PotencyLimit, potency: Estimate) -> str:
         named = self.named
         unit, is_above = named.unit(POTENCY), limit.side == "above"
-        beyond = f"{limit.side} {shown(limit.dose).typeset}{unit}"
+        beyond = f"{limit.side} {to_digits(limit.dose).typeset}{unit}"
         beyond += f", the {'highest' if is_above else 'lowest'} dose ({named.size})"
         near = potency.low if is_above else potency.high
         if near > limit.dose if is_above else near < limit.dose:

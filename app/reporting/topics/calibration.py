@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...inference.calibration import Calibration, spans_decades
-from ...rounding import UNDEFINED, near_one, percent, shown, whole
+from ...rounding import UNDEFINED, near_one, percent, to_digits, whole
 from ..content import (
     Action,
     Cell,
@@ -108,7 +108,7 @@ def _elements(named: NamedFit, calibration: Calibration) -> Iterator[Element]:
     columns: Columns = [
         ("Row", [*map(whole, sample.rows[chosen].tolist())]),
         ("Standard", [in_column_units(x, named.columns[0]) for x in calibration.standards[chosen]]),
-        ("Read back", [shown(value, 4) for value in calibration.read_back[chosen].tolist()]),
+        ("Read back", [to_digits(value, 4) for value in calibration.read_back[chosen].tolist()]),
         ("Recovery, %", [percent(100 + error) for error in errors]),
     ]
     for rule, each in weighted.items():
@@ -127,11 +127,11 @@ def _limits(named: NamedFit, calibration: Calibration) -> list[Figure]:
         noise = "√(s₀² + SE(α)²)"
         din = "omitted: DIN 32645 assumes equal scatter"
         about = ", where s₀ is the scatter of the lowest standard"
-    relative = shown(calibration.relative_standard_error, 3)
+    relative = to_digits(calibration.relative_standard_error, 3)
     return [
-        Figure("Limit of detection, LOD", shown(calibration.lod, 4), f"3.3·{noise}/|β|{about}"),
-        Figure("Limit of quantitation, LOQ", shown(calibration.loq, 4), f"10·{noise}/|β|"),
-        Figure("Decision limit", shown(calibration.decision_limit, 4), din),
+        Figure("Limit of detection, LOD", to_digits(calibration.lod, 4), f"3.3·{noise}/|β|{about}"),
+        Figure("Limit of quantitation, LOQ", to_digits(calibration.loq, 4), f"10·{noise}/|β|"),
+        Figure("Decision limit", to_digits(calibration.decision_limit, 4), din),
         Figure("Relative standard error, %", relative, "of the standards, without blanks"),
     ]
 
@@ -144,8 +144,8 @@ def _weighting(named: NamedFit, rule: str, calibration: Calibration | None) -> l
         name = Action(WEIGHTS[rule], "set", "", {"weights": rule}, f"Weights: {WEIGHTS[rule]}")
     return [
         name,
-        *(shown(parameter.value) for parameter in calibration.fit.parameters),
+        *(to_digits(parameter.value) for parameter in calibration.fit.parameters),
         near_one(calibration.fit.statistics.r_squared),
-        shown(calibration.relative_standard_error, 3),
+        to_digits(calibration.relative_standard_error, 3),
         percent(calibration.percent_errors[calibration.lowest], "+"),
     ]

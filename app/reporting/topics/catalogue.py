@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ...analysis.grouped import GroupedFit
-from ...fitting.fit import Counts, Fit
+from ...analysis.grouping.result import GroupedFit
+from ...fitting.fit import Fit, Glm
 from ...models.peaks.model import PeakModel
 from ..grouped.narrative import GroupNarrative
 from ..grouped.parallel import GlmGroupNarrative, LineGroupNarrative
-from ..single.count_sentences import DoseNarrative, GlmNarrative, OutcomeNarrative
+from ..single.glm_sentences import DoseNarrative, GlmNarrative, OutcomeNarrative
 from ..single.line_sentences import (
     AgreementNarrative,
     LineNarrative,
@@ -20,9 +20,9 @@ from ..single.peak_sentences import PeakNarrative
 from ..single.term_sentences import PolynomialNarrative, SurfaceNarrative, TermNarrative
 from .agreement import AgreementFigures, AgreementParameters, BiasPredictions, LimitsOfAgreement
 from .calibration import CalibrationTopic
-from .counts import Classification, Deviances, GlmParameters, GlmPredictions, Ratios
 from .diagnostics import ABOUT_GLM, ABOUT_INFLUENCE, ABOUT_LINEARIZED, NO_INFLUENCE, Influence
 from .equation import EquationTopic
+from .glm import Classification, Deviances, GlmParameters, GlmPredictions, Ratios
 from .least_squares import SumsOfSquares
 from .lines import LineParameters, MannKendallTopic
 from .methods import Methods
@@ -40,7 +40,7 @@ _LINEAR_MODEL = Shape(about_r_squared="")
 
 def topics_of(named: NamedFit) -> list[Topic]:
     """Return the topics of a fit, in the order in which their tiles and their sections appear."""
-    glm = named.fit.counts
+    glm = named.fit.glm
     own = _topics_of_glm(named, glm) if glm else _topics_of_measurements(named)
     return [Unknowns(named), predictions_of(named), *own, EquationTopic(named)]
 
@@ -63,17 +63,17 @@ def row_figures_of(named: NamedFit) -> list[RowFigure]:
 def predictions_of(named: NamedFit) -> Predictions:
     """Return the topic of y at chosen x, and of x from y."""
     fit = named.fit
-    topic = GlmPredictions if fit.counts else BiasPredictions if fit.agreement else Predictions
+    topic = GlmPredictions if fit.glm else BiasPredictions if fit.agreement else Predictions
     return topic(named, _shape(fit))
 
 
 def narrative_of(named: NamedFit) -> Narrative:
     """Return what writes a fit's heading and its summary."""
     fit, model = named.fit, named.result.model
-    if fit.counts and not named.terms:
-        return DoseNarrative(named, fit.counts)
-    if fit.counts:
-        return (OutcomeNarrative if fit.family.is_proportion else GlmNarrative)(named, fit.counts)
+    if fit.glm and not named.terms:
+        return DoseNarrative(named, fit.glm)
+    if fit.glm:
+        return (OutcomeNarrative if fit.family.is_proportion else GlmNarrative)(named, fit.glm)
     if fit.is_line:
         return _narrative_of_line(named)
     if isinstance(model, PeakModel):
@@ -91,7 +91,7 @@ def narrative_of_groups(result: GroupedFit) -> GroupNarrative:
     """Return what tells how groups differ, in the names of the first that has an effect."""
     result = result.with_sound_errors
     first = narrative_of(NamedFit((result.with_effect or result.fitted)[0].result))
-    if first.named.fit.counts:
+    if first.named.fit.glm:
         return GlmGroupNarrative(result, first)
     return (LineGroupNarrative if first.named.fit.is_line else GroupNarrative)(result, first)
 
@@ -111,7 +111,7 @@ def _shape(fit: Fit) -> Shape:
     return _LINE if fit.is_line else _LINEAR_MODEL if fit.is_exact else Shape()
 
 
-def _topics_of_glm(named: NamedFit, glm: Counts) -> Iterator[Topic]:
+def _topics_of_glm(named: NamedFit, glm: Glm) -> Iterator[Topic]:
     yield Ratios(named, glm)
     yield GlmParameters(named, glm)
     yield TermTests(named)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import nan
 
 from ...messages import counted
-from ...rounding import near_one, probability, shown, statistic, whole
+from ...rounding import near_one, probability, statistic, to_digits, whole
 from ...typography import subscripted
 from ..content import Cell, Element, Figure, Paragraph, Place, ResultSection, ResultTable
 from ..estimates import Columns, columns_of_tests, if_defined
@@ -39,12 +39,12 @@ class SumsOfSquares(Topic):
         yield from self._correlation_and_scatter()
         weights = ", with weights of mean 1" if fit.sample.weighting else ""
         meaning = f"sum of squared residuals{weights}"
-        yield Statistic("sse", "SSE", shown(figures.sum_of_squares), meaning)
+        yield Statistic("sse", "SSE", to_digits(figures.sum_of_squares), meaning)
         yield from self._chi_squared()
         if self.aicc is not None:
-            yield Statistic("aicc", "AICc", shown(self.aicc), "lower is better")
+            yield Statistic("aicc", "AICc", to_digits(self.aicc), "lower is better")
         meaning = "near 2 if neighbouring residuals are independent"
-        durbin_watson = shown(self.named.result.diagnostics.durbin_watson, 3)
+        durbin_watson = to_digits(self.named.result.diagnostics.durbin_watson, 3)
         yield Statistic("durbin_watson", "Durbin-Watson", durbin_watson, meaning)
         yield from sigmas(self.named)
 
@@ -82,23 +82,23 @@ class SumsOfSquares(Topic):
         meaning = shape.about_r_if_fixed if has_fixed else shape.about_r
         yield Statistic("r", "r", near_one(fit.r), meaning)
         if self.robust_scatter is not None:
-            scatter = shown(self.robust_scatter)
+            scatter = to_digits(self.robust_scatter)
             yield Statistic("robust_deviation", "Robust scatter", scatter, "standard deviation")
-        error = shown(fit.statistics.standard_error)
+        error = to_digits(fit.statistics.standard_error)
         yield Statistic("standard_error", "Standard error", error, "of the estimate")
 
     def _chi_squared(self) -> Iterator[Statistic]:
         named = self.named
         if (test := named.result.chi_squared_test) is None:
-            yield Statistic("chi_squared", "", shown(named.fit.chi_squared))
+            yield Statistic("chi_squared", "", to_digits(named.fit.chi_squared))
             return
         freedom = f"on {counted(test.degrees_of_freedom, 'degree')} of freedom"
         meaning = (
             "of this group; the test is of them all" if named.fit.statistics.joint else freedom
         )
-        yield Statistic("chi_squared", "χ²", shown(named.fit.chi_squared), meaning)
+        yield Statistic("chi_squared", "χ²", to_digits(named.fit.chi_squared), meaning)
         meaning = "near 1 if the error bars are right"
-        yield Statistic("reduced_chi_squared", "Reduced χ²", shown(test.reduced, 3), meaning)
+        yield Statistic("reduced_chi_squared", "Reduced χ²", to_digits(test.reduced, 3), meaning)
         meaning = "the chance of so large a misfit"
         yield Statistic("chi_squared_p", "p of χ²", probability(test.p), meaning)
 
@@ -110,8 +110,8 @@ class SumsOfSquares(Topic):
             columns: Columns = [
                 ("Source", ["Regression", "Residual", "Total"]),
                 ("Degrees of freedom", [whole(each.degrees_of_freedom) for each in sources]),
-                ("Sum of squares", [shown(each.sum_of_squares) for each in sources]),
-                ("Mean square", [shown(each.mean_square) for each in sources]),
+                ("Sum of squares", [to_digits(each.sum_of_squares) for each in sources]),
+                ("Mean square", [to_digits(each.mean_square) for each in sources]),
                 ("F", [if_defined(statistic(anova.f)), *blank]),
                 ("p", [if_defined(probability(anova.p)), *blank]),
             ]
@@ -131,6 +131,6 @@ def sigmas(named: NamedFit) -> Iterator[Statistic]:
         name = named.names[field]
         symbol = f"σ{name}" if name == subscripted(field) else f"σ({name})"
         symbol = "" if field in categories else symbol
-        yield Statistic(f"sigma_{field}", symbol, shown(spread.sample), "sample, n − 1")
-        population = shown(spread.population)
+        yield Statistic(f"sigma_{field}", symbol, to_digits(spread.sample), "sample, n − 1")
+        population = to_digits(spread.population)
         yield Statistic(f"population_sigma_{field}", symbol, population, "population, n")

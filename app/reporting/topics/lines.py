@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import nan
 
 from ...fitting.parts import MannKendall
-from ...rounding import probability, shown, whole
+from ...rounding import probability, to_digits, whole
 from ..content import Element, Figure, Figures, ResultSection
 from ..dates import natural_step
 from ..phrases import scaled
@@ -44,7 +44,7 @@ class MannKendallTopic(Topic):
     def _figures(self) -> Iterator[Element]:
         figures = [
             Figure("S", whole(self.test.s), "rising pairs of points less falling ones"),
-            Figure("τ", shown(self.test.tau, 3), "Kendall’s tau-b, from −1 to 1"),
+            Figure("τ", to_digits(self.test.tau, 3), "Kendall’s tau-b, from −1 to 1"),
             Figure("p", probability(self.test.p), "of so steady a trend by chance"),
         ]
         yield Figures("Mann-Kendall test for a trend", figures)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from math import nan
 
 from ...analysis.comparing.ranking import Ranking
-from ...analysis.grouped import GroupedFit
+from ...analysis.grouping.result import GroupedFit
 from ...analysis.run import Result
 from ...fitting.fit import Fit
 from ...models.declaration import Model
-from ...rounding import interval_end, near_one, shown, whole
+from ...rounding import interval_end, near_one, to_digits, whole
 from ..content import Element, Paragraph, Place, Plots, ResultSection, ResultTable
 from ..equations import printed_equation
 from ..estimates import Columns, if_defined
@@ -95,7 +95,7 @@ class Methods(Topic):
             columns.append(("Rows used", used))
             meaning += " η*² is the same from distances at right angles to it."
         else:
-            columns.append(("SSE", [shown(fit.statistics.sum_of_squares, 4) for fit in fits]))
+            columns.append(("SSE", [to_digits(fit.statistics.sum_of_squares, 4) for fit in fits]))
         yield ResultTable.of_columns("Methods side by side", columns)
         yield Paragraph(joined([meaning, named.result.model.about_methods]), "hint")
 
@@ -119,7 +119,7 @@ def _statistics(fit: Fit) -> Iterator[Statistic]:
         meaning = "like η², from distances at right angles to the curve"
         yield Statistic("eta_star_squared", "η*²", near_one(distances.eta_star_squared), meaning)
         meaning = "units of x that count as one of y in those distances"
-        yield Statistic("acf", "Axes conversion factor", shown(distances.acf), meaning)
+        yield Statistic("acf", "Axes conversion factor", to_digits(distances.acf), meaning)
 
 
 def _transformed(fit: Fit) -> Keys | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf, isnan
 
 from ...formula.expression import Indicator
-from ...rounding import shown
+from ...rounding import to_digits
 from ..content import Element, Figure, Paragraph, Place, Prose, ResultSection, ResultTable
 from ..dates import as_date
 from ..estimates import Columns, estimate_columns, if_defined, p_column, quotable
@@ -81,7 +81,7 @@ class Parameters(Topic):
     def statistic_column(self, rows: list[ParameterRow]) -> Columns:
         """Return the column of the statistics that the p-values come from."""
         is_z = self.named.fit.covariance.distribution.degrees_of_freedom == inf
-        return [("z" if is_z else "t", [if_defined(shown(row.t, 3)) for row in rows])]
+        return [("z" if is_z else "t", [if_defined(to_digits(row.t, 3)) for row in rows])]
 
     def _tile(self, row: ParameterRow) -> Figure:
         value, error = quotable(self.named.result, row)
@@ -105,7 +105,7 @@ class Parameters(Topic):
         hints = [] if named.is_classic or is_told else [named.meanings]
         hints += [named.fit.error_method, _CENTRED if named.equation.is_centred else ""]
         if len(named.fit.sample.predictors) > 1 and any(row.vif > 0 for row in rows):
-            columns.append(("VIF", [if_defined(shown(row.vif, 3)) for row in rows]))
+            columns.append(("VIF", [if_defined(to_digits(row.vif, 3)) for row in rows]))
             hints.append("VIF is how many times the other terms inflate a term’s variance.")
         hints += [self.about_tests, *self._references()]
         for row in (row for row in rows if row.name in named.dated):

@@ -189,7 +189,7 @@ def figures_of(points: Sequence[Point], column: Column, key: str) -> list[Cell]:
 
 
 def _from_y(result: SingleFit) -> list[Point]:
-    return [vars(each) | {"x": each.root, "y": each.reading} for each in result.inversions]
+    return [dict(vars(each)) for each in result.inversions]
 
 
 def _swapped(point: Point) -> Point:

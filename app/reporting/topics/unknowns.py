@@ -9,7 +9,7 @@ import numpy as np
 from ...analysis.single import SingleFit
 from ...inference.unknowns import MOST_STANDARDS, Standard, Unknown
 from ...reading import Column
-from ...rounding import percent, shown, whole
+from ...rounding import percent, to_digits, whole
 from ..content import (
     TO,
     Cell,
@@ -73,7 +73,7 @@ def _unknown_columns(named: NamedFit, result: SingleFit) -> Columns:
         (TO, figures("high")),
         (Prose("Remark"), [*map(_remark, unknowns)]),
         *_measured(named, [*unknowns]),
-        ("Dilution", [shown(each.dilution) if is_diluted else "" for each in unknowns]),
+        ("Dilution", [to_digits(each.dilution) if is_diluted else "" for each in unknowns]),
     ]
 
 

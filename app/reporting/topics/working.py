@@ -10,7 +10,7 @@ from ...fitting.fit import Fit, Linearized
 from ...fitting.parts import NormalEquations
 from ...formula.expression import Symbol
 from ...messages import listing
-from ...rounding import LongDecimal, Rounded, in_full, shown, whole
+from ...rounding import LongDecimal, Rounded, in_full, to_digits, whole
 from ...solvers.exact.rationals import fraction, rationals
 from ...typography import subscripted
 from ..content import Cell, Element, Paragraph, Place, ResultSection, ResultTable, Steps
@@ -141,7 +141,9 @@ class LinearizedWorking(Working):
 
     def afterwards(self) -> list[str]:
         named, back = self.named, " and ".join(self.linearized.back_substitution)
-        values = [f"{named.symbol(p.name)} = {shown(p.value).typeset}" for p in named.parameters]
+        values = [
+            f"{named.symbol(p.name)} = {to_digits(p.value).typeset}" for p in named.parameters
+        ]
         return [f"Back on the original scale, {back}: {', '.join(values)}."]
 
     @property

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats, Mask
-from ...fitting.discrete import Dispersion
 from ...fitting.fit import Fit
+from ...fitting.glm import Dispersion
 from ...fitting.options import Options
 from ...fitting.pooling import PooledSamples
 from ...fitting.refusals import Fault
@@ -18,7 +18,7 @@ from ...fitting.solution import make_fit, with_one_scatter
 from ...messages import InputError
 from .newton import Minima, minimize
 from .problem import Likelihood, Quadratic
-from .solver import METHOD, NATURAL, LinearPredictor, Maximum, first_guess, fit_counts, is_long_step
+from .solver import METHOD, NATURAL, LinearPredictor, Maximum, first_guess, fit_glm, is_long_step
 
 _JOINT_ERRORS = "All groups were fitted together, by maximum likelihood. Intervals are Wald’s."
 _RIDGE = 1e-14
@@ -26,7 +26,7 @@ _RIDGE = 1e-14
 
 
 @dataclass(frozen=True)
-class JointCounts:
+class JointGlm:
     """A `JointModel`. All groups have the basis of the pooled rows, so one may have few doses."""
 
     model: LinearPredictor
@@ -57,7 +57,7 @@ class JointCounts:
         if is_penalized or not problem.is_shared.all():
             return fits
         # With everything shared this is the pooled fit, which has profile intervals.
-        one = fit_counts(self.model, self._pooled.sample, self.options)
+        one = fit_glm(self.model, self._pooled.sample, self.options)
         return [replace(f, parameters=one.parameters, error_method=one.error_method) for f in fits]
 
     def _members(self, problem: "_Problem", found: Minima, shared: Collection[str]) -> list[Fit]:
@@ -73,7 +73,7 @@ class JointCounts:
         )
         method = self.options.method or METHOD
         return [
-            make_fit(each, method, counts=maximum.counts(dispersion), error_method=_JOINT_ERRORS)
+            make_fit(each, method, glm=maximum.glm(dispersion), error_method=_JOINT_ERRORS)
             for each, maximum in zip(solutions, maxima, strict=True)
         ]
 

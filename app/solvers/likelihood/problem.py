@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
-from ...fitting.discrete import DiscreteFamily
+from ...fitting.glm import GlmFamily
 from .surface import with_natural
 
 _MOST_CELLS = 400_000
@@ -28,7 +28,7 @@ class Quadratic(NamedTuple):
 class Likelihood:
     """The coefficients are those of `columns`, and then the natural response if there is one."""
 
-    family: DiscreteFamily
+    family: GlmFamily
     columns: Floats
     response: Floats
     """Each row's count over its size."""

@@ -8,8 +8,8 @@ from functools import cached_property, partial, reduce
 import numpy as np
 
 from ...arrays import Floats, Points
-from ...fitting.discrete import DiscreteFamily, Dispersion
-from ...fitting.fit import Counts, Estimate, Fit
+from ...fitting.fit import Estimate, Fit, Glm
+from ...fitting.glm import Dispersion, GlmFamily
 from ...fitting.options import Options
 from ...fitting.requirements import free_names
 from ...fitting.sample import Sample
@@ -57,7 +57,7 @@ _FIRTH = "Estimates, intervals and tests are from Firth’s penalized likelihood
 class LinearPredictor:
     """A generalized linear model: the family's link of the mean is a sum of terms."""
 
-    family: DiscreteFamily
+    family: GlmFamily
     terms: Mapping[str, Expression]
     """What each parameter multiplies, with the intercept first."""
     is_dose: bool = False
@@ -176,15 +176,15 @@ class Maximum:
             bounds={NATURAL: (0.0, 1.0)},
         )
 
-    def counts(self, dispersion: Dispersion) -> Counts:
+    def glm(self, dispersion: Dispersion) -> Glm:
         """Return the part that only a fit by maximum likelihood has."""
         model, is_separated = self.model, self.likelihood.is_penalized
         on_link_scale = LinkSurface(self._surface)
-        return Counts(model.family, model.expression, on_link_scale, dispersion, is_separated)
+        return Glm(model.family, model.expression, on_link_scale, dispersion, is_separated)
 
 
 @np.errstate(all="ignore")
-def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
+def fit_glm(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
     """Return the fit. Raises `DependentTermsError` if the terms cannot be told apart."""
     free = free_names(model.names, sample, options.fixed)
     basis, likelihood = model.prepared(sample, options.fixed)
@@ -193,8 +193,8 @@ def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
     [deviance], _, [information] = likelihood.at(point[None], expected=True)
     factor = np.linalg.inv(np.linalg.cholesky(information))
     solution = maximum.solution(factor, options.confidence)
-    counts = maximum.counts(maximum.dispersion)
-    fit = make_fit(solution, options.method or METHOD, counts=counts, error_method=_TOO_LARGE)
+    glm = maximum.glm(maximum.dispersion)
+    fit = make_fit(solution, options.method or METHOD, glm=glm, error_method=_TOO_LARGE)
     fit = _with_inflation(fit)
     if model.family.estimates_scale:
         return replace(fit, error_method=_SCALED)
@@ -207,7 +207,7 @@ def fit_counts(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
         fit,
         parameters=tuple(profiled.get(each.name, each) for each in fit.parameters),
         error_method=_FIRTH if likelihood.is_penalized else _PROFILE if places else _WALD,
-        counts=replace(counts, deviance_rises=partial(_rises, profiles, free)),
+        glm=replace(glm, deviance_rises=partial(_rises, profiles, free)),
     )
 
 

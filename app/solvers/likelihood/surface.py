@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Mask, Points, blocks
-from ...fitting.discrete import DiscreteFamily
+from ...fitting.glm import GlmFamily
 from ...fitting.links import Curve
 from .basis import Basis
 
@@ -17,7 +17,7 @@ _NEARLY_ZERO = 1e-150
 class MeanSurface:
     """The surface's own coefficients are those of the basis, and then the natural response."""
 
-    family: DiscreteFamily
+    family: GlmFamily
     basis: Basis
     coefficients: Floats
     natural: float | None = None

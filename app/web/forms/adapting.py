@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import islice
 
-from ...analysis.grouped import GroupedFit
+from ...analysis.grouping.result import GroupedFit
 from ...analysis.inputs import FIELDS, FieldSpec
 from ...analysis.single import SingleFit
 from ...messages import listing

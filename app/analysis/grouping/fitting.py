@@ -7,24 +7,24 @@ from statistics import median
 
 import numpy as np
 
-from ..fitting.fit import Fit
-from ..fitting.options import Options
-from ..fitting.sample import Sample
-from ..fitting.solution import JointModel
-from ..formula.statements import parameter_named
-from ..formula.structure import symbols
-from ..inference.standard_errors import with_standard_errors
-from ..messages import InputError, Note, Remedy, counted, listing, warnings_first
-from ..models.declaration import Model
-from .group_errors import GroupErrors, group_errors
-from .group_tests import Contrasts, UnpooledContrasts
-from .grouped import FailedGroup, Group, GroupedFit, GroupTests, SoundComparison
-from .inputs import FitInput, Questions, read_request
+from ...fitting.fit import Fit
+from ...fitting.options import Options
+from ...fitting.sample import Sample
+from ...fitting.solution import JointModel
+from ...formula.statements import parameter_named
+from ...formula.structure import symbols
+from ...inference.standard_errors import with_standard_errors
+from ...messages import InputError, Note, Remedy, counted, listing, warnings_first
+from ...models.declaration import Model
+from ..inputs import FitInput, Questions, read_request
+from ..quantities import quantities_of
+from ..single import build_result
+from .contrasts import Contrasts, UnpooledContrasts
+from .errors import GroupErrors, group_errors
 from .joining import are_lines, by_least_squares, fitted_together, joint_model, pooled_figures
 from .pairs import comparisons
-from .quantities import quantities_of
-from .single import build_result
-from .subject_contrasts import SubjectContrasts
+from .result import FailedGroup, Group, GroupedFit, GroupTests, SoundComparison
+from .subjects import SubjectContrasts
 
 Outcomes = dict[str, Fit | InputError]
 

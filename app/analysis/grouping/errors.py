@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from math import nan, sqrt
 
-from ..fitting.covariance import Distribution
-from ..fitting.discrete import Dispersion
-from ..fitting.fit import Fit
-from ..inference.catalogue import diagnostics_of
-from ..inference.checks.autocorrelation import are_autocorrelated_together
-from ..inference.checks.counts import OVERDISPERSED, is_excessive, overdispersion_note
-from ..inference.checks.subjects import dependent_rows
-from ..inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
-from ..messages import InputError, Note
-from .group_tests import Contrasts, DispersedContrasts, UnpooledContrasts
-from .inputs import FitInput
+from ...fitting.covariance import Distribution
+from ...fitting.fit import Fit
+from ...fitting.glm import Dispersion
+from ...inference.catalogue import diagnostics_of
+from ...inference.checks.autocorrelation import are_autocorrelated_together
+from ...inference.checks.glm import OVERDISPERSED, is_excessive, overdispersion_note
+from ...inference.checks.subjects import dependent_rows
+from ...inference.standard_errors import AR1, CLUSTER, HC3, with_standard_errors
+from ...messages import InputError, Note
+from ..inputs import FitInput
+from ..single import SingleFit
+from .contrasts import Contrasts, DispersedContrasts, UnpooledContrasts
 from .joining import dispersion_of
-from .single import SingleFit
-from .subject_contrasts import SubjectContrasts
+from .subjects import SubjectContrasts
 
 _LEAST_SHARE_WARNED = 0.25
 """Among many groups a few are warned by chance. A fault of the experiment shows in more."""

@@ -18,7 +18,7 @@ _LARGEST_COUNT = 1e15
 
 
 @dataclass(frozen=True)
-class DiscreteFamily(Family):
+class GlmFamily(Family):
     """A family with all that its solver, its checks and its sentences need.
 
     A new one gives its names, `variance`, `variance_growth` and `deviances`. The defaults suit
@@ -71,7 +71,7 @@ class DiscreteFamily(Family):
         return self.ratios.get(self.link.name, "")
 
 
-class Binomial(DiscreteFamily):
+class Binomial(GlmFamily):
     """Outcomes that are yes or no, as the share of each row's trials that were yes."""
 
     name = r_name = "binomial"
@@ -114,7 +114,7 @@ class Binomial(DiscreteFamily):
         return sizes is not None and bool(sizes.max() > 1)
 
 
-class Poisson(DiscreteFamily):
+class Poisson(GlmFamily):
     """Counts of independent events, as the rate over each row's exposure."""
 
     name, r_name = "Poisson", "poisson"

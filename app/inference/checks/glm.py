@@ -5,9 +5,9 @@ from math import sqrt
 import numpy as np
 from scipy import special
 
-from ...fitting.discrete import Dispersion
 from ...fitting.family import Family
-from ...fitting.fit import Counts, Fit
+from ...fitting.fit import Fit, Glm
+from ...fitting.glm import Dispersion
 from ...messages import Note
 from ...rounding import p_is, statistic
 from ..residual_sample import rows_to_test
@@ -30,11 +30,11 @@ OVERDISPERSED = Allowance(
 )
 
 
-def check_counts(fit: Fit, counts: Counts, context: CheckContext) -> Verdict:
+def check_glm(fit: Fit, glm: Glm, context: CheckContext) -> Verdict:
     """Return the warnings on a fit, and wider errors if its counts vary more than they should."""
-    shape = _separation(fit, counts, context) if counts.is_separated else None
-    notes = [shape or _curvature(fit, counts, context), _collinearity(fit, context)]
-    dispersion, sound = counts.dispersion, None
+    shape = _separation(fit, glm, context) if glm.is_separated else None
+    notes = [shape or _curvature(fit, glm, context), _collinearity(fit, context)]
+    dispersion, sound = glm.dispersion, None
     if fit.covariance.estimator == "usual" and is_excessive(dispersion):
         notes.append(note := overdispersion_note(dispersion, fit.family))
         errors = widened(fit, sqrt(dispersion.ratio), dispersion.degrees_of_freedom)
@@ -55,9 +55,9 @@ def is_excessive(dispersion: Dispersion) -> bool:
     return dispersion.can_exceed and dispersion.ratio > _LEAST_DISPERSION and dispersion.p < level
 
 
-def _separation(fit: Fit, counts: Counts, context: CheckContext) -> Note:
+def _separation(fit: Fit, glm: Glm, context: CheckContext) -> Note:
     """Return the warning that the estimates are Firth's, as the usual ones would be infinite."""
-    names, family = context.predictor_names, counts.family
+    names, family = context.predictor_names, glm.family
     cause = family.separation.format(model=names[0] if len(names) == 1 else "The model")
     advice = family.separation_advice
     if "beta" in fit.values:  # The slope of a lethal dose; those of terms are numbered.
@@ -80,16 +80,16 @@ def overdispersion_note(dispersion: Dispersion, family: Family) -> Note:
     return Note("overdispersion", message, "warning")
 
 
-def _curvature(fit: Fit, counts: Counts, context: CheckContext) -> Note | None:
+def _curvature(fit: Fit, glm: Glm, context: CheckContext) -> Note | None:
     """Return a warning if the square of the linear predictor would add to the model.
 
     This is the score form of Pregibon's test of the link.
     """
     if fit.statistics.degrees_of_freedom < 3:
         return None
-    sample, family, rows = fit.sample, counts.family, rows_to_test(fit.sample.size)
+    sample, family, rows = fit.sample, glm.family, rows_to_test(fit.sample.size)
     points = [column[rows] for column in sample.predictors]
-    linear = counts.on_link_scale.values(points)
+    linear = glm.on_link_scale.values(points)
     mean, complement, slope = family.curve(linear)
     roots = np.sqrt(sample.prior_weights[rows] / (mean * complement)) * np.isfinite(linear)
     square = np.nan_to_num((linear - np.median(linear)) ** 2, posinf=0) * slope * roots
@@ -101,7 +101,7 @@ def _curvature(fit: Fit, counts: Counts, context: CheckContext) -> Note | None:
     explained = (own @ residuals) ** 2 / (own @ own)
     # What the bend leaves of Pearson's χ² is overdispersion, which must not pass for a bend.
     spare = len(residuals) - basis.shape[1] - 1
-    rest = (residuals @ residuals - explained) / spare if counts.dispersion.can_exceed else 1
+    rest = (residuals @ residuals - explained) / spare if glm.dispersion.can_exceed else 1
     p = float(special.fdtrc(1, spare, explained / max(rest, 1)))
     if not p < _CURVATURE_LEVEL:
         return None

@@ -7,10 +7,10 @@ from math import nan
 import numpy as np
 
 from ...analysis.inputs import counts_of, event_of
-from ...fitting.fit import Counts
+from ...fitting.fit import Glm
 from ...inference.classification import Classifier, Confusion
 from ...messages import counted
-from ...rounding import percent, probability, shown, statistic, whole
+from ...rounding import percent, probability, statistic, to_digits, whole
 from ..content import (
     TO,
     Cell,
@@ -40,19 +40,19 @@ _AUC = "area under the ROC curve"
 class Deviances(Topic):
     """What stands for the sums of squares where the response is not normal."""
 
-    glm: Counts
+    glm: Glm
 
     def statistics(self) -> Iterator[Statistic]:
         statistics, dispersion = self.named.fit.statistics, self.glm.dispersion
         freedom = f"on {counted(statistics.degrees_of_freedom, 'degree')} of freedom"
-        yield Statistic("deviance", "Deviance", shown(float(statistics.deviance)), freedom)
-        null = shown(float(statistics.null_deviance))
+        yield Statistic("deviance", "Deviance", to_digits(float(statistics.deviance)), freedom)
+        null = to_digits(float(statistics.null_deviance))
         yield Statistic("null_deviance", "Null deviance", null, "with no predictors")
-        yield Statistic("aic", "AIC", shown(self._aic), "lower is better")
+        yield Statistic("aic", "AIC", to_digits(self._aic), "lower is better")
         # For single outcomes, Pearson's χ² says nothing about the fit.
         symbol = "Dispersion" if dispersion.can_exceed else ""
         meaning = "Pearson’s χ² over its degrees of freedom: near 1 if the model is right"
-        yield Statistic("dispersion", symbol, shown(dispersion.ratio, 3), meaning)
+        yield Statistic("dispersion", symbol, to_digits(dispersion.ratio, 3), meaning)
         if dispersion.can_exceed:
             meaning = "the chance of so large a misfit"
             yield Statistic("", "p of Pearson’s χ²", probability(dispersion.p), meaning)
@@ -83,7 +83,7 @@ class Deviances(Topic):
 class Ratios(Topic):
     """The odds ratios or the rate ratios, where the link gives them a meaning."""
 
-    glm: Counts
+    glm: Glm
 
     def tiles(self) -> Iterator[Figure]:
         named, rows = self.named, ratio_rows(self.named, self.glm)
@@ -116,7 +116,7 @@ class Ratios(Topic):
 
 @dataclass(frozen=True)
 class GlmParameters(Parameters):
-    glm: Counts
+    glm: Glm
 
     def statistic_column(self, rows: list[ParameterRow]) -> Columns:
         """Return no column where p is the likelihood ratio's, and so does not rest on z."""
@@ -149,7 +149,7 @@ class Classification(Topic):
 
     def statistics(self) -> Iterator[Statistic]:
         symbol = "AUC" if self._is_shown else ""
-        yield Statistic("auc", symbol, shown(self.classifier.area, 3), _AUC)
+        yield Statistic("auc", symbol, to_digits(self.classifier.area, 3), _AUC)
 
     def tiles(self) -> list[Figure]:
         return [each.figure for each in self.statistics()] if self._is_shown else []

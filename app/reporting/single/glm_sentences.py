@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from ...analysis.inputs import counts_of, event_of, sizes_of
 from ...design.terms import Term
 from ...design.transforms import name_of
-from ...fitting.fit import Counts
+from ...fitting.fit import Glm
 from ...formula.expression import Indicator
 from ...inference.claims import Claim
 from ...messages import counted, listing
-from ...rounding import percent, shown
+from ...rounding import percent, to_digits
 from ..equations import prose_equation
 from ..phrases import bracketed, capitalized, is_determined, joined, p_is
 from ..ratios import ratio_of, ratio_text
@@ -21,7 +21,7 @@ from .term_sentences import tested_terms
 class GlmNarrative(Narrative):
     """Tells which terms change the mean, and by what ratio."""
 
-    glm: Counts
+    glm: Glm
 
     def equation(self) -> str:
         """Return the linear predictor, which is plainer than the mean that the copies give."""
@@ -164,7 +164,7 @@ class DoseNarrative(OutcomeNarrative):
             ld90 = quoted(named, "LD90", most, named.allowance, self.size)
             sentences = [f"{quoted(named, 'LD50', half)} and {ld90}."]
         else:
-            about = f"{shown(half.value, 2).typeset}{named.unit(half.name)}"
+            about = f"{to_digits(half.value, 2).typeset}{named.unit(half.name)}"
             sentences = [f"LD50 is about {about}, but the data set no limits to it ({self.size})."]
         if not doses.min() <= half.value <= doses.max():
             sentences.append("LD50 lies outside the doses tested, so it is an extrapolation.")

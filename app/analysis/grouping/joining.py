@@ -4,24 +4,24 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from math import nan
 
-from ..fitting.discrete import Dispersion
-from ..fitting.fit import Fit
-from ..fitting.options import Options
-from ..fitting.refusals import accepted
-from ..fitting.reweighting import settle_weights
-from ..fitting.sample import Sample
-from ..fitting.solution import JointModel
-from ..fitting.statistics import rounded, square_root
-from ..fitting.weighting import FITTED_RULES
-from ..models.declaration import Model
-from ..models.methods.typed import KNOWN_PART
-from ..solvers.exact.system import CentredSurface
-from ..solvers.joint.curves import JointCurves, JointLinked
-from ..solvers.joint.linear import JointLinear
-from ..solvers.likelihood.joint import JointCounts
-from ..solvers.nonlinear.surface import CurveSurface
-from .group_tests import Contrasts
-from .grouped import Pooled
+from ...fitting.fit import Fit
+from ...fitting.glm import Dispersion
+from ...fitting.options import Options
+from ...fitting.refusals import accepted
+from ...fitting.reweighting import settle_weights
+from ...fitting.sample import Sample
+from ...fitting.solution import JointModel
+from ...fitting.statistics import rounded, square_root
+from ...fitting.weighting import FITTED_RULES
+from ...models.declaration import Model
+from ...models.methods.typed import KNOWN_PART
+from ...solvers.exact.system import CentredSurface
+from ...solvers.joint.curves import JointCurves, JointLinked
+from ...solvers.joint.linear import JointLinear
+from ...solvers.likelihood.joint import JointGlm
+from ...solvers.nonlinear.surface import CurveSurface
+from .contrasts import Contrasts
+from .result import Pooled
 
 _LASTING_NOTES = ("origin_moved", "not_logarithms")
 """The notes on a group's own fit that hold whatever is shared."""
@@ -43,9 +43,9 @@ def joint_model(model: Model, fits: Sequence[Fit], options: Options) -> JointMod
     meaning.
     """
     if model.linear_predictor:
-        are_separated = [bool(fit.counts and fit.counts.is_separated) for fit in fits]
+        are_separated = [bool(fit.glm and fit.glm.is_separated) for fit in fits]
         samples = [fit.sample for fit in fits]
-        return JointCounts(model.linear_predictor, samples, are_separated, options)
+        return JointGlm(model.linear_predictor, samples, are_separated, options)
     systems = [
         fit.surface.system.on(fit.sample) for fit in fits if isinstance(fit.surface, CentredSurface)
     ]
@@ -73,7 +73,7 @@ def dispersion_of(fits: Sequence[Fit]) -> Dispersion | None:
         return None
     # Groups that were fitted together each hold the dispersion of all.
     counted = fits[:1] if fits[0].shared else fits
-    return Dispersion.of_all([fit.counts.dispersion for fit in counted if fit.counts])
+    return Dispersion.of_all([fit.glm.dispersion for fit in counted if fit.glm])
 
 
 def pooled_figures(groups: Contrasts) -> Pooled:

@@ -10,16 +10,16 @@ from typing import ClassVar, TypeVar
 import numpy as np
 from scipy import special
 
-from ..arrays import Floats, Mask
-from ..fitting.covariance import Distribution
-from ..fitting.fit import Fit
-from ..fitting.nested import FTest
-from ..fitting.pooling import PooledSamples
-from ..fitting.solution import JointModel
-from ..fitting.statistics import rounded
-from ..inference.conclusions.differs import GroupEstimates, corrected_test
-from ..inference.derived import Quantity, value_and_slopes
-from .grouped import HEIGHT, Contrast, GroupTests
+from ...arrays import Floats, Mask
+from ...fitting.covariance import Distribution
+from ...fitting.fit import Fit
+from ...fitting.nested import FTest
+from ...fitting.pooling import PooledSamples
+from ...fitting.solution import JointModel
+from ...fitting.statistics import rounded
+from ...inference.conclusions.differs import GroupEstimates, corrected_test
+from ...inference.derived import Quantity, value_and_slopes
+from .result import HEIGHT, Contrast, GroupTests
 
 _SECOND_LESS_FIRST = np.array([-1, 1])[:, None, None]
 _NOISY_LEVEL = 0.05

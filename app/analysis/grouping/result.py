@@ -7,16 +7,16 @@ from math import nan
 
 import numpy as np
 
-from ..fitting.covariance import Distribution
-from ..fitting.fit import Estimate, wald_estimate
-from ..fitting.nested import FTest
-from ..inference.across_groups import Mean, mean_of
-from ..inference.claims import WHOLE, Claim, Claims
-from ..inference.conclusions.potency import POTENCY
-from ..messages import Note
-from ..models.declaration import Model
-from .inputs import FitInput
-from .single import SingleFit
+from ...fitting.covariance import Distribution
+from ...fitting.fit import Estimate, wald_estimate
+from ...fitting.nested import FTest
+from ...inference.across_groups import Mean, mean_of
+from ...inference.claims import WHOLE, Claim, Claims
+from ...inference.conclusions.potency import POTENCY
+from ...messages import Note
+from ...models.declaration import Model
+from ..inputs import FitInput
+from ..single import SingleFit
 
 HEIGHT = "height"
 """The name of the difference between two lines that are given one slope."""

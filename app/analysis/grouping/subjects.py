@@ -7,13 +7,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from ..arrays import Floats, Mask
-from ..fitting.covariance import Distribution
-from ..fitting.nested import FTest
-from ..inference.jackknife import Subjects, jackknife_mixings
-from ..inference.standard_errors import Errors, by_subject, restated, solved_fit
-from ..messages import InputError
-from .group_tests import Contrasts, UnpooledContrasts
+from ...arrays import Floats, Mask
+from ...fitting.covariance import Distribution
+from ...fitting.nested import FTest
+from ...inference.jackknife import Subjects, jackknife_mixings
+from ...inference.standard_errors import Errors, by_subject, restated, solved_fit
+from ...messages import InputError
+from .contrasts import Contrasts, UnpooledContrasts
 
 _MOST_GROUPS = 100
 """The jackknife takes all the groups as one model, whose size grows with their number squared."""

@@ -7,11 +7,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..inference.tukey import tukey_critical_values, tukey_p_values
-from ..messages import InputError, listing
-from ..reading import level_index
-from .group_tests import Contrasts
-from .grouped import Comparisons, Contrast, Gaps, Group, GroupedFit, GroupTests, Pair
+from ...inference.tukey import tukey_critical_values, tukey_p_values
+from ...messages import InputError, listing
+from ...reading import level_index
+from .contrasts import Contrasts
+from .result import Comparisons, Contrast, Gaps, Group, GroupedFit, GroupTests, Pair
 
 MOST_GROUPS_IN_PAIRS = 12
 """Their 66 pairs are as many as anyone reads."""

@@ -1,0 +1,1 @@
+"""One model fitted to each of several groups, and the tests of whether they differ."""
