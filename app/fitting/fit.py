@@ -150,7 +150,7 @@ class Fit:
     """For peaks on a slope: the statistics of the baseline alone, to test their effect against."""
     is_robust: bool = False
     """Whether the method withstands wild points, so that there is no call to warn of them."""
-    scatter: Scatter | None = None
+    observation_scatter: Scatter | None = None
     york_chi_squared: float | None = None
     """The misfit of a line with error bars in both x and y."""
     agreement: Agreement | None = None
@@ -218,13 +218,17 @@ class Fit:
         """
         if self.glm:
             return nan
-        return self.scatter.deviation if self.scatter else self.statistics.deviation
+        return (
+            self.observation_scatter.deviation
+            if self.observation_scatter
+            else self.statistics.deviation
+        )
 
     def observation_deviations(self, points: Points) -> Floats:
         """Return the standard deviation of a new observation of weight 1 at each point."""
-        if self.scatter and self.scatter.is_proportional:
+        if self.observation_scatter and self.observation_scatter.is_proportional:
             shares = np.abs(points[0]) / self.sample.predictors[0].mean()
-            return np.asarray(self.scatter.deviation * shares)
+            return np.asarray(self.observation_scatter.deviation * shares)
         return np.full(len(points[0]), self.observation_deviation)
 
     @property

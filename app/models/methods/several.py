@@ -43,8 +43,8 @@ def _fit(design: Design, sample: Sample, options: Options) -> Fit:
     fit = solve(system_of_expressions(sample, terms), options, naming)
     if not options.squares:
         return fit
+    assert fit.normal_equations
     equations = fit.normal_equations
-    assert equations
     fit = with_centred_vifs(fit, equations)
     if point := stationary_point(fit, equations, design):
         return replace(fit, stationary_point=point)

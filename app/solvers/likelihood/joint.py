@@ -73,7 +73,7 @@ class JointGlm:
         )
         method = self.options.method or METHOD
         return [
-            make_fit(each, method, glm=maximum.glm(dispersion), error_method=_JOINT_ERRORS)
+            make_fit(each, method, glm=maximum.glm_part(dispersion), error_method=_JOINT_ERRORS)
             for each, maximum in zip(solutions, maxima, strict=True)
         ]
 

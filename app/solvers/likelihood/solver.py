@@ -176,7 +176,7 @@ class Maximum:
             bounds={NATURAL: (0.0, 1.0)},
         )
 
-    def glm(self, dispersion: Dispersion) -> Glm:
+    def glm_part(self, dispersion: Dispersion) -> Glm:
         """Return the part that only a fit by maximum likelihood has."""
         model, is_separated = self.model, self.likelihood.is_penalized
         on_link_scale = LinkSurface(self._surface)
@@ -193,7 +193,7 @@ def fit_glm(model: LinearPredictor, sample: Sample, options: Options) -> Fit:
     [deviance], _, [information] = likelihood.at(point[None], expected=True)
     factor = np.linalg.inv(np.linalg.cholesky(information))
     solution = maximum.solution(factor, options.confidence)
-    glm = maximum.glm(maximum.dispersion)
+    glm = maximum.glm_part(maximum.dispersion)
     fit = make_fit(solution, options.method or METHOD, glm=glm, error_method=_TOO_LARGE)
     fit = _with_inflation(fit)
     if model.family.estimates_scale:

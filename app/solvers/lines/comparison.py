@@ -49,7 +49,7 @@ def compare_methods(sample: Sample, options: Options) -> Fit:
     # Methods that agree have a slope of 1, so that is what it is tested against.
     t = (fit.slope.value - 1) / (fit.slope.standard_error or nan)
     slope = replace(fit.slope, t=t, p=fit.covariance.distribution.p_value(t))
-    fit = replace(fit, parameters=(fit.intercept, slope), scatter=scatter)
+    fit = replace(fit, parameters=(fit.intercept, slope), observation_scatter=scatter)
     return _with_agreement(fit, points, ratio)
 
 

@@ -62,7 +62,7 @@ def fit_passing_bablok(points: CentredPoints, confidence: float) -> Fit:
             Estimate("alpha", fit.intercept.value, low=low, high=high),
             Estimate("beta", fit.slope.value, low=slope_low, high=slope_high),
         ),
-        scatter=scatter,
+        observation_scatter=scatter,
         is_robust=True,
         notes=(_TIED_SLOPES,) if ranked.low == ranked.high and not points.are_collinear else (),
     )

@@ -132,4 +132,4 @@ def _resistant(
         covariance = trimmed.covariance(follows_median) if asymptotic is None else asymptotic
     error_method = _BY_TRIMMING if asymptotic is None else "Standard errors are asymptotic."
     fit = points.fit(method, line, covariance, error_method)
-    return replace(fit, is_robust=True, scatter=Scatter(deviation))
+    return replace(fit, is_robust=True, observation_scatter=Scatter(deviation))
