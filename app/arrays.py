@@ -12,8 +12,9 @@ Points = Sequence[Floats]
 """One array for each predictor, all of one length."""
 
 BLOCK_ROWS = 8192
+"""So many doubles take 64 kB, and a few such arrays fit in the processor's cache."""
 
 
 def blocks(count: int, size: int = BLOCK_ROWS) -> Iterator[slice]:
-    """Cut rows into runs whose temporaries stay in the processor's cache."""
+    """Return the slices that cut so many rows into runs of this size."""
     return (slice(start, start + size) for start in range(0, count, size))

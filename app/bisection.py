@@ -9,6 +9,7 @@ from .arrays import Floats, Integers, Mask
 _PLACES_A_STEP = 1024
 """Up to about this many, evaluating a curve costs little more than it does at one place."""
 _MOST_SECTIONS = 256
+"""So many sections narrow a bracket by 8 of a double's 64 bits in each step."""
 _SIGN_BIT = np.iinfo(np.int64).min
 
 

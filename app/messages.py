@@ -39,6 +39,7 @@ def question(message: str, *remedies: Remedy) -> Note:
 
 
 def warnings_first(notes: Sequence[Note]) -> list[Note]:
+    """Return the notes in their order, but with the warnings before the rest."""
     return sorted(notes, key=lambda note: note.level != "warning")
 
 
@@ -88,4 +89,5 @@ def named_rows(rows: Integers) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Return a phrase such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -11,16 +11,17 @@ _ASCII_NUMBER = re.compile(r"(?<![\w.“`)\]-])(?:-?\d[\d.]*e[-+]?\d+|-\d[\d.]*)
 
 
 def superscript(power: int) -> str:
+    """Return a whole number in raised digits."""
     return str(power).translate(_SUPERSCRIPTS)
 
 
 def subscripted(name: str) -> str:
-    """x12 becomes x₁₂."""
+    """Return a name with its digits lowered, so that x12 becomes x₁₂."""
     return name.translate(_SUBSCRIPTS)
 
 
 def without_markup(label: str) -> str:
-    """A plot's label as plain text: C_{max} (m^2) becomes Cmax (m²)."""
+    """Return a plot's label as plain text, so that C_{max} (m^2) becomes Cmax (m²)."""
     if "^" not in label and "_{" not in label:
         return label
     raised = _WHOLE_POWER.sub(lambda power: superscript(int(power[1] or power[2])), label)
@@ -28,11 +29,12 @@ def without_markup(label: str) -> str:
 
 
 def times_ten_to(digits: str, power: int) -> str:
+    """Return digits times a power of ten, such as 1.5×10⁻⁷."""
     return f"{digits}×10{superscript(power)}"
 
 
 def typeset_number(text: str) -> str:
-    """-1.5e-7 becomes −1.5×10⁻⁷."""
+    """Return a number as it is printed, so that -1.5e-7 becomes −1.5×10⁻⁷."""
     digits, _, power = text.partition("e")
     if power[-1:].isdecimal():
         text = times_ten_to(digits, int(power))
@@ -40,5 +42,5 @@ def typeset_number(text: str) -> str:
 
 
 def typeset_numbers(sentence: str) -> str:
-    """Dates, ranges such as 7-9 and what is quoted keep their hyphens."""
+    """Return a sentence with its numbers typeset, apart from dates, ranges and quotations."""
     return _ASCII_NUMBER.sub(lambda number: typeset_number(number[0]), sentence)

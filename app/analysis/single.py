@@ -180,6 +180,7 @@ class SingleFit:
 
     @cached_property
     def notes(self) -> list[Note]:
+        """Every note on the data, the fit and its answers, with the warnings first."""
         design, plate = self.data.design, self.questions.unknowns
         x, y = name_of(design.columns[0]), name_of(design.response.column)
         notes = [

@@ -18,7 +18,8 @@ class Claim:
     """A statement that was put to a test, such as "y has a trend" or "the slopes differ"."""
 
     kind: str
-    """`trend`, `effect`, `differs`, `optimum` or `bias`."""
+    """One of `trend`, `effect`, `term`, `optimum`, `saddle`, `bias`, `differs`, `pair` and
+    `mechanism`."""
     subject: str
     """A parameter's name, or `WHOLE`."""
     p: float

@@ -53,6 +53,7 @@ class _Side:
 
     @classmethod
     def of(cls, probabilities: Floats, counts: Floats) -> "_Side":
+        """Return the side that has so many outcomes in each row."""
         rows = np.flatnonzero(counts > 0)
         probabilities, counts = probabilities[rows], counts[rows]
         if counts.max(initial=1) == 1:  # Sorting values alone is several times as fast.
@@ -65,6 +66,7 @@ class _Side:
         return float(self.running[-1])
 
     def below(self, cutoffs: Floats | float) -> Floats:
+        """Return the number of outcomes whose probability is below each cut-off."""
         return np.asarray(self.running[np.searchsorted(self.probabilities, cutoffs)])
 
 
@@ -77,6 +79,7 @@ class Classifier:
 
     @classmethod
     def of(cls, fit: Fit) -> "Classifier":
+        """Return the classifier of a fit to single outcomes, or to counts out of totals."""
         trials = fit.sample.prior_weights
         events = np.rint(fit.sample.response * trials)
         # Rows with the same predictors must tie, though rounding may differ between blocks of rows.
@@ -100,6 +103,7 @@ class Classifier:
         return false_rates, true_rates
 
     def at(self, cutoff: float) -> Confusion:
+        """Return how many calls of each kind are right and wrong at this cut-off."""
         false_no, true_no = float(self.yes.below(cutoff)), float(self.no.below(cutoff))
         return Confusion(self.yes.total - false_no, self.no.total - true_no, true_no, false_no)
 

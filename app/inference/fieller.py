@@ -1,6 +1,6 @@
 """Fieller's interval for a ratio of estimates, such as the log dose that gives a response."""
 
-from math import inf, sqrt
+from math import inf
 
 import numpy as np
 
@@ -12,25 +12,20 @@ from ..formula.expression import Expression, Negation, Number, Operation
 from ..formula.structure import symbols
 
 
-def ratio_limits(
-    numerator: float, denominator: float, moves: Floats, critical: float
-) -> tuple[float, float]:
-    """Return the ends of the ratios r for which numerator − r·denominator could be 0.
+def fieller_margins(misses: Floats, tilt: Floats, own_misses: Floats | float = 0.0) -> Floats:
+    """Return how far below and how far above each of several ratios its interval ends, as two rows.
 
-    `moves` has a column for each of the two, with how far each independent error moves it. Where
-    the denominator could be 0 itself, both ends are open.
+    All are in units of the denominator over the critical value. `misses` has a column for each
+    ratio r, with how far each independent error moves numerator − r·denominator, and `tilt` says
+    the same of the denominator. `own_misses` are errors of the numerators alone. Where the
+    denominator could be 0, both ends are open.
     """
-    if not denominator:
-        return -inf, inf
-    ratio = numerator / denominator
-    # About the estimate, where the numerator is 0, no digits cancel.
-    miss, tilt = critical / denominator * np.array([moves @ [1, -ratio], moves[:, 1]])
-    square, half_linear = 1 - tilt @ tilt, -(miss @ tilt)
+    # Measured from the estimate, where numerator − r·denominator is 0, no digits cancel.
+    square, half_linear = 1 - tilt @ tilt, -(tilt @ misses)
     if not square > 0:
-        return -inf, inf
-    width = sqrt(half_linear**2 + square * (miss @ miss))
-    low, high = (float(ratio + (half_linear + side) / square) for side in (-width, width))
-    return low, high
+        return np.outer([-inf, inf], np.ones(misses.shape[1]))
+    width = np.sqrt(half_linear**2 + square * ((misses**2).sum(axis=0) + own_misses**2))
+    return np.asarray((half_linear + np.outer([-1, 1], width)) / square)
 
 
 def fieller_interval(expression: Expression, fit: Fit) -> tuple[float, float] | None:
@@ -53,5 +48,9 @@ def _of_ratio(ratio: Operation, fit: Fit) -> tuple[float, float] | None:
         return None
     gradient = np.array([[value_of(slope, {}, ()) for slope in pair] for pair in slopes])
     numerator, denominator = (float(value_of(part, fit.values, ())) for part in parts)
-    moves = covariance.scale * covariance.parameter_factor @ gradient
-    return ratio_limits(numerator, denominator, moves, covariance.distribution.critical_value)
+    if not denominator:
+        return -inf, inf
+    reach, value = covariance.distribution.critical_value / denominator, numerator / denominator
+    moves = reach * covariance.scale * covariance.parameter_factor @ gradient
+    low, high = value + fieller_margins(moves @ [[1], [-value]], moves[:, 1])[:, 0]
+    return float(low), float(high)

@@ -14,6 +14,8 @@ from .residual_sample import places_of, replicate_test
 
 @dataclass(frozen=True)
 class ChiSquaredTest:
+    """The misfit in units of the error bars, and the chance of one so large."""
+
     chi_squared: float
     degrees_of_freedom: int
     reduced: float

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, Integers, Mask, blocks
 from ..bisection import boundaries
 from ..fitting.fit import Fit
+from .fieller import fieller_margins
 from .prediction import IntervalScale, is_extrapolation
 from .roots import find_roots, search_grid
 
@@ -85,6 +86,7 @@ class Inverter:
         return search_grid(self.curve, self.data)
 
     def curve(self, places: Floats) -> Floats:
+        """Return the fit's value at each place, on the scale of the errors."""
         return self.scale.values([places])
 
     def targets(self, y: Floats) -> Floats:
@@ -174,7 +176,7 @@ class LineInverter(Inverter):
         return np.full(len(places), self.fit.slope.value)
 
     def ends(self, roots: Floats, targets: Floats, counts: Floats) -> Floats:
-        """Return Fieller's interval, whose ends are the zeros of a quadratic in x − root."""
+        """Return Fieller's interval, unless the scatter depends on x."""
         if self.scale.scatter_follows_x:
             return super().ends(roots, targets, counts)
         line, first, last = self.fit, self.data.min(), self.data.max()
@@ -183,10 +185,6 @@ class LineInverter(Inverter):
         gradients = line.surface.gradient([np.concatenate([[first, last], roots])])
         moves = reach * line.covariance.scale * (line.covariance.surface_factor @ gradients)
         tilt, at_roots = (moves[:, 1] - moves[:, 0]) / (last - first), moves[:, 2:]
-        square, half_linear = 1 - tilt @ tilt, tilt @ at_roots
-        if not square > 0:
-            return np.outer([-inf, inf], np.ones(len(roots)))
         of_observation = reach * np.sqrt(self.scatter(roots, targets) / counts)
-        constant = (at_roots**2).sum(axis=0) + of_observation**2
-        width = np.sqrt(half_linear**2 + square * constant)
-        return np.asarray(roots + (half_linear + np.outer([-1, 1], width)) / square)
+        # The numerator of x = (y − α)/β moves against the line.
+        return np.asarray(roots + fieller_margins(-at_roots, tilt, of_observation))

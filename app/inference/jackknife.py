@@ -16,6 +16,7 @@ from ..messages import InputError
 _LEAST_INFORMATION = 1e-8
 """If the other subjects hold less of the information in some direction, they hold none."""
 _VALUES_IN_A_BATCH = 2**20
+"""This keeps each array of a batch of subjects to 8 MB."""
 
 
 @dataclass(frozen=True)

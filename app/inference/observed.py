@@ -14,6 +14,7 @@ _MOST_BINS = 10
 _OUTCOMES_IN_A_BIN = 6
 """At the least. A share of fewer says almost nothing."""
 _ROWS_FOR_EDGES = 20_000
+"""So many rows place the edges of ten bins well, and spare a sort of all the rest."""
 
 
 @dataclass(frozen=True)

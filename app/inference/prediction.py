@@ -47,9 +47,11 @@ class IntervalScale:
             return [self.link.predictor(column) for column in points]
 
     def values(self, points: Points) -> Floats:
+        """Return the fitted value on this scale at each point."""
         return self.fit.surface.values(self.points(points))
 
     def mean_variances(self, points: Points) -> Floats:
+        """Return the variance of each of those values."""
         return self.fit.mean_variances(self.points(points))
 
     @property

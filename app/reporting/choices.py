@@ -1,13 +1,44 @@
-"""What the request's `show` field chooses: a group to open, a set of errors, an order of rows."""
+"""What a request says about its report. No other file of this package reads the request."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 from ..analysis.grouping.result import Group, GroupedFit
-from ..analysis.inputs import Request
+from ..analysis.inputs import FitInput, Request
 from ..analysis.run import Result
 from ..analysis.single import SingleFit
 from ..messages import counted
 from .content import Action, Paragraph
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """The few fields that a report quotes or follows, under their names in the request."""
+
+    confidence: float
+    cutoff: float
+    count: int | None
+    x_label: str
+    y_label: str
+    where: str
+    exclude: str
+    share: Sequence[str]
+    show: Sequence[str]
+    uses_table: bool
+
+
+def options_of(data: FitInput) -> ReportOptions:
+    """Return the options for the report on these data."""
+    return ReportOptions(*_OPTIONS(data.request))
+
+
+_OPTIONS = attrgetter(*(each.name for each in fields(ReportOptions)))
+
+
+def chosen_order(result: Result) -> str:
+    """Return the order that was chosen for the table of groups, such as "-Km", or else ""."""
+    return chosen(result.data.request, "sort")
 
 
 def chosen(request: Request, kind: str) -> str:

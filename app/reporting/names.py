@@ -8,8 +8,10 @@ from ..headings import without_unit
 from ..models.catalogue import CALCULATORS
 from ..reading import Column
 from ..typography import subscripted, without_markup
+from .choices import options_of
 
 _LONGEST_LABEL, _LONGEST_NAME = 200, 40
+"""A longer label would not fit along an axis, and a longer name would bury a sentence."""
 _METHODS = {
     "least-squares": "Least squares",
     "x-on-y": "x on y",
@@ -65,7 +67,7 @@ def group_name(data: FitInput, name: str) -> str:
 
 def confidence_level(data: FitInput) -> str:
     """Return the confidence level as text, such as "95%"."""
-    return f"{data.request.confidence:g}%"
+    return f"{options_of(data).confidence:g}%"
 
 
 def significance(data: FitInput) -> float:
@@ -75,9 +77,9 @@ def significance(data: FitInput) -> float:
 
 def _own_labels(data: FitInput) -> dict[str, str]:
     """Return each axis label as typed, or else the column's heading, which may be empty."""
-    predictors, request = data.as_fitted.predictors, data.request
-    typed = request.x_label.split(";", len(predictors) - 1)
-    typed += [""] * (len(predictors) - len(typed)) + [request.y_label]
+    predictors, options = data.as_fitted.predictors, options_of(data)
+    typed = options.x_label.split(";", len(predictors) - 1)
+    typed += [""] * (len(predictors) - len(typed)) + [options.y_label]
     return {
         column.field: " ".join((label.strip() or column.label).split())
         for column, label in zip((*predictors, data.as_fitted.response), typed, strict=True)

@@ -6,12 +6,15 @@ from typing import Literal
 from ..analysis.inputs import FitInput
 from ..messages import Note, listing
 from ..typography import without_markup
+from .choices import options_of
 from .content import Action, Paragraph
 from .names import column_labels
 from .rows import named_exclusions
 
 _MOST_BUTTONS = 3
+"""More excluded rows than this are restored from the table of rows, and not from the note."""
 _MOST_NAMED = 50
+"""More than this are told as they were typed, where a range is short."""
 
 
 def note_paragraphs(notes: Sequence[Note], data: FitInput) -> list[Paragraph]:
@@ -37,7 +40,7 @@ def _paragraph(note: Note, tone: Literal["warning", "hint"]) -> Paragraph:
 
 def _reading(data: FitInput) -> Paragraph:
     text = data.dataset.summary
-    if data.request.uses_table:
+    if options_of(data).uses_table:
         *predictors, response = map(without_markup, column_labels(data).values())
         text += f" {response} against {listing(predictors)}."
     return Paragraph(text, "hint")
@@ -49,6 +52,6 @@ def _exclusions(data: FitInput) -> Iterator[Paragraph]:
         return
     text = f"row{'s' if len(named) > 1 else ''} {listing([*named.values()], _MOST_NAMED)}"
     if (~dataset.is_outside).sum() > _MOST_NAMED:
-        text = f"rows {data.request.exclude}"
+        text = f"rows {options_of(data).exclude}"
     actions = [Action(f"Restore row {name}", "toggle_row", each) for each, name in named.items()]
     yield Paragraph(f"Excluded: {text}.", "hint", actions if len(actions) <= _MOST_BUTTONS else ())

@@ -20,6 +20,7 @@ from .content import (
 from .description import describe
 
 _MOST_ROWS = 30
+"""A longer table would push the summary off a terminal's screen."""
 _SHOWN = (Place.ABOVE_PLOT, Place.BELOW_PLOT)
 
 

@@ -9,6 +9,7 @@ from ..messages import counted
 from ..preparing.references import Reference
 from ..preparing.wells import Wells
 from ..rounding import to_digits
+from .choices import options_of
 from .content import Element, Paragraph, Place, ResultSection
 from .plates import plate_picture
 from .single.named import NamedFit
@@ -24,7 +25,7 @@ _CORRECTED = {
 
 def condition_sentence(data: FitInput) -> str:
     """Return the sentence that limits the summary to the rows that were chosen, if some were."""
-    condition = " ".join(data.request.where.split())
+    condition = " ".join(options_of(data).where.split())
     return f"Only the rows where {condition} are used." if condition else ""
 
 

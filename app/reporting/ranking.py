@@ -70,6 +70,7 @@ def describe_ranking(result: Ranking) -> Description:
 
 
 def _sections(result: Ranking) -> Iterator[ResultSection]:
+    """Yield the ranking, and then whichever further tables these models call for."""
     yield ResultSection("ranking", lambda: _ranking(result), sheet="Ranking")
     if result.groups:
         yield ResultSection("groups", lambda: _by_group(result), sheet="Ranking")
@@ -95,6 +96,7 @@ def _sections(result: Ranking) -> Iterator[ResultSection]:
 
 
 def _ranking(result: Ranking) -> Iterator[Element]:
+    """Yield the table of the models, best first, with the boxes that choose which are drawn."""
     entries, drawn = result.entries, [entry.title for entry in result.drawn]
     statistics = [entry.statistics for entry in entries]
     columns: Columns = [

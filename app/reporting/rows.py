@@ -16,6 +16,7 @@ from .values import in_column_units
 MOST_ROWS_SHOWN = 100
 """A longer table on the page would not be read. The CSV has every row."""
 _MOST_PREDICTORS_SHOWN = 12
+"""With more columns, y and the figures of each row would be far out of sight."""
 
 
 def data_section(data: FitInput) -> ResultSection:

@@ -233,6 +233,7 @@ class Contrasts:
 
     @cached_property
     def _factors(self) -> Floats:
+        """The same from each group's own covariance, scaled by `_deviations`."""
         # Of groups of counts, only some may have a natural response, and an error of it.
         factors, height = [], max(len(fit.covariance.parameter_factor) for fit in self.fits)
         for fit, deviation, derived in zip(

@@ -103,6 +103,7 @@ def _outlier(fit: Fit, tested: ResidualSample, context: CheckContext) -> Finding
 
 
 def _in_any_pattern(fit: Fit, tested: ResidualSample, context: CheckContext) -> Finding | None:
+    """Return the likeliest pattern, if all of them together far outweigh equal scatter."""
     names, places = _guides(tested, context)
     deviations = (_FLOORS + _RISES * places[:, None]).reshape(-1, tested.size)
     if tested.weights is not None:

@@ -96,6 +96,7 @@ def _agreement(fits: Sequence[Fit], subjects: Subjects, column: str) -> _Agreeme
 
 
 def _warning(found: _Agreement, context: CheckContext) -> Note:
+    """Return the warning, with the likelier of its remedies first."""
     column, remedies = found.column, list[Remedy]()
     if column:
         who = f"Rows with the same {column}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...analysis.grouping.result import FailedGroup, Group, GroupedFit
 from ...rounding import whole
-from ..choices import chosen
+from ..choices import chosen_order
 from ..content import PLUS_MINUS, Cell, Prose, ResultTable, words_of
 from ..estimates import Columns, error_of, quotable, value_of
 from ..single.named import NamedFit, ParameterRow
@@ -33,13 +33,14 @@ def group_table(result: GroupedFit, *, is_complete: bool = False) -> ResultTable
         table = ResultTable.of_columns("Parameters by group", columns, is_sortable=is_long)
         if is_complete or table.letters(words_of) <= _MOST_LETTERS:
             break
-    table = table.in_order(chosen(result.data.request, "sort"))
+    table = table.in_order(chosen_order(result))
     flat = {group.name for group in result.fitted if group.result.claims.fails("effect")}
     last = flat if table.order else set()
     return replace(table, rows=sorted(table.rows, key=lambda row: words_of(row[0]) in last))
 
 
 def _estimate_columns(result: GroupedFit, is_complete: bool) -> Columns:
+    """Return a column of values and one of errors for each quantity, the chief one first."""
     columns: Columns = []
 
     def cells(group: Group | FailedGroup, name: str) -> tuple[Cell, Cell]:

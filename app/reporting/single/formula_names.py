@@ -5,6 +5,7 @@ from ...messages import listing
 from .named import NamedFit
 
 _MOST_LISTED = 20
+"""A sentence that lists more names than this is not read."""
 
 
 def understanding(named: NamedFit, formula: TypedFormula) -> str:

@@ -5,6 +5,7 @@ from ...formula.parser import closest
 from ...messages import counted, listing
 from ...reading import Dataset
 from ...rounding import to_digits
+from ..choices import options_of
 from ..names import WEIGHTS
 from ..phrases import joined
 from .named import NamedFit
@@ -49,7 +50,9 @@ def method_line(narrative: Narrative, summary: str) -> str:
         for each in fit.parameters
         if each.fixed
     ]
-    if shared := [closest(name, fit.values) or name for name in named.result.data.request.share]:
+    if shared := [
+        closest(name, fit.values) or name for name in options_of(named.result.data).share
+    ]:
         held.append(f"one {listing([*map(named.symbol, shared)])} for all groups")
     how = f"{narrative.opening()} by {method_of(named)}{', with ' + listing(held) if held else ''}."
     return with_closing_remarks(how, summary, fit, named.result.dataset)

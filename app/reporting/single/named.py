@@ -12,6 +12,7 @@ from ...inference.standard_errors import CLUSTER
 from ...reading import Column
 from ...rounding import RELIABLE_DIGITS, Rounded, digits_to_resolve, to_digits
 from ...typography import subscripted, without_markup
+from ..choices import options_of
 from ..dates import positions
 from ..equations import PrintedEquation, printed_equation
 from ..names import column_labels, column_names, confidence_level, significance
@@ -134,9 +135,9 @@ class NamedFit:
     @cached_property
     def columns(self) -> list[Column]:
         """Return the predictors and then the response as they were fitted, in their axes' units."""
-        dataset, request = self.result.data.as_fitted, self.result.data.request
+        dataset, options = self.result.data.as_fitted, options_of(self.result.data)
         columns = [*dataset.predictors, dataset.response]
-        if request.x_label or request.y_label:
+        if options.x_label or options.y_label:
             units = [split_unit(self.labels[column.field])[1] or column.unit for column in columns]
             columns = [replace(c, unit=unit) for c, unit in zip(columns, units, strict=True)]
         return self.result.model.in_model_order(columns)
@@ -168,6 +169,7 @@ class NamedFit:
         return sorted(names, key=lambda name: quoted.index(name) if name in quoted else len(quoted))
 
     def has_note(self, code: str) -> bool:
+        """Return whether the result has a warning or a remark with this code."""
         return any(note.code == code for note in self.result.notes)
 
     @property
@@ -180,6 +182,7 @@ class NamedFit:
         return "allowing for the subjects" if is_by_subject else self.fit.covariance.allowance
 
     def symbol(self, name: str) -> str:
+        """Return the printed symbol of a parameter or a derived quantity."""
         return self.result.model.symbol(name)
 
     @property
@@ -200,6 +203,7 @@ class NamedFit:
         return bool(self.terms) and any(column.label for column in self.columns[:-1])
 
     def meaning(self, name: str) -> str:
+        """Return what a parameter stands for, or nothing if its model does not say."""
         return next((p.meaning for p in self.result.model.parameters if p.name == name), "")
 
     @property

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ...messages import counted, listing
 from ...models.peaks.model import PeakModel
 from ...models.peaks.shapes import MOST_PEAKS, SHAPES
+from ..choices import options_of
 from ..phrases import bracketed, is_determined, joined, plus_minus
 from .named import NamedFit, ParameterRow
 from .narrative import Findings, Narrative
@@ -28,7 +29,7 @@ class PeakNarrative(Narrative):
         named, peaks = self.named, peak_rows(self.named)
         noun = "dip" if peaks[0]["height"].value < 0 else "peak"
         found = counted(len(peaks), f"{SHAPES[self.model.layout.shape].title} {noun}")
-        if named.result.data.request.count or not self.model.tried:
+        if options_of(named.result.data).count or not self.model.tried:
             lead = f"The fit of {found} puts {'them' if peaks[1:] else 'it'}"
         else:
             lead = f"By BIC, the data show {found},"

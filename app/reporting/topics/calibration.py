@@ -7,6 +7,7 @@ import numpy as np
 
 from ...inference.calibration import Calibration, spans_decades
 from ...rounding import UNDEFINED, near_one, percent, to_digits, whole
+from ..choices import options_of
 from ..content import (
     Action,
     Cell,
@@ -43,7 +44,7 @@ class CalibrationTopic(Topic):
 
     def sections(self) -> Iterator[ResultSection]:
         named, result = self.named, self.named.result
-        is_asked = {"calibration", "standards"} & {*result.data.request.show}
+        is_asked = {"calibration", "standards"} & {*options_of(result.data).show}
         is_wanted = is_asked or result.inversions or result.unknowns
         if not (self._is_possible and (is_wanted or self._looks_like_standards())):
             return
@@ -95,6 +96,7 @@ class CalibrationTopic(Topic):
 
 
 def _elements(named: NamedFit, calibration: Calibration) -> Iterator[Element]:
+    """Yield the limits, the weightings side by side, and each standard under each of them."""
     yield Figures("Limits", _limits(named, calibration))
     weighted = named.result.calibrations_by_weighting
     headings = ["Weights", "α", "β", "R²", "Relative standard error, %", "Lowest standard, % off"]

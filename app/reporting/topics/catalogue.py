@@ -123,6 +123,7 @@ def _topics_of_glm(named: NamedFit, glm: Glm) -> Iterator[Topic]:
 
 
 def _topics_of_measurements(named: NamedFit) -> Iterator[Topic]:
+    """Yield the topics of a fit whose response is a measured amount."""
     fit, model, shape = named.fit, named.result.model, _shape(named.fit)
     if fit.stationary_point:
         yield StationaryPointTopic(named, fit.stationary_point)

@@ -11,6 +11,7 @@ from ...fitting.fit import Glm
 from ...inference.classification import Classifier, Confusion
 from ...messages import counted
 from ...rounding import percent, probability, statistic, to_digits, whole
+from ..choices import options_of
 from ..content import (
     TO,
     Cell,
@@ -168,7 +169,7 @@ class Classification(Topic):
 
     @property
     def _cutoff(self) -> float:
-        return self.named.result.data.request.cutoff
+        return options_of(self.named.result.data).cutoff
 
     @property
     def _confusion(self) -> Confusion:

@@ -16,7 +16,9 @@ from ...typography import superscript
 from ..notations import FLAT_MATHML, MATHML
 
 _SHORT_FRACTION = 10**7
+"""A fraction with a larger numerator or denominator is no help to a reader."""
 _RESULT_DIGITS = 10
+"""A pocket calculator shows about this many digits."""
 
 Step = list[str]
 """MathML for the sides of one chain of equalities."""

@@ -21,8 +21,7 @@ from .topic import Topic
 
 _MOST_PARAMETERS = 6
 """Nobody solves more normal equations than this by hand."""
-_MOST_DIGITS = 60
-_DIGITS_TRIED = (10, 12, 14, 17, 20, 25, 30, 40)
+_DIGITS_TRIED = (10, 12, 14, 17, 20, 25, 30, 40, 60)
 """The fewest that serve are printed. Far from the origin sums cancel, and need more."""
 _MOST_ROWS = 20
 """A longer table of sums shows only its first and last rows."""
@@ -94,7 +93,8 @@ class Working(Topic):
             yield Paragraph(f"Here {listing(key)}.")
         yield from self.before()
 
-        digits = next((d for d in _DIGITS_TRIED if _reproduces(line, equations, d)), _MOST_DIGITS)
+        enough = (digits for digits in _DIGITS_TRIED if _reproduces(line, equations, digits))
+        digits = next(enough, _DIGITS_TRIED[-1])
         steps = Calculation(line, equations, self.letters(), [*map(Symbol, self.symbols())], digits)
         yield _sums(steps)
         weights = "The weights w are scaled to a mean of 1." if line.sample.weighting else ""
@@ -152,6 +152,8 @@ class LinearizedWorking(Working):
 
 
 def _sums(calculation: Calculation) -> ResultTable:
+    """Return the table of each row's products, with their sums at the foot."""
+
     def number(value: Fraction) -> Rounded:
         long = LongDecimal.of(value, calculation.digits)
         return Rounded(long, in_full(long))
