@@ -146,6 +146,17 @@ def test_limits_of_agreement_are_for_single_readings():
     assert 0.1 < agreement.limit_margin < 0.3
 
 
+def test_limits_of_agreement_do_not_depend_on_how_often_each_sample_was_read():
+    random = np.random.default_rng(6)
+    x = random.uniform(10, 90, 1500).round(1)
+    replicates = random.normal(x, 2, (6, len(x))).round(1)
+    is_missing = np.arange(6)[:, None] >= random.choice([1, 2, 2, 3, 6], len(x))
+    replicates[is_missing] = np.nan
+    table = {"Old": x} | {f"New {n}": values for n, values in enumerate(replicates, 1)}
+    agreement = leastwise.fit("method-comparison", table, y_column=[*table][1:]).agreement
+    assert agreement.standard_deviation == pytest.approx(2, rel=0.04)
+
+
 def test_a_prediction_with_no_value_is_refused():
     with pytest.raises(leastwise.InputError, match="no value"):
         leastwise.fit("linear", x=[1, 2, 3, 4], y=[2, 4, 7, 8], predict_y="y =")
