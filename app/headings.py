@@ -21,8 +21,9 @@ SCALE = r"[$€£¥]?['’ ,]?000(?:[ ,]000)*['’]?s?|[x×*]? ?10(?:\^-?[0-9]+|
 """A power of ten that stands for a unit or before one, as $000 and 10^6 do."""
 
 _MOST_CHARACTERS = 200
+"""Only so much of a heading is matched, so that a very long one costs no more time."""
 _MOST_UNIT_WORDS = 4
-"""Enough for "mg per kg soil". A longer bracket is a remark."""
+"""These are enough for "mg per kg soil". A longer bracket is a remark."""
 _KNOWN_UNIT = re.compile(rf"(?:in )?(?:[$€£]|USD|EUR|1/{UNIT}|{UNIT})")
 _BRACKET = re.compile(r"(.*?\S)(\s*)[(\[（]((?:[^()\[\]]|\([^()]*\))+)[)\]）]")
 _AFTER_SEPARATOR = re.compile(r"(.*?\S)(?: / |, | in )(\S+)")
@@ -36,7 +37,7 @@ _AFTER_NAME = re.compile(r"(?<=\S)(?:\s+[(（].*[)）]|\s*\[.*\]|\s+/\s*\S.*|,\s
 _SYMBOL = re.compile(r"([^\W\d][\w. ]*?)(?:\(.*\)|/[^\W\d].*)")
 _HOLDS_X = re.compile(r"\b[xX]\d*\b")
 _LEAST_LIKENESS = 0.7
-"""By difflib's ratio. One slip in a name of three letters or more still passes."""
+"""This ratio of difflib's lets one slip pass in a name of three letters or more."""
 _Index = dict[str, list[int]]
 _Spelling = Callable[[str], str]
 
@@ -96,7 +97,7 @@ class Headings:
     """The headings of a table's columns, which find a column for fields and formulas alike."""
 
     all: Sequence[str]
-    """One for each column; empty where it has none."""
+    """Each column's heading, which is empty where it has none."""
     aliases: tuple[Sequence[str], ...] = ()
     """Rows of other names for the columns, such as each of several rows of headings."""
 

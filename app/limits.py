@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
+    """The largest input that is accepted, which bounds the time and memory of one request."""
+
     rows: int = 2_000_000
     predictors: int = 100
-    """Also the levels of a category."""
+    """This also limits the levels of a category."""
     workbook_bytes: int = 256 * 2**20
-    """Unpacked."""
+    """The size of a workbook once it is unpacked."""
     workbook_cells: int = 6_000_000
     groups: int = 2000

@@ -17,11 +17,13 @@ class Remedy:
     fields: Mapping[str, str] = field(hash=False)
     """Each replaces the request's field of that name."""
     calculator: str = ""
-    """Where the data move to, if this calculator is not the one for them."""
+    """The calculator that the data move to, if this one is not the one for them."""
 
 
 @dataclass(frozen=True)
 class Note:
+    """A remark on a result, or a warning about it, which programs know by its code."""
+
     code: str
     message: str
     level: Literal["info", "warning"] = "info"
@@ -68,6 +70,7 @@ class CombinedInputError(InputError):
         self.args, self.errors = (errors,), errors
 
     def by_field(self) -> dict[str, list[str]]:
+        """Return the messages of all the errors, by their fields."""
         messages: dict[str, list[str]] = {}
         for error in self.errors:
             messages.setdefault(error.field, []).append(error.message)
@@ -83,7 +86,7 @@ def listing(items: Sequence[object], most: int = 6) -> str:
 
 
 def named_rows(rows: Integers) -> str:
-    """Such as "row 3" or "rows 3 and 7". Replicates repeat their row."""
+    """Return a phrase such as "row 3" or "rows 3 and 7", with each row named once."""
     distinct = np.unique(rows).tolist()
     return f"{'rows' if len(distinct) > 1 else 'row'} {listing(distinct)}"
 

@@ -131,6 +131,7 @@ class SingleFit:
 
     @cached_property
     def spreads(self) -> dict[str, Spread]:
+        """The standard deviations of each column, by its field."""
         by_field = catalogue.spreads_of(self.fit)
         return {column.field: by_field[column.field] for column in self.columns}
 
@@ -152,12 +153,14 @@ class SingleFit:
 
     @cached_property
     def checked(self) -> Verdict:
+        """What the checks found. A fit with other errors keeps the verdict of the original."""
         if self.original:
             return self.original.checked
         return check(self.fit, self.diagnostics, self.check_context)
 
     @property
     def check_context(self) -> CheckContext:
+        """What the checks must know besides the fit, to word their warnings and remedies."""
         data, (*predictors, response) = self.data, self._fitted_names
         method = next((each for each in self.model.methods if each.name == self.fit.method), None)
         takes = (self.model.takes | method.adds) - method.refuses if method else self.model.takes

@@ -11,7 +11,7 @@ Figure = float | None
 
 
 class Answer(Struct, kw_only=True):
-    pass
+    """A part of the JSON answer."""
 
 
 class RemedyAnswer(Answer, kw_only=True):
@@ -24,6 +24,8 @@ class RemedyAnswer(Answer, kw_only=True):
 
 
 class NoteAnswer(Answer, kw_only=True):
+    """A remark or a warning, with the rows that it concerns and the ways to act on it."""
+
     code: str
     message: str
     level: Literal["info", "warning"]
@@ -48,6 +50,8 @@ class ReadingAnswer(Answer, kw_only=True):
 
 
 class Interval(Answer, kw_only=True):
+    """An estimate with its standard error and its confidence interval."""
+
     value: Figure
     standard_error: Figure
     low: Figure
@@ -55,6 +59,8 @@ class Interval(Answer, kw_only=True):
 
 
 class Difference(Interval, kw_only=True):
+    """An estimate with the p-value of the test that it is 0."""
+
     p: Figure
 
 
@@ -67,10 +73,14 @@ class RatioAnswer(Answer, kw_only=True):
 
 
 class SoundParameter(Difference, kw_only=True):
+    """A parameter under the standard errors that the checks trust."""
+
     ratio: RatioAnswer | UnsetType = UNSET
 
 
 class ParameterAnswer(Interval, kw_only=True):
+    """A parameter of the fit, with its interval and its test."""
+
     t: Figure
     p: Figure
     fixed: bool
@@ -80,6 +90,8 @@ class ParameterAnswer(Interval, kw_only=True):
 
 
 class BriefParameter(Answer, kw_only=True):
+    """A parameter without its interval or its test."""
+
     value: Figure
     standard_error: Figure
     fixed: bool
@@ -93,6 +105,8 @@ class CovarianceAnswer(Answer, kw_only=True):
 
 
 class Equations(Answer, kw_only=True):
+    """The fitted equation, written for other programs."""
+
     spreadsheet: str
     comma_spreadsheet: str
     python: str
@@ -109,6 +123,8 @@ class TestAnswer(Answer, kw_only=True):
 
 
 class TermTestAnswer(TestAnswer, kw_only=True):
+    """The test of one term, with all its coefficients together."""
+
     term: str
 
 
@@ -122,6 +138,8 @@ class SoundAnswer(Answer, kw_only=True):
 
 
 class UnknownAnswer(Answer, kw_only=True):
+    """An unknown sample, with the x that is read off the fit at its mean signal."""
+
     name: str
     readings: int
     y: Figure
@@ -138,6 +156,8 @@ class UnknownAnswer(Answer, kw_only=True):
 
 
 class StandardAnswer(Answer, kw_only=True):
+    """A standard, with the x that is read back from its own mean signal."""
+
     x: Figure
     readings: int
     y: Figure
@@ -147,6 +167,8 @@ class StandardAnswer(Answer, kw_only=True):
 
 
 class StationaryAnswer(Answer, kw_only=True):
+    """The point at which the fitted surface is level."""
+
     x: tuple[Figure, ...]
     low: list[Figure]
     high: list[Figure]
@@ -156,6 +178,8 @@ class StationaryAnswer(Answer, kw_only=True):
 
 
 class MannKendallAnswer(Answer, kw_only=True):
+    """The Mann-Kendall test of a monotonic trend."""
+
     s: int
     tau: Figure
     p: Figure
@@ -171,6 +195,8 @@ class LimitsAnswer(Answer, kw_only=True):
 
 
 class AgreementAnswer(LimitsAnswer, kw_only=True):
+    """The limits of agreement of two methods, and the verdicts on their bias."""
+
     limit_margin: Figure
     """Each limit's confidence interval is the limit plus or minus this."""
     constant_bias: Literal["higher", "lower", "none", "unknown"]
@@ -190,12 +216,16 @@ class ClassificationAnswer(Answer, kw_only=True):
 
 
 class AnovaRow(Answer, kw_only=True):
+    """One source of variation in the analysis of variance."""
+
     degrees_of_freedom: int
     sum_of_squares: Figure
     mean_square: Figure
 
 
 class AnovaAnswer(Answer, kw_only=True):
+    """The analysis of variance, with its F test."""
+
     regression: AnovaRow
     residual: AnovaRow
     total: AnovaRow
@@ -204,6 +234,8 @@ class AnovaAnswer(Answer, kw_only=True):
 
 
 class TransformedLine(Answer, kw_only=True):
+    """The straight line of a linearized method, on its own axes."""
+
     n: int
     r: Figure
     r_squared: Figure
@@ -231,6 +263,8 @@ class PointAnswer(Answer, kw_only=True):
 
 
 class CalibrationAnswer(Answer, kw_only=True):
+    """The limits of detection and of quantification of a calibration line."""
+
     lod: Figure
     loq: Figure
     decision_limit: Figure
@@ -238,6 +272,8 @@ class CalibrationAnswer(Answer, kw_only=True):
 
 
 class RowAnswer(Answer, kw_only=True):
+    """One observation's fitted value, residual and influence."""
+
     row: int
     fitted: Figure
     residual: Figure
@@ -248,6 +284,8 @@ class RowAnswer(Answer, kw_only=True):
 
 
 class MethodFigures(Answer, kw_only=True):
+    """How well one method's curve fits the data."""
+
     equation: str
     r_squared: Figure
     sse: Figure
@@ -258,18 +296,24 @@ class MethodFigures(Answer, kw_only=True):
 
 
 class Alternative(MethodFigures, kw_only=True):
+    """The same model, as another method fits it."""
+
     parameters: dict[str, BriefParameter]
 
 
 class PeakCountAnswer(Answer, kw_only=True):
+    """A number of peaks that was tried."""
+
     count: int
     delta: Figure
-    """Its BIC above the least."""
+    """The amount by which its BIC exceeds the least."""
 
 
 class PeaksAnswer(Answer, kw_only=True):
+    """The number and the shape of the peaks, and the other numbers that were tried."""
+
     count: int
-    """0 if no peak stands out from the noise."""
+    """The count is 0 if no peak stands out from the noise."""
     shape: str
     baseline: str
     tried: list[PeakCountAnswer]
@@ -329,6 +373,8 @@ class FitAnswer(MethodFigures, kw_only=True):
 
 
 class GroupAnswer(FitAnswer, kw_only=True):
+    """One group's fit, and how it differs from the reference group's."""
+
     name: str
     differences: dict[str, Difference]
     """Each is this group's value less the reference group's."""
@@ -344,20 +390,26 @@ class PairAnswer(Answer, kw_only=True):
     differences: dict[str, Difference]
     ratios: dict[str, Difference]
     height: Difference | UnsetType = UNSET
-    """For lines whose slopes do not clearly differ: the difference if they had one slope."""
+    """The difference in height with one slope, if the slopes do not clearly differ."""
 
 
 class MeanAnswer(Interval, kw_only=True):
+    """The mean of a quantity over the groups."""
+
     n: int
     is_geometric: bool
 
 
 class FailedGroupAnswer(Answer, kw_only=True):
+    """A group that could not be fitted, with the reason."""
+
     name: str
     error: str
 
 
 class GroupTestsAnswer(Answer, kw_only=True):
+    """The tests of whether the groups differ: as a whole, in each parameter, and in height."""
+
     whole: TestAnswer | None
     parameters: dict[str, TestAnswer]
     heights: TestAnswer | None
@@ -399,13 +451,15 @@ class GroupedAnswer(Answer, kw_only=True):
 
 
 class RankedAnswer(Answer, kw_only=True):
+    """One model in a ranking by AICc."""
+
     calculator: str
     title: str
     formula: str | None
     degree: int | None
     method: str | None
     fields: dict[str, str]
-    """Those with which the calculator gives the same fit."""
+    """The fields with which its own calculator gives the same fit."""
     equation: str
     aicc: Figure
     delta: Figure
@@ -417,6 +471,8 @@ class RankedAnswer(Answer, kw_only=True):
 
 
 class OmittedAnswer(Answer, kw_only=True):
+    """A model that is left out of the ranking, with the reason."""
+
     calculator: str
     title: str
     formula: str | None
@@ -432,6 +488,8 @@ class NestedTestAnswer(TestAnswer, kw_only=True):
 
 
 class GroupRankingAnswer(Answer, kw_only=True):
+    """The ranking of the models for one group alone."""
+
     name: str
     summary: str
     claims: list[ClaimAnswer]
@@ -479,6 +537,8 @@ class Refusal(Answer, kw_only=True, omit_defaults=True):
 
 
 class CalculatorEntry(Answer, kw_only=True):
+    """A calculator, with the names of its parameters, methods and derived quantities."""
+
     name: str
     title: str
     family: str
@@ -489,4 +549,6 @@ class CalculatorEntry(Answer, kw_only=True):
 
 
 class CalculatorList(Answer, kw_only=True):
+    """All the calculators."""
+
     calculators: list[CalculatorEntry]

@@ -14,7 +14,7 @@ class Design:
     """The transforms and terms that lead from the user's columns to the fit's."""
 
     predictors: tuple[Transform, ...]
-    """One for each of the sample's predictors: those chosen, then any that only terms use."""
+    """The transform of each predictor: first the chosen ones, and then any that only terms use."""
     response: Transform
     terms: tuple[Term, ...] = ()
     """The terms of a model with several predictors, apart from its constant."""

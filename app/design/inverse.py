@@ -22,7 +22,7 @@ class Branch:
 
     function: Function
     direction: float
-    """1 where the function rises, and -1 where it falls."""
+    """The direction is 1 where the function rises, and -1 where it falls."""
     low: float
     high: float
 

@@ -17,6 +17,8 @@ from .terms import Term
 
 @dataclass(frozen=True)
 class TermTest(FTest):
+    """The test that all the coefficients of one term are 0."""
+
     term: str
 
 

@@ -23,8 +23,10 @@ Factors = tuple[tuple[Expression, int], ...]
 
 @dataclass(frozen=True)
 class Coefficient:
+    """A parameter of a linear model, with the expression that it multiplies."""
+
     name: str
-    """Such as beta1, beta1_2 or beta2[virginica]."""
+    """The parameter's name, such as beta1, beta1_2 or beta2[virginica]."""
     label: str
     expression: Expression
     """What it multiplies."""
@@ -32,12 +34,14 @@ class Coefficient:
 
 @dataclass(frozen=True)
 class Term:
+    """A predictor, or a product of several, with the coefficients that it brings to the model."""
+
     label: str
     factors: Factors
     coefficients: tuple[Coefficient, ...]
-    """One, or one for each level of a category but its reference."""
+    """A term has one, or else one for each level of a category but its reference."""
     field: str
-    """Where the user asked for it."""
+    """The field in which the user asked for the term."""
 
     @property
     def name(self) -> str:
@@ -51,11 +55,13 @@ class Term:
 
 @dataclass(frozen=True)
 class Predictor:
+    """A column from which terms are made."""
+
     name: str
     field: str
     values: Floats
     levels: tuple[Indicator, ...] = ()
-    """Of a category, with its reference first."""
+    """A category's levels, with its reference first."""
 
     @property
     def takes_square(self) -> bool:

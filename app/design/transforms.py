@@ -29,7 +29,7 @@ class Transform:
     expression: Expression = UNCHANGED
     """The function, in terms of Variable(0)."""
     field: str = ""
-    """Where the user asked for it."""
+    """The field in which the user asked for the transform."""
     typed: Expression | None = None
     """The expression before its degrees were converted, if they were."""
 

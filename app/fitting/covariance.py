@@ -54,13 +54,14 @@ class Covariance:
     scale: float
     distribution: Distribution
     estimator: str = "usual"
-    """As `standard_errors` names it."""
+    """The kind of errors, by its name in the field `standard_errors`."""
     allowance: str = ""
-    """Such as "allowing for unequal scatter". It is empty for the usual errors."""
+    """A phrase such as "allowing for unequal scatter". It is empty for the usual errors."""
 
     @property
     @np.errstate(all="ignore")
     def matrix(self) -> Floats:
+        """The covariance matrix of the free parameters."""
         factor = self.scale * self.parameter_factor
         return np.asarray(factor.T @ factor)
 

@@ -85,12 +85,12 @@ class Linearized:
 
     line: "Fit"
     predictor_labels: tuple[str, ...]
-    """Such as "ln x" or "1/S"."""
+    """What the line's predictors are called, such as "ln x" or "1/S"."""
     response_label: str
     back_substitution: tuple[str, ...]
     """How each parameter follows from the line, such as "a = exp(α)"."""
     link: Link | None = None
-    """None where the line's axes mix x and y."""
+    """The way between the curve's axes and the line's, or None if those mix x and y."""
     from_coefficient: Mapping[str, Expression] = field(default_factory=dict)
     """Each parameter that one of the line's coefficients gives, as a formula in that one."""
 
@@ -124,7 +124,7 @@ class Fit:
     equations: tuple[Equation, ...]
     """The model in its own parameters; then any equal forms that round better."""
     statistics: FitStatistics
-    """From the vertical residuals on the response's own scale, whatever the method minimised."""
+    """These come from the vertical residuals on y's own scale, whatever the method minimised."""
     whitener: Floats
     """The factor of the usual covariance. It makes the weighted gradient orthonormal."""
     terms: tuple[Monomial, ...] = ()
@@ -140,14 +140,14 @@ class Fit:
     is_least_squares: bool = True
     """Whether the fit minimises its deviance, and so has leverages, AICc and F tests."""
     normal_equations: NormalEquations | None = None
-    """Where the fit was solved exactly from sums, so that its working can be shown."""
+    """The exact sums, if the fit was solved from them, so that its working can be shown."""
     pearson_r: float | None = None
-    """For a straight line, by any method."""
+    """The correlation of x and y, which only a straight line has, by any method."""
     linearized: Linearized | None = None
     linked: "tuple[Fit, Link] | None" = None
-    """For a group that was joined to others through logarithms or reciprocals: its fit there."""
+    """The fit on the scale of ln y or 1/y, if this group was joined to others there."""
     background: FitStatistics | None = None
-    """For peaks on a slope: the statistics of the baseline alone, to test their effect against."""
+    """The statistics of a sloping baseline alone, against which the effect of peaks is tested."""
     is_robust: bool = False
     """Whether the method withstands wild points, so that there is no call to warn of them."""
     observation_scatter: Scatter | None = None
@@ -281,6 +281,7 @@ class Fit:
 
     @cached_property
     def fitted(self) -> Floats:
+        """The fitted value of each row, which for an exact fit is the response itself."""
         if self.statistics.deviance == 0:
             return self.sample.response
         return self.surface.values(self.sample.predictors)

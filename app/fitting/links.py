@@ -30,7 +30,7 @@ class Link:
     response: Callable[[Floats], Floats] = _identity
     response_back: Callable[[Floats], Floats] = _identity
     name: str = "identity"
-    """For the link of a family: what R calls it."""
+    """What R calls the link, if it is that of a family."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ class FTest:
     f: float
     df1: float
     df2: float | None
-    """None where the variance is known. The test is then of χ² = f·df1."""
+    """This is None where the variance is known. The test is then of χ² = f·df1."""
     p: float
 
     @classmethod

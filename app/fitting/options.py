@@ -9,7 +9,7 @@ class Options:
     """The choices that a model's solver needs. The analysis makes them from the request."""
 
     method: str = ""
-    """Empty for the model's default."""
+    """The method's name, which is empty for the model's default."""
     confidence: float = 0.95
     fixed: Mapping[str, float] = field(default_factory=dict)
     degree: int = 2

@@ -69,9 +69,9 @@ class Agreement:
     bias_p: float
     """The p-value of one test of the constant and the proportional bias together."""
     constant_bias: Bias
-    """From α's interval against 0, if that test finds a bias."""
+    """The side of 0 on which α's interval lies, if that test finds a bias."""
     proportional_bias: Bias
-    """From β's interval against 1, likewise."""
+    """The side of 1 on which β's interval lies, if that test finds a bias."""
 
 
 @dataclass(frozen=True)

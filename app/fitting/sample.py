@@ -27,7 +27,7 @@ class Sample:
     sizes: Floats | None = None
     """The trials or the exposure of each row of counts. The response is the count over this."""
     replicate_variances: Floats | None = None
-    """Where each response is a mean of replicates: their mean squared distance from it."""
+    """If each response is a mean of replicates, this is their mean squared distance from it."""
 
     @property
     def size(self) -> int:

@@ -34,7 +34,7 @@ class Solution:
     surface: Surface
     equations: tuple[Equation, ...]
     statistics: FitStatistics
-    """Of this sample alone. A parameter on an active bound is not counted as free."""
+    """The statistics of this sample alone, in which a parameter on its bound is not free."""
     parameter_factor: Floats
     surface_factor: Floats
     """The inverse of the weighted Jacobian's factor, held twice as in a `Covariance`."""
@@ -43,7 +43,7 @@ class Solution:
     distribution: Distribution | None = None
     """The size and the distribution of the errors, where the residuals do not give them."""
     variance_factors: Mapping[str, Fraction] = field(default_factory=dict)
-    """From an exact solver: each parameter's variance over the variance of a row."""
+    """Each parameter's variance over the variance of a row, if the solver has them exactly."""
     active_bounds: Collection[str] = ()
     """The parameters that a bound holds. The others' errors are those with these fixed."""
     on_edges: Collection[str] = ()
@@ -51,12 +51,12 @@ class Solution:
     unidentifiable: Collection[str] = ()
     """The parameters that can change with no effect on the fit, and so have no standard error."""
     idle: Collection[str] = ()
-    """Those with no effect near their value, as the rate of a step. They may still have limits."""
+    """The parameters with no effect near their value, as a step's rate. They may have limits."""
     bounds: Mapping[str, Interval] = field(default_factory=dict)
     log_scaled: Collection[str] = ()
     """The parameters whose Wald interval is that of their logarithm, and so never reaches 0."""
     intervals: Mapping[str, Interval] = field(default_factory=dict)
-    """Those that the solver found itself, which take the place of Wald's."""
+    """The intervals that the solver found itself, which take the place of Wald's."""
     has_settled: bool = True
 
 

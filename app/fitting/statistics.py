@@ -47,7 +47,7 @@ class JointScatter:
     free_parameters: int
     degrees_of_freedom: int
     deviance: Fraction
-    """On this group's scale of weights."""
+    """The deviance of all the groups, on this group's scale of weights."""
 
 
 @dataclass(frozen=True)
@@ -136,12 +136,14 @@ class FitStatistics:
 
     @property
     def adjusted_r_squared(self) -> float:
+        """R² adjusted for the number of parameters. One group of a joint fit has none."""
         if self.joint or self.mean_square is None or self.size < 2:
             return nan
         return self._share_explained(self.mean_square, self.null_deviance / (self.size - 1))
 
     @property
     def multiple_r(self) -> float:
+        """The root of R², or NaN where the fit has no R²."""
         share = self.family.r_squared(self.deviance, self.null_deviance)
         return nan if share is None else square_root(share)
 

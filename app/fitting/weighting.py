@@ -25,7 +25,7 @@ class Weighting:
     mean: float
     """The mean of the weights before that scaling."""
     rule: str = ""
-    """As the user chose it, such as "1/x2". It is empty for error bars."""
+    """The rule as the user chose it, such as "1/x2". It is empty for error bars."""
     of_response: bool = False
     """Whether the rule divides by the response or its fitted value, and not by the predictor."""
     errors: Floats | None = None

@@ -10,24 +10,28 @@ ZERO, ONE = Number(0), Number(1)
 
 
 def negate(operand: Expression) -> Expression:
+    """Return −operand, folded into a number or an earlier negation."""
     if isinstance(operand, Number):
         return Number(-operand.value)
     return operand.operand if isinstance(operand, Negation) else Negation(operand)
 
 
 def add(left: Expression, right: Expression) -> Expression:
+    """Return left + right, without a term that is 0."""
     if ZERO in (left, right):
         return right if left == ZERO else left
     return Operation("+", left, right)
 
 
 def subtract(left: Expression, right: Expression) -> Expression:
+    """Return left − right, without a term that is 0."""
     if ZERO in (left, right):
         return negate(right) if left == ZERO else left
     return Operation("-", left, right)
 
 
 def multiply(left: Expression, right: Expression) -> Expression:
+    """Return left · right, which is simplified if a factor is 0 or 1."""
     if ZERO in (left, right):
         return ZERO
     if ONE in (left, right):
@@ -36,10 +40,12 @@ def multiply(left: Expression, right: Expression) -> Expression:
 
 
 def divide(left: Expression, right: Expression) -> Expression:
+    """Return left / right, or just left if that is 0 or the divisor is 1."""
     return left if left == ZERO or right == ONE else Operation("/", left, right)
 
 
 def power(base: Expression, exponent: Expression) -> Expression:
+    """Return base ^ exponent, or just the base if the exponent is 1."""
     return base if exponent == ONE else Operation("^", base, exponent)
 
 

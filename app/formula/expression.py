@@ -11,12 +11,14 @@ Operator = Literal["+", "-", "*", "/", "^", "min", "max", "and", "or", "when"] |
 
 @dataclass(frozen=True)
 class Number:
+    """A constant."""
+
     value: float
 
 
 @dataclass(frozen=True)
 class Pi:
-    pass
+    """The constant π, which is kept apart so that each notation can write it by name."""
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,15 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Negation:
+    """An expression with a minus sign before it."""
+
     operand: "Expression"
 
 
 @dataclass(frozen=True)
 class Operation:
+    """Two expressions that an operator joins."""
+
     operator: Operator
     left: "Expression"
     right: "Expression"
@@ -57,6 +63,8 @@ class Operation:
 
 @dataclass(frozen=True)
 class Call:
+    """A function of one argument."""
+
     function: str
     """A key of `evaluation.FUNCTIONS`, such as exp, ln, abs, step or asinh."""
     argument: "Expression"

@@ -65,6 +65,7 @@ _BARE = re.compile(rf"({_ANY})|(?:\w\d*)??({_ANY})\d*\w?x\d*|(ln|log|sqrt)\d+")
 
 
 def is_function(name: str) -> bool:
+    """Return whether a formula may call a function of this name, in any letter case."""
     return name.lower() in _NAMES
 
 

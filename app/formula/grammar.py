@@ -25,7 +25,7 @@ COMPARISONS: dict[str, Comparison] = {sign: sign for sign in get_args(Comparison
 AND, OR, NOT = ("and", "&", "&&"), ("or", "|", "||"), ("not", "!")
 
 Resolver = Callable[[Token, bool], Expression]
-"""Returns what a name stands for, given whether a bracket follows it."""
+"""This returns what a name stands for, given whether a bracket follows it."""
 
 _TIMES_E = re.compile(rf"({ONE_LETTER.pattern})?([xX])?e")
 _CONCENTRATION = re.compile(r"\[[A-WYZ]\w*\]")  # as in Vmax[S]
@@ -63,6 +63,7 @@ class Parser:
         return self.tokens[self.index]
 
     def take(self) -> Token:
+        """Return the next token, and move past it."""
         self.index += 1
         return self.tokens[self.index - 1]
 
@@ -111,18 +112,21 @@ class Parser:
         return FormulaError(message, token.position)
 
     def condition(self) -> Expression:
+        """Return the next condition, whose parts `or` joins."""
         test = self.conjunction()
         while self.skip_sign(OR):
             test = self.joined(test, "or", self.conjunction())
         return test
 
     def conjunction(self) -> Expression:
+        """Return the next run of conditions that `and` joins."""
         test = self.negation()
         while self.skip_sign(AND):
             test = self.joined(test, "and", self.negation())
         return test
 
     def negation(self) -> Expression:
+        """Return the next comparison, after any number of `not`."""
         is_negated = False
         while self.skip_sign(NOT):
             is_negated = not is_negated
@@ -150,12 +154,14 @@ class Parser:
         return choice(test, then, otherwise)
 
     def sum(self) -> Expression:
+        """Return the next run of products that + and − join."""
         total = self.product()
         while self.next.text in ("+", "-"):
             total = Operation("+" if self.take().text == "+" else "-", total, self.product())
         return total
 
     def product(self) -> Expression:
+        """Return the next run of factors. One such as a/b c, which reads two ways, is refused."""
         product = self.signed()
         while True:
             if self.skip("*") or self.factor_follows():
@@ -172,6 +178,7 @@ class Parser:
                 return product
 
     def signed(self) -> Expression:
+        """Return the next power, with any signs before it."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise FormulaError(_TOO_DEEP)
@@ -212,6 +219,7 @@ class Parser:
         return exponent
 
     def atom(self) -> Expression:
+        """Return the next number, name or expression in brackets."""
         token = self.next
         if token.kind == "number":
             if math.isinf(float(token.text)):

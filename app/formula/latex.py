@@ -31,6 +31,7 @@ _COMMANDS = {
 
 
 def is_latex(formula: str) -> bool:
+    """Return whether a formula is written in LaTeX."""
     return bool(_LATEX.search(formula))
 
 

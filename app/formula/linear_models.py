@@ -44,11 +44,11 @@ class LinearFormula:
     y_transform: str
     """The left side in terms of y, or empty if it is the column itself."""
     terms: tuple[str, ...]
-    """In R's order: the plain terms, then the products of two, and so on."""
+    """The terms are in R's order: the plain ones, then the products of two, and so on."""
     predictors: tuple[str, ...]
     """The headings that the terms use. x, x1, x2, … stand for the predictors as chosen."""
     categories: frozenset[str]
-    """Those of them that stand in factor()."""
+    """The names that stand in factor()."""
     has_intercept: bool
     notes: tuple[Note, ...]
 
@@ -170,7 +170,7 @@ class _Reader:
 
     headings: Headings
     others: Callable[[], Sequence[str]]
-    """Returns the headings that a dot stands for."""
+    """This returns the headings that a dot stands for."""
     columns: dict[str, list[str]] = field(default_factory=dict)
     """The headings that each factor uses."""
     categories: set[str] = field(default_factory=set)

@@ -20,6 +20,7 @@ from .tokens import FormulaError, Token, Tokens, tokenize
 from .variables import Variables, WhichVariableError, find_variables
 
 MAX_PARAMETERS = 20
+"""The search for a minimum grows with each parameter, and this bounds its time."""
 
 _HIDDEN_FUNCTION = re.compile(r"(ln|log10|log2|log|sqrt)_?(.+)", re.IGNORECASE)
 _AS_LEFT_SIDE = r"(?m)(?:^|[(=])\s*%s\s*(?:~|=(?!=))"
@@ -59,6 +60,7 @@ class TypedFormula:
 
     @property
     def meanings(self) -> tuple[Meaning, ...]:
+        """What each name in the formula was taken for."""
         parameters = (Meaning(name, "parameter") for name in self.parameters)
         return (self.response, *self.variables, *parameters, *self.definitions)
 

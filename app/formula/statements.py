@@ -14,6 +14,7 @@ from .parser import closest, parse_over
 from .structure import symbols
 
 MAX_DERIVED = 20
+"""Each quantity is a row of the result, in every group."""
 
 _COMPARISON = re.compile(r"(<=?|>=?|=<|=>|≤|≥)")
 _NAME = re.compile(r"[^\W\d]\w*(?:\[.*\])?")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from .expression import Call, Expression, Indicator, Negation, Number, Operation, Symbol, Variable
 
 MOST_POWER = 20
-"""That of a polynomial of the highest degree. A higher power is taken as one factor."""
+"""This is the highest degree of a polynomial. A higher power is taken as one factor."""
 
 
 def children(node: Expression) -> tuple[Expression, ...]:

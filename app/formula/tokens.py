@@ -9,6 +9,7 @@ from typing import Literal, cast
 from ..messages import InputError, Remedy
 
 MAX_LENGTH = 2000
+"""This bounds the size of the tree, which the search evaluates thousands of times."""
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
 
 Kind = Literal["number", "name", "sign", "break", "other", "end"]
@@ -84,6 +85,7 @@ def tokenize(formula: str, known: Collection[str] = ()) -> list[Token]:
 
 
 def texts_of(tokens: Tokens) -> list[str]:
+    """Return the text of each token."""
     return [token.text for token in tokens]
 
 

@@ -15,6 +15,7 @@ from .script import Line, Script
 from .tokens import FormulaError, Token
 
 MAX_VARIABLES = 100
+"""A name such as x999999 must not ask for that many lists."""
 
 _DESMOS_X = re.compile(r"x_[1-9][0-9]?")
 

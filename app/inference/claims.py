@@ -18,7 +18,7 @@ class Claim:
     """A statement that was put to a test, such as "y has a trend" or "the slopes differ"."""
 
     kind: str
-    """One of `trend`, `effect`, `term`, `optimum`, `saddle`, `bias`, `differs`, `pair` and
+    """The kind is `trend`, `effect`, `term`, `optimum`, `saddle`, `bias`, `differs`, `pair` or
     `mechanism`."""
     subject: str
     """A parameter's name, or `WHOLE`."""
@@ -64,7 +64,7 @@ class Evidence:
     fit: Fit
     design: Design
     term_tests: Sequence[TermTest]
-    """One for each of the design's terms that has a free coefficient, under the same errors."""
+    """The test of each term that has a free coefficient, under the same errors."""
 
     @property
     def significance(self) -> float:

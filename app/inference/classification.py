@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..fitting.fit import Fit
 
 _LEADING_BITS = ~0xFFF
-"""Of a double, which leave about twelve digits."""
+"""This mask keeps about twelve digits of a double."""
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ class Diagnostics:
     """Leverage and what follows from it are NaN for a fit that is not by least squares."""
 
     fit: Fit
-    """On the scale where the squares were minimised."""
+    """The fit on the scale where its squares were minimised."""
 
     @cached_property
     def with_shared_fixed(self) -> "Diagnostics":
@@ -56,6 +56,7 @@ class Diagnostics:
 
     @cached_property
     def leverages(self) -> Floats:
+        """The diagonal of the hat matrix. A leverage that is 1 but for rounding is exactly 1."""
         sample = self.fit.sample
         if sample.size <= MOST_ROWS:
             leverages: Floats = np.vecdot(self._basis.T, self._basis.T)
@@ -95,6 +96,7 @@ class Diagnostics:
     @property
     @np.errstate(all="ignore")
     def cooks_distances(self) -> Floats:
+        """Cook's distance of each row: how far the estimates would move without it."""
         statistics = self.fit.statistics
         odds = self.leverages / (1 - self.leverages)
         count = (statistics.joint or statistics).free_parameters
@@ -102,6 +104,7 @@ class Diagnostics:
 
     @property
     def durbin_watson(self) -> float:
+        """The Durbin-Watson statistic, which is near 2 for independent residuals."""
         steps = np.diff(self.with_shared_fixed.scaled_residuals)
         return float(steps @ steps) if len(steps) else nan
 
@@ -159,6 +162,7 @@ class GlmDiagnostics(Diagnostics):
     @property
     @np.errstate(all="ignore")
     def cooks_distances(self) -> Floats:
+        """Cook's distance of each row, to first order."""
         statistics = self.fit.statistics
         return self._pulls / (1 - self.leverages) / statistics.free_parameters / statistics.variance
 

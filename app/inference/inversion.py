@@ -25,14 +25,14 @@ class Inversion:
     replicates: int = 1
     """The number of measurements averaged in y."""
     x: float = nan
-    """NaN where the model never gives y."""
+    """The x that gives y, or NaN if the model never does."""
     standard_error: float = nan
     low: float = nan
     high: float = nan
-    """For an unknown that gave this y."""
+    """These two are the interval of x for an unknown that gave this y."""
     mean_low: float = nan
     mean_high: float = nan
-    """For the curve itself, as of the dose that gives a chosen response."""
+    """These two are the interval for the curve itself, as of the dose for a chosen response."""
     other_roots: tuple[float, ...] = ()
     extrapolated: bool = False
 

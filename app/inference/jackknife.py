@@ -26,7 +26,7 @@ class Subjects:
     heading: str
     names: Sequence[object]
     by_row: Integers
-    """For each row number, an index into `names`."""
+    """The index among `names` of each row's subject, by the row's number."""
 
     @classmethod
     def labelled(

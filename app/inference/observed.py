@@ -12,7 +12,7 @@ from ..fitting.glm import GlmFamily
 _MOST_BINS = 10
 """Hosmer and Lemeshow's tenths."""
 _OUTCOMES_IN_A_BIN = 6
-"""At the least. A share of fewer says almost nothing."""
+"""A bin holds at least this many, since a share of fewer says almost nothing."""
 _ROWS_FOR_EDGES = 20_000
 """So many rows place the edges of ten bins well, and spare a sort of all the rest."""
 

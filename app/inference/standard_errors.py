@@ -46,7 +46,7 @@ class Allowance:
     """What a set of standard errors other than the usual ones is called."""
 
     name: str
-    """As `standard_errors` and the JSON name it."""
+    """The name that `standard_errors` and the JSON have for it."""
     purpose: str
     """Completes "the interval, …, is"."""
     method: str
@@ -59,7 +59,7 @@ class Estimator(Allowance):
 
     errors: Callable[[Fit, Diagnostics], Errors]
     subjects: Subjects | None = None
-    """For errors by subject, which the groups of one result may have in common."""
+    """The subjects that the errors allow for, which the groups of one result may have in common."""
 
 
 def widened(fit: Fit, growth: float, degrees_of_freedom: float) -> Errors:

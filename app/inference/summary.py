@@ -42,7 +42,7 @@ class Anova:
     residual: AnovaSource
     total: AnovaSource
     f: float
-    """NaN with absolute error bars, or standard errors other than the usual."""
+    """F is NaN with absolute error bars, or with standard errors other than the usual."""
     p: float
 
 

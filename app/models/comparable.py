@@ -49,6 +49,7 @@ class CandidateModel:
 
     @property
     def parameter_count(self) -> int:
+        """The number of the model's parameters, which for a polynomial follows from its degree."""
         degree = self.fields.get("degree")
         return int(degree) + 1 if degree else len(self.model.parameters)
 

@@ -104,9 +104,9 @@ class Derived:
     meaning: str = ""
     is_positive: bool = False
     unit: str = ""
-    """As for a `Parameter`."""
+    """The unit, written as for a `Parameter`."""
     requires: Callable[[Fit], bool] | None = None
-    """Returns whether a fit gives the quantity its meaning. If not, it has no value."""
+    """This returns whether a fit gives the quantity its meaning. If not, it has no value."""
 
 
 @dataclass(frozen=True)
@@ -208,14 +208,14 @@ class Model(Calculator):
     solver: Callable[[Sample, Options], Fit] | None = None
     """Fits a model that is not found by a search for its formula's parameters."""
     families: Mapping[str, GlmFamily] = field(default_factory=dict)
-    """For yes/no outcomes or counts, the response's family under each method."""
+    """The response's family under each method, if it is a yes/no outcome or a count."""
     linear_predictor: LinearPredictor | None = None
-    """For those, the terms that the data and the options give the model."""
+    """The terms that the data and the options give such a model."""
     derived: tuple[Derived, ...] = ()
     quoted: tuple[str, ...] = ()
     """The parameters and derived quantities that sum up a fit. Empty for all the parameters."""
     potency: str = ""
-    """For a dose-response model: the dose whose ratio between groups is their relative potency."""
+    """The dose whose ratio between groups is their relative potency, in a dose-response model."""
     is_drawn_by_level: bool = False
     """Whether it is drawn as a curve in x1 for each value of x2."""
     has_open_terms: bool = False

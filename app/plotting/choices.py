@@ -27,6 +27,7 @@ class PlotOptions(NamedTuple):
 
 
 def options_of(data: FitInput) -> PlotOptions:
+    """Return the choices that the request makes for every plot."""
     request = data.request
     wants_surface = request.azimuth is not None or request.download == "gif"
     return PlotOptions(

@@ -32,7 +32,9 @@ _NARROW = Size(340, 220)
 _LEGIBLE_ON_A_PHONE = 18
 """A wide figure is laid out for lettering of this size, which shrinks on a larger screen."""
 _PRINT_DPI, _PIXELS_IN_UNIT = 300, 1.25
+"""Journals ask for the first. The second is the size of the layout's unit in CSS pixels."""
 _FRAMES, _FRAME_MILLISECONDS = 48, 140
+"""A surface turns once in about seven seconds."""
 
 # matplotlib's fonts and caches are not safe to share between threads.
 _LOCK = threading.Lock()

@@ -17,15 +17,19 @@ Heights = Callable[[Floats], Floats]
 _PROBES = np.array([[0.382], [0.703]])
 _JITTER = np.random.default_rng(0).uniform(-0.3, 0.3, 64)
 _MOST_CUTS = 17
+"""Each cut leaves about a third of a stretch, so these reach far below the width of a pixel."""
 _BELOW, _ABOVE, _UNDEFINED = -3.0, 4.0, 9.0
 """Heights are shares of the window's height. The curve is not followed beyond the first two."""
 _SLIVERS = 1000
+"""A curve with very many places is thinned to a few in each of so many slivers of the width."""
 _COLUMNS, _NEIGHBOURHOOD, _MOST_TURNS = 120, 5, 2.6
 """A wave that turns more often in a column is a few line widths long, and cannot be seen."""
 
 
 @dataclass(frozen=True)
 class Closeness:
+    """How closely a curve is followed: from how many stretches, and to how many places at most."""
+
     stretches: int
     tolerance: float
     """The largest miss allowed, as a share of the window's height."""

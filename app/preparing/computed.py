@@ -18,10 +18,12 @@ from .expressions import AGGREGATES, evaluate_over
 from .scope import Scope
 
 MAX_COLUMNS = 20
+"""Each computed column is as long as the data."""
 UNDEFINED = "undefined"
 """The code of the warning about rows in which a computed column has no value."""
 
 _MOST_ROWS_NAMED = 1000
+"""More rows than this are too many to offer for exclusion."""
 _LINE_END = re.compile(r"\n|;(?=[^;\n]*=)")
 _DEFINITION = re.compile(r"""\s*(?:(["'`])(.+?)\1|([^=<>!]*?))\s*(?:=(?!=)|<-|:=)(.*)""")
 

@@ -39,7 +39,7 @@ QUOTES = "\"'`“”"
 _MIRRORED: dict[Comparison, Comparison] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _ONLY_EQUALITY = "holds labels, which can only be compared with = or !=."
 _LEAST_LIKENESS = 0.75
-"""By difflib's ratio, which lets one slip in a label of four letters pass."""
+"""This ratio of difflib's lets one slip in a label of four letters pass."""
 
 
 @np.errstate(all="ignore")

@@ -30,7 +30,7 @@ _WORDS = {"blank": _BLANK, "control": _CONTROL}
 _COLUMNS_SEARCHED = 50
 """Labels stand near the left of even a wide table."""
 _NEAR_THE_END = 0.1
-"""As a share of the range of y. The ends of a curve lie within noise of its blank and control."""
+"""A curve's ends lie within this share of y's range of its blank and control, but for noise."""
 _MOST_LABELS_AS_X = 2
 """More words than this among the values of x are samples, and no blank and control."""
 

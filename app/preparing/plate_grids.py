@@ -13,15 +13,16 @@ ROW_NAMES = (*ascii_uppercase, *(f"A{letter}" for letter in "ABCDEF"))
 _MOST_COLUMNS = 48
 """With the 32 rows from A to AF, this is the largest plate, of 1,536 wells."""
 _FEWEST_WELLS = 6
-"""That is the smallest plate."""
+"""The smallest plate has this many."""
 
 _SEPARATORS = "\t;,| "
 _LETTERED_ROW = re.compile(r"""\n[\t;,| "]{0,40}[B-Hb-h]"?[\t;,| ]""")
 _NOT_A_TITLE = re.compile(r"(?i)[\W\d_]*|rows?|wells?|index|row ?[/\\] ?col\w*|sep=.?|.*\d:\d\d.*")
 """A line with a time of day would give next week's plate another heading."""
 _MOST_GRIDS = 50
+"""Each grid becomes a column of the table, so their number is bounded."""
 _MOST_LINES = 8 * len(ROW_NAMES)
-"""Enough for a reader that gives each row a line for each of eight wavelengths."""
+"""These are enough for a reader that gives each row a line for each of eight wavelengths."""
 
 Lines = Sequence[Sequence[str]]
 
@@ -31,7 +32,7 @@ class WellGrid:
     """One block of cells in the shape of a plate."""
 
     title: str
-    """From its corner, the line above it or the end of its rows. Empty if it has none."""
+    """The text in its corner, on the line above it or at the end of its rows, if there is any."""
     rows: tuple[str, ...]
     columns: tuple[int, ...]
     cells: dict[str, str]

@@ -33,7 +33,7 @@ class Plate:
     rows: tuple[str, ...]
     columns: tuple[int, ...]
     labels: tuple[tuple[str, ...], ...] = ()
-    """For each well, its cell in each grid of the map. Empty until there is a map."""
+    """Each well's cell in each grid of the map. There are none until there is a map."""
     titles: tuple[str, ...] = ()
     """The title of each of those grids."""
     samples_grid: int | None = None

@@ -34,7 +34,7 @@ class Scope:
     table: Table
     choices: Choices
     field: str
-    """Where a message about the expression belongs."""
+    """The field beside which a message about the expression belongs."""
     constants: Mapping[str, float] = dataclasses.field(default_factory=dict)
     roles: Mapping[str, int] = dataclasses.field(default_factory=dict)
     """The columns that x, x1, … and y stand for, where no heading answers to those names."""

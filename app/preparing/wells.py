@@ -11,13 +11,14 @@ from ..messages import Note, Remedy, listing
 from .plates import Plate
 
 MOST_CV = 15
-"""In percent. This is the usual limit for the precision of an assay."""
+"""The usual limit for the precision of an assay is this many percent."""
 
 _NOISE_MULTIPLE = 5
-"""Of the median SD of the weaker replicates, which for duplicates makes 3.4 times their noise."""
+"""This many times the weaker replicates' median SD is 3.4 times the noise of duplicates."""
 _FEWEST_SETS = 6
 """The weaker half of fewer sets is too small to have a median that means anything."""
 _MOST_REMEDIES = 6
+"""Each remedy is a button, and more would bury the warning."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Wells:
 
     plate: Plate
     readings: Floats
-    """As the plate reader gave them, row by row. NaN where a well has no number."""
+    """The values as the plate reader gave them, row by row, with NaN where a well has no number."""
     is_used: Mask
     """Whether the map labels the well, and it is not excluded."""
     disagreeing: tuple[list[int], ...]

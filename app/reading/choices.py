@@ -12,7 +12,7 @@ YAs = Literal["replicates", "groups", "x2"]
 
 GROUP = "group"
 EXTRA = "extra:"
-"""Starts the role of a column that computed terms need; its name follows."""
+"""This starts the role of a column that computed terms need, and the column's name follows."""
 ERROR_FIELDS = ("x_error", "y_error")
 TIME_UNITS: dict[TimeUnit, timedelta] = {
     "days": timedelta(days=1),
@@ -48,12 +48,12 @@ class Choices:
     """The user's say in how the data are read, and what the calculator can take."""
 
     predictor_fields: tuple[str, ...] | None = ("x",)
-    """None takes as many as are given, named x1, x2, …"""
+    """The predictors' fields, or None to take as many as are given, named x1, x2, …"""
     size: int | None = None
     encoding: str = ""
     sheet: str = ""
     block: int | None = None
-    """Which of a source's tables, from 1."""
+    """The number of the table to read, from 1, where a source has several."""
     layout: Layout = "auto"
     x_columns: tuple[str, ...] = ()
     y_columns: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ class Choices:
     y_as: YAs = "replicates"
     categorical: tuple[str, ...] = ()
     extra_columns: tuple[str, ...] = ()
-    """Those that computed terms need."""
+    """The columns that computed terms need."""
     unknown_name_column: str = ""
     unknown_columns: tuple[str, ...] = ()
     dilution_column: str = ""

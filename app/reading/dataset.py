@@ -23,15 +23,15 @@ class Column:
     field: str
     """Its role: x, x1, x2, …, y, x_error, y_error or extra."""
     heading: str
-    """Empty where the data gave none."""
+    """The heading, which is empty where the data gave none."""
     values: Floats
-    """Of the observations used."""
+    """The values of the observations that are used."""
     excluded_values: Floats
-    """Of the excluded observations; NaN where the cell is no number."""
+    """The values of the excluded observations, with NaN where a cell is no number."""
     date_origin: datetime | None = None
-    """For dates and times, the moment from which the values count `time_unit`s."""
+    """The moment from which the values count `time_unit`s, if they are dates or times."""
     is_time_of_day: bool = False
-    """Times with no date, for which only the origin's time means anything."""
+    """The values are times with no date, so only the origin's time means anything."""
     positions: tuple[int, ...] = ()
     """The table columns that it came from, from 1; several for replicates."""
     decimal: DecimalMark = "auto"
@@ -39,15 +39,15 @@ class Column:
     """How the data were written, where they showed it, so that later entries are read alike."""
     time_unit: TimeUnit = "days"
     levels: tuple[str, ...] = ()
-    """For a category, whose values are indexes into these: numbers ascending, or text as met."""
+    """A category's levels, which its values index: numbers in ascending order, or text as met."""
     unit: str = ""
-    """Typed after the values, or else in the heading's brackets."""
+    """The unit that is typed after the values, or else in the heading's brackets."""
     is_percent: bool = False
     """The cells were percentages, so 45% became 0.45."""
     is_in_minutes: bool = False
     """Times such as 1:30 were minutes and seconds."""
     stem: str | None = None
-    """Where it joins several columns, what their headings share: "OD (nm)", or nothing."""
+    """What the headings share if several columns were joined, such as "OD (nm)", or nothing."""
 
     @property
     def label(self) -> str:
@@ -77,10 +77,10 @@ class Labels:
 
     heading: str
     names: tuple[str, ...]
-    """In order of first appearance."""
+    """The names are in order of first appearance."""
     codes: Integers
     excluded_codes: Integers
-    """-1 where the observation has no name that a used one has."""
+    """An excluded observation has −1 if no used one has its name."""
 
     def take(self, indexes: Integers, excluded: Integers = _NONE) -> Self:
         """Return some of the used observations, and some of the excluded ones."""
@@ -103,11 +103,11 @@ class UnusedColumns:
     """What a table's other columns hold. Names are as a field such as `group_column` takes them."""
 
     labels: Mapping[str, LabelColumn] = field(default_factory=dict, hash=False)
-    """Those in which labels repeat."""
+    """The columns in which labels repeat."""
     may_group: bool = False
     """The fit is of one predictor, and has no groups yet."""
     error_bars: str = ""
-    """The one that is likely to hold the uncertainties of y."""
+    """The column that is likely to hold the uncertainties of y."""
     variables: tuple[int, ...] = ()
     """The positions, from 1, of those with numbers that are no labels, means or error bars."""
 
@@ -125,18 +125,18 @@ class Dataset:
     excluded_rows: Integers
     rows_given: int
     summary: str
-    """Such as "116 of 153 rows used; 37 have no Ozone." """
+    """A sentence such as "116 of 153 rows used; 37 have no Ozone." """
     notes: tuple[Note, ...] = ()
     groups: Labels | None = None
     replicates: Labels | None = None
-    """With several y columns, the one that each observation came from."""
+    """The y column that each observation came from, if there are several."""
     extras: Mapping[str, Column] = field(default_factory=dict)
-    """By the names in `Choices.extra_columns`."""
+    """The columns that computed terms need, by their names in `Choices.extra_columns`."""
     unused: UnusedColumns = UnusedColumns()
     further: Mapping[str, Column] = field(default_factory=dict)
-    """Those of `Choices.further_roles` that were given, by name."""
+    """The columns that were given for `Choices.further_roles`, by their names."""
     is_outside: Mask = field(default_factory=lambda: np.empty(0, bool))
-    """For each excluded observation, whether it is the table's condition that leaves it out."""
+    """This marks the excluded observations that the table's condition leaves out."""
 
     @property
     def error_columns(self) -> list[Column]:

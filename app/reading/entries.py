@@ -22,8 +22,9 @@ from .values.labels import typed_numbers
 from .values.quantities import same_unit
 
 MOST_ENTRIES = 1000
-"""Of typed text. Arrays are limited by whoever passes them."""
+"""This limits typed text. Arrays are limited by whoever passes them."""
 _MOST_CHARACTERS = 2_000_000
+"""Longer text is refused before it is split, since it is far more than so many entries need."""
 ENTRY_LIMITS = Limits(rows=_MOST_CHARACTERS)
 _POINT_SEPARATORS = ("\t", ";", ", ", ",", " +")
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from scipy.special import betainc
 
-from ..arrays import Floats
+from ..arrays import NORMAL_QUARTILE, Floats, median_size
 
 FEWEST_ROWS = 4
 """Three values fall into some pattern too often by chance."""
@@ -17,8 +17,15 @@ _BY_CHANCE = 0.005
 """The p-value below which a pattern is believed. Many are tried on each table."""
 _JOINT_LEVEL = 0.1
 """The p-value above which columns agree as a whole. It is high, since one pair has disagreed."""
-_MEDIAN_SIZE = 0.6745
-"""Of normal noise, in standard deviations."""
+_COINCIDING = 0.15
+"""Columns that differ by less than this share of their spread would coincide on a plot."""
+_WITHIN_NOISE = 2.5
+"""Replicates typically differ by about one standard deviation, and seldom by this many."""
+_SAME_SIZE = 3
+"""Columns whose typical values are within this ratio may be one quantity under two conditions."""
+_SMOOTH, _SMOOTH_AMONG_FEW, _FEW_ROWS = 0.4, 0.15, 11
+"""y follows x if its scatter about a curve is below the first share of its spread. The scatter of
+few rows is often low by chance, so they must reach the second."""
 
 
 class Likeness(IntEnum):
@@ -39,19 +46,19 @@ def likeness(one: Floats, other: Floats, x: Floats | None = None) -> Likeness:
     if not len(one):
         return Likeness.NEAR
     difference, level = one - other, (one + other) / 2
-    gap, spread = _typical(difference), min(one.std(), other.std())
-    is_small = gap <= 0.15 * spread  # On a plot, the two would coincide.
-    is_noise = np.ptp(x) > 0 and gap <= 2.5 * min(scatter(x, one), scatter(x, other))
+    gap, spread = median_size(difference), min(one.std(), other.std())
+    is_small = gap <= _COINCIDING * spread
+    is_noise = np.ptp(x) > 0 and gap <= _WITHIN_NOISE * min(scatter(x, one), scatter(x, other))
     # Clipping keeps one wild value, or the large end of a wide range, from deciding.
     clipped = difference.clip(-2 * gap, 2 * gap) if gap else np.zeros(len(one))
-    p = _chance(_off_line(_ranks(level), clipped), clipped, len(one) - 2)
+    p = _p_value(_residuals_about_line(_ranks(level), clipped), clipped, len(one) - 2)
     doubt = _BY_CHANCE if len(one) > 6 else 10 * _BY_CHANCE  # Few rows show little for sure.
     if (is_small and p > doubt) or (is_noise and p > 5 * doubt):
         return Likeness.SAME
     if is_small or (is_noise and p > _BY_CHANCE) or (gap <= spread / 2 and p > 10 * _BY_CHANCE):
         return Likeness.NEAR
-    sizes = sorted([_typical(one), _typical(other)])
-    return Likeness.SIMILAR if sizes[1] <= 3 * sizes[0] else Likeness.UNRELATED
+    sizes = sorted([median_size(one), median_size(other)])
+    return Likeness.SIMILAR if sizes[1] <= _SAME_SIZE * sizes[0] else Likeness.UNRELATED
 
 
 def may_be_replicates(columns: Floats) -> bool:
@@ -64,10 +71,10 @@ def may_be_replicates(columns: Floats) -> bool:
     if rows < FEWEST_ROWS:
         return False
     means = columns.mean(axis=0)
-    limit = 3 * _typical((columns - means).ravel())  # So that one wild value does not decide.
+    limit = 3 * median_size((columns - means).ravel())  # So that one wild value does not decide.
     differences, ranks = (columns - means).clip(-limit, limit), _ranks(means)
     total = (differences**2).sum()
-    left = sum((_off_line(ranks, each) ** 2).sum() for each in differences)
+    left = sum((_residuals_about_line(ranks, each) ** 2).sum() for each in differences)
     p = betainc((count - 1) * (rows - 2) / 2, count - 1, left / total) if total else 0
     return bool(p > _JOINT_LEVEL)
 
@@ -77,13 +84,13 @@ def scatter(x: Floats, y: Floats) -> float:
     x, y = _complete(x, y)
     if len(x) < 3:
         return 0.0
-    about_line = np.sqrt((_off_line(x, y) ** 2).sum() / (len(x) - 2))
+    about_line = np.sqrt((_residuals_about_line(x, y) ** 2).sum() / (len(x) - 2))
     # Each value is compared with the line through its two neighbours.
     order = np.argsort(x, kind="stable")
     steps, y = np.diff(x[order]) + 1e-12 * (np.ptp(x) or 1), y[order]
     share = steps[1:] / (steps[:-1] + steps[1:])
     misses = share * y[:-2] + (1 - share) * y[2:] - y[1:-1]
-    about_curve = _typical(misses / np.sqrt(share**2 + (1 - share) ** 2 + 1)) / _MEDIAN_SIZE
+    about_curve = median_size(misses / np.sqrt(share**2 + (1 - share) ** 2 + 1)) / NORMAL_QUARTILE
     return float(min(about_line, about_curve) if len(x) > 5 and about_curve else about_line)
 
 
@@ -93,8 +100,9 @@ def explains(x: Floats, y: Floats) -> bool:
     if len(x) < FEWEST_ROWS or not y.std():
         return False
     ranks = _ranks(y) - len(y) / 2
-    is_steady = _chance(_off_line(_ranks(x), ranks), ranks, len(x) - 2) < _BY_CHANCE
-    return is_steady or scatter(x, y) < (0.4 if len(x) > 11 else 0.15) * y.std()
+    is_steady = _p_value(_residuals_about_line(_ranks(x), ranks), ranks, len(x) - 2) < _BY_CHANCE
+    share = _SMOOTH if len(x) > _FEW_ROWS else _SMOOTH_AMONG_FEW
+    return is_steady or scatter(x, y) < share * y.std()
 
 
 def correlation(x: Floats, y: Floats) -> float:
@@ -114,6 +122,7 @@ def counts_up(values: Floats) -> bool:
 
 
 def are_whole(values: Floats) -> bool:
+    """Return whether every value that is present is a whole number."""
     return not (values > np.floor(values)).any()
 
 
@@ -150,7 +159,7 @@ def may_be_errors_of(errors: Floats, values: Floats) -> bool:
     errors, values = _complete(errors, values)
     if len(errors) < 3 or errors.min() < 0:
         return False
-    return 0 < _typical(errors) < min(_typical(values), np.ptp(values)) / 4
+    return 0 < median_size(errors) < min(median_size(values), np.ptp(values)) / 4
 
 
 def last_digit(values: Floats) -> Floats:
@@ -172,8 +181,8 @@ def is_mean_of_first(values: Floats, parts: Floats) -> bool:
         return False  # Round numbers are near many a mean.
     for miss, spread, size in map(_complete, misses, spreads, [np.abs(values)] * len(misses)):
         # Parts that are closer than the rounding would each pass for the mean.
-        if len(miss) and _typical(spread) > 0.4 * digit:
-            slack = min(digit_of_parts / 2, _typical(spread) / 4)  # The parts are rounded too.
+        if len(miss) and median_size(spread) > 0.4 * digit:
+            slack = min(digit_of_parts / 2, median_size(spread) / 4)  # The parts are rounded too.
             if (miss <= 0.51 * digit + 1e-4 * size + slack).all():
                 return True
     return False
@@ -185,25 +194,19 @@ def _complete(*columns: Floats) -> Floats:
     return np.asarray(rows[:, ~np.isnan(rows).any(axis=0)])
 
 
-def _typical(values: Floats) -> float:
-    """Return the median size, sooner than numpy's own function does for few values."""
-    sizes = np.sort(np.abs(values))
-    return float(sizes[len(sizes) // 2] + sizes[(len(sizes) - 1) // 2]) / 2
-
-
 def _ranks(values: Floats) -> Floats:
     """Return the ranks less a half, with ties sharing their mean rank."""
     ordered = np.sort(values)
     return np.asarray((ordered.searchsorted(values) + ordered.searchsorted(values, "right")) / 2)
 
 
-def _off_line(x: Floats, y: Floats) -> Floats:
+def _residuals_about_line(x: Floats, y: Floats) -> Floats:
     """Return the residuals of y about its least-squares line in x."""
     x, y = x - x.mean(), y - y.mean()
     return np.asarray(y - x * (x @ y / (x @ x)) if x @ x else y)
 
 
-def _chance(residuals: Floats, values: Floats, freedom: float) -> float:
+def _p_value(residuals: Floats, values: Floats, freedom: float) -> float:
     """Return the p-value of the F test that two fitted terms explain none of the values."""
     total = values @ values
     return float((residuals @ residuals / total) ** (freedom / 2)) if total and freedom > 0 else 1.0

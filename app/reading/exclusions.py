@@ -10,7 +10,9 @@ from .text import quoted
 
 _ENTRY = re.compile(r"([0-9]{1,12})(?:-([0-9]{1,12}))?(?::([0-9]{1,12}))?")
 _MOST_CHARACTERS = 200_000
+"""Each entry is marked in turn, so a longer list is refused."""
 _MOST_RANGES_OFFERED = 200
+"""A remedy writes its rows into a field, where nobody could check more ranges than these."""
 
 
 def excluded_observations(text: str, rows: int, replicates: int = 1, rows_below: int = 0) -> Mask:

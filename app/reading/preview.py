@@ -10,7 +10,9 @@ from .roles.assignment import Columns, assign_roles
 from .table import Table
 
 _MOST_SKIPPED = 12
+"""More runs of skipped lines than these would crowd the data out of the preview."""
 _MOST_SKIPPED_LINES = 3
+"""The first lines of a run show what it is."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class PreviewColumn:
     """A column's role, as the page shows it."""
 
     position: int
-    """From 1."""
+    """The column's place in the table, from 1."""
     role: str
     """It is "x", "y", "replicate" for a later y, "term", "unused", or the name of another role."""
     field: str
@@ -32,7 +34,7 @@ class Preview:
 
     columns: tuple[PreviewColumn, ...]
     columns_elsewhere: tuple[PreviewColumn, ...]
-    """Those outside the window that have a role."""
+    """The columns outside the window that have a role."""
     rows: tuple[int | Skipped, ...]
     """The numbers of the first rows of data, and the skipped lines, in the source's order."""
 

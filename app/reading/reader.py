@@ -24,8 +24,11 @@ from .values.column import unstored_formula
 from .values.numbers import likely_numbers
 
 _MOST_ROWS_COMPARED = 2000
+"""A longer table is no run of standards and unknowns, and is spared the comparison."""
 _MOST_OFFERS = 3
+"""Each offer is a button, and the menu of tables has the rest."""
 _SCALES = (1e3, 1e6)
+"""Tables of statistics write their unit as a bare thousand or million."""
 
 
 def read_table(

@@ -21,7 +21,7 @@ from .values.column import Conventions, Values, read_column, refuse_faults
 from .values.labels import holds_text
 
 _MOST_COLUMNS_AS_EVIDENCE = 200
-"""Of the decimal mark and the order of dates. A wider table shows nothing more."""
+"""So many columns show the decimal mark and the order of dates. More would add nothing."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Table:
     """
 
     field: str
-    """Where a message about its cells belongs."""
+    """The field beside which a message about the cells belongs."""
     names: Headings
     columns: Sequence[Cells]
-    """Those of the source, and then any that were added to them."""
+    """The source's own columns, and then any that were added to them."""
     write: Callable[[], str] | None = None
-    """Returns the whole source as text. None where the columns are all that there is."""
+    """This returns the whole source as text. It is None where the columns are all that there is."""
     notes: tuple[Note, ...] = ()
     added: int = 0
     """The number of columns that the reader or a step added."""
@@ -62,11 +62,11 @@ class Table:
     """The columns of x, y and group by default, where whoever built the table knows them."""
     separator: str = ""
     missing_codes: tuple[str, ...] = ()
-    """Those that the source declares."""
+    """The codes for a missing value that the source declares."""
     joined: tuple[int, ...] = ()
     """Columns that hold the parts of a date, which the first added column puts together."""
     run_column: int | None = None
-    """Where repeated runs were joined, the column of their titles."""
+    """The column of the runs' titles, if repeated runs were joined."""
     skipped: SkippedLines | None = None
     blocks: tuple[Block, ...] = ()
     """All the tables of the source, if there are several."""
@@ -75,7 +75,7 @@ class Table:
     unstored: tuple[int, ...] = ()
     """The columns that hold formulas with no stored value."""
     encoding: str = ""
-    """That of a text file that is not in Unicode."""
+    """The encoding of a text file that is not in Unicode."""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
 

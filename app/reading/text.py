@@ -9,7 +9,9 @@ from ..limits import Limits
 from ..messages import InputError
 
 MOST_COLUMNS = 20_000
+"""This is above a spreadsheet's 16,384, so that any sheet fits."""
 MOST_CELLS = 24_000_000
+"""Each cell takes some tens of bytes while it is read, so this bounds the memory."""
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _INVISIBLE = "\0\x1a\ufeff\u200b\u200e\u200f\u202a\u202c\u2060"
 _LINE_ENDS = ("\r\n", "\r", "\x0b", "\x0c", "\u2028", "\u2029")
@@ -45,6 +47,7 @@ def as_csv(columns: Sequence[pl.Series]) -> str:
 
 
 def lines_of(text: str) -> pl.Series:
+    """Return the lines of a text as a column."""
     # polars' own split reserves 16 bytes for every character.
     return pl.Series(text.split("\n"))
 
@@ -56,10 +59,12 @@ def quoted(text: str, most: int = 40) -> str:
 
 
 def too_many_rows(field: str, limits: Limits) -> InputError:
+    """Return the refusal of more rows than the limit."""
     return InputError(field, f"There are more than {limits.rows:,} rows, which is the limit.")
 
 
 def too_large(field: str) -> InputError:
+    """Return the refusal of more columns or cells than the limits."""
     return InputError(
         field,
         f"The table is too large: the limit is {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. "

@@ -24,9 +24,10 @@ from .values.patterns import matches
 from .values.words import DILUTION_HEADING
 
 _MOST_COLUMNS = 100
+"""The columns of unknowns are compared with one another, so their number is bounded."""
 _FOLD = re.compile(r"^1 ?(?:[:/]|in) ?| ?(?:[x×]|-?fold)$", re.IGNORECASE)
 NO_COLUMN = "none"
-"""Says that no column has a role, where one would get it by default."""
+"""This says that no column has a role, where one would get it by default."""
 _OFF_SCALE = r"(?i)(?:[<>#]|ov(?:er|r)|sat).*"
 """What a plate reader writes for a signal that it could not measure."""
 _NAME = re.compile("(?i)sample|name")
@@ -42,9 +43,9 @@ class Unknowns:
     means: Floats
     counts: Integers
     cvs: Floats
-    """Of the replicates, in percent; NaN for a single one, or a mean of zero."""
+    """The replicates' coefficient of variation in percent, or NaN for one alone or a mean of 0."""
     dilutions: Floats
-    """1 where none is given."""
+    """A dilution is 1 where none is given."""
     notes: tuple[Note, ...] = ()
 
 

@@ -41,6 +41,8 @@ _WRAPPED_PHRASE = 16
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Some sentences, with any buttons that act on them."""
+
     kind: ClassVar[str] = "paragraph"
     text: str
     tone: Literal["plain", "hint", "guide", "aside", "warning", "question"] = "plain"
@@ -69,6 +71,8 @@ class Figures:
 
 @dataclass(frozen=True)
 class ResultTable:
+    """A table of a result, which the page, the workbook and Python all show."""
+
     kind: ClassVar[str] = "table"
     title: str
     headings: Sequence[str]
@@ -151,6 +155,8 @@ class NewData(NamedTuple):
 
 @dataclass(frozen=True)
 class Handover:
+    """An offer to take some of a result's values, as new data, to another calculator."""
+
     kind: ClassVar[str] = "handover"
     title: str
     choices: Sequence[NewData]
@@ -160,6 +166,8 @@ Element = Paragraph | Figures | ResultTable | Steps | Snippet | Plots | Handover
 
 
 class Place(Enum):
+    """Where a section stands on the page."""
+
     ABOVE_PLOT = auto()
     BELOW_PLOT = auto()
     WORKBOOK_ONLY = auto()

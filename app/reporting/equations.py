@@ -57,6 +57,7 @@ class PrintedEquation:
 
     @property
     def python(self) -> str:
+        """The equation as Python code, with the imports that it needs."""
         sample, columns = self.fit.sample, self.design.columns
         names = [*map(python_time, sample.predictor_fields, columns)]
         left = sample.response_field if self.gives_response else "transformed"
@@ -66,6 +67,7 @@ class PrintedEquation:
 
     @cached_property
     def spreadsheet(self) -> str:
+        """The equation as a spreadsheet's formula."""
         cells = [*map(spreadsheet_time, self.cells, self.design.columns)]
         return "=" + SPREADSHEET.write(self._runnable, cells)
 

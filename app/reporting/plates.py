@@ -17,6 +17,8 @@ SHADES = 8
 
 
 class WellLook(NamedTuple):
+    """How one well is shown in the picture of a plate."""
+
     name: str
     labels: tuple[str, ...]
     """Its cell in each grid of the map."""

@@ -20,7 +20,7 @@ _CORRECTED = {
     (False, True): "a percentage of the control",
     (True, True): "100·(reading − blank)/(control − blank)",
 }
-"""By whether there is a blank, and whether there is a control."""
+"""The key says whether there is a blank, and whether there is a control."""
 
 
 def condition_sentence(data: FitInput) -> str:

@@ -32,7 +32,7 @@ class SavedAnalysis:
 
     calculator: str
     fields: TypedFields
-    """All that was asked, with the data."""
+    """All the fields that were given, including the data."""
     columns: TypedFields = field(default_factory=dict)
     """The headings of the columns that were used, whether by choice or by default."""
     view: Sequence[str] = ()

@@ -7,6 +7,7 @@ from .analysis import SavedAnalysis
 from .opening import as_arguments
 
 _LINE_LENGTH = 80
+"""Longer text with line ends is written over several lines, so that the script can be read."""
 
 
 def python_script(saved: SavedAnalysis) -> str:

@@ -18,6 +18,7 @@ _CALLS = {
 }
 _GREEK_LETTER = re.compile(r"GREEK \w+ LETTER (\w+)")
 _LONGEST_NAME = 40
+"""A heading is cut to this length, since its name recurs all through the script."""
 
 
 def string(text: str) -> str:
@@ -33,6 +34,7 @@ def string(text: str) -> str:
 
 
 def number(value: float) -> str:
+    """Return a number as R reads it, with every digit."""
     return repr(float(value)).removesuffix(".0").replace("inf", "Inf").replace("nan", "NA")
 
 
@@ -42,10 +44,12 @@ def comment(text: str) -> str:
 
 
 def call(function: str, items: Iterable[str]) -> str:
+    """Return the call of an R function with these arguments."""
     return f"{function}({', '.join(items)})"
 
 
 def named(function: str, items: Mapping[str, str]) -> str:
+    """Return the call of an R function with these named arguments."""
     return call(function, (f"{name} = {value}" for name, value in items.items()))
 
 
@@ -62,6 +66,7 @@ class Names:
         self._taken = set(_RESERVED.split())
 
     def new(self, wanted: str, fallback: str = "x") -> str:
+        """Return a name that is valid in R, like the wanted one and not yet taken."""
         letters = "".join(map(_spelled, unicodedata.normalize("NFKD", wanted[:_LONGEST_NAME])))
         stem = "_".join(re.findall("[A-Za-z0-9]+", letters)) or fallback
         stem = stem if stem[0].isalpha() else f"{fallback}_{stem}"

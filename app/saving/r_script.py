@@ -22,6 +22,7 @@ from .r_language import call, comment, named, number, string
 _START_DIGITS = 6
 """A start that is rounded so far leaves nls a step to take, by which it confirms the minimum."""
 _MOST_RANKED = 5
+"""The script of a ranking repeats only the best few models."""
 _IN_R = str.maketrans({"α": "alpha", "β": "beta", "−": "-", "·": "*", "₁": "1", "₂": "2"})
 _OPENING = (
     "This script uses only R's own functions. It starts from the prepared rows: those that were",

@@ -27,8 +27,11 @@ MOST_CELLS = 300_000
 _SHEET_WIDTH = 88
 """A sentence wraps at this many characters."""
 _SENTENCE_COLUMNS, _NAME_WIDTH, _NUMBER_WIDTH, _WIDEST = 6, 25, 13, 60
+"""A sentence spans so many columns. The widths are in letters, and let that fit on a page."""
 _ROWS_MEASURED, _MOST_LINES_SHOWN = 200, 12
+"""The first rows set a column's width, and no row grows beyond so many lines."""
 _FIGURE_INCHES, _ROW_POINTS = 6.4, 14.25
+"""A figure is scaled to fit a printed page, and a row has this height in points."""
 # Every system has a font of these widths. Where Calibri is missing, the figure would be stretched.
 _FONT = {"font_name": "Arial", "font_size": 10}
 _TEMPORAL = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}

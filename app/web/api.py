@@ -45,6 +45,7 @@ def suggestions_reply(submission: Submission) -> Response:
 
 
 def json_reply(answer: object, status: int = 200) -> Response:
+    """Return an answer as a response in JSON."""
     return Response(as_json(answer), status, mimetype="application/json")
 
 

@@ -77,6 +77,7 @@ def create_app(settings: Settings) -> Flask:
 
 
 def is_for_api(environ: Mapping[str, Any]) -> bool:
+    """Return whether a request's address is /api, or lies under it."""
     return f"{environ['PATH_INFO']}/".startswith("/api/")
 
 

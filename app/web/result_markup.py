@@ -20,10 +20,12 @@ _POWER = re.compile(r"\^([\w.]++(?![-<(])|\((?:[^()]|\([^()]*\))*\))")
 _LONG_PRODUCT, _JOINT = re.compile(r"\S{26,}"), re.compile(r"·|/(?=\()")
 _BEFORE_SIGN = re.compile(r"(?<![e*=])(?=[-+*/])")
 _LONGEST_UNBROKEN = 16
+"""A cell with more letters than this may wrap."""
 _LEVEL = re.compile(r"\[[^\][<]{1,24} = [^\][<]{1,16}\]")
 _INDEXED = re.compile(r"(?<![a-z#])x(\d+)")
 
 _LETTERS_ON_A_PHONE = 44
+"""A wider table would scroll on a phone, so its rows are stacked."""
 _LETTERS_ON_PAPER = (85, 120, 170, 240)
 """Paper cannot scroll, so a table wider than each of these is printed smaller."""
 

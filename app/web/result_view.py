@@ -29,6 +29,8 @@ FILTERS: dict[str, Callable[..., str]] = {
 
 
 class Fold(NamedTuple):
+    """A section that the user can open. Only an open one has elements."""
+
     key: str
     title: str
     is_open: bool
@@ -98,6 +100,7 @@ class ResultView:
         return f"table-{next(self._tables)}"
 
     def table(self, element: ResultTable | Figures, identifier: str) -> Markup:
+        """Return the HTML of a table or of named figures, with the digits that were chosen."""
         if isinstance(element, ResultTable):
             return table_of(element, identifier, self.number)
         return figures_table(element, identifier, self.number)

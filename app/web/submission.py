@@ -18,6 +18,7 @@ from .application import IN_PLACE_KEY
 from .serving.settings import Settings
 
 MOST_FIELDS = 1000
+"""The largest form has far fewer, and each field costs time before any can be refused."""
 _TOO_MANY = f"This request has more than {MOST_FIELDS:,} fields. Send many columns as one table."
 
 Fields = MultiDict[str, str]
@@ -31,7 +32,7 @@ class Submission:
     """The address after / or /api/, such as a calculator's name."""
     settings: Settings
     fields: Fields
-    """Those of the form, if one was sent, overridden by those of the address."""
+    """The form's fields, if one was sent, overridden by those of the address."""
     overrides: Fields
     """The address's own, by which a button changes what its form sends."""
     document: dict[str, Any]

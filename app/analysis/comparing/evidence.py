@@ -30,7 +30,7 @@ class RankedModel:
     results: Mapping[str, SingleFit]
     """The fits by the name of their group, which is empty if the data have none."""
     delta: float = 0.0
-    """Its AICc above that of the best."""
+    """The amount by which its AICc exceeds the best model's."""
     weight: float = 0.0
     """Akaike's weight: the curve's share of the evidence among those ranked."""
     same_as: str = ""

@@ -30,7 +30,7 @@ class GroupErrors:
 
     contrasts: UnpooledContrasts
     code: str
-    """As in the note that a single fit gets for the same fault."""
+    """The code of the note that a single fit gets for the same fault."""
     standard_errors: str
     label: str
     is_called_for: bool

@@ -31,7 +31,7 @@ Outcomes = dict[str, Fit | InputError]
 _MOST_OFFERS = 3
 """More buttons than this on one note would hide the likeliest."""
 _MOST_ANSWERS = 100_000
-"""Each takes about 200 bytes of the reply."""
+"""Each prediction or unknown of each group takes about 200 bytes of the reply."""
 _OWN_ORIGINS = (
     "Each group measures x from an origin of its own, so their parameters cannot be compared or "
     "shared. Subtract one value from every x."

@@ -14,7 +14,7 @@ from .contrasts import Contrasts
 from .result import Comparisons, Contrast, Gaps, Group, GroupedFit, GroupTests, Pair
 
 MOST_GROUPS_IN_PAIRS = 12
-"""Their 66 pairs are as many as anyone reads."""
+"""Twelve groups make 66 pairs, which are as many as anyone reads."""
 
 
 def reference_group(result: GroupedFit) -> Group:
@@ -44,7 +44,7 @@ def comparisons(result: GroupedFit, contrasts: Contrasts, tests: GroupTests) -> 
 
     @cache  # The reference's gaps are among the pairs' too.
     def gaps(first: int, second: int) -> Gaps:
-        """A flat curve has no shape to compare, and a potency beyond the doses is only a limit."""
+        """Return how two groups differ, but not in a flat curve or a potency beyond the doses."""
         pair = groups[first].result, groups[second].result
         if any(each.claims.fails("effect") for each in pair):
             return Gaps()

@@ -59,11 +59,11 @@ class Gaps:
     """How one group differs from another."""
 
     differences: Mapping[str, Contrast] = field(default_factory=dict)
-    """For each parameter that may differ."""
+    """The difference in each parameter that is not shared."""
     ratios: Mapping[str, Contrast] = field(default_factory=dict)
-    """For each such parameter, or derived quantity, that is a positive scale, such as EC50."""
+    """The ratio of each such parameter or derived quantity that is a positive scale, as EC50 is."""
     height: Contrast | None = None
-    """For lines whose slopes do not clearly differ."""
+    """The difference in height of two lines, if their slopes do not clearly differ."""
 
     @property
     def all(self) -> list[Contrast]:
@@ -126,11 +126,11 @@ class GroupTests:
     whole: FTest | None = None
     """The test of one curve for all groups."""
     parameters: Mapping[str, FTest] = field(default_factory=dict)
-    """For each parameter, the test of sharing it too."""
+    """Each parameter has the test of whether it could be shared too."""
     heights: FTest | None = None
-    """For lines with their own slopes: whether, given one slope, they differ in height."""
+    """The test of whether lines with their own slopes would differ in height, given one slope."""
     with_effect: FTest | None = None
-    """Where some groups are flat: the test of one curve for all the others."""
+    """The test of one curve for all the groups that are not flat, if some are."""
 
     def claims(self, significance: float) -> Claims:
         """Return the claims that the curves differ and, only if they do, that a parameter does."""
@@ -159,7 +159,7 @@ class Comparisons:
     tests: GroupTests = field(default_factory=GroupTests)
     reference: str = ""
     from_reference: Mapping[str, Gaps] = field(default_factory=dict)
-    """For each other group, not adjusted for their number."""
+    """Each other group's gaps from the reference, which are not adjusted for their number."""
     pairs: Sequence[Pair] = ()
     has_own_scatters: bool = False
 
@@ -171,7 +171,8 @@ class SoundComparison:
     code: str
     standard_errors: str
     label: str
-    """Such as "allowing for unequal scatter". It is empty if only flat groups were set aside."""
+    """A phrase such as "allowing for unequal scatter", or none if only flat groups were left
+    out."""
     comparisons: Comparisons
 
     @property
@@ -186,12 +187,12 @@ class GroupedFit:
     model: Model
     data: FitInput
     groups: tuple[Group | FailedGroup, ...]
-    """In order of first appearance."""
+    """The groups are in order of first appearance."""
     pooled: Pooled
     shared: tuple[str, ...] = ()
     comparisons: Comparisons = field(default_factory=Comparisons)
     notes: tuple[Note, ...] = ()
-    """Those on the whole. Each group's result has its own."""
+    """The notes on the whole analysis. Each group's result has its own."""
     sound: SoundComparison | None = None
     keeps_usual_errors: bool = False
 

@@ -22,7 +22,7 @@ from .request import Request
 
 _LIST_NAME = re.compile(r"y|x(?:[1-9]\d{0,5})?")
 _LEAST_LIKENESS = 0.8
-"""By difflib's ratio, which lets one slip in five letters pass, but not format for formula."""
+"""This ratio of difflib's lets one slip in five letters pass, but not format for formula."""
 _FEWEST_LETTERS = 4
 """A shorter name that starts a field's name may be another word altogether."""
 _OFF = ("false", "off", "no", "0")

@@ -266,7 +266,7 @@ class Request(Fields, frozen=True, kw_only=True):
 
     calculator: str
     lists: dict[str, DataList] = {}
-    """Those of x (or x1, x2, …) and y that were given."""
+    """The lists that were given for x (or x1, x2, …) and y, by their fields."""
     file: bytes | None = None
     fixed: dict[str, float] = {}
     notes: tuple[Note, ...] = ()

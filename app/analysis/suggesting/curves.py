@@ -27,7 +27,7 @@ _FLEXIBLE_DEGREE = 4  # It has one parameter more than most of the shapes.
 _MEDIAN_SQUARE = 0.455  # Of a standard normal variable. A median passes over a steep rise.
 _BY_CHANCE = 0.85  # A shape may leave somewhat less than an estimate of the noise.
 _ROUNDING = 1e-20
-"""Of the variation of y. Fits that leave less than this are equally exact."""
+"""Fits that leave less than this share of the variation of y are equally exact."""
 _WEIGHTS = {"1/fit2": 3, "1/fit": 6}
 """The handicap of each rule. Errors in proportion to y are the more usual kind."""
 _SPAN_OF_STANDARDS, _WEIGHTS_BY_CUSTOM = 30, 4

@@ -9,7 +9,7 @@ from math import log
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import TINY, Floats
 from ...design.transforms import name_of
 from ...fitting.fit import Fit
 from ...messages import Note
@@ -152,7 +152,7 @@ def _guides(tested: ResidualSample, context: CheckContext) -> tuple[list[str], F
         guides += tested.predictors
     places = np.array(guides)
     places -= places.min(axis=1, keepdims=True)
-    places /= places.max(axis=1, keepdims=True).clip(1e-300)
+    places /= places.max(axis=1, keepdims=True).clip(TINY)
     # The fitted values of a rising line are its x again.
     if len(places) == 2 and np.abs(places[0] - places[1]).max() < _SAME_GUIDE:
         return names[1:], places[1:]

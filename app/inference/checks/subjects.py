@@ -35,7 +35,7 @@ class _Agreement:
 
     subjects: Subjects
     column: str
-    """As `subject_column` takes it. It is empty where the subjects are the rows of replicates."""
+    """The column as `subject_column` takes it. It is empty for the rows of replicates."""
     count: int
     share: float
     f: float

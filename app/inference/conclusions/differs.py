@@ -27,7 +27,7 @@ class GroupEstimates:
     shared_errors: Floats
     """How each error of the shared parameters, which is common to all groups, moves them."""
     degrees_of_freedom: Floats
-    """Those of each group's own errors."""
+    """The degrees of freedom of each group's own errors."""
 
 
 @np.errstate(all="ignore")

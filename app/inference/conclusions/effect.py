@@ -28,11 +28,13 @@ from ..claims import WHOLE, Claim, Evidence
 from ..residual_sample import rows_to_test
 
 _SHAPES_OF_A_WAVE = 1.0
-"""For each half cycle that the points can resolve. The tube formula gives 0.45 for a sine."""
+"""A wave counts this many for each half cycle that the points resolve. The tube formula gives 0.45
+for a sine."""
 _SHAPES_OF_A_PEAK = 0.7
-"""For each different x. A narrow peak, a dip or a jump can stand on any one of them."""
+"""A narrow peak, a dip or a jump can stand on any x, and counts this many for each of them."""
 _SHAPES_OF_A_STEP = 0.5
-"""For each unit of the logarithm of their number. Smooth steps at nearby places are much alike."""
+"""Smooth steps at nearby places are much alike, and count this many times the logarithm of the
+number of different x."""
 
 _CLOSE_FIT = 0.8
 """A curve with this R² that still fails the test lacks points, and may well have an effect."""

@@ -16,7 +16,7 @@ _LOG_POTENCY = "log_ec50"
 
 @dataclass(frozen=True)
 class PotencyLimit:
-    """Such as "above 30", where 30 is the highest dose."""
+    """A limit in place of a potency, such as "above 30", where 30 is the highest dose."""
 
     side: Literal["above", "below"]
     dose: float

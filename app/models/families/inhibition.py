@@ -27,6 +27,8 @@ _EXCHANGE = "The substrate comes first and the inhibitor second, so exchange the
 
 @dataclass(frozen=True)
 class SubstrateFirst(Domain):
+    """A domain that refuses data in which the substrate and the inhibitor seem to be swapped."""
+
     def check(self, sample: Sample) -> None:
         super().check(sample)
         blanks = sample.response[sample.predictors[0] == 0]

@@ -25,7 +25,7 @@ from .side_by_side import lead_with, refuse_weights_and_bounds
 _LARGEST_LOG = 500
 """Beyond e to this power, a or its interval would not fit in a double."""
 _FAR_FROM_ORIGIN = 5
-"""In spans of x. Nearer than this, only a y that spans e¹⁰⁰ could make the factor overflow."""
+"""Within this many spans of x, only a y that spans e¹⁰⁰ could make the factor overflow."""
 _DECISIVE = 10
 """The gain in twice the log-likelihood at which `auto` leaves the spreadsheets' answer."""
 _BASES = Domain("A power law needs x of 0 or more")

@@ -20,6 +20,7 @@ from ..declaration import Derived, Model
 
 _DOSE_TERMS: Mapping[str, Expression] = {"alpha": ONE, "beta": Call("log10", Variable(0))}
 LETHAL_PERCENTAGES = (10, 50, 90, 99)
+"""These give the customary doses: LD10, LD50, LD90 and LD99."""
 
 
 def lethal_doses(quantile: Callable[[Floats], Floats]) -> tuple[Derived, ...]:

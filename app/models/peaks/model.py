@@ -43,6 +43,8 @@ _PARAMETERS = {
 
 @dataclass(frozen=True, kw_only=True)
 class PeakModel(Model):
+    """The model of a number of peaks on a baseline, which a search has arranged for the data."""
+
     layout: Layout
     tried: tuple[Arrangement, ...]
     """The best arrangement for each number of peaks from 0. Empty for groups."""

@@ -33,6 +33,7 @@ _NEW_PLACES = 3
 _HEATS = ((None, 4), (3, 10))
 """Pairs of how many of the best starts go on, and how many steps they then take."""
 _LAST_STEPS = 40
+"""Only the best start takes this longer descent."""
 _DAMPING = 1e-2
 """Undamped first steps throw a poor start's peaks out of the data."""
 _CLOSE_ENOUGH = 0.02
@@ -40,6 +41,7 @@ _CLOSE_ENOUGH = 0.02
 _MEANS_IN_A_WIDTH = 5
 """Starts are compared on means of neighbouring rows, with this many across the narrowest peak."""
 _FEWEST_MEANS = 120
+"""However broad the peaks are, starts are compared on at least this many means."""
 _MOST_ROWS = 8000
 """More rows than this are searched as this many means."""
 _PATIENCE = 2
@@ -102,6 +104,7 @@ def arrangements(
 
 
 def least_bic(tried: Sequence[Arrangement]) -> Arrangement:
+    """Return the arrangement of peaks that has the least BIC."""
     return min(tried, key=lambda arrangement: arrangement.bic)
 
 

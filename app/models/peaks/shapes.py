@@ -7,6 +7,7 @@ from ...formula.expression import Expression
 from ...formula.parser import parse
 
 MOST_PEAKS = 10
+"""Each further peak is another search, with three or four more parameters."""
 
 # In each of these, # stands for the number of the peak.
 _BELL = "exp(-4*ln(2)*((x - position#)/fwhm#)^2)"
@@ -16,6 +17,8 @@ _BELL_AREA = "sqrt(pi/ln(2))/2"
 
 @dataclass(frozen=True)
 class Shape:
+    """The formula of one kind of peak, and that of its area."""
+
     title: str
     formula: str
     area: str

@@ -34,6 +34,8 @@ class Size(NamedTuple):
 
 
 class Box(NamedTuple):
+    """A rectangle on the canvas."""
+
     left: float
     top: float
     width: float
@@ -139,6 +141,8 @@ class Canvas:
 
 
 class Part(Protocol):
+    """A chart, or anything else that can add itself to a canvas."""
+
     def draw(self, canvas: Canvas) -> None:
         """Draw beneath all that the canvas holds."""
 

@@ -39,10 +39,12 @@ class LeftSide:
         self.width = _EDGE / 2 + self._label_width + ticks_width + 10
 
     def draw_ticks(self, canvas: Canvas, box: Box) -> None:
+        """Draw the ticks' labels to the left of the box."""
         for y, lines in zip(self.ticks.places(box.bottom, box.top), self._lines, strict=True):
             canvas.text(box.left - 5, y, lines, self._size.lettering, "right", MUTED)
 
     def draw_label(self, canvas: Canvas, middle: float) -> None:
+        """Draw the axis's label upright, centred on this height."""
         x = _EDGE / 2 + self._label_width / 2
         canvas.text(x, middle, self._label, self._size.label_lettering, angle=90)
 
@@ -90,6 +92,7 @@ class Panel(NamedTuple):
     """Its height as a share of a full panel's. An axis of categories sets its own."""
 
     def left_side(self, size: Size) -> LeftSide:
+        """Return the panel's y axis, with the height that its share or its categories need."""
         height = max(self.share * size.panel_height, 4.4 * size.label_lettering)
         if names := self.y_axis.levels:
             is_wrapped = widest(names, size.lettering) > _names_width(self.y_axis, size)

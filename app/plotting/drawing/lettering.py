@@ -11,7 +11,9 @@ from matplotlib.ft2font import LoadFlags
 from ...typography import MINUS
 
 LINE_SPACING = 1.25
+"""The distance between lines of text, in ems."""
 SCRIPT_SIZE = 0.72
+"""Raised and lowered text has this share of the size of its line."""
 
 # Each stands before one character. Unicode keeps these two for a program's own use.
 _RAISED, _LOWERED = "\ufdd0", "\ufdd1"
@@ -65,15 +67,18 @@ def runs(line: str) -> list[tuple[str, float]]:
 
 @cache
 def font(size: float) -> FontProperties:
+    """Return the font in which text of this size is measured and printed."""
     # Text is measured in DejaVu Sans, which is wider than any of a browser's substitutes.
     return FontProperties(family=["DejaVu Sans"], style="normal", weight="normal", size=size)
 
 
 def text_width(text: str, size: float) -> float:
+    """Return the width of one line of text at this size."""
     return size * sum(map(_advance, text))
 
 
 def widest(texts: Iterable[str], size: float) -> float:
+    """Return the width of the widest of these lines, or 0 if there are none."""
     return max((text_width(text, size) for text in texts), default=0)
 
 

@@ -81,8 +81,10 @@ def legend_of(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
 
 
 def x_scale_of(axis: Axis, marks: Iterable[Mark], padding: float = 0) -> Scale:
+    """Return the horizontal scale that holds the marks that set limits."""
     return Scale.spanning(axis, [mark.x for mark in marks if mark.sets_limits], padding)
 
 
 def y_scale_of(axis: Axis, marks: Iterable[Mark], padding: float = 0) -> Scale:
+    """Return the vertical scale that holds the marks that set limits."""
     return Scale.spanning(axis, [mark.y for mark in marks if mark.sets_limits], padding)

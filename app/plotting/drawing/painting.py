@@ -21,11 +21,13 @@ _FAR = 2e4
 """What is infinite is drawn to this place, far beyond the edge of any panel."""
 
 _CELL, _SHADES = 2.5, 7
+"""A shaded cell is about as wide as a small dot, and has one of so many shades."""
 _OPACITIES = bytes([0, *range(65, 66 + 15 * _SHADES, 15)])
 _REACH, _MOST_COMPANY, _MOST_ISOLATED = 4, 5, 300
 """A point is isolated if few cells are filled within reach. The loneliest of those get dots."""
 
 _SWATCH, _INDENT, _BETWEEN_ENTRIES = 22.0, 27.0, 12.0
+"""A legend's entry has a swatch of this width, its text at this indent, and this gap after it."""
 _SWATCHES = {
     "line": np.array([[0, _SWATCH], [0, 0]]),
     "area": np.array([[0, _SWATCH, _SWATCH, 0], [5, 5, -5, -5]]),

@@ -11,6 +11,7 @@ import numpy as np
 from ...arrays import Floats
 
 _LARGEST_POWER = 280
+"""An axis ends within this power of ten, so that its margins and ticks are still doubles."""
 _LARGEST, _SMALLEST = 10.0**_LARGEST_POWER, 10.0**-_LARGEST_POWER
 _ROUNDING, _FINEST = 1e-15, 2e-14
 """Values within the first relative span differ by rounding alone. Ticks need the second."""
@@ -28,6 +29,8 @@ class Calendar(NamedTuple):
 
 @dataclass(frozen=True)
 class Axis:
+    """What an axis shows: its label, its kind, and any ends that the user has set."""
+
     label: str
     is_log: bool = False
     calendar: Calendar | None = None

@@ -18,7 +18,9 @@ from .ticks import axis_label, ticks_of
 _TILT = 0.4
 """The sine of the angle from which the floor is seen."""
 _TALLNESS = 0.8
+"""The cube's height as a share of its width."""
 _MESH, _PADDING = 13, 0.03
+"""A surface is evaluated on a square mesh of this many lines, inside this margin."""
 _MOST_STEMS = 400
 """More stems from the points to the surface would hide it."""
 _SHEET = Pen(BLUE + "38")

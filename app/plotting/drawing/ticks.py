@@ -23,6 +23,8 @@ _Labelled = tuple[list[float], list[str]]
 
 
 class Ticks(NamedTuple):
+    """The places and the labels of an axis's ticks."""
+
     shares: list[float]
     """Each tick's share of the way along the axis."""
     labels: list[str]

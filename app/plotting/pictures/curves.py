@@ -116,10 +116,12 @@ def rough_line(fit: Fit, series: Series, scene: Scene, extent: Extent) -> list[M
 
 
 def band_pen(colour: str) -> Pen:
+    """Return the fill of a confidence band."""
     return tint(colour, 0.15)
 
 
 def prediction_pen(colour: str) -> Pen:
+    """Return the dashed pen of a prediction band's edges."""
     return Pen(colour, 0.8, (4, 2.5))
 
 

@@ -25,6 +25,7 @@ LARGE, SMALL = Size(400, 270, 12), Size(270, 150)
 
 
 def sample_of(x: Floats, y: Floats) -> Sample:
+    """Return the sample of these points, with equal weights."""
     return Sample((x,), y, np.arange(1, len(y) + 1))
 
 

@@ -86,6 +86,7 @@ class Series:
         return _tags(self._own(self.data.dataset))
 
     def excluded_tags(self, shown: Integers) -> Tags:
+        """Return the tags of the excluded observations that have these indexes."""
         given = self._own(self.data.dataset).take(shown[:0], shown)
         if (labels := given.replicates) is not None:
             labels = replace(labels, codes=labels.excluded_codes)

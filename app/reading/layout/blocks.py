@@ -24,7 +24,9 @@ from .summaries import are_statistics
 _SETTINGS_DISCOUNT = 4
 """Named lines with no headings above them count for this much less than rows of a table."""
 _MOST_SECTIONS = 10_000
+"""Each section is read in turn, so their number bounds the time."""
 _MOST_NAMED_ROWS = 4
+"""Up to this many named rows under a table's headings are its blanks and controls."""
 
 
 @dataclass(frozen=True)

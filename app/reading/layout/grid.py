@@ -17,6 +17,7 @@ _Selection = slice | Integers | Mask
 _COMMENT = r"(?s)(?:#|//|%).*"
 _SHEET_ERROR = r"#[A-Z¡¿/0]+[!?]"
 _MOST_CELLS_IN_LINE = 20
+"""A line is only quoted or searched, and its first cells are enough for that."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Grid:
     row_places: Integers
     """A cell's place among `cells` is the sum of its column's and its row's."""
     found_kinds: Kinds
-    """By column, then row, as are all the arrays of cells here."""
+    """Like every array of cells here, this is by column and then by row."""
 
     @classmethod
     def of(cls, cells: Cells, width: int) -> "Grid":
@@ -46,6 +47,7 @@ class Grid:
         return len(self.row_places)
 
     def rows(self, which: _Selection) -> "Grid":
+        """Return the grid of some of the rows."""
         places = self.row_places[which]
         return Grid(self.cells, self.column_places, places, self.found_kinds[:, which])
 
@@ -57,12 +59,14 @@ class Grid:
         return Grid(self.cells, self.row_places, self.column_places, self.found_kinds.T)
 
     def column(self, index: int) -> Cells:
+        """Return the cells of one column."""
         start, places = int(self.column_places[index]), self.row_places
         if len(places) and places[-1] - places[0] == len(places) - 1:  # A slice copies nothing.
             return self.cells[start + int(places[0]) : start + int(places[-1]) + 1]
         return self.cells[start + places]
 
     def row(self, index: int, most: int | None = None) -> list[str]:
+        """Return the text of a row's cells, or of its first few, without padding."""
         text, places = self.cells.text, self.column_places[:most] + self.row_places[index]
         return [(text[place] or "").strip() for place in places.tolist()]
 

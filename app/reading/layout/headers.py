@@ -14,7 +14,9 @@ from ..values.words import LABELS_HEADING, are_years, heading_of, in_order, is_n
 from .grid import Grid
 
 _MOST_HEADING_ROWS = 3
+"""These hold a heading that spans several columns, a name and a unit."""
 _SAMPLE_ROWS = 5000
+"""The first rows show how full a typical one is, even below a long preamble."""
 _SCALE = re.compile(rf"(?:{SCALE})(?: ?[^\d.,].*)?")
 _THOUSANDS = re.compile(rf"(?:{SCALE}|1(?:[ ,.']?000)+)(?: ?[^\d.,].*)?")
 _FAULTY_VALUE = re.compile(r"[<>≤≥] ?(?:[-\d.]|LO[DQ])|[\d.]+[a-zA-Z][\d.]+$")
@@ -28,6 +30,7 @@ _UNIT_SIGN = re.compile(
     rf"\S{{0,8}}(?:[°µμ‰²³]|\^-?\d|[^\W\d]/[^\W\d])\S{{0,8}}|%|.*[$€£¥₽₹]|(?:{SCALE}|1.?000\b).*"
 )
 _MOST_UNIT_CHARACTERS = 30
+"""A longer cell is a description, and no unit."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Header:
 
     start: int
     end: int
-    """Its first row in the grid, and the first below it."""
+    """These two are the header's first row in the grid, and the first row below it."""
     rows: tuple[list[str], ...] = ()
     """The cells of its rows, top first."""
     has_numbers: bool = False

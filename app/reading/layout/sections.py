@@ -19,10 +19,13 @@ from .headers import Header, find_header
 from .summaries import not_data
 
 _MOST_ROWS_TO_TURN = 400
-"""Unasked: a plate's wells, and the rows above them."""
+"""Unless the user asks, no more rows are turned than a plate's wells and the rows above them."""
 _MOST_UNNAMED_SERIES = 102
+"""More rows than the 96 wells of a plate, and a few, are taken for observations."""
 _MOST_LABEL_COLUMNS = 4
+"""The names of rows stand in the first columns of text, so only those are searched."""
 _MOST_TITLES = 9
+"""Only so many rows between the headings and the data are tried as the title of a run."""
 _AXIS_NAME = re.compile(r"x|years?|jahr|année|año|anno|ano", re.IGNORECASE)
 _SWEEP_NAME = re.compile(r"time|zeit|cycle(?: nr\.?)?|wavelength", re.IGNORECASE)
 
@@ -32,15 +35,15 @@ class Section:
     """Rows of a source that belong together: titles, headings, data and what follows them."""
 
     span: slice
-    """Its rows in the source."""
+    """The section's rows in the source."""
     grid: Grid
-    """With the series in columns."""
+    """The section's cells, turned if need be so that the series lie in columns."""
     header: Header
     names: Headings
     body: Mask
     """The rows of `grid` that are data."""
     summaries: Mask
-    """Those that are totals, means and the like."""
+    """The rows of `grid` that are totals, means and the like."""
     turned_rows: Integers | None = None
     """If it lay on its side, the source's rows that became its columns."""
 

@@ -21,7 +21,9 @@ _Reason = Literal[
 _REASONS: tuple[_Reason, ...] = get_args(_Reason)
 _ABOVE, _COMMENT, _NOT_DATA, _SUMMARY, _OTHER_TABLE, _BELOW = range(len(_REASONS))
 _KEPT = -1
+"""This stands for the reason of a line that is not skipped."""
 _MOST_LINES_READ = 500
+"""A file declares its codes near its start or its end, so a long text's middle is not read."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class SkippedLines:
     rows: Integers
     reasons: Integers
     after: Integers
-    """For each of the rows, the number of data rows above it."""
+    """The number of data rows above each of the rows."""
 
     def runs(self, most: int, most_lines: int) -> list[Skipped]:
         """Return the first runs of lines that were skipped for one reason."""

@@ -28,11 +28,18 @@ _STATISTIC = rf"(?i)[\s*_]*(?:{_STATISTIC_WORD}){_TRIMMING}"
 _FOOTNOTE = r"(?s)[*†‡].*|.*[^\W\d_]:(?: .*)?|(?:[\W\d_]*[^\W\d_]\S* ){2}[\W\d_]*[^\W\d_].*"
 _WORDS = r"(?s).*[^\W\d_][^\W\d_].*|[*†‡].*"
 _MOST_FOOTER_ROWS = 200
+"""A footer is looked for only among so many of the last rows."""
 _MOST_ROWS_CHECKED = 5000
 """A longer table comes from a program, which names its summaries in English if it writes any."""
 _MOST_COLUMNS_CHECKED = 6
+"""A row that sums up this many columns is no accident, and more would only cost time."""
 _MOST_STATISTICS = 6
+"""So many rows of sums, means, deviations and the like may follow the data."""
 _MOST_BLOCKS_CHECKED = 12
+"""The first blocks show whether a recurring row sums them up."""
+_CHANCE, _CHANCE_IF_LABELLED, _CHANCE_IF_MISPLACED = 0.0005, 0.005, 0.3
+"""A row is left out if one of data would agree as well less often than this. A label makes a
+summary likelier, and one that stands among the numbers makes it nearly sure."""
 
 
 def left_out_note(labels: list[str], count: int) -> Note:
@@ -124,7 +131,8 @@ def _is_sure_summary(row: Floats, parts: Floats, is_labelled: bool, is_misplaced
     digits = last_digit(np.vstack([parts, row]))[~np.isnan(row)][: len(spreads)]
     is_beyond = (np.fmax.reduce(np.abs(parts)) < np.abs(row)).any()
     chance = np.prod(digits / np.maximum(spreads, digits)) / (10 if is_beyond else 1)
-    return bool(chance < (0.3 if is_misplaced else 0.005 if is_labelled else 0.0005))
+    most = _CHANCE_IF_MISPLACED if is_misplaced else _CHANCE_IF_LABELLED if is_labelled else _CHANCE
+    return bool(chance < most)
 
 
 def _are_spreads(rows: Floats, parts: Floats) -> bool:

@@ -30,7 +30,7 @@ class Observations:
     width: int
     summary: str
     used: Integers | None = None
-    """None where there is one y column, and all of it is used."""
+    """This is None where there is one y column, and all of it is used."""
     excluded: Integers = field(default_factory=_NONE.copy)
     notes: tuple[Note, ...] = ()
 

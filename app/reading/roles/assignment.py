@@ -17,7 +17,7 @@ from .replicates import with_replicates
 from .samples import Samples
 
 Columns = dict[str, list[int]]
-"""For each field, its columns, from 0."""
+"""The columns of each field, by their places from 0."""
 GROUP_MARK = " (group)"
 CATEGORY_MARK = " (category)"
 """In a download, these end the headings of the columns that hold labels."""

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ...arrays import TINY
 from ...headings import without_unit
 from ...messages import Remedy
 from ..evidence import (
@@ -130,7 +131,7 @@ def _is_label_before(samples: Samples, counter: int, others: list[int]) -> bool:
         return not follows_counter and explains(samples[x], samples[later[0]])
     is_explained, is_set = explains(samples[x], samples[y]), is_designed(samples[x])
     # How many times better the next column explains y than the counter does.
-    gain = scatter(samples[counter], samples[y]) / (scatter(samples[x], samples[y]) or 1e-300)
+    gain = scatter(samples[counter], samples[y]) / (scatter(samples[x], samples[y]) or TINY)
     # Small counts are round whether they were chosen or not.
     is_surely_set = is_set and not (are_whole(samples[x]) and np.nanmax(samples[x]) < 20)
     start = np.nanmin(samples[counter])

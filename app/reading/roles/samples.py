@@ -24,6 +24,7 @@ from ..values.words import (
 MOST_COLUMNS_TRIED = 12
 """A wider table is judged by its first columns, which are those that the defaults take."""
 _SAMPLE_ROWS = 200
+"""So many rows show a column's role, and judging it then costs the same at any length."""
 
 
 class Samples:
@@ -78,10 +79,12 @@ class Samples:
         return evidence.likeness(self[one], self[other], None if x is None else self[x])
 
     def is_dated(self, index: int) -> bool:
+        """Return whether more than a third of a column's first cells are dates."""
         kinds = self.table.columns[index].kinds[:_SAMPLE_ROWS].tobytes()
         return 3 * kinds.count(DATED) > len(kinds)
 
     def is_constant(self, index: int) -> bool:
+        """Return whether a column has three cells or more, and all are the same."""
         cells = self.table.columns[index]
         return len(cells) > 2 and cells.at(0) == cells.at(-1) and cells.text.n_unique() == 1
 

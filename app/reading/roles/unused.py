@@ -16,7 +16,9 @@ from .assignment import Roles
 from .samples import MOST_COLUMNS_TRIED, Samples
 
 _MOST_LABEL_COLUMNS = 4
+"""Each column of labels may be tried as the subjects, which is a pass over the residuals."""
 _SAMPLE_ROWS = 10_000
+"""So many rows, and some from the end, show whether labels repeat."""
 _REASONS = {"label": "it only numbers the rows", "mean": "it is the mean of other columns"}
 
 

@@ -22,6 +22,7 @@ _MOST_UNEVEN_BYTES = 1_500_000
 """Lines that do not fit are looked at one by one, which is slow."""
 _GAP_BEFORE_WORDS = re.compile(r"\n *+\n(?= *+([^\d\n.+ -].{0,200}|1 +2\b.{0,200}(?=\n *A )))")
 _MOST_TABLES = 500
+"""Each table's columns are found in turn, so their number bounds the time."""
 Span = tuple[int, int]
 
 
@@ -30,7 +31,7 @@ class _Shape:
     pattern: str
     width: int
     spans: list[Span]
-    """Where each column lies, if they are lined up."""
+    """The span of each column, if they are lined up."""
     has_labels: bool
     is_numbered: bool
     """The first column counts the rows."""

@@ -28,7 +28,9 @@ from ..values.words import heading_of
 from .delimited import Delimited, line_widths
 
 _MOST_BLOCKS_NAMED = 200
+"""Later tables are known by their headings, which spares the search for a title."""
 _MOST_TITLE_LINES = 12
+"""So many lines above a run may hold the one that tells it from the others."""
 
 
 @dataclass(frozen=True)

@@ -46,13 +46,18 @@ _NAMED_ROW = re.compile(
     r"(?=[-−+.\d])([^\n)\]}]*+)[)\]};]*+$"
 )
 _MOST_NAMED_ROW_CHARACTERS = 200_000
+"""Lists such as "x = 1, 2" are typed or printed, so longer text is not tried as such."""
 _MOST_LINE_CHARACTERS = 500_000
+"""Lines are sampled and matched whole, so a longer one is refused at once."""
 _MOST_QUOTES_TO_REPAIR = 4_000_000
+"""Stray quotes are mended cell by cell in Python, which would be too slow for more."""
 _QUOTED = r'"(?:[^"]|"")*"'
 _FEW_LINES = 400
 """Below this, Python cuts the cells sooner than polars sets up its columns."""
 _FEW_CHARACTERS = 4_000_000
+"""A few lines that are longer than this in all still go to polars."""
 _FREE_CELLS = 200_000
+"""A grid of this size is cheap, however many of its cells are padding."""
 _MOST_PADDING = 4
 """The grid may be this many times the cells that are there, or `_FREE_CELLS`."""
 
@@ -63,7 +68,7 @@ class Delimited:
 
     grid: Grid
     write: Callable[[], str]
-    """Returns the source as text."""
+    """This returns the source as text."""
     separator: str = "\t"
     text: str = ""
     """The source as strict CSV, with a line for each of the grid's rows."""

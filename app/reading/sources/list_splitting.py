@@ -21,7 +21,9 @@ _DECIMAL = r"[-+−]?[0-9]+(?:[.,][0-9]+)?"
 _WHOLE_VALUE = rf"{DATE}|{_DECIMAL}(?:{PLUS_MINUS}{_DECIMAL}%?(?: {UNIT}\b)?| {UNIT}\b)"
 """A value that may hold spaces."""
 _MOST_HEADING_CELLS = 6
+"""A heading such as "Mass of sample (g)" is cut into a few cells where spaces separate."""
 _LONG_LIST_CHARACTERS = 120_000
+"""A longer list is cut by polars, whose start costs more than a short list takes in Python."""
 _ASSIGNMENT = re.compile(
     r"\s{0,99}([^\W\d][^\n=:,;]{0,60}?)(?:\[\d*\])? ?"
     r"(?:=|<-|:=|:(?!\d\d\b|[a-z:]{1,9}[)\]\n])) *+\n?"
@@ -40,7 +42,7 @@ class Split:
     cells: Cells
     heading: str = ""
     blanks: int = 0
-    """Empty cells after the last value, which count only if another list is that much longer."""
+    """The number of empty cells at the end, which count only beside a list that much longer."""
     is_doubtful: bool = False
     """Its decimal commas may be separators that lack their space, as in 1, 2,3, 4."""
     separator: str = ""
@@ -77,6 +79,7 @@ class Splits:
         return [split for split in self._made if split.faults <= self.likeliest.faults]
 
     def of_length(self, size: int) -> Split | None:
+        """Return the likeliest sound way to cut the list into so many cells, if there is one."""
         if len(self.likeliest.cells) == size:
             return self.likeliest
         return next((split for split in self.sound() if len(split.cells) == size), None)

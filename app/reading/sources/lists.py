@@ -29,6 +29,7 @@ from .opening import open_table
 from .separators import MOST_POINT_CHARACTERS
 
 _MOST_TOTALS = 9
+"""So many totals, means and the like may be copied along with a column."""
 _BARE_PAIRS = re.compile(r"(?:[^\s,;]++, ?[^\s,;]++(?:; ?| |\Z)){2,}+")
 _PAIR = r"\d(?:[\t;|]|, | +) *[-\d]"
 _SEVERAL_POINTS = re.compile(

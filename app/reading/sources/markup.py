@@ -24,6 +24,7 @@ from ...messages import InputError
 Place = tuple[int, int]
 """A row and a column, from 0."""
 _PIECE_BYTES = 4 * 2**20
+"""Markup is searched in pieces of this size, so that no sheet is held whole as text."""
 _FILLED_CELL = r"""\sr\s*=\s*["'][A-Za-z]+[0-9]+["'](?:[^<>]*[^/<>])?>"""
 """The rest of a tag from its r="B7", unless the tag closes itself, as an empty cell's does."""
 _HIDDEN = r"""<(?:\w+:)?(?:row|col)\s[^<>]*hidden=["'](?:1|true)["'][^<>]*>"""

@@ -21,6 +21,7 @@ from .workbooks import Workbook, is_workbook
 
 _MARKUP = re.compile(r'(?i)%PDF|%!PS|\{\\rtf|<(?:\?xml|!doctype|html|svg|table)|(?:\[\s*)?\{\s*"')
 _MOST_SHEETS_OFFERED = 3
+"""Each offer is a button, and the menu of sheets has the rest."""
 _HOW_TO_SAVE = "Save the data as CSV in UTF-8, or as an xlsx, xls or ods workbook."
 ENCODINGS = {
     "cp1252": "Western European",
@@ -33,7 +34,7 @@ ENCODINGS = {
     "cp949": "Korean",
     "mac-roman": "Old Macintosh",
 }
-"""Those that are offered, by Python's name. Any other of a language or a system is taken too."""
+"""The encodings on offer, by Python's names. Any other of a language or a system is taken too."""
 
 _OF_TEXT_FILES = re.compile("utf-[138]|cp|iso|mac|koi8|gb|big5|shift|euc|ascii|tis")
 """Python also has codecs, such as punycode, that no table is saved in."""

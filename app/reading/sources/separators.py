@@ -17,9 +17,13 @@ _MARKS = ("\t", ";", "|", "&", "，")
 _TORN = re.compile(r"\d[\s,;|]|[\s,;|]\d")
 _WORD = re.compile(WORD)
 _SAMPLE_CHARACTERS = 30_000
+"""The separator is found from the text's two ends, at a cost that does not grow with it."""
 MOST_POINT_CHARACTERS = 16_000_000
+"""Points in brackets are rewritten in Python, which would be too slow for longer text."""
 _SAMPLE_LINES = 100
+"""These lines from each end reach past an ordinary preamble or footer."""
 _SAMPLE_CELLS = 30
+"""The first cells of a line show whether a separator cuts it into values."""
 _LINE = re.compile(r'(?:(?<![^,;\t\n])"[^"]{0,999}+"(?![^,;\t\n])|[^"\n]++|")++\n?|\n')
 """A quoted cell may hold line ends."""
 _ROW_IN_BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*+)[)\]}]")
@@ -56,6 +60,7 @@ def cells_in(line: str, separator: str) -> list[str]:
 
 
 def count_values(cells: list[str]) -> int:
+    """Return how many of a line's first cells are numbers or dates."""
     return sum(map(is_value, cells[:_SAMPLE_CELLS]))
 
 

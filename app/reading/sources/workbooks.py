@@ -32,6 +32,7 @@ from .markup import Marks, Place, check_cells, measured, unpacked, xls_marks
 _ZIP = b"PK\x03\x04"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _BATCH_CELLS = 200_000
+"""Cells are Python's objects only a batch at a time, which bounds the memory."""
 _Columns = dict[int, pl.Series]
 """The text of a sheet's columns, by their places from 0."""
 _DAY_ZERO = datetime(1899, 12, 31)
@@ -39,6 +40,7 @@ _LAST_DURATION = datetime(1900, 3, 1)
 
 
 def is_workbook(content: bytes) -> bool:
+    """Return whether a file begins as an xlsx, ods or xls workbook does."""
     return content.startswith((_ZIP, _COMPOUND_FILE))
 
 

@@ -12,7 +12,7 @@ from ..text import uniform
 from .cells import BLANK, DATED, PLAIN, Cells, cells_of, written
 
 Array: TypeAlias = Sequence[object] | NDArray[Any] | pl.Series
-"""Or anything else that numpy converts, such as a pandas Series."""
+"""Anything else that numpy converts will do too, such as a pandas Series."""
 Entry: TypeAlias = str | Array
 
 _NUMBER_TYPES = {float, int, type(None), np.float64, np.int64}
@@ -26,6 +26,7 @@ def is_given(entry: Entry | None) -> bool:
 
 
 def is_scalar(value: object) -> bool:
+    """Return whether this is a single value or a text, and no sequence."""
     return isinstance(value, str) or not hasattr(value, "__len__") or getattr(value, "ndim", 1) == 0
 
 
@@ -40,6 +41,7 @@ def is_nested(entry: Entry) -> bool:
 
 
 def name_of(array: Array) -> str:
+    """Return the name of a Series, or nothing for an array that has none."""
     name = getattr(array, "name", None)
     return name if isinstance(name, str) else ""
 

@@ -22,6 +22,7 @@ from .patterns import groups_of, matches
 from .words import DATE_HEADING, MINUTES_HEADING, RATIO_HEADING, SERIAL_DATE_HEADING
 
 _SAMPLE_ROWS = 60
+"""The first rows show how a column's dates or times are written."""
 _YEAR, _MONTH = "((?:18|19|20|21)[0-9]{2})", "(0[1-9]|1[0-2])"
 _DAY, _HOUR, _MINUTE = "([0-3][0-9])", "([012][0-9])", "([0-5][0-9])"
 _DISGUISES = {
@@ -39,6 +40,7 @@ _SERIAL_ZERO = np.datetime64("1899-12-30", "s")
 _SERIAL_RANGE = (25_569, 55_153)
 """The days that a spreadsheet counts for 1970 and 2050."""
 _ROWS_BEFORE_JOINING = 50
+"""The first rows rule out most tables, before whole columns are joined into dates."""
 _MOST_COLUMNS_JOINED = 9
 """The parts of a date stand at the start of a table."""
 _PARTS = (

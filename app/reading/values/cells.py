@@ -26,7 +26,7 @@ Kinds = NDArray[np.int8]
 Moments = NDArray[np.datetime64]
 
 UNSTORED = "=UNCALCULATED"
-"""Stands in a sheet's text for a formula with no stored value."""
+"""This stands in a sheet's text for a formula with no stored value."""
 _PATTERNS = (
     (BLANK, ""),
     (MISSING, NO_VALUE),
@@ -40,7 +40,9 @@ _PATTERNS = (
 _ANY_PATTERN = "|".join(f"({pattern})" for _, pattern in _PATTERNS)
 _SIMPLE_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _LONGEST_VALUE = 60
+"""A longer cell is text, and is spared the patterns."""
 _CELLS_WORTH_THREADS = 50_000
+"""A shorter column is converted before threads could start."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +50,12 @@ class Cells:
     """A column of cells, before anything is decided about its decimal mark or its dates."""
 
     typed: pl.Series | None
-    """Their text; None if they came as numbers or dates."""
+    """The cells' text, or None if they came as numbers or dates."""
     plain: Floats
     """The values of the PLAIN cells, if a point is the decimal mark; otherwise NaN."""
     kinds: Kinds
     moments: Moments | None = None
-    """Their values, if they came as dates or durations."""
+    """The cells' values, if they came as dates or durations."""
     are_durations: bool = False
     """Their moments then count from the start of 1970, as times of day do."""
 
@@ -123,10 +125,10 @@ class Source:
 
     cells: Cells
     field: str
-    """Where a message about them belongs."""
+    """The field beside which a message about the cells belongs."""
     heading: str = ""
     position: int | None = None
-    """In a table, from 1."""
+    """The column's place in a table, from 1."""
     is_label: bool = False
     """They are to be read as names, even if they are numbers."""
     separator: str = ""

@@ -29,6 +29,7 @@ _TINY = float(np.finfo(float).tiny)
 _NOT_ZERO = "(?s)[^eEdDxX×*·⋅/]*[1-9].*"
 """A number with a digit other than 0 before any exponent."""
 _MOST_ROWS_OFFERED = 20
+"""More unreadable cells than these are a fault of the column, and not of some rows."""
 
 
 class Conventions:
@@ -49,12 +50,12 @@ class Values:
 
     source: Source
     numbers: Floats
-    """NaN where the cell is missing or refused. For dates, it tells only that."""
+    """A number is NaN where the cell is missing or refused. For dates, it tells only that."""
     is_clean: bool = False
     """Every cell is an ordinary number, so none needs a closer look."""
     decimal: DecimalMark = "auto"
     unit: str = ""
-    """That which is typed after the values."""
+    """The unit that is typed after the values."""
     is_percent: bool = False
     errors: Source | None = None
     """What follows the ± of each cell."""

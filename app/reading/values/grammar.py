@@ -93,7 +93,7 @@ TIME = "(?i:" + re.sub(r"\?P<\w+>", "?:", CLOCK) + ")"
 _TIME_OF_DAY = TIME.replace("[0-9]{1,4}", "[01]?[0-9]|2[0-4]")
 """Only without a date may the hours run past a day, as on a stopwatch."""
 LAP_TIME = r"[0-9]{1,4}:[0-9]{2}[.,][0-9]{1,9}"
-"""Minutes and seconds, as only seconds have decimals."""
+"""This is minutes and seconds, since only seconds have decimals."""
 DATE = rf"(?i:(?:{_WEEKDAY})?(?:{_CALENDAR})(?:(?:t|,? +| at ){_TIME_OF_DAY})?|{LAP_TIME}|{TIME})"
 YEAR_LAST = r"[0-9]{1,2}[-/.] ?[0-9]{1,2}[-/.].*"
 ZONED = r"(?i).*:[0-9]{2}.*(?:z|utc|gmt|[-+][0-9]{2}(?::?[0-9]{2})?)"

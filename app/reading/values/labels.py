@@ -16,9 +16,11 @@ from .patterns import distinct
 from .words import LABELS_HEADING, is_unit
 
 _NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "null", "NULL", "<NA>", "NaT"}
-"""Fewer than for numbers, since "none" and "-" are good names for a control."""
+"""These are fewer than for numbers, since "none" and "-" are good names for a control."""
 _MOST_CHARACTERS = 200
+"""A longer label is cut, since it recurs in tables and legends."""
 _SAMPLE_ROWS = 100
+"""The first cells show whether the words after the numbers are units."""
 _CASE_MATTERS = re.compile(r"\w|(?:([a-z])/?\1[ /]?)+|.*\d ?m(?:[jnvwω]|ev|hz|ohm|pa)\b.*")
 """A single letter, a genotype such as AaBb, and milli against mega."""
 

@@ -20,7 +20,9 @@ _DECLARATION = re.compile(
 )
 _LIKELY_CODE = re.compile(r"-?9{2,}(?:\.9+)?|-9\.9{2,}|-999\.25|-3276[78]|-8{3,}|-?9\.9\d*e\+3[67]")
 _MOST_CODES = 20
+"""Each code is matched against every cell that is no plain number."""
 _SAMPLE_ROWS = 1000
+"""So many values show whether an extreme lies far from the rest."""
 
 
 def declared_codes(lines: Iterable[str]) -> tuple[str, ...]:

@@ -12,9 +12,11 @@ import polars as pl
 from ...arrays import Integers, Mask
 
 _FEW_CELLS = 200
+"""Python matches up to about this many cells sooner than polars starts."""
 _SHORT_CELL = 80
 """Longer cells go to polars, whose time is linear whatever they hold."""
 _SAMPLE_CELLS = 4000
+"""So many cells show whether a long column repeats itself."""
 _PADDING = " \t\n'\"“”"
 _RAISED = "[⁺⁻⁰¹²³⁴-⁹]+"
 _LOOK_ALIKES = {
@@ -61,12 +63,14 @@ def tidy(text: pl.Series) -> pl.Series:
 
 
 def stripped(text: pl.Series) -> pl.Series:
+    """Return every cell without the white space around it."""
     if (cells := few_cells(text)) is not None:
         return pl.Series([cell.strip() for cell in cells], dtype=pl.String)
     return text.str.strip_chars()
 
 
 def exchanged(text: pl.Series, mark: str, replacement: str) -> pl.Series:
+    """Return every cell with a replacement for each occurrence of the mark."""
     if (cells := few_cells(text)) is not None:
         return pl.Series([cell.replace(mark, replacement) for cell in cells], dtype=pl.String)
     return text.str.replace_all(mark, replacement, literal=True)

@@ -70,6 +70,7 @@ def _spelled(unit: str) -> str:
 
 
 def same_unit(one: str, other: str) -> bool:
+    """Return whether two units are spellings of one, as uM and µM are."""
     return _spelled(tidy_cell(one)) == _spelled(tidy_cell(other))
 
 

@@ -53,6 +53,7 @@ _MARK = re.compile(
     rf"|(?<![^\W\d_])({'|'.join(_ORDINALS)})(?![^\W\d_])|([一二三四五六])|['′]+$)\)?"
 )
 _MOST_CHARACTERS = 200
+"""A longer heading is cut, since it recurs in sentences and on axes."""
 
 
 def is_unit(text: str) -> bool:

@@ -39,9 +39,9 @@ class GroupNarrative:
     """Tells how curves differ, parameter by parameter. Lines and counts have subclasses."""
 
     result: GroupedFit
-    """With the tests and the differences that can be trusted."""
+    """The result, with the tests and the differences that can be trusted."""
     first: Narrative
-    """That of the group whose names and symbols stand for all."""
+    """The narrative of the group whose names and symbols stand for all."""
 
     noun: ClassVar[str] = "curve"
     nested_tests: ClassVar[str] = "extra-sum-of-squares"

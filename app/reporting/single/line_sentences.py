@@ -80,6 +80,8 @@ class RobustNarrative(LineNarrative):
 
 @dataclass(frozen=True)
 class MannKendallNarrative(RobustNarrative):
+    """The sentences on Sen's slope, whose trend the Mann-Kendall test decides."""
+
     test: MannKendall
 
     def beside(self, trend: Claim) -> str:

@@ -28,6 +28,8 @@ _CAVEATS = {
 
 
 class Findings(NamedTuple):
+    """What a summary says of the fit, with the part that may be left out kept apart."""
+
     chief: str
     lesser: str = ""
     """It gives way to any quantity that the user asked for."""
@@ -38,7 +40,7 @@ class Narrative:
     """Tells a curve by the parameters that sum it up. Other kinds of fit have subclasses."""
 
     named: NamedFit
-    """For a summary, the fit with the errors that can be trusted."""
+    """The fit, which for a summary has the errors that can be trusted."""
 
     has_exact_intervals: ClassVar[bool] = False
     """Whether a difference between two such fits has an interval that is no approximation."""

@@ -86,6 +86,8 @@ class LimitsOfAgreement(Topic):
 
 
 class AgreementParameters(LineParameters):
+    """The parameters of a line between two methods, whose slope is tested against 1."""
+
     about_tests = "α is tested against 0, and β against 1."
 
 

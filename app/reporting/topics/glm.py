@@ -117,6 +117,8 @@ class Ratios(Topic):
 
 @dataclass(frozen=True)
 class GlmParameters(Parameters):
+    """The parameters of a generalized linear model."""
+
     glm: Glm
 
     def statistic_column(self, rows: list[ParameterRow]) -> Columns:

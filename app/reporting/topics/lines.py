@@ -33,6 +33,8 @@ class LineParameters(Parameters):
 
 @dataclass(frozen=True)
 class MannKendallTopic(Topic):
+    """The figures of the Mann-Kendall test."""
+
     test: MannKendall
 
     def sections(self) -> Iterator[ResultSection]:

@@ -39,6 +39,8 @@ class TermTests(Topic):
 
 @dataclass(frozen=True)
 class StationaryPointTopic(Topic):
+    """The maximum, the minimum or the saddle of a response surface."""
+
     point: StationaryPoint
 
     def tiles(self) -> Iterator[Figure]:

@@ -21,7 +21,7 @@ _ADVICE = "so their effects cannot be told apart. Remove one, or add rows that b
 
 @dataclass(frozen=True)
 class Naming:
-    """For each term, what the user calls it and the field where it was asked for."""
+    """What the user calls each term, and the field where each was asked for."""
 
     labels: Sequence[str]
     fields: Sequence[str]

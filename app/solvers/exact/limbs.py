@@ -22,7 +22,7 @@ class Limbs:
     """A column of integers, each as a few limbs of `LIMB_BITS` bits."""
 
     digits: Floats | Mask
-    """Signed, shaped (limbs, rows), least significant first."""
+    """The limbs are signed and shaped (limbs, rows), with the least significant first."""
     bound: int
     """No integer is larger in magnitude."""
 

@@ -28,7 +28,7 @@ from .decimals import rounding_errors
 from .rationals import rational
 
 _FAR_FROM_ZERO = 1000
-"""In spreads. Beyond this, as with timestamps, a decimal's rounding to a double matters."""
+"""Beyond this many spreads, as with timestamps, a decimal's rounding to a double matters."""
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class LinearSystem:
     sample: Sample
     names: tuple[str, ...]
     terms: tuple[Monomial, ...]
-    """Any products of `columns`."""
+    """A term may be any product of `columns`."""
     computed: tuple[Expression, ...] = ()
 
     @cached_property
@@ -59,6 +59,7 @@ class LinearSystem:
 
     @cached_property
     def product_sums(self) -> ProductSums:
+        """The exact sums as integers and units, from the one pass over the data."""
         sample = self.sample
         columns = [column_values(column, sample.predictors) for column in self.columns]
         return product_sums([*columns, sample.response], self._summed, sample.weights)

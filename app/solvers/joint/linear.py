@@ -34,7 +34,7 @@ class _Reduced:
     remainders: fmpq_mat
     """What the own terms leave of each shared term, and last of y."""
     sums: fmpq_mat
-    """Of the remainders' products."""
+    """The sums of the remainders' products."""
 
 
 class JointLinear:

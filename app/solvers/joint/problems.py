@@ -20,7 +20,7 @@ from ..nonlinear.thinning import WORTH_CONDENSING, condensed
 from ..nonlinear.trials import Starts, Trials
 
 Refinement = Callable[[Problem, Starts, Mask], Trials]
-"""Returns where each start leads, while the parameters that the mask marks are held."""
+"""This returns where each start leads, while the parameters that the mask marks are held."""
 
 
 @dataclass(frozen=True)

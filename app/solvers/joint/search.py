@@ -10,11 +10,10 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from ...arrays import Floats, Integers, Mask
+from ...arrays import TINY, Floats, Integers, Mask
 from ..nonlinear.descent import SETTLED, descend, project
 from ..nonlinear.polish import polish
 from ..nonlinear.problem import Problem
-from ..nonlinear.r_factors import TINY
 from ..nonlinear.search.candidates import draw
 from ..nonlinear.search.residual_features import ResidualFeatures
 from ..nonlinear.trials import Starts, Trials
@@ -50,7 +49,7 @@ class JointSearch:
     errors: Floats
     """The standard error of each of `alone`, or NaN where it has none."""
     pooled: Floats
-    """One row for the curve through all the groups, or no row if there is none."""
+    """The values of the curve through all the groups as one row, or no row if there is none."""
 
     def minima(self, is_shared: Mask) -> JointTrials:
         """Return the minimum for each hypothesis, as closely as a test needs it."""

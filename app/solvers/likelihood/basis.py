@@ -28,7 +28,7 @@ class Basis:
     centres: Floats
     """What is subtracted from each free term."""
     whitener: Floats
-    """Makes the centred terms orthogonal, with a mean square of 1."""
+    """This matrix makes the centred terms orthogonal, with a mean square of 1."""
 
     @classmethod
     def of(

@@ -22,7 +22,7 @@ from .solver import METHOD, NATURAL, LinearPredictor, Maximum, first_guess, fit_
 
 _JOINT_ERRORS = "All groups were fitted together, by maximum likelihood. Intervals are Wald’s."
 _RIDGE = 1e-14
-"""Keeps a step finite where a group that is fitted perfectly leaves no information."""
+"""This keeps a step finite where a group that is fitted perfectly leaves no information."""
 
 
 @dataclass(frozen=True)

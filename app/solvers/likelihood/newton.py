@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import TINY, Floats, Mask
 from .problem import Quadratic
 
 NewtonSteps = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
@@ -16,13 +16,14 @@ and Newton's method squares the error when it takes it."""
 _MOST_STEPS = 80
 """Outcomes that are split perfectly need about 30 to show it, and other data under 10."""
 _LONGEST_STEP = 10.0
-"""In the linear predictor, beyond its present size. Far from the data the quadratic misleads."""
+"""A step may move the linear predictor this far beyond its present size. Further away, the
+quadratic misleads."""
 _LEAST_GAIN = 0.4
 """The share of its promise that a step must keep, or be halved. Less would let steps overshoot."""
 _ROUNDING = 1e-13
 """A rise in deviance below this share of it and of the counts may be rounding, and is let pass."""
 _RIDGE = 1e-15
-"""Keeps a step finite where rows that are fitted perfectly leave no information."""
+"""This keeps a step finite where rows that are fitted perfectly leave no information."""
 
 
 class Minima(NamedTuple):
@@ -88,7 +89,7 @@ def _newton_steps(score: Floats, information: Floats, held: Floats) -> tuple[Flo
     system[:, :size, :size] = information
     system[:, size:, :size], system[:, :size, size:] = held, held.mT
     diagonal = np.einsum("bii->bi", system)
-    diagonal[:, :size] += _RIDGE * diagonal[:, :size].max(axis=1, keepdims=True) + 1e-300
+    diagonal[:, :size] += _RIDGE * diagonal[:, :size].max(axis=1, keepdims=True) + TINY
     diagonal[:, size:] = ~held.any(axis=2)
     targets = np.zeros((count, size + conditions, 1))
     targets[:, :size, 0] = score

@@ -10,7 +10,7 @@ from ...fitting.glm import GlmFamily
 from .surface import with_natural
 
 _MOST_CELLS = 400_000
-"""In the largest temporary array, which keeps it within the processor's cache."""
+"""With no more cells than this, the largest temporary array stays in the processor's cache."""
 _FEW_ROWS = 32_000
 """So many rows, drawn at random, give a start from which Newton's method needs few steps."""
 
@@ -37,7 +37,7 @@ class Likelihood:
     controls: Mask | None = None
     """The rows that had no dose. With them, a share of every row responds whatever the dose."""
     known_natural: float | None = None
-    """That share, where it is not estimated."""
+    """The natural response, where it is not estimated."""
     is_penalized: bool = False
     """Whether Firth's penalty, −ln det(information), is added to the deviance."""
 
@@ -70,6 +70,7 @@ class Likelihood:
         )
 
     def linear_predictor(self, points: Floats) -> Floats:
+        """Return each row's linear predictor, for each set of coefficients."""
         values = points[..., : len(self.columns)] @ self.columns
         return values if self.offsets is None else values + self.offsets
 

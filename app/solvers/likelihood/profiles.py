@@ -11,13 +11,13 @@ from .newton import CONVERGED, Minima, minimize
 from .problem import Likelihood, Quadratic
 
 _REFITS_AT_ONCE = 24
-"""Enough to share numpy's cost for each call, and few enough to keep their matrices small."""
+"""These are enough to share numpy's cost for each call, and few enough for small matrices."""
 _MOST_TRIALS, _GROWTH = 30, 4
 """Each trial goes at most so many times as far as the last, and these leave room to bisect."""
 _CLOSE_ENOUGH = 1e-4
-"""To the end of an interval, in standard errors. One more Newton step then gives 8 digits."""
+"""From this many standard errors off an interval's end, one more Newton step gives 8 digits."""
 _FARTHEST = 1e4
-"""In standard errors. An end that lies farther away is open."""
+"""An end that lies more standard errors away than this is open."""
 _NEGLIGIBLE_SKEW = 0.02
 """The bound on a profile's third derivative below which it differs from Wald's parabola by less
 than a hundredth of the interval's margin."""
@@ -34,7 +34,7 @@ class Profiles:
     point: Floats
     deviance: float
     factor: Floats
-    """Of the coefficients' covariance, which is factor.T @ factor."""
+    """The coefficients' covariance is factor.T @ factor."""
     to_parameters: Floats
     _known_rises: dict[frozenset[int], float] = field(default_factory=lambda: {frozenset(): 0.0})
 

@@ -70,11 +70,13 @@ class LinearPredictor:
 
     @property
     def expression(self) -> Expression:
+        """The formula of the linear predictor."""
         products = (multiply(Symbol(name), term) for name, term in self.terms.items())
         return reduce(partial(Operation, "+"), products)
 
     @property
     def mean_expression(self) -> Expression:
+        """The formula of the mean, including any natural response."""
         mean = self.family.link.mean_formula(self.expression)
         if not self.has_natural:
             return mean
@@ -131,6 +133,7 @@ class Maximum:
 
     @cached_property
     def dispersion(self) -> Dispersion:
+        """Pearson's χ² with its degrees of freedom."""
         can_exceed = self.model.family.can_be_overdispersed(self.sample.sizes)
         return Dispersion(self._misfit[1], self.likelihood.rows - len(self.point), can_exceed)
 

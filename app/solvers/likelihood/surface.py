@@ -21,7 +21,7 @@ class MeanSurface:
     basis: Basis
     coefficients: Floats
     natural: float | None = None
-    """For a response to a dose, the share that responds with none. It is None for other models."""
+    """The share that responds with no dose. It is None for a model that has no doses."""
     estimates_natural: bool = False
 
     @np.errstate(all="ignore")
@@ -44,10 +44,12 @@ class MeanSurface:
         return np.vstack([gradient, complement / (1 - self.natural)])
 
     def linear_predictor(self, points: Points) -> Floats:
+        """Return the linear predictor at each point."""
         values, offsets = self.coefficients @ self.basis.columns(points), self.basis.offsets(points)
         return values if offsets is None else values + offsets
 
     def curve(self, points: Points) -> Curve:
+        """Return the mean, its complement and its slope at each point."""
         curve = self.family.curve(self.linear_predictor(self._dosed(points)))
         return curve if self.natural is None else with_natural(curve, self.natural, points[0] == 0)
 

@@ -26,7 +26,7 @@ class CentredColumn:
 
     centre: Centre
     values: Floats
-    """Less the centre's origin, and over its scale."""
+    """The values less the centre's origin, over its scale."""
 
     @classmethod
     def about_median(cls, values: Floats) -> "CentredColumn":

@@ -25,7 +25,7 @@ _NOT_RISING = Note(
     "warning",
 )
 _WILD_DIFFERENCE = 3
-"""In median sizes, about two standard deviations. A larger difference counts as this large."""
+"""A difference is capped at this many median sizes, which is about two standard deviations."""
 _FEWEST_FOR_BIAS = 4
 """The test has two terms, and needs two more points to judge them by."""
 

@@ -17,6 +17,7 @@ Wholes = NDArray[Any]
 _MOST_DIGITS = 100
 """The product of two such integers still converts to a double."""
 _EXACT_IN_A_DOUBLE = 2**53
+"""Every whole number below this is a double."""
 _PROBE_ROWS = 1000
 """So many values show the step to which all were rounded."""
 

@@ -10,12 +10,10 @@ from functools import partial
 import numpy as np
 import scipy
 
-from ...arrays import Floats, Mask
+from ...arrays import NORMAL_QUARTILE, TINY, Floats, Mask, median_size
 
 HUBER_CORNER = 1.345
-"""In standard deviations: 95% as efficient as least squares on normal scatter."""
-NORMAL_QUARTILE = 0.6745
-"""The median size of normal scatter, in standard deviations."""
+"""A corner at so many standard deviations keeps 95% of the efficiency on normal scatter."""
 _MOST_TURNS = 200
 """Each turn about a point lowers the loss, and a million rows need about ten."""
 _NO_GAIN, _ON_THE_LINE = 1e-13, 1e-11
@@ -28,7 +26,6 @@ _CORNERS = (1e-3, 1e-6, 1e-10, 1e-15)
 """Below a power of 2 the loss has a corner at each point, which is rounded off less and less."""
 _MOST_DOUBLINGS = 64
 """After this many, a step is beyond the digits of where it started."""
-_TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -84,8 +81,8 @@ def least_huber(x: Floats, y: Floats, start: Iterate) -> Iterate:
     """Return the line of Huber's loss, whose scale is estimated anew in every step."""
 
     def reweighted_step(residuals: Floats) -> tuple[float, float]:
-        sizes = np.abs(residuals) + _TINY
-        corner = HUBER_CORNER * median(sizes) / NORMAL_QUARTILE
+        sizes = np.abs(residuals) + TINY
+        corner = HUBER_CORNER * median_size(sizes) / NORMAL_QUARTILE
         return _weighted_line(x, residuals, (corner / sizes).clip(1e-30, 1))
 
     return _iterated(x, y, start, reweighted_step)
@@ -95,7 +92,7 @@ def least_powers(x: Floats, y: Floats, start: Iterate, exponent: float) -> Itera
     """Return the line with the least sum of the residuals' sizes to this power."""
 
     def newton_step(rounding: float, residuals: Floats) -> tuple[float, float]:
-        largest = np.abs(residuals).max() + _TINY
+        largest = np.abs(residuals).max() + TINY
 
         def pulls(scaled: Floats) -> Floats:
             return np.asarray(scaled * (scaled**2 + rounding**2) ** (exponent / 2 - 1))
@@ -135,20 +132,13 @@ def rising_root(
     return near
 
 
-def median(values: Floats) -> float:
-    """Return the median, several times as quickly as NumPy does on a few rows."""
-    middle = (len(values) - 1) // 2, len(values) // 2
-    arranged = np.partition(values, middle)
-    return float(arranged[middle[0]] + arranged[middle[1]]) / 2
-
-
 def _weighted_line(x: Floats, y: Floats, weights: Floats) -> tuple[float, float]:
     """Return the height and the slope by weighted least squares."""
     weights = weights / weights.sum()
     mean_x = weights @ x
     offsets = x - mean_x
     pulls = weights * offsets
-    slope = pulls @ y / (pulls @ offsets + _TINY)
+    slope = pulls @ y / (pulls @ offsets + TINY)
     return float(weights @ y - slope * mean_x), float(slope)
 
 

@@ -4,19 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, median_size
 from ...fitting.fit import Estimate, Fit
 from ...fitting.options import Options
 from ...fitting.parts import Scatter
 from ...fitting.sample import Sample
 from ...messages import Note
 from .centred import CentredPoints, Line
-from .losses import Iterate, least_absolute, least_huber, least_powers, median, residuals_from
+from .losses import Iterate, least_absolute, least_huber, least_powers, residuals_from
 from .pairwise.estimators import mann_kendall, require_few_enough, theil_sen
 from .pairwise.slopes import PairwiseSlopes
 from .robust_errors import TrimmedLine, huber_covariance, light_tailed_covariance
 
 DEFAULT_EXPONENT = 4.0
+"""The power of the residuals, where the method is chosen and no exponent is given."""
 _NO_SCALE = 1e-9
 """A median residual below this share of y's spread is on its way to 0."""
 
@@ -58,7 +59,7 @@ def _huber(sample: Sample, options: Options) -> Fit:
     found = least_huber(points.x.values, points.y.values, _start(points))
     line = points.line(found.height, found.slope)
     residuals = points.residuals(line)
-    is_dwindling = not found.has_settled or median(np.abs(residuals)) < _NO_SCALE
+    is_dwindling = not found.has_settled or median_size(residuals) < _NO_SCALE
     if is_dwindling and (limit := _line_of_majority(points, residuals)):
         return replace(_resistant(points, "huber", limit), notes=(_ZERO_SCALE,))
     covariance = huber_covariance(points.x.values, residuals, points.rounding_step)
@@ -108,7 +109,7 @@ def _notes_on(found: Iterate) -> tuple[Note, ...]:
 def _line_of_majority(points: CentredPoints, residuals: Floats) -> Line | None:
     """Return the line that most points lie on exactly, if the residuals are heading for one."""
     x, sizes = points.x.values, np.abs(residuals)
-    closest = np.flatnonzero(sizes <= median(sizes))
+    closest = np.flatnonzero(sizes <= median_size(sizes))
     ends = int(closest[np.argmin(x[closest])]), int(closest[np.argmax(x[closest])])
     if x[ends[0]] < x[ends[1]] and residuals_from(x, points.y.values, *ends)[1].mean() > 0.5:
         return points.line_through(*ends)

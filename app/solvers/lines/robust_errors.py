@@ -11,14 +11,14 @@ from math import copysign, sqrt
 import numpy as np
 from scipy import special
 
-from ...arrays import Floats, Mask
+from ...arrays import NORMAL_QUARTILE, Floats, Mask, median_size
 from .centred import line_covariance
-from .losses import HUBER_CORNER, NORMAL_QUARTILE, median, rising_root
+from .losses import HUBER_CORNER, rising_root
 
 _ROUNDING_DEVIATION = 1 / sqrt(12)
 """The scatter that rounding alone makes, in steps."""
 _WILD = 4.0
-"""In standard deviations. Normal scatter goes further once in 16,000 points."""
+"""Normal scatter goes beyond this many standard deviations once in 16,000 points."""
 _COVERAGE = 0.95
 """The level at which the errors are exact. Other levels scale from it, as for any other error."""
 
@@ -33,18 +33,18 @@ class TrimmedLine:
     squares: float
     """The mean of the x that were kept, and their sum of squares about it."""
     height: float
-    """At the centre."""
+    """The line's height at the centre."""
     slope: float
     deviation: float
     step: float
-    """To which y was rounded."""
+    """The step to which y was rounded."""
 
     @classmethod
     def of(cls, x: Floats, residuals: Floats, step: float) -> "TrimmedLine":
         """Return the trimmed line of these residuals, of which there must be three or more."""
         # A line can pass through any two points, so the two nearest say nothing of the scatter.
         sizes = np.partition(np.abs(residuals), 1)[2:]
-        rough = max(median(sizes) / NORMAL_QUARTILE, step / 2)
+        rough = max(median_size(sizes) / NORMAL_QUARTILE, step / 2)
         first = cls._through(x, residuals, np.abs(residuals) <= _WILD * rough, step)
         misses = np.abs(residuals - first.height - first.slope * (x - first.centre))
         return cls._through(x, residuals, misses <= _WILD * first.deviation, step)
@@ -99,7 +99,7 @@ class TrimmedLine:
 
 def huber_covariance(x: Floats, residuals: Floats, step: float) -> Floats | None:
     """Return Huber's covariance H1, or None where ties shrink his scale below the rounding."""
-    size, scale = len(x), median(np.abs(residuals)) / NORMAL_QUARTILE
+    size, scale = len(x), median_size(residuals) / NORMAL_QUARTILE
     if scale < max(_ROUNDING_DEVIATION * step, 1e-12 * np.abs(residuals).max()):
         return None
     corner = HUBER_CORNER * scale

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import TINY, Floats, Mask
 from .descent import LONG_STEP, SETTLED
 from .problem import Problem, stepped
-from .r_factors import TINY, column_sizes, solve_within
+from .r_factors import column_sizes, solve_within
 from .trials import Trials
 
 _MOST_STEPS = 60
@@ -21,9 +21,10 @@ share. A step that raises it more has left the minimum."""
 _ROUND_DIGITS = 11
 """An exact fit's values are tried with this many digits, one more than is shown."""
 _NEARLY_EXACT, _STILL_EXACT = 400, 4
-"""In roundings of y: the misses for which rounder values are tried, and for which they are kept."""
+"""Rounder values are tried if the misses are within the first number of roundings of y, and kept if
+they stay within the second."""
 _NO_EFFECT = 1e3
-"""In roundings of y: a parameter that moves the curve by less may stand for 0."""
+"""A parameter that moves the curve by fewer roundings of y than this may stand for 0."""
 
 
 def polish(problem: Problem, trials: Trials, held: Mask | None = None) -> Trials:

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import BLOCK_ROWS, Floats, Integers, Mask, blocks
+from ...arrays import BLOCK_ROWS, TINY, Floats, Integers, Mask, blocks
 from ...fitting.sample import Sample
 from ...formula.evaluation import Program, value_of
 from ...formula.expression import Expression
 from .curve import Bounds
 from .model import PreparedModel
-from .r_factors import TINY, factorize, squared_lengths
+from .r_factors import factorize, squared_lengths
 from .trials import Starts, Trials
 
 _ROUNDING = 1e-15
@@ -22,7 +22,7 @@ _CANCELLING = 1e11
 _TIED = 1e-8
 """Descents to one minimum end within this share of each other's SSE."""
 _TIED_EXACTLY = 1e3
-"""In roundings of y: residuals up to this size all tie with an exact fit."""
+"""Residuals of up to this many roundings of y all tie with an exact fit."""
 _NO_EFFECT = 1e-8
 """A parameter is idle if a change of its own size moves the curve by this share of the misses."""
 _ROW_STEPS = 100_000
@@ -51,7 +51,7 @@ class Problem:
     scales: Floats
     """What each residual is multiplied by: the root of its weight, over the unit."""
     units: Floats
-    """For each sample a power of two near y, which keeps the squared residuals in range."""
+    """Each sample has a power of two near its y, which keeps the squared residuals in range."""
     low: Floats
     high: Floats
     """The bounds, shaped (samples, parameters)."""
@@ -72,12 +72,12 @@ class Problem:
 
     @cached_property
     def resolution(self) -> Floats:
-        """For each sample, the length of the residuals that rounding alone leaves."""
+        """The length of each sample's residuals that rounding alone leaves."""
         return _ROUNDING * np.sqrt(squared_lengths(self.response * self.scales))
 
     @cached_property
     def largest_term(self) -> Floats:
-        """For each sample, the size beyond which a formula's terms would cancel to rounding."""
+        """The size beyond which a formula's terms would cancel to rounding, for each sample."""
         return np.asarray(_CANCELLING * np.abs(self.response).max(axis=1))
 
     @cached_property

@@ -9,13 +9,11 @@ from functools import cache
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import TINY, Floats, Mask
 
 DEPENDENT = 1e-13
 """A column with less than this share of its length clear of the others adds only rounding. Every
 test of rank in the fitting of curves has this one cutoff."""
-TINY = 1e-300
-"""This is added to a size that may be 0, so that it can be divided by."""
 _INVOLVED = 1e-6
 """A parameter with less than this share in a direction of no effect is there by rounding alone."""
 

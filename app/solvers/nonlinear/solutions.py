@@ -28,7 +28,7 @@ _LAST_DIGITS = 4e-15
 _RUNAWAY_RATIO = 10
 """A parameter that Gauss-Newton would still move by this many times its size is running away."""
 _NEGLIGIBLE_STEP = 1e-4
-"""In standard errors. A step below this is rounding, as for a parameter whose value is about 0."""
+"""A step of fewer standard errors than this is rounding, as for a value that is about 0."""
 _CLEAR_OF_ROUNDING = 1e4
 """How many times the rounding of SSE a profile must rise by, for its ends to have four digits."""
 _EXACT_SLACK = 1e4

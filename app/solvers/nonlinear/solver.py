@@ -31,7 +31,7 @@ _GLANCE_STEPS, _GLANCE_TOLERANCE = 4, 1e-2
 _PROFILE = "Standard errors come from the Jacobian, and intervals are profile intervals."
 
 CurveFitter = Callable[[Curve, Sequence[Sample], Options], Sequence[Fit | InputError]]
-"""Returns the direct fit of a curve to each sample, as `fit_curves` does."""
+"""This returns the direct fit of a curve to each sample, as `fit_curves` does."""
 
 
 class NoFitError(InputError):

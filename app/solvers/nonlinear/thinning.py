@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import TINY
 from .problem import Problem
-from .r_factors import TINY
 
 SEARCHED_ROWS = 500
 """So many means follow any curve of a few parameters, and are few enough to cost no time."""

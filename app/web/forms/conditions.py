@@ -38,6 +38,7 @@ def may_have_references(draft: Draft) -> bool:
 
 
 def has_rows_without_x(draft: Draft) -> bool:
+    """Return whether the table has rows with a signal and no x, which may be unknowns."""
     notes = draft.dataset.notes if draft.dataset else ()
     return any(note.code == UNKNOWNS_OFFERED for note in notes)
 
@@ -53,6 +54,7 @@ def labels_of_y(draft: Draft) -> tuple[str, ...]:
 
 
 def has_several_y_columns(draft: Draft) -> bool:
+    """Return whether y comes from more than one column."""
     return draft.dataset is not None and len(draft.dataset.response.positions) > 1
 
 
@@ -70,14 +72,17 @@ def may_use_y_columns_otherwise(draft: Draft) -> bool:
 
 
 def has_dates(draft: Draft) -> bool:
+    """Return whether a predictor holds dates or times."""
     return any(column.date_origin for column in predictor_columns(draft))
 
 
 def may_hold_dates(draft: Draft) -> bool:
+    """Return whether there are dates, or a refusal that may be about them."""
     return draft.error is not None or has_dates(draft)
 
 
 def has_one_x_list(draft: Draft) -> bool:
+    """Return whether the data are typed lists, with a single predictor."""
     return draft.predictors == 1 and not draft.uses_table
 
 
@@ -88,12 +93,14 @@ def has_choice_of_method(draft: Draft) -> bool:
 
 
 def x_may_suit_log_axis(draft: Draft) -> bool:
+    """Return True unless a table's x is known to be dates, or to span less than a decade."""
     if "x_scale" in draft.calculator.defaults or draft.table is None or draft.dataset is None:
         return True
     return not has_dates(draft) and any(_spans_decade(x.values) for x in predictor_columns(draft))
 
 
 def y_may_suit_log_axis(draft: Draft) -> bool:
+    """Return True unless a table's y is known to span less than a decade."""
     dataset = draft.dataset
     return draft.table is None or dataset is None or _spans_decade(dataset.response.values)
 
@@ -126,19 +133,23 @@ def is_in_trouble(draft: Draft) -> bool:
 
 
 def lacks_x_errors(draft: Draft) -> bool:
+    """Return whether no column of a table gives the error bars of x."""
     return "x_error" not in _error_columns(draft)
 
 
 def lacks_y_errors(draft: Draft) -> bool:
+    """Return whether no column of a table gives the error bars of y."""
     return "y_error" not in _error_columns(draft)
 
 
 def has_uncertainties(draft: Draft) -> bool:
+    """Return whether error bars were typed, or come from a column."""
     is_typed = is_filled(draft.fields, "x_error", "y_error")
     return is_typed or bool(draft.dataset and draft.dataset.error_columns)
 
 
 def has_repeated_x(draft: Draft) -> bool:
+    """Return whether some rows share their value of the one predictor."""
     if draft.dataset is None or draft.predictors > 1:
         return False
     x = draft.dataset.predictors[0].values[:_ROWS_SEARCHED_FOR_REPEATS]

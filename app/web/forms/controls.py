@@ -20,9 +20,9 @@ class Place(StrEnum):
     """Where a control stands. The places in `FOLDS` are folded under their names."""
 
     LEADING = "leading"
-    """Above the data. A calculator's `leading` moves further controls here."""
+    """These stand above the data. A calculator's `leading` moves further controls here."""
     STEPS = "steps"
-    """Below the grid, each folded under its own label."""
+    """These stand below the grid, each folded under its own label."""
     WITH_THE_DATA = "with-the-data"
     MODELS = "Models"
     OPTIONS = "Options"
@@ -48,13 +48,15 @@ class Scope(Enum):
 
 @dataclass(frozen=True)
 class Control:
+    """The declaration of the control for one field."""
+
     name: str
     """The name of the request's field."""
     when: Callable[[Draft], object] = lambda _: True
-    """Tells whether the data call for the control. One that holds a value or an error is shown
+    """This tells whether the data call for the control. One that holds a value or an error is shown
     regardless, so that the value can be taken back."""
     adapt: Callable[[Draft, FieldSpec], Specs] = lambda _, spec: {spec.name: spec}
-    """Returns the controls to show by their ids, where labels or choices depend on the data."""
+    """This returns the controls by their ids, with labels and choices that suit the data."""
     rows: int = 0
     """The height of its box, if it takes several lines of text."""
     scope: Scope = Scope.ANY_DATA

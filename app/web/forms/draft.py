@@ -17,6 +17,8 @@ from .memory import FieldChecksums, Memory, checksum
 
 @dataclass
 class Draft:
+    """A form's fields and memory, with the request, the table and the result that they give."""
+
     calculator: Calculator
     submission: Submission
     fields: Fields

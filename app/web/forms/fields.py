@@ -41,6 +41,7 @@ def is_chosen(fields: Fields, name: str) -> bool:
 
 
 def clear(fields: Fields, *names: str) -> None:
+    """Remove these fields, with all their values."""
     for name in names:
         fields.poplist(name)
 

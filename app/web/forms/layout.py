@@ -67,6 +67,7 @@ class Layout:
 
     @property
     def can_add_list(self) -> bool:
+        """Whether the calculator takes one more predictor than the form has lists for."""
         takes_any = self._draft.calculator.predictors is Predictors.ANY
         return takes_any and len(self.lists) <= self._draft.limits.predictors
 

@@ -13,6 +13,7 @@ _LINES_SAMPLED_FROM = 300  # The first lines tell two tables apart, at any lengt
 _SAMPLE_SIZE = 12  # Few enough to keep the hidden field short.
 _SHARE_CORRECTED = 1 / 4  # More lines than this are not changed at once by a correction.
 _LONGEST_LINE_COMPARED = 2000
+"""The start of a line tells it from another, and a list may be a line of megabytes."""
 _LINE = re.compile(r"[^\r\n]+")
 
 LineSample = tuple[int, ...]
@@ -80,7 +81,7 @@ class Memory(msgspec.Struct, omit_defaults=True):
     set_aside: FieldValues = {}
     """The choices that were made on another calculator, and that this one cannot take."""
     terms: dict[str, dict[str, str]] = {}
-    """For each calculator, the term that each of its coefficients stood for."""
+    """The term that each coefficient stood for, by calculator."""
     unknown_headings: int = 0
     """The checksum of the headings of the table of unknowns."""
     unknown_roles: dict[int, str] = {}

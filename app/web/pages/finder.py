@@ -12,6 +12,7 @@ from ..submission import Submission
 from .search import Card, search
 
 _LONGEST_QUERY = 100
+"""Each word is compared with every name, so a long query is cut."""
 
 
 def finder_page(submission: Submission) -> Response:

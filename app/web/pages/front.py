@@ -35,6 +35,8 @@ _TO_CORRECT_IT = Suggestion("linear", {}, "Shows how the table was read, and let
 
 @dataclass(frozen=True)
 class Suggested:
+    """What the front page shows for a pasted table: its suggestions, or why it has none."""
+
     plot: Drawing | None = None
     """The plot of the first suggestion."""
     suggestions: Sequence[Suggestion] = ()

@@ -18,14 +18,20 @@ from ..forms.draft import Draft
 from ..forms.fields import COLUMN_ROLES, UNKNOWN_ROLES, x_names
 
 _COLUMNS_SHOWN = 12
+"""Each column has a menu, so a wider table is shown a part at a time."""
 _OTHERS_NAMED = 6
+"""So many columns that are in use, but out of sight, are named under the grid."""
 _UNKNOWNS_SHOWN = 4
+"""These few rows show what each column of the unknowns holds."""
 _MOST_CHARACTERS = 60
+"""A longer cell is cut, so that it does not widen its column beyond the screen."""
 
 
 class GridColumn(NamedTuple):
+    """A column of a grid, with the role that its menu shows."""
+
     position: int
-    """From 0."""
+    """The column's place in the table, from 0."""
     label: str
     role: str
 
@@ -41,6 +47,8 @@ class GridRow(NamedTuple):
 
 
 class UnknownsGrid(NamedTuple):
+    """The first rows of the table of unknowns, with the roles that its columns can have."""
+
     columns: Sequence[GridColumn]
     offered: Mapping[str, str]
     rows: Sequence[GridRow]

@@ -16,6 +16,7 @@ from ...reading import Limits
 
 WIDTH, HEIGHT = 120, 80
 _PLACES = 41
+"""So many points make a smooth curve at this size."""
 _FOR_SEVERAL_MODELS = ("linear", "michaelis-menten", "logistic-growth")
 
 

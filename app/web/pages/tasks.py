@@ -6,6 +6,8 @@ from urllib.parse import urlencode
 
 @dataclass(frozen=True)
 class Task:
+    """Something that a user wants done, as the search offers it."""
+
     title: str
     purpose: str
     address: str

@@ -46,6 +46,7 @@ class Client:
         self.last_heard = time.monotonic()
 
     def disconnect(self) -> None:
+        """Close the connection at once, and free the room that its body held."""
         self.held_bytes = 0
         if self.transport:
             self.transport.abort()

@@ -21,6 +21,7 @@ _LIBRARY_SETTINGS = {
 
 
 def main() -> None:
+    """Serve with the settings of the command line, or exit with a one-line reason."""
     settings = parse_settings(sys.argv[1:])
     for name, value in _LIBRARY_SETTINGS.items():
         os.environ.setdefault(name, value)

@@ -28,6 +28,7 @@ _LARGE_BYTES = 4 * MEGABYTE
 # A person will have given up by then, and a proxy soon will.
 _LONGEST_WAIT_SECONDS = 20
 _MOST_DEATHS = 5
+"""A request is tried again when its worker dies, but not for ever, since it may be the cause."""
 
 _BUSY = "The server is busy with other large calculations. Please try again in a few seconds."
 _INTERRUPTED = "The server was interrupted, through no fault of your data. Please try again."

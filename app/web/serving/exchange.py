@@ -18,11 +18,15 @@ Chunks = list[bytes]
 
 
 class RefusedError(Exception):
+    """The server will not have this request calculated."""
+
     def __init__(self, refusal: Refusal) -> None:
         self.refusal = refusal
 
 
 class HttpRequest(NamedTuple):
+    """A request as it passes from the server to a worker."""
+
     environ: dict[str, Any]
     """The WSGI environment, without its input stream."""
     body: Chunks
@@ -38,6 +42,8 @@ class HttpRequest(NamedTuple):
 
 
 class HttpResponse(NamedTuple):
+    """A response as it passes from a worker to the server."""
+
     status: int
     headers: list[tuple[str, str]]
     body: Chunks

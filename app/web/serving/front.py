@@ -19,13 +19,14 @@ _SPENT_HEADERS = ("HTTP_TRANSFER_ENCODING", "HTTP_CONTENT_LENGTH")
 
 
 class Front:
-    """Without a dispatcher, requests are calculated in the server's own threads, unbounded."""
+    """The handler of every request. With no dispatcher, it calculates in the server's threads."""
 
     def __init__(self, settings: Settings, clients: Clients, dispatcher: Dispatcher | None) -> None:
         self._settings, self._clients, self._dispatcher = settings, clients, dispatcher
         self._app = create_app(settings)
 
     async def handle(self, incoming: web.Request) -> web.StreamResponse:
+        """Answer one request, and return the response once it has been sent."""
         with self._clients.serving(incoming.protocol) as client:
             return await _send(incoming, client, await self._response(incoming, client))
 

@@ -11,7 +11,7 @@ _LEAST_WORKERS = 2
 
 
 class Pool:
-    """At most `most` workers, each of which is starting, idle or taken."""
+    """A set of at most `most` workers, each of which is starting, idle or taken."""
 
     def __init__(self, settings: Settings, most: int) -> None:
         self._settings, self.most = settings, most
@@ -26,6 +26,7 @@ class Pool:
         self._in_background(self._tend())
 
     def close(self) -> None:
+        """End every worker, and start no more."""
         for task in self._tasks:
             task.cancel()
         for worker in list(self._workers):

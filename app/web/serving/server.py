@@ -25,6 +25,7 @@ _LARGEST_BODIES_HELD = 4
 # Each worker takes a socket and a few pipes, and the server has some files of its own.
 _FILES_PER_WORKER, _OWN_FILES = 6, 24
 _TICK_SECONDS = 0.2
+"""The server looks this often for a signal to stop, and for silent clients."""
 _FAULTS_OF_CLIENTS = (ConnectionError, HttpProcessingError, web.RequestPayloadError)
 
 

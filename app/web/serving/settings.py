@@ -21,6 +21,8 @@ def _setting(default: object, meaning: str, least: int = 1, most: int = 10**9) -
 
 @dataclass(frozen=True)
 class Settings:
+    """The server's settings, each with its default, its meaning and its range."""
+
     host: str = _setting("127.0.0.1", "address to listen on")
     port: int = _setting(8000, "port to listen on; 0 picks a free one", 0, 65_535)
     url_prefix: str = _setting("", "path under which a reverse proxy passes requests on")
@@ -44,6 +46,7 @@ class Settings:
 
     @property
     def limits(self) -> Limits:
+        """The limits on input, as the layers below the web take them."""
         return Limits(
             rows=self.max_rows,
             predictors=self.max_predictors,

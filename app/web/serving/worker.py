@@ -28,6 +28,8 @@ _GROWTH_BYTES = 64 * MEGABYTE
 
 
 class WorkerDiedError(Exception):
+    """A worker's process ended, or failed to start."""
+
     def __init__(self, exit_code: int | None) -> None:
         self.has_aborted = exit_code == -signal.SIGABRT
         """Rust and C libraries abort when they are refused memory."""
@@ -100,11 +102,13 @@ class Worker:
         return time.monotonic() - self._last_long_job
 
     def has_grown(self) -> bool:
+        """Return whether it holds much more memory than at its start, or cannot be asked."""
         with suppress(psutil.Error):
             return bool(self._process.memory_info().rss > self._size_at_start + _GROWTH_BYTES)
         return True
 
     def kill(self) -> None:
+        """End the process at once, and close its connection."""
         with suppress(psutil.Error):
             self._process.kill()
         self._writer.transport.abort()

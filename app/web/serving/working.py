@@ -23,7 +23,7 @@ _LONG_SECONDS = 0.05
 
 
 class _InterruptedError(BaseException):
-    """Like `KeyboardInterrupt`, it passes through every `except Exception`."""
+    """The server has dropped the request. This passes through every `except Exception`."""
 
 
 class _Inbox:

@@ -32,6 +32,7 @@ class RankedSlope:
 
     @property
     def limits(self) -> tuple[float, float]:
+        """The ends of the interval, as doubles."""
         low, high = (rounded(s) if isinstance(s, Fraction) else s for s in (self.low, self.high))
         return low, high
 

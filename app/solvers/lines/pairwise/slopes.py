@@ -19,6 +19,7 @@ from ....arrays import Floats, Integers
 from ..lattice import Lattice, Wholes
 
 _LEAST_BATCH = 10_000
+"""Fewer slopes than this are listed sooner than they are sampled."""
 _SAMPLED_PER_POINT, _LISTED_PER_POINT = 2, 5
 """The slopes that are sampled in a round, or listed at the end, keep memory in proportion to n."""
 
@@ -28,7 +29,7 @@ class _Cut:
     """A place between two of the sorted slopes."""
 
     order: Integers
-    """Of the points, by y − t·x for a t at that place."""
+    """The order of the points by y − t·x, for a t at that place."""
     slopes_below: int
 
 

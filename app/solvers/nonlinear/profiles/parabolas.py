@@ -21,12 +21,12 @@ class Ends(Batch):
     profiled: Integers
     """The index of the parameter."""
     sides: Integers
-    """−1 for a low end, and 1 for a high one."""
+    """The side is −1 for a low end, and 1 for a high one."""
     bounds: Floats
     floor: Floats
     """The least SSE."""
     rise: Floats
-    """By how much SSE is above its least at the end."""
+    """The amount by which SSE is above its least at the end."""
     redundant: Mask
     """The parameters that earlier ones can stand in for, and which so stay as they are."""
 

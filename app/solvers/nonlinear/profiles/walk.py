@@ -67,7 +67,7 @@ class Point:
 
 
 Walk = Generator[tuple[Point, float], Point, float]
-"""Yields a point and the value to move to from it; is sent the result; returns the end."""
+"""A walk yields a point and the value to move to, is sent the result, and returns the end."""
 
 
 def walk(origin: Point, side: int, bound: float) -> Walk:

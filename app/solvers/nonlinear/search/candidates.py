@@ -11,12 +11,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....arrays import Floats, Integers, Mask
+from ....arrays import TINY, Floats, Integers, Mask
 from ....formula.evaluation import value_of
 from ....formula.expression import Call, Expression, Operation, Symbol
 from ....formula.structure import factors, symbols, terms, variables
 from ..model import PERIODIC
-from ..r_factors import TINY
 from .residual_features import ResidualFeatures
 
 
@@ -28,7 +27,7 @@ class _Goal:
     level: Floats
     """The value wanted at those rows."""
     spread: Floats | None = None
-    """For a function's argument: by how much it should vary across the data."""
+    """The amount by which a function's argument should vary across the data."""
     is_angle: bool = False
 
     def times(self, factor: Floats | float) -> "_Goal":

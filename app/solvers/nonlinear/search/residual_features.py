@@ -12,7 +12,7 @@ from ..trials import Trials
 _MOST_CYCLES = 1 << 15
 """This keeps a periodogram to some milliseconds."""
 _STANDS_OUT = 7
-"""In median residuals: 4.7 standard deviations, which normal noise passes twice in a million."""
+"""So many median residuals are 4.7 standard deviations, which noise passes twice in a million."""
 _MOST_CORRELATION = 0.2
 """Neighbouring residuals that correlate more than this are doubted, however few they are."""
 

@@ -33,7 +33,7 @@ REVIEW_ROWS = 16_000
 _FINALISTS = 4
 """The minima kept for each sample, since the best on a few rows may not be the best on all."""
 _MOST_WORK = 6_000_000
-"""Starts × rows × parameters, over all of a sample's rounds: a few seconds."""
+"""So many starts × rows × parameters, over all of a sample's rounds, take a few seconds."""
 _MOST_STARTS, _MOST_TERMS, _MOST_COUNTED = 48, 8, 4
 """These bound the cost of a long formula: the starts of a round, the terms redrawn in it, and the
 nonlinear parameters that each earn more fresh candidates and more patience."""

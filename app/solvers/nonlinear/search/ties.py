@@ -24,7 +24,7 @@ _ALIKE = 1e-3
 _ONE_CURVE = 1e-8
 """The share of a curve's squares by which another may miss it and be the same: four digits."""
 _TIED_EXACTLY = 1e4
-"""In roundings of y: values of an exact fit that move the curve by less cannot be told apart."""
+"""Values of an exact fit that move the curve by fewer roundings of y cannot be told apart."""
 _AGAINST_NAMES, _FREQUENCY, _AMPLITUDE, _RATE, _OFFSET, _PHASE = 1e9, 1e6, 1e4, 100, 1, 0.01
 """How much it puzzles a reader to see two values against their names, a negative value of each
 kind, or a large phase. Only the order of these costs counts."""
