@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy import optimize
 
 import leastwise
 
@@ -46,6 +47,33 @@ def test_curves_alone_and_with_a_shared_parameter(rule):
     joint = leastwise.fit("formula", **fields, share="b").groups[1].parameters["b"]
     wanted = peer(rule, y, np.c_[1 - codes, codes, x], log)
     assert (joint.value, joint.standard_error) == pytest.approx((wanted.params[2], wanted.bse[2]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_groups_that_pull_a_shared_parameter_apart_settle_at_the_least_gamma_deviance(seed):
+    random, count = np.random.default_rng(seed), 8
+    x, codes = np.tile(np.geomspace(0.01, 100, 12), count), np.repeat(range(count), 12)
+    y = 10 * x / (random.lognormal(1, 1, count)[codes] + x) * random.lognormal(0, 0.3, x.size)
+
+    def deviance_residuals(logs):
+        ratio = y * (np.exp(logs[-1]) + x) / (np.exp(logs[codes]) * x)
+        return np.sign(ratio - 1) * np.sqrt(ratio - 1 - np.log(ratio))
+
+    start = np.ones(count + 1)
+    wanted = optimize.least_squares(deviance_residuals, start, jac="3-point", ftol=1e-15, xtol=None)
+    fit = leastwise.fit("michaelis-menten", x=x, y=y, group=codes, share="k_m", weights="1/fit2")
+    found = [group.parameters["v_max"] for group in fit.groups] + [fit.groups[0].parameters["k_m"]]
+    assert [each.value for each in found] == pytest.approx(np.exp(wanted.x), rel=1e-5)
+
+
+def test_very_noisy_lines_get_the_weights_of_their_own_fit_to_every_printed_digit():
+    x = np.geomspace(0.1, 100, 8)
+    for seed in range(40):
+        y = (0.3 + 2 * x) * np.random.default_rng(seed).lognormal(0, 0.5, x.size)
+        fit = leastwise.fit("linear", x=x, y=y, weights="1/fit")
+        line = [fit.parameters[name].value for name in ("beta", "alpha")]
+        again = np.polyfit(x, y, 1, w=np.abs(np.polyval(line, x)) ** -0.5)
+        assert line == pytest.approx(again, rel=1e-8)
 
 
 def test_a_fitted_value_of_zero_is_refused_by_row():

@@ -7,8 +7,7 @@ from math import nan
 from ...fitting.fit import Fit
 from ...fitting.glm import Dispersion
 from ...fitting.options import Options
-from ...fitting.refusals import accepted
-from ...fitting.reweighting import settle_weights
+from ...fitting.reweighting import settle_joint_weights
 from ...fitting.sample import Sample
 from ...fitting.solution import JointModel
 from ...fitting.statistics import rounded, square_root
@@ -96,10 +95,8 @@ def fitted_together(
 
     if (weighting := alone[0].sample.weighting) and weighting.rule in FITTED_RULES:
         first = [fit.sample for fit in alone]
-        settled = settle_weights(
-            lambda each: weighted_as(each).fits(shared), first, are_joined=True
-        )
-        joint = weighted_as([accepted(sample) for sample in settled])
+        settled = settle_joint_weights(lambda each: weighted_as(each).fits(shared), first)
+        joint = weighted_as(settled)
     return [*map(_written_like, alone, joint.fits(shared))], joint
 
 
