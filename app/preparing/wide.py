@@ -1,8 +1,11 @@
 """Stack a wide table, whose y columns are headed by the values of a second predictor."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_
 
 import numpy as np
 
@@ -61,7 +64,8 @@ def with_wide_columns(choices: Choices, table: Table) -> Choices:
 
 def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
     """Return the number in each heading. One heading with none, such as Control, stands for 0."""
-    found = [_varying_number(heading, headings) for heading in headings]
+    possible = _possible_levels(headings)
+    found = [next(iter(each), None) for each in possible]
     lacking = [each for each, number in zip(headings, found, strict=True) if not number]
     numbers = [number for number in found if number]
     if len(set(lacking)) > 1 or not numbers or not all(lacking):
@@ -74,7 +78,6 @@ def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
     texts = [number[1] if number else "0" for number in found]
     values = Table.of([("the headings", texts)], "y_as").numbers(0, replace(choices, exclude=""))
     values = np.array([float(f"{value:.15g}") for value in values * factors])
-    name = re.search(r"([^\s(,]+) ?= ?$", numbers[0].string[: numbers[0].start()])
     stated = listing([f"{value:.15g}" for value in np.unique(values)], 12)
     notes = [
         Note("stacked", f"The headings give the second predictor: {stated} {unit}".strip() + ".")
@@ -84,7 +87,13 @@ def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
             f"Is the second predictor 0 in “{lacking[0]}”? If not, put its value in the heading."
         )
         notes.append(question(message))
-    return Levels(name[1] if name else "", unit, values, tuple(notes))
+    if first := next((each[0] for each in possible if len({n[0] for n in each}) > 1), None):
+        message = (
+            f"Is the second predictor {first[0]} in “{first.string[:40]}”? If not, leave only its "
+            "value in each heading."
+        )
+        notes.append(question(message))
+    return Levels(_name_before(numbers[0]), unit, values, tuple(notes))
 
 
 def stacked(dataset: Dataset, headings: Sequence[str], choices: Choices) -> Dataset:
@@ -122,18 +131,36 @@ def _in_one_unit(units: Sequence[str]) -> tuple[str, list[float]]:
     return usual, factors
 
 
-def _varying_number(heading: str, headings: Sequence[str]) -> re.Match[str] | None:
-    """Return the heading's number, passing over one that all the headings share."""
-    numbers = list(_LEVEL.finditer(heading))
-    own = [each for each in numbers if not all(each[0] in other for other in headings)]
-    return next(iter(own or numbers), None)
+def _possible_levels(headings: Sequence[str]) -> list[list[re.Match[str]]]:
+    """Return the numbers in each heading that may be its level.
+
+    A number that all the headings share is passed over. So is a bare one beside one that has a
+    unit or follows =, as the 1 of "Rep 1 5 µM" is.
+    """
+    numbers = [[*_LEVEL.finditer(heading)] for heading in headings]
+    counts = [Counter(number[0] for number in each) for each in numbers]
+    shared = reduce(and_, [*filter(None, counts)] or [Counter()])
+    own = [
+        [each for each in found if count[each[0]] > shared[each[0]]]
+        for found, count in zip(numbers, counts, strict=True)
+    ]
+    return [
+        [each for each in found if each[2] or _name_before(each)] or found
+        for found in (own if any(own) else numbers)
+    ]
+
+
+def _name_before(number: re.Match[str]) -> str:
+    """Return the name that is set equal to a number, as I is in "v (I = 5)", or else ""."""
+    name = re.search(r"([^\s(,]+) ?= ?$", number.string[: number.start()])
+    return name[1] if name else ""
 
 
 def _are_amounts(x_heading: str, *headings: str) -> bool:
     """Return whether the headings after x's give amounts, and do not just number replicates."""
     if _LEVEL.fullmatch(x_heading):
         return False
-    found = [_varying_number(heading, headings) for heading in headings]
+    found = [next(iter(each), None) for each in _possible_levels(headings)]
     numbers = found if found[0] or len(found) < 3 else found[1:]  # The first may be a control.
     if not all(numbers):
         return False

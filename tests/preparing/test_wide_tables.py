@@ -3,6 +3,8 @@ import pytest
 
 import leastwise
 from leastwise.messages import InputError
+from leastwise.preparing.wide import levels_in
+from leastwise.reading import Choices
 from tests.pages import Visitor
 from tests.preparing.assays import progress_curves
 
@@ -23,12 +25,29 @@ def wide(headings):
         ("0 µM,5000 nM,20 µM", {}),
         ("v (I = 0),v (I = 5),v (I = 20)", {"exclude": "2:3"}),
         ("I0,I5,I20", {"y_as": "x2"}),
+        ("Run 1 0 µM,Run 2 5 µM,Run 3 20 µM", {}),
+        ("Run 1 I = 0,Run 2 I = 5,Run 3 I = 20", {}),
+        ("340 nm Control,340 nm 5 µM,340 nm 20 µM", {"y_as": "x2"}),
+        ("pH 5 I 0,pH 5 I 5,pH 5 I 20", {"y_as": "x2"}),
     ],
 )
 def test_a_column_for_each_level_is_stacked(headings, fields):
     fit = leastwise.fit("competitive-inhibition", wide(headings), **fields)
     assert fit.n == 18 - ("exclude" in fields)
     assert [each.value for each in fit.parameters.values()] == pytest.approx([100, 8, 3])
+
+
+def test_a_level_is_not_lost_for_being_the_end_of_the_others():
+    levels = levels_in(["Day 1 I 0", "Day 1 I 10", "Day 1 I 20"], Choices())
+    assert levels.values.tolist() == [0, 10, 20]
+
+
+@pytest.mark.parametrize(
+    ("headings", "asks"), [("Run 1 I 0,Run 2 I 5,Run 3 I 20", True), ("I 0,I 5,I 20", False)]
+)
+def test_a_heading_with_two_possible_levels_is_asked_about(headings, asks):
+    fit = leastwise.fit("competitive-inhibition", wide(headings), y_as="x2")
+    assert any("Is the second predictor 1 in" in note.message for note in fit.notes) == asks
 
 
 @pytest.mark.parametrize("headings", ["low,mid,high", "0 mg,5 mL,20 mg"])
