@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats
 from ..headings import UNIT, split_unit
 from ..messages import InputError, Note, listing, question
-from ..reading import Choices, Column, Dataset, Table
+from ..reading import REPLICATE_WORD, Choices, Column, Dataset, Table
 
 _LEVEL = re.compile(rf"(?<![\w.,])(-?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?)(?: ?({UNIT})(?!\w))?")
 _POWERS = {"p": -12, "n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3}
@@ -87,7 +87,7 @@ def levels_in(headings: Sequence[str], choices: Choices) -> Levels:
             f"Is the second predictor 0 in “{lacking[0]}”? If not, put its value in the heading."
         )
         notes.append(question(message))
-    if first := next((each[0] for each in possible if len({n[0] for n in each}) > 1), None):
+    if first := next((each[0] for each in possible if each and _is_doubtful(*each)), None):
         message = (
             f"Is the second predictor {first[0]} in “{first.string[:40]}”? If not, leave only its "
             "value in each heading."
@@ -132,22 +132,36 @@ def _in_one_unit(units: Sequence[str]) -> tuple[str, list[float]]:
 
 
 def _possible_levels(headings: Sequence[str]) -> list[list[re.Match[str]]]:
-    """Return the numbers in each heading that may be its level.
+    """Return the numbers in each heading that may be its level, the likeliest first.
 
-    A number that all the headings share is passed over. So is a bare one beside one that has a
-    unit or follows =, as the 1 of "Rep 1 5 µM" is.
+    Where there are others, a replicate's number is passed over, as the 1 of "Rep 1 5 µM" is, and
+    then one that all the headings share.
     """
     numbers = [[*_LEVEL.finditer(heading)] for heading in headings]
+    amounts = [[each for each in found if not _numbers_a_replicate(each)] for found in numbers]
+    numbers = amounts if any(amounts) else numbers
     counts = [Counter(number[0] for number in each) for each in numbers]
     shared = reduce(and_, [*filter(None, counts)] or [Counter()])
     own = [
         [each for each in found if count[each[0]] > shared[each[0]]]
         for found, count in zip(numbers, counts, strict=True)
     ]
-    return [
-        [each for each in found if each[2] or _name_before(each)] or found
-        for found in (own if any(own) else numbers)
-    ]
+    return own if any(own) else numbers
+
+
+def _numbers_a_replicate(number: re.Match[str]) -> bool:
+    """Return whether a number has no unit, and comes straight after a word such as Rep or Run."""
+    words = REPLICATE_WORD.finditer(number.string)
+    return not number[2] and any(word.end() == number.start() for word in words)
+
+
+def _is_doubtful(level: re.Match[str], *others: re.Match[str]) -> bool:
+    """Return whether another number may be the level. One that is bare yields to a stated one."""
+
+    def is_stated(number: re.Match[str]) -> bool:
+        return bool(number[2] or _name_before(number))
+
+    return any(each[0] != level[0] and (is_stated(each) or not is_stated(level)) for each in others)
 
 
 def _name_before(number: re.Match[str]) -> str:

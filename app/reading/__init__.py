@@ -28,12 +28,14 @@ from .unknowns import (
     unknowns_of,
 )
 from .values.arrays import Entry, is_given
+from .values.words import REPLICATE_WORD
 
 __all__ = [
     "CATEGORY_MARK",
     "ENCODINGS",
     "GROUP_MARK",
     "NO_COLUMN",
+    "REPLICATE_WORD",
     "TIME_UNITS",
     "Block",
     "Choices",

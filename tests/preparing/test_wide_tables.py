@@ -27,6 +27,10 @@ def wide(headings):
         ("I0,I5,I20", {"y_as": "x2"}),
         ("Run 1 0 µM,Run 2 5 µM,Run 3 20 µM", {}),
         ("Run 1 I = 0,Run 2 I = 5,Run 3 I = 20", {}),
+        ("Run 1 I 0,Run 2 I 5,Run 3 I 20", {"y_as": "x2"}),
+        ("Run 1 Control,Run 2 5 µM,Run 3 20 µM", {}),
+        ("0 (n=3),5 (n=4),20 (n=2)", {"y_as": "x2"}),
+        ("0 (25 °C),5 (26 °C),20 (24 °C)", {"y_as": "x2"}),
         ("340 nm Control,340 nm 5 µM,340 nm 20 µM", {"y_as": "x2"}),
         ("pH 5 I 0,pH 5 I 5,pH 5 I 20", {"y_as": "x2"}),
     ],
@@ -43,7 +47,13 @@ def test_a_level_is_not_lost_for_being_the_end_of_the_others():
 
 
 @pytest.mark.parametrize(
-    ("headings", "asks"), [("Run 1 I 0,Run 2 I 5,Run 3 I 20", True), ("I 0,I 5,I 20", False)]
+    ("headings", "asks"),
+    [
+        ("Day 1 I 0,Day 2 I 5,Day 3 I 20", True),
+        ("1 (n=3),5 (n=4),20 (n=2)", True),
+        ("I 0,I 5,I 20", False),
+        ("I = 1 (7),I = 5 (8),I = 20 (9)", False),
+    ],
 )
 def test_a_heading_with_two_possible_levels_is_asked_about(headings, asks):
     fit = leastwise.fit("competitive-inhibition", wide(headings), y_as="x2")
